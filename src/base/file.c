@@ -1,0 +1,222 @@
+#include "base/file.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "base/units.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static const char *open_regular(const char *path, int *fd, size_t *size)
+{
+    struct stat status;
+    const char *failure = NULL;
+    *size = 0;
+    *fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (*fd < 0)
+        return strerror(errno);
+    if (fstat(*fd, &status) != 0)
+        failure = strerror(errno);
+    else if (!S_ISREG(status.st_mode))
+        failure = S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file";
+    else
+        *size = (size_t)status.st_size;
+    if (failure)
+        close(*fd);
+    return failure;
+}
+
+const char *file_view_open(const char *path, struct file_view *view)
+{
+    int fd;
+    view->bytes = NULL;
+    const char *failure = open_regular(path, &fd, &view->length);
+    if (failure)
+        return failure;
+    if (view->length &&
+        (view->bytes = mmap(NULL, view->length, PROT_READ, MAP_PRIVATE, fd, 0)) == MAP_FAILED)
+        failure = strerror(errno);
+    close(fd);
+    return failure;
+}
+
+void file_view_close(struct file_view *view)
+{
+    if (view->length)
+        munmap(view->bytes, view->length);
+}
+
+static const char *read_open_file(struct pool *pool, int fd, size_t size, char **bytes,
+                                  size_t *length)
+{
+    *bytes = pool_alloc(pool, size + 1, 1);
+    for (*length = 0; *length < size;) {
+        ssize_t got = read(fd, *bytes + *length, size - *length);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            return strerror(errno);
+        *length += got > 0 ? (size_t)got : 0;
+    }
+    return NULL;
+}
+
+const char *file_read(struct pool *pool, const char *path, size_t limit, char **bytes,
+                      size_t *length)
+{
+    *bytes = pool_text(pool, "");
+    *length = 0;
+    int fd;
+    size_t size;
+    const char *failure = open_regular(path, &fd, &size);
+    if (failure)
+        return failure;
+    failure = size > limit
+                  ? pool_format(pool, "it is larger than the limit of %s", units_bytes(limit).text)
+                  : read_open_file(pool, fd, size, bytes, length);
+    close(fd);
+    return failure;
+}
+
+const char *file_read_text(struct pool *pool, const char *path, size_t limit, char **text)
+{
+    size_t length;
+    const char *failure = file_read(pool, path, limit, text, &length);
+    if (failure)
+        return failure;
+    char *decoded = text_decode(pool, *text, length);
+    if (!decoded)
+        return "it is not a text file";
+    *text = decoded;
+    return NULL;
+}
+
+static bool write_all(int fd, const char *bytes, size_t length)
+{
+    while (length) {
+        ssize_t done = write(fd, bytes, length);
+        if (done < 0 && errno != EINTR)
+            return false;
+        bytes += MAX(done, 0);
+        length -= (size_t)MAX(done, 0);
+    }
+    return true;
+}
+
+static int write_in_place(const char *path, const void *bytes, size_t length)
+{
+    int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    if (fd < 0)
+        return errno;
+    int error = fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, bytes, length) ? 0 : errno;
+    close(fd);
+    return error;
+}
+
+static int write_and_rename(const char *path, mode_t mode, const void *bytes, size_t length)
+{
+    struct pool scratch = {0};
+    const char *target = path_absolute(&scratch, path);
+    char *temporary = path_join(&scratch, path_folder(&scratch, target), ".clexplore-XXXXXX");
+    int fd = mkostemp(temporary, O_CLOEXEC);
+    int error = fd < 0 ? errno : 0;
+    if (fd >= 0) {
+        fchmod(fd, mode); /* some file systems have no modes */
+        if (!write_all(fd, bytes, length) || fsync(fd) != 0)
+            error = errno;
+        if (close(fd) != 0 && !error)
+            error = errno;
+        if (!error && rename(temporary, target) != 0)
+            error = errno;
+        if (error)
+            unlink(temporary);
+    }
+    pool_free(&scratch);
+    return error;
+}
+
+const char *file_write(const char *path, const void *bytes, size_t length)
+{
+    struct stat status;
+    int error;
+    if (stat(path, &status) != 0) {
+        mode_t mask = umask(0);
+        umask(mask);
+        error = write_and_rename(path, 0666 & ~mask, bytes, length);
+    } else if (!S_ISREG(status.st_mode)) {
+        error = write_in_place(path, bytes, length); /* a rename would replace /dev/null */
+    } else if (access(path, W_OK) != 0) {
+        error = errno;
+    } else {
+        error = write_and_rename(path, status.st_mode & 0777, bytes, length);
+    }
+    return error ? strerror(error) : NULL;
+}
+
+const char *file_write_deep(const char *path, const void *bytes, size_t length)
+{
+    char *prefix = xstrdup(path);
+    const char *failure = NULL;
+    for (char *slash = prefix; *slash && !failure && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (!file_is_folder(prefix) && mkdir(prefix, 0777) != 0)
+            failure = strerror(errno);
+        *slash = '/';
+    }
+    free(prefix);
+    return failure ? failure : file_write(path, bytes, length);
+}
+
+uint64_t file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    uint64_t facts[] = {status.st_ino, (uint64_t)status.st_size, (uint64_t)status.st_ctim.tv_sec,
+                        (uint64_t)status.st_ctim.tv_nsec};
+    return str_hash(0, facts, sizeof facts) | 1;
+}
+
+const char *file_list(struct pool *pool, const char *folder, struct strings *names)
+{
+    *names = (struct strings){0};
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return strerror(errno);
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (!str_equal(entry->d_name, ".") && !str_equal(entry->d_name, ".."))
+            strings_add(pool, names, pool_text(pool, entry->d_name));
+    }
+    closedir(listing);
+    strings_sort(names);
+    return NULL;
+}
+
+const char *file_suggest(struct pool *pool, const char *path)
+{
+    struct strings names;
+    const char *folder = path_folder(pool, path);
+    if (file_exists(path) || file_list(pool, folder, &names))
+        return NULL;
+    const char *nearest = strings_nearest(&names, path_name(path));
+    return nearest ? pool_format(pool, "did you mean '%s'?", path_join(pool, folder, nearest))
+                   : NULL;
+}

@@ -1,0 +1,44 @@
+/* Whole files: read within a limit, written atomically. A function that returns `const char *`
+ * returns NULL on success, or else the reason in words. */
+#ifndef CLEXPLORE_BASE_FILE_H
+#define CLEXPLORE_BASE_FILE_H
+
+#include "base/str.h"
+
+#include <stdint.h>
+
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+
+/* The bytes are followed by a NUL. Only regular files are read, since others can block. */
+const char *file_read(struct pool *pool, const char *path, size_t limit, char **bytes,
+                      size_t *length);
+
+/* As file_read, through text_decode. */
+const char *file_read_text(struct pool *pool, const char *path, size_t limit, char **text);
+
+/* A file mapped into memory, so that reading only its header costs nothing however large it is. */
+struct file_view {
+    void *bytes;
+    size_t length;
+};
+
+const char *file_view_open(const char *path, struct file_view *view);
+void file_view_close(struct file_view *view);
+
+/* The old file stays whole unless the new one is complete. Links and permissions are kept. */
+const char *file_write(const char *path, const void *bytes, size_t length);
+
+/* As file_write, but first makes the missing folders. */
+const char *file_write_deep(const char *path, const void *bytes, size_t length);
+
+/* Differs whenever the file was saved in between; 0 for a missing file. */
+uint64_t file_stamp(const char *path);
+
+/* The names in a folder, sorted, without . and .. */
+const char *file_list(struct pool *pool, const char *folder, struct strings *names);
+
+/* "did you mean …?" for a path that does not exist, or NULL. */
+const char *file_suggest(struct pool *pool, const char *path);
+
+#endif

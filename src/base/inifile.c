@@ -1,0 +1,142 @@
+#include "base/inifile.h"
+
+#include "base/strbuf.h"
+
+#include <ini.h>
+#include <stdio.h>
+#include <string.h>
+
+static const char escape_letters[] = "ntr\\\"";
+static const char escaped_bytes[] = "\n\t\r\\\"";
+
+static bool starts_comment(const char *at, bool hash_colours)
+{
+    return *at == ';' || (*at == '#' && !(hash_colours && char_continues_name(at[1])));
+}
+
+static bool nothing_follows(const char *at)
+{
+    at = str_skip_blanks(at);
+    return *at == '\0' || starts_comment(at, false);
+}
+
+/* The end of a value that is one quoted string and nothing more, or NULL. */
+static const char *read_quoted(const char *at, struct strbuf *value)
+{
+    if (*at++ != '"')
+        return NULL;
+    for (; *at && *at != '"'; at++) {
+        const char *letter = *at == '\\' && at[1] ? strchr(escape_letters, at[1]) : NULL;
+        strbuf_add_bytes(value, letter ? &escaped_bytes[letter - escape_letters] : at, 1);
+        at += letter != NULL;
+    }
+    return *at && nothing_follows(at + 1) ? at + 1 : NULL;
+}
+
+static void read_value(struct pool *pool, struct ini_line *line, const char *after_sign,
+                       bool hash_colours)
+{
+    const char *start = str_skip_blanks(after_sign);
+    struct strbuf quoted = {0};
+    const char *end = read_quoted(start, &quoted);
+    line->value = strbuf_finish(&quoted, pool);
+    if (!end) {
+        for (end = start; *end && !(char_is_blank(end[-1]) && starts_comment(end, hash_colours));)
+            end++;
+        line->value = str_trim(pool, start, (size_t)(end - start));
+        end = start + strlen(line->value);
+    }
+    line->value_start = (size_t)(start - line->text);
+    line->value_end = (size_t)(end - line->text);
+}
+
+/* inih judges one line at a time, cut after its = sign. Given whole files, it silently misreads
+ * long lines, indented keys and a ; inside quotes, and reports no empty section. */
+struct line_feed {
+    const char *head; /* NULL once it was handed over */
+    size_t length;
+    struct pool *pool;
+    const char *key;
+};
+
+static char *feed_line(char *into, int size, void *stream)
+{
+    struct line_feed *feed = stream;
+    if (!feed->head)
+        return NULL;
+    snprintf(into, (size_t)size, "%.*s", (int)feed->length, feed->head);
+    feed->head = NULL;
+    return into;
+}
+
+static int take_key(void *user, const char *section, const char *key, const char *value)
+{
+    (void)section;
+    (void)value;
+    struct line_feed *feed = user;
+    feed->key = pool_text_or_null(feed->pool, key);
+    return 1;
+}
+
+static void refuse(struct ini_line *line, const char *reason)
+{
+    line->kind = INI_MALFORMED;
+    line->value = reason;
+}
+
+static void classify(struct pool *pool, struct ini_line *line, bool hash_colours)
+{
+    const char *start = str_skip_blanks(line->text);
+    if (nothing_follows(start))
+        return;
+    bool is_section = *start == '[';
+    const char *sign = start + strcspn(start, is_section ? "]" : "=:");
+    struct line_feed feed = {start, (size_t)(sign - start) + (*sign != '\0'), pool, NULL};
+    bool understood = ini_parse_stream(feed_line, &feed, take_key, &feed) == 0;
+    if (!understood && *sign) {
+        refuse(line, "this name is too long, or a comment starts inside it");
+    } else if (is_section && !understood) {
+        refuse(line, "this section has no closing ]");
+    } else if (is_section && !nothing_follows(sign + 1)) {
+        refuse(line, "text follows the section's ]; give each key a line of its own");
+    } else if (is_section) {
+        line->kind = INI_SECTION;
+        line->name = str_trim(pool, start + 1, (size_t)(sign - start - 1));
+    } else if (!understood || !feed.key || !*feed.key) {
+        refuse(line, "this line is neither 'key = value' nor a [section]");
+    } else {
+        line->kind = INI_SETTING;
+        line->name = feed.key;
+        read_value(pool, line, sign + 1, hash_colours);
+    }
+}
+
+struct inifile inifile_parse(struct pool *pool, const char *text, bool hash_colours)
+{
+    struct strings lines = strings_lines(pool, text);
+    struct inifile file = {pool_alloc(pool, lines.count, sizeof *file.lines), lines.count};
+    for (size_t i = 0; i < lines.count; i++) {
+        file.lines[i].text = lines.items[i];
+        classify(pool, &file.lines[i], hash_colours);
+    }
+    return file;
+}
+
+const char *inifile_quote(struct pool *pool, const char *value)
+{
+    struct ini_line plain = {.text = pool_format(pool, "= %s", value)};
+    read_value(pool, &plain, plain.text + 1, false);
+    if (*value && str_equal(plain.value, value) && !strpbrk(value, "\n\r"))
+        return value;
+    struct strbuf out = {0};
+    strbuf_add_char(&out, '"');
+    for (; *value; value++) {
+        const char *special = strchr(escaped_bytes, *value);
+        if (special)
+            strbuf_format(&out, "\\%c", escape_letters[special - escaped_bytes]);
+        else
+            strbuf_add_char(&out, *value);
+    }
+    strbuf_add_char(&out, '"');
+    return strbuf_finish(&out, pool);
+}

@@ -1,0 +1,143 @@
+#include "base/path.h"
+
+#include "base/file.h"
+#include "base/str.h"
+#include "base/strbuf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *path_join(struct pool *pool, const char *folder, const char *name)
+{
+    if (name[0] == '/' || str_equal(folder, ".") || !*folder)
+        return pool_text(pool, name);
+    return pool_format(pool, "%s%s%s", folder, str_ends(folder, "/") ? "" : "/", name);
+}
+
+char *path_folder(struct pool *pool, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    if (!slash)
+        return pool_text(pool, ".");
+    return pool_slice(pool, path, slash == path ? 1 : (size_t)(slash - path));
+}
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_stem(struct pool *pool, const char *path)
+{
+    const char *name = path_name(path);
+    const char *dot = strrchr(name, '.');
+    return pool_slice(pool, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
+}
+
+char *path_absolute(struct pool *pool, const char *path)
+{
+    const char *missing = NULL;
+    for (;;) {
+        char *real = realpath(path, NULL);
+        const char *folder = path_folder(pool, path);
+        if (real || str_equal(folder, path)) {
+            const char *found = real ? real : path;
+            char *whole = missing ? path_join(pool, found, missing) : pool_text(pool, found);
+            free(real);
+            return whole;
+        }
+        missing = missing ? path_join(pool, path_name(path), missing) : path_name(path);
+        path = folder;
+    }
+}
+
+char *path_relative(struct pool *pool, const char *folder, const char *path)
+{
+    char *target = path_absolute(pool, path);
+    struct strings from = strings_split(pool, path_absolute(pool, folder), "/");
+    struct strings to = strings_split(pool, target, "/");
+    size_t shared = 0;
+    while (shared < from.count && shared < to.count &&
+           str_equal(from.items[shared], to.items[shared]))
+        shared++;
+    if (shared == 0)
+        return target;
+    const char *rest = target;
+    for (size_t i = 0; i < shared; i++)
+        rest = strchrnul(rest + 1, '/');
+    struct strbuf out = {0};
+    for (size_t i = shared; i < from.count; i++)
+        strbuf_add(&out, "../");
+    strbuf_add(&out, *rest ? rest + 1 : ".");
+    return strbuf_finish(&out, pool);
+}
+
+static const char *home_folder(void)
+{
+    const char *home = getenv("HOME");
+    return home && home[0] == '/' ? home : NULL;
+}
+
+const char *path_brief_from_here(struct pool *pool, const char *path)
+{
+    const char *relative = path_relative(pool, ".", path);
+    return str_starts(relative, "../") || str_equal(relative, ".") ? path_absolute(pool, path)
+                                                                   : relative;
+}
+
+const char *path_brief(struct pool *pool, const char *path)
+{
+    const char *absolute = path_brief_from_here(pool, path);
+    const char *home = home_folder();
+    if (home && home[1] && str_starts(absolute, home) && strchr("/", absolute[strlen(home)]))
+        return pool_format(pool, "~%s", absolute + strlen(home));
+    return absolute;
+}
+
+const char *path_expand_home(struct pool *pool, const char *path)
+{
+    const char *home = home_folder();
+    bool in_home = path[0] == '~' && (path[1] == '/' || path[1] == '\0');
+    return home && in_home ? pool_format(pool, "%s%s", home, path + 1) : path;
+}
+
+static const char *user_file(struct pool *pool, const char *variable, const char *usual,
+                             const char *name)
+{
+    const char *folder = getenv(variable);
+    if (folder && folder[0] == '/')
+        return pool_format(pool, "%s/clexplore/%s", folder, name);
+    const char *home = home_folder();
+    return home ? pool_format(pool, "%s/%s/clexplore/%s", home, usual, name) : NULL;
+}
+
+const char *path_user_config(struct pool *pool, const char *name)
+{
+    return user_file(pool, "XDG_CONFIG_HOME", ".config", name);
+}
+
+const char *path_user_state(struct pool *pool, const char *name)
+{
+    return user_file(pool, "XDG_STATE_HOME", ".local/state", name);
+}
+
+/* In a build tree everything lies beside the program; installed, at a fixed distance from it. */
+static char *own_file(struct pool *pool, const char *installed_in, const char *name)
+{
+    const char *here = path_folder(pool, path_absolute(pool, "/proc/self/exe"));
+    if (file_exists(path_join(pool, here, "clexplore-worker")) &&
+        file_exists(path_join(pool, here, name)))
+        return path_absolute(pool, path_join(pool, here, name));
+    return path_absolute(pool, pool_format(pool, "%s/%s/%s", here, installed_in, name));
+}
+
+char *path_worker(struct pool *pool)
+{
+    return own_file(pool, BIN_TO_LIBEXEC, "clexplore-worker");
+}
+
+char *path_bundled(struct pool *pool, const char *folder)
+{
+    return own_file(pool, BIN_TO_DATA, folder);
+}

@@ -1,0 +1,31 @@
+/* Text as people save it, and text that is safe to show. Inside the program all text is UTF-8. */
+#ifndef CLEXPLORE_BASE_TEXT_H
+#define CLEXPLORE_BASE_TEXT_H
+
+#include "base/strbuf.h"
+
+#include <stdint.h>
+
+#define TEXT_REPLACEMENT 0xfffdU
+
+/* Reads one character and returns its length, at least 1. A byte that starts no valid
+ * sequence gives TEXT_REPLACEMENT. `text` must end in a NUL. */
+size_t utf8_read(const char *text, uint32_t *character);
+void utf8_add(struct strbuf *out, uint32_t character);
+
+/* Turns UTF-8, UTF-16 or Windows-1252 with any line ends into UTF-8 with \n, without byte order
+ * marks and zero-width spaces, and with every other kind of space as a blank. Returns NULL if
+ * the bytes are no text. */
+char *text_decode(struct pool *pool, const char *bytes, size_t length);
+
+/* What to show for `character`: itself, or a visible stand-in if a terminal would obey it. */
+uint32_t text_visible(uint32_t character);
+
+/* Valid UTF-8 whose only control characters are \n and \t. */
+char *text_printable(struct pool *pool, const char *text);
+
+/* Valid UTF-8, with control characters kept. */
+char *text_valid(struct pool *pool, const char *text);
+size_t text_characters(const char *text);
+
+#endif
