@@ -1,0 +1,32 @@
+/* A buffer's contents in a run's memory: computing them, and comparing them afterwards. */
+#ifndef CLEXPLORE_MODEL_CONTENTS_H
+#define CLEXPLORE_MODEL_CONTENTS_H
+
+#include "model/result.h"
+
+/* One buffer before the run, after it, and as it was expected to be. */
+struct contents_view {
+    const struct plan_buffer *buffer;
+    const void *before, *after, *expected;
+};
+
+struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory);
+
+/* Evaluates formulas, one per component, for the elements [from, to) into zeroed memory. Other
+ * buffers are read as they are before the run. */
+bool contents_compute(const struct plan *plan, const char *memory, const struct plan_buffer *buffer,
+                      const struct formula *formulas, void *into, size_t from, size_t to,
+                      struct findings *findings);
+
+bool contents_changed(const struct contents_view *view, size_t index, size_t component);
+bool contents_mismatch(const struct contents_view *view, size_t index, size_t component);
+bool contents_element_changed(const struct contents_view *view, size_t index);
+bool contents_element_mismatch(const struct contents_view *view, size_t index);
+
+struct summary contents_summarise(const struct contents_view *view);
+
+/* "out[5]", or "out[37] (row 1, col 5)" in a buffer with rows. */
+const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer,
+                                  size_t index);
+
+#endif

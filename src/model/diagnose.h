@@ -1,0 +1,23 @@
+/* Findings about what a run did: stray accesses, wrong values, and values that stopped being
+ * numbers. */
+#ifndef CLEXPLORE_MODEL_DIAGNOSE_H
+#define CLEXPLORE_MODEL_DIAGNOSE_H
+
+#include "model/result.h"
+#include "model/source.h"
+
+struct evidence {
+    const struct source *source;
+    const struct plan *plan;
+    const struct result *result;
+    const char *memory;
+};
+
+/* The element that a byte offset from a buffer's start falls into. */
+int64_t stray_index(const struct plan_buffer *buffer, int64_t offset);
+struct place stray_place(const struct evidence *evidence, const struct stray *stray);
+
+void diagnose_strays(const struct evidence *evidence, struct findings *findings);
+void diagnose_contents(const struct evidence *evidence, struct findings *findings);
+
+#endif

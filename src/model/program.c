@@ -1,0 +1,31 @@
+#include "model/program.h"
+
+#include "model/source.h"
+
+const char *kernel_shown_name(const char *name)
+{
+    return str_equal(name, MAIN_STAND_IN) ? "main" : name;
+}
+
+const struct kernel *program_kernel(const struct program *program, const char *shown_name)
+{
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        if (str_equal(kernel_shown_name(program->kernels[i].name), shown_name))
+            return &program->kernels[i];
+    }
+    return NULL;
+}
+
+struct strings program_kernel_names(struct pool *pool, const struct program *program)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < program->kernel_count; i++)
+        strings_add(pool, &names, kernel_shown_name(program->kernels[i].name));
+    return names;
+}
+
+void program_free(struct program *program)
+{
+    pool_free(&program->pool);
+    *program = (struct program){0};
+}
