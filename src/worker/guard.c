@@ -1,0 +1,245 @@
+/* Bounds checks on CPU devices. Each buffer lies between two large stretches of forbidden pages,
+ * and the driver uses it in place. A stray access faults; the handler notes it, opens that page
+ * and lets the kernel go on. A buffer cannot touch both stretches unless it fills whole pages, so
+ * there may be two passes: one with the ends flush, and one with the starts. */
+#include "worker/job.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum { MOST_OPENED_PAGES = 8192, SLACK_PATTERN = 0xa5 };
+enum side { BEFORE, AFTER, SIDE_COUNT };
+
+/* Distances are in bytes from the buffer's nearer end; the first byte outside is at 1. */
+struct hits {
+    atomic_llong nearest, farthest;
+    atomic_bool is_read, is_written;
+};
+
+struct region {
+    char *base; /* of the whole reservation; NULL for a buffer that is not guarded */
+    size_t size;
+    char *start;
+    size_t bytes;
+    struct hits hits[SIDE_COUNT];
+};
+
+/* A signal handler takes no arguments of ours. */
+static struct {
+    struct region *regions;
+    size_t count;
+    size_t page_size;
+    atomic_size_t opened;
+    char *pages[MOST_OPENED_PAGES];
+    uint32_t request;
+    atomic_flag dying;
+} watch = {.dying = ATOMIC_FLAG_INIT};
+
+static struct region *region_at(const char *address)
+{
+    for (size_t i = 0; i < watch.count; i++) {
+        if ((uintptr_t)address - (uintptr_t)watch.regions[i].base < watch.regions[i].size)
+            return &watch.regions[i];
+    }
+    return NULL;
+}
+
+static enum side note_hit(struct region *region, const char *address, bool is_read, bool is_written)
+{
+    enum side side = address < region->start ? BEFORE : AFTER;
+    struct hits *hits = &region->hits[side];
+    long long distance =
+        side == BEFORE ? region->start - address : address - (region->start + region->bytes) + 1;
+    for (long long seen = hits->nearest;
+         (!seen || distance < seen) &&
+         !atomic_compare_exchange_weak(&hits->nearest, &seen, distance);)
+        continue;
+    for (long long seen = hits->farthest;
+         distance > seen && !atomic_compare_exchange_weak(&hits->farthest, &seen, distance);)
+        continue;
+    if (is_read)
+        hits->is_read = true;
+    if (is_written)
+        hits->is_written = true;
+    return side;
+}
+
+static struct stray stray_of(struct region *region, enum side side)
+{
+    struct hits *hits = &region->hits[side];
+    int64_t last = (int64_t)region->bytes - 1;
+    return (struct stray){.buffer = (size_t)(region - watch.regions),
+                          .nearest = side == BEFORE ? -hits->nearest : last + hits->nearest,
+                          .farthest = side == BEFORE ? -hits->farthest : last + hits->farthest,
+                          .is_read = hits->is_read,
+                          .is_written = hits->is_written};
+}
+
+static void die_of(struct fault fault)
+{
+    struct {
+        struct message_header header;
+        struct fault fault;
+    } message = {{CHANNEL_VERSION, MESSAGE_FAULT, watch.request, sizeof fault}, fault};
+    while (atomic_flag_test_and_set(&watch.dying))
+        pause();
+    _exit(write(CHANNEL_WORKER_FD, &message, sizeof message) < 0 ? 1 : 128 + (int)fault.signal);
+}
+
+/* It has no stack of its own on purpose. After a stack overflow it cannot run, so a death by
+ * SIGSEGV without a report is how clexplore knows one. */
+static void on_fault(int number, siginfo_t *info, void *context)
+{
+#if defined(__x86_64__) || defined(__i386__)
+    bool is_written = ((const ucontext_t *)context)->uc_mcontext.gregs[REG_ERR] & 2;
+    bool is_read = !is_written;
+#else
+    bool is_written = false;
+    bool is_read = false;
+    (void)context;
+#endif
+    char *address = info->si_addr;
+    struct fault fault = {number,
+                          number == SIGBUS || info->si_code == SI_KERNEL,
+                          (uintptr_t)address,
+                          -1,
+                          0,
+                          0,
+                          is_read,
+                          is_written};
+    struct region *region = region_at(address);
+    if (region) {
+        enum side side = note_hit(region, address, is_read, is_written);
+        char *page = address - (uintptr_t)address % watch.page_size;
+        size_t slot = watch.opened++;
+        if (slot < MOST_OPENED_PAGES &&
+            mprotect(page, watch.page_size, PROT_READ | PROT_WRITE) == 0) {
+            watch.pages[slot] = page;
+            return;
+        }
+        struct stray stray = stray_of(region, side);
+        fault = (struct fault){number,        false,          fault.address, (int64_t)stray.buffer,
+                               stray.nearest, stray.farthest, stray.is_read, stray.is_written};
+    }
+    die_of(fault);
+}
+
+void guard_report_faults(const struct workshop *shop)
+{
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
+    watch.request = shop->request;
+    sigaction(SIGSEGV, &action, NULL);
+    sigaction(SIGBUS, &action, NULL);
+}
+
+/* Reserves enough on each side for any 32-bit index, or as much as the system gives. */
+static bool place_region(struct region *region, const struct plan_buffer *buffer, bool end_flush)
+{
+    size_t pages = size_round_up(plan_buffer_bytes(buffer), watch.page_size);
+    size_t margin = sizeof(size_t) > 4
+                        ? size_multiply((size_t)UINT32_MAX + 1, MIN(buffer->type.size, 16))
+                        : MEBIBYTE;
+    for (; margin >= watch.page_size; margin /= 16) {
+        margin = size_round_up(margin, watch.page_size);
+        char *base = mmap(NULL, pages + 2 * margin, PROT_NONE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        if (base == MAP_FAILED)
+            continue;
+        region->base = base;
+        region->size = pages + 2 * margin;
+        region->bytes = plan_buffer_bytes(buffer);
+        region->start = base + margin + (end_flush ? pages - region->bytes : 0);
+        return mprotect(base + margin, pages, PROT_READ | PROT_WRITE) == 0;
+    }
+    return false;
+}
+
+static size_t slack_after(const struct region *region)
+{
+    uintptr_t end = (uintptr_t)region->start + region->bytes;
+    return size_round_up(end, watch.page_size) - end;
+}
+
+static void note_changes(struct region *region, const char *bytes, size_t size, int untouched)
+{
+    for (size_t i = 0; i < size; i++) {
+        if ((unsigned char)bytes[i] != untouched)
+            note_hit(region, bytes + i, false, true);
+    }
+}
+
+/* Only the first access to a page faults. What else was written shows in the page itself. */
+static bool collect_strays(struct job *job, size_t step, void *context)
+{
+    (void)context;
+    for (size_t i = 0; i < MIN(watch.opened, MOST_OPENED_PAGES); i++)
+        note_changes(region_at(watch.pages[i]), watch.pages[i], watch.page_size, 0);
+    for (size_t i = 0; i < watch.count; i++) {
+        struct region *region = &watch.regions[i];
+        if (region->base)
+            note_changes(region, region->start + region->bytes, slack_after(region), SLACK_PATTERN);
+        for (enum side side = 0; side < SIDE_COUNT; side++) {
+            if (!region->hits[side].nearest)
+                continue;
+            struct stray *stray =
+                POOL_APPEND(&job->result.pool, job->result.strays, job->result.stray_count);
+            *stray = stray_of(region, side);
+            stray->step = step;
+        }
+    }
+    return true;
+}
+
+static bool is_guarded(const struct plan_buffer *buffer)
+{
+    return plan_buffer_on_device(buffer) && !argument_is_image(buffer->kind);
+}
+
+static bool create_guarded(struct job *job, size_t index, bool end_flush)
+{
+    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    struct region *region = &watch.regions[index];
+    char *before = job->memory + buffer->before_at;
+    if (!is_guarded(buffer))
+        return !plan_buffer_on_device(buffer) ||
+               transfer_create(job, index, CL_MEM_COPY_HOST_PTR, before);
+    if (!place_region(region, buffer, end_flush))
+        return job_check(job, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
+    memcpy(region->start, before, region->bytes);
+    memset(region->start + region->bytes, SLACK_PATTERN, slack_after(region));
+    return transfer_create(job, index, CL_MEM_USE_HOST_PTR, region->start);
+}
+
+static bool guarded_pass(struct job *job, bool end_flush)
+{
+    watch.regions = pool_alloc(&job->scratch, job->plan->buffer_count, sizeof *watch.regions);
+    watch.count = job->plan->buffer_count;
+    watch.opened = 0;
+    bool done = true;
+    for (size_t i = 0; done && i < watch.count; i++)
+        done = create_guarded(job, i, end_flush);
+    done = done && job_guarded_pass(job, collect_strays, NULL);
+    job_release_buffers(job);
+    for (; watch.count > 0; watch.count--) {
+        const struct region *region = &watch.regions[watch.count - 1];
+        if (region->base)
+            munmap(region->base, region->size);
+    }
+    return done;
+}
+
+bool guard_pages(struct job *job, enum guarding guarding)
+{
+    watch.page_size = (size_t)sysconf(_SC_PAGESIZE);
+    bool has_slack = false;
+    for (size_t i = 0; i < job->plan->buffer_count; i++)
+        has_slack |= is_guarded(&job->plan->buffers[i]) &&
+                     plan_buffer_bytes(&job->plan->buffers[i]) % watch.page_size;
+    if (has_slack && guarding == GUARDING_EXACT && !guarded_pass(job, true))
+        return false;
+    return job->result.stray_count || guarded_pass(job, false);
+}

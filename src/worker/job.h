@@ -1,0 +1,56 @@
+/* One run of a plan, and the parts that carry it out. */
+#ifndef CLEXPLORE_WORKER_JOB_H
+#define CLEXPLORE_WORKER_JOB_H
+
+#include "worker/workshop.h"
+
+struct job {
+    struct workshop *shop;
+    const struct plan *plan;
+    char *memory;
+    struct result result;
+    struct pool scratch;
+    cl_mem *mems;       /* one per buffer of the plan, for the pass under way */
+    void **host_blocks; /* behind use-host-ptr buffers */
+    int64_t origin;     /* when the pass began */
+    int real_stdout;    /* while printf is muted; -1 before that */
+};
+
+/* job.c */
+
+/* True for CL_SUCCESS. Anything else becomes a finding about `subject`. */
+bool job_check(struct job *job, cl_int status, const char *call, const char *subject);
+
+/* Waits for a command that was enqueued at `began`, and takes its times. It ran from the start
+ * of `first` to the end of `last`; without events, the host's clock times it. Releases both. */
+cl_int job_finish_command(struct job *job, int64_t began, cl_event first, cl_event last,
+                          struct command *command);
+bool job_launch(struct job *job, size_t step, struct command *command);
+void job_release_buffers(struct job *job);
+
+/* A run shows what one pass printed, however many it makes. */
+void job_mute(struct job *job);
+void job_unmute(struct job *job);
+
+/* transfer.c: the calls that a buffer's transfer mode names, recorded as commands. */
+bool transfer_in(struct job *job, size_t buffer);
+bool transfer_out(struct job *job, size_t buffer);
+
+/* For our own passes: plain calls, not recorded. */
+bool transfer_create(struct job *job, size_t buffer, cl_mem_flags flags, void *host);
+bool transfer_restore(struct job *job, size_t buffer);
+bool transfer_fetch(struct job *job, size_t buffer);
+
+/* guard.c and canary.c: passes that add a stray for each buffer that is accessed out of bounds.
+ * If there are any, they leave that pass's contents as the result. */
+bool guard_pages(struct job *job, enum guarding guarding);
+bool guard_canaries(struct job *job);
+
+/* Makes a crash report itself before the worker dies. */
+void guard_report_faults(const struct workshop *shop);
+
+/* Runs the steps on `job->mems`, calling `inspect` after each, until one has strayed. */
+bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t step, void *context),
+                      void *context);
+
+#endif

@@ -1,0 +1,208 @@
+/* A run: fill the buffers, look for stray accesses, make the pass that gives the result, and then
+ * repeat it for the times. */
+#include "worker/job.h"
+
+#include "formats/data.h"
+#include "model/contents.h"
+#include "model/values.h"
+
+#include <string.h>
+
+#define PROGRESS_INTERVAL (20 * MILLISECOND)
+
+static bool compute(struct job *job, enum phase phase, const struct plan_buffer *buffer,
+                    const struct formula *formulas, size_t at)
+{
+    /* Chunks grow while they are quick, so that even a costly formula reports its progress. */
+    size_t chunk = 1024;
+    for (size_t from = 0, to; from < buffer->count; from = to) {
+        int64_t began = clock_now();
+        to = MIN(from + chunk, buffer->count);
+        if (!contents_compute(job->plan, job->memory, buffer, formulas, job->memory + at, from, to,
+                              &job->result.findings))
+            return false;
+        if (clock_now() - began < PROGRESS_INTERVAL)
+            chunk *= 2;
+        else
+            workshop_report(job->shop, phase, 0, (double)to / (double)buffer->count);
+    }
+    return true;
+}
+
+static bool fill(struct job *job, const struct plan_buffer *buffer)
+{
+    char *into = job->memory + buffer->before_at;
+    struct findings problems = {0};
+    struct shape shape;
+    bool done = true;
+    if (buffer->contents == CONTENTS_FILL)
+        return compute(job, PHASE_FILL, buffer, buffer->fills, buffer->before_at);
+    if (buffer->contents == CONTENTS_VALUES)
+        values_read(&job->scratch, buffer->data, &buffer->type, into, &shape.extent[0]);
+    else if (buffer->contents == CONTENTS_TEXT)
+        memcpy(into, buffer->data, strlen(buffer->data));
+    else
+        done = data_read(buffer->data, &buffer->type, into, buffer->count, &shape, &problems);
+    for (size_t i = 0; !done && i < problems.count; i++) {
+        problems.items[i].place.field = pool_format(&problems.pool, "%s.file", buffer->name);
+        findings_copy_one(&job->result.findings, &problems.items[i]);
+    }
+    findings_free(&problems);
+    return done;
+}
+
+static bool fill_all(struct job *job)
+{
+    const struct plan *plan = job->plan;
+    size_t *order = pool_alloc(&job->scratch, plan->buffer_count, sizeof *order);
+    plan_fill_order(plan, order);
+    workshop_report(job->shop, PHASE_FILL, 0, -1);
+    bool done = true;
+    for (size_t i = 0; done && i < plan->buffer_count; i++)
+        done = !plan_buffer_has_contents(&plan->buffers[order[i]]) ||
+               fill(job, &plan->buffers[order[i]]);
+    for (size_t i = 0; done && i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        done = !plan_buffer_has_contents(buffer) || !plan_buffer_has_expect(buffer) ||
+               compute(job, PHASE_FILL, buffer, buffer->expects, buffer->expected_at);
+    }
+    return done;
+}
+
+static bool look_for_strays(struct job *job, enum guarding guarding)
+{
+    const struct device *device = job->shop->device;
+    if (guarding == GUARDING_NONE ||
+        device->type == DEVICE_SIMULATOR) /* which checks for itself, and needs plain buffers */
+        return true;
+    bool uses_host_memory =
+        device->type == DEVICE_CPU && !str_equal(device->platform->name, "Clover");
+    return uses_host_memory ? guard_pages(job, guarding) : guard_canaries(job);
+}
+
+/* Oclgrind's reports give addresses, so a helper tells which buffer each one belongs to. */
+static void find_addresses(struct job *job)
+{
+    struct result *result = &job->result;
+    cl_kernel helper = build_helper(
+        job->shop,
+        "kernel void where(global ulong *out, global const char *p) { *out = (ulong)p; }", "",
+        "where");
+    if (!helper)
+        return;
+    result->address_count = job->plan->buffer_count;
+    result->addresses = pool_alloc(&result->pool, result->address_count, sizeof *result->addresses);
+    for (size_t i = 0; i < result->address_count; i++) {
+        if (job->mems[i] && !argument_is_image(job->plan->buffers[i].kind) &&
+            clSetKernelArg(helper, 1, sizeof(cl_mem), &job->mems[i]) == CL_SUCCESS)
+            build_ask(job->shop, helper, &result->addresses[i], 1);
+    }
+    clReleaseKernel(helper);
+}
+
+static bool first_pass(struct job *job)
+{
+    const struct plan *plan = job->plan;
+    struct result *result = &job->result;
+    bool done = true;
+    workshop_report(job->shop, PHASE_WRITE, 0, -1);
+    job->origin = clock_now();
+    for (size_t i = 0; done && i < plan->buffer_count; i++)
+        done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(job, i);
+    if (done && job->shop->device->type == DEVICE_SIMULATOR)
+        find_addresses(job);
+    result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
+    for (size_t step = 0; done && step < plan->step_count; step++) {
+        struct command *command =
+            POOL_APPEND(&result->pool, result->commands, result->command_count);
+        workshop_report(job->shop, PHASE_KERNEL, step, -1);
+        done = job_launch(job, step, command);
+        result->timings[step].first = command->end - command->start;
+        result->host_clock |= command->by_host;
+    }
+    job_mute(job);
+    workshop_report(job->shop, PHASE_READ, 0, -1);
+    for (size_t i = 0; done && i < plan->buffer_count; i++)
+        done = !job->mems[i] || plan->buffers[i].read_only || transfer_out(job, i);
+    result->timing_count = done ? plan->step_count : 0;
+    return done;
+}
+
+static void summarise(struct job *job)
+{
+    for (size_t i = 0; i < job->plan->buffer_count; i++) {
+        struct contents_view view = contents_view(&job->plan->buffers[i], job->memory);
+        if (!plan_buffer_has_contents(view.buffer))
+            continue;
+        workshop_report(job->shop, PHASE_COMPARE, 0, (double)i / (double)job->plan->buffer_count);
+        job->result.summaries[i] = contents_summarise(&view);
+    }
+    job->result.has_buffers = true;
+}
+
+/* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
+ * be timed on infinities. */
+static bool timed_pass(struct job *job, double fraction, int64_t *reported)
+{
+    const struct plan *plan = job->plan;
+    struct result *result = &job->result;
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (job->mems[i] && (result->summaries[i].changed || plan->step_count > 1) &&
+            !plan->buffers[i].read_only && !transfer_restore(job, i))
+            return false;
+    }
+    for (size_t step = 0; step < plan->step_count; step++) {
+        struct timing *timing = &result->timings[step];
+        struct command command;
+        if (clock_now() - *reported > PROGRESS_INTERVAL) {
+            workshop_report(job->shop, PHASE_TIME, step, fraction);
+            *reported = clock_now();
+        }
+        if (!job_launch(job, step, &command))
+            return false;
+        *POOL_APPEND(&result->pool, timing->warm, timing->warm_count) = command.end - command.start;
+    }
+    return true;
+}
+
+static void time_passes(struct job *job, const struct run_settings *settings)
+{
+    int64_t began = clock_now();
+    int64_t reported = 0;
+    uint64_t first = 0;
+    for (size_t step = 0; step < job->plan->step_count; step++)
+        first += job->result.timings[step].first;
+    if (settings->time_budget && first > (uint64_t)SECOND)
+        return;
+    for (size_t pass = 0; pass < settings->passes; pass++) {
+        if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
+            !timed_pass(job, (double)pass / (double)settings->passes, &reported))
+            return;
+    }
+}
+
+struct result run_plan(struct workshop *shop, const struct plan *plan,
+                       const struct run_settings *settings, char *memory)
+{
+    struct job job = {.shop = shop, .plan = plan, .real_stdout = -1};
+    job.memory = memory;
+    job.mems = pool_alloc(&job.scratch, plan->buffer_count, sizeof(cl_mem));
+    job.host_blocks = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.host_blocks);
+    job.result.summary_count = plan->buffer_count;
+    job.result.summaries =
+        pool_alloc(&job.result.pool, plan->buffer_count, sizeof *job.result.summaries);
+    job.result.host_clock = device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+    guard_report_faults(shop);
+
+    /* After a stray access the real pass is left out: it would damage the driver's own memory. */
+    if (fill_all(&job) && look_for_strays(&job, settings->guarding) &&
+        (job.result.stray_count || first_pass(&job))) {
+        summarise(&job);
+        if (!job.result.stray_count)
+            time_passes(&job, settings);
+    }
+    job_release_buffers(&job);
+    job_unmute(&job);
+    pool_free(&job.scratch);
+    return job.result;
+}

@@ -1,0 +1,196 @@
+#include "worker/job.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HOST_BLOCK_ALIGNMENT = 4096 }; /* what drivers ask for before they use memory in place */
+
+static const size_t corner[3] = {0, 0, 0};
+
+/* A transfer under way. */
+struct move {
+    struct job *job;
+    const struct plan_buffer *buffer;
+    cl_mem mem;
+    bool to_device;
+    const char *call;
+    cl_event first, last;
+};
+
+static cl_image_format image_format(const struct plan_buffer *buffer)
+{
+    static const cl_channel_type as_integers[SCALAR_COUNT] = {CL_SIGNED_INT8,  CL_UNSIGNED_INT8,
+                                                              CL_SIGNED_INT16, CL_UNSIGNED_INT16,
+                                                              CL_SIGNED_INT32, CL_UNSIGNED_INT32};
+    static const cl_channel_type as_reals[SCALAR_COUNT] = {
+        CL_SNORM_INT8, CL_UNORM_INT8, CL_SNORM_INT16, CL_UNORM_INT16, [SCALAR_HALF] = CL_HALF_FLOAT,
+        CL_FLOAT};
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
+    return (cl_image_format){
+        orders[buffer->type.component_count],
+        (buffer->pixel == 'f' ? as_reals : as_integers)[buffer->type.components[0].scalar]};
+}
+
+static const char *creating_call(const struct plan_buffer *buffer)
+{
+    return argument_is_image(buffer->kind) ? "clCreateImage" : "clCreateBuffer";
+}
+
+bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *host)
+{
+    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    const size_t *extent = buffer->shape.extent;
+    cl_int status;
+    flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
+    if (argument_is_image(buffer->kind)) {
+        cl_image_format format = image_format(buffer);
+        cl_image_desc description = {.image_type = buffer->kind == ARGUMENT_IMAGE3D
+                                                       ? CL_MEM_OBJECT_IMAGE3D
+                                                       : CL_MEM_OBJECT_IMAGE2D,
+                                     .image_width = extent[0],
+                                     .image_height = extent[1],
+                                     .image_depth = extent[2]};
+        job->mems[index] =
+            clCreateImage(job->shop->context, flags, &format, &description, host, &status);
+    } else {
+        job->mems[index] =
+            clCreateBuffer(job->shop->context, flags, plan_buffer_bytes(buffer), host, &status);
+    }
+    return job_check(job, status, creating_call(buffer), buffer->name);
+}
+
+static struct move begin_move(struct job *job, size_t index, bool to_device)
+{
+    return (struct move){.job = job,
+                         .buffer = &job->plan->buffers[index],
+                         .mem = job->mems[index],
+                         .to_device = to_device};
+}
+
+static char *host_side(const struct move *move)
+{
+    return move->job->memory + (move->to_device ? move->buffer->before_at : move->buffer->after_at);
+}
+
+static cl_int move_by_copy(struct move *move, cl_bool blocking)
+{
+    cl_command_queue queue = move->job->shop->queue;
+    const size_t *region = move->buffer->shape.extent;
+    size_t bytes = plan_buffer_bytes(move->buffer);
+    cl_int status;
+    if (argument_is_image(move->buffer->kind)) {
+        move->call = move->to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage";
+        status = move->to_device ? clEnqueueWriteImage(queue, move->mem, blocking, corner, region,
+                                                       0, 0, host_side(move), 0, NULL, &move->last)
+                                 : clEnqueueReadImage(queue, move->mem, blocking, corner, region, 0,
+                                                      0, host_side(move), 0, NULL, &move->last);
+    } else {
+        move->call = move->to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer";
+        status = move->to_device ? clEnqueueWriteBuffer(queue, move->mem, blocking, 0, bytes,
+                                                        host_side(move), 0, NULL, &move->last)
+                                 : clEnqueueReadBuffer(queue, move->mem, blocking, 0, bytes,
+                                                       host_side(move), 0, NULL, &move->last);
+    }
+    move->first = move->last;
+    return status;
+}
+
+static cl_int move_by_map(struct move *move)
+{
+    cl_command_queue queue = move->job->shop->queue;
+    bool is_image = argument_is_image(move->buffer->kind);
+    cl_map_flags flags = move->to_device ? CL_MAP_WRITE : CL_MAP_READ;
+    struct shape shape = is_image ? move->buffer->shape : shape_line(move->buffer->count);
+    size_t row_bytes = shape.extent[0] * move->buffer->type.size;
+    size_t row_pitch = 0;
+    size_t slice_pitch = 0;
+    cl_int status;
+    move->call = is_image ? "clEnqueueMapImage" : "clEnqueueMapBuffer";
+    char *mapped = is_image
+                       ? clEnqueueMapImage(queue, move->mem, CL_TRUE, flags, corner, shape.extent,
+                                           &row_pitch, &slice_pitch, 0, NULL, &move->first, &status)
+                       : clEnqueueMapBuffer(queue, move->mem, CL_TRUE, flags, 0, row_bytes, 0, NULL,
+                                            &move->first, &status);
+    if (status != CL_SUCCESS)
+        return status;
+    for (size_t row = 0; row < shape.extent[1] * shape.extent[2]; row++) {
+        char *there =
+            mapped + row % shape.extent[1] * row_pitch + row / shape.extent[1] * slice_pitch;
+        char *here = host_side(move) + row * row_bytes;
+        memcpy(move->to_device ? there : here, move->to_device ? here : there, row_bytes);
+    }
+    return clEnqueueUnmapMemObject(queue, move->mem, mapped, 0, NULL, &move->last);
+}
+
+/* With `recorded`, it joins the result's commands. */
+static bool end_move(struct move *move, cl_int status, int64_t began, bool recorded)
+{
+    struct job *job = move->job;
+    struct command command = {.kind = move->to_device ? COMMAND_WRITE : COMMAND_READ,
+                              .index = (size_t)(move->buffer - job->plan->buffers),
+                              .call = move->call};
+    if (status == CL_SUCCESS)
+        status = job_finish_command(job, began, move->first, move->last, &command);
+    if (recorded)
+        *POOL_APPEND(&job->result.pool, job->result.commands, job->result.command_count) = command;
+    return job_check(job, status, move->call, move->buffer->name);
+}
+
+static bool move_by_mode(struct job *job, size_t index, bool to_device)
+{
+    struct move move = begin_move(job, index, to_device);
+    enum transfer mode = move.buffer->transfer;
+    int64_t began = clock_now();
+    bool maps = mode == TRANSFER_MAP || mode == TRANSFER_USE_HOST_PTR;
+    return end_move(&move,
+                    maps ? move_by_map(&move) : move_by_copy(&move, mode != TRANSFER_WRITE_ASYNC),
+                    began, true);
+}
+
+bool transfer_in(struct job *job, size_t index)
+{
+    struct move move = begin_move(job, index, true);
+    enum transfer mode = move.buffer->transfer;
+    if (mode != TRANSFER_USE_HOST_PTR && mode != TRANSFER_COPY_HOST_PTR)
+        return transfer_create(job, index, mode == TRANSFER_MAP ? CL_MEM_ALLOC_HOST_PTR : 0,
+                               NULL) &&
+               move_by_mode(job, index, true);
+
+    void *host = host_side(&move);
+    if (mode == TRANSFER_USE_HOST_PTR) { /* the kernel may change it, and the contents from before
+                                            must stay */
+        size_t bytes = plan_buffer_bytes(move.buffer);
+        job->host_blocks[index] =
+            aligned_alloc(HOST_BLOCK_ALIGNMENT, size_round_up(bytes, HOST_BLOCK_ALIGNMENT));
+        if (!job->host_blocks[index])
+            return job_check(job, CL_OUT_OF_HOST_MEMORY, "aligned_alloc", move.buffer->name);
+        host = memcpy(job->host_blocks[index], host, bytes);
+    }
+    int64_t began = clock_now();
+    move.call = creating_call(move.buffer);
+    return transfer_create(
+               job, index,
+               mode == TRANSFER_USE_HOST_PTR ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR, host) &&
+           end_move(&move, CL_SUCCESS, began, true);
+}
+
+bool transfer_out(struct job *job, size_t index)
+{
+    return move_by_mode(job, index, false);
+}
+
+static bool move_plainly(struct job *job, size_t index, bool to_device)
+{
+    struct move move = begin_move(job, index, to_device);
+    return end_move(&move, move_by_copy(&move, CL_TRUE), job->origin, false);
+}
+
+bool transfer_restore(struct job *job, size_t index)
+{
+    return move_plainly(job, index, true);
+}
+
+bool transfer_fetch(struct job *job, size_t index)
+{
+    return move_plainly(job, index, false);
+}
