@@ -1,0 +1,31 @@
+/* Runs an experiment under Oclgrind, with the sizes that it has on the real device. */
+#ifndef CLEXPLORE_ENGINE_CHECKER_H
+#define CLEXPLORE_ENGINE_CHECKER_H
+
+#include "engine/runner.h"
+
+struct checker {
+    bool busy;
+    struct findings findings; /* complete once it is no longer busy */
+    bool is_missing;          /* Oclgrind is not installed */
+
+    struct inventory *inventory;
+    struct runner *runner;
+    struct experiment experiment;
+    struct run_options options;
+    struct pool pool;
+    struct strings limits; /* the real device's, as Oclgrind's variables */
+    size_t work_items, groups;
+    bool is_quick, finds_races, finds_uninitialized;
+    loop_callback *changed;
+    void *context;
+};
+
+/* `real` must have built the experiment. `changed` is called when the check has ended. */
+struct checker *checker_start(struct runner *real, const struct experiment *experiment,
+                              loop_callback *changed, void *context);
+
+/* NULL is allowed. */
+void checker_free(struct checker *checker);
+
+#endif
