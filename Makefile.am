@@ -1,0 +1,209 @@
+bin_PROGRAMS = clexplore
+pkglibexec_PROGRAMS = clexplore-worker
+noinst_LIBRARIES = libcore.a libengine.a libscreen.a
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+	-Wformat=2 -Wvla -Wundef -Wno-missing-field-initializers
+
+# The program finds its worker and data by these relative paths, so a prefix can be moved.
+FROM_BINDIR = realpath -m -s --relative-to='$(bindir)'
+AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE \
+	-DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_1_APIS -DCL_USE_DEPRECATED_OPENCL_1_2_APIS \
+	-DBIN_TO_LIBEXEC="\"$$($(FROM_BINDIR) '$(pkglibexecdir)')\"" \
+	-DBIN_TO_DATA="\"$$($(FROM_BINDIR) '$(pkgdatadir)')\"" \
+	$(OPENCL_CFLAGS) $(NCURSES_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS)
+AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZERS)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+CORE_LIBS = libcore.a $(INIH_LIBS) $(JANSSON_LIBS) $(PNG_LIBS)
+
+libcore_a_SOURCES = \
+	src/base/file.c \
+	src/base/file.h \
+	src/base/inifile.c \
+	src/base/inifile.h \
+	src/base/loop.c \
+	src/base/loop.h \
+	src/base/memory.c \
+	src/base/memory.h \
+	src/base/path.c \
+	src/base/path.h \
+	src/base/str.c \
+	src/base/str.h \
+	src/base/strbuf.c \
+	src/base/strbuf.h \
+	src/base/text.c \
+	src/base/text.h \
+	src/base/units.c \
+	src/base/units.h \
+	src/formats/csv.c \
+	src/formats/data.c \
+	src/formats/data.h \
+	src/formats/data_codec.h \
+	src/formats/experiment_file.c \
+	src/formats/experiment_file.h \
+	src/formats/json.c \
+	src/formats/json.h \
+	src/formats/npy.c \
+	src/formats/picture.c \
+	src/formats/picture.h \
+	src/formats/png.c \
+	src/formats/pnm.c \
+	src/formats/source_file.c \
+	src/formats/source_file.h \
+	src/model/buildlog.c \
+	src/model/buildlog.h \
+	src/model/clerror.c \
+	src/model/clerror.h \
+	src/model/contents.c \
+	src/model/contents.h \
+	src/model/device.c \
+	src/model/device.h \
+	src/model/diagnose.c \
+	src/model/diagnose.h \
+	src/model/experiment.c \
+	src/model/experiment.h \
+	src/model/expr.h \
+	src/model/expr_eval.c \
+	src/model/expr_parse.c \
+	src/model/expr_tree.h \
+	src/model/extension.c \
+	src/model/finding.c \
+	src/model/finding.h \
+	src/model/guess.c \
+	src/model/guess_macros.c \
+	src/model/launch.c \
+	src/model/lexer.c \
+	src/model/lexer.h \
+	src/model/number.c \
+	src/model/number.h \
+	src/model/oclgrind.c \
+	src/model/oclgrind.h \
+	src/model/outline.c \
+	src/model/outline.h \
+	src/model/plan.c \
+	src/model/plan.h \
+	src/model/preprocess.c \
+	src/model/preprocess.h \
+	src/model/program.c \
+	src/model/program.h \
+	src/model/property.c \
+	src/model/property.h \
+	src/model/property_table.c \
+	src/model/resolve.c \
+	src/model/resolve.h \
+	src/model/resolve_buffers.c \
+	src/model/resolve_params.c \
+	src/model/resolve_unused.c \
+	src/model/resolver.h \
+	src/model/result.c \
+	src/model/result.h \
+	src/model/sheet.c \
+	src/model/sheet.h \
+	src/model/source.c \
+	src/model/source.h \
+	src/model/type.c \
+	src/model/type.h \
+	src/model/usage.c \
+	src/model/usage.h \
+	src/model/values.c \
+	src/model/values.h \
+	src/protocol/channel.c \
+	src/protocol/channel.h \
+	src/protocol/messages.c \
+	src/protocol/messages.h \
+	src/protocol/shared.c \
+	src/protocol/shared.h \
+	src/protocol/wire.c \
+	src/protocol/wire.h
+
+libengine_a_SOURCES = \
+	src/engine/catalog.c \
+	src/engine/catalog.h \
+	src/engine/checker.c \
+	src/engine/checker.h \
+	src/engine/comparison.c \
+	src/engine/comparison.h \
+	src/engine/doctor.h \
+	src/engine/drivers.c \
+	src/engine/drivers.h \
+	src/engine/inventory.c \
+	src/engine/inventory.h \
+	src/engine/outcome.c \
+	src/engine/outcome.h \
+	src/engine/packages.c \
+	src/engine/packages.h \
+	src/engine/runner.c \
+	src/engine/runner.h \
+	src/engine/runner_build.c \
+	src/engine/runner_parts.h \
+	src/engine/runner_run.c \
+	src/engine/system.c \
+	src/engine/system.h \
+	src/engine/worker.c \
+	src/engine/worker.h
+
+libscreen_a_SOURCES =
+
+# It must not link OpenCL: no driver code runs in the process that the user sees.
+clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
+clexplore_SOURCES = \
+	src/cli/console.c \
+	src/cli/console.h \
+	src/cli/kernels.c \
+	src/cli/list.c \
+	src/cli/options.c \
+	src/cli/options.h \
+	src/cli/run.c \
+	src/cli/run_report.c \
+	src/cli/run_report.h \
+	src/main.c
+
+clexplore_worker_LDADD = $(CORE_LIBS) $(OPENCL_LIBS)
+clexplore_worker_SOURCES = \
+	src/worker/build.c \
+	src/worker/canary.c \
+	src/worker/guard.c \
+	src/worker/job.c \
+	src/worker/job.h \
+	src/worker/main.c \
+	src/worker/probe.c \
+	src/worker/query.c \
+	src/worker/run.c \
+	src/worker/signature.c \
+	src/worker/transfer.c \
+	src/worker/workshop.h
+
+nobase_dist_pkgdata_DATA = \
+	kernels/grid-add.cl \
+	kernels/grid-add.ini \
+	kernels/hello.cl \
+	kernels/hello.ini \
+	kernels/stream.cl \
+	kernels/stream.ini \
+	kernels/string-copy.cl \
+	kernels/string-copy.ini \
+	kernels/vector-add.cl \
+	kernels/vector-add.ini
+
+# In a build tree, the data is found beside the program.
+all-local:
+	@for folder in kernels themes; do \
+		test -e $$folder || ln -sfn '$(abs_srcdir)'/$$folder $$folder; \
+	done
+
+clean-local:
+	@for folder in kernels themes; do test ! -L $$folder || rm $$folder; done
+
+# Tests. They get the warnings, but only those in src are errors.
+TEST_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
+
+UNIT_TESTS =
+
+check_PROGRAMS = $(UNIT_TESTS)
+
+check-local: all $(check_PROGRAMS)
+	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(UNIT_TESTS)
+
+EXTRA_DIST = README.md docs scripts tests/run.py tests/cli tests/data tests/support tests/ui

@@ -1,0 +1,51 @@
+AC_INIT([clexplore], [0.1.0])
+AC_CONFIG_SRCDIR([src/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_SYS_LARGEFILE
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install pkg-config])])
+PKG_PROG_PKG_CONFIG
+
+# All that is missing is named at once, so that one install mends it.
+missing=
+AC_DEFUN([CLX_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing
+  $3"])])
+CLX_NEED([NCURSES], [ncursesw >= 6.1], [ncurses (Debian: libncurses-dev, Fedora: ncurses-devel)])
+CLX_NEED([INIH], [inih], [inih (Debian: libinih-dev, Fedora: inih-devel)])
+CLX_NEED([JANSSON], [jansson], [jansson (Debian: libjansson-dev, Fedora: jansson-devel)])
+CLX_NEED([PNG], [libpng], [libpng (Debian: libpng-dev, Fedora: libpng-devel)])
+CLX_NEED([OPENCL], [OpenCL], [the OpenCL ICD loader (Debian: ocl-icd-opencl-dev, Fedora: ocl-icd-devel)])
+saved_cppflags=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS -DCL_TARGET_OPENCL_VERSION=300"
+AC_CHECK_DECL([CL_DEVICE_PIPE_SUPPORT], [], [missing="$missing
+  the OpenCL 3.0 headers (Debian: opencl-headers, Fedora: opencl-headers)"], [#include <CL/cl.h>])
+CPPFLAGS=$saved_cppflags
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these packages are missing:$missing])])
+
+AC_SEARCH_LIBS([dlopen], [dl])
+AC_SEARCH_LIBS([pthread_create], [pthread])
+AC_SEARCH_LIBS([sqrt], [m])
+
+# Only `make check` needs these, and it fails without them.
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [AC_MSG_WARN([make check needs cmocka (Debian: libcmocka-dev, Fedora: libcmocka-devel)])])
+AC_PATH_PROG([PYTHON], [python3], [python3])
+AC_CHECK_PROG([HAVE_TMUX], [tmux], [yes])
+AS_IF([test -z "$HAVE_TMUX"], [AC_MSG_WARN([make check needs tmux and python3])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings in src as errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+  [SANITIZERS="-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer"])
+AC_SUBST([SANITIZERS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

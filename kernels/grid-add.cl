@@ -1,0 +1,10 @@
+// A 2-D range over flat buffers: row and column make the index.
+__kernel void grid_add(__global const int *a,
+                       __global const int *b,
+                       __global int *result)
+{
+    size_t column = get_global_id(0);
+    size_t row = get_global_id(1);
+    size_t i = row * get_global_size(0) + column;
+    result[i] = a[i] + b[i];
+}

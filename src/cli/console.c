@@ -1,0 +1,128 @@
+#include "cli/console.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PROGRESS_DELAY (400 * MILLISECOND)
+
+static void on_interrupt(void *context)
+{
+    ((struct console *)context)->interrupted_by = SIGINT;
+}
+
+static void on_terminate(void *context)
+{
+    ((struct console *)context)->interrupted_by = SIGTERM;
+}
+
+static void wake(void *context)
+{
+    (void)context;
+}
+
+void console_open(struct console *console, const struct options *options)
+{
+    *console = (struct console){.options = options,
+                                .loop = loop_create(),
+                                .json = options_get(options, OPTION_JSON),
+                                .began = clock_now()};
+    loop_on_signal(console->loop, SIGINT, on_interrupt, console);
+    loop_on_signal(console->loop, SIGTERM, on_terminate, console);
+}
+
+int console_close(struct console *console, int code)
+{
+    console_clear_progress(console);
+    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    if (!written)
+        fprintf(stderr, "clexplore: cannot write the output: %s\n", strerror(errno));
+    loop_destroy(console->loop);
+    if (console->interrupted_by)
+        raise(console->interrupted_by);
+    return written ? code : EXIT_BAD_INPUT;
+}
+
+void console_clear_progress(struct console *console)
+{
+    if (console->shows_progress)
+        fprintf(stderr, "\r%60s\r", "");
+    console->shows_progress = false;
+}
+
+bool console_wait(struct console *console, const char *doing)
+{
+    int64_t elapsed = clock_now() - console->began;
+    if (isatty(STDERR_FILENO)) {
+        if (elapsed > PROGRESS_DELAY) {
+            fprintf(stderr, "\r%-60.60s",
+                    label_format("%s... %.1f s", doing, (double)elapsed / SECOND).text);
+            console->shows_progress = true;
+        }
+        loop_after(console->loop, 100 * MILLISECOND, wake, console);
+    }
+    loop_step(console->loop);
+    return !console->interrupted_by;
+}
+
+bool console_await_inventory(struct console *console, const struct inventory *inventory)
+{
+    while (inventory_busy(inventory) && console_wait(console, "asking the drivers"))
+        continue;
+    console_clear_progress(console);
+    return !console->interrupted_by;
+}
+
+void console_print(FILE *to, const char *format, ...)
+{
+    struct pool scratch = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    fputs(text_printable(&scratch, pool_vformat(&scratch, format, arguments)), to);
+    va_end(arguments);
+    pool_free(&scratch);
+}
+
+void console_print_findings(FILE *to, const struct findings *findings)
+{
+    struct pool scratch = {0};
+    fflush(stdout);
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        const char *place = place_text(&scratch, &finding->place);
+        console_print(to, "%s%s%s: %s [%s]\n", place, *place ? ": " : "",
+                      severity_name(finding->severity), finding->message,
+                      finding_kind_name(finding->kind));
+        if (finding->fix)
+            console_print(to, "  fix: %s\n", finding->fix);
+    }
+    pool_free(&scratch);
+}
+
+void console_print_json(json_t *root, const struct findings *findings)
+{
+    struct pool scratch = {0};
+    json_object_set_new(root, "findings", json_findings(findings));
+    puts(json_finish(&scratch, root));
+    pool_free(&scratch);
+}
+
+void console_print_failure(const struct options *options, const struct findings *findings)
+{
+    if (!options_get(options, OPTION_JSON))
+        console_print_findings(stderr, findings);
+    else if (options->command == COMMAND_LIST || options->command == COMMAND_DOCTOR)
+        console_print_json(json_pack("{s[]}", "devices"), findings);
+    else if (options->command == COMMAND_KERNELS)
+        console_print_json(json_pack("{s[]}", "kernels"), findings);
+    else if (str_equal(options_get(options, OPTION_DEVICE), "all"))
+        console_print_json(json_pack("{sb s[]}", "ok", false, "runs"), findings);
+    else
+        console_print_json(json_pack("{sb sn ss ss s[] s{}}", "ok", false, "device", "log", "",
+                                     "output", "", "steps", "buffers"),
+                           findings);
+}

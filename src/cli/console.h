@@ -1,0 +1,46 @@
+/* What the subcommands share: their loop, safe printing, and progress on a terminal. */
+#ifndef CLEXPLORE_CLI_CONSOLE_H
+#define CLEXPLORE_CLI_CONSOLE_H
+
+#include "cli/options.h"
+#include "formats/json.h"
+
+#include <stdio.h>
+
+struct console {
+    const struct options *options;
+    struct loop *loop;
+    bool json;
+    int interrupted_by; /* a signal, or 0 */
+    int64_t began;
+    bool shows_progress;
+};
+
+void console_open(struct console *console, const struct options *options);
+
+/* Returns `code`, or 2 if stdout could not be written. After a signal, it dies of that signal. */
+int console_close(struct console *console, int code);
+
+/* Waits for the next event, showing `doing` if the wait grows long. False once interrupted. */
+bool console_wait(struct console *console, const char *doing);
+void console_clear_progress(struct console *console);
+
+/* Waits until the inventory has nothing more to ask. False if interrupted. */
+bool console_await_inventory(struct console *console, const struct inventory *inventory);
+
+/* As fprintf, but control characters other than \n and \t are shown, not obeyed. */
+void console_print(FILE *to, const char *format, ...) PRINTF_LIKE(2, 3);
+void console_print_findings(FILE *to, const struct findings *findings);
+
+/* Adds "findings" to `root`, prints it and releases it. */
+void console_print_json(json_t *root, const struct findings *findings);
+
+/* Reports findings when there is nothing else to report, in the shape of the command's JSON. */
+void console_print_failure(const struct options *options, const struct findings *findings);
+
+int cli_list(const struct options *options);
+int cli_doctor(const struct options *options);
+int cli_kernels(const struct options *options);
+int cli_run(const struct options *options);
+
+#endif

@@ -1,0 +1,139 @@
+#include "cli/console.h"
+
+#include "model/sheet.h"
+
+struct view {
+    const struct inventory *inventory;
+    const struct device *only; /* NULL for all */
+    const struct device *usual;
+    bool all;
+    struct pool pool;
+};
+
+static void print_sheet(const struct sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        const struct sheet_row *row = &sheet->rows[i];
+        if (row->is_heading)
+            console_print(stdout, "      %s\n", row->label);
+        else
+            console_print(stdout, "        %-28s %s%s%s%s\n", row->label, row->value,
+                          row->name ? "  [" : "", row->name ? row->name : "", row->name ? "]" : "");
+    }
+}
+
+static void print_platform(struct view *view, const struct platform *platform,
+                           const struct driver *driver)
+{
+    if (view->only && view->only->platform != platform)
+        return;
+    console_print(stdout, "%s  (%s%s)\n", platform->name, driver_name(driver),
+                  driver->registered ? "" : ", not registered: unseen by other programs");
+    if (!platform->device_count) {
+        console_print(stdout, "     no devices\n");
+        struct sheet sheet =
+            view->all ? sheet_of_platform(&view->pool, platform) : (struct sheet){0};
+        print_sheet(&sheet);
+    }
+    for (size_t i = 0; i < platform->device_count; i++) {
+        const struct device *device = &platform->devices[i];
+        if (view->only && view->only != device)
+            continue;
+        console_print(stdout, "%c %zu  %s  %s  %s\n", device == view->usual ? '*' : ' ', device->id,
+                      device_type_name(device->type), device->name,
+                      device_outline(&view->pool, device));
+        struct sheet sheet = view->all ? sheet_of_device(&view->pool, device) : (struct sheet){0};
+        print_sheet(&sheet);
+    }
+}
+
+static json_t *device_json(struct view *view, const struct device *device)
+{
+    json_t *object = json_device(device);
+    json_object_set_new(object, "default", json_boolean(device == view->usual));
+    if (!view->all)
+        return object;
+    json_t *properties = json_object();
+    json_t *formats = json_array();
+    json_add_properties(properties, &device->properties);
+    json_add_properties(properties, &device->platform->properties);
+    for (size_t i = 0; i < device->format_count; i++)
+        json_array_append_new(
+            formats, json_pack("{ss+ ss+}", "order", "CL_",
+                               image_order_name(&view->pool, device->formats[i].order), "type",
+                               "CL_", image_channel_name(&view->pool, device->formats[i].channel)));
+    json_object_set_new(object, "properties", properties);
+    json_object_set_new(object, "image_formats", formats);
+    return object;
+}
+
+static json_t *platform_json(const struct view *view, const struct platform *platform,
+                             const struct driver *driver)
+{
+    json_t *object = json_pack("{so so sb so}", "name", json_text(platform->name), "driver",
+                               json_text(driver->library), "registered", driver->registered,
+                               "device_count", json_count(platform->device_count));
+    if (view->all) {
+        json_t *properties = json_object();
+        json_add_properties(properties, &platform->properties);
+        json_object_set_new(object, "properties", properties);
+    }
+    return object;
+}
+
+static void report(struct view *view, bool json, const struct findings *findings)
+{
+    const struct inventory *inventory = view->inventory;
+    json_t *devices = json_array();
+    json_t *platforms = json_array();
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        const struct slot *slot = &inventory->slots[i];
+        for (size_t p = 0; p < slot->listing.platform_count; p++) {
+            if (json)
+                json_array_append_new(
+                    platforms, platform_json(view, &slot->listing.platforms[p], slot->driver));
+            else
+                print_platform(view, &slot->listing.platforms[p], slot->driver);
+        }
+    }
+    for (size_t i = 0; json && i < inventory->devices.count; i++) {
+        if (!view->only || view->only == inventory->devices.items[i])
+            json_array_append_new(devices, device_json(view, inventory->devices.items[i]));
+    }
+    if (json)
+        console_print_json(json_pack("{sO sO}", "devices", devices, "platforms", platforms),
+                           findings);
+    else
+        console_print_findings(stderr, findings);
+    json_decref(devices);
+    json_decref(platforms);
+}
+
+int cli_list(const struct options *options)
+{
+    struct console console;
+    struct findings findings = {0};
+    console_open(&console, options);
+    struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
+    struct view view = {.inventory = inventory, .all = options_get(options, OPTION_ALL)};
+    const char *spec = options_get(options, OPTION_DEVICE);
+    bool found = false;
+    if (view.all)
+        inventory_want_details(inventory);
+    if (console_await_inventory(&console, inventory)) {
+        inventory_stop_idle_workers(inventory);
+        inventory_findings(inventory, &findings);
+        view.usual = devices_choose(&inventory->devices, NULL, &findings);
+        bool chooses = view.usual && spec && !str_equal(spec, "all");
+        view.only = chooses ? devices_choose(&inventory->devices, spec, &findings) : NULL;
+        found = chooses ? view.only : view.usual;
+        if (chooses && !found)
+            console_print_failure(options, &findings);
+        else
+            report(&view, console.json, &findings);
+    }
+    pool_free(&view.pool);
+    inventory_free(inventory);
+    findings_free(&findings);
+    return console_close(&console, found ? EXIT_FINE : EXIT_NO_DEVICE);
+}

@@ -1,0 +1,302 @@
+#include "cli/options.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "engine/catalog.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define FOR(command) (1U << COMMAND_##command)
+#define RUNNING (FOR(EXPLORE) | FOR(RUN))
+#define REPORTING (FOR(LIST) | FOR(DOCTOR) | FOR(KERNELS) | FOR(RUN))
+
+enum { MOST_REPEATS = 1000000, LONGEST_TIMEOUT = 1000000 };
+
+static const struct {
+    const char *name, *operands, *summary, *examples;
+} commands[COMMAND_ID_COUNT] = {
+    {"", "[WHAT] [options]", "the explorer; with WHAT, opens and runs it",
+     "  clexplore\n  clexplore vector-add\n  clexplore blur.cl -g 512x512\n"},
+    {"list", "[--all]", "platforms and devices",
+     "  clexplore list\n  clexplore list --all -d gpu --json\n"},
+    {"doctor", "[--report]", "which devices work, and why others do not",
+     "  clexplore doctor\n  clexplore doctor --report > report.md\n"},
+    {"kernels", "", "the bundled experiments", "  clexplore kernels\n"},
+    {"run", "WHAT [options]", "build, run, check and report",
+     "  clexplore run vector-add --print output\n  clexplore run saxpy.cl -s n=1000 -s x.fill=i -s "
+     "'y.expect=alpha*x[i]+y[i]'\n"
+     "  clexplore run reduce.cl -g 4096 -l 64 --check\n  clexplore run stream -d all --json\n"},
+};
+
+static const struct option_info {
+    char letter;
+    const char *name;
+    const char *value; /* NULL for a flag */
+    unsigned commands;
+    const char *help;
+} table[OPTION_COUNT] = {
+    [OPTION_DEVICE] = {'d', "device", "SPEC", RUNNING | FOR(LIST) | FOR(DOCTOR),
+                       "a number from list, gpu, cpu, part of a name, or all"},
+    [OPTION_KERNEL] = {'k', "kernel", "NAME", RUNNING, "which kernel of the file"},
+    [OPTION_GLOBAL] = {'g', "global", "SIZES", RUNNING, "the global size: 1024, 1024,2 or 1024x2"},
+    [OPTION_LOCAL] = {'l', "local", "SIZES", RUNNING, "the local size, or auto"},
+    [OPTION_OFFSET] = {0, "offset", "SIZES", RUNNING, "the global offset"},
+    [OPTION_SET] = {'s', "set", "KEY=VALUE", RUNNING,
+                    "n=16, a.count=16, a.fill=i*2 or triad.local=64"},
+    [OPTION_DEFINE] = {'D', "define", "NAME[=VALUE]", RUNNING, "a macro for the build"},
+    [OPTION_INCLUDE] = {'I', "include", "DIR", RUNNING, "a folder with headers"},
+    [OPTION_OPTIONS] = {0, "options", "TEXT", RUNNING, "more build options"},
+    [OPTION_PRINT] = {0, "print", "BUFFER", FOR(RUN), "show all of a buffer's values"},
+    [OPTION_DUMP] = {0, "dump", "BUFFER=FILE", FOR(RUN),
+                     "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
+    [OPTION_REPEAT] = {0, "repeat", "N", RUNNING, "timed passes after the first"},
+    [OPTION_TIMEOUT] = {0, "timeout", "SECONDS", RUNNING,
+                        "the deadline for each launch (10; none on the screen)"},
+    [OPTION_CHECK] = {0, "check", NULL, RUNNING, "also run under Oclgrind, to find races and more"},
+    [OPTION_NO_GUARD] = {0, "no-guard", NULL, RUNNING,
+                         "skip the passes that look for stray accesses"},
+    [OPTION_SAVE] = {0, "save", "FILE.ini", FOR(RUN), "write the experiment"},
+    [OPTION_ALL] = {'a', "all", NULL, FOR(LIST), "add every property"},
+    [OPTION_REPORT] = {0, "report", NULL, FOR(DOCTOR), "Markdown for a bug report"},
+    [OPTION_THEME] = {0, "theme", "NAME", FOR(EXPLORE),
+                      "colours: a bundled theme's name, or an .ini file"},
+    [OPTION_JSON] = {0, "json", NULL, REPORTING, "one JSON object on stdout"},
+    [OPTION_HELP] = {'h', "help", NULL, REPORTING | FOR(EXPLORE), "this help"},
+    [OPTION_VERSION] = {'V', "version", NULL, FOR(EXPLORE), "the version"},
+};
+
+const char *options_get(const struct options *options, enum option_id id)
+{
+    const struct strings *given = &options->given[id];
+    return given->count ? given->items[given->count - 1] : NULL;
+}
+
+static void refuse_unknown(struct options *options, const char *word, struct findings *findings)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        strings_add(&options->pool, &names, table[i].name);
+    const char *nearest =
+        strings_nearest(&names, pool_slice(&options->pool, word + strspn(word, "-"),
+                                           strcspn(word + strspn(word, "-"), "=")));
+    findings_refuse(findings, NOWHERE, "there is no option %s", word);
+    findings_suggest(findings, nearest ? pool_format(&options->pool, "did you mean --%s?", nearest)
+                                       : "--help lists the options");
+}
+
+/* Reads the option at argv[at], and returns the index of its last word. */
+static int read_option(int argc, char **argv, int at, struct options *options,
+                       struct findings *findings)
+{
+    const char *word = argv[at];
+    bool is_long = word[1] == '-';
+    const char *name = pool_slice(&options->pool, word + 2, is_long ? strcspn(word + 2, "=") : 0);
+    const char *attached = word + 2 + strlen(name);
+    for (size_t id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &table[id];
+        if (is_long ? !str_equal(info->name, name)
+                    : info->letter != word[1] || (!info->value && *attached))
+            continue;
+        if (!info->value && *attached)
+            findings_refuse(findings, NOWHERE, "--%s takes no value", name);
+        else if (info->value && !*attached && at + 1 == argc)
+            findings_refuse(findings, NOWHERE, "%s needs %s after it", word, info->value);
+        else
+            strings_add(&options->pool, &options->given[id],
+                        info->value && !*attached ? argv[++at] : attached + (is_long && *attached));
+        return at;
+    }
+    refuse_unknown(options, word, findings);
+    return at;
+}
+
+static void read_operands(const struct strings *operands, bool may_name_command,
+                          struct options *options, struct findings *findings)
+{
+    size_t next = 0;
+    for (enum command_id id = COMMAND_LIST;
+         may_name_command && operands->count && id < COMMAND_ID_COUNT; id++) {
+        if (str_equal(operands->items[0], commands[id].name)) {
+            options->command = id;
+            next = 1;
+        }
+    }
+    if (next < operands->count && RUNNING & 1U << options->command)
+        options->what = operands->items[next++];
+    struct strings names = {0};
+    for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
+        strings_add(&options->pool, &names, commands[id].name);
+    const char *meant =
+        options->command == COMMAND_EXPLORE && options->what && !file_exists(options->what)
+            ? strings_nearest(&names, options->what)
+            : NULL;
+    if (meant) {
+        findings_refuse(findings, NOWHERE, "there is no command or file named '%s'", options->what);
+        findings_fix(findings, "did you mean '%s'?", meant);
+    } else if (next < operands->count) {
+        findings_refuse(findings, NOWHERE, "'%s' is one word too many", operands->items[next]);
+        findings_suggest(findings, strchr(operands->items[next], '=')
+                                       ? "to set a value, put -s before it"
+                                       : "--help shows the usage");
+    } else if (options->command == COMMAND_RUN && !options->what &&
+               !options_get(options, OPTION_HELP)) {
+        findings_refuse(findings, NOWHERE,
+                        "run needs a kernel source, an experiment or a bundled name");
+        findings_fix(findings, "try `clexplore run vector-add`");
+    }
+}
+
+static void read_numbers(struct options *options, struct findings *findings)
+{
+    const char *repeat = options_get(options, OPTION_REPEAT);
+    const char *timeout = options_get(options, OPTION_TIMEOUT);
+    struct number value;
+    options->run = run_options_default();
+    if (repeat && number_parse(repeat, &value) && number_make_whole(&value) && value.integer >= 1 &&
+        value.integer <= MOST_REPEATS)
+        options->run.settings =
+            (struct run_settings){(size_t)value.integer, 0, options->run.settings.guarding};
+    else if (repeat)
+        findings_refuse(findings, NOWHERE, "--repeat takes a whole number from 1 to %d, not '%s'",
+                        MOST_REPEATS, repeat);
+    if (timeout && number_parse(timeout, &value) && number_to_real(value) > 0 &&
+        number_to_real(value) <= LONGEST_TIMEOUT)
+        options->run.timeout = (int64_t)(number_to_real(value) * SECOND);
+    else if (timeout)
+        findings_refuse(findings, NOWHERE,
+                        "--timeout takes a number of seconds above 0 and up to %d, not '%s'",
+                        LONGEST_TIMEOUT, timeout);
+    if (options_get(options, OPTION_NO_GUARD))
+        options->run.settings.guarding = GUARDING_NONE;
+}
+
+bool options_parse(int argc, char **argv, struct options *options, struct findings *findings)
+{
+    *options = (struct options){0};
+    struct strings operands = {0};
+    bool options_ended = false;
+    bool may_name_command = true;
+    for (int at = 1; at < argc; at++) {
+        if (options_ended || argv[at][0] != '-' || !argv[at][1]) {
+            strings_add(&options->pool, &operands, argv[at]);
+        } else if (str_equal(argv[at], "--")) {
+            options_ended = true;
+            may_name_command = operands.count > 0;
+        } else {
+            at = read_option(argc, argv, at, options, findings);
+        }
+    }
+    if (may_name_command && operands.count && str_equal(operands.items[0], "help")) {
+        strings_add(&options->pool, &options->given[OPTION_HELP], "");
+        operands = (struct strings){operands.items + 1, operands.count - 1};
+    }
+    read_operands(&operands, may_name_command, options, findings);
+    for (size_t id = 0; id < OPTION_COUNT && !findings->count; id++) {
+        if (options->given[id].count && !(table[id].commands & 1U << options->command)) {
+            findings_refuse(findings, NOWHERE, "--%s does not go with %s", table[id].name,
+                            options->command ? commands[options->command].name : "the explorer");
+            findings_suggest(findings, table[id].commands & FOR(RUN) ? "use it with `clexplore run`"
+                                                                     : "--help lists the options");
+        }
+    }
+    read_numbers(options, findings);
+    return !findings->count;
+}
+
+void options_free(struct options *options)
+{
+    pool_free(&options->pool);
+}
+
+void options_print_help(enum command_id command)
+{
+    if (command == COMMAND_EXPLORE)
+        puts("Explore OpenCL devices, and run kernels without host code.\n");
+    puts("Usage:");
+    for (enum command_id id = 0; id < COMMAND_ID_COUNT; id++) {
+        if (command == COMMAND_EXPLORE || id == command)
+            printf("  clexplore %-22s %s\n",
+                   label_format("%s%s%s", commands[id].name, id ? " " : "", commands[id].operands)
+                       .text,
+                   commands[id].summary);
+    }
+    if (RUNNING & 1U << command)
+        puts("\nWHAT is a kernel source of any name, an experiment (.ini), or a bundled name.");
+    puts("\nOptions:");
+    for (size_t id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &table[id];
+        if (info->commands & 1U << command)
+            printf("  %-3s %-21s %s\n", info->letter ? label_format("-%c,", info->letter).text : "",
+                   label_format("--%s %s", info->name, info->value ? info->value : "").text,
+                   info->help);
+    }
+    printf("\nExamples:\n%s\nExit codes: 0 success, 1 the kernel failed, 2 bad input, 3 no usable "
+           "device.\n",
+           commands[command].examples);
+}
+
+static void append_setting(struct pool *pool, struct experiment *experiment, const char *key,
+                           const char *separator, const char *more)
+{
+    const char *earlier = experiment_get(experiment, EXPERIMENT_KEY(key));
+    experiment_set(experiment, EXPERIMENT_KEY(key),
+                   earlier ? pool_format(pool, "%s%s%s", earlier, separator, more) : more);
+}
+
+static void apply_build_options(struct pool *pool, const struct options *options,
+                                struct experiment *experiment, struct findings *findings)
+{
+    for (size_t i = 0; i < options->given[OPTION_DEFINE].count; i++) {
+        const char *text = options->given[OPTION_DEFINE].items[i];
+        const char *sign = strchrnul(text, '=');
+        const char *name = pool_slice(pool, text, (size_t)(sign - text));
+        if (str_is_name(name))
+            experiment_set(experiment, DEFINE_KEY(name), *sign ? sign + 1 : "1");
+        else if (str_name_length(name) && name[str_name_length(name)] == '(' && !strchr(text, '\''))
+            append_setting(pool, experiment, "options", " ", pool_format(pool, "'-D%s'", text));
+        else
+            findings_refuse(findings, NOWHERE, "-D %s: '%s' is not a name that C allows", text,
+                            name);
+    }
+    for (size_t i = 0; i < options->given[OPTION_INCLUDE].count; i++) {
+        const char *folder = options->given[OPTION_INCLUDE].items[i];
+        if (!file_is_folder(folder)) {
+            findings_refuse(findings, NOWHERE, "-I %s: there is no such folder", folder);
+            findings_suggest(findings, file_suggest(pool, folder));
+        }
+        append_setting(pool, experiment, "include", ":", path_absolute(pool, folder));
+    }
+    for (size_t i = 0; i < options->given[OPTION_OPTIONS].count; i++)
+        append_setting(pool, experiment, "options", " ", options->given[OPTION_OPTIONS].items[i]);
+}
+
+static void set_for_all_steps(struct experiment *experiment, const char *key, const char *value)
+{
+    bool has_steps = false;
+    for (size_t i = 0; value && i < experiment->count; i++) {
+        if (experiment->sections[i].kind == SECTION_STEP) {
+            experiment_set(experiment, STEP_KEY(experiment->sections[i].name, key), value);
+            has_steps = true;
+        }
+    }
+    if (value && !has_steps)
+        experiment_set(experiment, STEP_KEY("", key), value);
+}
+
+bool options_open_experiment(const struct options *options, struct experiment *out,
+                             struct findings *findings)
+{
+    if (!catalog_open(options->what, out, findings))
+        return false;
+    struct pool scratch = {0};
+    if (options_get(options, OPTION_KERNEL))
+        experiment_choose_kernel(out, options_get(options, OPTION_KERNEL));
+    for (enum option_id id = OPTION_GLOBAL; id <= OPTION_OFFSET; id++)
+        set_for_all_steps(out, table[id].name, options_get(options, id));
+    apply_build_options(&scratch, options, out, findings);
+    for (size_t i = 0; i < options->given[OPTION_SET].count; i++)
+        experiment_assign(out, options->given[OPTION_SET].items[i], findings);
+    pool_free(&scratch);
+    return !findings_first_error(findings);
+}

@@ -1,0 +1,250 @@
+#include "cli/run_report.h"
+
+#include "base/path.h"
+#include "engine/checker.h"
+#include "engine/comparison.h"
+#include "formats/data.h"
+#include "formats/experiment_file.h"
+#include "formats/source_file.h"
+
+#include <string.h>
+
+struct session {
+    struct console console;
+    const struct options *options;
+    struct experiment experiment;
+    struct inventory *inventory;
+    struct findings findings;
+    struct pool pool;
+    bool lacks_device;
+};
+
+static const struct plan_buffer *named_buffer(struct session *session, const struct plan *plan,
+                                              const char *option, const char *name)
+{
+    const struct plan_buffer *buffer = plan_buffer(plan, name);
+    if (buffer && plan_buffer_has_contents(buffer))
+        return buffer;
+    struct strings names = plan_buffer_names(&session->pool, plan);
+    if (buffer)
+        findings_refuse(&session->findings, NOWHERE, "%s %s: the host cannot read %s", option, name,
+                        buffer->count ? "__local memory" : "a NULL buffer");
+    else
+        findings_refuse(&session->findings, NOWHERE, "%s: there is no buffer named '%s'", option,
+                        name);
+    findings_suggest(&session->findings, strings_suggest(&session->pool, &names, name));
+    return NULL;
+}
+
+static void deliver_buffers(struct session *session, const struct outcome *outcome)
+{
+    const struct strings *printed = &session->options->given[OPTION_PRINT];
+    const struct strings *dumped = &session->options->given[OPTION_DUMP];
+    for (size_t i = 0; i < printed->count; i++)
+        named_buffer(session, &outcome->plan, "--print", printed->items[i]);
+    for (size_t i = 0; i < dumped->count; i++) {
+        const char *sign = strchr(dumped->items[i], '=');
+        const struct plan_buffer *buffer = named_buffer(
+            session, &outcome->plan, "--dump",
+            pool_slice(&session->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
+        if (buffer)
+            data_write(path_expand_home(&session->pool, sign + 1), &buffer->type, &buffer->shape,
+                       contents_view(buffer, outcome->memory.bytes).after, &session->findings);
+    }
+}
+
+static bool has_input_error(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].kind == FINDING_INPUT &&
+            findings->items[i].severity == SEVERITY_ERROR)
+            return true;
+    }
+    return false;
+}
+
+/* What the options ask for beyond the run itself: --check, --print, --dump and --save. */
+static void follow_up(struct session *session, struct runner *runner)
+{
+    if (options_get(session->options, OPTION_CHECK) && runner_has_launched(runner)) {
+        struct checker *checker = checker_start(runner, &session->experiment, NULL, NULL);
+        while (checker->busy && console_wait(&session->console, "checking with Oclgrind"))
+            continue;
+        findings_merge(&session->findings, &checker->findings);
+        session->lacks_device |= checker->is_missing;
+        checker_free(checker);
+    }
+    console_clear_progress(&session->console);
+    if (session->console.interrupted_by)
+        return;
+    if (runner->outcome_is_current)
+        deliver_buffers(session, runner->outcome);
+    const char *path = options_get(session->options, OPTION_SAVE);
+    if (path && !has_input_error(&runner->findings))
+        runner_save(runner, &session->experiment, path, &session->findings);
+}
+
+static json_t *with_verdict(json_t *object, const struct findings *findings)
+{
+    json_object_set_new(object, "ok", json_boolean(!findings_first_error(findings)));
+    return object;
+}
+
+static void run_on_one(struct session *session, const struct device *device)
+{
+    const struct strings *printed = &session->options->given[OPTION_PRINT];
+    struct runner *runner = runner_create(session->inventory, device, NULL, NULL, NULL);
+    runner_start(runner, &session->experiment, &session->options->run);
+    while (runner->busy && console_wait(&session->console, phase_name(runner->progress.phase)))
+        inventory_stop_idle_workers(session->inventory);
+    findings_merge(&session->findings, &runner->findings);
+    session->lacks_device = runner->failed_stage && str_among(runner->failed_stage, "load context");
+    if (!session->console.interrupted_by)
+        follow_up(session, runner);
+    findings_sort(&session->findings);
+    if (!session->console.interrupted_by && session->console.json) {
+        console_print_json(with_verdict(run_report_json(runner, printed), &session->findings),
+                           &session->findings);
+    } else if (!session->console.interrupted_by) {
+        run_report_text(runner, printed);
+        console_print_findings(stderr, &session->findings);
+    }
+    runner_free(runner);
+}
+
+/* An error that only some devices have is named with its device. */
+static void gather_from_all(struct session *session, const struct comparison *comparison)
+{
+    for (size_t r = 0; r < comparison->runner_count; r++) {
+        const struct runner *runner = comparison->runners[r];
+        struct findings named = {0};
+        for (size_t i = 0; i < runner->findings.count; i++) {
+            struct finding finding = runner->findings.items[i];
+            if (finding.kind != FINDING_INPUT && finding.kind != FINDING_GUESS)
+                finding.message =
+                    pool_format(&session->pool, "on device %zu (%s): %s", runner->device->id,
+                                platform_nickname(runner->device->platform), finding.message);
+            findings_copy_one(&named, &finding);
+        }
+        findings_merge(&session->findings, &named);
+        findings_free(&named);
+    }
+    findings_merge(&session->findings, &comparison->findings);
+}
+
+static void report_all(struct session *session, const struct comparison *comparison)
+{
+    const struct strings *printed = &session->options->given[OPTION_PRINT];
+    json_t *runs = json_array();
+    for (size_t i = 0; i < comparison->runner_count; i++) {
+        const struct runner *runner = comparison->runners[i];
+        if (session->console.json) {
+            json_t *run = with_verdict(run_report_json(runner, printed), &runner->findings);
+            json_object_set_new(run, "findings", json_findings(&runner->findings));
+            json_array_append_new(runs, run);
+        } else if (runner->outcome_is_current && (i == 0 || printed->count)) {
+            run_report_text(runner, printed);
+            putchar('\n');
+        }
+    }
+    if (session->console.json) {
+        console_print_json(
+            with_verdict(json_pack("{sn sO}", "ok", "runs", runs), &session->findings),
+            &session->findings);
+    } else {
+        struct strings table = comparison_table(&session->pool, comparison);
+        console_print(stdout, "%s\n", strings_join(&session->pool, &table, "\n"));
+        console_print_findings(stderr, &session->findings);
+    }
+    json_decref(runs);
+}
+
+static void run_on_all(struct session *session)
+{
+    struct comparison *comparison = comparison_start(session->inventory, &session->experiment,
+                                                     &session->options->run, NULL, NULL);
+    while (comparison->busy &&
+           console_wait(&session->console,
+                        label_format("running on device %zu of %zu", comparison->runner_count,
+                                     session->inventory->devices.count)
+                            .text))
+        continue;
+    if (!session->console.interrupted_by) {
+        gather_from_all(session, comparison);
+        follow_up(session, comparison->runners[0]);
+        findings_sort(&session->findings);
+    }
+    if (!session->console.interrupted_by)
+        report_all(session, comparison);
+    comparison_free(comparison);
+}
+
+static bool check_outputs(struct session *session)
+{
+    const struct strings *dumped = &session->options->given[OPTION_DUMP];
+    const char *saved = options_get(session->options, OPTION_SAVE);
+    for (size_t i = 0; i < dumped->count; i++) {
+        if (!strchr(dumped->items[i], '=') || str_ends(dumped->items[i], "="))
+            return findings_refuse(&session->findings, NOWHERE,
+                                   "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'",
+                                   dumped->items[i]);
+    }
+    return !saved || experiment_file_named(saved) ||
+           findings_refuse(&session->findings, NOWHERE,
+                           "--save %s: an experiment's name must end in .ini", saved);
+}
+
+/* A source that cannot be read is bad input, whether or not there is a device. */
+static bool check_source(struct session *session)
+{
+    struct source source;
+    struct findings found = {0};
+    bool readable = source_load(&session->experiment, &(struct guessed_macros){0}, &source, &found);
+    if (!readable)
+        findings_merge(&session->findings, &found);
+    source_free(&source);
+    findings_free(&found);
+    return readable;
+}
+
+static void choose_and_run(struct session *session)
+{
+    const char *spec = options_get(session->options, OPTION_DEVICE);
+    bool on_all = str_equal(spec, "all");
+    inventory_findings(session->inventory, &session->findings);
+    const struct device *device =
+        devices_choose(&session->inventory->devices, on_all ? NULL : spec, &session->findings);
+    session->lacks_device = !device;
+    findings_sort(&session->findings);
+    if (!device)
+        console_print_failure(session->options, &session->findings);
+    else if (on_all)
+        run_on_all(session);
+    else
+        run_on_one(session, device);
+}
+
+int cli_run(const struct options *options)
+{
+    struct session session = {.options = options};
+    console_open(&session.console, options);
+    if (check_outputs(&session) &&
+        options_open_experiment(options, &session.experiment, &session.findings) &&
+        check_source(&session)) {
+        session.inventory = inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
+        if (console_await_inventory(&session.console, session.inventory))
+            choose_and_run(&session);
+        inventory_free(session.inventory);
+    } else {
+        console_print_failure(options, &session.findings);
+    }
+    int code = findings_first_error(&session.findings) ? EXIT_KERNEL_FAILED : EXIT_FINE;
+    if (session.lacks_device)
+        code = EXIT_NO_DEVICE;
+    if (has_input_error(&session.findings))
+        code = EXIT_BAD_INPUT;
+    experiment_free(&session.experiment);
+    findings_free(&session.findings);
+    pool_free(&session.pool);
+    return console_close(&session.console, code);
+}

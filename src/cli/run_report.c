@@ -1,0 +1,237 @@
+#include "cli/run_report.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+enum { PREVIEW_WIDTH = 64, LINE_WIDTH = 78, TEXT_PREVIEW = 200 };
+
+static const struct outcome *current(const struct runner *runner)
+{
+    return runner->outcome_is_current ? runner->outcome : NULL;
+}
+
+static void print_step(const struct outcome *outcome, size_t index)
+{
+    const struct plan_step *step = &outcome->plan.steps[index];
+    const struct ndrange *range = &step->range;
+    struct shape offset = {range->global.rank,
+                           {range->offset[0], range->offset[1], range->offset[2]}};
+    bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
+    console_print(stdout, "kernel   %s  global %s%s  local %s%s%s%s\n", plan_step_name(step),
+                  shape_text(&range->global).text, step->global_guessed ? " (guess)" : "",
+                  range->local.rank ? shape_text(&range->local).text : "auto",
+                  step->local_guessed && range->local.rank ? " (guess)" : "",
+                  has_offset ? "  offset " : "", has_offset ? shape_text(&offset).text : "");
+    if (index >= outcome->result.timing_count)
+        return;
+    struct timing_figures figures = timing_figures(&outcome->result.timings[index]);
+    struct label rates = outcome_rates(step, figures.median);
+    console_print(stdout, "         %s median, %s min, %zu run%s%s%s%s\n",
+                  units_time(figures.median).text, units_time(figures.min).text, figures.runs,
+                  plural(figures.runs), outcome->result.host_clock ? " by the host's clock" : "",
+                  *rates.text ? "  " : "", rates.text);
+}
+
+static void print_params(struct pool *pool, const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->param_count; i++) {
+        const struct plan_param *param = &plan->params[i];
+        if (param->value_count)
+            console_print(stdout, "value    %s = %s%s\n", param->name, plan_param_text(pool, param),
+                          param->guessed ? " (guess)" : "");
+    }
+}
+
+static void print_values(const struct contents_view *view, bool in_full)
+{
+    const struct plan_buffer *buffer = view->buffer;
+    size_t per_row = buffer->shape.rank > 1 ? buffer->shape.extent[0] : 0;
+    size_t column = 0;
+    fputs("        ", stdout);
+    for (size_t i = 0; i < buffer->count; i++) {
+        struct pool scratch = {0};
+        const char *text = type_element_text(&scratch, &buffer->type, view->after, i);
+        size_t width = text_characters(text) + 2;
+        bool row_ends =
+            per_row ? i % per_row == 0 : buffer->type.is_struct || column + width > LINE_WIDTH - 9;
+        if (!in_full && i && i + 1 < buffer->count && column + width > PREVIEW_WIDTH * 3 / 4) {
+            console_print(
+                stdout, " … %s",
+                type_element_text(&scratch, &buffer->type, view->after, buffer->count - 1));
+            i = buffer->count;
+        } else {
+            column = in_full && i && row_ends ? 0 : column;
+            console_print(stdout, "%s %s%s", i && !column ? "\n        " : "", text,
+                          i + 1 < buffer->count ? "," : "");
+            column += width;
+        }
+        pool_free(&scratch);
+    }
+    putchar('\n');
+}
+
+static void print_buffer(struct pool *pool, const struct outcome *outcome, size_t index,
+                         bool in_full)
+{
+    struct contents_view view = outcome_view(outcome, index);
+    const struct plan_buffer *buffer = view.buffer;
+    const char *sized = buffer->type.is_struct || buffer->type.component_count == 3
+                            ? pool_format(pool, ", %zu bytes each", buffer->type.size)
+                            : "";
+    console_print(stdout, "buffer   %s  %s%s[%s]%s%s", buffer->name,
+                  buffer->kind == ARGUMENT_LOCAL ? "__local " : "", buffer->type.name,
+                  shape_text(&buffer->shape).text, buffer->size_guessed ? " (guess)" : "", sized);
+    if (!plan_buffer_has_contents(buffer)) {
+        puts(buffer->count ? "" : "  NULL");
+        return;
+    }
+    bool shows_guess = buffer->contents_guessed && !buffer->type.is_struct;
+    console_print(stdout, "%s  %s\n",
+                  shows_guess ? pool_format(pool, "  fill %s (guess)", buffer->fills[0].text) : "",
+                  outcome_change_text(pool, outcome, index));
+    bool as_text = outcome_reads_as_text(outcome, index);
+    if (as_text)
+        console_print(stdout, "         \"%s\"\n",
+                      outcome_text(pool, outcome, index, in_full ? SIZE_MAX : TEXT_PREVIEW));
+    if (in_full || !as_text)
+        print_values(&view, in_full);
+    if (!as_text && !buffer->type.is_struct && outcome->result.summaries[index].changed)
+        console_print(stdout, "         %s\n", outcome_range_text(pool, outcome, index));
+}
+
+static void print_transfers(const struct outcome *outcome)
+{
+    for (size_t i = 0; i < outcome->result.command_count; i++) {
+        const struct command *command = &outcome->result.commands[i];
+        if (command->kind != COMMAND_KERNEL)
+            console_print(stdout, "%-8s %s  %s  %s\n", command_kind_name(command->kind),
+                          outcome->plan.buffers[command->index].name,
+                          units_time(command->end - command->start).text, command->call);
+    }
+}
+
+void run_report_text(const struct runner *runner, const struct strings *printed)
+{
+    struct pool scratch = {0};
+    const struct outcome *outcome = current(runner);
+    if (outcome) {
+        console_print(stdout, "device   %s\n", device_label(&scratch, runner->device));
+        console_print(stdout, "build    %s in %s\n", path_name(runner->source.files[0].path),
+                      units_time(runner->good->program.build_ns).text);
+        print_params(&scratch, &outcome->plan);
+        for (size_t i = 0; i < outcome->plan.step_count; i++)
+            print_step(outcome, i);
+        print_transfers(outcome);
+        for (size_t i = 0; i < outcome->plan.buffer_count; i++)
+            print_buffer(&scratch, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
+    }
+    if (*runner->output)
+        console_print(stdout, "printf\n%s%s", runner->output,
+                      str_ends(runner->output, "\n") ? "" : "\n");
+    pool_free(&scratch);
+}
+
+static json_t *step_json(const struct outcome *outcome, size_t index)
+{
+    const struct plan_step *step = &outcome->plan.steps[index];
+    const struct ndrange *range = &step->range;
+    json_t *object = json_pack(
+        "{so so so so so sn}", "kernel", json_text(kernel_shown_name(step->kernel)), "name",
+        json_text(plan_step_name(step)), "global",
+        json_sizes(range->global.extent, range->global.rank), "local",
+        range->local.rank ? json_sizes(range->local.extent, range->local.rank) : json_null(),
+        "offset", json_sizes(range->offset, range->global.rank), "time_ns");
+    if (index >= outcome->result.timing_count)
+        return object;
+    const struct timing *timing = &outcome->result.timings[index];
+    struct timing_figures figures = timing_figures(timing);
+    json_object_set_new(object, "time_ns",
+                        json_pack("{so so so so so ss}", "first", json_count(timing->first), "min",
+                                  json_count(figures.min), "median", json_count(figures.median),
+                                  "max", json_count(figures.max), "runs", json_count(figures.runs),
+                                  "clock", outcome->result.host_clock ? "host" : "device"));
+    if (step->bytes > 0 && figures.median)
+        json_object_set_new(object, "gbps", json_figure(step->bytes / (double)figures.median));
+    if (step->flops > 0 && figures.median)
+        json_object_set_new(object, "gflops", json_figure(step->flops / (double)figures.median));
+    return object;
+}
+
+static json_t *fields_json(const struct type *type)
+{
+    json_t *fields = json_array();
+    for (size_t i = 0; i < type->component_count; i++) {
+        const struct component *part = &type->components[i];
+        json_array_append_new(fields, json_pack("{so ss so}", "name", json_text(part->name), "type",
+                                                scalars[part->scalar].name, "offset",
+                                                json_count(part->offset)));
+    }
+    return fields;
+}
+
+static json_t *buffer_json(struct pool *pool, const struct outcome *outcome, size_t index,
+                           bool in_full)
+{
+    struct contents_view view = outcome_view(outcome, index);
+    const struct plan_buffer *buffer = view.buffer;
+    const struct summary *summary = &outcome->result.summaries[index];
+    const struct type *type = &buffer->type;
+    bool has_contents = plan_buffer_has_contents(buffer);
+    enum scalar scalar = type->is_struct ? SCALAR_DOUBLE : type->components[0].scalar;
+    json_t *object = json_pack(
+        "{so so so so sb so so so so}", "type", json_text(type->name), "count",
+        json_count(buffer->count), "shape", json_sizes(buffer->shape.extent, buffer->shape.rank),
+        "element_size", json_count(type->size), "size_guessed", buffer->size_guessed, "changed",
+        json_count(summary->changed), "min",
+        has_contents ? json_scalar(scalar, summary->min) : json_null(), "max",
+        has_contents ? json_scalar(scalar, summary->max) : json_null(), "mean",
+        has_contents ? json_figure(summary->mean) : json_null());
+    if (plan_buffer_has_expect(buffer))
+        json_object_set_new(object, "mismatches", json_count(summary->mismatches));
+    if (type->is_struct)
+        json_object_set_new(object, "fields", fields_json(type));
+    if (in_full)
+        json_object_set_new(object, "values",
+                            json_elements(type, view.after, has_contents ? buffer->count : 0));
+    if (in_full && type_is_text(type))
+        json_object_set_new(object, "text",
+                            json_text(outcome_text(pool, outcome, index, SIZE_MAX)));
+    return object;
+}
+
+static json_t *transfers_json(const struct outcome *outcome)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; outcome && i < outcome->result.command_count; i++) {
+        const struct command *command = &outcome->result.commands[i];
+        if (command->kind != COMMAND_KERNEL)
+            json_array_append_new(
+                list, json_pack("{so ss so so ss}", "buffer",
+                                json_text(outcome->plan.buffers[command->index].name), "direction",
+                                command_kind_name(command->kind), "call", json_text(command->call),
+                                "time_ns", json_count(command->end - command->start), "clock",
+                                command->by_host ? "host" : "device"));
+    }
+    return list;
+}
+
+json_t *run_report_json(const struct runner *runner, const struct strings *printed)
+{
+    struct pool scratch = {0};
+    const struct outcome *outcome = current(runner);
+    json_t *steps = json_array();
+    json_t *buffers = json_object();
+    for (size_t i = 0; outcome && i < outcome->plan.step_count; i++)
+        json_array_append_new(steps, step_json(outcome, i));
+    for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
+        const char *name = outcome->plan.buffers[i].name;
+        json_object_set_new(buffers, text_valid(&scratch, name),
+                            buffer_json(&scratch, outcome, i, strings_has(printed, name)));
+    }
+    pool_free(&scratch);
+    return json_pack("{sn so so so so so so so}", "ok", "device", json_device(runner->device),
+                     "log", json_text(runner->latest ? runner->latest->log : ""), "output",
+                     json_text(runner->output), "build_ns",
+                     runner->latest ? json_count(runner->latest->program.build_ns) : json_null(),
+                     "steps", steps, "buffers", buffers, "transfers", transfers_json(outcome));
+}

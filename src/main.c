@@ -1,0 +1,53 @@
+#include "cli/console.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* A closed standard descriptor would be reused for a worker's pipe, and output would land there. */
+static void fill_standard_descriptors(void)
+{
+    int fd;
+    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
+        continue;
+    if (fd >= 0)
+        close(fd);
+}
+
+static int explore(const struct options *options)
+{
+    if (options->what)
+        return cli_run(options);
+    int code = cli_list(options);
+    puts("\nThe explorer needs a terminal. Without one, try `clexplore run vector-add` or "
+         "`clexplore --help`.");
+    return code;
+}
+
+int main(int argc, char **argv)
+{
+    static int (*const commands[COMMAND_ID_COUNT])(const struct options *) = {
+        [COMMAND_EXPLORE] = explore,
+        [COMMAND_LIST] = cli_list,
+        [COMMAND_DOCTOR] = cli_list,
+        [COMMAND_KERNELS] = cli_kernels,
+        [COMMAND_RUN] = cli_run};
+    struct options options;
+    struct findings findings = {0};
+    int code = EXIT_FINE;
+    fill_standard_descriptors();
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error that can be reported */
+    if (!options_parse(argc, argv, &options, &findings)) {
+        console_print_failure(&options, &findings);
+        code = EXIT_BAD_INPUT;
+    } else if (options_get(&options, OPTION_HELP)) {
+        options_print_help(options.command);
+    } else if (options_get(&options, OPTION_VERSION)) {
+        puts("clexplore " PACKAGE_VERSION);
+    } else {
+        code = commands[options.command](&options);
+    }
+    options_free(&options);
+    findings_free(&findings);
+    return code;
+}
