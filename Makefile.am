@@ -125,7 +125,16 @@ libengine_a_SOURCES = \
 	src/engine/checker.h \
 	src/engine/comparison.c \
 	src/engine/comparison.h \
+	src/engine/doctor.c \
 	src/engine/doctor.h \
+	src/engine/doctor_exam.c \
+	src/engine/doctor_hardware.c \
+	src/engine/doctor_loaders.c \
+	src/engine/doctor_parts.h \
+	src/engine/doctor_registration.c \
+	src/engine/doctor_together.c \
+	src/engine/doctor_trial.c \
+	src/engine/doctor_variables.c \
 	src/engine/drivers.c \
 	src/engine/drivers.h \
 	src/engine/inventory.c \
@@ -151,6 +160,9 @@ clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
 clexplore_SOURCES = \
 	src/cli/console.c \
 	src/cli/console.h \
+	src/cli/doctor.c \
+	src/cli/doctor_report.c \
+	src/cli/doctor_report.h \
 	src/cli/kernels.c \
 	src/cli/list.c \
 	src/cli/options.c \
@@ -176,6 +188,8 @@ clexplore_worker_SOURCES = \
 	src/worker/workshop.h
 
 nobase_dist_pkgdata_DATA = \
+	kernels/doctor/self-test.cl \
+	kernels/doctor/self-test.ini \
 	kernels/grid-add.cl \
 	kernels/grid-add.ini \
 	kernels/hello.cl \

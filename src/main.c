@@ -29,7 +29,7 @@ int main(int argc, char **argv)
     static int (*const commands[COMMAND_ID_COUNT])(const struct options *) = {
         [COMMAND_EXPLORE] = explore,
         [COMMAND_LIST] = cli_list,
-        [COMMAND_DOCTOR] = cli_list,
+        [COMMAND_DOCTOR] = cli_doctor,
         [COMMAND_KERNELS] = cli_kernels,
         [COMMAND_RUN] = cli_run};
     struct options options;

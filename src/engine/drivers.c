@@ -41,9 +41,7 @@ struct search {
 
 const char *drivers_sudo_for(struct pool *pool, const char *path)
 {
-    while (!file_exists(path) && !str_equal(path, path_folder(pool, path)))
-        path = path_folder(pool, path);
-    return access(path, W_OK) == 0 ? "" : "sudo ";
+    return access(system_nearest_existing(pool, path), W_OK) == 0 ? "" : "sudo ";
 }
 
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd)
@@ -57,25 +55,95 @@ const char *drivers_write_command(struct pool *pool, const char *library, const 
                        system_quote(pool, icd));
 }
 
-const char *drivers_register_command(struct pool *pool, const struct drivers *drivers,
-                                     const struct driver *driver)
+const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver)
 {
-    const char *name = path_stem(pool, driver_name(driver));
+    const char *name = driver_name(driver);
+    name += !driver->icd && str_starts(name, "lib") ? strlen("lib") : 0;
+    name = pool_slice(pool, name, strcspn(name, "."));
     for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
         if (str_equal(path_name(known_drivers[i].pattern), path_name(driver->library)))
             name = known_drivers[i].icd;
     }
-    const char *folder =
-        file_is_folder(drivers->vendors) ? drivers->vendors : system_path(pool, SYSTEM_VENDORS);
     const char *icd = path_join(pool, folder, pool_format(pool, "%s.icd", name));
     for (int copy = 2; file_exists(icd); copy++)
         icd = path_join(pool, folder, pool_format(pool, "%s-%d.icd", name, copy));
-    return drivers_write_command(pool, driver->library, icd);
+    return icd;
+}
+
+const char *drivers_register_command(struct pool *pool, const struct drivers *drivers,
+                                     const struct driver *driver)
+{
+    bool is_read = !drivers->variable || file_is_folder(drivers->vendors);
+    const char *folder = is_read ? drivers->vendors : system_path(pool, SYSTEM_VENDORS);
+    const char *command =
+        drivers_write_command(pool, driver->library, drivers_free_icd(pool, folder, driver));
+    return is_read ? command : pool_format(pool, "%s && unset %s", command, drivers->variable);
+}
+
+static const char *removal(struct pool *pool, const char *icd)
+{
+    return pool_format(pool, "%srm %s", drivers_sudo_for(pool, path_folder(pool, icd)),
+                       system_quote(pool, icd));
+}
+
+static const char *disabling(struct pool *pool, const struct driver *driver)
+{
+    if (driver->icd)
+        return removal(pool, driver->icd);
+    if (!driver->in_variable)
+        return driver->registered ? "unset OCL_ICD_VENDORS" : NULL;
+    struct strings named = strings_split(pool, getenv("OCL_ICD_FILENAMES"), ":");
+    for (size_t i = named.count; i-- > 0;) {
+        if (str_equal(named.items[i], driver->library))
+            ARRAY_REMOVE(named.items, named.count, i);
+    }
+    return named.count ? pool_format(pool, "export OCL_ICD_FILENAMES=%s",
+                                     system_quote(pool, strings_join(pool, &named, ":")))
+                       : "unset OCL_ICD_FILENAMES";
+}
+
+const char *drivers_mend_command(struct pool *pool, const struct driver *driver,
+                                 const char *first_try)
+{
+    const char *disable = disabling(pool, driver);
+    if (first_try && disable)
+        return pool_format(pool, "%s   # or, to do without this driver: %s", first_try, disable);
+    return first_try ? first_try : disable;
+}
+
+const char *drivers_isolate_command(struct pool *pool, const struct driver *driver)
+{
+    return pool_format(pool,
+                       "export OCL_ICD_VENDORS=\"$(mktemp -d)/\" && unset OCL_ICD_FILENAMES && "
+                       "echo %s > \"${OCL_ICD_VENDORS}only.icd\"   # this driver alone",
+                       system_quote(pool, driver->library));
+}
+
+struct strings drivers_loaders(struct pool *pool)
+{
+    struct strings folders = system_library_folders(pool);
+    return system_find_library(pool, &folders, "libOpenCL.so.1");
+}
+
+/* Links are kept, since the file behind libnvidia-opencl.so.1 changes with each update. */
+static const char *on_linker_path(const struct search *search, const char *name)
+{
+    for (size_t i = 0; i < search->folders.count; i++) {
+        const char *path = path_join(search->pool, search->folders.items[i], name);
+        if (system_library_fits(search->pool, path))
+            return path;
+    }
+    return NULL;
 }
 
 /* Returns the driver that was already known for this library, or else adds it and returns NULL. */
 static struct driver *add_driver(struct search *search, struct driver driver)
 {
+    /* What no loader would load goes by its full name, which cannot lead to the current folder. */
+    if (!driver.registered && !driver.in_variable && driver.library[0] != '/')
+        driver.library = on_linker_path(search, driver.library);
+    if (!driver.library)
+        return NULL;
     struct drivers *drivers = search->drivers;
     struct strings files = system_find_library(search->pool, &search->folders, driver.library);
     driver.path = files.count ? files.items[0] : NULL;
@@ -93,12 +161,6 @@ static void report_icd(struct search *search, const char *icd, const char *probl
     findings_add(&search->drivers->findings, FINDING_LOADER, SEVERITY_WARNING,
                  (struct place){.file = icd}, "%s", problem);
     findings_suggest(&search->drivers->findings, fix);
-}
-
-static const char *removal(struct pool *pool, const char *icd)
-{
-    return pool_format(pool, "%srm %s", drivers_sudo_for(pool, path_folder(pool, icd)),
-                       system_quote(pool, icd));
 }
 
 /* Loaders take the file's bytes, less one final newline, as the library's name. */
@@ -135,12 +197,14 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
         return;
     }
     const char *library = lines.items[0];
-    if (!well_named && !strstr(library, ".so"))
+    if (!well_named && (!in_use || !strstr(library, ".so")))
         return;
     const char *flaw = flaw_in(pool, bytes, length, library);
-    struct driver *twin = add_driver(
-        search, (struct driver){
-                    .library = library, .icd = icd, .registered = in_use && well_named && !flaw});
+    struct driver *twin =
+        add_driver(search, (struct driver){.library = library,
+                                           .icd = icd,
+                                           .is_hidden = !in_use,
+                                           .registered = in_use && well_named && !flaw});
     if (!in_use || (twin && !well_named))
         return;
     if (twin) {
@@ -207,12 +271,8 @@ static void add_unregistered(struct search *search)
         struct strings found = {0};
         if (pattern[0] == '/')
             found = system_glob(pool, system_path(pool, pattern));
-        for (size_t f = 0; pattern[0] != '/' && !found.count && f < search->folders.count; f++) {
-            const char *path = path_join(pool, search->folders.items[f], pattern);
-            if (file_exists(path) && (strchr(pattern, '/') ||
-                                      system_find_library(pool, &search->folders, pattern).count))
-                strings_add(pool, &found, path);
-        }
+        else
+            strings_add(pool, &found, pattern);
         for (size_t f = 0; f < found.count; f++) {
             bool known = false; /* a second copy of a driver would list the same devices again */
             for (size_t d = 0; d < search->drivers->count; d++)
@@ -225,26 +285,55 @@ static void add_unregistered(struct search *search)
     }
 }
 
+/* Conda's loader reads its environment's folder, and not the system's. */
+static const char *default_vendors(struct search *search)
+{
+    struct pool *pool = search->pool;
+    const char *loader = on_linker_path(search, "libOpenCL.so.1");
+    const char *prefix =
+        loader ? path_folder(pool, path_folder(pool, path_absolute(pool, loader))) : NULL;
+    if (prefix && file_is_folder(path_join(pool, prefix, "conda-meta")))
+        return pool_format(pool, "%s" SYSTEM_VENDORS, prefix);
+    return system_path(pool, SYSTEM_VENDORS);
+}
+
+/* Where the loader looks unless it is told otherwise, and the system's folder if that is another.
+ */
+static void read_default_folders(struct search *search, const char *usual, bool in_use)
+{
+    const char *system = system_path(search->pool, SYSTEM_VENDORS);
+    read_vendors_folder(search, usual, in_use);
+    if (!str_equal(usual, system)) /* conda's package ocl-icd-system links the two */
+        read_vendors_folder(search, system,
+                            in_use &&
+                                file_exists(path_join(search->pool, usual, "ocl-icd-system")));
+}
+
 struct drivers drivers_find(enum search_scope scope)
 {
-    bool everywhere = scope != SEARCH_USUAL;
     struct drivers drivers = {0};
     struct search search = {&drivers, &drivers.pool, system_library_folders(&drivers.pool)};
-    const char *variable = system_variable("OCL_ICD_VENDORS");
-    const char *usual = system_variable("OPENCL_VENDOR_PATH");
-    if (!usual)
-        usual = system_path(search.pool, SYSTEM_VENDORS);
-    drivers.vendors = variable ? variable : usual;
-    if (variable)
-        read_variable_vendors(&search, variable, usual);
-    else
-        read_vendors_folder(&search, usual, true);
+    const char *usual = default_vendors(&search);
+    const char *vendors = system_variable("OCL_ICD_VENDORS");
+    const char *moved = system_variable("OPENCL_VENDOR_PATH");
+    drivers.vendors = moved ? moved : usual;
+    if (vendors) {
+        read_variable_vendors(&search, vendors, drivers.vendors);
+        drivers.variable = "OCL_ICD_VENDORS";
+        drivers.vendors = vendors;
+    } else if (moved) {
+        read_vendors_folder(&search, moved, true);
+        drivers.variable = "OPENCL_VENDOR_PATH";
+    } else {
+        read_default_folders(&search, usual, true);
+    }
+    drivers.is_partial = drivers.variable && scope == SEARCH_USUAL;
     struct strings named = strings_split(search.pool, getenv("OCL_ICD_FILENAMES"), ":");
     for (size_t i = 0; i < named.count; i++)
         add_driver(&search, (struct driver){.library = named.items[i], .in_variable = true});
-    if (variable && everywhere)
-        read_vendors_folder(&search, usual, false);
-    if (!variable || everywhere)
+    if (drivers.variable && !drivers.is_partial)
+        read_default_folders(&search, usual, false);
+    if (!drivers.is_partial)
         add_unregistered(&search);
     for (size_t i = drivers.count; scope == SEARCH_SIMULATOR && i-- > 0;) {
         if (!strstr(path_name(drivers.items[i].library), "oclgrind"))

@@ -8,8 +8,9 @@
 
 struct drivers {
     struct pool pool;
-    const char
-        *vendors; /* the folder, file or library that other programs take their drivers from */
+    const char *vendors;  /* the folder, file or library that other programs take drivers from */
+    const char *variable; /* the one that chose it, or NULL */
+    bool is_partial;      /* the search stopped there */
     struct driver *items;
     size_t count;
     struct findings findings; /* what is wrong with the .icd files */
@@ -24,11 +25,25 @@ enum search_scope {
 struct drivers drivers_find(enum search_scope scope);
 void drivers_free(struct drivers *drivers);
 
-/* The command that changes `path`, with sudo if this user needs it. */
+/* Every libOpenCL.so.1 on the linker's path, the one that it takes first. */
+struct strings drivers_loaders(struct pool *pool);
+
+/* "sudo " if this user needs it to change `path`, or else nothing. */
 const char *drivers_sudo_for(struct pool *pool, const char *path);
 
 /* The command that writes `library` into the .icd file `icd`. */
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd);
+
+/* A name for the driver's .icd file that is not taken in `folder`. */
+const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver);
+
+/* `first_try`, which may be NULL, and the command that takes a broken driver out of other
+ * programs' way. NULL if there is neither. */
+const char *drivers_mend_command(struct pool *pool, const struct driver *driver,
+                                 const char *first_try);
+
+/* The command that gives the programs of one shell this driver and no other, under any loader. */
+const char *drivers_isolate_command(struct pool *pool, const struct driver *driver);
 
 /* The command that makes other programs see a driver. */
 const char *drivers_register_command(struct pool *pool, const struct drivers *drivers,

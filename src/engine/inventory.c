@@ -86,20 +86,11 @@ static void fail(struct slot *slot, struct pool *pool, const char *message, cons
 {
     const struct driver *driver = slot->driver;
     findings_add(&slot->findings, FINDING_DRIVER,
-                 driver->icd || driver->in_variable || driver->registered ? SEVERITY_WARNING
-                                                                          : SEVERITY_NOTE,
+                 (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
+                     ? SEVERITY_WARNING
+                     : SEVERITY_NOTE,
                  (struct place){.file = driver->icd}, "%s", message);
-    const char *disable =
-        driver->in_variable ? "take it out of OCL_ICD_FILENAMES" : "unset OCL_ICD_VENDORS";
-    if (driver->icd)
-        disable =
-            pool_format(pool, "%srm %s", drivers_sudo_for(pool, path_folder(pool, driver->icd)),
-                        system_quote(pool, driver->icd));
-    if (first_try && (driver->icd || driver->in_variable))
-        findings_fix(&slot->findings, "%s   # or, to do without this driver: %s", first_try,
-                     disable);
-    else
-        findings_suggest(&slot->findings, first_try ? first_try : disable);
+    findings_suggest(&slot->findings, drivers_mend_command(pool, driver, first_try));
     worker_stop(slot->worker);
     slot->worker = NULL;
 }
@@ -181,10 +172,14 @@ static void on_death(void *context, const struct death *death)
     } else if (slot->state == SLOT_ASKED) {
         if (death->cause == DEATH_EXIT && strstr(death->last_words, "libOpenCL.so")) {
             slot->inventory->lacks_loader = true;
+            slot->inventory->loader_failure =
+                pool_text(&slot->inventory->pool,
+                          strstr(death->last_words, ": ") ? strstr(death->last_words, ": ") : "");
         } else if (death->cause == DEATH_NOT_STARTED) {
             findings_add(&slot->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
                          "clexplore's worker %s", how);
         } else {
+            slot->has_died = true;
             fail(slot, &scratch,
                  pool_format(&scratch, "while loading, the driver %s %s%s", library, how,
                              slot->driver->registered
@@ -218,11 +213,7 @@ struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
         worker_listen(slot->worker, listener_for(slot));
         worker_request(slot->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
     }
-    if (!inventory->drivers.count) {
-        struct strings folders = system_library_folders(&inventory->pool);
-        inventory->lacks_loader =
-            !system_find_library(&inventory->pool, &folders, "libOpenCL.so.1").count;
-    }
+    inventory->lacks_loader = !inventory->drivers.count && !drivers_loaders(&inventory->pool).count;
     return inventory;
 }
 
@@ -292,13 +283,24 @@ const struct listing *inventory_loader(const struct inventory *inventory)
     return found;
 }
 
+const char *inventory_loader_text(struct pool *pool, const struct inventory *inventory)
+{
+    const struct listing *listing = inventory_loader(inventory);
+    if (!listing)
+        return "none";
+    return str_equal(listing->loader_name, "") || !listing->loader_name
+               ? listing->loader
+               : pool_format(pool, "%s (%s)", listing->loader, listing->loader_name);
+}
+
 void inventory_findings(const struct inventory *inventory, struct findings *findings)
 {
     struct pool scratch = {0};
     if (inventory->lacks_loader) {
         findings_add(findings, FINDING_LOADER, SEVERITY_ERROR, NOWHERE,
                      "no OpenCL loader can be used: libOpenCL.so.1 is missing or damaged, so no "
-                     "program can reach a driver");
+                     "program can reach a driver%s",
+                     inventory->loader_failure ? inventory->loader_failure : "");
         findings_suggest(findings, packages_install(&scratch, PACKAGE_LOADER));
     }
     findings_merge(findings, &inventory->drivers.findings);
@@ -308,9 +310,10 @@ void inventory_findings(const struct inventory *inventory, struct findings *find
         findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
                      "no OpenCL driver is registered in %s (CL_PLATFORM_NOT_FOUND_KHR, -1001)",
                      inventory->drivers.vendors);
-        findings_suggest(findings, system_variable("OCL_ICD_VENDORS")
-                                       ? "unset OCL_ICD_VENDORS"
-                                       : packages_install(&scratch, PACKAGE_POCL));
+        findings_suggest(findings,
+                         inventory->drivers.is_partial
+                             ? pool_format(&scratch, "unset %s", inventory->drivers.variable)
+                             : packages_install(&scratch, PACKAGE_POCL));
     }
     pool_free(&scratch);
 }

@@ -13,6 +13,7 @@ struct slot {
     struct inventory *inventory;
     struct driver *driver;
     enum slot_state state;
+    bool has_died; /* it aborted or hung while loading */
     struct listing listing;
     struct worker *worker; /* kept warm for whoever runs on it first; or NULL */
     struct device *describing;
@@ -28,7 +29,8 @@ struct inventory {
     size_t pending;
     bool wants_details;
     bool lacks_loader;
-    loop_callback *changed; /* may be NULL */
+    const char *loader_failure; /* ": " and the linker's words about that; or NULL */
+    loop_callback *changed;     /* may be NULL */
     void *context;
 };
 
@@ -49,6 +51,9 @@ void inventory_stop_idle_workers(struct inventory *inventory);
 
 /* The loader that the workers use; NULL until one has told. */
 const struct listing *inventory_loader(const struct inventory *inventory);
+
+/* Its path, with its name and version where it tells them. */
+const char *inventory_loader_text(struct pool *pool, const struct inventory *inventory);
 
 /* Adds what went wrong with the .icd files and the drivers. */
 void inventory_findings(const struct inventory *inventory, struct findings *findings);

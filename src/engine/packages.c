@@ -49,16 +49,10 @@ static const char *const descriptions[PACKAGE_COUNT] = {"an OpenCL ICD loader (o
 
 static const struct distribution *find_distribution(struct pool *pool)
 {
-    struct strings lines =
-        strings_lines(pool, system_read(pool, system_path(pool, "/etc/os-release")));
-    struct strings ids = {0};
-    for (size_t i = 0; i < lines.count; i++) {
-        if (!str_starts(lines.items[i], "ID=") && !str_starts(lines.items[i], "ID_LIKE="))
-            continue;
-        struct strings words = strings_split(pool, strchr(lines.items[i], '=') + 1, " \"'");
-        for (size_t w = 0; w < words.count; w++)
-            strings_add(pool, &ids, words.items[w]);
-    }
+    struct strings ids = strings_split(
+        pool,
+        pool_format(pool, "%s %s", system_release(pool, "ID"), system_release(pool, "ID_LIKE")),
+        " ");
     for (size_t d = 0; d < COUNT_OF(distributions); d++) {
         for (size_t i = 0; i < ids.count; i++) {
             if (str_among(ids.items[i], distributions[d].ids))
@@ -72,9 +66,9 @@ static const char *command(struct pool *pool, enum package package, bool again)
 {
     const struct distribution *distribution = find_distribution(pool);
     const char *sudo = geteuid() == 0 ? "" : "sudo ";
+    /* Ubuntu's packages carry the driver's version in their names. */
     if (distribution && package == PACKAGE_NVIDIA && str_equal(distribution->ids, "ubuntu"))
-        return pool_format(pool, "%subuntu-drivers install",
-                           sudo); /* its packages carry the driver's version in their names */
+        return pool_format(pool, "%subuntu-drivers install", sudo);
     if (!distribution || !distribution->names[package])
         return pool_format(pool, "%s %s", again ? "reinstall" : "install", descriptions[package]);
     return pool_format(pool, "%s%s %s", sudo,

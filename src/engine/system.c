@@ -18,7 +18,7 @@ const char *system_variable(const char *name)
 const char *system_path(struct pool *pool, const char *absolute)
 {
     const char *root = system_variable("CLEXPLORE_SYSROOT");
-    return root ? pool_format(pool, "%s%s", root, absolute) : absolute;
+    return root && root[0] == '/' ? pool_format(pool, "%s%s", root, absolute) : absolute;
 }
 
 const char *system_read(struct pool *pool, const char *path)
@@ -29,6 +29,27 @@ const char *system_read(struct pool *pool, const char *path)
     if (fd >= 0)
         close(fd);
     return pool_slice(pool, text, (size_t)MAX(length, 0));
+}
+
+const char *system_release(struct pool *pool, const char *key)
+{
+    struct strings lines =
+        strings_split(pool, system_read(pool, system_path(pool, "/etc/os-release")), "\n");
+    const char *start = pool_format(pool, "%s=", key);
+    for (size_t i = 0; i < lines.count; i++) {
+        if (!str_starts(lines.items[i], start))
+            continue;
+        struct strings parts = strings_split(pool, lines.items[i] + strlen(start), "\"'");
+        return strings_join(pool, &parts, "");
+    }
+    return "";
+}
+
+const char *system_nearest_existing(struct pool *pool, const char *path)
+{
+    while (!file_exists(path) && !str_equal(path, path_folder(pool, path)))
+        path = path_folder(pool, path);
+    return path;
 }
 
 struct strings system_glob(struct pool *pool, const char *pattern)
@@ -65,8 +86,7 @@ struct strings system_library_folders(struct pool *pool)
     return folders;
 }
 
-/* The linker passes over a library for another word size, such as a 32-bit Mesa. */
-static bool suits_this_program(struct pool *pool, const char *path)
+bool system_library_fits(struct pool *pool, const char *path)
 {
     const char *head = system_read(pool, path);
     return str_starts(head, "\177ELF") && head[4] == (sizeof(void *) == 8 ? 2 : 1);
@@ -80,7 +100,7 @@ struct strings system_find_library(struct pool *pool, const struct strings *fold
         strings_add(pool, &found, path_absolute(pool, name));
     for (size_t i = 0; !strchr(name, '/') && i < folders->count; i++) {
         const char *path = path_join(pool, folders->items[i], name);
-        if (suits_this_program(pool, path))
+        if (system_library_fits(pool, path))
             strings_add_once(pool, &found, path_absolute(pool, path));
     }
     return found;

@@ -10,12 +10,21 @@ const char *system_path(struct pool *pool, const char *absolute);
 /* The start of a small file such as those in /proc and /sys; empty if it cannot be read. */
 const char *system_read(struct pool *pool, const char *path);
 
+/* A value of /etc/os-release without its quotes; empty if it is not there. */
+const char *system_release(struct pool *pool, const char *key);
+
+/* `path` if it exists, or else the nearest thing above it that does. */
+const char *system_nearest_existing(struct pool *pool, const char *path);
+
 /* The paths that match a shell pattern, sorted. */
 struct strings system_glob(struct pool *pool, const char *pattern);
 
 /* Where the dynamic linker looks, in its order. Relative entries are left out, so that nothing is
  * ever loaded from the current directory. */
 struct strings system_library_folders(struct pool *pool);
+
+/* The linker passes over a library for another word size, such as a 32-bit Mesa. */
+bool system_library_fits(struct pool *pool, const char *path);
 
 /* Every distinct file that the linker could take for `name`, the one that it takes first. */
 struct strings system_find_library(struct pool *pool, const struct strings *folders,

@@ -107,6 +107,11 @@ const char *driver_name(const struct driver *driver)
     return path_name(driver->icd ? driver->icd : driver->library);
 }
 
+bool driver_is(const struct driver *driver, const char *part)
+{
+    return str_contains_nocase(path_name(driver->library), part);
+}
+
 const char *devices_offering(struct pool *pool, const struct devices *devices, enum feature feature)
 {
     const struct device *best = NULL;

@@ -17,7 +17,8 @@ struct driver {
     const char *library; /* as given to the dynamic linker */
     const char *path;    /* the file that this comes to; NULL if none was found */
     const char *icd;     /* the .icd file that names it, or NULL */
-    bool in_variable;    /* OCL_ICD_FILENAMES or OCL_ICD_VENDORS names the library */
+    bool in_variable;    /* only OCL_ICD_FILENAMES names the library */
+    bool is_hidden;      /* its .icd file is in a folder that the loader does not read */
     bool registered;     /* other programs see it */
 };
 
@@ -89,6 +90,9 @@ const char *device_outline(struct pool *pool, const struct device *device);
 
 /* The .icd file's name, or else the library's. */
 const char *driver_name(const struct driver *driver);
+
+/* Whether the name of its library has `part`, such as "pocl", in any letter case. */
+bool driver_is(const struct driver *driver, const char *part);
 
 /* A sentence on which of the devices have the feature. */
 const char *devices_offering(struct pool *pool, const struct devices *devices,

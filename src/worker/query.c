@@ -3,6 +3,7 @@
 #include "base/path.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,11 +88,14 @@ static const char *file_of(struct pool *pool, const void *symbol)
 }
 
 /* Loaders pass over a bad library in silence, or hang on it, so it is tried here first. */
-static const char *why_no_driver(struct pool *pool, const char *library)
+static const char *why_no_driver(struct pool *pool, const char *library, const char **file)
 {
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
         return pool_text(pool, dlerror());
+    struct link_map *map;
+    if (dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0)
+        *file = map->l_name;
     void *symbol = dlsym(handle, "clGetExtensionFunctionAddress");
     const char *home = path_name(file_of(pool, symbol));
     if (!symbol || (str_starts(home, "libOpenCL.so") && !strstr(library, "libOpenCL.so")))
@@ -125,13 +129,15 @@ void query_load(struct workshop *shop)
         file_of(&listing->pool,
                 dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD), "clGetPlatformIDs"));
     if (shop->library) {
-        listing->failure = why_no_driver(&listing->pool, shop->library);
+        /* A bare name could be taken for a folder of .icd files in the current directory. */
+        const char *file = shop->library;
+        listing->failure = why_no_driver(&listing->pool, shop->library, &file);
         if (listing->failure)
             return;
         /* ocl-icd takes a library in the first variable. The other loaders find no folder of that
          * name, and take the second. So each loads this driver alone, with no file to clean up. */
-        setenv("OCL_ICD_VENDORS", shop->library, 1);
-        setenv("OCL_ICD_FILENAMES", shop->library, 1);
+        setenv("OCL_ICD_VENDORS", file, 1);
+        setenv("OCL_ICD_FILENAMES", file, 1);
     }
     cl_platform_id ids[MOST_OBJECTS];
     cl_uint count = 0;

@@ -1,0 +1,91 @@
+#include "cli/doctor_report.h"
+
+static void on_inventory(void *context)
+{
+    doctor_update(*(struct doctor **)context);
+}
+
+static void print_verdict(struct pool *pool, const struct verdict *verdict)
+{
+    const struct device *device = verdict->device;
+    bool works = verdict->state == VERDICT_WORKS;
+    console_print(stdout, "%s  %zu  %s  %s  (%s%s)\n", works ? "works" : "FAILS", device->id,
+                  device_type_name(device->type), device->name, platform_nickname(device->platform),
+                  device->driver->registered ? "" : ", unseen by other programs");
+    console_print(stdout, "          %s\n", doctor_verdict_text(pool, verdict));
+}
+
+static void print_text(const struct inventory *inventory, const struct doctor *doctor,
+                       const struct findings *findings)
+{
+    struct pool scratch = {0};
+    size_t tested = 0;
+    size_t working = 0;
+    if (inventory_loader(inventory))
+        console_print(stdout, "Loader: %s\n\n", inventory_loader_text(&scratch, inventory));
+    for (size_t i = 0; i < inventory->devices.count; i++) {
+        const struct verdict *verdict = doctor_verdict(doctor, inventory->devices.items[i]);
+        if (!verdict)
+            continue;
+        print_verdict(&scratch, verdict);
+        tested++;
+        working += verdict->state == VERDICT_WORKS;
+    }
+    if (tested && findings->count)
+        console_print(stdout, "\n");
+    console_print_findings(stdout, findings);
+    if (tested)
+        console_print(stdout, "\n%zu of %zu device%s work%s.\n", working, tested, plural(tested),
+                      working == 1 ? "s" : "");
+    pool_free(&scratch);
+}
+
+static void print_json(const struct inventory *inventory, const struct doctor *doctor,
+                       const struct findings *findings)
+{
+    json_t *devices = json_array();
+    for (size_t i = 0; i < inventory->devices.count; i++) {
+        const struct verdict *verdict = doctor_verdict(doctor, inventory->devices.items[i]);
+        if (!verdict)
+            continue;
+        json_t *device = json_device(verdict->device);
+        json_object_set_new(device, "works", json_boolean(verdict->state == VERDICT_WORKS));
+        json_object_set_new(device, "failed_stage", json_text(verdict->failed_stage));
+        json_object_set_new(device, "detail", json_text(verdict->detail));
+        json_object_set_new(device, "real_clock", json_boolean(verdict->has_real_clock));
+        json_array_append_new(devices, device);
+    }
+    const struct listing *loader = inventory_loader(inventory);
+    console_print_json(json_pack("{so so}", "devices", devices, "loader",
+                                 json_text(loader ? loader->loader : NULL)),
+                       findings);
+}
+
+int cli_doctor(const struct options *options)
+{
+    struct console console;
+    struct findings findings = {0};
+    struct doctor *doctor = NULL;
+    console_open(&console, options);
+    struct inventory *inventory =
+        inventory_start(console.loop, SEARCH_EVERYWHERE, on_inventory, &doctor);
+    doctor = doctor_start(inventory, options_get(options, OPTION_DEVICE), NULL, NULL);
+    doctor_use_warm_workers(doctor);
+    while (doctor_busy(doctor) && console_wait(&console, "testing the devices"))
+        continue;
+    console_clear_progress(&console);
+    if (!console.interrupted_by) {
+        doctor_findings(doctor, &findings);
+        if (console.json)
+            print_json(inventory, doctor, &findings);
+        else if (options_get(options, OPTION_REPORT))
+            doctor_print_report(inventory, doctor, &findings);
+        else
+            print_text(inventory, doctor, &findings);
+    }
+    int code = doctor_is_content(doctor) ? EXIT_FINE : EXIT_NO_DEVICE;
+    doctor_free(doctor);
+    inventory_free(inventory);
+    findings_free(&findings);
+    return console_close(&console, code);
+}

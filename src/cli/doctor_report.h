@@ -1,0 +1,11 @@
+/* What the doctor found, as Markdown for a bug report. It names no user and no host. */
+#ifndef CLEXPLORE_CLI_DOCTOR_REPORT_H
+#define CLEXPLORE_CLI_DOCTOR_REPORT_H
+
+#include "cli/console.h"
+#include "engine/doctor.h"
+
+void doctor_print_report(const struct inventory *inventory, const struct doctor *doctor,
+                         const struct findings *findings);
+
+#endif
