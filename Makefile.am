@@ -73,6 +73,8 @@ libcore_a_SOURCES = \
 	src/model/finding.h \
 	src/model/guess.c \
 	src/model/guess_macros.c \
+	src/model/guess_switch.c \
+	src/model/guess_switch.h \
 	src/model/launch.c \
 	src/model/lexer.c \
 	src/model/lexer.h \
@@ -82,6 +84,8 @@ libcore_a_SOURCES = \
 	src/model/oclgrind.h \
 	src/model/outline.c \
 	src/model/outline.h \
+	src/model/pin.c \
+	src/model/pin.h \
 	src/model/plan.c \
 	src/model/plan.h \
 	src/model/preprocess.c \
@@ -91,6 +95,8 @@ libcore_a_SOURCES = \
 	src/model/property.c \
 	src/model/property.h \
 	src/model/property_table.c \
+	src/model/repair.c \
+	src/model/repair.h \
 	src/model/resolve.c \
 	src/model/resolve.h \
 	src/model/resolve_buffers.c \
@@ -103,6 +109,8 @@ libcore_a_SOURCES = \
 	src/model/sheet.h \
 	src/model/source.c \
 	src/model/source.h \
+	src/model/suspect.c \
+	src/model/suspect.h \
 	src/model/type.c \
 	src/model/type.h \
 	src/model/usage.c \

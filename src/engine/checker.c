@@ -1,68 +1,85 @@
 #include "engine/checker.h"
 
 #include "engine/packages.h"
+#include "model/pin.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
 /* Oclgrind runs a few hundred thousand simple work-items a second, and its race detector keeps
  * about a hundred bytes of state for each byte of a buffer. */
-enum { MOST_ITEMS_IN_FULL = 1 << 17, AUTO_GROUP = 64 };
+enum { MOST_ITEMS_IN_FULL = 1 << 17, AUTO_GROUP = 64, SAMPLED_GROUPS = 4 };
 #define MOST_BYTES_FOR_RACES (8 * MEBIBYTE)
 #define ATTEMPT_TIMEOUT (8 * SECOND)
 
-static void pin(struct checker *checker, struct address address, const char *value)
+/* Oclgrind would choose groups of one, and the quick check would see two work-items. */
+static struct shape simulated_local(const struct ndrange *range)
 {
-    experiment_set(&checker->experiment, address, value);
+    struct shape local = {range->global.rank, {AUTO_GROUP, 1, 1}};
+    while (range->global.extent[0] % local.extent[0])
+        local.extent[0]--;
+    return range->local.rank ? range->local : local;
 }
 
-static void pin_step(struct checker *checker, const struct plan_step *step)
-{
-    struct shape local = step->range.local;
-    if (!local.rank) { /* Oclgrind would choose groups of one, and the quick check see two
-                          work-items */
-        local = (struct shape){step->range.global.rank, {AUTO_GROUP, 1, 1}};
-        while (step->range.global.extent[0] % local.extent[0])
-            local.extent[0]--;
-    }
-    pin(checker, STEP_KEY(step->section, "global"), shape_text(&step->range.global).text);
-    pin(checker, STEP_KEY(step->section, "local"), shape_text(&local).text);
-    checker->work_items = size_add(checker->work_items, shape_count(&step->range.global));
-    checker->groups =
-        MAX(checker->groups, shape_count(&step->range.global) / MAX(shape_count(&local), 1));
-}
-
-/* Guesses depend on the device, so those of the real one are written in as if the user had set
- * them. */
-static void pin_guesses(struct checker *checker, const struct plan *plan,
-                        const struct compilation *compilation)
+static size_t device_bytes(const struct plan *plan)
 {
     size_t bytes = 0;
-    for (size_t i = 0; i < plan->step_count; i++)
-        pin_step(checker, &plan->steps[i]);
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        bytes = size_add(bytes, plan_buffer_bytes(&plan->buffers[i]));
+    return bytes;
+}
+
+static void prepare(struct checker *checker, const struct compilation *compilation)
+{
+    struct experiment *experiment = &checker->experiment;
+    const struct plan *plan = &checker->plan;
+    pin_guesses(experiment, plan);
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        struct shape local = simulated_local(&step->range);
+        size_t items = shape_count(&step->range.global);
+        experiment_set(experiment, STEP_KEY(step->section, "local"), shape_text(&local).text);
+        checker->work_items = size_add(checker->work_items, items);
+        checker->groups = MAX(checker->groups, items / MAX(shape_count(&local), 1));
+    }
+    for (size_t i = 0; i < plan->buffer_count; i++) /* Oclgrind takes host memory to be unset */
+        if (plan->buffers[i].transfer != TRANSFER_WRITE)
+            experiment_set(experiment, BUFFER_KEY(plan->buffers[i].name, "transfer"), NULL);
+    for (size_t i = 0; i < compilation->macros.count; i++)
+        experiment_set(experiment, DEFINE_KEY(compilation->macros.items[i].name),
+                       compilation->macros.items[i].value);
+    /* The optimiser would remove the very reads of unset values that are looked for. */
+    const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
+    experiment_set(experiment, EXPERIMENT_KEY("options"),
+                   pool_format(&checker->pool, "%s -cl-opt-disable", options ? options : ""));
+    checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
+    checker->finds_races = device_bytes(plan) <= MOST_BYTES_FOR_RACES;
+    checker->finds_uninitialized = true;
+}
+
+/* Where the buffers are too large for the race detector, it gets the first groups and the start of
+ * each buffer. Returns whether that is small enough. */
+static bool cut_to_sample(struct checker *checker)
+{
+    const struct plan *plan = &checker->plan;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        struct shape global = simulated_local(&step->range);
+        global.extent[0] = MIN(global.extent[0] * SAMPLED_GROUPS, step->range.global.extent[0]);
+        experiment_set(&checker->experiment, STEP_KEY(step->section, "global"),
+                       shape_text(&global).text);
+    }
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const struct plan_buffer *buffer = &plan->buffers[i];
-        if (buffer->size_guessed)
-            pin(checker, BUFFER_KEY(buffer->name, "shape"), shape_text(&buffer->shape).text);
-        if (buffer->contents_guessed && plan_buffer_has_contents(buffer) && !buffer->type.is_struct)
-            pin(checker, BUFFER_KEY(buffer->name, "fill"), buffer->fills[0].text);
-        bytes = size_add(bytes, plan_buffer_bytes(buffer));
+        size_t most = MOST_BYTES_FOR_RACES / plan->buffer_count / buffer->type.size;
+        if (buffer->count <= most)
+            continue;
+        if (argument_is_image(buffer->kind) || buffer->contents != CONTENTS_FILL)
+            return false;
+        experiment_set(&checker->experiment, BUFFER_KEY(buffer->name, "count"),
+                       label_format("%zu", most).text);
     }
-    for (size_t i = 0; i < plan->param_count; i++) {
-        const struct plan_param *param = &plan->params[i];
-        if (param->guessed && param->value_count == 1)
-            pin(checker, PARAM_KEY(param->name), number_text(param->values[0], false).text);
-    }
-    for (size_t i = 0; i < compilation->macros.count; i++)
-        pin(checker, DEFINE_KEY(compilation->macros.items[i].name),
-            compilation->macros.items[i].value);
-    /* The optimiser would remove the very reads of unset values that are looked for. */
-    const char *options = experiment_get(&checker->experiment, EXPERIMENT_KEY("options"));
-    pin(checker, EXPERIMENT_KEY("options"),
-        pool_format(&checker->pool, "%s -cl-opt-disable", options ? options : ""));
-    checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
-    checker->finds_races = bytes <= MOST_BYTES_FOR_RACES;
-    checker->finds_uninitialized = true;
+    return true;
 }
 
 static void copy_limits(struct checker *checker, const struct device *device)
@@ -101,12 +118,13 @@ static void attempt(void *context)
     for (size_t i = 0; i < checker->limits.count; i++)
         strings_add(&checker->pool, &environment, checker->limits.items[i]);
     strings_add(&checker->pool, &environment,
-                checker->is_quick ? "OCLGRIND_QUICK=1" : "OCLGRIND_QUICK");
+                checker->is_quick && !checker->is_sampling ? "OCLGRIND_QUICK=1" : "OCLGRIND_QUICK");
     strings_add(&checker->pool, &environment,
-                checker->finds_races ? "OCLGRIND_DATA_RACES=1" : "OCLGRIND_DATA_RACES");
+                checker->finds_races || checker->is_sampling ? "OCLGRIND_DATA_RACES=1"
+                                                             : "OCLGRIND_DATA_RACES");
     strings_add(&checker->pool, &environment,
-                checker->finds_uninitialized ? "OCLGRIND_UNINITIALIZED=1"
-                                             : "OCLGRIND_UNINITIALIZED");
+                checker->finds_uninitialized && !checker->is_sampling ? "OCLGRIND_UNINITIALIZED=1"
+                                                                      : "OCLGRIND_UNINITIALIZED");
     runner_free(checker->runner);
     checker->runner = runner_create(checker->inventory, checker->inventory->devices.items[0],
                                     &environment, on_runner, checker);
@@ -150,7 +168,14 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                      units_count(checker->groups).text);
         findings_fix(findings, "a smaller range is checked in full");
     }
-    if (!checker->finds_races) {
+    if (checker->is_sampling) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "to save memory, the search for races took only the first %d work-groups, and "
+                     "left out the others",
+                     SAMPLED_GROUPS);
+        findings_fix(findings, "with buffers of up to %s it takes them all",
+                     units_bytes(MOST_BYTES_FOR_RACES).text);
+    } else if (!checker->finds_races) {
         findings_add(
             findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
             "the search for races was left out: it needs too much memory for buffers above %s",
@@ -163,6 +188,24 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                      "through this kernel");
 }
 
+/* A sample counts only if the kernel stayed inside what was left of the buffers. */
+static void take_sampled_races(struct checker *checker)
+{
+    const struct findings *found = &checker->runner->findings;
+    for (size_t i = 0; i < found->count; i++) {
+        enum finding_kind kind = found->items[i].kind;
+        if (found->items[i].severity == SEVERITY_ERROR && kind != FINDING_RACE &&
+            kind != FINDING_MISMATCH)
+            checker->is_sampling = false;
+    }
+    for (size_t i = 0; checker->is_sampling && i < found->count; i++) {
+        if (found->items[i].kind == FINDING_RACE)
+            findings_copy_one(&checker->findings, &found->items[i]);
+    }
+    report_scope(checker, NULL);
+    finish(checker);
+}
+
 static void on_runner(void *context)
 {
     struct checker *checker = context;
@@ -170,6 +213,10 @@ static void on_runner(void *context)
     const struct finding *obstacle = NULL;
     if (checker->runner->busy)
         return;
+    if (checker->is_sampling) {
+        take_sampled_races(checker);
+        return;
+    }
     findings_free(&checker->findings);
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *finding = &found->items[i];
@@ -185,6 +232,8 @@ static void on_runner(void *context)
     } else if (obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER) &&
                checker->finds_uninitialized) {
         checker->finds_uninitialized = false;
+    } else if (!obstacle && !checker->finds_races && cut_to_sample(checker)) {
+        checker->is_sampling = true;
     } else {
         report_scope(checker, obstacle);
         finish(checker);
@@ -224,10 +273,9 @@ struct checker *checker_start(struct runner *real, const struct experiment *expe
         MIN(real->options.timeout, ATTEMPT_TIMEOUT) +
         (real->options.timeout > DEFAULT_RUN_TIMEOUT ? real->options.timeout : 0);
     struct findings ignored = {0};
-    struct plan plan = runner_resolve(real, experiment, &ignored);
-    pin_guesses(checker, &plan, real->good);
+    checker->plan = runner_resolve(real, experiment, &ignored);
+    prepare(checker, real->good);
     copy_limits(checker, real->device);
-    plan_free(&plan);
     findings_free(&ignored);
     checker->inventory =
         inventory_start(real->inventory->loop, SEARCH_SIMULATOR, on_inventory, checker);
@@ -245,6 +293,7 @@ void checker_free(struct checker *checker)
     runner_free(checker->runner);
     inventory_free(checker->inventory);
     experiment_free(&checker->experiment);
+    plan_free(&checker->plan);
     findings_free(&checker->findings);
     pool_free(&checker->pool);
     free(checker);

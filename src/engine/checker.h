@@ -12,11 +12,13 @@ struct checker {
     struct inventory *inventory;
     struct runner *runner;
     struct experiment experiment;
+    struct plan plan; /* as on the real device */
     struct run_options options;
     struct pool pool;
     struct strings limits; /* the real device's, as Oclgrind's variables */
     size_t work_items, groups;
     bool is_quick, finds_races, finds_uninitialized;
+    bool is_sampling; /* a second run, cut down so that races can be searched */
     loop_callback *changed;
     void *context;
 };

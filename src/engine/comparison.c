@@ -1,6 +1,7 @@
 #include "engine/comparison.h"
 
 #include "base/text.h"
+#include "model/pin.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -146,6 +147,30 @@ static void leave_out(struct comparison *comparison, const struct device *device
                  device_label(&comparison->pool, device));
 }
 
+/* CPUs go first: only they see reads outside a guessed buffer, and so learn its real size. */
+static const struct device *next_device(const struct devices *waiting)
+{
+    for (size_t i = 0; i < waiting->count; i++) {
+        if (waiting->items[i]->type == DEVICE_CPU)
+            return waiting->items[i];
+    }
+    return devices_choose(waiting, NULL, NULL);
+}
+
+/* What would make equal devices differ: their own local sizes, and buffers that only some grow. */
+static void hand_on_guesses(struct comparison *comparison, const struct runner *runner)
+{
+    const struct plan *plan = &runner->outcome->plan;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        if (step->local_guessed && step->range.local.rank)
+            experiment_set(&comparison->experiment, STEP_KEY(step->section, "local"),
+                           shape_text(&step->range.local).text);
+    }
+    if (runner->growth_count)
+        pin_guesses(&comparison->experiment, plan);
+}
+
 static void on_runner(void *context);
 
 static void run_next(void *context)
@@ -156,6 +181,8 @@ static void run_next(void *context)
     const struct finding *error = last ? findings_first_error(&last->findings) : NULL;
     if (last)
         runner_rest(last);
+    if (last && has_result(last))
+        hand_on_guesses(comparison, last);
     if (error && error->kind == FINDING_INPUT) /* it would be just as wrong on the others */
         comparison->waiting.count = 0;
     if (error && error->kind == FINDING_TIMEOUT && last->device->type == DEVICE_SIMULATOR &&
@@ -164,7 +191,7 @@ static void run_next(void *context)
         runner_free(comparison->runners[--comparison->runner_count]);
     }
     while (comparison->waiting.count) {
-        const struct device *device = devices_choose(&comparison->waiting, NULL, NULL);
+        const struct device *device = next_device(&comparison->waiting);
         for (size_t i = comparison->waiting.count; i-- > 0;) {
             if (comparison->waiting.items[i] == device)
                 array_remove(comparison->waiting.items, &comparison->waiting.count, i,
@@ -205,6 +232,7 @@ struct comparison *comparison_start(struct inventory *inventory,
                                       .options = *options,
                                       .changed = changed,
                                       .context = context};
+    comparison->options.suits_all_devices = true;
     comparison->waiting = (struct devices){
         pool_copy(&comparison->pool, devices->items, devices->count, sizeof(struct device *)),
         devices->count};

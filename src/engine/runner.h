@@ -15,6 +15,7 @@ struct run_options {
     bool build_only;
     bool force_build; /* even if nothing has changed */
     bool tolerate_unused;
+    bool suits_all_devices; /* see struct resolve_input */
     struct run_settings settings;
     int64_t timeout;       /* for each launch */
     int64_t build_timeout; /* and for all other work */
@@ -25,6 +26,7 @@ struct compilation {
     struct pool pool;
     uint64_t key; /* of the source and options, before any macro was guessed */
     struct guessed_macros macros;
+    struct guessed_macros repairs; /* see model/repair.h */
     struct source source;
     struct outline outline;
     struct program program;

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "formats/source_file.h"
+#include "model/repair.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,8 +26,12 @@ static void send_build(struct runner *runner)
     outline_free(&compilation->outline);
     program_free(&compilation->program);
     findings_free(&compilation->findings);
-    source_load(&runner->experiment, &compilation->macros, &compilation->source,
-                &compilation->findings);
+    struct guessed_macros all = {0};
+    for (size_t i = 0; i < compilation->macros.count; i++)
+        *POOL_APPEND(&compilation->pool, all.items, all.count) = compilation->macros.items[i];
+    for (size_t i = 0; i < compilation->repairs.count; i++)
+        *POOL_APPEND(&compilation->pool, all.items, all.count) = compilation->repairs.items[i];
+    source_load(&runner->experiment, &all, &compilation->source, &compilation->findings);
     compilation->outline =
         outline_scan(compilation->source.text, device_text(runner->device, CL_DEVICE_EXTENSIONS));
 
@@ -135,13 +140,15 @@ void runner_on_built(struct runner *runner, struct wire *reply)
                           runner->device, &runner->inventory->devices};
     compilation->log = buildlog_translate(&compilation->pool, &build, &compilation->findings);
     if (compilation->program.status != CL_SUCCESS &&
-        buildlog_guess_macros(&compilation->pool, &build, &compilation->findings,
-                              &compilation->macros)) {
+        (buildlog_guess_macros(&compilation->pool, &build, &compilation->findings,
+                               &compilation->macros) ||
+         repairs_find(&compilation->pool, &compilation->findings, &compilation->repairs))) {
         send_build(runner);
         return;
     }
     buildlog_explain(&build, &compilation->findings);
     report_guessed_macros(compilation);
+    repairs_report(&compilation->repairs, &compilation->findings);
     adopt(runner, compilation);
     go_on(runner);
 }

@@ -76,6 +76,7 @@ struct plan runner_resolve(struct runner *runner, const struct experiment *exper
                                         .growth_count = grown ? runner->growth_count : 0,
                                         .measure = measure_file,
                                         .measure_context = runner,
+                                        .suits_all_devices = runner->options.suits_all_devices,
                                         .tolerate_unused = runner->options.tolerate_unused},
                 &own);
     findings_merge(findings, &own);
@@ -122,7 +123,7 @@ static struct evidence evidence_of(const struct runner *runner)
 {
     const struct outcome *outcome = runner->running;
     return (struct evidence){&runner->good->source, &outcome->plan, &outcome->result,
-                             outcome->memory.bytes};
+                             outcome->memory.bytes, &runner->good->outline};
 }
 
 /* How many elements would hold a stray access, with room to spare; 0 if growing is no cure. */
@@ -142,19 +143,23 @@ static size_t grown_count(const struct runner *runner, const struct stray *stray
     return count >= needed ? count : 0;
 }
 
-/* Grows the guessed buffers that were overrun, if that would cure every stray access. */
+/* Grows the guessed buffers that were overrun, unless one that the user sized was overrun too. */
 static bool grow(struct runner *runner)
 {
     const struct result *result = &runner->running->result;
     struct evidence evidence = evidence_of(runner);
     struct pool *pool = &runner->growth_pool;
+    bool helps = false;
     for (size_t i = 0; i < result->stray_count; i++) {
-        if (!grown_count(runner, &result->strays[i]))
+        if (!evidence.plan->buffers[result->strays[i].buffer].size_guessed)
             return false;
+        helps |= grown_count(runner, &result->strays[i]) != 0;
     }
-    if (!result->stray_count || runner->superseded || runner->growth_rounds++ == MOST_GROWTH_ROUNDS)
+    if (!helps || runner->superseded || runner->growth_rounds++ == MOST_GROWTH_ROUNDS)
         return false;
     for (size_t i = 0; i < result->stray_count; i++) {
+        if (!grown_count(runner, &result->strays[i]))
+            continue;
         const struct plan_buffer *buffer = &evidence.plan->buffers[result->strays[i].buffer];
         size_t known = 0;
         while (known < runner->growth_count &&
@@ -349,13 +354,11 @@ void runner_on_run_death(struct runner *runner, const struct death *death)
             (struct stray){death->progress.step, (size_t)fault->buffer, fault->nearest,
                            fault->farthest,      fault->is_read != 0,   fault->is_written != 0};
 
-    /* A kernel that casts to a vector pointer may need more alignment than the exact guard gives.
-     */
     bool needs_alignment = death->has_fault && fault->misaligned &&
                            death->progress.phase == PHASE_GUARD &&
-                           runner->guarding == GUARDING_EXACT;
+                           runner->guarding > GUARDING_ALIGNED;
     if (needs_alignment)
-        runner->guarding = GUARDING_ALIGNED;
+        runner->guarding--;
     if ((needs_alignment && !runner->superseded) || grow(runner)) {
         run_again(runner);
         return;

@@ -68,10 +68,12 @@ static struct place place_of(const struct build *build, const struct diagnostic 
     return source_place(build->source, diagnostic->line, diagnostic->column);
 }
 
+/* NVIDIA says the first of every kernel, and PoCL the second of a repair to mul24 or mad24. */
 static bool is_noise(const char *line)
 {
     return strstr(line, "overriding noinline attribute") ||
-           !*str_skip_blanks(line); /* NVIDIA says it of every kernel */
+           strstr(line, "'mul24' macro redefined") || strstr(line, "'mad24' macro redefined") ||
+           !*str_skip_blanks(line);
 }
 
 static const char *plain_sign_for(uint32_t character)
@@ -153,6 +155,48 @@ static void explain_missing_features(const struct build *build, struct findings 
     pool_free(&scratch);
 }
 
+/* Most compilers do not know these types, and would only call them unknown. */
+static void explain_unsupported_arguments(const struct build *build, struct findings *findings)
+{
+    for (size_t f = 0; f < build->outline->function_count; f++) {
+        const struct function *function = &build->outline->functions[f];
+        for (size_t i = 0; function->is_kernel && i < function->parameters.count; i++) {
+            const struct declaration *parameter = &function->parameters.items[i];
+            bool is_pipe = str_starts(parameter->type, "pipe ");
+            if (is_pipe || str_equal(parameter->type, "queue_t"))
+                findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                             source_place(build->source, parameter->line, 0),
+                             "the argument '%s' is a %s, which clexplore does not support",
+                             parameter->name, is_pipe ? "pipe" : "device queue");
+        }
+    }
+}
+
+/* Linkers word this in many ways, and name no line. */
+static bool explain_missing_body(const struct build *build, struct findings *findings)
+{
+    const struct tokens *tokens = &build->outline->code.tokens;
+    struct pool scratch = {0};
+    struct strings logged = strings_split(&scratch, build->program->log, " \n'\"`:,.");
+    size_t at = 1;
+    for (; at < tokens->count; at++) {
+        const char *name = tokens->items[at].text;
+        if (tokens->items[at].kind == LEXEME_NAME && tokens_is(tokens, at + 1, "(") &&
+            !lexer_is_keyword(name) && strings_has(&logged, name) &&
+            !outline_function(build->outline, name))
+            break;
+    }
+    pool_free(&scratch);
+    if (at >= tokens->count)
+        return false;
+    findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                 source_place(build->source, tokens->items[at].line, 0),
+                 "the function '%s' is called, but has no body in this source",
+                 tokens->items[at].text);
+    findings_fix(findings, "check its spelling; if a host program adds it, define or #include it");
+    return true;
+}
+
 static bool has_error_at(const struct findings *findings, size_t count, struct place place)
 {
     for (size_t i = 0; i < count; i++) {
@@ -161,6 +205,27 @@ static bool has_error_at(const struct findings *findings, size_t count, struct p
             return true;
     }
     return false;
+}
+
+static const char *fix_for(const char *message)
+{
+    static const struct {
+        const char *clue, *fix;
+    } fixes[] = {
+        {"is ambiguous",
+         "cast its arguments to one type; ids and sizes are size_t, and 1.0 is a double"},
+        {"unknown type name 'class'", "this is C++, and the compiler takes only OpenCL C"},
+        {"unknown type name 'template'", "this is C++, and the compiler takes only OpenCL C"},
+        {"unknown type name '__global__'",
+         "this is CUDA; in OpenCL C a kernel starts with `__kernel void`"},
+        {"pointer arguments to kernel functions must",
+         "write `__global` before the pointer's type"},
+    };
+    for (size_t i = 0; i < COUNT_OF(fixes); i++) {
+        if (strstr(message, fixes[i].clue))
+            return fixes[i].fix;
+    }
+    return NULL;
 }
 
 static void report_bare_failure(struct pool *pool, const struct program *program, const char *log,
@@ -184,10 +249,12 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
     if (failed) {
         explain_pasted_signs(build, findings);
         explain_missing_features(build, findings);
+        explain_unsupported_arguments(build, findings);
     }
     size_t explained = findings->count;
+    const char *as_written = str_replace_all(pool, build->program->log, MAIN_STAND_IN, "main");
     struct strings lines =
-        strings_lines(pool, str_replace_all(pool, build->program->log, MAIN_STAND_IN, "main"));
+        strings_lines(pool, str_replace_all(pool, as_written, "'" POCL_PREFIX, "'"));
     struct strbuf log = {0};
     for (size_t i = 0; i < lines.count; i++) {
         struct diagnostic diagnostic;
@@ -201,12 +268,14 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
         else
             strbuf_format(&log, "%s\n", lines.items[i]);
         if (understood && diagnostic.severity != SEVERITY_NOTE && findings->count < MOST_FINDINGS &&
-            !has_error_at(findings, explained, place))
+            !has_error_at(findings, explained, place)) {
             findings_add(findings, FINDING_BUILD, failed ? diagnostic.severity : SEVERITY_WARNING,
                          place, "%s", diagnostic.message);
+            findings_suggest(findings, fix_for(diagnostic.message));
+        }
     }
     const char *text = strbuf_finish(&log, pool);
-    if (failed && !findings_first_error(findings))
+    if (failed && !findings_first_error(findings) && !explain_missing_body(build, findings))
         report_bare_failure(pool, build->program, text, findings);
     return text;
 }

@@ -1,6 +1,7 @@
 #include "model/diagnose.h"
 
 #include "model/contents.h"
+#include "model/suspect.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -14,9 +15,10 @@ int64_t stray_index(const struct plan_buffer *buffer, int64_t offset)
 struct place stray_place(const struct evidence *evidence, const struct stray *stray)
 {
     const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
-    unsigned line = stray->is_written ? buffer->write_line : buffer->read_line;
-    struct place place =
-        line && evidence->plan->step_count == 1 ? source_place(evidence->source, line, 0) : NOWHERE;
+    unsigned line = suspect_line(evidence->outline, evidence->plan, stray);
+    if (!line && evidence->plan->step_count == 1) /* where the pointer is passed on */
+        line = stray->is_written ? buffer->write_line : buffer->read_line;
+    struct place place = line ? source_place(evidence->source, line, 0) : NOWHERE;
     place.buffer = buffer->name;
     place.has_index = true;
     place.index = stray_index(buffer, stray->nearest);

@@ -3,6 +3,7 @@
 #ifndef CLEXPLORE_MODEL_DIAGNOSE_H
 #define CLEXPLORE_MODEL_DIAGNOSE_H
 
+#include "model/outline.h"
 #include "model/result.h"
 #include "model/source.h"
 
@@ -11,6 +12,7 @@ struct evidence {
     const struct plan *plan;
     const struct result *result;
     const char *memory;
+    const struct outline *outline;
 };
 
 /* The element that a byte offset from a buffer's start falls into. */

@@ -84,6 +84,8 @@ static void follow_buffers(struct resolver *resolver, bool indexed_by_id)
             usage->follows_id != indexed_by_id || !buffer_set_shape(resolver, i, &shape) ||
             !shape_count(&shape))
             continue;
+        if (usage->stride > 1)
+            shape.extent[0] = MAX(shape.extent[0] / usage->stride, 1);
         size_t side = whole_root(shape_count(&shape), buffer_rank(resolver, i));
         if (!leader_side || (indexed_by_id ? side < leader_side : side > leader_side)) {
             leader = shape;
@@ -232,9 +234,15 @@ void guess_range(struct resolver *resolver, size_t index)
         }
     }
     if (step->local_guessed && !required[0] && facts->usage.uses_groups) {
+        const struct resolve_input *input = resolver->input;
         struct shape wish = wished_local(resolver, facts, rank);
-        range->local =
-            launch_fit_local(resolver->input->device, facts->kernel, &range->global, &wish);
+        /* A tiled kernel is wrong with any other size, and drivers take more than they promise. */
+        struct kernel kernel = *facts->kernel;
+        if (block_macro(input->outline) || facts->usage.tile[0])
+            kernel.group_limit = 0;
+        for (size_t i = 0; input->suits_all_devices && i < input->devices->count; i++)
+            wish = launch_fit_local(input->devices->items[i], &kernel, &range->global, &wish);
+        range->local = launch_fit_local(input->device, &kernel, &range->global, &wish);
     }
 }
 
@@ -280,7 +288,8 @@ static size_t guess_local_count(const struct resolver *resolver, size_t index)
     const struct buffer_facts *facts = &resolver->buffers[index];
     const struct plan_step *step = &resolver->plan->steps[facts->step];
     const struct shape *group = step->range.local.rank ? &step->range.local : &step->range.global;
-    size_t count = size_multiply(shape_count(group), 2);
+    size_t count = size_multiply(
+        MAX(shape_count(group), size_multiply(group->extent[0], facts->usage.local_stride)), 2);
     if (facts->usage.rank)
         count = MAX(count, guess_size(&resolver->extent, facts->usage.rank, NO_AXIS));
     size_t sharers = 0;
@@ -312,6 +321,7 @@ static struct shape guess_first_shape(const struct resolver *resolver, size_t in
             shape.extent[axis] =
                 MAX(shape.extent[axis], size_add(range->global.extent[axis], range->offset[axis]));
     }
+    shape.extent[0] = size_multiply(shape.extent[0], MAX(facts->usage.stride, 1));
     return shape_count(&shape) < facts->usage.constant_reach
                ? shape_line(facts->usage.constant_reach)
                : shape;

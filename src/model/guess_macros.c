@@ -1,11 +1,12 @@
 #include "model/buildlog.h"
 
+#include "model/guess_switch.h"
 #include "model/usage.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_MACROS = 200 };
+enum { MOST_MACROS = 200, MOST_ERRORS_TRACED = 10, FEWEST_USES = 3 };
 
 static const char *unknown_name(struct pool *pool, const char *message)
 {
@@ -89,6 +90,8 @@ static bool is_slip(const struct outline *outline, const struct strings *declare
     for (size_t i = 0; i < declared->count; i++) {
         const char *known = declared->items[i];
         size_t allowed = length < 4 ? 0 : 1U + (length >= 12);
+        if (!is_upper_case(name) && length >= 8)
+            allowed = 3; /* it is far more often a variable than a macro */
         if (str_distance(name, known) > allowed || is_sibling(name, known))
             continue;
         if (is_upper_case(known) || !is_upper_case(name))
@@ -104,7 +107,31 @@ static bool is_slip(const struct outline *outline, const struct strings *declare
     return str_starts(name, "CLK_");
 }
 
-static const char *guess_type(struct pool *pool, const char *name)
+/* Whether a variable that is declared with this type is used as in `v.x` or `v[i].x`. */
+static bool has_lanes(const struct tokens *tokens, const char *type)
+{
+    struct pool scratch = {0};
+    struct strings variables = {0};
+    bool found = false;
+    for (size_t at = 0; !found && at + 2 < tokens->count; at++) {
+        size_t next = at + 1;
+        if (tokens_is(tokens, at, type)) {
+            while (next + 1 < tokens->count &&
+                   (tokens_is(tokens, next, "*") || lexer_is_keyword(tokens->items[next].text)))
+                next++;
+            if (tokens->items[next].kind == LEXEME_NAME)
+                strings_add_once(&scratch, &variables, tokens->items[next].text);
+        } else if (strings_has(&variables, tokens->items[at].text)) {
+            next = tokens_is(tokens, next, "[") ? tokens_closing(tokens, next) + 1 : next;
+            found = next + 1 < tokens->count && tokens_is(tokens, next, ".") &&
+                    str_among(tokens->items[next + 1].text, "x y z w xy xyz s0 s1 s2 s3");
+        }
+    }
+    pool_free(&scratch);
+    return found;
+}
+
+static const char *guess_type(struct pool *pool, const struct tokens *tokens, const char *name)
 {
     const char *lower = str_lower(pool, name);
     const char *width = lower + strcspn(lower, "0123456789");
@@ -120,7 +147,35 @@ static const char *guess_type(struct pool *pool, const char *name)
     else if (str_starts(lower, "int") || strstr(lower, "_int") || strstr(lower, "index") ||
              strstr(lower, "idx") || strstr(lower, "size"))
         scalar = "int";
-    return pool_format(pool, "%s%s", scalar, str_among(width, "2 3 4 8 16") ? width : "");
+    if (!str_among(width, "2 3 4 8 16"))
+        width = has_lanes(tokens, name) ? "4" : "";
+    return pool_format(pool, "%s%s", scalar, width);
+}
+
+struct uses {
+    size_t count;
+    bool as_variable, as_function;
+};
+
+static struct uses uses_of(const struct tokens *tokens, const char *name)
+{
+    struct uses uses = {0};
+    for (size_t at = 0; at + 1 < tokens->count; at++) {
+        if (!tokens_is(tokens, at, name))
+            continue;
+        uses.count++;
+        uses.as_variable |= str_among(tokens->items[at + 1].text, "= += -= *= /= ++ -- [ . ->");
+        uses.as_function |= tokens_is(tokens, at + 1, "(");
+    }
+    return uses;
+}
+
+/* `block_size` or `blockSize`, used often and never given a value. */
+static bool is_lower_case_constant(const char *name, struct uses uses)
+{
+    enum role role = role_of_name(name);
+    return uses.count >= FEWEST_USES && strpbrk(name + 1, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+           (role == ROLE_SIZE || role == ROLE_BLOCK);
 }
 
 static const char *guess_macro(struct pool *pool, const struct outline *outline, const char *name)
@@ -131,9 +186,12 @@ static const char *guess_macro(struct pool *pool, const struct outline *outline,
             "real real2 real4 real_t real_type dtype scalar scalar_t data_t datatype value_type "
             "float_t fptype fp_t numtyp type_t int8_t uint8_t int16_t uint16_t int32_t uint32_t "
             "int64_t uint64_t");
-        return is_upper_case(name) || customary ? guess_type(pool, name) : NULL;
+        return is_upper_case(name) || customary ? guess_type(pool, &outline->code.tokens, name)
+                                                : NULL;
     }
-    if (!is_upper_case(name))
+    struct uses uses = uses_of(&outline->code.tokens, name);
+    if (uses.as_variable || uses.as_function ||
+        !(is_upper_case(name) || is_lower_case_constant(name, uses)))
         return NULL;
     static const char *const by_role[] = {
         [ROLE_UNKNOWN] = "16",   [ROLE_SIZE] = "16",  [ROLE_OFFSET] = "0", [ROLE_STEP] = "1",
@@ -141,9 +199,47 @@ static const char *guess_macro(struct pool *pool, const struct outline *outline,
     return by_role[role_of_name(name)];
 }
 
+static void add_macro(struct pool *pool, struct guessed_macros *macros, const char *name,
+                      const char *value, struct place place)
+{
+    *POOL_APPEND(pool, macros->items, macros->count) =
+        (struct guessed_macro){pool_text(pool, name), pool_text(pool, value), place.line,
+                               pool_text_or_null(pool, place.file)};
+}
+
+static bool is_defined(const struct outline *outline, const char *name)
+{
+    for (size_t i = 0; i < outline->code.macro_count; i++) {
+        if (str_equal(outline->code.macros[i].name, name))
+            return true;
+    }
+    return false;
+}
+
+/* One switch at a time, since it may mend many of the errors. */
+static bool guess_switch(struct pool *pool, const struct build *build,
+                         const struct findings *errors, struct guessed_macros *macros)
+{
+    for (size_t i = 0; i < MIN(errors->count, MOST_ERRORS_TRACED); i++) {
+        const struct finding *error = &errors->items[i];
+        const char *name = unknown_name(pool, error->message);
+        struct macro_switch found = name ? switch_that_defines(pool, build->source, name)
+                                         : switch_that_avoids(pool, build->source, error->place);
+        if (!found.name || is_defined(build->outline, found.name))
+            continue;
+        const char *value =
+            found.value ? found.value : guess_macro(pool, build->outline, found.name);
+        add_macro(pool, macros, found.name, value ? value : "1", found.place);
+        return true;
+    }
+    return false;
+}
+
 bool buildlog_guess_macros(struct pool *pool, const struct build *build,
                            const struct findings *errors, struct guessed_macros *macros)
 {
+    if (macros->count < MOST_MACROS && guess_switch(pool, build, errors, macros))
+        return true;
     struct pool scratch = {0};
     struct strings declared = declared_names(&scratch, build->outline, macros);
     struct strings seen = {0};
@@ -158,9 +254,7 @@ bool buildlog_guess_macros(struct pool *pool, const struct build *build,
         strings_add(&scratch, &seen, name);
         const char *value = guess_macro(&scratch, build->outline, name);
         if (value && !is_slip(build->outline, &declared, name))
-            *POOL_APPEND(pool, macros->items, macros->count) = (struct guessed_macro){
-                pool_text(pool, name), pool_text(pool, value), error->place.line,
-                pool_text_or_null(pool, error->place.file)};
+            add_macro(pool, macros, name, value, error->place);
     }
     pool_free(&scratch);
     return macros->count > before;

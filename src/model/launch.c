@@ -113,7 +113,9 @@ static bool check_group_size(const struct launch *launch)
                      shape_text(local).text, axis, axis_limit(launch->device, axis));
     else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
         findings_add(
-            findings, FINDING_LAUNCH, SEVERITY_WARNING, step_place(launch, "local"),
+            findings, FINDING_LAUNCH,
+            launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING,
+            step_place(launch, "local"),
             "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
             kernel_limit, shape_count(local));
     if (findings->count > before)
@@ -227,8 +229,9 @@ static void check_arguments(const struct launch *launch)
         constants += argument->kind == ARGUMENT_CONSTANT;
         if (argument->kind == ARGUMENT_UNSUPPORTED)
             findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, kernel_place(launch),
-                         "the argument '%s' is of type %s, which clexplore does not support",
-                         argument->name, argument->declared);
+                         "the argument '%s' is of type %s%s, which clexplore does not support",
+                         argument->name, argument->declared,
+                         str_equal(argument->declared, "queue_t") ? ", a device queue" : "");
     }
     uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
     if (constants > limit) {

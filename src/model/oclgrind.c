@@ -225,10 +225,11 @@ static void describe(struct reader *reader, const struct report *report, struct 
                                "guard around the work, and do not return early");
     } else if (report->kind == FINDING_UNINITIALIZED) {
         bool is_stored = strstr(report->headline, "written") != NULL;
-        const char *use =
-            is_stored ? pool_format(pool, "writes to %s", memory_name(reader, report, &place))
-            : strstr(report->headline, "Controlflow") ? "branches on"
-                                                      : "indexes with";
+        const char *use = strstr(report->headline, "Controlflow") ? "branches on" : "indexes with";
+        if (is_stored && str_equal(report->space, "private"))
+            use = "copies a struct that holds";
+        else if (is_stored)
+            use = pool_format(pool, "writes to %s", memory_name(reader, report, &place));
         findings_add(findings, report->kind, SEVERITY_ERROR, place,
                      "%s %s a value that was never set", who, use);
         findings_fix(
@@ -254,6 +255,32 @@ static void describe(struct reader *reader, const struct report *report, struct 
     }
 }
 
+static bool has_struct_with_3_vector(const struct outline *outline)
+{
+    for (size_t r = 0; r < outline->record_count; r++) {
+        for (size_t i = 0; i < outline->records[r].fields.count; i++) {
+            const char *type = outline_base_type(outline, outline->records[r].fields.items[i].type);
+            if (lexer_is_type(type) && str_ends(type, "3"))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Oclgrind calls unset what a stray read gave, and the hidden fourth lane of a 3-vector in a
+ * struct that is copied out of private memory. */
+static bool is_false_alarm(const struct reader *reader, const struct report *report)
+{
+    if (report->kind != FINDING_UNINITIALIZED)
+        return false;
+    for (size_t i = 0; i < reader->group_count; i++) {
+        if (str_starts(reader->groups[i].headline, "Invalid read"))
+            return true;
+    }
+    return str_equal(report->space, "private") &&
+           has_struct_with_3_vector(reader->evidence->outline);
+}
+
 void oclgrind_diagnose(const char *reports, const struct evidence *evidence, struct result *result,
                        struct findings *findings)
 {
@@ -270,8 +297,10 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
                         i + 2 < lines.count ? lines.items[i + 2] : "");
         file_report(&reader, report);
     }
-    for (size_t i = 0; i < reader.group_count; i++)
-        describe(&reader, &reader.groups[i], findings);
+    for (size_t i = 0; i < reader.group_count; i++) {
+        if (!is_false_alarm(&reader, &reader.groups[i]))
+            describe(&reader, &reader.groups[i], findings);
+    }
     if (strstr(reports, "suppressing further errors"))
         findings_add(
             findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,

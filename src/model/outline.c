@@ -51,6 +51,16 @@ static void scan_declarations(struct outline *outline, size_t at, size_t end,
     }
 }
 
+/* The fields of a struct or union without a name, the last that was read, count as the outer's. */
+static void adopt_unnamed_member(struct outline *outline, struct record *outer)
+{
+    if (!outline->record_count)
+        return;
+    const struct declarations *inner = &outline->records[outline->record_count - 1].fields;
+    for (size_t i = 0; i < inner->count; i++)
+        *POOL_APPEND(&outline->pool, outer->fields.items, outer->fields.count) = inner->items[i];
+}
+
 /* Reads "struct tag { … }" or "struct tag", leaves `at` on its last token, and returns its name. */
 static const char *scan_record(struct outline *outline, size_t *at, size_t end, unsigned depth)
 {
@@ -71,7 +81,11 @@ static const char *scan_record(struct outline *outline, size_t *at, size_t end, 
         return record.name;
     while (field < *at) {
         size_t semicolon = tokens_find(tokens, field, *at, ";");
+        size_t known = record.fields.count;
         scan_declarations(outline, field, semicolon, &record.fields, depth + 1);
+        if (record.fields.count == known && tokens_is(tokens, field + 1, "{") &&
+            !tokens_is(tokens, field, "enum"))
+            adopt_unnamed_member(outline, &record);
         field = semicolon + 1;
     }
     if (str_equal(keyword, "union")) /* its members overlap, so it shows as the first */

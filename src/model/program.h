@@ -4,6 +4,9 @@
 
 #include "model/type.h"
 
+/* What PoCL puts before the name of each built-in function, wherever that name is used. */
+#define POCL_PREFIX "_cl_"
+
 enum argument_kind {
     ARGUMENT_VALUE,
     ARGUMENT_SAMPLER,

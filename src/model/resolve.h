@@ -30,7 +30,8 @@ struct resolve_input {
     size_t growth_count;
     data_measure *measure;
     void *measure_context;
-    bool tolerate_unused; /* a setting that nothing takes is a warning, not an error */
+    bool tolerate_unused;   /* a setting that nothing takes is a warning, not an error */
+    bool suits_all_devices; /* a guessed local size is one that each of `devices` takes */
 };
 
 /* Always gives a whole plan, with guesses in place of bad entries, so that a form can show it.

@@ -14,6 +14,8 @@ static const char *setting(const struct resolver *resolver, const struct plan_bu
 static void merge_usage(struct argument_usage *all, const struct argument_usage *more)
 {
     all->rank = MAX(all->rank, more->rank);
+    all->stride = MAX(all->stride, more->stride);
+    all->local_stride = MAX(all->local_stride, more->local_stride);
     all->constant_reach = MAX(all->constant_reach, more->constant_reach);
     all->is_read |= more->is_read && !all->is_written; /* what an earlier step wrote is no input */
     all->is_written |= more->is_written;

@@ -2,14 +2,17 @@
 
 #include "base/strbuf.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum { RANK_LIMIT = 3, BRACKET_LIMIT = 32, VARIABLE_LIMIT = 2048 };
+enum { RANK_LIMIT = 3, BRACKET_LIMIT = 32, VARIABLE_LIMIT = 2048, STRIDE_LIMIT = 1024 };
 
 /* What is known of an integer expression. */
 struct reach {
     unsigned rank;
-    unsigned axes; /* a bit for each dimension whose id it comes from */
+    unsigned axes;               /* a bit for each dimension whose id it comes from */
+    size_t constant;             /* its value, if that is known and positive */
+    size_t stride, local_stride; /* the factor on a global and on a local id; 0 without one */
 };
 
 struct variable {
@@ -118,12 +121,22 @@ static struct variable *find_variable(const struct scan *scan, const char *name)
 
 static struct reach wider(struct reach a, struct reach b)
 {
-    return (struct reach){MAX(a.rank, b.rank), a.axes | b.axes};
+    return (struct reach){.rank = MAX(a.rank, b.rank),
+                          .axes = a.axes | b.axes,
+                          .stride = MAX(a.stride, b.stride),
+                          .local_stride = MAX(a.local_stride, b.local_stride)};
 }
 
 static struct reach product(struct reach a, struct reach b)
 {
-    return (struct reach){MIN(a.rank + b.rank, RANK_LIMIT), a.axes | b.axes};
+    struct reach reach = wider(a, b);
+    size_t factor = MAX(MAX(a.constant, b.constant), 1);
+    reach.rank = MIN(a.rank + b.rank, RANK_LIMIT);
+    reach.constant = MIN(a.constant * b.constant, STRIDE_LIMIT);
+    /* A row's length, as in `y * 640 + x`, is no stride between neighbours. */
+    reach.stride = reach.axes & 1 ? MIN(reach.stride * factor, STRIDE_LIMIT) : reach.stride;
+    reach.local_stride = MIN(reach.local_stride * factor, STRIDE_LIMIT);
+    return reach;
 }
 
 static void widen_variable(struct scan *scan, const char *name, struct reach reach)
@@ -151,9 +164,14 @@ static struct reach reach_of_call(struct scan *scan, size_t at, size_t end, unsi
 {
     const char *name = text_at(scan, at);
     if (str_among(name, "get_global_id get_group_id"))
-        return (struct reach){1, 1U << MAX(asked_axis(scan, at), 0)};
+        return (struct reach){.rank = 1,
+                              .axes = 1U << MAX(asked_axis(scan, at), 0),
+                              .stride =
+                                  str_equal(name, "get_global_id") && asked_axis(scan, at) == 0};
+    if (str_equal(name, "get_local_id"))
+        return (struct reach){.local_stride = 1};
     if (str_among(name, "get_global_size get_num_groups"))
-        return (struct reach){1, 0};
+        return (struct reach){.rank = 1};
     if (!str_among(name, "mul24 mad24"))
         return reach_of(scan, at + 2, end, depth + 1);
     size_t first = tokens_find(scan->tokens, at + 2, end, ",");
@@ -167,6 +185,10 @@ static struct reach reach_of_call(struct scan *scan, size_t at, size_t end, unsi
 static struct reach reach_of_factor(struct scan *scan, size_t from, size_t to, unsigned depth)
 {
     struct reach reach = {0};
+    struct number value;
+    if (to > from && scan->tokens->items[to - 1].kind != LEXEME_NAME &&
+        tokens_value(scan->tokens, from, to, &value) && value.kind == NUMBER_INTEGER)
+        return (struct reach){.constant = (size_t)MIN(value.bits, STRIDE_LIMIT)};
     for (size_t at = from; at < to; at++) {
         const struct variable *variable = find_variable(scan, text_at(scan, at));
         const struct argument_usage *argument = argument_at(scan, at, false);
@@ -212,6 +234,7 @@ static struct reach reach_of(struct scan *scan, size_t from, size_t to, unsigned
             term = product(term, factor);
         } else if (str_equal(sign, "/")) {
             term.rank = term.rank > factor.rank ? term.rank - factor.rank : MIN(term.rank, 1);
+            term.stride = term.local_stride = term.constant = 0;
         } else if (str_among(sign, "% &")) {
             term = factor;
         } else {
@@ -230,7 +253,7 @@ static void note_limit(struct scan *scan, size_t sign, size_t body_end)
 {
     size_t end = tokens_find(scan->tokens, sign + 1, body_end, "; && || ? ,");
     const char *name = text_at(scan, sign - 1);
-    const struct variable *variable = find_variable(scan, name);
+    struct variable *variable = find_variable(scan, name);
     struct reach limited = variable ? variable->reach : (struct reach){0};
     bool bounds_loop = tokens_is(scan->tokens, end, ";");
     if (str_equal(name, ")") && sign >= 4)
@@ -250,8 +273,21 @@ static void note_limit(struct scan *scan, size_t sign, size_t body_end)
     }
     if (limited.axes == 1 && limited.rank == 1 && scan->usage.dimensions == 1)
         scan->usage.id_rank = MAX(scan->usage.id_rank, limit.rank);
-    if (variable)
-        widen_variable(scan, name, (struct reach){limit.rank, 0});
+    if (variable) {
+        variable->reach.rank = MAX(variable->reach.rank, limit.rank);
+        variable->reach.stride = MIN(variable->reach.stride, 1); /* its limit is the size */
+    }
+}
+
+struct access usage_access(const struct tokens *tokens, size_t at)
+{
+    size_t end = at;
+    while (tokens_is(tokens, end + 1, ".") || tokens_is(tokens, end + 1, "["))
+        end = tokens_is(tokens, end + 1, ".") ? end + 2 : tokens_closing(tokens, end + 1);
+    const char *next = end + 1 < tokens->count ? tokens->items[end + 1].text : "";
+    bool updates = str_among(next, "+= -= *= /= %= &= |= ^= <<= >>= ++ --") ||
+                   str_among(tokens->items[at - 1].text, "& ++ --");
+    return (struct access){!str_equal(next, "="), updates || str_equal(next, "=")};
 }
 
 static void note_access(struct argument_usage *buffer, bool reads, bool writes, unsigned line)
@@ -262,6 +298,29 @@ static void note_access(struct argument_usage *buffer, bool reads, bool writes, 
         buffer->write_line = line;
     buffer->is_read |= reads;
     buffer->is_written |= writes;
+}
+
+static void note_index(struct argument_usage *buffer, struct reach reach)
+{
+    buffer->has_free_index = true;
+    buffer->rank = MAX(buffer->rank, reach.rank);
+    buffer->follows_id |= reach.axes != 0;
+    buffer->stride = MAX(buffer->stride, reach.stride);
+    buffer->local_stride = MAX(buffer->local_stride, reach.local_stride);
+}
+
+/* `vload4(i, p)` and `vstore4(v, i, p)` use p[4 * i] and the three after it. */
+static void note_vector_call(struct scan *scan, size_t at)
+{
+    const char *name = text_at(scan, at);
+    bool stores = str_starts(name, "vstore");
+    size_t end = tokens_closing(scan->tokens, at + 1);
+    size_t index = stores ? tokens_find(scan->tokens, at + 2, end, ",") + 1 : at + 2;
+    struct argument_usage *buffer =
+        tokens_is(scan->tokens, end - 2, ",") ? argument_at(scan, end - 1, true) : NULL;
+    struct reach lanes = {.constant = MIN(strtoul(name + strcspn(name, "123468"), NULL, 10), 16)};
+    if (buffer)
+        note_index(buffer, product(reach_of(scan, index, end - 2, 0), lanes));
 }
 
 static void note_buffer(struct scan *scan, size_t at, struct argument_usage *buffer)
@@ -283,17 +342,10 @@ static void note_buffer(struct scan *scan, size_t at, struct argument_usage *buf
         index.bits < INT32_MAX) {
         buffer->constant_reach = MAX(buffer->constant_reach, (size_t)index.bits + 1);
     } else {
-        struct reach reach = reach_of(scan, at + 2, end, 0);
-        buffer->has_free_index = true;
-        buffer->rank = MAX(buffer->rank, reach.rank);
-        buffer->follows_id |= reach.axes != 0;
+        note_index(buffer, reach_of(scan, at + 2, end, 0));
     }
-    while (tokens_is(tokens, end + 1, ".") || tokens_is(tokens, end + 1, "["))
-        end = tokens_is(tokens, end + 1, ".") ? end + 2 : tokens_closing(tokens, end + 1);
-    const char *next = text_at(scan, end + 1);
-    bool updates = str_among(next, "+= -= *= /= %= &= |= ^= <<= >>= ++ --") ||
-                   str_among(text_at(scan, at - 1), "& ++ --");
-    note_access(buffer, !str_equal(next, "="), updates || str_equal(next, "="), line);
+    struct access access = usage_access(tokens, at);
+    note_access(buffer, access.reads, access.writes, line);
 }
 
 static void note_local_array(struct scan *scan, size_t at, size_t body_end)
@@ -339,6 +391,15 @@ static void scan_calls(struct scan *scan, const struct function *function, unsig
     }
 }
 
+static bool is_limited(const struct scan *scan, const struct function *function, const char *name)
+{
+    for (size_t at = function->body; at < function->body_end; at++) {
+        if (tokens_is(scan->tokens, at, name) && str_among(text_at(scan, at + 1), "< <="))
+            return true;
+    }
+    return false;
+}
+
 static void scan_body(struct scan *scan, const struct function *function)
 {
     for (size_t at = function->body; at < function->body_end; at++) {
@@ -348,10 +409,23 @@ static void scan_body(struct scan *scan, const struct function *function)
             note_buffer(scan, at, buffer);
         } else if (str_among(text, "= +=") && scan->tokens->items[at - 1].kind == LEXEME_NAME) {
             size_t end = tokens_find(scan->tokens, at + 1, function->body_end, "; ,");
-            widen_variable(scan, text_at(scan, at - 1), reach_of(scan, at + 1, end, 0));
+            struct reach reach = reach_of(scan, at + 1, end, 0);
+            if (str_equal(text, "+=") && reach.rank == 1 && !reach.axes &&
+                !is_limited(scan, function, text_at(scan, at - 1)))
+                reach.rank = 2; /* it goes down a row at a time */
+            widen_variable(scan, text_at(scan, at - 1), reach);
         } else if (str_among(text, "< <= > >=")) {
             note_limit(scan, at, function->body_end);
+        } else if (str_starts(text, "vload") || str_starts(text, "vstore")) {
+            note_vector_call(scan, at);
         }
+    }
+    /* In a loop, an index may be advanced below the line that uses it. */
+    for (size_t at = function->body; at < function->body_end; at++) {
+        struct argument_usage *buffer = argument_at(scan, at, true);
+        if (buffer && buffer->has_free_index && tokens_is(scan->tokens, at + 1, "["))
+            buffer->rank = MAX(
+                buffer->rank, reach_of(scan, at + 2, tokens_closing(scan->tokens, at + 1), 0).rank);
     }
 }
 

@@ -25,6 +25,7 @@ struct argument_usage {
     int axis;       /* the dimension that a size limits */
     unsigned rank;  /* of a size, or of a buffer's indices */
     bool is_read, is_written;
+    size_t stride, local_stride;    /* 3 for `rgb[3 * id]`, with a global and with a local id */
     bool is_passed_on;              /* the pointer itself is used, so there may be other accesses */
     bool follows_id;                /* an index comes from a work-item's id */
     bool has_free_index;            /* an index is no constant */
@@ -41,6 +42,13 @@ struct usage {
     size_t tile[2];   /* the extents of the first __local array; 0 where it has none */
     struct argument_usage *arguments;
 };
+
+struct access {
+    bool reads, writes;
+};
+
+/* What is done to the element in `name[…]`, where the name is the token `at`. */
+struct access usage_access(const struct tokens *tokens, size_t at);
 
 enum role role_of_name(const char *name);
 int axis_of_name(const char *name);

@@ -43,9 +43,12 @@ struct build_request {
     const char *folder; /* for includes that only the compiler can resolve */
 };
 
+/* How close to the forbidden pages a buffer ends. A kernel that casts to a vector pointer needs
+ * more alignment than its elements have, and so a gap. */
 enum guarding {
     GUARDING_NONE,
-    GUARDING_ALIGNED, /* for kernels that need more than their elements' alignment */
+    GUARDING_ALIGNED, /* for every vector type */
+    GUARDING_CLOSE,   /* for vectors of 16 bytes */
     GUARDING_EXACT,
     GUARDING_COUNT
 };

@@ -6,6 +6,7 @@
 
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <ucontext.h>
@@ -136,8 +137,9 @@ void guard_report_faults(const struct workshop *shop)
     sigaction(SIGBUS, &action, NULL);
 }
 
-/* Reserves enough on each side for any 32-bit index, or as much as the system gives. */
-static bool place_region(struct region *region, const struct plan_buffer *buffer, bool end_flush)
+/* Reserves enough on each side for any 32-bit index, or as much as the system gives. The buffer
+ * lies as late in its pages as `alignment` allows. */
+static bool place_region(struct region *region, const struct plan_buffer *buffer, size_t alignment)
 {
     size_t pages = size_round_up(plan_buffer_bytes(buffer), watch.page_size);
     size_t margin = sizeof(size_t) > 4
@@ -152,7 +154,7 @@ static bool place_region(struct region *region, const struct plan_buffer *buffer
         region->base = base;
         region->size = pages + 2 * margin;
         region->bytes = plan_buffer_bytes(buffer);
-        region->start = base + margin + (end_flush ? pages - region->bytes : 0);
+        region->start = base + margin + (pages - size_round_up(region->bytes, alignment));
         return mprotect(base + margin, pages, PROT_READ | PROT_WRITE) == 0;
     }
     return false;
@@ -172,6 +174,25 @@ static void note_changes(struct region *region, const char *bytes, size_t size, 
     }
 }
 
+/* Both passes may see the same end of a buffer overrun, each in part. */
+static void add_stray(struct result *result, struct stray stray, size_t step)
+{
+    stray.step = step;
+    for (size_t i = 0; i < result->stray_count; i++) {
+        struct stray *known = &result->strays[i];
+        if (known->buffer != stray.buffer || (known->nearest < 0) != (stray.nearest < 0))
+            continue;
+        if (llabs(stray.nearest) < llabs(known->nearest))
+            known->nearest = stray.nearest;
+        if (llabs(stray.farthest) > llabs(known->farthest))
+            known->farthest = stray.farthest;
+        known->is_read |= stray.is_read;
+        known->is_written |= stray.is_written;
+        return;
+    }
+    *POOL_APPEND(&result->pool, result->strays, result->stray_count) = stray;
+}
+
 /* Only the first access to a page faults. What else was written shows in the page itself. */
 static bool collect_strays(struct job *job, size_t step, void *context)
 {
@@ -183,12 +204,8 @@ static bool collect_strays(struct job *job, size_t step, void *context)
         if (region->base)
             note_changes(region, region->start + region->bytes, slack_after(region), SLACK_PATTERN);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
-            if (!region->hits[side].nearest)
-                continue;
-            struct stray *stray =
-                POOL_APPEND(&job->result.pool, job->result.strays, job->result.stray_count);
-            *stray = stray_of(region, side);
-            stray->step = step;
+            if (region->hits[side].nearest)
+                add_stray(&job->result, stray_of(region, side), step);
         }
     }
     return true;
@@ -199,7 +216,7 @@ static bool is_guarded(const struct plan_buffer *buffer)
     return plan_buffer_on_device(buffer) && !argument_is_image(buffer->kind);
 }
 
-static bool create_guarded(struct job *job, size_t index, bool end_flush)
+static bool create_guarded(struct job *job, size_t index, size_t alignment)
 {
     const struct plan_buffer *buffer = &job->plan->buffers[index];
     struct region *region = &watch.regions[index];
@@ -207,21 +224,21 @@ static bool create_guarded(struct job *job, size_t index, bool end_flush)
     if (!is_guarded(buffer))
         return !plan_buffer_on_device(buffer) ||
                transfer_create(job, index, CL_MEM_COPY_HOST_PTR, before);
-    if (!place_region(region, buffer, end_flush))
+    if (!place_region(region, buffer, alignment))
         return job_check(job, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
     memcpy(region->start, before, region->bytes);
     memset(region->start + region->bytes, SLACK_PATTERN, slack_after(region));
     return transfer_create(job, index, CL_MEM_USE_HOST_PTR, region->start);
 }
 
-static bool guarded_pass(struct job *job, bool end_flush)
+static bool guarded_pass(struct job *job, size_t alignment)
 {
     watch.regions = pool_alloc(&job->scratch, job->plan->buffer_count, sizeof *watch.regions);
     watch.count = job->plan->buffer_count;
     watch.opened = 0;
     bool done = true;
     for (size_t i = 0; done && i < watch.count; i++)
-        done = create_guarded(job, i, end_flush);
+        done = create_guarded(job, i, alignment);
     done = done && job_guarded_pass(job, collect_strays, NULL);
     job_release_buffers(job);
     for (; watch.count > 0; watch.count--) {
@@ -239,7 +256,8 @@ bool guard_pages(struct job *job, enum guarding guarding)
     for (size_t i = 0; i < job->plan->buffer_count; i++)
         has_slack |= is_guarded(&job->plan->buffers[i]) &&
                      plan_buffer_bytes(&job->plan->buffers[i]) % watch.page_size;
-    if (has_slack && guarding == GUARDING_EXACT && !guarded_pass(job, true))
-        return false;
-    return job->result.stray_count || guarded_pass(job, false);
+    static const size_t alignments[GUARDING_COUNT] = {
+        [GUARDING_ALIGNED] = 128, [GUARDING_CLOSE] = 16, [GUARDING_EXACT] = 1};
+    return (!has_slack || guarded_pass(job, alignments[guarding])) &&
+           guarded_pass(job, watch.page_size);
 }

@@ -135,9 +135,10 @@ bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t s
                       void *context)
 {
     bool done = true;
-    for (size_t step = 0; done && !job->result.stray_count && step < job->plan->step_count;
-         step++) {
+    for (size_t step = 0; done && step < job->plan->step_count; step++) {
         struct command ignored;
+        if (job->result.stray_count && job->result.strays[0].step < step)
+            break;
         workshop_report(job->shop, PHASE_GUARD, step, -1);
         done = job_launch(job, step, &ignored) && inspect(job, step, context);
     }

@@ -4,6 +4,13 @@
 
 enum { LONGEST_NAME = 1024, QUALIFIED_AS_PIPE = 1 << 3 };
 
+/* PoCL's headers rename every built-in function by macro, and with it a kernel or an argument that
+ * is called `step`, `length` or `dot`. */
+static const char *as_written(const char *name)
+{
+    return str_starts(name, POCL_PREFIX) ? name + strlen(POCL_PREFIX) : name;
+}
+
 static const char *argument_text(struct pool *pool, cl_kernel kernel, cl_uint index,
                                  cl_kernel_arg_info what)
 {
@@ -50,12 +57,12 @@ static struct argument read_argument(struct pool *pool, cl_kernel kernel, cl_uin
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL);
     clGetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers,
                        NULL);
-    const char *name = argument_text(pool, kernel, index, CL_KERNEL_ARG_NAME);
+    const char *name = as_written(argument_text(pool, kernel, index, CL_KERNEL_ARG_NAME));
     const char *type = argument_text(pool, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (!*name)
         name = written ? pool_text(pool, written->name) : pool_format(pool, "arg%u", index);
-    if (written &&
-        (!*type || strchr(type, '('))) /* a pointer to arrays is a pointer to their elements */
+    /* A pointer to arrays is a pointer to their elements. */
+    if (written && (!*type || strpbrk(type, "([")))
         type = pool_format(pool, "%s%s", written->type,
                            written->is_pointer || written->array_rank ? "*" : "");
 
@@ -87,7 +94,7 @@ struct kernel signature_read(struct workshop *shop, cl_kernel handle, const stru
     cl_uint count = 0;
     clGetKernelInfo(handle, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL);
     clGetKernelInfo(handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL);
-    struct kernel kernel = {.name = pool_text(pool, name),
+    struct kernel kernel = {.name = pool_text(pool, as_written(name)),
                             .arguments = pool_alloc(pool, count, sizeof *kernel.arguments),
                             .argument_count = count};
     const struct {
@@ -105,7 +112,7 @@ struct kernel signature_read(struct workshop *shop, cl_kernel handle, const stru
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         clGetKernelWorkGroupInfo(handle, shop->id, facts[i].what, facts[i].size, facts[i].into,
                                  NULL);
-    const struct function *function = outline_function(outline, name);
+    const struct function *function = outline_function(outline, kernel.name);
     bool agrees = function && function->parameters.count == count;
     for (cl_uint i = 0; i < count; i++)
         kernel.arguments[i] =
