@@ -14,6 +14,12 @@ PROGRAM = BUILD / "clexplore"
 DATA = ROOT / "tests" / "data"
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
 
+# An .icd file to use in place of PoCL's, such as a GPU's.
+OTHER_ICD = os.environ.get("CLEXPLORE_TEST_ICD")
+
+# For tests that would harm a GPU (endless kernels, far stray writes) or that need a certain CPU driver.
+cpu_drivers_only = unittest.skipIf(OTHER_ICD, "needs the CPU drivers, and CLEXPLORE_TEST_ICD names another")
+
 # Only a hang can pass it; no test measures speed.
 PATIENCE = 180
 
@@ -27,6 +33,7 @@ def clean_environment(home):
         HOME=str(home),
         LANG="C.UTF-8",
         POCL_CACHE_DIR=str(BUILD / "test-cache" / "pocl"),
+        CUDA_CACHE_PATH=str(BUILD / "test-cache" / "cuda"),
         MESA_SHADER_CACHE_DIR=str(BUILD / "test-cache"),
         CLEXPLORE_DRIVER_TIMEOUT="60",
         # A sanitizer's report must not look like one of the program's own exit codes, and the
@@ -53,7 +60,8 @@ class Case(unittest.TestCase):
         shutil.rmtree(self.vendors, ignore_errors=True)
         self.vendors.mkdir()
         for name in names:
-            shutil.copy(SYSTEM_VENDORS / f"{name}.icd", self.vendors)
+            replaced = name == "pocl" and OTHER_ICD
+            shutil.copy(OTHER_ICD if replaced else SYSTEM_VENDORS / f"{name}.icd", self.vendors / f"{name}.icd")
         self.environment["OCL_ICD_VENDORS"] = f"{self.vendors}/"
         if "rusticl" in names:
             self.environment["RUSTICL_ENABLE"] = "llvmpipe"
