@@ -3,17 +3,19 @@
 #ifdef TEST_DOUBLES
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
-#if __OPENCL_VERSION__ < 110
+#if defined TEST_ATOMICS && __OPENCL_VERSION__ < 110
 #pragma OPENCL EXTENSION cl_khr_global_int32_base_atomics : enable
 #define atomic_add atom_add
 #endif
 
-__kernel void self_test(__global int *ints, __global float *floats, __global int *mirrored,
-                        __global int *total
+__kernel void self_test(
 #ifdef TEST_DOUBLES
-                        , __global double *doubles
+    __global double *doubles,
 #endif
-)
+#ifdef TEST_ATOMICS
+    __global int *total,
+#endif
+    __global int *ints, __global float *floats, __global int *mirrored)
 {
     __local int shared[GROUP];
     int i = get_global_id(0);
@@ -26,7 +28,9 @@ __kernel void self_test(__global int *ints, __global float *floats, __global int
     barrier(CLK_LOCAL_MEM_FENCE);
     mirrored[i] = shared[GROUP - 1 - here];
 
+#ifdef TEST_ATOMICS
     atomic_add(total, i + 1);
+#endif
 #ifdef TEST_DOUBLES
     doubles[i] = doubles[i] * 3 + 0.5;
 #endif

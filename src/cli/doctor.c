@@ -12,7 +12,10 @@ static void print_verdict(struct pool *pool, const struct verdict *verdict)
     console_print(stdout, "%s  %zu  %s  %s  (%s%s)\n", works ? "works" : "FAILS", device->id,
                   device_type_name(device->type), device->name, platform_nickname(device->platform),
                   device->driver->registered ? "" : ", unseen by other programs");
-    console_print(stdout, "          %s\n", doctor_verdict_text(pool, verdict));
+    if (works)
+        console_print(stdout, "          %s\n", doctor_verdict_text(pool, verdict));
+    else /* its finding has the driver's words */
+        console_print(stdout, "          at the %s stage\n", verdict->failed_stage);
 }
 
 static void print_text(const struct inventory *inventory, const struct doctor *doctor,

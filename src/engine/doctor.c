@@ -134,7 +134,7 @@ void doctor_free(struct doctor *doctor)
         return;
     loop_cancel(doctor->inventory->loop, advance, doctor);
     for (size_t i = 0; i < doctor->exam_count; i++)
-        runner_free(doctor->exams[i]->runner);
+        exam_free(doctor->exams[i]);
     for (size_t i = 0; i < doctor->trial_count; i++)
         trial_free(doctor->trials[i]);
     findings_free(&doctor->findings);

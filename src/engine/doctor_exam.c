@@ -19,6 +19,18 @@ static const struct {
               {"total", "atomics"},
               {"doubles", "double"}};
 
+/* A compiler that fails on one of these alone is still of use: Clover's aborts on any atomic. */
+static const struct optional_feature {
+    const char *name, *macro, *buffer;
+} optional_features[] = {{"doubles", "TEST_DOUBLES", "doubles"},
+                         {"atomics", "TEST_ATOMICS", "total"}};
+
+static void leave_out(struct experiment *experiment, const struct optional_feature *feature)
+{
+    experiment_set(experiment, DEFINE_KEY(feature->macro), NULL);
+    experiment_drop_section(experiment, SECTION_BUFFER, feature->buffer);
+}
+
 static void fit_to_device(struct experiment *experiment, const struct device *device)
 {
     uint64_t limit = MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
@@ -28,10 +40,8 @@ static void fit_to_device(struct experiment *experiment, const struct device *de
         group /= 2;
     experiment_set(experiment, PARAM_KEY("group"), label_format("%u", group).text);
     experiment_set(experiment, DEFINE_KEY("GROUP"), label_format("%u", group).text);
-    if (!device_has(device, FEATURE_DOUBLES)) {
-        experiment_set(experiment, DEFINE_KEY("TEST_DOUBLES"), NULL);
-        experiment_drop_section(experiment, SECTION_BUFFER, "doubles");
-    }
+    if (!device_has(device, FEATURE_DOUBLES))
+        leave_out(experiment, &optional_features[0]);
 }
 
 /* What came out right, or what came out wrong. */
@@ -70,7 +80,6 @@ static const char *refusal_text(struct pool *pool, const struct program *program
 
 static void fail(struct exam *exam, const char *stage, const char *detail)
 {
-    exam->verdict.state = VERDICT_FAILS;
     exam->verdict.failed_stage = stage;
     exam->verdict.detail = pool_text(&exam->doctor->pool, detail);
 }
@@ -84,7 +93,6 @@ static void judge(struct exam *exam)
     if (!stage)
         stage = runner->good ? "launch" : "build";
     if (runner_succeeded(runner)) {
-        exam->verdict.state = VERDICT_WORKS;
         exam->verdict.has_real_clock = clock_is_real(runner);
         exam->verdict.detail =
             pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
@@ -99,29 +107,55 @@ static void judge(struct exam *exam)
     }
 }
 
-static void on_runner(void *context)
+static void run(struct exam *exam, const struct optional_feature *left_out)
 {
-    struct exam *exam = context;
-    if (exam->runner->busy)
-        return;
-    judge(exam);
-    runner_rest(exam->runner);
-    doctor_advance(exam->doctor);
-}
-
-static void run(struct exam *exam, const struct experiment *experiment)
-{
-    struct doctor *doctor = exam->doctor;
-    /* A runner with an environment of its own leaves the inventory's warm worker alone. */
-    struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
     struct run_options options = run_options_default();
     options.settings.passes = 0;
     options.settings.guarding = GUARDING_NONE;
     options.timeout = inventory_deadline();
     options.build_timeout = BUILD_PATIENCE * inventory_deadline();
-    exam->runner = runner_create(doctor->inventory, exam->verdict.device,
-                                 doctor->uses_warm_workers ? NULL : &own, on_runner, exam);
-    runner_start(exam->runner, experiment, &options);
+    struct experiment experiment = experiment_copy(&exam->experiment);
+    if (left_out)
+        leave_out(&experiment, left_out);
+    runner_start(exam->runner, &experiment, &options);
+    experiment_free(&experiment);
+}
+
+/* A compiler that hangs is not asked again, since each try would take a whole deadline. */
+static bool retry(struct exam *exam)
+{
+    const struct finding *error = findings_first_error(&exam->runner->findings);
+    if (!str_equal(exam->verdict.failed_stage, "build") || !error || error->kind == FINDING_TIMEOUT)
+        return false;
+    while (exam->retries < COUNT_OF(optional_features)) {
+        const struct optional_feature *feature = &optional_features[exam->retries++];
+        if (experiment_get(&exam->experiment, DEFINE_KEY(feature->macro))) {
+            run(exam, feature);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void on_runner(void *context)
+{
+    struct exam *exam = context;
+    struct verdict *verdict = &exam->verdict;
+    if (exam->runner->busy)
+        return;
+    if (!exam->retries) {
+        judge(exam);
+    } else if (runner_succeeded(exam->runner)) {
+        exam->culprit = optional_features[exam->retries - 1].name;
+        verdict->detail =
+            pool_format(&exam->doctor->pool, "it passes without %s, but with them: %s",
+                        exam->culprit, verdict->detail);
+    }
+    if (retry(exam))
+        return;
+    verdict->state = verdict->failed_stage ? VERDICT_FAILS : VERDICT_WORKS;
+    runner_rest(exam->runner);
+    doctor_advance(exam->doctor);
 }
 
 void exam_start(struct doctor *doctor, const struct device *device)
@@ -132,19 +166,28 @@ void exam_start(struct doctor *doctor, const struct device *device)
     doctor->exams = pool_grow(pool, doctor->exams, doctor->exam_count, sizeof(struct exam *));
     doctor->exams[doctor->exam_count++] = exam;
 
-    struct experiment experiment = {0};
+    /* A runner with an environment of its own leaves the inventory's warm worker alone. */
+    struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
     struct findings findings = {0};
     const char *path = path_join(pool, path_bundled(pool, "kernels"), "doctor/self-test.ini");
-    if (experiment_load(path, &experiment, &findings)) {
-        fit_to_device(&experiment, device);
-        run(exam, &experiment);
+    if (experiment_load(path, &exam->experiment, &findings)) {
+        fit_to_device(&exam->experiment, device);
+        exam->runner = runner_create(doctor->inventory, device,
+                                     doctor->uses_warm_workers ? NULL : &own, on_runner, exam);
+        run(exam, NULL);
     } else {
+        exam->verdict.state = VERDICT_FAILS;
         fail(exam, "load",
              pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
                          path));
     }
     findings_free(&findings);
-    experiment_free(&experiment);
+}
+
+void exam_free(struct exam *exam)
+{
+    runner_free(exam->runner);
+    experiment_free(&exam->experiment);
 }
 
 const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict)
@@ -153,6 +196,17 @@ const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict
         return pool_format(pool, "at the %s stage: %s", verdict->failed_stage, verdict->detail);
     return pool_format(pool, "%s; %s", verdict->detail,
                        verdict->has_real_clock ? "a real clock" : "no real clock");
+}
+
+static const char *fix_for(struct pool *pool, const struct exam *exam)
+{
+    const struct driver *driver = exam->verdict.device->driver;
+    if (!exam->runner)
+        return "install clexplore again";
+    if (exam->culprit)
+        return pool_format(pool, "use no %s on this device, or choose another with -d",
+                           exam->culprit);
+    return drivers_mend_command(pool, driver, packages_reinstall(pool, driver->library));
 }
 
 void exam_report(const struct exam *exam, struct findings *findings)
@@ -164,11 +218,7 @@ void exam_report(const struct exam *exam, struct findings *findings)
         findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
                      "device %s fails at the %s stage: %s", device_label(&scratch, device),
                      verdict->failed_stage, verdict->detail);
-        findings_suggest(findings, exam->runner
-                                       ? drivers_mend_command(
-                                             &scratch, device->driver,
-                                             packages_reinstall(&scratch, device->driver->library))
-                                       : "install clexplore again");
+        findings_suggest(findings, fix_for(&scratch, exam));
     } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
                device->type != DEVICE_SIMULATOR) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,

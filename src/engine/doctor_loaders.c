@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "engine/system.h"
 
-#include <string.h>
-
 static void report_several(struct doctor *doctor, const struct listing *in_use)
 {
     struct pool *pool = &doctor->pool;
@@ -25,6 +23,16 @@ static void report_several(struct doctor *doctor, const struct listing *in_use)
                  system_quote(pool, others.items[0]));
 }
 
+static const char *fix_for_ignored(struct doctor *doctor, const char *variable)
+{
+    for (size_t i = 0; i < doctor->loaders.count; i++) {
+        if (loader_mentions(doctor->loaders.items[i], variable))
+            return pool_format(&doctor->pool, "export LD_PRELOAD=%s   # this loader obeys it",
+                               system_quote(&doctor->pool, doctor->loaders.items[i]));
+    }
+    return pool_format(&doctor->pool, "unset %s", variable);
+}
+
 static void report_ignored_variables(struct doctor *doctor, const struct listing *in_use)
 {
     static const char *const variables[] = {"OCL_ICD_FILENAMES",     "OCL_ICD_VENDORS",
@@ -37,27 +45,8 @@ static void report_ignored_variables(struct doctor *doctor, const struct listing
         findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_NOTE, NOWHERE,
                      "%s is set, but the loader in use, %s, ignores it", variables[i],
                      inventory_loader_text(&doctor->pool, doctor->inventory));
-        findings_fix(&doctor->findings,
-                     "unset %s   # unless a program with another loader needs it", variables[i]);
+        findings_suggest(&doctor->findings, fix_for_ignored(doctor, variables[i]));
     }
-}
-
-static const char *icd_library(struct pool *pool, const char *icd)
-{
-    const char *text = system_read(pool, icd);
-    return str_trim(pool, text, strlen(text));
-}
-
-static bool folder_names_library(struct pool *pool, const char *folder, const char *library)
-{
-    struct strings names;
-    file_list(pool, folder, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        if (str_ends(names.items[i], ".icd") &&
-            str_equal(icd_library(pool, path_join(pool, folder, names.items[i])), library))
-            return true;
-    }
-    return false;
 }
 
 /* Conda's programs find its loader by their own search path, whichever one clexplore has. */
@@ -77,7 +66,7 @@ static void report_conda(struct doctor *doctor)
         const char *icd = slot->driver->icd;
         if (!icd || !slot->driver->registered ||
             !listing_device_names(pool, &slot->listing).count ||
-            folder_names_library(pool, folder, icd_library(pool, icd)))
+            drivers_folder_has(pool, folder, slot->driver))
             continue;
         findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_WARNING,
                      (struct place){.file = icd},

@@ -9,6 +9,9 @@ struct exam {
     struct doctor *doctor;
     struct verdict verdict;
     struct runner *runner;
+    struct experiment experiment;
+    const char *culprit; /* the feature without which the test passed, or NULL */
+    size_t retries;      /* after a failed build, each without one feature */
 };
 
 /* What an extra worker lists under other conditions than the inventory's. */
@@ -43,6 +46,7 @@ struct doctor {
 void doctor_advance(struct doctor *doctor);
 
 void exam_start(struct doctor *doctor, const struct device *device);
+void exam_free(struct exam *exam);
 void exam_report(const struct exam *exam, struct findings *findings);
 
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,

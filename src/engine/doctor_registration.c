@@ -23,6 +23,10 @@ static void report_hidden(struct doctor *doctor, const struct slot *slot)
                      "%s=%s hides this driver from other programs", drivers->variable,
                      drivers->vendors);
         findings_fix(&doctor->findings, "unset %s", drivers->variable);
+    } else if (drivers_folder_has(&doctor->pool, drivers->vendors, slot->driver)) {
+        /* Two copies of a driver in one process break each other, so this is best left alone. */
+        findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_NOTE, place,
+                     "other programs use the conda environment's own copy of this driver");
     } else {
         findings_add(&doctor->findings, FINDING_LOADER, gravity(doctor, slot), place,
                      "the conda environment hides this driver from other programs: its loader "

@@ -6,9 +6,14 @@
 
 void doctor_try_together(struct doctor *doctor)
 {
-    if (!doctor->inventory->drivers.count)
+    const struct drivers *drivers = &doctor->inventory->drivers;
+    if (!drivers->count)
         return;
     trial_start(doctor, NULL, NULL, NULL);
+    /* Other loaders are not meant to see the drivers in conda's folder. */
+    if (!drivers->variable &&
+        !str_equal(drivers->vendors, system_path(&doctor->pool, SYSTEM_VENDORS)))
+        return;
     for (size_t i = 1; i < doctor->loaders.count; i++)
         trial_start(doctor, NULL, NULL, doctor->loaders.items[i]);
 }

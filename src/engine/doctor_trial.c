@@ -49,9 +49,7 @@ void trial_start(struct doctor *doctor, const struct driver *driver, const char 
         worker_start(doctor->inventory->loop, driver ? driver->library : NULL, &environment);
     worker_listen(trial->worker, (struct worker_listener){
                                      .replied = on_reply, .died = on_death, .context = trial});
-    /* Together, the drivers load one after the other. */
-    worker_request(trial->worker, MESSAGE_LIST, &(struct wire){0}, -1,
-                   (driver ? 1 : 2) * inventory_deadline());
+    worker_request(trial->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
 }
 
 void trial_free(struct trial *trial)

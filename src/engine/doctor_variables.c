@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/packages.h"
 #include "engine/system.h"
 #include "model/clerror.h"
 
@@ -127,12 +128,18 @@ static void report_unexplained(struct doctor *doctor, const struct slot *slot,
                                const struct strings *tried)
 {
     const struct platform *platform = &slot->listing.platforms[0];
-    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_NOTE,
-                 (struct place){.file = slot->driver->icd},
-                 "%s has no device (%s)%s%s; this machine may have no hardware for it",
+    bool needs_only_a_cpu = driver_is(slot->driver, "pocl");
+    findings_add(&doctor->findings, FINDING_DRIVER,
+                 needs_only_a_cpu ? SEVERITY_WARNING : SEVERITY_NOTE,
+                 (struct place){.file = slot->driver->icd}, "%s has no device (%s)%s%s; %s",
                  platform_nickname(platform),
                  clerror_name(platform->status ? platform->status : CL_DEVICE_NOT_FOUND).text,
-                 tried->count ? ", even with " : "", strings_join(&doctor->pool, tried, " or "));
+                 tried->count ? ", even with " : "", strings_join(&doctor->pool, tried, " or "),
+                 needs_only_a_cpu ? "a part of it may be missing"
+                                  : "this machine may have no hardware for it");
+    findings_suggest(&doctor->findings,
+                     needs_only_a_cpu ? packages_reinstall(&doctor->pool, slot->driver->library)
+                                      : packages_check_hardware(slot->driver->library));
 }
 
 void doctor_report_variables(struct doctor *doctor, const struct slot *slot)

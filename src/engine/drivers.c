@@ -55,7 +55,7 @@ const char *drivers_write_command(struct pool *pool, const char *library, const 
                        system_quote(pool, icd));
 }
 
-const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver)
+static const char *icd_stem(struct pool *pool, const struct driver *driver)
 {
     const char *name = driver_name(driver);
     name += !driver->icd && str_starts(name, "lib") ? strlen("lib") : 0;
@@ -64,6 +64,17 @@ const char *drivers_free_icd(struct pool *pool, const char *folder, const struct
         if (str_equal(path_name(known_drivers[i].pattern), path_name(driver->library)))
             name = known_drivers[i].icd;
     }
+    return name;
+}
+
+bool drivers_folder_has(struct pool *pool, const char *folder, const struct driver *driver)
+{
+    return file_exists(pool_format(pool, "%s/%s.icd", folder, icd_stem(pool, driver)));
+}
+
+const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver)
+{
+    const char *name = icd_stem(pool, driver);
     const char *icd = path_join(pool, folder, pool_format(pool, "%s.icd", name));
     for (int copy = 2; file_exists(icd); copy++)
         icd = path_join(pool, folder, pool_format(pool, "%s-%d.icd", name, copy));

@@ -34,6 +34,9 @@ const char *drivers_sudo_for(struct pool *pool, const char *path);
 /* The command that writes `library` into the .icd file `icd`. */
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd);
 
+/* Whether `folder` registers this driver or another copy of it, going by the .icd file's name. */
+bool drivers_folder_has(struct pool *pool, const char *folder, const struct driver *driver);
+
 /* A name for the driver's .icd file that is not taken in `folder`. */
 const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver);
 

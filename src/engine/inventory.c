@@ -180,12 +180,14 @@ static void on_death(void *context, const struct death *death)
                          "clexplore's worker %s", how);
         } else {
             slot->has_died = true;
-            fail(slot, &scratch,
-                 pool_format(&scratch, "while loading, the driver %s %s%s", library, how,
-                             slot->driver->registered
-                                 ? "; it takes other OpenCL programs down with it"
-                                 : ""),
-                 packages_reinstall(&scratch, library));
+            fail(
+                slot, &scratch,
+                pool_format(
+                    &scratch, "while loading, the driver %s %s%s%s", library, how,
+                    death->cause == DEATH_DEADLINE ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
+                    slot->driver->registered ? "; it takes other OpenCL programs down with it"
+                                             : ""),
+                packages_reinstall(&scratch, library));
         }
         settle(slot, SLOT_FAILED);
     }

@@ -1,5 +1,4 @@
-/* The properties of platforms and devices. One table drives the queries, the screen, text and JSON.
- */
+/* The properties of platforms and devices. One table drives queries, screen, text and JSON. */
 #ifndef CLEXPLORE_MODEL_PROPERTY_H
 #define CLEXPLORE_MODEL_PROPERTY_H
 

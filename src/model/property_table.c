@@ -83,6 +83,12 @@ static const struct property_word handle_types[] = {
     {0x2060, "CL_EXTERNAL_MEMORY_HANDLE_OPAQUE_FD_KHR", "file descriptor"},
     {0x2067, "CL_EXTERNAL_MEMORY_HANDLE_DMA_BUF_KHR", "dma-buf"},
     {0}};
+static const struct property_word unified_abilities[] = {
+    {1, "CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL", "access"},
+    {2, "CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL", "atomics"},
+    {4, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL", "access beside the host"},
+    {8, "CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL", "atomics beside the host"},
+    {0}};
 static const struct property_word semaphore_types[] = {
     {1, "CL_SEMAPHORE_TYPE_BINARY_KHR", "binary"}, {0}};
 
@@ -166,6 +172,11 @@ const struct property_info property_table[] = {
     CORE(CL_DEVICE_MEM_BASE_ADDR_ALIGN, 10, MEMORY, BITS, "Buffer alignment", "Buffers and sub-buffers start at multiples of this. Note that it is in bits."),
     CORE(CL_DEVICE_MIN_DATA_TYPE_ALIGN_SIZE, 10, MEMORY, BYTES, "Alignment for any type", "An address that is a multiple of this suits every built-in type."),
     DECODED(CL_DEVICE_SVM_CAPABILITIES, 20, MEMORY, FLAGS, svm_abilities, "Shared virtual memory", "Whether host and kernel can use the same pointers, as linked structures need."),
+    EXTENDED(0x4190, CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL, 0, cl_intel_unified_shared_memory, MEMORY, FLAGS, unified_abilities, "Unified host memory", "What a kernel can do through a pointer to memory that stays on the host."),
+    EXTENDED(0x4191, CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL, 0, cl_intel_unified_shared_memory, MEMORY, FLAGS, unified_abilities, "Unified device memory", "What a kernel can do through a pointer to memory that stays on the device."),
+    EXTENDED(0x4192, CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0, cl_intel_unified_shared_memory, MEMORY, FLAGS, unified_abilities, "Unified shared memory", "What a kernel can do with memory that moves between the host and this device."),
+    EXTENDED(0x4193, CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL, 0, cl_intel_unified_shared_memory, MEMORY, FLAGS, unified_abilities, "Shared among devices", "What a kernel can do with memory that moves among several devices."),
+    EXTENDED(0x4194, CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL, 0, cl_intel_unified_shared_memory, MEMORY, FLAGS, unified_abilities, "Plain host pointers", "What a kernel can do with memory that came from malloc."),
     DECODED(CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, 30, MEMORY, FLAGS, atomic_abilities, "Atomics", "The memory orders and scopes that C11-style atomic operations may name."),
     DECODED(CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, 30, MEMORY, FLAGS, atomic_abilities, "Fences", "The memory orders and scopes that atomic_work_item_fence may name."),
     CORE(CL_DEVICE_PREFERRED_PLATFORM_ATOMIC_ALIGNMENT, 20, MEMORY, BYTES, "Shared atomic alignment", "The best alignment for atomics that the host shares. 0 means the type's own."),
