@@ -225,7 +225,18 @@ UNIT_TESTS =
 
 check_PROGRAMS = $(UNIT_TESTS)
 
+# A driver with faults. It is a library, built as a program for want of libtool.
+check_PROGRAMS += tests/mock/libfaulty.so
+tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c
+tests_mock_libfaulty_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
+tests_mock_libfaulty_so_LDFLAGS = -shared
+
 check-local: all $(check_PROGRAMS)
 	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(UNIT_TESTS)
 
+.PHONY: bench
+bench: all
+	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/bench/startup.py
+
 EXTRA_DIST = README.md docs scripts tests/run.py tests/cli tests/data tests/support tests/ui
+EXTRA_DIST += tests/bench

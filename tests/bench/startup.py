@@ -1,0 +1,126 @@
+#!/usr/bin/env python3
+"""Times clexplore's start beside clinfo's, with the same drivers, and prints a Markdown table.
+
+    tests/bench/startup.py [--runs N]
+
+The two programs take turns, so that other work on the machine slows both alike. The exit code is 1
+if a target is missed. CLEXPLORE_BUILD names the build folder.
+"""
+
+import argparse
+import fcntl
+import os
+import pty
+import select
+import shutil
+import statistics
+import struct
+import subprocess
+import sys
+import tempfile
+import termios
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from harness import PROGRAM, SYSTEM_VENDORS, clean_environment
+
+Environment = dict[str, str]
+Timer = Callable[[Environment], float]
+
+WARM_UP_RUNS = 2
+FRAME_PATIENCE = 10
+
+
+def time_command(*command: str | Path) -> Timer:
+    def timer(environment: Environment) -> float:
+        began = time.perf_counter()
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+        return time.perf_counter() - began
+    return timer
+
+
+def time_first_frame(environment: Environment) -> float:
+    screen, terminal = pty.openpty()
+    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
+    shown = b""
+    began = time.perf_counter()
+    with subprocess.Popen([PROGRAM], env={**environment, "TERM": "xterm-256color"}, stdin=terminal,
+                          stdout=terminal, stderr=terminal, start_new_session=True) as process:
+        try:
+            while b"Devices" not in shown:
+                if not select.select([screen], [], [], FRAME_PATIENCE)[0]:
+                    sys.exit(f"clexplore drew no frame; it printed {shown[-300:]!r}")
+                shown += os.read(screen, 65536)
+            elapsed = time.perf_counter() - began
+        finally:
+            process.terminate()  # it waits for its workers, which would slow the next run
+            while process.poll() is None:
+                if select.select([screen], [], [], 0.01)[0]:
+                    os.read(screen, 65536)
+    os.close(screen)
+    os.close(terminal)
+    return elapsed
+
+
+@dataclass
+class Contest:
+    name: str
+    ours: Timer
+    clinfo_options: list[str]
+    target: float
+    only_one_driver: bool = False
+
+
+CONTESTS = [
+    Contest("first frame", time_first_frame, ["-l"], 1),
+    Contest("`list`", time_command(PROGRAM, "list"), ["-l"], 1.25, only_one_driver=True),
+    Contest("`list --all`", time_command(PROGRAM, "list", "--all"), [], 1, only_one_driver=True),
+    Contest("`doctor`", time_command(PROGRAM, "doctor"), [], 3),
+]
+
+
+def environment_with(folder: Path, icds: list[Path]) -> Environment:
+    """Both programs get these drivers alone: the made-up root keeps the doctor from finding more."""
+    vendors = folder / "vendors"
+    vendors.mkdir()
+    for icd in icds:
+        shutil.copy(icd, vendors)
+    return {**clean_environment(folder), "OCL_ICD_VENDORS": f"{vendors}/", "CLEXPLORE_SYSROOT": str(folder),
+            "RUSTICL_ENABLE": "llvmpipe"}
+
+
+def compare(contest: Contest, drivers: str, environment: Environment, runs: int) -> bool:
+    timers = (contest.ours, time_command("clinfo", *contest.clinfo_options))
+    pairs = [[timer(environment) for timer in timers] for _ in range(WARM_UP_RUNS + runs)][WARM_UP_RUNS:]
+    ours, theirs = (statistics.median(times) for times in zip(*pairs))
+    met = ours / theirs <= contest.target
+    print(f"| {contest.name} | {drivers} | {1000 * ours:.1f} ms "
+          f"| `{' '.join(['clinfo', *contest.clinfo_options])}` {1000 * theirs:.1f} ms "
+          f"| {ours / theirs:.2f} | {contest.target:g}{'' if met else ', missed'} |", flush=True)
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--runs", type=int, default=21, help="timed runs of each program (21)")
+    runs = parser.parse_args().runs
+    everything = sorted(SYSTEM_VENDORS.glob("*.icd"))
+    if not everything or not shutil.which("clinfo"):
+        sys.exit(f"the benchmark needs clinfo, and a driver that is registered in {SYSTEM_VENDORS}")
+    one = [icd for icd in everything if icd.stem == "pocl"] or everything[:1]
+    met = []
+    print("| What | Drivers | clexplore | Beside | Ratio | Target |\n|---|---|---|---|---|---|")
+    for icds in [one] if one == everything else [one, everything]:
+        with tempfile.TemporaryDirectory(prefix="clexplore-bench-") as folder:
+            environment = environment_with(Path(folder), icds)
+            met += [compare(contest, ", ".join(icd.stem for icd in icds), environment, runs)
+                    for contest in CONTESTS if len(icds) == 1 or not contest.only_one_driver]
+    return 0 if all(met) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
