@@ -1,0 +1,23 @@
+/* One line of text being typed. */
+#ifndef CLEXPLORE_TUI_FIELD_H
+#define CLEXPLORE_TUI_FIELD_H
+
+#include "base/strbuf.h"
+#include "tui/canvas.h"
+#include "tui/keys.h"
+
+struct field {
+    struct strbuf text;
+    size_t cursor; /* in bytes */
+};
+
+void field_set(struct field *field, const char *text);
+void field_free(struct field *field);
+
+/* Whether the input was one that edits or moves. Letters are always taken literally. */
+bool field_input(struct field *field, const struct input *input);
+
+/* Fills the pen's room and puts the cursor there. `hint` shows while the field is empty. */
+void field_draw(const struct field *field, struct pen *pen, const char *hint);
+
+#endif
