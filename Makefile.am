@@ -71,6 +71,8 @@ libcore_a_SOURCES = \
 	src/model/extension.c \
 	src/model/finding.c \
 	src/model/finding.h \
+	src/model/form.c \
+	src/model/form.h \
 	src/model/guess.c \
 	src/model/guess_macros.c \
 	src/model/guess_switch.c \
@@ -147,6 +149,8 @@ libengine_a_SOURCES = \
 	src/engine/drivers.h \
 	src/engine/inventory.c \
 	src/engine/inventory.h \
+	src/engine/library.c \
+	src/engine/library.h \
 	src/engine/outcome.c \
 	src/engine/outcome.h \
 	src/engine/packages.c \
@@ -159,9 +163,44 @@ libengine_a_SOURCES = \
 	src/engine/system.c \
 	src/engine/system.h \
 	src/engine/worker.c \
-	src/engine/worker.h
+	src/engine/worker.h \
+	src/engine/workspace.c \
+	src/engine/workspace.h \
+	src/engine/workspace_watch.c
 
-libscreen_a_SOURCES =
+libscreen_a_SOURCES = \
+	src/tui/canvas.c \
+	src/tui/canvas.h \
+	src/tui/field.c \
+	src/tui/field.h \
+	src/tui/keys.c \
+	src/tui/keys.h \
+	src/tui/layout.c \
+	src/tui/layout.h \
+	src/tui/scroller.c \
+	src/tui/scroller.h \
+	src/tui/terminal.c \
+	src/tui/terminal.h \
+	src/tui/theme.c \
+	src/tui/theme.h \
+	src/views/actions.c \
+	src/views/actions.h \
+	src/views/app.h \
+	src/views/arrangement.c \
+	src/views/arrangement.h \
+	src/views/buffer.c \
+	src/views/chrome.c \
+	src/views/commands.c \
+	src/views/devices.c \
+	src/views/dialog.c \
+	src/views/documents.c \
+	src/views/explorer.c \
+	src/views/form.c \
+	src/views/kernels.c \
+	src/views/texts.c \
+	src/views/timing.c \
+	src/views/widgets.c \
+	src/views/widgets.h
 
 # It must not link OpenCL: no driver code runs in the process that the user sees.
 clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
@@ -207,7 +246,10 @@ nobase_dist_pkgdata_DATA = \
 	kernels/string-copy.cl \
 	kernels/string-copy.ini \
 	kernels/vector-add.cl \
-	kernels/vector-add.ini
+	kernels/vector-add.ini \
+	themes/dark.ini \
+	themes/default.ini \
+	themes/light.ini
 
 # In a build tree, the data is found beside the program.
 all-local:

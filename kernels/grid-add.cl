@@ -1,4 +1,4 @@
-// A 2-D range over flat buffers: row and column make the index.
+// Row and column together make the flat index.
 __kernel void grid_add(__global const int *a,
                        __global const int *b,
                        __global int *result)

@@ -1,4 +1,4 @@
-// One work-item adds one pair: its global id is the index.
+// Each work-item adds the pair at its global id.
 __kernel void vector_add(__global const int *a,
                          __global const int *b,
                          __global int *output)

@@ -1,4 +1,5 @@
 #include "cli/console.h"
+#include "views/app.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -16,11 +17,14 @@ static void fill_standard_descriptors(void)
 
 static int explore(const struct options *options)
 {
-    if (options->what)
-        return cli_run(options);
-    int code = cli_list(options);
-    puts("\nThe explorer needs a terminal. Without one, try `clexplore run vector-add` or "
-         "`clexplore --help`.");
+    const char *why_not = NULL;
+    int code = explorer_run(options, &why_not);
+    if (!why_not)
+        return code;
+    code = options->what ? cli_run(options) : cli_list(options);
+    printf("\nThe explorer needs a terminal, and %s.\nWithout one, try `clexplore run vector-add`, "
+           "or see `clexplore --help`.\n",
+           why_not);
     return code;
 }
 

@@ -52,7 +52,7 @@ static const struct option_info {
                      "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
     [OPTION_REPEAT] = {0, "repeat", "N", RUNNING, "timed passes after the first"},
     [OPTION_TIMEOUT] = {0, "timeout", "SECONDS", RUNNING,
-                        "the deadline for each launch (10; none on the screen)"},
+                        "the deadline for each launch (default 10)"},
     [OPTION_CHECK] = {0, "check", NULL, RUNNING, "also run under Oclgrind, to find races and more"},
     [OPTION_NO_GUARD] = {0, "no-guard", NULL, RUNNING,
                          "skip the passes that look for stray accesses"},

@@ -112,26 +112,6 @@ static void run_on_one(struct session *session, const struct device *device)
     runner_free(runner);
 }
 
-/* An error that only some devices have is named with its device. */
-static void gather_from_all(struct session *session, const struct comparison *comparison)
-{
-    for (size_t r = 0; r < comparison->runner_count; r++) {
-        const struct runner *runner = comparison->runners[r];
-        struct findings named = {0};
-        for (size_t i = 0; i < runner->findings.count; i++) {
-            struct finding finding = runner->findings.items[i];
-            if (finding.kind != FINDING_INPUT && finding.kind != FINDING_GUESS)
-                finding.message =
-                    pool_format(&session->pool, "on device %zu (%s): %s", runner->device->id,
-                                platform_nickname(runner->device->platform), finding.message);
-            findings_copy_one(&named, &finding);
-        }
-        findings_merge(&session->findings, &named);
-        findings_free(&named);
-    }
-    findings_merge(&session->findings, &comparison->findings);
-}
-
 static void report_all(struct session *session, const struct comparison *comparison)
 {
     const struct strings *printed = &session->options->given[OPTION_PRINT];
@@ -170,7 +150,7 @@ static void run_on_all(struct session *session)
                             .text))
         continue;
     if (!session->console.interrupted_by) {
-        gather_from_all(session, comparison);
+        comparison_findings(comparison, &session->findings);
         follow_up(session, comparison->runners[0]);
         findings_sort(&session->findings);
     }
@@ -192,19 +172,6 @@ static bool check_outputs(struct session *session)
     return !saved || experiment_file_named(saved) ||
            findings_refuse(&session->findings, NOWHERE,
                            "--save %s: an experiment's name must end in .ini", saved);
-}
-
-/* A source that cannot be read is bad input, whether or not there is a device. */
-static bool check_source(struct session *session)
-{
-    struct source source;
-    struct findings found = {0};
-    bool readable = source_load(&session->experiment, &(struct guessed_macros){0}, &source, &found);
-    if (!readable)
-        findings_merge(&session->findings, &found);
-    source_free(&source);
-    findings_free(&found);
-    return readable;
 }
 
 static void choose_and_run(struct session *session)
@@ -230,7 +197,7 @@ int cli_run(const struct options *options)
     console_open(&session.console, options);
     if (check_outputs(&session) &&
         options_open_experiment(options, &session.experiment, &session.findings) &&
-        check_source(&session)) {
+        source_is_readable(&session.experiment, &session.findings)) {
         session.inventory = inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
         if (console_await_inventory(&session.console, session.inventory))
             choose_and_run(&session);

@@ -255,6 +255,25 @@ void comparison_free(struct comparison *comparison)
     free(comparison);
 }
 
+void comparison_findings(const struct comparison *comparison, struct findings *findings)
+{
+    for (size_t r = 0; r < comparison->runner_count; r++) {
+        const struct runner *runner = comparison->runners[r];
+        struct findings named = {0};
+        for (size_t i = 0; i < runner->findings.count; i++) {
+            struct finding finding = runner->findings.items[i];
+            if (finding.kind != FINDING_INPUT && finding.kind != FINDING_GUESS)
+                finding.message =
+                    pool_format(&named.pool, "on device %zu (%s): %s", runner->device->id,
+                                platform_nickname(runner->device->platform), finding.message);
+            findings_copy_one(&named, &finding);
+        }
+        findings_merge(findings, &named);
+        findings_free(&named);
+    }
+    findings_merge(findings, &comparison->findings);
+}
+
 static void add_cell(struct strbuf *line, const char *text, size_t width)
 {
     strbuf_format(line, "%s%*s", text, (int)(width - MIN(text_characters(text), width - 1)), "");

@@ -30,6 +30,9 @@ struct comparison *comparison_start(struct inventory *inventory,
 /* NULL is allowed. */
 void comparison_free(struct comparison *comparison);
 
+/* Adds its own findings and each runner's. Those that depend on the device name it. */
+void comparison_findings(const struct comparison *comparison, struct findings *findings);
+
 /* The devices side by side: a heading, and then a line for each with its verdict and times. */
 struct strings comparison_table(struct pool *pool, const struct comparison *comparison);
 

@@ -313,6 +313,16 @@ static void move_paths(struct pool *pool, struct experiment *experiment, const c
     }
 }
 
+void experiment_move(struct experiment *experiment, const char *path)
+{
+    const char *folder = path_folder(&experiment->pool, path);
+    move_paths(&experiment->pool, experiment, folder);
+    experiment_set(experiment, EXPERIMENT_KEY("format"),
+                   label_format("%d", EXPERIMENT_FORMAT).text);
+    experiment->path = pool_text(&experiment->pool, path);
+    experiment->folder = folder;
+}
+
 bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings)
 {
     if (!experiment_file_named(path))
@@ -320,8 +330,7 @@ bool experiment_save(struct experiment *experiment, const char *path, struct fin
                                "cannot save as %s: an experiment's name must end in .ini", path);
     struct pool scratch = {0};
     struct experiment moved = experiment_copy(experiment);
-    move_paths(&scratch, &moved, path_folder(&scratch, path));
-    experiment_set(&moved, EXPERIMENT_KEY("format"), label_format("%d", EXPERIMENT_FORMAT).text);
+    experiment_move(&moved, path);
     char *original = NULL;
     bool has_original = experiment->path && !file_read_text(&scratch, experiment->path,
                                                             EXPERIMENT_SIZE_LIMIT, &original);

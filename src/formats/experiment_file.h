@@ -20,6 +20,10 @@ bool experiment_load(const char *path, struct experiment *out, struct findings *
 const char *experiment_format(struct pool *pool, const struct experiment *experiment,
                               const char *original);
 
+/* Makes it the experiment of the file `path`, with its own paths still leading to the same files.
+ */
+void experiment_move(struct experiment *experiment, const char *path);
+
 /* Writes it to `path`, atomically, with the comments of the file that it came from. On success the
  * experiment is that of the new file: its paths are relative to that. */
 bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings);

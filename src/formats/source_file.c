@@ -301,3 +301,15 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     pool_free(pool);
     return findings_count(findings, SEVERITY_ERROR) == errors;
 }
+
+bool source_is_readable(const struct experiment *experiment, struct findings *findings)
+{
+    struct source source;
+    struct findings found = {0};
+    bool readable = source_load(experiment, &(struct guessed_macros){0}, &source, &found);
+    if (!readable)
+        findings_merge(findings, &found);
+    source_free(&source);
+    findings_free(&found);
+    return readable;
+}

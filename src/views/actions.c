@@ -1,0 +1,98 @@
+#include "views/actions.h"
+
+#define IN(pane) (1U << PANE_##pane)
+#define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR))
+#define KERNELS (IN(LIBRARY) | IN(PREVIEW))
+#define WORKBENCH (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT))
+#define EVERYWHERE (DEVICES | KERNELS | WORKBENCH)
+
+/* clang-format off */
+const struct key_binding key_bindings[] = {
+    {ACTION_OPEN, {INPUT_ENTER}, IN(TREE), 9, "use", "run kernels on this device"},
+    {ACTION_COMPARE_DEVICES, {'c'}, IN(TREE) | IN(PROPERTIES), 7, "compare", "compare this device with another, side by side"},
+    {ACTION_SEARCH, {'/'}, DEVICES, 8, "search", "find a device, or show only the properties that match"},
+    {ACTION_OPEN, {INPUT_ENTER}, IN(DOCTOR), 8, "show", "show it without frames, so that the fix can be copied"},
+
+    {ACTION_OPEN, {INPUT_ENTER}, KERNELS, 9, "open", "open it on the workbench and run it, or enter the folder"},
+    {ACTION_OPEN_PATH, {'o'}, KERNELS, 7, "path", "type the path of a file or folder; Tab completes it"},
+    {ACTION_PARENT_FOLDER, {INPUT_BACKSPACE}, KERNELS, 4, "up", "go to the folder above"},
+    {ACTION_SEARCH, {'/'}, KERNELS, 8, "search", "show only the names that match"},
+
+    {ACTION_OPEN, {INPUT_ENTER}, IN(FORM), 9, "change", "change this field; left empty, it is guessed again"},
+    {ACTION_DOUBLE, {'+', '='}, IN(FORM), 0, "double", "double the number"},
+    {ACTION_HALVE, {'-'}, IN(FORM), 0, "halve", "halve the number"},
+    {ACTION_UNSET, {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, IN(FORM), 2, "unset", "take out what you set"},
+    {ACTION_FORMAT, {'f'}, IN(BUFFER), 8, "format", "decimal, hex or text"},
+    {ACTION_GO_TO, {'g', '/'}, IN(BUFFER), 8, "go to", "go to an index, or to row, column"},
+    {ACTION_NEXT_DIFFERENCE, {'n'}, IN(BUFFER), 6, "next", "the next element that is not as expected, or else that changed"},
+    {ACTION_ROW_WIDTH, {'w'}, IN(BUFFER), 3, "width", "elements per row: see it as 1-D or 2-D"},
+    {ACTION_MOMENT, {'p'}, IN(BUFFER), 3, "before", "its values after the run, before it, or as expected"},
+    {ACTION_DUMP, {'o'}, IN(BUFFER), 1, "write", "write it to a .npy, .csv, .png or raw file"},
+    {ACTION_OPEN, {INPUT_ENTER}, IN(LOG), 9, "show", "show the source line, the cell or the field"},
+    {ACTION_SEARCH, {'/'}, IN(SOURCE), 5, "search", "go to the next line with a text"},
+
+    {ACTION_RUN, {'r'}, WORKBENCH, 9, "run", "run it"},
+    {ACTION_LIVE, {' '}, WORKBENCH, 8, "live", "keep running, and follow each edit"},
+    {ACTION_EDIT, {'e'}, WORKBENCH, 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it"},
+    {ACTION_NEXT_BUFFER, {']'}, WORKBENCH, 4, "buffer", "show the next buffer"},
+    {ACTION_PREVIOUS_BUFFER, {'['}, WORKBENCH, 0, "buffer", "show the previous buffer"},
+    {ACTION_BUILD, {'b'}, WORKBENCH, 2, "build", "build again"},
+    {ACTION_CHECK, {'c'}, WORKBENCH, 3, "check", "look for races and more, under Oclgrind"},
+    {ACTION_ALL_DEVICES, {'a'}, WORKBENCH, 2, "all devices", "run on every device and compare"},
+    {ACTION_UNDO, {'u'}, WORKBENCH, 3, "undo", "undo the last edit"},
+    {ACTION_REDO, {'U', CONTROL('r')}, WORKBENCH, 0, "redo", "redo it"},
+    {ACTION_SET, {':'}, WORKBENCH, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3"},
+    {ACTION_SAVE, {'s', CONTROL('s')}, WORKBENCH, 6, "save", "save the experiment"},
+    {ACTION_SAVE_AS, {'S'}, WORKBENCH, 0, "save as", "save it under another name"},
+
+    {ACTION_KERNELS, {'2'}, DEVICES, 8, "pick a kernel", "go to Kernels"},
+    {ACTION_NEXT_DEVICE, {'d'}, EVERYWHERE, 5, "device", "use the next device"},
+    {ACTION_NEXT_PANE, {INPUT_TAB}, EVERYWHERE, 9, "pane", "go to the next pane"},
+    {ACTION_PREVIOUS_PANE, {INPUT_BACK_TAB}, EVERYWHERE, 0, "pane", "go to the previous pane"},
+    {ACTION_ZOOM, {'z'}, EVERYWHERE, 3, "zoom", "let this pane fill the screen, and back"},
+    {ACTION_BACK, {INPUT_ESCAPE}, EVERYWHERE, 0, "back", "cancel what is running, or go back"},
+    {ACTION_UP, {INPUT_UP, 'k'}, EVERYWHERE, 0, "up", "move up"},
+    {ACTION_DOWN, {INPUT_DOWN, 'j'}, EVERYWHERE, 0, "down", "move down"},
+    {ACTION_LEFT, {INPUT_LEFT, 'h'}, EVERYWHERE, 0, "left", "move left, or take the previous choice"},
+    {ACTION_RIGHT, {INPUT_RIGHT, 'l'}, EVERYWHERE, 0, "right", "move right, or take the next choice"},
+    {ACTION_PAGE_UP, {INPUT_PAGE_UP}, EVERYWHERE, 0, "page up", "move a page up"},
+    {ACTION_PAGE_DOWN, {INPUT_PAGE_DOWN}, EVERYWHERE, 0, "page down", "move a page down"},
+    {ACTION_FIRST, {INPUT_HOME}, EVERYWHERE, 0, "first", "go to the start"},
+    {ACTION_LAST, {INPUT_END, 'G'}, EVERYWHERE, 0, "last", "go to the end"},
+    {ACTION_DEVICES, {'1'}, KERNELS | WORKBENCH, 0, "devices", "go to Devices"},
+    {ACTION_KERNELS, {'2'}, WORKBENCH, 0, "kernels", "go to Kernels"},
+    {ACTION_WORKBENCH, {'3'}, DEVICES | KERNELS, 0, "workbench", "go to the Workbench"},
+    {ACTION_THEME, {'T'}, EVERYWHERE, 0, "theme", "choose the colours"},
+    {ACTION_REDRAW, {CONTROL('l')}, EVERYWHERE, 0, "redraw", "draw the screen again"},
+    {ACTION_SUSPEND, {CONTROL('z')}, EVERYWHERE, 0, "suspend", "go to the shell; fg comes back"},
+    {ACTION_HELP, {'?', INPUT_F1}, EVERYWHERE, 10, "help", "this help"},
+    {ACTION_QUIT, {'q', CONTROL('c')}, EVERYWHERE, 10, "quit", "quit"},
+};
+/* clang-format on */
+
+const size_t key_binding_count = COUNT_OF(key_bindings);
+
+bool binding_works_in(const struct key_binding *binding, enum pane_id pane)
+{
+    return binding->panes & 1U << pane;
+}
+
+enum action action_for(uint32_t key, enum pane_id pane)
+{
+    for (size_t i = 0; i < key_binding_count; i++) {
+        for (size_t k = 0; k < COUNT_OF(key_bindings[i].keys); k++) {
+            if (key_bindings[i].keys[k] == key && binding_works_in(&key_bindings[i], pane))
+                return key_bindings[i].action;
+        }
+    }
+    return ACTION_NONE;
+}
+
+enum motion action_motion(enum action action)
+{
+    static const enum motion motions[] = {
+        [ACTION_UP] = MOTION_UP,           [ACTION_DOWN] = MOTION_DOWN,
+        [ACTION_PAGE_UP] = MOTION_PAGE_UP, [ACTION_PAGE_DOWN] = MOTION_PAGE_DOWN,
+        [ACTION_FIRST] = MOTION_FIRST,     [ACTION_LAST] = MOTION_LAST};
+    return action < COUNT_OF(motions) ? motions[action] : MOTION_NONE;
+}

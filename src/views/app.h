@@ -1,0 +1,223 @@
+/* The explorer's state, and what its panes and dialogs offer each other. */
+#ifndef CLEXPLORE_VIEWS_APP_H
+#define CLEXPLORE_VIEWS_APP_H
+
+#include "cli/options.h"
+#include "engine/doctor.h"
+#include "engine/library.h"
+#include "engine/workspace.h"
+#include "model/form.h"
+#include "tui/field.h"
+#include "views/arrangement.h"
+
+struct app;
+
+/* What a pane draws on: its frame's top and bottom edges take a title and a remark. */
+struct panel {
+    struct rect frame, inside;
+    struct pen title, remark;
+    bool has_focus;
+    struct pool *pool; /* lasts for the frame */
+};
+
+struct pane {
+    const char *name;
+    const char *help;
+    void (*draw)(struct app *app, struct panel *panel);
+    bool (*act)(struct app *app, enum action action); /* whether it took the action */
+    void (*click)(struct app *app, int x, int y); /* from the corner of the inside; may be NULL */
+    const char *(*badge)(struct app *app); /* after its name, even on a hidden tab; may be NULL */
+};
+
+extern const struct pane tree_pane, properties_pane, doctor_pane, library_pane, preview_pane,
+    form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane;
+extern const struct pane *const panes[PANE_COUNT];
+
+/* Entries of several lines each, with a cursor on one of them. */
+struct entry_list {
+    struct scroller entries, lines;
+    size_t *owners; /* the entry of each line that shows, for the mouse */
+    size_t shown;
+};
+
+struct code_view {
+    struct scroller lines;
+    int shift; /* columns scrolled to the left */
+};
+
+struct devices_view {
+    struct scroller tree, properties;
+    struct entry_list findings;
+    char *filter;
+    const struct device *compared;
+    bool follows_default; /* the cursor has not been moved */
+};
+
+struct kernels_view {
+    struct library library;
+    struct preview preview;
+    struct scroller list;
+    struct code_view code;
+    char *filter;
+};
+
+struct form_view {
+    struct entry_list rows;
+    bool is_editing;
+    struct field field;
+    char *edited;           /* the field being edited, which rows may move under */
+    enum contents contents; /* the kind being typed into a contents row */
+};
+
+enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
+enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
+
+struct buffer_view {
+    char *name;    /* NULL to show the one that matters most */
+    size_t cursor; /* counts components */
+    size_t top, left;
+    size_t row_width; /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
+    enum cell_format format;
+    enum moment moment;
+    size_t per_row, rows_shown; /* as last drawn */
+    int label_width, cell_width;
+};
+
+struct source_view {
+    struct code_view code;
+    char *file; /* NULL for the experiment's own */
+    char *sought;
+    bool recentre;
+};
+
+enum dialog_kind { DIALOG_NONE, DIALOG_TEXT, DIALOG_MENU, DIALOG_PROMPT };
+
+struct menu_item {
+    char key; /* that picks it at once; 0 for none */
+    const char *name, *meaning;
+};
+
+struct prompt {
+    const char *label, *hint;
+    void (*accept)(struct app *app, const char *text);
+    void (*change)(struct app *app,
+                   const char *text); /* at each key, and with "" on Esc; may be NULL */
+    bool completes_paths;
+};
+
+struct dialog {
+    enum dialog_kind kind;
+    struct pool pool;
+    const char *title, *text;
+    bool lists_keys, is_bare;
+    struct menu_item *items;
+    size_t item_count;
+    void (*choose)(struct app *app, size_t index, const char *name);
+    struct prompt prompt;
+    struct field field;
+    struct scroller scroller;
+    struct rect list_area;
+};
+
+/* Something on the screen that a click turns into a key, a pane or a buffer. */
+struct hotspot {
+    struct rect area;
+    void (*activate)(struct app *app, size_t which);
+    size_t which;
+};
+
+/* What was held up by the question about unsaved edits. */
+enum intent { INTENT_NONE, INTENT_QUIT, INTENT_OPEN, INTENT_EDIT };
+
+struct app {
+    const struct options *options;
+    struct loop *loop;
+    struct inventory *inventory;
+    struct doctor *doctor;       /* NULL until the Devices screen has been shown */
+    const struct device *device; /* NULL until one is chosen */
+    bool has_chosen;             /* the first choice was tried */
+    struct workspace *workspace; /* NULL until something is opened */
+
+    struct wishes wishes;
+    enum pane_id last_focus[SCREEN_COUNT];
+    struct arrangement arrangement; /* as last drawn */
+    struct devices_view devices;
+    struct kernels_view kernels;
+    struct form_view form;
+    struct buffer_view buffer;
+    struct scroller timing;
+    struct entry_list log;
+    struct source_view source;
+    struct code_view output;
+    struct dialog dialog;
+    enum intent intent;
+    char *pending_path; /* to open, or to overwrite */
+    struct experiment pending_experiment;
+
+    char *message; /* until the next key; or NULL */
+    enum style message_style;
+    const char *hint; /* for the status line, from the pane with the focus; lasts for the frame */
+    struct pool frame_pool;
+    struct hotspot *hotspots;
+    size_t hotspot_count;
+    int64_t busy_since, last_drawn;
+    bool is_dirty, is_done;
+    pid_t editor; /* while it has the terminal; or 0 */
+    int ended_by; /* a signal, or 0 */
+};
+
+/* explorer.c. Returns an exit code, or sets `why_not` if there is no usable terminal. */
+int explorer_run(const struct options *options, const char **why_not);
+void app_changed(void *app);
+void app_suspend(void *app);
+void app_watch_keyboard(struct app *app);
+
+/* commands.c */
+void app_input(struct app *app, const struct input *input);
+void app_act(struct app *app, enum action action);
+void app_focus(struct app *app, enum pane_id pane);
+void app_use_device(struct app *app, const struct device *device);
+void app_say(struct app *app, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
+void app_say_finding(struct app *app, const struct finding *finding);
+
+/* chrome.c: the header, the frames, the status line and the footer. */
+void app_draw(struct app *app);
+
+/* What the pen wrote since `from` becomes clickable. */
+void app_hotspot(struct app *app, const struct pen *pen, int from,
+                 void (*activate)(struct app *, size_t), size_t which);
+
+/* documents.c: opening, saving, quitting and the editor. */
+void documents_open(struct app *app, const char *what);
+void documents_adopt(struct app *app, struct experiment *experiment);
+void documents_save(struct app *app, bool ask_for_name);
+void documents_quit(struct app *app);
+void documents_edit(struct app *app);
+
+/* dialog.c. Each copies what it is given. */
+void dialog_help(struct app *app);
+void dialog_text(struct app *app, const char *title, const char *text, bool is_bare);
+void dialog_menu(struct app *app, const char *title, const struct menu_item *items, size_t count,
+                 size_t current, void (*choose)(struct app *app, size_t index, const char *name));
+void dialog_prompt(struct app *app, struct prompt prompt, const char *text);
+void dialog_close(struct app *app);
+void dialog_input(struct app *app, const struct input *input);
+void dialog_draw(struct app *app, struct rect screen);
+
+/* Completes the path in a field as far as it is certain. Relative paths start in `folder`. */
+void complete_path(struct field *field, const char *folder);
+
+/* What the panes offer to others. */
+int tree_rows(const struct app *app);
+int timing_rows(const struct app *app, bool in_full);
+void library_show_folder(struct app *app, const char *folder);
+bool form_input(struct app *app, const struct input *input); /* whether a field took it */
+bool form_show_field(struct app *app, const char *field);
+bool buffer_show(struct app *app, const char *name, int64_t index);
+void buffer_step(struct app *app, int direction);
+void source_show(struct app *app, const char *file, unsigned line);
+
+/* The file and line that `e` opens. */
+struct place source_here(struct app *app, struct pool *pool);
+
+#endif

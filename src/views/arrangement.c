@@ -1,0 +1,84 @@
+#include "views/arrangement.h"
+
+enum { FRAME_ROWS = 2, SMALL_WIDTH = 70, SMALL_HEIGHT = 16, LARGE_WIDTH = 120, LARGE_HEIGHT = 30 };
+
+enum screen screen_of(enum pane_id pane)
+{
+    if (pane >= PANE_FORM)
+        return SCREEN_WORKBENCH;
+    return pane >= PANE_LIBRARY ? SCREEN_KERNELS : SCREEN_DEVICES;
+}
+
+static void place(struct arrangement *out, enum pane_id pane, struct rect frame)
+{
+    out->frames[pane] = frame;
+    out->is_on_top[pane] = true;
+}
+
+/* `panes` has a bit for each. */
+static void place_as_tabs(struct arrangement *out, const struct wishes *wishes, unsigned panes,
+                          struct rect frame)
+{
+    unsigned top = panes & 1U << wishes->focus ? wishes->focus : wishes->last_tab;
+    if (!(panes & 1U << top))
+        top = (unsigned)__builtin_ctz(panes);
+    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
+        if (panes & 1U << pane)
+            out->frames[pane] = frame;
+    }
+    out->is_on_top[top] = true;
+}
+
+static void arrange_devices(struct arrangement *out, const struct wishes *wishes, struct rect body,
+                            bool large)
+{
+    struct rect column = large ? rect_cut_left(&body, body.width * 9 / 20) : body;
+    place(out, PANE_TREE,
+          rect_cut_top(&column, CLAMP(wishes->tree_rows + FRAME_ROWS, 4, column.height / 2)));
+    place_as_tabs(out, wishes,
+                  large ? 1U << PANE_DOCTOR : 1U << PANE_DOCTOR | 1U << PANE_PROPERTIES, column);
+    if (large)
+        place(out, PANE_PROPERTIES, body);
+}
+
+static void arrange_workbench(struct arrangement *out, const struct wishes *wishes,
+                              struct rect body, bool large)
+{
+    unsigned texts = 1U << PANE_LOG | 1U << PANE_OUTPUT;
+    if (large) {
+        struct rect column = rect_cut_left(&body, MAX(body.width * 2 / 5, 52));
+        place(out, PANE_SOURCE, rect_cut_bottom(&column, column.height * 9 / 20));
+        place(out, PANE_FORM, column);
+        place_as_tabs(out, wishes, texts, rect_cut_bottom(&body, body.height * 3 / 10));
+    } else {
+        bool is_reading = wishes->focus >= PANE_LOG;
+        place_as_tabs(
+            out, wishes, texts | 1U << PANE_SOURCE,
+            rect_cut_bottom(&body, is_reading ? body.height * 11 / 20 : body.height * 3 / 10));
+        place(out, PANE_FORM, rect_cut_left(&body, body.width * 19 / 40));
+    }
+    place(out, PANE_TIMING,
+          rect_cut_bottom(&body, MIN(wishes->timing_rows + FRAME_ROWS, (body.height + 1) / 2)));
+    place(out, PANE_BUFFER, body);
+}
+
+struct arrangement arrange(struct rect terminal, const struct wishes *wishes)
+{
+    struct arrangement out = {0};
+    bool small = terminal.width < SMALL_WIDTH || terminal.height < SMALL_HEIGHT;
+    bool large = terminal.width >= LARGE_WIDTH && terminal.height >= LARGE_HEIGHT;
+    out.header = rect_cut_top(&terminal, 1);
+    out.footer = rect_cut_bottom(&terminal, 1);
+    out.status = rect_cut_bottom(&terminal, 1);
+    if (small || wishes->is_zoomed) {
+        place(&out, wishes->focus, terminal);
+    } else if (screen_of(wishes->focus) == SCREEN_DEVICES) {
+        arrange_devices(&out, wishes, terminal, large);
+    } else if (screen_of(wishes->focus) == SCREEN_KERNELS) {
+        place(&out, PANE_LIBRARY, rect_cut_left(&terminal, large ? 52 : 22));
+        place(&out, PANE_PREVIEW, terminal);
+    } else {
+        arrange_workbench(&out, wishes, terminal, large);
+    }
+    return out;
+}

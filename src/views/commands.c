@@ -1,0 +1,266 @@
+/* From keys and clicks to what they do. */
+#include "views/widgets.h"
+
+#include "tui/terminal.h"
+
+const struct pane *const panes[PANE_COUNT] = {
+    &tree_pane,   &properties_pane, &doctor_pane, &library_pane, &preview_pane, &form_pane,
+    &buffer_pane, &timing_pane,     &log_pane,    &source_pane,  &output_pane};
+
+void app_say(struct app *app, enum style style, const char *format, ...)
+{
+    struct pool scratch = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    text_replace(&app->message, pool_vformat(&scratch, format, arguments));
+    va_end(arguments);
+    app->message_style = style;
+    pool_free(&scratch);
+}
+
+void app_say_finding(struct app *app, const struct finding *finding)
+{
+    struct pool scratch = {0};
+    app_say(app, severity_style(finding->severity), "%s%s%s%s%s",
+            place_text(&scratch, &finding->place), finding->place.file ? ": " : "",
+            finding->message, finding->fix ? "; " : "", finding->fix ? finding->fix : "");
+    pool_free(&scratch);
+}
+
+void app_focus(struct app *app, enum pane_id pane)
+{
+    enum screen screen = screen_of(pane);
+    if (screen != screen_of(app->wishes.focus)) {
+        app->wishes.is_zoomed = false;
+        if (screen == SCREEN_KERNELS)
+            library_show_folder(app, NULL);
+    }
+    app->wishes.focus = app->last_focus[screen] = pane;
+    app->form.is_editing = false;
+    if (pane == PANE_PROPERTIES || pane == PANE_DOCTOR || pane >= PANE_LOG)
+        app->wishes.last_tab = pane;
+    /* The tests would disturb a kernel's first times, so they wait until someone looks. */
+    if (screen == SCREEN_DEVICES && !app->doctor) {
+        inventory_want_details(app->inventory);
+        app->doctor = doctor_start(app->inventory, NULL, app_changed, app);
+    }
+}
+
+void app_use_device(struct app *app, const struct device *device)
+{
+    app->device = device;
+    if (app->workspace)
+        workspace_use_device(app->workspace, device);
+}
+
+static void next_device(struct app *app)
+{
+    const struct devices *devices = &app->inventory->devices;
+    struct pool scratch = {0};
+    if (devices->count > (app->device ? 1 : 0)) {
+        app_use_device(app,
+                       devices->items[app->device ? (app->device->id + 1) % devices->count : 0]);
+        app->devices.follows_default = true;
+        app_say(app, STYLE_GOOD, "Now using device %s.", device_label(&scratch, app->device));
+    } else {
+        app_say(app, STYLE_WARNING,
+                app->device ? "There is no other device." : "There is no device.");
+    }
+    pool_free(&scratch);
+}
+
+static void next_pane(struct app *app, int direction)
+{
+    enum pane_id pane = app->wishes.focus;
+    do
+        pane = (enum pane_id)(((int)pane + PANE_COUNT + direction) % PANE_COUNT);
+    while (screen_of(pane) != screen_of(app->wishes.focus));
+    app_focus(app, pane);
+}
+
+static void use_theme(struct app *app, size_t index, const char *name)
+{
+    struct pool scratch = {0};
+    struct theme theme;
+    const char *problem = theme_load(&scratch, name, &theme);
+    (void)index;
+    if (problem)
+        app_say(app, STYLE_ERROR, "%s", problem);
+    else
+        terminal_use_theme(&theme);
+    pool_free(&scratch);
+}
+
+static void choose_theme(struct app *app)
+{
+    struct pool scratch = {0};
+    struct strings names = theme_names(&scratch);
+    struct menu_item *items = pool_alloc(&scratch, names.count, sizeof *items);
+    for (size_t i = 0; i < names.count; i++)
+        items[i] = (struct menu_item){0, names.items[i], ""};
+    dialog_menu(app, "Theme", items, names.count, 0, use_theme);
+    pool_free(&scratch);
+}
+
+static void assign(struct app *app, const char *text)
+{
+    struct findings findings = {0};
+    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    if (*text && experiment_assign(&edited, text, &findings))
+        workspace_commit(app->workspace, &edited);
+    if (findings.count)
+        app_say_finding(app, &findings.items[0]);
+    experiment_free(&edited);
+    findings_free(&findings);
+}
+
+static void go_back(struct app *app)
+{
+    enum screen screen = screen_of(app->wishes.focus);
+    enum pane_id home = screen == SCREEN_WORKBENCH ? PANE_FORM
+                        : screen == SCREEN_KERNELS ? PANE_LIBRARY
+                                                   : PANE_TREE;
+    if (screen == SCREEN_WORKBENCH && app->workspace && workspace_cancel(app->workspace))
+        app_say(app, STYLE_WARNING, "Cancelled.");
+    else if (app->wishes.is_zoomed)
+        app->wishes.is_zoomed = false;
+    else
+        app_focus(app, home);
+}
+
+static void act_on_workspace(struct app *app, enum action action)
+{
+    struct workspace *workspace = app->workspace;
+    switch (action) {
+    case ACTION_RUN:
+        workspace_run(workspace);
+        break;
+    case ACTION_LIVE:
+        workspace_set_live(workspace, !workspace->is_live);
+        break;
+    case ACTION_BUILD:
+        workspace_rebuild(workspace);
+        break;
+    case ACTION_EDIT:
+        documents_edit(app);
+        break;
+    case ACTION_SAVE:
+    case ACTION_SAVE_AS:
+        documents_save(app, action == ACTION_SAVE_AS);
+        break;
+    case ACTION_NEXT_BUFFER:
+    case ACTION_PREVIOUS_BUFFER:
+        buffer_step(app, action == ACTION_NEXT_BUFFER ? 1 : -1);
+        break;
+    case ACTION_CHECK:
+    case ACTION_ALL_DEVICES:
+        (action == ACTION_CHECK ? workspace_check : workspace_compare)(workspace);
+        app_focus(app, PANE_LOG);
+        break;
+    case ACTION_UNDO:
+    case ACTION_REDO:
+        if (!(action == ACTION_UNDO ? workspace_undo : workspace_redo)(workspace))
+            app_say(app, STYLE_WARNING, "There is nothing to %s.",
+                    action == ACTION_UNDO ? "undo" : "redo");
+        break;
+    case ACTION_SET:
+        dialog_prompt(app,
+                      (struct prompt){.label = "Set",
+                                      .hint = "KEY=VALUE, such as k=3 or out.tolerance=1e-3",
+                                      .accept = assign},
+                      "");
+        break;
+    default:
+        break;
+    }
+}
+
+void app_act(struct app *app, enum action action)
+{
+    bool is_empty_workbench = screen_of(app->wishes.focus) == SCREEN_WORKBENCH && !app->workspace;
+    if (!is_empty_workbench && panes[app->wishes.focus]->act(app, action))
+        return;
+    switch (action) {
+    case ACTION_DEVICES:
+    case ACTION_KERNELS:
+    case ACTION_WORKBENCH:
+        app_focus(app, app->last_focus[action - ACTION_DEVICES]);
+        break;
+    case ACTION_NEXT_PANE:
+    case ACTION_PREVIOUS_PANE:
+        next_pane(app, action == ACTION_NEXT_PANE ? 1 : -1);
+        break;
+    case ACTION_ZOOM:
+        app->wishes.is_zoomed = !app->wishes.is_zoomed;
+        break;
+    case ACTION_BACK:
+        go_back(app);
+        break;
+    case ACTION_NEXT_DEVICE:
+        next_device(app);
+        break;
+    case ACTION_THEME:
+        choose_theme(app);
+        break;
+    case ACTION_HELP:
+        dialog_help(app);
+        break;
+    case ACTION_QUIT:
+        documents_quit(app);
+        break;
+    case ACTION_SUSPEND:
+        app_suspend(app);
+        break;
+    case ACTION_REDRAW:
+        terminal_refit();
+        break;
+    default:
+        if (app->workspace)
+            act_on_workspace(app, action);
+        else if (is_empty_workbench && action == ACTION_OPEN)
+            app_focus(app, PANE_LIBRARY);
+    }
+}
+
+static void use_mouse(struct app *app, const struct input *input)
+{
+    enum { WHEEL_LINES = 3 };
+    for (size_t i = 0; input->key == INPUT_CLICK && i < app->hotspot_count; i++) {
+        if (rect_holds(app->hotspots[i].area, input->x, input->y)) {
+            app->hotspots[i].activate(app, app->hotspots[i].which);
+            return;
+        }
+    }
+    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
+        struct rect inside = rect_inset(app->arrangement.frames[pane], 1, 1);
+        if (!app->arrangement.is_on_top[pane] ||
+            !rect_holds(app->arrangement.frames[pane], input->x, input->y) ||
+            (pane >= PANE_FORM && !app->workspace))
+            continue;
+        for (int line = 0; input->key != INPUT_CLICK && line < WHEEL_LINES; line++)
+            panes[pane]->act(app, input->key == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
+        if (input->key == INPUT_CLICK)
+            app_focus(app, pane);
+        if (input->key == INPUT_CLICK && panes[pane]->click &&
+            rect_holds(inside, input->x, input->y))
+            panes[pane]->click(app, input->x - inside.x, input->y - inside.y);
+        return;
+    }
+}
+
+void app_input(struct app *app, const struct input *input)
+{
+    text_replace(&app->message, NULL);
+    if (input->key == CONTROL('z') && !input->pasted)
+        app_suspend(app);
+    else if (app->dialog.kind != DIALOG_NONE)
+        dialog_input(app, input);
+    else if (app->form.is_editing && form_input(app, input))
+        return;
+    else if (input->pasted)
+        app_say(app, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
+    else if (input->key >= INPUT_CLICK)
+        use_mouse(app, input);
+    else
+        app_act(app, action_for(input->key, app->wishes.focus));
+}
