@@ -38,6 +38,8 @@ libcore_a_SOURCES = \
 	src/base/units.c \
 	src/base/units.h \
 	src/formats/csv.c \
+	src/formats/csv_cells.c \
+	src/formats/csv_cells.h \
 	src/formats/data.c \
 	src/formats/data.h \
 	src/formats/data_codec.h \

@@ -22,11 +22,19 @@ struct encoding {
     const struct shape *shape;
     const void *elements;
     struct strbuf out;
+    struct label remark; /* on what the format changed; empty if nothing */
 };
 
 /* Reports what is wrong with the file, at `line` if that is not 0. Returns false. */
 bool decoding_fail(struct decoding *decoding, unsigned line, const char *format, ...)
     PRINTF_LIKE(3, 4);
+
+/* Reports a reading that may not be the one that was meant. `fix` may be NULL. */
+void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
+
+/* Warns if elements would straddle the ends of rows that have so many numbers. */
+void decoding_check_rows(struct decoding *decoding, size_t columns);
 
 /* Sets the shape; false if it is empty or does not fit. Call it before storing anything. */
 bool decoding_set_shape(struct decoding *decoding, struct shape shape);

@@ -164,9 +164,11 @@ bool npy_decode(struct decoding *decoding)
     if (!decoding_set_shape(decoding,
                             shape_of(&array, array.is_own_struct ? 1 : type->component_count)))
         return false;
+    if (!array.is_own_struct && array.axis_count > 1)
+        decoding_check_rows(decoding, array.axes[array.axis_count - 1]);
     if (!decoding->into)
         return true;
-    if (array.is_own_struct && array.column_major)
+    if (array.is_own_struct && array.column_major && array.axis_count > 1)
         return decoding_fail(
             decoding, 0,
             "records in Fortran order are not supported; save them with numpy.ascontiguousarray");

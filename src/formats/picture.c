@@ -54,8 +54,13 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
     const struct type *type = decoding->type;
     for (size_t i = 0; i < picture->width * picture->height; i++) {
         double pixel[4] = {0};
-        for (size_t c = 0; c < picture->channels; c++)
+        for (size_t c = 0; c < picture->channels; c++) {
             pixel[c] = picture_get(picture, i * picture->channels + c);
+            if (pixel[c] > picture->brightest)
+                return decoding_fail(
+                    decoding, 0, "pixel %zu, %zu is %g, above the header's largest value %u",
+                    i % picture->width, i / picture->width, pixel[c], picture->brightest);
+        }
         convert_channels(pixel, picture->channels, type->component_count, picture->brightest);
         for (size_t c = 0; c < type->component_count; c++) {
             double value = scalars[type->components[c].scalar].is_real
@@ -71,8 +76,7 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
     return true;
 }
 
-const char *picture_render(const struct encoding *encoding, size_t channels,
-                           struct picture *picture)
+const char *picture_render(struct encoding *encoding, size_t channels, struct picture *picture)
 {
     const struct type *type = encoding->type;
     size_t count = shape_count(encoding->shape);
@@ -87,11 +91,15 @@ const char *picture_render(const struct encoding *encoding, size_t channels,
     /* Values beyond a picture's usual range stretch it, so that nothing is clipped. */
     double low = 0;
     double high = scalars[type->components[0].scalar].is_real ? 1 : picture->brightest;
+    double usual_high = high;
     for (size_t i = 0; i < count * lanes; i++) {
         double value = number_to_real(type_load(type, encoding->elements, i / lanes, i % lanes));
         low = isfinite(value) ? fmin(low, value) : low;
         high = isfinite(value) ? fmax(high, value) : high;
     }
+    if (low < 0 || high > usual_high)
+        encoding->remark =
+            label_format("the values were scaled: black is %g and white is %g", low, high);
     picture->samples = xcalloc(picture_bytes(picture), 1);
     for (size_t i = 0; i < count; i++) {
         double pixel[4] = {0};

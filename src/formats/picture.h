@@ -24,7 +24,6 @@ bool picture_store(struct decoding *decoding, const struct picture *picture);
 
 /* With 0 `channels`, as many as an element has. The caller frees the samples. Returns NULL, or
  * else why the buffer is no picture. */
-const char *picture_render(const struct encoding *encoding, size_t channels,
-                           struct picture *picture);
+const char *picture_render(struct encoding *encoding, size_t channels, struct picture *picture);
 
 #endif

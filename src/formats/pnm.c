@@ -1,65 +1,107 @@
 /* Netpbm's grey and colour formats, plain (P2, P3) and binary (P5, P6). */
 #include "formats/picture.h"
 
+#include "base/text.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-static bool read_number(const struct decoding *decoding, size_t *at, size_t *value)
+struct cursor {
+    const char *text;
+    size_t at, length;
+    unsigned line;
+};
+
+/* Skips blanks and comments, and tells whether anything is left. */
+static bool has_more(struct cursor *cursor)
 {
-    const char *text = (const char *)decoding->bytes;
-    for (bool in_comment = false; *at < decoding->length; (*at)++) {
-        in_comment = text[*at] == '#' || (in_comment && text[*at] != '\n' && text[*at] != '\r');
-        if (!in_comment && !char_is_blank(text[*at]))
-            break;
+    for (bool in_comment = false; cursor->at < cursor->length; cursor->at++) {
+        char next = cursor->text[cursor->at];
+        in_comment = next == '#' || (in_comment && next != '\n' && next != '\r');
+        if (!in_comment && !char_is_blank(next))
+            return true;
+        cursor->line += next == '\n' && cursor->at + 1 < cursor->length;
     }
-    size_t start = *at;
-    for (*value = 0; *at < decoding->length && char_is_digit(text[*at]); (*at)++)
-        *value = size_add(size_multiply(*value, 10), (size_t)(text[*at] - '0'));
-    return *at > start;
+    return false;
 }
 
-static bool read_plain_samples(struct decoding *decoding, size_t at, struct picture *picture)
+static bool read_number(struct cursor *cursor, size_t *value)
 {
+    const char *text = cursor->text;
+    if (!has_more(cursor) || !char_is_digit(text[cursor->at]))
+        return false;
+    for (*value = 0; cursor->at < cursor->length && char_is_digit(text[cursor->at]); cursor->at++)
+        *value = size_add(size_multiply(*value, 10), (size_t)(text[cursor->at] - '0'));
+    return cursor->at == cursor->length || char_is_blank(text[cursor->at]) ||
+           text[cursor->at] == '#';
+}
+
+static bool refuse_amount(struct decoding *decoding, unsigned line, const struct picture *picture,
+                          bool too_few)
+{
+    return decoding_fail(decoding, line, "%s than the %zu×%zu pixels that its header gives",
+                         too_few ? "it is cut short: it has fewer" : "it has more", picture->width,
+                         picture->height);
+}
+
+static bool read_plain(struct decoding *decoding, struct cursor *cursor, struct picture *picture)
+{
+    if (decoding->into)
+        picture->samples = pool_alloc(&decoding->scratch, picture_bytes(picture), 1);
     for (size_t i = 0, sample; i < picture->width * picture->height * picture->channels; i++) {
-        if (!read_number(decoding, &at, &sample) || sample > picture->brightest)
-            return decoding_fail(decoding, 0, "sample %zu is missing, or not a number from 0 to %u",
-                                 i + 1, picture->brightest);
-        picture_put(picture, i, (unsigned)sample);
+        if (!has_more(cursor))
+            return refuse_amount(decoding, cursor->line, picture, true);
+        if (!read_number(cursor, &sample) || sample > picture->brightest)
+            return decoding_fail(decoding, cursor->line,
+                                 "sample %zu is not a whole number from 0 to %u", i + 1,
+                                 picture->brightest);
+        if (decoding->into)
+            picture_put(picture, i, (unsigned)sample);
     }
+    return !has_more(cursor) || refuse_amount(decoding, cursor->line, picture, false);
+}
+
+static bool read_binary(struct decoding *decoding, struct cursor *cursor, struct picture *picture)
+{
+    size_t size = picture_bytes(picture);
+    const char *gap = cursor->text + cursor->at;
+    size_t left = cursor->length - cursor->at;
+    size_t gap_length = left == size + 2 && gap[0] == '\r' && gap[1] == '\n' ? 2 : 1;
+    if (left < size + gap_length)
+        return refuse_amount(decoding, 0, picture, true);
+    cursor->at += gap_length + size;
+    if (has_more(cursor) && cursor->text[cursor->at] != 'P') /* another picture may follow */
+        return refuse_amount(decoding, 0, picture, false);
+    if (decoding->into)
+        picture->samples = pool_copy(&decoding->scratch, gap + gap_length, size, 1);
     return true;
 }
 
 bool pnm_decode(struct decoding *decoding)
 {
-    const unsigned char *bytes = decoding->bytes;
-    size_t at = decoding->length > 3 && memcmp(bytes, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    int kind = decoding->length > at + 2 && bytes[at] == 'P' ? bytes[at + 1] - '0' : 0;
-    if (kind != 2 && kind != 3 && kind != 5 && kind != 6)
-        return decoding_fail(decoding, 0,
-                             "it is not a PGM or PPM file: those start with P2, P3, P5 or P6");
-    struct picture picture = {.channels = kind % 3 == 0 ? 3 : 1};
+    struct cursor cursor = {(const char *)decoding->bytes, 0, decoding->length, 1};
+    bool is_binary = cursor.length > 2 && cursor.text[0] == 'P' &&
+                     (cursor.text[1] == '5' || cursor.text[1] == '6');
+    if (!is_binary) {
+        cursor.text = text_decode(&decoding->scratch, cursor.text, cursor.length);
+        cursor.length = cursor.text ? strlen(cursor.text) : 0;
+        if (!has_more(&cursor) || (!str_starts(cursor.text + cursor.at, "P2") &&
+                                   !str_starts(cursor.text + cursor.at, "P3")))
+            return decoding_fail(decoding, 0,
+                                 "it is not a PGM or PPM file: those start with P2, P3, P5 or P6");
+    }
+    struct picture picture = {.channels = strchr("36", cursor.text[cursor.at + 1]) ? 3 : 1};
     size_t brightest;
-    at += 2;
-    if (!read_number(decoding, &at, &picture.width) ||
-        !read_number(decoding, &at, &picture.height) || !read_number(decoding, &at, &brightest) ||
-        brightest < 1 || brightest > UINT16_MAX)
+    cursor.at += 2;
+    if (!read_number(&cursor, &picture.width) || !read_number(&cursor, &picture.height) ||
+        !read_number(&cursor, &brightest) || brightest < 1 || brightest > UINT16_MAX)
         return decoding_fail(
-            decoding, 0, "its header needs a width, a height and a largest value from 1 to 65535");
+            decoding, cursor.line,
+            "its header needs a width, a height and a largest value from 1 to 65535");
     picture.brightest = (unsigned)brightest;
-    if (!picture_accept(decoding, &picture))
-        return false;
-    size_t size = picture_bytes(&picture);
-    if (kind > 3 && decoding->length - at == size + 2 && bytes[at] == '\r' && bytes[at + 1] == '\n')
-        at++;
-    if (at >= decoding->length || size > decoding->length - at - 1)
-        return decoding_fail(decoding, 0, "it is cut short: it has fewer than %zu×%zu pixels",
-                             picture.width, picture.height);
-    if (!decoding->into)
-        return true;
-    picture.samples = kind > 3 ? pool_copy(&decoding->scratch, bytes + at + 1, size, 1)
-                               : pool_alloc(&decoding->scratch, size, 1);
-    return (kind > 3 || read_plain_samples(decoding, at, &picture)) &&
-           picture_store(decoding, &picture);
+    return picture_accept(decoding, &picture) &&
+           (is_binary ? read_binary : read_plain)(decoding, &cursor, &picture) &&
+           (!decoding->into || picture_store(decoding, &picture));
 }
 
 static const char *encode(struct encoding *encoding, size_t channels)

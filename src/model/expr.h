@@ -4,7 +4,7 @@
 
 #include "model/type.h"
 
-enum { EXPR_DEPTH_LIMIT = 200 };
+enum { EXPR_DEPTH_LIMIT = 1000 };
 
 struct expr_constant {
     const char *name;

@@ -52,6 +52,16 @@ size_t number_read_literal(const char *text, bool octal, struct number *out)
     return char_continues_name(*end) || *end == '.' ? 0 : (size_t)(end - text);
 }
 
+static struct number negated(struct number number)
+{
+    if (number.kind == NUMBER_REAL || number.bits == 0) /* a float keeps the sign of -0 */
+        return number_real(-number_to_real(number));
+    if (number.bits <= (uint64_t)INT64_MAX + 1)
+        return number_integer((int64_t)(0 - number.bits));
+    /* Rounding must not make it the smallest long, which would then seem to fit. */
+    return number_real(fmin(-number_to_real(number), nextafter(-0x1p63, -INFINITY)));
+}
+
 bool number_parse(const char *text, struct number *out)
 {
     bool typeset_minus = str_starts(text, "−");
@@ -60,16 +70,18 @@ bool number_parse(const char *text, struct number *out)
     size_t length = number_read_literal(text, false, out);
     if (length && text[length])
         return false;
-    if (!length) {
+    if (!length && *text && !text[strspn(text, "0123456789")]) {
+        *out = number_real(strtod(text, NULL)); /* beyond 64 bits, yet a double may hold it */
+        if (isinf(out->real))
+            return false;
+    } else if (!length) {
         bool infinite = str_equal_nocase(text, "inf") || str_equal_nocase(text, "infinity");
         if (!infinite && !str_equal_nocase(text, "nan"))
             return false;
         *out = number_real(infinite ? INFINITY : NAN);
     }
-    if (negative && out->kind != NUMBER_REAL && out->bits <= (uint64_t)INT64_MAX + 1)
-        *out = number_integer((int64_t)(0 - out->bits));
-    else if (negative)
-        *out = number_real(-number_to_real(*out));
+    if (negative)
+        *out = negated(*out);
     return true;
 }
 
@@ -87,7 +99,9 @@ struct label number_text(struct number number, bool single)
     struct label text;
     for (int digits = single ? 6 : 15; digits <= 17; digits++) {
         text = label_format("%.*g", digits, value);
-        if (single ? strtof(text.text, NULL) == (float)value : strtod(text.text, NULL) == value)
+        double read = strtod(text.text, NULL); /* most readers reach a float through a double */
+        if (single ? strtof(text.text, NULL) == (float)value && (float)read == (float)value
+                   : read == value)
             break;
     }
     return text;

@@ -22,8 +22,16 @@ const char *values_check_count(struct pool *pool, const struct type *type, size_
         return "it holds no numbers";
     if (values % type->component_count == 0)
         return NULL;
-    return pool_format(pool, "%zu number%s do not make whole elements: each %s takes %zu", values,
-                       plural(values), type->name, type->component_count);
+    return pool_format(pool, "%zu %s not make whole elements: each %s takes %zu", values,
+                       values == 1 ? "number does" : "numbers do", type->name,
+                       type->component_count);
+}
+
+/* Whether the list goes on as 1,000 does, which is hardly meant as the two values 1 and 0. */
+static bool has_thousands(const char *word, size_t length)
+{
+    const char *rest = word + length;
+    return *word != '0' && str_starts(rest, ",0") && strspn(rest + 1, "0123456789") > 1;
 }
 
 const char *values_read(struct pool *pool, const char *text, const struct type *type, void *into,
@@ -39,6 +47,11 @@ const char *values_read(struct pool *pool, const char *text, const struct type *
             return pool_format(pool, "value %zu is missing between two commas", position + 1);
         if (length >= sizeof word.text || !number_parse(word.text, &value))
             return pool_format(pool, "value %zu, '%s', is not a number", position + 1, word.text);
+        if (has_thousands(text, length))
+            return pool_format(pool,
+                               "value %zu: a comma starts the next value; write decimals with "
+                               "a point, and thousands without commas",
+                               position + 1);
         const char *failure = values_store(pool, type, into, position, value);
         if (failure)
             return pool_format(pool, "value %zu: %s", position + 1, failure);
