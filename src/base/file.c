@@ -103,8 +103,12 @@ const char *file_read_text(struct pool *pool, const char *path, size_t limit, ch
     if (failure)
         return failure;
     char *decoded = text_decode(pool, *text, length);
-    if (!decoded)
-        return "it is not a text file";
+    if (!decoded) {
+        size_t line = 1;
+        for (const char *at = *text; *at; at++)
+            line += *at == '\n';
+        return pool_format(pool, "it is not a text file: line %zu has a zero byte", line);
+    }
     *text = decoded;
     return NULL;
 }
@@ -183,6 +187,31 @@ const char *file_write_deep(const char *path, const void *bytes, size_t length)
     }
     free(prefix);
     return failure ? failure : file_write(path, bytes, length);
+}
+
+const char *file_back_up(struct pool *pool, const char *path, const char **copy)
+{
+    struct file_view view;
+    *copy = pool_format(pool, "%s~", path);
+    for (int n = 2; file_exists(*copy); n++)
+        *copy = pool_format(pool, "%s.~%d~", path, n);
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return strerror(errno);
+    const char *failure = file_view_open(path, &view);
+    if (failure)
+        return failure;
+    int error = write_and_rename(*copy, status.st_mode & 0777, view.bytes, view.length);
+    file_view_close(&view);
+    return error ? strerror(error) : NULL;
+}
+
+bool file_same(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 uint64_t file_stamp(const char *path)

@@ -32,6 +32,12 @@ const char *file_write(const char *path, const void *bytes, size_t length);
 /* As file_write, but first makes the missing folders. */
 const char *file_write_deep(const char *path, const void *bytes, size_t length);
 
+/* Copies the file to the first free one of NAME~, NAME.~2~, … */
+const char *file_back_up(struct pool *pool, const char *path, const char **copy);
+
+/* Whether both names lead to one file that exists. */
+bool file_same(const char *a, const char *b);
+
 /* Differs whenever the file was saved in between; 0 for a missing file. */
 uint64_t file_stamp(const char *path);
 

@@ -1,9 +1,10 @@
 #include "base/inifile.h"
 
-#include "base/strbuf.h"
+#include "base/text.h"
 
 #include <ini.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char escape_letters[] = "ntr\\\"";
@@ -20,12 +21,25 @@ static bool nothing_follows(const char *at)
     return *at == '\0' || starts_comment(at, false);
 }
 
+/* The byte that \xNN stands for, or 0. */
+static char hex_escape(const char *at)
+{
+    if (!str_starts(at, "\\x") || strspn(at + 2, "0123456789abcdefABCDEF") < 2)
+        return 0;
+    return (char)strtoul((char[]){at[2], at[3], '\0'}, NULL, 16);
+}
+
 /* The end of a value that is one quoted string and nothing more, or NULL. */
 static const char *read_quoted(const char *at, struct strbuf *value)
 {
     if (*at++ != '"')
         return NULL;
     for (; *at && *at != '"'; at++) {
+        if (hex_escape(at)) {
+            strbuf_add_char(value, hex_escape(at));
+            at += 3;
+            continue;
+        }
         const char *letter = *at == '\\' && at[1] ? strchr(escape_letters, at[1]) : NULL;
         strbuf_add_bytes(value, letter ? &escaped_bytes[letter - escape_letters] : at, 1);
         at += letter != NULL;
@@ -122,20 +136,38 @@ struct inifile inifile_parse(struct pool *pool, const char *text, bool hash_colo
     return file;
 }
 
+/* Whether the text has no control characters, and reading a file would not change it. */
+static bool survives_as_text(const char *text, size_t length)
+{
+    struct pool scratch = {0};
+    const char *piece = pool_slice(&scratch, text, length);
+    bool survives = str_equal(text_decode(&scratch, piece, length), piece) &&
+                    str_equal(text_printable(&scratch, piece), piece) && !strchr(piece, '\n');
+    pool_free(&scratch);
+    return survives;
+}
+
 const char *inifile_quote(struct pool *pool, const char *value)
 {
     struct ini_line plain = {.text = pool_format(pool, "= %s", value)};
     read_value(pool, &plain, plain.text + 1, false);
-    if (*value && str_equal(plain.value, value) && !strpbrk(value, "\n\r"))
+    if (*value && *value != '"' && str_equal(plain.value, value) &&
+        survives_as_text(value, strlen(value)))
         return value;
     struct strbuf out = {0};
     strbuf_add_char(&out, '"');
-    for (; *value; value++) {
+    for (size_t length; *value; value += length) {
         const char *special = strchr(escaped_bytes, *value);
-        if (special)
+        uint32_t character;
+        length = utf8_read(value, &character);
+        if (special) {
             strbuf_format(&out, "\\%c", escape_letters[special - escaped_bytes]);
-        else
-            strbuf_add_char(&out, *value);
+        } else if (survives_as_text(value, length)) {
+            strbuf_add_bytes(&out, value, length);
+        } else {
+            strbuf_format(&out, "\\x%02x", (unsigned char)*value);
+            length = 1;
+        }
     }
     strbuf_add_char(&out, '"');
     return strbuf_finish(&out, pool);

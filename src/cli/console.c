@@ -35,6 +35,16 @@ void console_open(struct console *console, const struct options *options)
     loop_on_signal(console->loop, SIGTERM, on_terminate, console);
 }
 
+bool console_finish_waiting(struct console *console)
+{
+    console_clear_progress(console);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    loop_after(console->loop, 0, wake, console);
+    loop_step(console->loop); /* delivers a signal that has just come */
+    return !console->interrupted_by;
+}
+
 int console_close(struct console *console, int code)
 {
     console_clear_progress(console);
@@ -119,7 +129,7 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{s[]}", "devices"), findings);
     else if (options->command == COMMAND_KERNELS)
         console_print_json(json_pack("{s[]}", "kernels"), findings);
-    else if (str_equal(options_get(options, OPTION_DEVICE), "all"))
+    else if (options_want_all_devices(options))
         console_print_json(json_pack("{sb s[]}", "ok", false, "runs"), findings);
     else
         console_print_json(json_pack("{sb sn ss ss s[] s{}}", "ok", false, "device", "log", "",

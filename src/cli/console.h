@@ -25,6 +25,9 @@ int console_close(struct console *console, int code);
 bool console_wait(struct console *console, const char *doing);
 void console_clear_progress(struct console *console);
 
+/* Call it before a long report, so that Ctrl-C ends that at once. False if interrupted already. */
+bool console_finish_waiting(struct console *console);
+
 /* Waits until the inventory has nothing more to ask. False if interrupted. */
 bool console_await_inventory(struct console *console, const struct inventory *inventory);
 

@@ -72,6 +72,12 @@ const char *options_get(const struct options *options, enum option_id id)
     return given->count ? given->items[given->count - 1] : NULL;
 }
 
+bool options_want_all_devices(const struct options *options)
+{
+    const char *spec = options_get(options, OPTION_DEVICE);
+    return spec && str_equal_nocase(spec, "all");
+}
+
 static void refuse_unknown(struct options *options, const char *word, struct findings *findings)
 {
     struct strings names = {0};
@@ -98,9 +104,12 @@ static int read_option(int argc, char **argv, int at, struct options *options,
         if (is_long ? !str_equal(info->name, name)
                     : info->letter != word[1] || (!info->value && *attached))
             continue;
+        bool value_follows =
+            at + 1 < argc && (!str_starts(argv[at + 1], "--") ||
+                              (id == OPTION_OPTIONS && !str_equal(argv[at + 1], "--json")));
         if (!info->value && *attached)
             findings_refuse(findings, NOWHERE, "--%s takes no value", name);
-        else if (info->value && !*attached && at + 1 == argc)
+        else if (info->value && !*attached && !value_follows)
             findings_refuse(findings, NOWHERE, "%s needs %s after it", word, info->value);
         else
             strings_add(&options->pool, &options->given[id],
@@ -127,13 +136,12 @@ static void read_operands(const struct strings *operands, bool may_name_command,
     struct strings names = {0};
     for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
         strings_add(&options->pool, &names, commands[id].name);
-    const char *meant =
-        options->command == COMMAND_EXPLORE && options->what && !file_exists(options->what)
-            ? strings_nearest(&names, options->what)
-            : NULL;
-    if (meant) {
+    bool is_unknown =
+        options->command == COMMAND_EXPLORE && options->what && !file_exists(options->what);
+    if (is_unknown && (strings_nearest(&names, options->what) ||
+                       (next < operands->count && !strchr(operands->items[next], '=')))) {
         findings_refuse(findings, NOWHERE, "there is no command or file named '%s'", options->what);
-        findings_fix(findings, "did you mean '%s'?", meant);
+        findings_suggest(findings, strings_suggest(&options->pool, &names, options->what));
     } else if (next < operands->count) {
         findings_refuse(findings, NOWHERE, "'%s' is one word too many", operands->items[next]);
         findings_suggest(findings, strchr(operands->items[next], '=')
@@ -162,7 +170,7 @@ static void read_numbers(struct options *options, struct findings *findings)
                         MOST_REPEATS, repeat);
     if (timeout && number_parse(timeout, &value) && number_to_real(value) > 0 &&
         number_to_real(value) <= LONGEST_TIMEOUT)
-        options->run.timeout = (int64_t)(number_to_real(value) * SECOND);
+        options->run.timeout = MAX((int64_t)(number_to_real(value) * SECOND), 1);
     else if (timeout)
         findings_refuse(findings, NOWHERE,
                         "--timeout takes a number of seconds above 0 and up to %d, not '%s'",
@@ -264,6 +272,10 @@ static void apply_build_options(struct pool *pool, const struct options *options
         if (!file_is_folder(folder)) {
             findings_refuse(findings, NOWHERE, "-I %s: there is no such folder", folder);
             findings_suggest(findings, file_suggest(pool, folder));
+        } else if (strchr(path_absolute(pool, folder), ':')) {
+            findings_refuse(findings, NOWHERE, "-I %s: a ':' in its path would split it in two",
+                            folder);
+            findings_fix(findings, "name it with --options \"-I 'DIR'\"");
         }
         append_setting(pool, experiment, "include", ":", path_absolute(pool, folder));
     }
@@ -284,6 +296,26 @@ static void set_for_all_steps(struct experiment *experiment, const char *key, co
         experiment_set(experiment, STEP_KEY("", key), value);
 }
 
+static size_t count_steps(const struct experiment *experiment)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < experiment->count; i++)
+        count += experiment->sections[i].kind == SECTION_STEP;
+    return count;
+}
+
+static void choose_kernel(struct experiment *experiment, const char *kernel,
+                          struct findings *findings)
+{
+    size_t before = count_steps(experiment);
+    experiment_choose_kernel(experiment, kernel);
+    size_t after = count_steps(experiment);
+    if (after < before)
+        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+                     "-k leaves out %zu other step%s, so an `expect` that counts on all will fail",
+                     before - after, plural(before - after));
+}
+
 bool options_open_experiment(const struct options *options, struct experiment *out,
                              struct findings *findings)
 {
@@ -291,7 +323,7 @@ bool options_open_experiment(const struct options *options, struct experiment *o
         return false;
     struct pool scratch = {0};
     if (options_get(options, OPTION_KERNEL))
-        experiment_choose_kernel(out, options_get(options, OPTION_KERNEL));
+        choose_kernel(out, options_get(options, OPTION_KERNEL), findings);
     for (enum option_id id = OPTION_GLOBAL; id <= OPTION_OFFSET; id++)
         set_for_all_steps(out, table[id].name, options_get(options, id));
     apply_build_options(&scratch, options, out, findings);

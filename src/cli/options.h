@@ -56,6 +56,7 @@ void options_free(struct options *options);
 
 /* The last value that was given, or NULL. */
 const char *options_get(const struct options *options, enum option_id id);
+bool options_want_all_devices(const struct options *options);
 void options_print_help(enum command_id command);
 
 /* Opens WHAT and applies the options that edit it. `out` must be freed even after a failure. */

@@ -1,6 +1,8 @@
 #include "cli/run_report.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "engine/catalog.h"
 #include "engine/checker.h"
 #include "engine/comparison.h"
 #include "formats/data.h"
@@ -36,8 +38,17 @@ static const struct plan_buffer *named_buffer(struct session *session, const str
     return NULL;
 }
 
-static void deliver_buffers(struct session *session, const struct outcome *outcome)
+static bool is_code(const struct session *session, const struct source *source, const char *path)
 {
+    bool found = session->experiment.path && file_same(session->experiment.path, path);
+    for (size_t i = 0; !found && i < source->file_count; i++)
+        found = file_same(source->files[i].path, path);
+    return found;
+}
+
+static void deliver_buffers(struct session *session, const struct runner *runner)
+{
+    const struct outcome *outcome = runner->outcome;
     const struct strings *printed = &session->options->given[OPTION_PRINT];
     const struct strings *dumped = &session->options->given[OPTION_DUMP];
     for (size_t i = 0; i < printed->count; i++)
@@ -47,8 +58,12 @@ static void deliver_buffers(struct session *session, const struct outcome *outco
         const struct plan_buffer *buffer = named_buffer(
             session, &outcome->plan, "--dump",
             pool_slice(&session->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
-        if (buffer)
-            data_write(path_expand_home(&session->pool, sign + 1), &buffer->type, &buffer->shape,
+        const char *path = path_expand_home(&session->pool, sign + 1);
+        if (is_code(session, &runner->source, path))
+            findings_refuse(&session->findings, NOWHERE,
+                            "--dump would overwrite %s, which this run is made from", path);
+        else if (buffer)
+            data_write(path, &buffer->type, &buffer->shape,
                        contents_view(buffer, outcome->memory.bytes).after, &session->findings);
     }
 }
@@ -78,7 +93,7 @@ static void follow_up(struct session *session, struct runner *runner)
     if (session->console.interrupted_by)
         return;
     if (runner->outcome_is_current)
-        deliver_buffers(session, runner->outcome);
+        deliver_buffers(session, runner);
     const char *path = options_get(session->options, OPTION_SAVE);
     if (path && !has_input_error(&runner->findings))
         runner_save(runner, &session->experiment, path, &session->findings);
@@ -102,10 +117,11 @@ static void run_on_one(struct session *session, const struct device *device)
     if (!session->console.interrupted_by)
         follow_up(session, runner);
     findings_sort(&session->findings);
-    if (!session->console.interrupted_by && session->console.json) {
+    bool reports = console_finish_waiting(&session->console);
+    if (reports && session->console.json) {
         console_print_json(with_verdict(run_report_json(runner, printed), &session->findings),
                            &session->findings);
-    } else if (!session->console.interrupted_by) {
+    } else if (reports) {
         run_report_text(runner, printed);
         console_print_findings(stderr, &session->findings);
     }
@@ -154,7 +170,7 @@ static void run_on_all(struct session *session)
         follow_up(session, comparison->runners[0]);
         findings_sort(&session->findings);
     }
-    if (!session->console.interrupted_by)
+    if (console_finish_waiting(&session->console))
         report_all(session, comparison);
     comparison_free(comparison);
 }
@@ -169,6 +185,10 @@ static bool check_outputs(struct session *session)
                                    "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'",
                                    dumped->items[i]);
     }
+    if (saved && file_exists(saved) && catalog_owns(saved))
+        return findings_refuse(&session->findings, NOWHERE,
+                               "--save %s: that file came with clexplore; choose another name",
+                               saved);
     return !saved || experiment_file_named(saved) ||
            findings_refuse(&session->findings, NOWHERE,
                            "--save %s: an experiment's name must end in .ini", saved);
@@ -177,7 +197,7 @@ static bool check_outputs(struct session *session)
 static void choose_and_run(struct session *session)
 {
     const char *spec = options_get(session->options, OPTION_DEVICE);
-    bool on_all = str_equal(spec, "all");
+    bool on_all = options_want_all_devices(session->options);
     inventory_findings(session->inventory, &session->findings);
     const struct device *device =
         devices_choose(&session->inventory->devices, on_all ? NULL : spec, &session->findings);

@@ -93,11 +93,17 @@ static void report_missing(struct pool *pool, const char *what, struct findings 
         strings_add(pool, &names, catalog.entries[i].name);
     const char *nearby_file = file_suggest(pool, what);
     findings_refuse(findings, NOWHERE, "there is no file or bundled experiment named '%s'", what);
-    findings_suggest(findings, nearby_file && !strings_nearest(&names, what)
+    const char *stem = path_stem(pool, what);
+    findings_suggest(findings, nearby_file && !strings_nearest(&names, stem)
                                    ? nearby_file
-                                   : strings_suggest(pool, &names, what));
+                                   : strings_suggest(pool, &names, stem));
     catalog_free(&catalog);
     findings_free(&ignored);
+}
+
+static bool names_bundled_file(struct pool *pool, const char *what)
+{
+    return !strchr(what, '/') && file_exists(path_join(pool, path_bundled(pool, "kernels"), what));
 }
 
 bool catalog_open(const char *what, struct experiment *out, struct findings *findings)
@@ -113,7 +119,7 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     if (is_plain_name && file_exists(bundled) &&
         file_read_text(&scratch, what, EXPERIMENT_SIZE_LIMIT, &text)) {
         opened = experiment_load(bundled, out, findings);
-    } else if (is_plain_name && !file_exists(what)) {
+    } else if (!file_exists(what) && (is_plain_name || names_bundled_file(&scratch, what))) {
         report_missing(&scratch, what, findings);
         opened = false;
     } else if (experiment_file_named(what)) {

@@ -323,6 +323,28 @@ void experiment_move(struct experiment *experiment, const char *path)
     experiment->folder = folder;
 }
 
+/* Another file that has the name is kept as a backup. The experiment's own file needs none, since
+ * `text` has its comments. */
+static const char *replace_file(struct pool *pool, const char *path, const char *text, bool is_own,
+                                struct findings *findings)
+{
+    char *old;
+    size_t length;
+    bool readable = !file_read(pool, path, EXPERIMENT_SIZE_LIMIT, &old, &length);
+    if (readable && strstr(old, "\r\n"))
+        text = str_replace_all(pool, text, "\n", "\r\n");
+    bool loses_nothing = is_own || (readable && (!length || str_equal(old, text)));
+    if (!loses_nothing && file_exists(path)) {
+        const char *backup;
+        const char *failure = file_back_up(pool, path, &backup);
+        if (failure)
+            return failure;
+        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+                     "the earlier %s is kept as %s", path, backup);
+    }
+    return file_write(path, text, strlen(text));
+}
+
 bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings)
 {
     if (!experiment_file_named(path))
@@ -340,7 +362,8 @@ bool experiment_save(struct experiment *experiment, const char *path, struct fin
 
     /* Reading it back first proves that what is written can be opened again. */
     bool saved = experiment_parse(text, path, &moved, findings);
-    const char *failure = saved ? file_write(path, text, strlen(text)) : NULL;
+    bool is_own = has_original && file_same(experiment->path, path);
+    const char *failure = saved ? replace_file(&scratch, path, text, is_own, findings) : NULL;
     if (failure)
         saved = findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
     experiment_free(saved ? experiment : &moved);

@@ -25,7 +25,8 @@ const char *experiment_format(struct pool *pool, const struct experiment *experi
 void experiment_move(struct experiment *experiment, const char *path);
 
 /* Writes it to `path`, atomically, with the comments of the file that it came from. On success the
- * experiment is that of the new file: its paths are relative to that. */
+ * experiment is that of the new file: its paths are relative to that. Any other file of
+ * that name is kept as a backup, which a note tells. */
 bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings);
 
 #endif

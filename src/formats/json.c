@@ -186,5 +186,6 @@ const char *json_finish(struct pool *pool, json_t *root)
     }
     strbuf_add(&out, rest);
     free(dumped);
-    return strbuf_finish(&out, pool);
+    return str_replace_all(pool, strbuf_finish(&out, pool), "\x7f",
+                           "\\u007F"); /* jansson leaves DEL */
 }
