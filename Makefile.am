@@ -265,7 +265,30 @@ clean-local:
 # Tests. They get the warnings, but only those in src are errors.
 TEST_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
 
-UNIT_TESTS =
+UNIT_TESTS = tests/unit/parsers
+
+tests_unit_parsers_CFLAGS = $(TEST_CFLAGS)
+tests_unit_parsers_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
+tests_unit_parsers_SOURCES = \
+	tests/unit/chance.c \
+	tests/unit/chance.h \
+	tests/unit/parsers.c \
+	tests/unit/parsers.h \
+	tests/unit/test_csv.c \
+	tests/unit/test_data.c \
+	tests/unit/test_experiment.c \
+	tests/unit/test_expr.c \
+	tests/unit/test_numbers.c \
+	tests/unit/test_scanners.c \
+	tests/unit/test_text.c \
+	tests/unit/test_wire.c
+
+# Preloaded into the worker, so that tests see its OpenCL calls from outside.
+tests/support/trace_calls.so: tests/support/trace_calls.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) \
+		-fPIC -shared -o $@ $(srcdir)/tests/support/trace_calls.c $(LDFLAGS) $(LIBS)
+check-local: tests/support/trace_calls.so
+MOSTLYCLEANFILES = tests/support/trace_calls.so
 
 check_PROGRAMS = $(UNIT_TESTS)
 
