@@ -1,0 +1,105 @@
+"""--save writes what was run, and loses nothing."""
+
+import resource
+import shutil
+import subprocess
+
+from harness import PATIENCE, PROGRAM
+from small import EXPERIMENTS, SmallCase, values
+
+COMMENTED = """; My notes
+[experiment]
+format = 1
+source = small.cl   ; beside this file
+
+# sizes
+[params]
+  amount=5 # five
+
+[buffer to]
+values = 1 2   ; two of them
+
+; the only step
+[step add]
+"""
+
+
+class Saving(SmallCase):
+    def test_a_saved_command_line_gives_the_same_result_from_another_folder(self):
+        self.write("mes données/entrée\u202f1.csv", "1.5\n2.5\n")
+        (self.folder / "saved runs").mkdir()
+        first = self.kernel("saxpy", "alpha=2", "x.file=mes données/entrée\u202f1.csv", "y.fill=random(0, 1)",
+                            options=["-l", 1, "--print", "y", "--save", "saved runs/é.ini"])
+        moved = self.folder / "moved"
+        moved.mkdir()
+        for name in ("mes données", "saved runs", "small.cl"):
+            (self.folder / name).rename(moved / name)
+        again = self.report("run", "moved/saved runs/é.ini", "--print", "y")
+        self.assertEqual((values(again, "y"), again["steps"][0]["local"]), (values(first, "y"), [1]))
+        self.assertNotIn("global", (moved / "saved runs/é.ini").read_text(), "a guess is not a setting")
+
+    def test_any_text_survives_saving(self):
+        text = ' "a" ; b # c\\n\n\t\x1b\u00a0é '
+        self.kernel("keep", f"data.text={text}", options=["--save", "text.ini"])
+        self.assertEqual(self.report("run", "text.ini", "--print", "data")["buffers"]["data"]["text"], text)
+
+    def test_saving_in_place_changes_only_the_edited_value(self):
+        for line_end in ("\n", "\r\n"):
+            path = self.write("mine.ini", COMMENTED.replace("\n", line_end))
+            path.chmod(0o640)
+            self.report("run", "mine.ini", "-s", "amount=7", "--save", "mine.ini")
+            self.assertEqual(path.read_bytes().decode(), COMMENTED.replace("=5", "=7").replace("\n", line_end))
+            self.assertEqual(path.stat().st_mode & 0o777, 0o640)
+        self.assertEqual([path.name for path in self.folder.glob("*mine*")], ["mine.ini"])
+
+    def test_saving_through_a_link_keeps_the_link(self):
+        path = self.write("mine.ini", COMMENTED)
+        (self.folder / "link.ini").symlink_to("mine.ini")
+        self.report("run", "link.ini", "-s", "amount=7", "--save", "link.ini")
+        self.assertTrue((self.folder / "link.ini").is_symlink())
+        self.assertIn("amount=7 # five", path.read_text())
+
+    def test_an_experiment_with_every_key_survives_a_move_to_another_folder(self):
+        shutil.copytree(EXPERIMENTS, self.folder / "from")
+        first = self.report("run", "from/every-key.ini", "--print", "result", "--save", "copy.ini")
+        self.assertEqual(self.report("run", "copy.ini", "--print", "result")["buffers"], first["buffers"])
+        self.assertIn("; Format 1 with every key.", (self.folder / "copy.ini").read_text())
+
+    def test_another_file_of_that_name_is_kept_as_a_backup(self):
+        for contents, backup in (("precious", "taken.ini~"), ("dear", "taken.ini.~2~")):
+            self.write("taken.ini", contents)
+            report = self.kernel("add", options=["--save", "taken.ini"])
+            self.assertIn(backup, self.finding(report, "input", "note")["message"])
+            self.assertEqual((self.folder / backup).read_text(), contents)
+        self.kernel("add", options=["--save", "taken.ini"])
+        self.assertEqual(len(list(self.folder.glob("taken*"))), 3, "the same text needs no backup")
+
+    def test_a_bundled_source_is_copied_along_without_replacing_the_users_own(self):
+        mine = self.write("hello.cl", "// mine\n")
+        self.report("run", "hello", "-s", "in.text=HAL", "--save", "greeting.ini")
+        self.assertEqual(mine.read_text(), "// mine\n")
+        self.assertIn("source = hello-2.cl", (self.folder / "greeting.ini").read_text())
+        self.assertEqual(self.report("run", "greeting.ini", "--print", "out")["buffers"]["out"]["text"], "IBM")
+
+    def test_bad_input_leaves_the_file_alone(self):
+        path = self.write("mine.ini", COMMENTED)
+        self.refusal("run", "mine.ini", "-s", "amount=1+", "--save", "mine.ini")
+        self.assertMentions(self.refusal("run", "mine.ini", "--save", "no/where.ini"), "no/where.ini", "No such file")
+        for name in ("mine.ini", "small.cl"):
+            self.assertIn("would overwrite", self.refusal("run", "mine.ini", "--dump", f"to={name}"))
+        self.assertEqual(path.read_text(), COMMENTED)
+        self.assertEqual((self.folder / "small.cl").read_text(), (EXPERIMENTS / "small.cl").read_text())
+
+    def test_a_write_that_fails_half_way_leaves_the_old_file_whole(self):
+        limit = 8 << 20  # roomy enough for the driver's own files
+        text = COMMENTED + f"; {'x' * limit}\n"
+        path = self.write("mine.ini", text)
+        with subprocess.Popen(["sh", "-c", 'read go && exec "$@"', "sh", PROGRAM, "run", "mine.ini", "-s", "amount=7",
+                               "--save", "mine.ini"], cwd=self.folder, env=self.environment, text=True,
+                              stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (limit, limit))
+            errors = process.communicate("go\n", timeout=PATIENCE)[1]
+        self.assertEqual(process.returncode, 2, errors)
+        self.assertIn("cannot write mine.ini: File too large", errors)
+        self.assertTrue(path.read_text() == text)
+        self.assertEqual(list(self.folder.glob(".clexplore-*")), [])
