@@ -292,6 +292,11 @@ MOSTLYCLEANFILES = tests/support/trace_calls.so
 
 check_PROGRAMS = $(UNIT_TESTS)
 
+UNIT_TESTS += tests/unit/test_sheet
+tests_unit_test_sheet_SOURCES = tests/unit/test_sheet.c
+tests_unit_test_sheet_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_sheet_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
+
 # A driver with faults. It is a library, built as a program for want of libtool.
 check_PROGRAMS += tests/mock/libfaulty.so
 tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c

@@ -39,7 +39,8 @@ static void print_platform(struct view *view, const struct platform *platform,
         const struct device *device = &platform->devices[i];
         if (view->only && view->only != device)
             continue;
-        console_print(stdout, "%c %zu  %s  %s  %s\n", device == view->usual ? '*' : ' ', device->id,
+        bool is_default = view->usual && view->usual->id == device->id;
+        console_print(stdout, "%c %zu  %s  %s  %s\n", is_default ? '*' : ' ', device->id,
                       device_type_name(device->type), device->name,
                       device_outline(&view->pool, device));
         struct sheet sheet = view->all ? sheet_of_device(&view->pool, device) : (struct sheet){0};

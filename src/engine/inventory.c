@@ -44,7 +44,9 @@ static void number_devices(struct inventory *inventory)
             for (size_t d = 0; d < listing->platforms[p].device_count; d++) {
                 struct device *device = &listing->platforms[p].devices[d];
                 device->id = devices->count;
-                *POOL_APPEND(&inventory->pool, devices->items, devices->count) = device;
+                devices->items = pool_grow(&inventory->pool, devices->items, devices->count,
+                                           sizeof(struct device *));
+                devices->items[devices->count++] = device;
             }
         }
     }

@@ -49,11 +49,11 @@ struct property_word {
 
 struct property_info {
     uint32_t code;
+    unsigned since; /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
     const char *name;
     enum property_group group;
     enum property_format format;
     const struct property_word *words;
-    unsigned since;        /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
     const char *extension; /* which also brings it; or NULL */
     const char *label;
     const char *meaning;

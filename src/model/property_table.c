@@ -92,41 +92,23 @@ static const struct property_word unified_abilities[] = {
 static const struct property_word semaphore_types[] = {
     {1, "CL_SEMAPHORE_TYPE_BINARY_KHR", "binary"}, {0}};
 
-#define CORE(code, since, group, format, label, meaning)                                           \
-    {                                                                                              \
-        code, #code, GROUP_##group, FORMAT_##format, NULL, since, NULL, label, meaning             \
-    }
-#define DECODED(code, since, group, format, words, label, meaning)                                 \
-    {                                                                                              \
-        code, #code, GROUP_##group, FORMAT_##format, words, since, NULL, label, meaning            \
-    }
-#define EXTENDED(code, name, since, extension, group, format, words, label, meaning)               \
-    {                                                                                              \
-        code, #name, GROUP_##group, FORMAT_##format, words, since, #extension, label, meaning      \
-    }
-#define VECTOR_WIDTHS(upper, lower)                                                                \
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_##upper,                                                     \
-     "CL_DEVICE_PREFERRED_VECTOR_WIDTH_" #upper,                                                   \
-     GROUP_NUMBERS,                                                                                \
-     FORMAT_COUNT,                                                                                 \
-     NULL,                                                                                         \
-     10,                                                                                           \
-     NULL,                                                                                         \
-     "Preferred " #lower " width",                                                                 \
-     "The vector width that the driver advises for " #lower                                        \
-     ". 1 means that scalar code is best, 0 that the type is missing."},                           \
-    {                                                                                              \
-        CL_DEVICE_NATIVE_VECTOR_WIDTH_##upper, "CL_DEVICE_NATIVE_VECTOR_WIDTH_" #upper,            \
-            GROUP_NUMBERS, FORMAT_COUNT, NULL, 11, NULL, "Native " #lower " width",                \
-            "How many " #lower " values one hardware instruction works on."                        \
-    }
-#define NVIDIA(code, name, format, label, meaning)                                                 \
-    {                                                                                              \
-        code, #name, GROUP_VENDOR, FORMAT_##format, NULL, 0, "cl_nv_device_attribute_query",       \
-            label, meaning                                                                         \
-    }
-
 /* clang-format off */
+#define ROW(code, name, since, extension, group, format, words, label, meaning) \
+    {code, since, name, group, format, words, extension, label, meaning}
+#define CORE(code, since, group, format, label, meaning) \
+    ROW(code, #code, since, NULL, GROUP_##group, FORMAT_##format, NULL, label, meaning)
+#define DECODED(code, since, group, format, words, label, meaning) \
+    ROW(code, #code, since, NULL, GROUP_##group, FORMAT_##format, words, label, meaning)
+#define EXTENDED(code, name, since, extension, group, format, words, label, meaning) \
+    ROW(code, #name, since, #extension, GROUP_##group, FORMAT_##format, words, label, meaning)
+#define NVIDIA(code, name, format, label, meaning) \
+    ROW(code, #name, 0, "cl_nv_device_attribute_query", GROUP_VENDOR, FORMAT_##format, NULL, label, meaning)
+#define VECTOR_WIDTHS(upper, lower) \
+    CORE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##upper, 10, NUMBERS, COUNT, "Preferred " #lower " width", \
+         "The vector width that the driver advises for " #lower ". 1 means that scalar code is best, 0 that the type is missing."), \
+    CORE(CL_DEVICE_NATIVE_VECTOR_WIDTH_##upper, 11, NUMBERS, COUNT, "Native " #lower " width", \
+         "How many " #lower " values one hardware instruction works on.")
+
 const struct property_info property_table[] = {
     CORE(CL_DEVICE_NAME, 10, IDENTITY, TEXT, "Name", "What the driver calls this device. Any part of it works with --device."),
     DECODED(CL_DEVICE_TYPE, 10, IDENTITY, FLAGS, device_types, "Type", "GPUs want many thousands of work-items; CPUs do well with few that each do more."),
@@ -186,7 +168,7 @@ const struct property_info property_table[] = {
     CORE(CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, 20, MEMORY, BYTES, "Fast global variables", "How much of such variables the device keeps in faster storage."),
 
     DECODED(CL_DEVICE_SINGLE_FP_CONFIG, 10, NUMBERS, FLAGS, float_abilities, "float", "Devices that differ here can differ in the last bits of a result."),
-    {CL_DEVICE_DOUBLE_FP_CONFIG, "CL_DEVICE_DOUBLE_FP_CONFIG", GROUP_NUMBERS, FORMAT_FLAGS, float_abilities, 12, "cl_khr_fp64", "double", "With none, a kernel that uses double does not build."},
+    EXTENDED(0x1032, CL_DEVICE_DOUBLE_FP_CONFIG, 12, cl_khr_fp64, NUMBERS, FLAGS, float_abilities, "double", "With none, a kernel that uses double does not build."),
     EXTENDED(0x1033, CL_DEVICE_HALF_FP_CONFIG, 0, cl_khr_fp16, NUMBERS, FLAGS, float_abilities, "half", "How arithmetic on 16-bit floats behaves. vload_half and vstore_half work everywhere."),
     VECTOR_WIDTHS(CHAR, char), VECTOR_WIDTHS(SHORT, short), VECTOR_WIDTHS(INT, int), VECTOR_WIDTHS(LONG, long),
     VECTOR_WIDTHS(HALF, half), VECTOR_WIDTHS(FLOAT, float), VECTOR_WIDTHS(DOUBLE, double),

@@ -76,7 +76,8 @@ static void add_platform(struct workshop *shop, cl_platform_id id)
     for (cl_uint i = 0; platform->status == CL_SUCCESS && i < MIN(count, MOST_OBJECTS); i++) {
         POOL_APPEND(&listing->pool, platform->devices, platform->device_count)->properties =
             ask_all(&listing->pool, (struct subject){id, devices[i]});
-        *POOL_APPEND(&listing->pool, shop->ids, shop->id_count) = devices[i];
+        shop->ids = pool_grow(&listing->pool, shop->ids, shop->id_count, sizeof(cl_device_id));
+        shop->ids[shop->id_count++] = devices[i];
     }
 }
 
@@ -163,23 +164,34 @@ struct device *query_device(const struct workshop *shop, size_t index)
     return NULL;
 }
 
+static cl_int ask_kernel_multiple(const struct workshop *shop, size_t *multiple)
+{
+    /* PoCL gives every kernel its device's figure, and a build would double the listing's time. */
+    const struct device *device = shop->device;
+    *multiple = (size_t)device_number(device, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
+    if (*multiple && device->type == DEVICE_CPU &&
+        str_equal(platform_nickname(device->platform), "PoCL"))
+        return CL_SUCCESS;
+    cl_kernel kernel = build_helper(
+        shop, "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }", "", "twice");
+    if (!kernel)
+        return CL_BUILD_PROGRAM_FAILURE;
+    cl_int status =
+        clGetKernelWorkGroupInfo(kernel, shop->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                                 sizeof *multiple, multiple, NULL);
+    clReleaseKernel(kernel);
+    return status;
+}
+
 static void add_kernel_multiple(struct workshop *shop)
 {
     struct pool *pool = &shop->listing.pool;
     struct properties *properties = &shop->device->properties;
     size_t *multiple = pool_alloc(pool, 2, sizeof *multiple);
     struct property answer = {
-        .status = CL_BUILD_PROGRAM_FAILURE, .bytes = multiple, .size = sizeof *multiple};
+        .status = ask_kernel_multiple(shop, multiple), .bytes = multiple, .size = sizeof *multiple};
     while (property_table[answer.row].code != CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
         answer.row++;
-    cl_kernel kernel = build_helper(
-        shop, "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }", "", "twice");
-    if (kernel) {
-        answer.status =
-            clGetKernelWorkGroupInfo(kernel, shop->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
-                                     sizeof *multiple, multiple, NULL);
-        clReleaseKernel(kernel);
-    }
     size_t at =
         (size_t)(POOL_APPEND(pool, properties->items, properties->count) - properties->items);
     for (; at > 0 && properties->items[at - 1].row > answer.row; at--)

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times clexplore's start beside clinfo's, with the same drivers, and prints a Markdown table.
 
-    tests/bench/startup.py [--runs N]
+    tests/bench/startup.py [--runs N] [--vendors FOLDER]
 
 The two programs take turns, so that other work on the machine slows both alike. The exit code is 1
 if a target is missed. CLEXPLORE_BUILD names the build folder.
@@ -107,17 +107,18 @@ def compare(contest: Contest, drivers: str, environment: Environment, runs: int)
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=21, help="timed runs of each program (21)")
-    runs = parser.parse_args().runs
-    everything = sorted(SYSTEM_VENDORS.glob("*.icd"))
+    parser.add_argument("--vendors", type=Path, default=SYSTEM_VENDORS, help="the folder with the .icd files")
+    arguments = parser.parse_args()
+    everything = sorted(arguments.vendors.glob("*.icd"))
     if not everything or not shutil.which("clinfo"):
-        sys.exit(f"the benchmark needs clinfo, and a driver that is registered in {SYSTEM_VENDORS}")
+        sys.exit(f"the benchmark needs clinfo, and a driver that is registered in {arguments.vendors}")
     one = [icd for icd in everything if icd.stem == "pocl"] or everything[:1]
     met = []
     print("| What | Drivers | clexplore | Beside | Ratio | Target |\n|---|---|---|---|---|---|")
     for icds in [one] if one == everything else [one, everything]:
         with tempfile.TemporaryDirectory(prefix="clexplore-bench-") as folder:
             environment = environment_with(Path(folder), icds)
-            met += [compare(contest, ", ".join(icd.stem for icd in icds), environment, runs)
+            met += [compare(contest, ", ".join(icd.stem for icd in icds), environment, arguments.runs)
                     for contest in CONTESTS if len(icds) == 1 or not contest.only_one_driver]
     return 0 if all(met) else 1
 
