@@ -29,6 +29,16 @@ static size_t device_bytes(const struct plan *plan)
     return bytes;
 }
 
+/* Oclgrind takes all that comes out of an image to be unset, even its width. */
+static bool has_images(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (argument_is_image(plan->buffers[i].kind))
+            return true;
+    }
+    return false;
+}
+
 static void prepare(struct checker *checker, const struct compilation *compilation)
 {
     struct experiment *experiment = &checker->experiment;
@@ -54,7 +64,7 @@ static void prepare(struct checker *checker, const struct compilation *compilati
                    pool_format(&checker->pool, "%s -cl-opt-disable", options ? options : ""));
     checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
     checker->finds_races = device_bytes(plan) <= MOST_BYTES_FOR_RACES;
-    checker->finds_uninitialized = true;
+    checker->finds_uninitialized = !has_images(plan);
 }
 
 /* Where the buffers are too large for the race detector, it gets the first groups and the start of
@@ -139,11 +149,27 @@ static bool is_verdict(const struct finding *finding)
            (finding->kind == FINDING_CRASH && str_starts(finding->message, "Oclgrind reports"));
 }
 
+/* A kernel that is written for one group size may be right in its own host program. */
+static void mention_guesses(struct checker *checker)
+{
+    const struct plan *plan = &checker->plan;
+    for (size_t i = 0; findings_first_error(&checker->findings) && i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        if (!step->local_guessed || !step->range.local.rank)
+            continue;
+        findings_add(&checker->findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+                     "'%s' was checked with a guessed local size of %s", plan_step_name(step),
+                     shape_text(&step->range.local).text);
+        findings_fix(&checker->findings, "if it is written for another, set that and check again");
+    }
+}
+
 static void report_scope(struct checker *checker, const struct finding *obstacle)
 {
     struct findings *findings = &checker->findings;
     bool complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
                     checker->finds_races && checker->finds_uninitialized;
+    mention_guesses(checker);
     if (obstacle) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
                      "Oclgrind could not finish, so the check is incomplete: %s",
@@ -182,10 +208,12 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
             units_bytes(MOST_BYTES_FOR_RACES).text);
         findings_fix(findings, "check it with smaller buffers");
     }
+    bool by_images = has_images(&checker->plan);
     if (!checker->finds_uninitialized)
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
-                     "the search for unset values was left out: Oclgrind cannot follow them "
-                     "through this kernel");
+        findings_add(
+            findings, FINDING_DRIVER, by_images ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
+            "the search for unset values was left out: Oclgrind cannot follow them through %s",
+            by_images ? "images" : "this kernel");
 }
 
 /* A sample counts only if the kernel stayed inside what was left of the buffers. */

@@ -316,7 +316,8 @@ static struct shape guess_first_shape(const struct resolver *resolver, size_t in
                    (!resolver->extent.is_loose && (rank > 1 || step->usage.dimensions == 1));
     struct shape shape = extent_shape(&resolver->extent, rank, by_axis);
     /* A kernel without a size has nothing to guard with, so all of its range needs room. */
-    if (facts->usage.follows_id && !has_size_argument(step) && range->global.rank == rank) {
+    bool may_guard = has_size_argument(step) && !step->usage.splits_id;
+    if (facts->usage.follows_id && !may_guard && range->global.rank == rank) {
         for (unsigned axis = 0; axis < rank; axis++)
             shape.extent[axis] =
                 MAX(shape.extent[axis], size_add(range->global.extent[axis], range->offset[axis]));

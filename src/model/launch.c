@@ -186,6 +186,23 @@ static void check_global(const struct launch *launch)
     }
 }
 
+static void check_unused_dimensions(const struct launch *launch)
+{
+    const struct usage *usage = &launch->facts->usage;
+    const struct shape *global = &launch->step->range.global;
+    struct shape used = *global;
+    used.rank = MIN(usage->dimensions, global->rank);
+    if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
+        return;
+    findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_WARNING,
+                 step_place(launch, "global"),
+                 "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
+                 "do the same work each time",
+                 global->rank, used.rank, shape_count(global) / shape_count(&used));
+    findings_fix(launch->resolver->findings, "use a %u-D range, or get_global_id(%u) in the kernel",
+                 used.rank, used.rank);
+}
+
 static void check_local_memory(const struct launch *launch)
 {
     struct resolver *resolver = launch->resolver;
@@ -337,6 +354,7 @@ void launch_check(struct resolver *resolver)
                                 &resolver->steps[i]};
         check_arguments(&launch);
         check_global(&launch);
+        check_unused_dimensions(&launch);
         check_local(&launch);
         check_local_memory(&launch);
     }

@@ -10,7 +10,7 @@ enum { OFFSET_BITS = 48, MOST_GROUPS = 40 };
 struct report {
     enum finding_kind kind;
     const char *headline;
-    const char *items[2]; /* the work-items that it names, as "3" or "(3,1,0)" */
+    const char *items[2]; /* the work-items that it names, as "3" or "(3, 1)" */
     const char *reached;  /* "36 out of 64" at a barrier */
     const char *code;     /* the source line */
     unsigned lines[2], column;
@@ -75,15 +75,26 @@ static void locate(const struct reader *reader, struct report *report)
     }
 }
 
+/* Oclgrind always gives three ids. Only as many as the range has dimensions mean something. */
+static const char *item_name(struct reader *reader, const char *ids)
+{
+    const struct plan *plan = reader->evidence->plan;
+    struct strings parts =
+        strings_split(&reader->pool, pool_slice(&reader->pool, ids, strcspn(ids, ")")), ",");
+    size_t rank = 1;
+    for (size_t i = 0; i < plan->step_count; i++)
+        rank = MAX(rank, plan->steps[i].range.global.rank);
+    parts.count = MIN(parts.count, rank);
+    return pool_format(&reader->pool, rank > 1 ? "(%s)" : "%s",
+                       strings_join(&reader->pool, &parts, ", "));
+}
+
 static void read_detail(struct reader *reader, struct report *report, const char *line,
                         const char *next)
 {
     const char *at = strstr(line, "Global(");
     if (at) {
-        const char *id =
-            pool_slice(&reader->pool, at + strlen("Global"), strcspn(at, " ") - strlen("Global"));
-        report->items[report->items[0] != NULL] =
-            str_ends(id, ",0,0)") ? pool_slice(&reader->pool, id + 1, strcspn(id + 1, ",")) : id;
+        report->items[report->items[0] != NULL] = item_name(reader, at + strlen("Global("));
     } else if (str_starts(line, "\tAt line ")) {
         bool first = !report->lines[0];
         report->lines[!first] = (unsigned)strtoul(line + strlen("\tAt line "), NULL, 10);
@@ -267,12 +278,15 @@ static bool has_struct_with_3_vector(const struct outline *outline)
     return false;
 }
 
-/* Oclgrind calls unset what a stray read gave, and the hidden fourth lane of a 3-vector in a
- * struct that is copied out of private memory. */
+/* Oclgrind calls unset what a stray read gave, the hidden fourth lane of a 3-vector in a struct
+ * that is copied out of private memory, and, at no line, the pointer that sincos or frexp is given.
+ */
 static bool is_false_alarm(const struct reader *reader, const struct report *report)
 {
     if (report->kind != FINDING_UNINITIALIZED)
         return false;
+    if (!report->lines[0])
+        return true;
     for (size_t i = 0; i < reader->group_count; i++) {
         if (str_starts(reader->groups[i].headline, "Invalid read"))
             return true;
@@ -286,6 +300,8 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
 {
     struct reader reader = {.evidence = evidence, .result = result};
     struct strings lines = strings_lines(&reader.pool, reports);
+    result->strays = NULL; /* a simulator's worker finds none, and its empty array cannot grow */
+    result->stray_count = 0;
     for (size_t i = 0; i < lines.count; i++) {
         struct report report = {.headline = lines.items[i]};
         if (!classify(report.headline, &report.kind))

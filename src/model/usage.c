@@ -233,6 +233,7 @@ static struct reach reach_of(struct scan *scan, size_t from, size_t to, unsigned
             note_stride(scan, previous, from - 1, factor);
             term = product(term, factor);
         } else if (str_equal(sign, "/")) {
+
             term.rank = term.rank > factor.rank ? term.rank - factor.rank : MIN(term.rank, 1);
             term.stride = term.local_stride = term.constant = 0;
         } else if (str_among(sign, "% &")) {
@@ -323,10 +324,25 @@ static void note_vector_call(struct scan *scan, size_t at)
         note_index(buffer, product(reach_of(scan, index, end - 2, 0), lanes));
 }
 
+/* `*p`, or `atomic_add(p, …)`. */
+static bool is_first_element(const struct scan *scan, size_t at)
+{
+    const char *next = text_at(scan, at + 1);
+    if (tokens_is(scan->tokens, at - 1, "("))
+        return str_starts(text_at(scan, at - 2), "atom") && str_among(next, ", )");
+    return tokens_is(scan->tokens, at - 1, "*") && !str_among(next, "[ ++ -- ->");
+}
+
 static void note_buffer(struct scan *scan, size_t at, struct argument_usage *buffer)
 {
     const struct tokens *tokens = scan->tokens;
     unsigned line = tokens->items[at].line;
+    if (is_first_element(scan, at)) {
+        struct access access = usage_access(tokens, at);
+        buffer->constant_reach = MAX(buffer->constant_reach, 1);
+        note_access(buffer, access.reads, access.writes || tokens_is(tokens, at - 1, "("), line);
+        return;
+    }
     if (!tokens_is(tokens, at + 1, "[")) {
         const char *call = tokens_is(tokens, at - 1, "(") ? text_at(scan, at - 2) : "";
         if (str_starts(call, "read_image") || str_starts(call, "write_image"))
@@ -381,6 +397,7 @@ static void scan_calls(struct scan *scan, const struct function *function, unsig
             scan->pixel = strstr(name, "image")[strlen("image")];
         if (str_among(name, "get_global_id get_local_id get_group_id get_global_linear_id")) {
             unsigned dimensions = (unsigned)MAX(asked_axis(scan, at), 0) + 1;
+            scan->usage.asks_any_axis |= asked_axis(scan, at) == NO_AXIS;
             if (dimensions > scan->usage.dimensions)
                 scan->usage.dimension_line = scan->tokens->items[at].line;
             scan->usage.dimensions = MAX(scan->usage.dimensions, dimensions);
@@ -416,6 +433,9 @@ static void scan_body(struct scan *scan, const struct function *function)
             widen_variable(scan, text_at(scan, at - 1), reach);
         } else if (str_among(text, "< <= > >=")) {
             note_limit(scan, at, function->body_end);
+        } else if (str_among(text, "/ %") && argument_at(scan, at + 1, false)) {
+            const struct variable *divided = find_variable(scan, text_at(scan, at - 1));
+            scan->usage.splits_id |= divided && divided->reach.axes;
         } else if (str_starts(text, "vload") || str_starts(text, "vstore")) {
             note_vector_call(scan, at);
         }

@@ -37,9 +37,11 @@ struct argument_usage {
 struct usage {
     unsigned dimensions; /* one more than the highest that is asked for */
     unsigned dimension_line;
-    unsigned id_rank; /* 2 where one id runs over width * height */
-    bool uses_groups; /* barriers, local ids or __local data */
-    size_t tile[2];   /* the extents of the first __local array; 0 where it has none */
+    unsigned id_rank;   /* 2 where one id runs over width * height */
+    bool asks_any_axis; /* by a variable, or through the linear id */
+    bool splits_id;     /* as in `id / width`, where the size is no limit */
+    bool uses_groups;   /* barriers, local ids or __local data */
+    size_t tile[2];     /* the extents of the first __local array; 0 where it has none */
     struct argument_usage *arguments;
 };
 

@@ -26,6 +26,7 @@ struct region {
     size_t size;
     char *start;
     size_t bytes;
+    int slack_filling;
     struct hits hits[SIDE_COUNT];
 };
 
@@ -80,6 +81,13 @@ static struct stray stray_of(struct region *region, enum side side)
                           .is_written = hits->is_written};
 }
 
+static void blame(struct fault *fault, struct region *region, enum side side)
+{
+    struct stray stray = stray_of(region, side);
+    *fault = (struct fault){fault->signal, false,          fault->address, (int64_t)stray.buffer,
+                            stray.nearest, stray.farthest, stray.is_read,  stray.is_written};
+}
+
 static void die_of(struct fault fault)
 {
     struct {
@@ -122,9 +130,12 @@ static void on_fault(int number, siginfo_t *info, void *context)
             watch.pages[slot] = page;
             return;
         }
-        struct stray stray = stray_of(region, side);
-        fault = (struct fault){number,        false,          fault.address, (int64_t)stray.buffer,
-                               stray.nearest, stray.farthest, stray.is_read, stray.is_written};
+        blame(&fault, region, side);
+    }
+    /* A crash that follows a stray access is most likely its consequence. */
+    for (size_t i = 0; fault.buffer < 0 && i < watch.count * SIDE_COUNT; i++) {
+        if (watch.regions[i / SIDE_COUNT].hits[i % SIDE_COUNT].nearest)
+            blame(&fault, &watch.regions[i / SIDE_COUNT], i % SIDE_COUNT);
     }
     die_of(fault);
 }
@@ -202,7 +213,8 @@ static bool collect_strays(struct job *job, size_t step, void *context)
     for (size_t i = 0; i < watch.count; i++) {
         struct region *region = &watch.regions[i];
         if (region->base)
-            note_changes(region, region->start + region->bytes, slack_after(region), SLACK_PATTERN);
+            note_changes(region, region->start + region->bytes, slack_after(region),
+                         region->slack_filling);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (region->hits[side].nearest)
                 add_stray(&job->result, stray_of(region, side), step);
@@ -227,7 +239,9 @@ static bool create_guarded(struct job *job, size_t index, size_t alignment)
     if (!place_region(region, buffer, alignment))
         return job_check(job, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
     memcpy(region->start, before, region->bytes);
-    memset(region->start + region->bytes, SLACK_PATTERN, slack_after(region));
+    /* With the starts flush, the other pass has watched the ends; zeros do less harm as indices. */
+    region->slack_filling = alignment == watch.page_size ? 0 : SLACK_PATTERN;
+    memset(region->start + region->bytes, region->slack_filling, slack_after(region));
     return transfer_create(job, index, CL_MEM_USE_HOST_PTR, region->start);
 }
 

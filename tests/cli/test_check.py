@@ -31,10 +31,12 @@ class Check(KernelCase):
         self.assert_says(finding, "work-items", "atomic")
 
     def test_a_missing_barrier_is_a_race_on_the_local_array(self):
-        self.assert_says(self.finding(self.check("no_barrier"), "race"), "'tile'", "barrier(")
+        report = self.check("no_barrier")
+        self.assert_says(self.finding(report, "race"), "'tile'", "barrier(")
+        self.assert_says(self.finding(report, "guess", "note"), "guessed local size of 64")
 
     def test_values_that_were_never_set_are_found(self):
-        for kernel, line in (("unset_sum", "= sum;"), ("unset_tile", "= unset[")):
+        for kernel, line in (("unset_sum", "= sum;"), ("unset_tile", "= unset["), ("unset_index", "out[where]")):
             with self.subTest(kernel):
                 self.assertEqual(self.finding(self.check(kernel), "uninitialized")["line"], self.line_of(line))
 
@@ -49,13 +51,19 @@ class Check(KernelCase):
     def test_a_stray_global_access_names_the_work_item(self):
         self.assertIn("work-item 7 writes out[8]", str(self.check("past_global", "-s out.count=8")["findings"]))
 
+    def test_each_of_several_overrun_buffers_is_named(self):
+        report = self.run_file(DATA / "kernels" / "strays.cl", "-k write_types -s at=5 -s bytes.count=5 "
+                               "-s vectors.count=5 -s p.count=5 --check", code=1)
+        for name in ("bytes", "vectors", "p"):
+            self.assertIn(f"work-item 0 writes {name}[5]", str(report["findings"]))
+
     def test_correct_kernels_raise_no_alarm(self):
-        for kernel in ("reduce", "histogram", "copy_padded", "by_lanes", "calls_inline", "flag"):
+        for kernel in ("reduce", "histogram", "copy_padded", "by_lanes", "calls_inline", "two_results", "flag"):
             with self.subTest(kernel):
                 self.assert_clean(self.check(kernel, "-g 128", code=0))
 
     def test_images_and_structs_raise_no_alarm(self):
-        for source, kernel in (("images.cl", "flip"), ("arguments.cl", "by_value"), ("arguments.cl", "vectors")):
+        for source, kernel in (("images.cl", "volume"), ("arguments.cl", "by_value"), ("arguments.cl", "vectors")):
             with self.subTest(kernel):
                 self.assert_clean(self.run_file(DATA / "kernels" / source, f"-k {kernel} --check"))
 

@@ -54,6 +54,13 @@ class Sizes(KernelCase):
                 self.assert_quiet(report)
                 self.assertEqual([buffer["count"] for buffer in report["buffers"].values()], [12, 8, 4])
 
+    def test_a_counter_is_one_element_that_starts_at_zero(self):
+        buffers = self.run_kernel("total", "-s in.values=1,2,3 --print sum --print last")["buffers"]
+        self.assertEqual((buffers["sum"]["values"], buffers["last"]["values"]), ([6], [9]))
+
+    def test_a_width_that_divides_the_id_does_not_limit_the_buffer(self):
+        self.assertEqual(self.values("row_of", "rows", "-g 6 -s width=2"), [0, 0, 1, 1, 2, 2])
+
     def test_guessed_integers_are_safe_as_indices(self):
         self.assert_quiet(self.run_kernel("gather"))
 

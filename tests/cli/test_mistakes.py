@@ -128,6 +128,10 @@ class LaunchRules(KernelCase):
     def test_a_range_that_cannot_be_counted_is_refused(self):
         self.assert_says(self.refusal("write_at", "-g 1e10,1e10 -s data.count=4"), "CL_INVALID_GLOBAL_WORK_SIZE")
 
+    def test_a_dimension_that_the_kernel_never_asks_for_gives_a_warning(self):
+        self.assert_says(self.finding(self.run_kernel("first", "-g 8,4"), "launch", "warning"), "dimension 1", "1-D")
+        self.assert_quiet(self.run_kernel("first", "-g 8,1"))
+
     def test_a_global_size_of_zero_is_refused(self):
         self.assert_says(self.finding(self.run_kernel("first", "-g 0", code=2), "input"), "1 or more")
 
@@ -208,6 +212,9 @@ class StraysOnCpus(StrayCase):
 
     def test_a_vector_read_over_the_end_is_found(self):
         self.assertEqual(self.places("cast_past", "-g 3 -s data.count=7 -s out.count=3")[0][0], "data")
+
+    def test_a_crash_that_follows_a_stray_read_is_blamed_on_the_read(self):
+        self.assertEqual(self.places("follow", "-s addresses.count=4"), [("addresses", 4)])
 
     def test_a_huge_overrun_is_reported_like_a_small_one(self):
         self.assertEqual(self.places("first", "-g 50000000 -s data.count=10"), [("data", 10)])

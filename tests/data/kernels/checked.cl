@@ -107,3 +107,16 @@ __kernel void reverse(__global const int *in, __global int *out, int n)
 {
     out[get_global_id(0)] = in[n - 1 - get_global_id(0)];
 }
+
+__kernel void two_results(__global float *data)
+{
+    float cosine;
+    float sine = sincos(data[get_global_id(0)], &cosine);
+    data[get_global_id(0)] = sine + cosine;
+}
+
+__kernel void unset_index(__global int *out)
+{
+    uchar where;
+    out[where] = 1;
+}

@@ -79,3 +79,15 @@ __kernel void grey(__global const uchar *rgb, __global const float *pairs, __glo
     int at = 3 * get_global_id(0);
     out[get_global_id(0)] = rgb[at] + rgb[at + 1] + rgb[at + 2] + vload2(get_global_id(0), pairs).y;
 }
+
+__kernel void total(__global const int *in, __global int *sum, __global int *last)
+{
+    atomic_add(sum, in[get_global_id(0)]);
+    *last = 9;
+}
+
+__kernel void row_of(__global int *rows, int width)
+{
+    int i = get_global_id(0);
+    rows[i] = i / width;
+}

@@ -71,6 +71,11 @@ __kernel void wild(__global int *out, ulong address)
     *(__global int *)address = out[0];
 }
 
+__kernel void follow(__global const ulong *addresses)
+{
+    *(__global int *)addresses[4] = 1;
+}
+
 __kernel void divide(__global float *x, __global int *whole)
 {
     size_t i = get_global_id(0);
