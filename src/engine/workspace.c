@@ -22,11 +22,16 @@ static void gather_findings(struct workspace *workspace)
     findings_merge(all, &workspace->reload_findings);
     if (!runner)
         return;
-    workspace->plan = runner_resolve(runner, &workspace->experiment, all);
-    if (workspace->seen_attempt == runner->attempt_serial && runner->attempt_serial)
+    struct findings resolved = {0};
+    bool is_settled = workspace->seen_attempt == runner->attempt_serial && runner->attempt_serial;
+    workspace->plan = runner_resolve(runner, &workspace->experiment, &resolved);
+    if (is_settled)
         findings_merge(all, &runner->findings);
     else if (runner->latest)
         findings_merge(all, &runner->latest->findings);
+    if (!is_settled || runner->latest != runner->good) /* or the attempt has resolved it too */
+        findings_merge(all, &resolved);
+    findings_free(&resolved);
     if (workspace->checker && !workspace->checker->busy)
         findings_merge(all, &workspace->checker->findings);
     if (workspace->comparison && !workspace->comparison->busy)
@@ -363,8 +368,10 @@ bool workspace_save(struct workspace *workspace, const char *path, struct findin
     experiment_free(&workspace->saved);
     workspace->saved = experiment_copy(&workspace->experiment);
     findings_free(&workspace->reload_findings);
-    workspace->watched_count = 0;                 /* our own write is no change from outside */
-    start(workspace, !workspace->is_live, false); /* the source may now be a copy, to be watched */
+    workspace->watched_count = 0; /* our own write is no change from outside */
+    /* The source may now be a copy, and the step have a name. A result that was current stays so.
+     */
+    start(workspace, workspace->is_stale && !workspace->is_live, false);
     gather_findings(workspace);
     return true;
 }

@@ -68,7 +68,7 @@ static void draw_device(struct app *app, struct panel *panel, struct pen *pen,
     pen_write(pen, STYLE_GOOD, device == app->device ? " ● " : "   ");
     pen_format(pen, STYLE_VALUE, "%zu %s ", device->id, device_type_name(device->type));
     if (device == app->device)
-        pen_write_at_end(pen, STYLE_GOOD, " in use");
+        pen_write_at_end(pen, STYLE_GOOD, " in use ");
     pen_finish(pen, STYLE_TEXT, device->name);
 }
 
@@ -312,12 +312,15 @@ static void properties_draw(struct app *app, struct panel *panel)
     int explanation_height =
         panel->has_focus && panel->inside.height > 7 ? CLAMP(panel->inside.height / 4, 4, 10) : 0;
     struct rect explanation = rect_cut_bottom(&panel->inside, explanation_height);
+    view->properties.cursor = MAX(view->properties.cursor, 1); /* past the first heading */
     scroller_fit(&view->properties, sheet.count, panel->inside.height);
+    if (view->properties.cursor == 1 && panel->inside.height > 1)
+        view->properties.top = 0;
     for (size_t i = view->properties.top; i < sheet.count; i++) {
         struct pen pen = panel->has_focus ? list_pen(panel, &view->properties, i)
                                           : pen_on(panel->inside, (int)(i - view->properties.top));
         draw_property(&pen, &sheet.rows[i]);
-        if (i == view->properties.cursor && explanation_height)
+        if (i == view->properties.cursor && explanation_height && !sheet.rows[i].is_heading)
             draw_explanation(panel, explanation, &sheet.rows[i]);
     }
     canvas_scrollbar(panel->frame, view->properties.top, view->properties.height, sheet.count);

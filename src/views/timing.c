@@ -138,6 +138,8 @@ static void timing_draw(struct app *app, struct panel *panel)
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&result->timings[0]).runs).text);
+    if (app->workspace->is_stale)
+        pen_write(&panel->remark, STYLE_WARNING, " earlier ");
     if (result->host_clock)
         pen_write(&panel->remark, STYLE_WARNING, " by the host's clock ");
     if (app->workspace->runs > 1)

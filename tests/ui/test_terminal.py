@@ -1,0 +1,124 @@
+import os
+import random
+import signal
+
+from harness import PROGRAM
+from screen import ScreenCase
+
+
+class Terminal(ScreenCase):
+    def open(self, *arguments, **options):
+        self.start("vector-add", *arguments, **options)
+        self.see("all as expected")
+
+    def test_each_pane_has_its_help_and_its_keys_in_the_footer(self):
+        self.open()
+        for name, key in [("Launch", "Enter change"), ("Buffers", "f format"), ("Timing", "r run"), ("Log", "Enter show"),
+                          ("Source", "/ search"), ("Printf", "e edit")]:
+            self.see(key)
+            self.press("?")
+            self.see(f"Help: {name}")
+            self.press("Escape", "Tab")
+
+    def test_resizing_changes_the_layout_down_to_one_pane_and_back(self):
+        self.open()
+        self.resize(160, 50)
+        self.see("Launch .* Source .*vector-add.cl:1")
+        self.resize(40, 10)
+        self.see_no("Timing")
+        self.press("Tab")
+        self.see("0 2 4 6 8 10")
+        self.resize(1, 1)
+        self.press("Tab")
+        self.resize(80, 24)
+        self.see("Launch .* Timing .* Log")
+        self.quit()
+
+    def test_sigterm_leaves_the_terminal_sane_and_no_worker(self):
+        self.open()
+        os.kill(self.pid(), signal.SIGTERM)
+        self.see("ended with 143, terminal sane")
+        self.assertEqual(self.tmux("display", "-p", "#{alternate_on}#{mouse_any_flag}#{cursor_flag}").strip(), "001")
+        self.assertEqual(self.workers(), [])
+
+    def test_a_hang_up_leaves_no_worker(self):
+        self.open()
+        self.assertTrue(self.workers())
+        self.tmux("kill-server")
+        self.wait(lambda: not self.workers(), "the workers' end")
+
+    def test_ctrl_z_goes_to_the_shell_and_fg_comes_back(self):
+        self.open_terminal("exec bash --norc")
+        self.type(f"{PROGRAM} vector-add\n")
+        self.see("all as expected")
+        self.press("C-z")
+        self.see("Stopped")
+        self.type("fg\n")
+        self.see("all as expected")
+        self.press("?")
+        self.see("Help: Launch")
+
+    def test_a_locale_without_utf8_on_a_vt100_gets_ascii(self):
+        self.environment["LC_ALL"] = "C"
+        self.open(term="vt100")
+        self.see("0 2 4 6 8 10 12 14 16 18")
+        self.assertTrue(self.screen().isascii())
+
+    def test_a_dumb_terminal_gets_the_list_and_a_hint(self):
+        self.start(term="dumb")
+        self.see("Portable Computing Language.*The explorer needs a terminal.*ended with 0")
+
+    def test_random_keys_and_sizes_never_end_it(self):
+        self.environment["EDITOR"] = "true"
+        self.open()
+        chance = random.Random(7)
+        # Without 2, which browses out of the scratch folder, and the keys that quit or make it slow.
+        keys = [*"rbesSuUxfgnwpoz?T:/[]+-hjklG13,*(i", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp", "PageDown",
+                "Home", "End", "BSpace", "DC", "C-u", "C-w", "Escape", *["Enter", "Down", "Tab"] * 3]
+        for _ in range(40):
+            self.resize(chance.randint(1, 170), chance.randint(1, 55))
+            burst = [chance.choice(keys) for _ in range(30)]
+            self.tmux("send-keys", "--", *[key for key in burst if key != "/"], "Escape", "C-g", "3")
+            self.click(chance.randint(0, 100), chance.randint(1, 40))
+        self.resize(80, 24)
+        self.press("Escape", "Escape", "?")
+        self.see("Help: ")
+        os.kill(self.pid(), signal.SIGTERM)
+        self.see("ended with 143, terminal sane")
+
+
+class Themes(ScreenCase):
+    def colours(self, *arguments):
+        self.start(*arguments)
+        self.see("in use")
+        return self.screen("-e")
+
+    def test_colours_come_from_a_theme_file_however_it_was_saved(self):
+        text = "[Colors]\r\n  Heading = #ff8700 on 17 bold   ; orange\r\n"
+        self.write("my théme.ini", text.encode("utf-16"))
+        shown = self.colours("--theme", "my théme.ini")
+        self.assertIn("38;5;208m", shown)
+        self.assertIn("48;5;17m", shown)
+
+    def test_a_theme_is_switched_live(self):
+        self.assertNotIn("48;5;234m", self.colours())
+        self.press("T")
+        self.see("dark .*default .*light")
+        self.press("Enter")
+        self.wait(lambda: "48;5;234m" in self.screen("-e"), "the dark background")
+
+    def test_no_color_leaves_only_emphasis(self):
+        self.environment["NO_COLOR"] = "1"
+        shown = self.colours("--theme", "dark")
+        self.assertNotRegex(shown, "\033\\[[34][0-8]")
+        self.assertRegex(shown, "\033\\[(\\d;)*7m")
+
+    def test_a_mistake_in_a_theme_is_named_with_its_line(self):
+        for text, message in [("[colors]\neror = red\n", "t.ini:2: [colors] has no key 'eror'; did you mean 'error'?"),
+                              ("[colors]\nerror = rde\n", "t.ini:2: 'rde' is no colour; did you mean 'red'?"),
+                              ("[colors]\nerror = red blue\n", "t.ini:2: 'blue' is a second colour"),
+                              ("[colors]\nerror = red\nERROR = red\n", "t.ini:3: 'ERROR' is already set at line 2"),
+                              ("[theme]\nformat = 2\n", "t.ini:2: this theme has format '2'")]:
+            self.write("t.ini", text)
+            self.assertIn(message, self.clexplore("--theme", "t.ini", code=2).stderr)
+        self.assertIn("did you mean 'dark'?", self.clexplore("--theme", "drak", code=2).stderr)
