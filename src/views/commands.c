@@ -250,7 +250,9 @@ static void use_mouse(struct app *app, const struct input *input)
 
 void app_input(struct app *app, const struct input *input)
 {
-    text_replace(&app->message, NULL);
+    enum action action = action_for(input->key, app->wishes.focus);
+    if (action != ACTION_NONE || key_is_text(input->key) || input->key >= INPUT_CLICK)
+        text_replace(&app->message, NULL);
     if (input->key == CONTROL('z') && !input->pasted)
         app_suspend(app);
     else if (app->dialog.kind != DIALOG_NONE)
@@ -262,5 +264,5 @@ void app_input(struct app *app, const struct input *input)
     else if (input->key >= INPUT_CLICK)
         use_mouse(app, input);
     else
-        app_act(app, action_for(input->key, app->wishes.focus));
+        app_act(app, action);
 }

@@ -14,7 +14,7 @@ class ScreenCase(Case):
                               env=self.environment, cwd=self.folder, capture_output=True, input=text,
                               encoding="utf-8", errors="replace", check=check).stdout
 
-    def start(self, *arguments, size=(80, 24), term="tmux-256color"):
+    def start(self, *arguments, size=(80, 24), term="xterm-256color"):
         """Afterwards the shell says how the program ended, and whether the terminal's modes are as before."""
         command = shlex.join([str(PROGRAM), *map(str, arguments)])
         self.write(".start", f"before=$(stty -g); TERM={term} sh -c 'echo $$ >.pid; exec \"$@\"' - {command}; code=$?\n"

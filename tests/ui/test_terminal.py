@@ -31,7 +31,7 @@ class Terminal(ScreenCase):
         self.resize(1, 1)
         self.press("Tab")
         self.resize(80, 24)
-        self.see("Launch .* Timing .* Log")
+        self.see(r"Launch .* Timing .*\[Log\]")
         self.quit()
 
     def test_sigterm_leaves_the_terminal_sane_and_no_worker(self):
@@ -72,13 +72,13 @@ class Terminal(ScreenCase):
         self.environment["EDITOR"] = "true"
         self.open()
         chance = random.Random(7)
-        # Without 2, which browses out of the scratch folder, and the keys that quit or make it slow.
-        keys = [*"rbesSuUxfgnwpoz?T:/[]+-hjklG13,*(i", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp", "PageDown",
+        # Without 2 and /, which lead out of the scratch folder, and the keys that quit or are slow.
+        keys = [*"rbesSuUxfgnwpoz?T:[]+-hjklG13,*(i", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp", "PageDown",
                 "Home", "End", "BSpace", "DC", "C-u", "C-w", "Escape", *["Enter", "Down", "Tab"] * 3]
         for _ in range(40):
             self.resize(chance.randint(1, 170), chance.randint(1, 55))
             burst = [chance.choice(keys) for _ in range(30)]
-            self.tmux("send-keys", "--", *[key for key in burst if key != "/"], "Escape", "C-g", "3")
+            self.tmux("send-keys", "--", *burst, "Escape", "C-g", "3")
             self.click(chance.randint(0, 100), chance.randint(1, 40))
         self.resize(80, 24)
         self.press("Escape", "Escape", "?")

@@ -204,11 +204,12 @@ class Table(Opened):
 
     def test_a_buffer_is_written_to_a_file_but_never_over_one(self):
         self.open("-s", "in.values=1,2")
-        for _ in range(2):
-            self.press("Tab" if _ == 0 else "Home", "o")
+        self.press("Tab")
+        for answer in ("Wrote out.csv", "Not written: out.csv exists"):
+            self.press("o")
             self.type("out.csv")
             self.press("Enter")
-            self.see("Not written: out.csv exists" if _ else "Wrote out.csv")
+            self.see(answer)
         self.assertEqual((self.folder / "out.csv").read_text().split(), ["2", "4"])
 
 
