@@ -97,6 +97,11 @@ class Files(SmallCase):
         for option in ("-sx.file=photo.jpg", "--dump=y=photo.jpg"):
             self.assertMentions(self.refusal("run", "small.cl", option), "photo.jpg", "not supported", ".png")
 
+    def test_data_with_other_rows_than_the_shape_gets_a_warning(self):
+        self.write("tall.csv", "1;2\n3;4\n5;6\n")
+        report = self.kernel("add", "to.file=tall.csv", "to.shape=3,2")
+        self.assertMentions(self.finding(report, "input", "warning")["message"], "2×3", "3×2")
+
     def test_a_bad_data_file_is_named_with_its_line(self):
         self.write("gap.csv", "x\n1\nn/a\n")
         self.write("odd.bin", b"\0" * 7)
