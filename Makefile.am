@@ -37,6 +37,8 @@ libcore_a_SOURCES = \
 	src/base/text.h \
 	src/base/units.c \
 	src/base/units.h \
+	src/formats/build_options.c \
+	src/formats/build_options.h \
 	src/formats/csv.c \
 	src/formats/csv_cells.c \
 	src/formats/csv_cells.h \

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "engine/catalog.h"
+#include "formats/build_options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -280,7 +281,9 @@ static void apply_build_options(struct pool *pool, const struct options *options
         append_setting(pool, experiment, "include", ":", path_absolute(pool, folder));
     }
     for (size_t i = 0; i < options->given[OPTION_OPTIONS].count; i++)
-        append_setting(pool, experiment, "options", " ", options->given[OPTION_OPTIONS].items[i]);
+        append_setting(pool, experiment, "options", " ",
+                       build_options_move(pool, options->given[OPTION_OPTIONS].items[i], ".",
+                                          experiment->folder));
 }
 
 static void set_for_all_steps(struct experiment *experiment, const char *key, const char *value)

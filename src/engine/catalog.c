@@ -122,7 +122,7 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     } else if (!file_exists(what) && (is_plain_name || names_bundled_file(&scratch, what))) {
         report_missing(&scratch, what, findings);
         opened = false;
-    } else if (experiment_file_named(what)) {
+    } else if (experiment_file_recognised(what)) {
         opened = experiment_load(what, out, findings);
     } else {
         *out = experiment_for_source(what);

@@ -4,6 +4,7 @@
 #include "base/inifile.h"
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "formats/build_options.h"
 #include "model/number.h"
 
 #include <string.h>
@@ -23,6 +24,23 @@ struct reader {
 bool experiment_file_named(const char *path)
 {
     return str_ends_nocase(path, ".ini");
+}
+
+bool experiment_file_recognised(const char *path)
+{
+    struct pool scratch = {0};
+    char *text;
+    bool recognised = experiment_file_named(path);
+    if (!recognised && !file_read_text(&scratch, path, MEBIBYTE, &text) &&
+        str_contains_nocase(text, "[experiment]")) {
+        struct inifile file = inifile_parse(&scratch, text, false);
+        const struct ini_line *line = file.lines;
+        while (line + 1 < file.lines + file.count && line->kind == INI_NOTHING)
+            line++;
+        recognised = line->kind == INI_SECTION && str_equal_nocase(line->name, "experiment");
+    }
+    pool_free(&scratch);
+    return recognised;
 }
 
 /* Reads "buffer x". Returns false if the first word is no kind of section. */
@@ -298,7 +316,10 @@ static void move_paths(struct pool *pool, struct experiment *experiment, const c
             bool in_head = section->kind == SECTION_EXPERIMENT;
             if (stays && setting->line)
                 continue;
-            if (in_head && str_equal(setting->key, "include")) {
+            if (in_head && str_equal(setting->key, "options")) {
+                setting->value = build_options_move(&experiment->pool, setting->value,
+                                                    experiment->folder, folder);
+            } else if (in_head && str_equal(setting->key, "include")) {
                 struct strings folders = strings_split(pool, setting->value, ":");
                 for (size_t f = 0; f < folders.count; f++)
                     folders.items[f] = rebased(pool, experiment, folders.items[f], folder);

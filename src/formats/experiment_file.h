@@ -11,6 +11,9 @@
 /* Whether a file of this name is an experiment, and not a kernel source. */
 bool experiment_file_named(const char *path);
 
+/* The same, or its text starts with [experiment], as in a backup or an x.ini.txt. */
+bool experiment_file_recognised(const char *path);
+
 /* `out` must be freed even after a failure. */
 bool experiment_parse(const char *text, const char *path, struct experiment *out,
                       struct findings *findings);

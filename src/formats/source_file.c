@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "formats/build_options.h"
 #include "model/expr.h"
 
 #include <stdlib.h>
@@ -185,30 +186,13 @@ static void emit_file(struct loader *loader, size_t file)
     loader->open_files.count--;
 }
 
-/* Splits at blanks that are outside quotes, and drops the quotes around a word or its value. */
-static struct strings split_options(struct pool *pool, const char *text)
-{
-    struct strings words = {0};
-    for (text = str_skip_blanks(text); *text; text = str_skip_blanks(text)) {
-        struct strbuf word = {0};
-        for (char quote = 0; *text && (quote || !char_is_blank(*text)); text++) {
-            if (*text == quote || (!quote && (*text == '"' || *text == '\'')))
-                quote = (char)(quote ? 0 : *text);
-            else
-                strbuf_add_char(&word, *text);
-        }
-        strings_add(pool, &words, strbuf_finish(&word, pool));
-    }
-    return words;
-}
-
 /* -D and -I are obeyed here; a stray word is refused, since it crashes some compilers. */
 static void read_options(struct loader *loader)
 {
     struct pool *pool = &loader->scratch;
     const char *text = experiment_get(loader->experiment, EXPERIMENT_KEY("options"));
     struct place place = {.field = "experiment.options"};
-    struct strings words = split_options(pool, text ? text : "");
+    struct strings words = build_options_split(pool, text ? text : "");
     struct strings passed = {0};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
@@ -240,23 +224,38 @@ static void read_options(struct loader *loader)
     loader->source->options = strings_join(&loader->source->pool, &passed, " ");
 }
 
-/* `TILE = n / 4` means the parameter n, which the compiler does not know. */
-static const char *define_value(struct loader *loader, const char *text)
+/* The parameters that have a value before the kernels are known, in whatever order they stand. */
+static struct expr_scope known_params(struct pool *pool, const struct section *params)
 {
-    const struct section *params = experiment_section(loader->experiment, SECTION_PARAMS, "");
-    struct expr_constant *constants =
-        pool_alloc(&loader->scratch, params ? params->count : 0, sizeof *constants);
+    size_t count = params ? params->count : 0;
+    struct expr_constant *constants = pool_alloc(pool, count, sizeof *constants);
+    bool *is_known = pool_alloc(pool, count, sizeof *is_known);
     struct expr_scope scope = {.constants = constants};
+    for (bool progress = true; progress;) {
+        progress = false;
+        for (size_t i = 0; i < count; i++) {
+            struct expr_constant constant = {params->settings[i].key};
+            struct expr_error error;
+            if (is_known[i] ||
+                !expr_value(params->settings[i].value, &scope, &constant.value, &error))
+                continue;
+            constants[scope.constant_count++] = constant;
+            is_known[i] = progress = true;
+        }
+    }
+    return scope;
+}
+
+/* `TILE = n / 4` means the parameter n, which the compiler does not know. */
+static const char *define_value(struct loader *loader, const struct expr_scope *params,
+                                const char *text)
+{
     struct expr_error error;
     struct number value;
     bool uses_param = false;
-    for (size_t i = 0; params && i < params->count; i++) {
-        uses_param |= expr_mentions(text, params->settings[i].key);
-        if (expr_value(params->settings[i].value, &scope, &value, &error))
-            constants[scope.constant_count++] =
-                (struct expr_constant){params->settings[i].key, value};
-    }
-    if (!uses_param || !expr_value(text, &scope, &value, &error))
+    for (size_t i = 0; i < params->constant_count; i++)
+        uses_param |= expr_mentions(text, params->constants[i].name);
+    if (!uses_param || !expr_value(text, params, &value, &error))
         return text;
     struct label digits = number_text(value, false);
     return pool_format(&loader->scratch, "(%s%s)", digits.text,
@@ -286,9 +285,11 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     read_options(&loader);
     strings_add(pool, &loader.folders, path_folder(pool, path));
     const struct section *defines = experiment_section(experiment, SECTION_DEFINES, "");
+    struct expr_scope params =
+        known_params(pool, defines ? experiment_section(experiment, SECTION_PARAMS, "") : NULL);
     for (size_t i = 0; defines && i < defines->count; i++)
         emit_define(&loader, defines->settings[i].key,
-                    define_value(&loader, defines->settings[i].value));
+                    define_value(&loader, &params, defines->settings[i].value));
     for (size_t i = 0; i < guessed->count; i++)
         emit_define(&loader, guessed->items[i].name, guessed->items[i].value);
     emit_file(&loader, file);

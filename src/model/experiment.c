@@ -315,7 +315,10 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         const char *value = sign + 1;
         if (!in_buffer || !str_equal(address.key, "text"))
             value = str_trim(&scratch, value, strlen(value));
-        if (in_buffer && str_equal(address.key, "file") && !str_equal(experiment->folder, "."))
+        bool is_path = in_buffer
+                           ? str_equal(address.key, "file")
+                           : address.kind == SECTION_EXPERIMENT && str_equal(address.key, "source");
+        if (is_path && !str_equal(experiment->folder, "."))
             value = path_absolute(&scratch, path_expand_home(&scratch, value));
         experiment_set(experiment, address, value);
     }

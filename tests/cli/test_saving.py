@@ -38,6 +38,18 @@ class Saving(SmallCase):
         self.assertEqual((values(again, "y"), again["steps"][0]["local"]), (values(first, "y"), [1]))
         self.assertNotIn("global", (moved / "saved runs/é.ini").read_text(), "a guess is not a setting")
 
+    def test_header_folders_and_computed_macros_follow_the_experiment_to_any_folder(self):
+        self.write("far/it's here/q.h", "#define Q 30\n")
+        self.write("a/k.cl", '#include "q.h"\n__kernel void k(__global int *out, int m) { out[0] = Q + T; }')
+        self.write("a/k.ini", "[experiment]\nsource = k.cl\n[params]\nm = n * 2\nn = 3\n[defines]\nT = m\n")
+        self.write("b/c/other", "")
+        for words in (["a/k.ini", "--options", "-w -I \"far/it's here\"", "--save", "b/c/k.ini"], ["b/c/k.ini"]):
+            self.assertEqual(values(self.report("run", *words, "--print", "out"), "out")[0], 36)
+
+    def test_a_backup_opens_as_an_experiment_despite_its_name(self):
+        self.write("mine.ini~", COMMENTED)
+        self.assertEqual(values(self.report("run", "mine.ini~", "--print", "to"), "to"), [6, 7])
+
     def test_any_text_survives_saving(self):
         text = ' "a" ; b # c\\n\n\t\x1b\u00a0é '
         self.kernel("keep", f"data.text={text}", options=["--save", "text.ini"])
