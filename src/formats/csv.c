@@ -10,6 +10,8 @@
 
 #define CSV_SIZE_LIMIT (64 * MEBIBYTE)
 
+enum { HEADER_LINES = 3 }; /* names, then perhaps units and a rule */
+
 struct column {
     bool has_numbers, has_words;
 };
@@ -97,16 +99,20 @@ static void find_first_row(struct table *table)
             last = row_at(pool, table, i);
         pool_free(&scratch);
     }
-    table->first = last.numbers ? 0 : table->lines.count;
-    for (; table->first < table->lines.count; table->first++) {
-        struct row row = row_at(pool, table, table->first);
-        if (is_data(table, &row, &last))
-            return;
-        if (row.cells.count) {
-            table->header = row.cells;
-            table->header_at = table->first;
-        }
+    bool has_header = false;
+    for (table->first = last.numbers ? 0 : table->lines.count; table->first < table->lines.count;
+         table->first++) {
+        struct pool scratch = {0};
+        struct row row = row_at(&scratch, table, table->first);
+        bool found = is_data(table, &row, &last);
+        pool_free(&scratch);
+        if (found)
+            break;
+        has_header |= row.cells.count > 0;
+        table->header_at = row.cells.count ? table->first : table->header_at;
     }
+    if (has_header)
+        table->header = row_at(pool, table, table->header_at).cells;
 }
 
 static void survey_row(struct table *table, const struct strings *cells, size_t index)
@@ -334,8 +340,10 @@ bool csv_decode(struct decoding *decoding)
     settle_bare_commas(&table);
     doubt_header(&table);
     choose_columns(&table);
-    for (size_t line = table.first; line-- > 0 && !order_by_names(&table, line);)
-        continue;
+    for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {
+        if (order_by_names(&table, table.header_at - up))
+            break;
+    }
     return read_rows(&table);
 }
 

@@ -113,7 +113,7 @@ static bool read_header(struct decoding *decoding, struct array *array)
         array->count = size_multiply(array->count, array->axes[array->axis_count++]);
         at = end;
     }
-    array->values = bytes + start + length;
+    array->values += start + length;
     size_t needed = size_multiply(array->count, array->is_own_struct ? decoding->type->size
                                                                      : scalars[array->scalar].size);
     size_t present = decoding->length - start - length;
@@ -154,7 +154,7 @@ static struct shape shape_of(const struct array *array, size_t lanes)
 bool npy_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
-    struct array array = {0};
+    struct array array = {.values = decoding->bytes};
     if (!read_header(decoding, &array))
         return false;
     const char *failure =
