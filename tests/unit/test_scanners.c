@@ -187,8 +187,10 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
         "\nWork-group divergence detected (barrier)\n\tOnly 3 out of 4 work-items executed "
         "barrier\n"
         "\nUninitialized value written to global memory address 0x1000000000004\n"
+        "\tAt line 17 (column 9) of input.cl:\n\t\n"
         "OCLGRIND FATAL ERROR (a.cpp:1)\nUnsupported\n";
     struct chance chance = {4};
+    struct outline outline = outline_scan(code, "");
     for (int round = 0; round < 4000; round++, pool_free(*state)) {
         struct plan_buffer buffer = {"out", ARGUMENT_GLOBAL, type_vector(*state, SCALAR_FLOAT, 1),
                                      .shape = shape_line(4), .count = 4};
@@ -196,8 +198,11 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
         struct plan plan = {.buffers = &buffer, .buffer_count = 1, .steps = &step, .step_count = 1};
         struct result result = {.addresses = &(uint64_t){UINT64_C(1) << 48}, .address_count = 1};
         struct findings findings = {0};
-        oclgrind_diagnose(round ? chance_mutate_text(&chance, *state, reports) : reports,
-                          &(struct evidence){&source, &plan, &result, NULL}, &result, &findings);
+        oclgrind_diagnose(
+            round ? chance_mutate_text(&chance, *state, reports) : reports,
+            &(struct evidence){
+                .source = &source, .outline = &outline, .plan = &plan, .result = &result},
+            &result, &findings);
         for (size_t i = 0; i < findings.count; i++)
             assert_true(*findings.items[i].message);
         if (!round) {
@@ -208,6 +213,7 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
         findings_free(&findings);
         result_free(&result);
     }
+    outline_free(&outline);
 }
 
 int test_scanners(void)
