@@ -31,40 +31,40 @@ static const struct {
 };
 
 static const struct option_info {
-    char letter;
     const char *name;
-    const char *value; /* NULL for a flag */
+    char letter;
     unsigned commands;
+    const char *value; /* NULL for a flag */
     const char *help;
 } table[OPTION_COUNT] = {
-    [OPTION_DEVICE] = {'d', "device", "SPEC", RUNNING | FOR(LIST) | FOR(DOCTOR),
+    [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR), "SPEC",
                        "a number from list, gpu, cpu, part of a name, or all"},
-    [OPTION_KERNEL] = {'k', "kernel", "NAME", RUNNING, "which kernel of the file"},
-    [OPTION_GLOBAL] = {'g', "global", "SIZES", RUNNING, "the global size: 1024, 1024,2 or 1024x2"},
-    [OPTION_LOCAL] = {'l', "local", "SIZES", RUNNING, "the local size, or auto"},
-    [OPTION_OFFSET] = {0, "offset", "SIZES", RUNNING, "the global offset"},
-    [OPTION_SET] = {'s', "set", "KEY=VALUE", RUNNING,
+    [OPTION_KERNEL] = {"kernel", 'k', RUNNING, "NAME", "which kernel of the file"},
+    [OPTION_GLOBAL] = {"global", 'g', RUNNING, "SIZES", "the global size: 1024, 1024,2 or 1024x2"},
+    [OPTION_LOCAL] = {"local", 'l', RUNNING, "SIZES", "the local size, or auto"},
+    [OPTION_OFFSET] = {"offset", 0, RUNNING, "SIZES", "the global offset"},
+    [OPTION_SET] = {"set", 's', RUNNING, "KEY=VALUE",
                     "n=16, a.count=16, a.fill=i*2 or triad.local=64"},
-    [OPTION_DEFINE] = {'D', "define", "NAME[=VALUE]", RUNNING, "a macro for the build"},
-    [OPTION_INCLUDE] = {'I', "include", "DIR", RUNNING, "a folder with headers"},
-    [OPTION_OPTIONS] = {0, "options", "TEXT", RUNNING, "more build options"},
-    [OPTION_PRINT] = {0, "print", "BUFFER", FOR(RUN), "show all of a buffer's values"},
-    [OPTION_DUMP] = {0, "dump", "BUFFER=FILE", FOR(RUN),
+    [OPTION_DEFINE] = {"define", 'D', RUNNING, "NAME[=VALUE]", "a macro for the build"},
+    [OPTION_INCLUDE] = {"include", 'I', RUNNING, "DIR", "a folder with headers"},
+    [OPTION_OPTIONS] = {"options", 0, RUNNING, "TEXT", "more build options"},
+    [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
+    [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
                      "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
-    [OPTION_REPEAT] = {0, "repeat", "N", RUNNING, "timed passes after the first"},
-    [OPTION_TIMEOUT] = {0, "timeout", "SECONDS", RUNNING,
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING, "N", "timed passes after the first"},
+    [OPTION_TIMEOUT] = {"timeout", 0, RUNNING, "SECONDS",
                         "the deadline for each launch (default 10)"},
-    [OPTION_CHECK] = {0, "check", NULL, RUNNING, "also run under Oclgrind, to find races and more"},
-    [OPTION_NO_GUARD] = {0, "no-guard", NULL, RUNNING,
+    [OPTION_CHECK] = {"check", 0, RUNNING, NULL, "also run under Oclgrind, to find races and more"},
+    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL,
                          "skip the passes that look for stray accesses"},
-    [OPTION_SAVE] = {0, "save", "FILE.ini", FOR(RUN), "write the experiment"},
-    [OPTION_ALL] = {'a', "all", NULL, FOR(LIST), "add every property"},
-    [OPTION_REPORT] = {0, "report", NULL, FOR(DOCTOR), "Markdown for a bug report"},
-    [OPTION_THEME] = {0, "theme", "NAME", FOR(EXPLORE),
+    [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment"},
+    [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},
+    [OPTION_REPORT] = {"report", 0, FOR(DOCTOR), NULL, "Markdown for a bug report"},
+    [OPTION_THEME] = {"theme", 0, FOR(EXPLORE), "NAME",
                       "colours: a bundled theme's name, or an .ini file"},
-    [OPTION_JSON] = {0, "json", NULL, REPORTING, "one JSON object on stdout"},
-    [OPTION_HELP] = {'h', "help", NULL, REPORTING | FOR(EXPLORE), "this help"},
-    [OPTION_VERSION] = {'V', "version", NULL, FOR(EXPLORE), "the version"},
+    [OPTION_JSON] = {"json", 0, REPORTING, NULL, "one JSON object on stdout"},
+    [OPTION_HELP] = {"help", 'h', REPORTING | FOR(EXPLORE), NULL, "this help"},
+    [OPTION_VERSION] = {"version", 'V', FOR(EXPLORE), NULL, "the version"},
 };
 
 const char *options_get(const struct options *options, enum option_id id)
