@@ -10,13 +10,21 @@ enum { MOST_AXES = 8, HEADER_ALIGNMENT = 64 };
 
 static const char magic[] = "\x93NUMPY";
 
-struct array {
+/* Where a value lies in one of the array's items, and how it is stored. */
+struct slot {
     enum scalar scalar;
-    bool swapped, column_major;
-    bool is_own_struct;     /* it has the very layout of the buffer's struct */
+    bool swapped, is_known;
+    size_t offset;
+};
+
+struct array {
+    struct slot *slots; /* one; or for records, one per component of the buffer's type */
+    size_t slot_count;
+    size_t item_size;
+    bool has_records, column_major;
     size_t axes[MOST_AXES]; /* the slowest first */
     size_t axis_count;
-    size_t count;
+    size_t count; /* of items */
     const unsigned char *values;
 };
 
@@ -63,27 +71,85 @@ static const char *entry(const char *header, const char *key)
     return at ? str_skip_blanks(at + 1) : "";
 }
 
-static bool read_description(struct decoding *decoding, const char *text, struct array *array)
+/* Takes 'text' from `*at`, and what stands between it and the next thing. */
+static const char *take_quoted(struct pool *pool, const char **at)
 {
-    struct strbuf own = {0};
-    add_description(&own, decoding->type);
-    array->is_own_struct = decoding->type->is_struct && str_starts(text, strbuf_text(&own));
-    strbuf_free(&own);
-    if (array->is_own_struct)
-        return true;
-    if (*text == '[')
-        return decoding_fail(decoding, 0,
-                             "its records do not have the fields and padding of a %s; save a plain "
-                             "array with a column per component",
-                             decoding->type->name);
-    const char *code = pool_slice(&decoding->scratch, text + (*text != '\0'),
-                                  *text ? strcspn(text + 1, "'\"") : 0);
-    array->swapped = *code && strchr("<>", *code) && *code != host_order();
-    for (array->scalar = 0; *code && array->scalar < SCALAR_COUNT; array->scalar++) {
-        if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1, scalar_code(array->scalar).text))
+    if (**at != '\'' && **at != '"')
+        return "?";
+    const char *text = pool_slice(pool, *at + 1, strcspn(*at + 1, "'\""));
+    *at += 1 + strlen(text);
+    *at += **at != '\0';
+    *at += strspn(*at, ", ");
+    return text;
+}
+
+static bool read_code(struct decoding *decoding, const char *code, struct slot *slot)
+{
+    slot->swapped = *code && strchr("<>", *code) && *code != host_order();
+    for (slot->scalar = 0; *code && slot->scalar < SCALAR_COUNT; slot->scalar++) {
+        if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1, scalar_code(slot->scalar).text))
             return true;
     }
+    slot->scalar = 0;
     return decoding_fail(decoding, 0, "its dtype '%.20s' is not a plain integer or float", code);
+}
+
+/* Reads ('name', '<f4') or ('name', '<f4', (2, 3)), up to its closing bracket. */
+static bool read_field(struct decoding *decoding, const char **at, struct array *array)
+{
+    const struct type *type = decoding->type;
+    const char *name = take_quoted(&decoding->scratch, at);
+    const char *code = take_quoted(&decoding->scratch, at);
+    size_t count = 1;
+    for (char *end; char_is_digit((*at)[strspn(*at, "(, ")]); *at = end)
+        count = size_multiply(count, (size_t)strtoull(*at + strspn(*at, "(, "), &end, 10));
+    if (str_equal(code, "?"))
+        return decoding_fail(decoding, 0,
+                             "its records are nested; give them flat fields such as 'position.x'");
+    struct slot slot = {.is_known = true, .offset = array->item_size};
+    bool is_padding = str_starts(code, "|V");
+    if (!is_padding && !read_code(decoding, code, &slot))
+        return false;
+    size_t size = is_padding ? (size_t)strtoull(code + 2, NULL, 10) : scalars[slot.scalar].size;
+    array->item_size = size_add(array->item_size, size_multiply(size, count));
+    size_t taken = 0;
+    for (size_t c = 0; !is_padding && c < type->component_count; c++) {
+        if (component_in_field(&type->components[c], name)) {
+            array->slots[c] = slot;
+            array->slots[c].offset += taken++ * size;
+        }
+    }
+    if (!taken && !is_padding)
+        decoding_warn(decoding, 0, NULL,
+                      "its field '%.40s' is left out: a %s has none of that name", name,
+                      type->name);
+    return !taken || taken == count || (taken == 3 && count == 4) ||
+           decoding_fail(decoding, 0, "its field '%s' has %zu value%s, but in a %s it has %zu",
+                         name, count, plural(count), type->name, taken);
+}
+
+static bool read_description(struct decoding *decoding, const char *at, struct array *array)
+{
+    const struct type *type = decoding->type;
+    array->has_records = *at == '[';
+    if (!array->has_records) {
+        bool known = read_code(decoding, take_quoted(&decoding->scratch, &at), array->slots);
+        array->item_size = scalars[array->slots->scalar].size;
+        return known;
+    }
+    array->slot_count = type->component_count;
+    for (at++; *at == '('; at += strspn(at, "), ")) {
+        at++;
+        if (!read_field(decoding, &at, array))
+            return false;
+    }
+    for (size_t c = 0; c < type->component_count; c++) {
+        if (!array->slots[c].is_known)
+            return decoding_fail(decoding, 0, "its records have no field for the '%s' of a %s",
+                                 *type->components[c].name ? type->components[c].name : "value",
+                                 type->name);
+    }
+    return true;
 }
 
 static bool read_header(struct decoding *decoding, struct array *array)
@@ -114,8 +180,7 @@ static bool read_header(struct decoding *decoding, struct array *array)
         at = end;
     }
     array->values += start + length;
-    size_t needed = size_multiply(array->count, array->is_own_struct ? decoding->type->size
-                                                                     : scalars[array->scalar].size);
+    size_t needed = size_multiply(array->count, array->item_size);
     size_t present = decoding->length - start - length;
     return needed <= present ||
            decoding_fail(decoding, 0,
@@ -125,17 +190,20 @@ static bool read_header(struct decoding *decoding, struct array *array)
 
 static struct number value_at(const struct array *array, size_t position)
 {
+    const struct slot *slot = &array->slots[position % array->slot_count];
+    size_t item = position / array->slot_count;
     if (array->column_major) {
         size_t stored = 0;
-        for (size_t axis = array->axis_count; axis-- > 0; position /= array->axes[axis])
-            stored = stored * array->axes[axis] + position % array->axes[axis];
-        position = stored;
+        for (size_t axis = array->axis_count; axis-- > 0; item /= array->axes[axis])
+            stored = stored * array->axes[axis] + item % array->axes[axis];
+        item = stored;
     }
-    size_t size = scalars[array->scalar].size;
+    const unsigned char *from = array->values + item * array->item_size + slot->offset;
+    size_t size = scalars[slot->scalar].size;
     unsigned char bytes[sizeof(double)] = {0};
     for (size_t i = 0; i < size; i++)
-        bytes[i] = array->values[position * size + (array->swapped ? size - 1 - i : i)];
-    return scalar_load(array->scalar, bytes);
+        bytes[i] = from[slot->swapped ? size - 1 - i : i];
+    return scalar_load(slot->scalar, bytes);
 }
 
 static struct shape shape_of(const struct array *array, size_t lanes)
@@ -154,33 +222,31 @@ static struct shape shape_of(const struct array *array, size_t lanes)
 bool npy_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
-    struct array array = {.values = decoding->bytes};
+    struct array array = {
+        .slots = pool_alloc(&decoding->scratch, type->component_count, sizeof *array.slots),
+        .slot_count = 1,
+        .values = decoding->bytes};
     if (!read_header(decoding, &array))
         return false;
-    const char *failure =
-        array.is_own_struct ? NULL : values_check_count(&decoding->scratch, type, array.count);
+    size_t value_count = array.count * array.slot_count;
+    const char *failure = values_check_count(&decoding->scratch, type, value_count);
     if (failure)
         return decoding_fail(decoding, 0, "%s", failure);
     if (!decoding_set_shape(decoding,
-                            shape_of(&array, array.is_own_struct ? 1 : type->component_count)))
+                            shape_of(&array, array.has_records ? 1 : type->component_count)))
         return false;
-    if (!array.is_own_struct && array.axis_count > 1)
+    if (!array.has_records && array.axis_count > 1)
         decoding_check_rows(decoding, array.axes[array.axis_count - 1]);
     if (!decoding->into)
         return true;
-    if (array.is_own_struct && array.column_major && array.axis_count > 1)
-        return decoding_fail(
-            decoding, 0,
-            "records in Fortran order are not supported; save them with numpy.ascontiguousarray");
-    if (array.is_own_struct ||
-        (type_is_packed(type) && type->components[0].scalar == array.scalar && !array.swapped &&
-         !array.column_major)) {
-        memcpy(decoding->into, array.values, shape_count(&decoding->shape) * type->size);
+    if (!array.has_records && !array.column_major && !array.slots->swapped &&
+        type_is_packed(type) && type->components[0].scalar == array.slots->scalar) {
+        memcpy(decoding->into, array.values, array.count * array.item_size);
         return true;
     }
-    for (size_t i = 0; i < array.count; i++) {
-        if ((failure =
-                 values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i))))
+    for (size_t i = 0; i < value_count; i++) {
+        failure = values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
+        if (failure)
             return decoding_fail(decoding, 0, "value %zu: %s", i + 1, failure);
     }
     return true;
@@ -189,6 +255,11 @@ bool npy_decode(struct decoding *decoding)
 const char *npy_encode(struct encoding *encoding)
 {
     const struct type *type = encoding->type;
+    for (size_t c = 1; c < type->component_count; c++) {
+        if (type->components[c].offset <
+            type->components[c - 1].offset + scalars[type->components[c - 1].scalar].size)
+            return "its fields overlap, which NPY cannot say; use .csv or .bin";
+    }
     struct strbuf header = {0};
     strbuf_add(&header, "{'descr': ");
     add_description(&header, type);

@@ -151,17 +151,27 @@ static void a_pgm_that_disagrees_with_its_header_is_refused(void **state)
     assert_contains(netpbm(*state, SCALAR_INT, "P5 99999 99999 255 A"), "pixels");
 }
 
-static const char *numpy(struct pool *pool, const char *type, const char *order, const char *shape)
+/* Its values are 1 to 6 as big-endian shorts. */
+static const char *npy_file(struct pool *pool, const char *header, size_t *length)
 {
-    const char *header = pool_format(pool, "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n",
-                                     type, order, shape);
     struct strbuf file = {0};
-    strbuf_add_bytes(&file,
-                     (char[]){'\x93', 'N', 'U', 'M', 'P', 'Y', 1, 0, (char)strlen(header), 0}, 10);
+    strbuf_add_bytes(&file, "\x93NUMPY\1\0", 8);
+    strbuf_add_bytes(&file, (char[]){(char)strlen(header), 0}, 2);
     strbuf_add(&file, header);
     strbuf_add_bytes(&file, "\0\1\0\2\0\3\0\4\0\5\0\6", 12);
-    size_t length = file.length;
-    return reading(pool, npy_decode, SCALAR_UCHAR, strbuf_finish(&file, pool), length);
+    *length = file.length;
+    return strbuf_finish(&file, pool);
+}
+
+static const char *numpy(struct pool *pool, const char *type, const char *order, const char *shape)
+{
+    size_t length;
+    const char *file =
+        npy_file(pool,
+                 pool_format(pool, "{'descr': '%s', 'fortran_order': %s, 'shape': %s, }\n", type,
+                             order, shape),
+                 &length);
+    return reading(pool, npy_decode, SCALAR_UCHAR, file, length);
 }
 
 static void npy_byte_order_and_fortran_order_are_obeyed(void **state)
@@ -173,6 +183,37 @@ static void npy_byte_order_and_fortran_order_are_obeyed(void **state)
     assert_contains(numpy(*state, "|u1", "False", "(4294967296, 4294967296)"), "cut short");
 }
 
+static const char *records(struct pool *pool, struct chance *chance, const char *fields)
+{
+    const char *header =
+        pool_format(pool, "{'descr': [%s], 'fortran_order': False, 'shape': (2,), }\n", fields);
+    if (chance)
+        header = chance_mutate_text(chance, pool, header);
+    struct component parts[] = {
+        {"age", SCALAR_INT, 0}, {"at.x", SCALAR_FLOAT, 8}, {"at.y", SCALAR_FLOAT, 12}};
+    struct sample sample = {{"person", 16, true, parts, COUNT_OF(parts)}};
+    sample.file = npy_file(pool, header, &sample.length);
+    const char *message = decode(pool, npy_decode, &sample);
+    return message ? message
+                   : type_element_text(pool, &sample.type, sample.elements,
+                                       shape_count(&sample.shape) - 1);
+}
+
+static void npy_records_fill_a_struct_by_the_names_of_their_fields(void **state)
+{
+    static const char fields[] = "('at', '>i2', (2,)), ('', '|V1'), ('age', '|u1')";
+    assert_string_equal(records(*state, NULL, fields), "{age 6, at (4, 5)}");
+    assert_contains(records(*state, NULL, "('age', '|u1'), ('at.x', '|u1')"),
+                    "no field for the 'at.y'");
+    assert_contains(records(*state, NULL, "('age', '|u1'), ('at', '|u1')"), "has 1 value");
+    assert_contains(records(*state, NULL, "('at', [('x', '|u1')])"), "nested");
+    struct chance chance = {4};
+    for (int round = 0; round < 4000; round++, pool_free(*state)) {
+        const char *read = records(*state, &chance, fields);
+        assert_true(str_starts(read, "{age ") || str_starts(read, "line 0: "));
+    }
+}
+
 int test_data(void)
 {
     const struct CMUnitTest tests[] = {
@@ -181,6 +222,7 @@ int test_data(void)
         POOL_TEST(a_mutated_file_gives_elements_or_an_error),
         POOL_TEST(a_plain_pgm_may_have_comments_and_any_line_ends),
         POOL_TEST(a_pgm_that_disagrees_with_its_header_is_refused),
-        POOL_TEST(npy_byte_order_and_fortran_order_are_obeyed)};
+        POOL_TEST(npy_byte_order_and_fortran_order_are_obeyed),
+        POOL_TEST(npy_records_fill_a_struct_by_the_names_of_their_fields)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
