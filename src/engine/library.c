@@ -87,13 +87,15 @@ struct library library_load(const char *folder)
     struct findings ignored = {0};
     struct catalog catalog = catalog_load(&ignored);
     library.folder = path_absolute(pool, folder);
-    for (size_t i = 0; i < 2 * catalog.count;
-         i++) { /* the first round takes only the one to start with */
-        const struct catalog_entry *entry = &catalog.entries[i % catalog.count];
-        if (str_equal(entry->name, FIRST_EXPERIMENT) == (i < catalog.count))
-            add_item(&library, (struct library_item){SHELF_BUNDLED, pool_text(pool, entry->name),
-                                                     pool_text(pool, entry->title),
-                                                     pool_text(pool, entry->path), false, true});
+    for (int first = 1; first >= 0; first--) {
+        for (size_t i = 0; i < catalog.count; i++) {
+            const struct catalog_entry *entry = &catalog.entries[i];
+            if (str_equal(entry->name, FIRST_EXPERIMENT) == first)
+                add_item(&library,
+                         (struct library_item){SHELF_BUNDLED, pool_text(pool, entry->name),
+                                               pool_text(pool, entry->title),
+                                               pool_text(pool, entry->path), false, true});
+        }
     }
     struct strings recent = recent_files(pool);
     for (size_t i = 0; i < recent.count; i++)

@@ -209,13 +209,13 @@ void pen_sparkline(struct pen *pen, enum style style, const uint64_t *values, si
 {
     static const char *const levels[] = {"▁", "▂", "▃", "▄", "▅", "▆", "▇"};
     size_t first = count - MIN(count, (size_t)pen_room(pen));
+    const size_t top_level = COUNT_OF(levels) - 1;
     uint64_t highest = 1;
     for (size_t i = first; i < count; i++)
         highest = MAX(highest, values[i]);
     for (size_t i = first; count > 1 && i < count; i++)
-        pen_write(
-            pen, style,
-            levels[(size_t)((double)values[i] / (double)highest * (double)(COUNT_OF(levels) - 1))]);
+        pen_write(pen, style,
+                  levels[(size_t)((double)values[i] / (double)highest * (double)top_level)]);
 }
 
 void canvas_frame(struct rect area, bool focused)

@@ -45,7 +45,7 @@ static bool open_table(const struct app *app, struct table *table)
             table->index = i;
         }
     }
-    if (!best)
+    if (!outcome || !best)
         return false;
     table->contents = outcome_view(outcome, table->index);
     table->summary = &outcome->result.summaries[table->index];
@@ -135,12 +135,27 @@ static struct label column_name(const struct buffer_view *view, const struct tab
     return label_format("%zu%s%s", column / table->lanes, *lane ? "." : "", lane);
 }
 
+/* A round number of cells per row keeps the indices easy to add up. */
+static void wrap_rows(struct buffer_view *view, bool is_prose, int room)
+{
+    static const int round_counts[] = {64, 50, 32, 20, 16, 10, 8, 5, 4, 2};
+    for (size_t i = 0; i < COUNT_OF(round_counts); i++) {
+        int count = round_counts[i];
+        int width = MAX(view->cell_width, !is_prose && count > 10 ? 4 : 0);
+        if ((is_prose || count <= 20) && count * width <= room) {
+            view->per_row = (size_t)MAX(count, 1);
+            view->cell_width = width;
+            return;
+        }
+    }
+}
+
 static void fit_table(struct buffer_view *view, const struct table *table, struct rect area)
 {
-    static const size_t round_counts[] = {100, 64, 50, 32, 20, 16, 10, 8, 5, 4, 2, 1};
     bool has_rows = row_width(view, table);
     bool is_prose = table->format == CELLS_TEXT;
-    view->per_row = MAX(row_width(view, table), 1) * table->lanes;
+    size_t cells_per_row = row_width(view, table) * table->lanes;
+    view->per_row = MAX(MAX(cells_per_row, table->lanes), 1);
     view->label_width = text_width(label_format("%zu", has_rows ? (table->cells - 1) / view->per_row
                                                                 : table->contents.buffer->count - 1)
                                        .text) +
@@ -149,15 +164,8 @@ static void fit_table(struct buffer_view *view, const struct table *table, struc
     for (size_t c = 0; !is_prose && c < MIN(table->lanes, 64); c++)
         view->cell_width = MAX(
             view->cell_width, text_width(column_name(view, table, view->per_row - 1 - c).text) + 1);
-    for (size_t i = 0;
-         !has_rows && table->lanes == 1 && i < COUNT_OF(round_counts) && view->per_row == 1; i++) {
-        int width = MAX(view->cell_width, !is_prose && round_counts[i] > 10 ? 4 : 0);
-        if (round_counts[i] <= (is_prose ? 64 : 20) &&
-            (int)round_counts[i] * width <= area.width - view->label_width) {
-            view->per_row = round_counts[i];
-            view->cell_width = width;
-        }
-    }
+    if (!has_rows && table->lanes == 1)
+        wrap_rows(view, is_prose, area.width - view->label_width);
     view->cursor = MIN(view->cursor, table->cells - 1);
     struct scroller rows = {view->cursor / view->per_row, view->top, 0, 0};
     struct scroller columns = {view->cursor % view->per_row, view->left, 0, 0};

@@ -156,7 +156,7 @@ static void form_draw(struct app *app, struct panel *panel)
                           MIN(text_width(shown.form.rows[i].label) + 1, panel->inside.width / 3));
     }
     size_t top = entry_list_draw(&view->rows, panel, &lines);
-    for (size_t i = top; i < top + view->rows.shown; i++) {
+    for (size_t i = top; i < MIN(top + view->rows.shown, lines.count); i++) {
         const struct form_row *row = &shown.form.rows[lines.items[i].entry];
         bool has_cursor = lines.items[i].entry == view->rows.entries.cursor;
         if (lines.items[i].text)

@@ -75,6 +75,7 @@ static void add_brief_transfers(struct panel *panel, struct entry_lines *lines,
                                 const struct outcome *outcome, enum command_kind kind)
 {
     const char *lead = kind == COMMAND_WRITE ? "write" : "read ";
+    struct entry_line *line = NULL;
     int room = 0;
     for (size_t i = 0; i < outcome->result.command_count; i++) {
         const struct command *command = &outcome->result.commands[i];
@@ -83,12 +84,12 @@ static void add_brief_transfers(struct panel *panel, struct entry_lines *lines,
         const char *piece =
             pool_format(panel->pool, " %s %s", outcome->plan.buffers[command->index].name,
                         units_time(command->end - command->start).text);
-        if (text_width(piece) > room) {
-            *POOL_APPEND(panel->pool, lines->items, lines->count) =
+        if (!line || text_width(piece) > room) {
+            line = POOL_APPEND(panel->pool, lines->items, lines->count);
+            *line =
                 (struct entry_line){.lead_style = command_styles[kind], .lead = lead, .text = ""};
             room = panel->inside.width - text_width(lead);
         }
-        struct entry_line *line = &lines->items[lines->count - 1];
         line->text = pool_format(panel->pool, "%s%s", line->text, piece);
         room -= text_width(piece);
     }
