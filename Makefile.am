@@ -299,6 +299,11 @@ tests_unit_test_sheet_SOURCES = tests/unit/test_sheet.c
 tests_unit_test_sheet_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_sheet_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 
+UNIT_TESTS += tests/unit/test_screen
+tests_unit_test_screen_SOURCES = tests/unit/chance.c tests/unit/test_screen.c
+tests_unit_test_screen_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_screen_LDADD = libscreen.a $(CORE_LIBS) $(NCURSES_LIBS) $(CMOCKA_LIBS)
+
 # A driver with faults. It is a library, built as a program for want of libtool.
 check_PROGRAMS += tests/mock/libfaulty.so
 tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c
