@@ -1,8 +1,10 @@
+from harness import cpu_drivers_only
 from screen import ScreenCase
 
 MARKING = '__kernel void mark(__global int *out) { out[get_global_id(0)] = 42; }\n'
 
 
+@cpu_drivers_only
 class Devices(ScreenCase):
     def test_the_tree_shows_verdicts_and_an_empty_platform_as_empty(self):
         self.use_drivers("mesa", "pocl", "rusticl")

@@ -3,10 +3,11 @@
 import shlex
 import shutil
 
-from harness import DATA
+from harness import DATA, cpu_drivers_only
 from screen import ScreenCase
 
 
+@cpu_drivers_only
 class Mistakes(ScreenCase):
     def open(self, name, arguments=""):
         shutil.copy(DATA / "mistakes" / name, self.folder)

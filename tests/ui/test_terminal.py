@@ -2,7 +2,7 @@ import os
 import random
 import signal
 
-from harness import PROGRAM
+from harness import PROGRAM, cpu_drivers_only
 from screen import ScreenCase
 
 
@@ -66,8 +66,9 @@ class Terminal(ScreenCase):
 
     def test_a_dumb_terminal_gets_the_list_and_a_hint(self):
         self.start(term="dumb")
-        self.see("Portable Computing Language.*The explorer needs a terminal.*ended with 0")
+        self.see(r"\* 0 .*The explorer needs a terminal.*ended with 0")
 
+    @cpu_drivers_only
     def test_random_keys_and_sizes_never_end_it(self):
         self.environment["EDITOR"] = "true"
         self.open()

@@ -1,7 +1,7 @@
 import re
 import shutil
 
-from harness import DATA, ROOT
+from harness import DATA, ROOT, cpu_drivers_only
 from screen import ScreenCase
 
 SCALE = """__kernel void scale(__global float *out, __global const float *in, int n)
@@ -43,6 +43,7 @@ class Bundled(ScreenCase):
         self.check_all_five()
         self.quit()
 
+    @cpu_drivers_only
     def test_the_five_give_their_results_on_rusticl_which_says_that_it_uses_floats(self):
         self.use_drivers("rusticl")
         self.check_all_five()
@@ -319,6 +320,7 @@ class Saving(Opened):
         self.see("9 of 9 changed")
 
 
+@cpu_drivers_only
 class Trouble(ScreenCase):
     def test_an_endless_kernel_shows_progress_and_esc_cancels_it(self):
         shutil.copy(DATA / "mistakes" / "endless.cl", self.folder)
