@@ -59,7 +59,6 @@ static void survey(struct doctor *doctor)
         return;
     doctor_report_registration(doctor);
     doctor_report_loaders(doctor);
-    doctor_report_hardware(doctor);
 }
 
 static void conclude(struct doctor *doctor)
@@ -71,6 +70,7 @@ static void conclude(struct doctor *doctor)
     doctor_report_together(doctor);
     for (size_t i = 0; i < inventory->drivers.count; i++)
         doctor_report_variables(doctor, &inventory->slots[i]);
+    doctor_report_hardware(doctor);
     if (doctor->only && inventory->devices.count)
         chosen_device(doctor, &doctor->findings);
     else if (!doctor_is_content(doctor))

@@ -26,14 +26,28 @@ static unsigned long read_hex(struct pool *pool, const char *folder, const char 
     return strtoul(system_read(pool, path_join(pool, folder, name)), NULL, 16);
 }
 
-static bool has_gpu_of(const struct devices *devices, const struct gpu_vendor *vendor)
+static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor *vendor)
 {
-    for (size_t i = 0; i < devices->count; i++) {
-        if (devices->items[i]->type == DEVICE_GPU &&
-            device_number(devices->items[i], CL_DEVICE_VENDOR_ID) == vendor->id)
-            return true;
+    for (size_t p = 0; p < listing->platform_count; p++) {
+        for (size_t d = 0; d < listing->platforms[p].device_count; d++) {
+            const struct device *device = &listing->platforms[p].devices[d];
+            if (device->type == DEVICE_GPU &&
+                device_number(device, CL_DEVICE_VENDOR_ID) == vendor->id)
+                return true;
+        }
     }
     return false;
+}
+
+/* A GPU that only a trial saw has a finding already, which names the variable. */
+static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor *vendor)
+{
+    bool seen = false;
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
+        seen |= lists_gpu_of(&doctor->inventory->slots[i].listing, vendor);
+    for (size_t i = 0; i < doctor->trial_count; i++)
+        seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
+    return seen;
 }
 
 static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vendor,
@@ -74,7 +88,7 @@ static void report_gpus(struct doctor *doctor)
             if (gpu_vendors[v].id != id || seen[v])
                 continue;
             seen[v] = true;
-            if (!has_gpu_of(&doctor->inventory->devices, &gpu_vendors[v]))
+            if (!has_seen_gpu_of(doctor, &gpu_vendors[v]))
                 report_idle_gpu(doctor, &gpu_vendors[v], path_name(cards.items[i]));
         }
     }

@@ -61,7 +61,7 @@ struct strings names_without(struct pool *pool, struct strings names, struct str
 
 /* Causes. Each `try` starts trials, and each `report` adds to the doctor's findings. */
 void doctor_try_variables(struct doctor *doctor, const struct slot *slot);
-void doctor_report_variables(struct doctor *doctor, const struct slot *slot);
+void doctor_report_variables(struct doctor *doctor, struct slot *slot);
 void doctor_try_together(struct doctor *doctor);
 void doctor_report_together(struct doctor *doctor);
 void doctor_report_loaders(struct doctor *doctor);

@@ -142,7 +142,7 @@ static void report_unexplained(struct doctor *doctor, const struct slot *slot,
                                       : packages_check_hardware(slot->driver->library));
 }
 
-void doctor_report_variables(struct doctor *doctor, const struct slot *slot)
+void doctor_report_variables(struct doctor *doctor, struct slot *slot)
 {
     struct pool *pool = &doctor->pool;
     struct strings tried = {0};
@@ -157,6 +157,8 @@ void doctor_report_variables(struct doctor *doctor, const struct slot *slot)
             pool, &tried,
             pool_format(pool, "%s%s", trial->change, strchr(trial->change, '=') ? "" : " unset"));
     }
+    if (explained && slot->state == SLOT_FAILED && !slot->has_died)
+        findings_free(&slot->findings); /* "offers no platform" would point away from the cause */
     if (!explained && is_empty(pool, slot))
         report_unexplained(doctor, slot, &tried);
 }

@@ -9,6 +9,7 @@ if a target is missed. CLEXPLORE_BUILD names the build folder.
 
 import argparse
 import fcntl
+import json
 import os
 import pty
 import select
@@ -89,8 +90,14 @@ def environment_with(folder: Path, icds: list[Path]) -> Environment:
     vendors.mkdir()
     for icd in icds:
         shutil.copy(icd, vendors)
-    return {**clean_environment(folder), "OCL_ICD_VENDORS": f"{vendors}/", "CLEXPLORE_SYSROOT": str(folder),
-            "RUSTICL_ENABLE": "llvmpipe"}
+    environment = {**clean_environment(folder), "OCL_ICD_VENDORS": f"{vendors}/",
+                   "CLEXPLORE_SYSROOT": str(folder), "RUSTICL_ENABLE": "llvmpipe"}
+    report = subprocess.run([PROGRAM, "doctor", "--json"], env=environment, capture_output=True, check=False)
+    for device in json.loads(report.stdout)["devices"]:
+        if not device["registered"]:
+            sys.exit(f"the doctor would also test {device['driver']}, and clinfo would not: "
+                     "take its folder out of LD_LIBRARY_PATH")
+    return environment
 
 
 def compare(contest: Contest, drivers: str, environment: Environment, runs: int) -> bool:
