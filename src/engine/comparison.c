@@ -288,6 +288,8 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
     for (size_t row = 0; row <= comparison->runner_count; row++) {
         const struct runner *runner = row ? comparison->runners[row - 1] : NULL;
         const struct finding *error = runner ? findings_first_error(&runner->findings) : NULL;
+        const struct result *result =
+            runner && runner->outcome_is_current ? &runner->outcome->result : NULL;
         struct strbuf line = {0};
         add_cell(&line,
                  runner ? pool_format(pool, "%zu %.14s", runner->device->id,
@@ -295,8 +297,7 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
                         : "device",
                  DEVICE_WIDTH);
         for (size_t step = 0; step < steps; step++) {
-            const struct result *result =
-                runner && runner->outcome_is_current ? &runner->outcome->result : NULL;
+
             struct label time = result && step < result->timing_count
                                     ? units_time(timing_figures(&result->timings[step]).median)
                                     : label_format("-");
@@ -310,9 +311,7 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
         else if (error)
             strbuf_format(&line, "failed: %s", finding_kind_name(error->kind));
         else
-            strbuf_add(&line, runner->outcome_is_current && runner->outcome->result.host_clock
-                                  ? "ok, host clock"
-                                  : "ok");
+            strbuf_add(&line, result && result->host_clock ? "ok, host clock" : "ok");
         strings_add(pool, &lines, strbuf_finish(&line, pool));
     }
     return lines;

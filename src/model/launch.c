@@ -35,7 +35,7 @@ struct shape launch_fit_local(const struct device *device, const struct kernel *
         local.extent[longest] /= 2;
     }
     for (unsigned axis = 0; axis < local.rank; axis++) {
-        while (global->extent[axis] % local.extent[axis])
+        while (local.extent[axis] > 1 && global->extent[axis] % local.extent[axis])
             local.extent[axis]--;
     }
     return local;

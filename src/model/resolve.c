@@ -201,7 +201,7 @@ static void read_range(struct resolver *resolver, size_t index)
     unsigned rank = step->global_guessed
                         ? MAX(resolver->steps[index].usage.dimensions, MAX(range->local.rank, 1))
                         : range->global.rank;
-    struct shape offset;
+    struct shape offset = {0};
     if (!read_sizes(resolver, offset_key, 0, rank > 1, &offset))
         return;
     if (offset.rank > rank)

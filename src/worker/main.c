@@ -74,6 +74,7 @@ static void serve(struct workshop *shop, enum message_type type, struct wire *re
     }
     fflush(stdout); /* what was printed must arrive before the reply */
     send_message(shop, MESSAGE_REPLY, &reply);
+    request->pool = NULL;
     pool_free(&scratch);
 }
 
