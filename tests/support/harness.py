@@ -38,7 +38,9 @@ def clean_environment(home):
         CLEXPLORE_DRIVER_TIMEOUT="60",
         # A sanitizer's report must not look like one of the program's own exit codes, and the
         # worker's handling of faults is itself under test.
-        ASAN_OPTIONS="exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1:verify_asan_link_order=0",
+        # Oclgrind itself deletes images by the wrong type.
+        ASAN_OPTIONS="new_delete_type_mismatch=0:"
+                     "exitcode=99:handle_segv=0:handle_sigbus=0:allocator_may_return_null=1:verify_asan_link_order=0",
         UBSAN_OPTIONS="exitcode=99:print_stacktrace=1",
     )
     return environment
