@@ -71,6 +71,7 @@ libcore_a_SOURCES = \
 	src/model/expr.h \
 	src/model/expr_eval.c \
 	src/model/expr_parse.c \
+	src/model/expr_span.c \
 	src/model/expr_tree.h \
 	src/model/extension.c \
 	src/model/finding.c \
@@ -115,6 +116,8 @@ libcore_a_SOURCES = \
 	src/model/sheet.h \
 	src/model/source.c \
 	src/model/source.h \
+	src/model/span.c \
+	src/model/span.h \
 	src/model/suspect.c \
 	src/model/suspect.h \
 	src/model/type.c \

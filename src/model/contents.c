@@ -27,6 +27,28 @@ static void repeat_component(const struct type *type, size_t component, char *in
         memcpy(first + done, first, MIN(done, all - done));
 }
 
+/* Returns the element at which the evaluation failed, or else `end`. */
+static size_t compute_component(const struct expr *expr, const struct plan_buffer *buffer,
+                                size_t component, void *into, size_t from, size_t end,
+                                struct expr_error *error)
+{
+    struct expr_element element = {from, buffer->shape.extent[0], buffer->shape.extent[1]};
+    struct span span;
+    while (element.index < end) {
+        size_t stop = MIN(element.index + SPAN_LENGTH, end);
+        if (expr_evaluate_span(expr, element, stop - element.index, &span)) {
+            span_store(&span, &buffer->type, component, into, element.index);
+            element.index = stop;
+        }
+        for (struct number value; element.index < stop; element.index++) {
+            if (!expr_evaluate(expr, element, &value, error))
+                return element.index;
+            type_store(&buffer->type, into, element.index, component, value);
+        }
+    }
+    return end;
+}
+
 bool contents_compute(const struct plan *plan, const char *memory, const struct plan_buffer *buffer,
                       const struct formula *formulas, void *into, size_t from, size_t to,
                       struct findings *findings)
@@ -39,19 +61,15 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
         if (!formulas[c].text)
             continue;
         const char *field = pool_format(&scratch, "%s.%s", buffer->name, formulas[c].key);
-        struct expr_element element = {from, buffer->shape.extent[0], buffer->shape.extent[1]};
         struct expr_error error;
         scope.lane = formulas[c].lane;
         scope.seed = str_hash(c, buffer->name, strlen(buffer->name));
         const struct expr *expr = expr_compile(&scratch, formulas[c].text, &scope, &error);
         size_t end = expr && expr_is_uniform(expr) ? from + 1 : to;
-        for (struct number value;
-             expr && element.index < end && expr_evaluate(expr, element, &value, &error);
-             element.index++)
-            type_store(&buffer->type, into, element.index, c, value);
-        if (element.index < end)
+        size_t reached = expr ? compute_component(expr, buffer, c, into, from, end, &error) : from;
+        if (reached < end)
             done = findings_refuse(findings, (struct place){.field = field}, "%s: at i = %zu, %s",
-                                   field, element.index, error.message);
+                                   field, reached, error.message);
         else if (end < to)
             repeat_component(&buffer->type, c, into, from, to);
     }
@@ -128,28 +146,95 @@ static size_t count_elements(const struct contents_view *view, const char *refer
     return count;
 }
 
+/* For elements without padding, whose bytes tell all. */
+static size_t count_changed_bytes(const struct contents_view *view, size_t *first)
+{
+    const char *before = view->before;
+    const char *after = view->after;
+    const size_t size = view->buffer->type.size;
+    const size_t elements = before == after ? 0 : view->buffer->count;
+    size_t count = 0;
+    for (size_t i = elements; i-- > 0;) {
+        /* With a constant size, memcmp is one instruction. */
+        bool differs = size == 4   ? memcmp(before + 4 * i, after + 4 * i, 4) != 0
+                       : size == 8 ? memcmp(before + 8 * i, after + 8 * i, 8) != 0
+                                   : memcmp(before + size * i, after + size * i, size) != 0;
+        count += differs;
+        *first = differs ? i : *first;
+    }
+    return count;
+}
+
+/* The extremes and the sum of the values that are numbers. */
+struct range {
+    struct number min, max;
+    long double total;
+    size_t count;
+};
+
+static void range_add(struct range *range, struct number min, struct number max, long double total,
+                      size_t count)
+{
+    if (count && (!range->count || number_compare(min, range->min) < 0))
+        range->min = min;
+    if (count && (!range->count || number_compare(max, range->max) > 0))
+        range->max = max;
+    range->total += total;
+    range->count += count;
+}
+
+/* False, with nothing added, if the span's sum is not finite: its values then need a closer look.
+ */
+static bool range_add_span(struct range *range, const struct span *span)
+{
+    const size_t count = span->count;
+    double total = 0;
+    if (span->is_real) {
+        double min = INFINITY;
+        double max = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            min = MIN(span->reals[i], min);
+            max = MAX(span->reals[i], max);
+            total += span->reals[i];
+        }
+        if (isfinite(total))
+            range_add(range, number_real(min), number_real(max), total, count);
+        return isfinite(total);
+    }
+    int64_t min = INT64_MAX;
+    int64_t max = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        min = MIN(span->integers[i], min);
+        max = MAX(span->integers[i], max);
+        total += (double)span->integers[i];
+    }
+    range_add(range, number_integer(min), number_integer(max), total, count);
+    return true;
+}
+
 /* Returns whether every value is finite. */
 static bool measure_range(const struct contents_view *view, struct summary *summary)
 {
     const struct plan_buffer *buffer = view->buffer;
-    long double total = 0;
-    size_t counted = 0;
-    summary->min = summary->max = number_real(NAN);
-    for (size_t i = 0; i < buffer->count; i++) {
+    struct range range = {number_real(NAN), number_real(NAN), 0, 0};
+    struct span span;
+    for (size_t first = 0; first < buffer->count; first += SPAN_LENGTH) {
+        size_t count = MIN(buffer->count - first, SPAN_LENGTH);
         for (size_t c = 0; c < buffer->type.component_count; c++) {
-            struct number value = type_load(&buffer->type, view->after, i, c);
-            if (isnan(number_to_real(value)))
+            if (span_load(&span, &buffer->type, c, view->after, first, count) &&
+                range_add_span(&range, &span))
                 continue;
-            if (!counted || number_compare(value, summary->min) < 0)
-                summary->min = value;
-            if (!counted || number_compare(value, summary->max) > 0)
-                summary->max = value;
-            total += number_to_real(value);
-            counted++;
+            for (size_t i = first; i < first + count; i++) {
+                struct number value = type_load(&buffer->type, view->after, i, c);
+                if (!isnan(number_to_real(value)))
+                    range_add(&range, value, value, number_to_real(value), 1);
+            }
         }
     }
-    summary->mean = counted ? (double)(total / (long double)counted) : NAN;
-    return counted == buffer->count * buffer->type.component_count && isfinite(summary->mean);
+    summary->min = range.min;
+    summary->max = range.max;
+    summary->mean = range.count ? (double)(range.total / (long double)range.count) : NAN;
+    return range.count == buffer->count * buffer->type.component_count && isfinite(summary->mean);
 }
 
 struct summary contents_summarise(const struct contents_view *view)
@@ -158,7 +243,10 @@ struct summary contents_summarise(const struct contents_view *view)
     if (!measure_range(view, &summary))
         summary.new_not_finite =
             count_elements(view, view->before, became_not_finite, &summary.first_not_finite);
-    summary.changed = count_elements(view, view->before, contents_changed, &summary.first_changed);
+    summary.changed =
+        type_is_packed(&view->buffer->type)
+            ? count_changed_bytes(view, &summary.first_changed)
+            : count_elements(view, view->before, contents_changed, &summary.first_changed);
     if (plan_buffer_has_expect(view->buffer))
         summary.mismatches =
             count_elements(view, view->expected, contents_mismatch, &summary.first_mismatch);

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_MODEL_EXPR_H
 #define CLEXPLORE_MODEL_EXPR_H
 
-#include "model/type.h"
+#include "model/span.h"
 
 enum { EXPR_DEPTH_LIMIT = 1000 };
 
@@ -47,6 +47,11 @@ const struct expr *expr_compile(struct pool *pool, const char *text, const struc
                                 struct expr_error *error);
 bool expr_evaluate(const struct expr *expr, struct expr_element element, struct number *out,
                    struct expr_error *error);
+
+/* The same values for up to SPAN_LENGTH elements, several times faster. False if it cannot tell
+ * them, in which case expr_evaluate gives each value or the error. */
+bool expr_evaluate_span(const struct expr *expr, struct expr_element first, size_t count,
+                        struct span *out);
 
 /* Whether it gives the same value for every element. */
 bool expr_is_uniform(const struct expr *expr);

@@ -141,7 +141,7 @@ static bool arithmetic(enum operation operation, struct number left, struct numb
     return true;
 }
 
-static bool compare(enum operation operation, struct number a, struct number b)
+bool expr_compare(enum operation operation, struct number a, struct number b)
 {
     if (isnan(number_to_real(a)) || isnan(number_to_real(b)))
         return operation == OP_NOT_EQUAL;
@@ -167,12 +167,11 @@ static bool is_true(struct number value)
     return number_to_real(value) != 0;
 }
 
-/* A function of the seed and the place alone, so that the order of evaluation does not matter. */
-static double random_fraction(const struct expr *node, const struct evaluation *state)
+double expr_random(const struct expr *node, size_t index, const int64_t counters[EXPR_SUM_NESTING])
 {
-    uint64_t bits = node->seed + (state->element.index + 1) * 0x9e3779b97f4a7c15U;
+    uint64_t bits = node->seed + (index + 1) * 0x9e3779b97f4a7c15U;
     for (size_t i = 0; i < EXPR_SUM_NESTING; i++)
-        bits = bits * 0xd1342543de82ef95U + (uint64_t)state->counters[i];
+        bits = bits * 0xd1342543de82ef95U + (uint64_t)counters[i];
     bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U; /* the SplitMix64 finaliser */
     bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
     return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
@@ -280,13 +279,14 @@ static bool apply(const struct expr *node, const struct number *in, struct evalu
                              : number_unsigned(magnitude_of(in[0]).size);
         break;
     case OP_MIN:
-        *out = in[compare(OP_LESS, in[1], in[0])];
+        *out = in[expr_compare(OP_LESS, in[1], in[0])];
         break;
     case OP_MAX:
-        *out = in[compare(OP_GREATER, in[1], in[0])];
+        *out = in[expr_compare(OP_GREATER, in[1], in[0])];
         break;
     case OP_CLAMP:
-        *out = compare(OP_GREATER, in[0], in[2]) ? in[2] : in[compare(OP_LESS, in[0], in[1])];
+        *out = expr_compare(OP_GREATER, in[0], in[2]) ? in[2]
+                                                      : in[expr_compare(OP_LESS, in[0], in[1])];
         break;
     case OP_MATH:
         *out =
@@ -295,13 +295,13 @@ static bool apply(const struct expr *node, const struct number *in, struct evalu
         break;
     case OP_RANDOM:
         *out = number_real(number_to_real(in[0]) +
-                           random_fraction(node, state) *
+                           expr_random(node, element->index, state->counters) *
                                (number_to_real(in[1]) - number_to_real(in[0])));
         break;
     default:
         if (node->operation < OP_LESS)
             return arithmetic(node->operation, in[0], in[1], out, state->error);
-        *out = number_integer(compare(node->operation, in[0], in[1]));
+        *out = number_integer(expr_compare(node->operation, in[0], in[1]));
     }
     return true;
 }

@@ -191,6 +191,91 @@ static void a_mutated_expression_gives_a_number_or_a_message(void **state)
     }
 }
 
+static const char *element_formula(struct chance *chance, struct pool *pool, int depth)
+{
+    static const char *const leaves[] = {"i",
+                                         "i",
+                                         "col",
+                                         "row",
+                                         "slice",
+                                         "3",
+                                         "0",
+                                         "0.5",
+                                         "(-2)",
+                                         "0x7fffffffffffff00",
+                                         "0xffffffffffffffff",
+                                         "whole[i]",
+                                         "real[i]",
+                                         "real[(i * 7) % 600]",
+                                         "whole[i - 1]",
+                                         "random(-1, 4)",
+                                         "nan"};
+    static const char *const operators[] = {"+", "-", "*", "/",  "%",  ">>", "<<", "&",
+                                            "|", "^", "<", ">=", "==", "!=", "&&", "||"};
+    static const char *const calls[] = {"-", "!", "~", "sqrt", "abs", "(char)"};
+    static const char *const pairs[] = {"min", "max", "pow", "random"};
+    if (depth == 0)
+        return CHANCE_PICK(chance, leaves);
+    const char *a = element_formula(chance, pool, depth - 1);
+    const char *b = element_formula(chance, pool, (int)chance_below(chance, (size_t)depth));
+    switch (chance_below(chance, 8)) {
+    case 0:
+        return pool_format(pool, "%s(%s)", CHANCE_PICK(chance, calls), a);
+    case 1:
+        return pool_format(pool, "%s(%s, %s)", CHANCE_PICK(chance, pairs), a, b);
+    case 2:
+        return pool_format(pool, "(i %% 3 ? %s : %s)", a, b);
+    case 3:
+        return pool_format(pool, "sum(k, 3, k * %s)", a);
+    default:
+        return pool_format(pool, "(%s %s %s)", a, CHANCE_PICK(chance, operators), b);
+    }
+}
+
+static void a_span_stores_exactly_what_single_elements_would(void **state)
+{
+    enum { LENGTH = 600 };
+    struct pool *pool = *state;
+    struct chance chance = {5};
+    struct type whole = type_vector(pool, SCALAR_SHORT, 1);
+    struct type real = type_vector(pool, SCALAR_FLOAT, 1);
+    int16_t wholes[LENGTH];
+    float reals[LENGTH];
+    for (int i = 0; i < LENGTH; i++) {
+        wholes[i] = (int16_t)chance_bits(&chance);
+        reals[i] = (float)wholes[i] / 8;
+    }
+    const struct expr_array arrays[] = {{"whole", &whole, LENGTH, wholes},
+                                        {"real", &real, LENGTH, reals}};
+    const struct expr_scope scope = {
+        .arrays = arrays, .array_count = COUNT_OF(arrays), .per_element = true};
+    int compared = 0;
+    for (int round = 0; round < 3000; round++) {
+        const char *text = element_formula(&chance, pool, round % 4);
+        struct type type = type_vector(pool, (enum scalar)chance_below(&chance, SCALAR_COUNT), 1);
+        struct expr_element element = {chance_below(&chance, 300), 7, 5};
+        struct expr_error error;
+        struct span span;
+        uint64_t by_span[SPAN_LENGTH];
+        const struct expr *expr = expr_compile(pool, text, &scope, &error);
+        if (!expr || !expr_evaluate_span(expr, element, SPAN_LENGTH, &span))
+            continue;
+        span_store(&span, &type, 0, by_span, 0);
+        for (size_t i = 0; i < SPAN_LENGTH; i++, element.index++) {
+            struct number value;
+            uint64_t single;
+            assert_true(expr_evaluate(expr, element, &value, &error));
+            type_store(&type, &single, 0, 0, value);
+            assert_int_equal(value.kind == NUMBER_REAL, span.is_real);
+            if (!scalar_close(span_number(&span, i), value, 0) ||
+                !scalar_close(type_load(&type, by_span, i, 0), type_load(&type, &single, 0, 0), 0))
+                fail_msg("%s as %s differs at i = %zu", text, type.name, element.index);
+        }
+        compared++;
+    }
+    assert_true(compared > 1000);
+}
+
 int test_expr(void)
 {
     const struct CMUnitTest tests[] = {
@@ -198,6 +283,7 @@ int test_expr(void)
         POOL_TEST(reals_casts_functions_and_sums_work_as_in_c),
         POOL_TEST(a_bad_expression_names_the_cause_and_a_fix),
         POOL_TEST(a_long_expression_works_and_a_bottomless_one_is_refused),
-        POOL_TEST(a_mutated_expression_gives_a_number_or_a_message)};
+        POOL_TEST(a_mutated_expression_gives_a_number_or_a_message),
+        POOL_TEST(a_span_stores_exactly_what_single_elements_would)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
