@@ -25,17 +25,24 @@ static void gather_findings(struct workspace *workspace)
     struct findings resolved = {0};
     bool is_settled = workspace->seen_attempt == runner->attempt_serial && runner->attempt_serial;
     workspace->plan = runner_resolve(runner, &workspace->experiment, &resolved);
-    if (is_settled)
+    if (workspace->comparison && !workspace->comparison->busy) /* it has run on this device too */
+        comparison_findings(workspace->comparison, all);
+    else if (is_settled)
         findings_merge(all, &runner->findings);
     else if (runner->latest)
         findings_merge(all, &runner->latest->findings);
-    if (!is_settled || runner->latest != runner->good) /* or the attempt has resolved it too */
+    /* A settled attempt has resolved it too. After a failed build the signatures are old, so only
+     * what is wrong with an entry in itself still holds. */
+    for (size_t i = resolved.count; runner->latest != runner->good && i-- > 0;) {
+        const char *field = resolved.items[i].place.field;
+        if (!field || resolved.items[i].kind != FINDING_INPUT || str_ends(field, ".kernel"))
+            ARRAY_REMOVE(resolved.items, resolved.count, i);
+    }
+    if (!is_settled || runner->latest != runner->good)
         findings_merge(all, &resolved);
     findings_free(&resolved);
     if (workspace->checker && !workspace->checker->busy)
         findings_merge(all, &workspace->checker->findings);
-    if (workspace->comparison && !workspace->comparison->busy)
-        comparison_findings(workspace->comparison, all);
     findings_sort(all);
 }
 
@@ -276,6 +283,8 @@ void workspace_use_device(struct workspace *workspace, const struct device *devi
 
 void workspace_run(struct workspace *workspace)
 {
+    comparison_free(workspace->comparison); /* its findings would hide those of this run */
+    workspace->comparison = NULL;
     start(workspace, false, false);
 }
 

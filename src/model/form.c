@@ -86,7 +86,9 @@ static void add_kernel_row(struct builder *builder, const struct plan_step *step
     row->choices = choices;
     row->choice_count = program->kernel_count;
     row->unset = kernel_shown_name(step->kernel);
-    if (builder->input->plan->step_count > 1)
+    if (!str_equal(plan_step_name(step), row->unset))
+        row->value = pool_format(builder->pool, "as step %s", plan_step_name(step));
+    else if (builder->input->plan->step_count > 1)
         row->value = pool_format(builder->pool, "step %td", step - builder->input->plan->steps + 1);
     else if (program->kernel_count > 1)
         row->value = pool_format(builder->pool, "%zu in the file", program->kernel_count);
@@ -117,8 +119,12 @@ static void add_step(struct builder *builder, const struct plan_step *step)
         size_t groups = shape_count(&range->global) / MAX(shape_count(&range->local), 1);
         guess(row, sizes_text(pool, &range->local));
         const char *value = value_of(builder, row, row->unset);
-        row->value = pool_format(pool, "%s%s%zu group%s", value, *value ? " · " : "", groups,
-                                 plural(groups));
+        bool divides = range->local.rank == range->global.rank;
+        for (unsigned axis = 0; axis < range->local.rank; axis++)
+            divides &= range->global.extent[axis] % MAX(range->local.extent[axis], 1) == 0;
+        row->value = divides ? pool_format(pool, "%s%s%zu group%s", value, *value ? " · " : "",
+                                           groups, plural(groups))
+                             : value;
     }
     row = add_row(builder, STEP_KEY(step->section, "offset"), "offset",
                   "Where the global ids start, in each dimension.");
@@ -190,10 +196,11 @@ static void add_param_fields(struct builder *builder, const struct plan_param *p
 static void add_param(struct builder *builder, const struct plan_param *param)
 {
     struct pool *pool = builder->pool;
-    const char *help =
-        param->type.component_count > 1
-            ? "An argument: one value for all components, or one for each, split by commas."
-            : "A number that the other fields can use by name. + and - double and halve it.";
+    static const char *const helps[] = {
+        "A number that the other fields can use by name. + and - double and halve it.",
+        "The kernel's argument; other fields can use it too. + and - double, halve it.",
+        "The kernel's argument: one value for all components, or one for each."};
+    const char *help = helps[MIN(param->type.component_count, 2)];
     struct form_row *row =
         add_row(builder, PARAM_KEY(param->name), param->name,
                 param->is_sampler
@@ -371,6 +378,20 @@ const char *form_apply(struct pool *pool, struct experiment *experiment, const s
     }
     experiment_set(experiment, address, *text ? text : NULL);
     return NULL;
+}
+
+void form_add_step(struct experiment *experiment, const struct plan *plan, const char *kernel)
+{
+    if (plan->step_count == 1 && !*plan->steps[0].section) {
+        experiment_open_section(experiment, SECTION_STEP, "");
+        experiment_name_step(experiment, kernel_shown_name(plan->steps[0].kernel));
+    }
+    const char *name = kernel;
+    for (int n = 2; experiment_section(experiment, SECTION_STEP, name); n++)
+        name = pool_format(&experiment->pool, "%s_%d", kernel, n);
+    experiment_open_section(experiment, SECTION_STEP, name);
+    if (name != kernel)
+        experiment_set(experiment, STEP_KEY(name, "kernel"), kernel);
 }
 
 const char *form_scale(struct pool *pool, const struct form_row *row, bool doubled)

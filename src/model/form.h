@@ -49,6 +49,9 @@ struct form form_build(struct pool *pool, const struct form_input *input);
 const char *form_apply(struct pool *pool, struct experiment *experiment, const struct form_row *row,
                        const char *text);
 
+/* Appends a step that runs `kernel`, after those of `plan`. */
+void form_add_step(struct experiment *experiment, const struct plan *plan, const char *kernel);
+
 /* A row's numbers doubled or halved; NULL if it holds anything but numbers. */
 const char *form_scale(struct pool *pool, const struct form_row *row, bool doubled);
 

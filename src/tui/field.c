@@ -8,6 +8,13 @@ void field_set(struct field *field, const char *text)
 {
     strbuf_splice(&field->text, 0, field->text.length, text, strlen(text));
     field->cursor = field->text.length;
+    field->is_selected = false;
+}
+
+void field_offer(struct field *field, const char *text)
+{
+    field_set(field, text);
+    field->is_selected = true;
 }
 
 void field_free(struct field *field)
@@ -54,6 +61,8 @@ bool field_input(struct field *field, const struct input *input)
     uint32_t next;
     size_t after = text[at] ? at + utf8_read(text + at, &next) : at;
     if (input->pasted || key_is_text(input->key)) {
+        if (field->is_selected)
+            field_set(field, "");
         insert(field, key_is_text(input->key) ? input->key : ' ');
         return true;
     }
@@ -93,6 +102,7 @@ bool field_input(struct field *field, const struct input *input)
     default:
         return false;
     }
+    field->is_selected = false;
     return true;
 }
 
@@ -110,7 +120,7 @@ void field_draw(const struct field *field, struct pen *pen, const char *hint)
         text_tail(&scratch, pool_slice(&scratch, text + first, field->cursor - first), room - 1);
     pen->is_selected = false;
     canvas_fill((struct rect){pen->x, pen->y, room, 1}, STYLE_FIELD);
-    pen_write(pen, STYLE_FIELD, before);
+    pen_write(pen, field->is_selected ? STYLE_SELECTION : STYLE_FIELD, before);
     canvas_place_cursor(MIN(pen->x, pen->right - 1), pen->y);
     pen_finish(pen, *text ? STYLE_FIELD : STYLE_DIM, *text ? text + field->cursor : hint);
     pool_free(&scratch);

@@ -88,6 +88,7 @@ struct source_view {
     char *file; /* NULL for the experiment's own */
     char *sought;
     bool recentre;
+    unsigned column; /* to bring into view then */
 };
 
 enum dialog_kind { DIALOG_NONE, DIALOG_TEXT, DIALOG_MENU, DIALOG_PROMPT };
@@ -162,6 +163,7 @@ struct app {
     size_t hotspot_count;
     int64_t busy_since, last_drawn;
     bool is_dirty, is_done;
+    bool awaits_first_build;
     pid_t editor; /* while it has the terminal; or 0 */
     int ended_by; /* a signal, or 0 */
 };
@@ -194,6 +196,9 @@ void documents_save(struct app *app, bool ask_for_name);
 void documents_quit(struct app *app);
 void documents_edit(struct app *app);
 
+/* A file that does not build when it is opened has no form to show, so its errors get the focus. */
+void documents_note_first_build(struct app *app);
+
 /* dialog.c. Each copies what it is given. */
 void dialog_help(struct app *app);
 void dialog_text(struct app *app, const char *title, const char *text, bool is_bare);
@@ -215,7 +220,7 @@ bool form_input(struct app *app, const struct input *input); /* whether a field 
 bool form_show_field(struct app *app, const char *field);
 bool buffer_show(struct app *app, const char *name, int64_t index);
 void buffer_step(struct app *app, int direction);
-void source_show(struct app *app, const char *file, unsigned line);
+void source_show(struct app *app, struct place place);
 
 /* The file and line that `e` opens. */
 struct place source_here(struct app *app, struct pool *pool);

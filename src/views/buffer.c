@@ -293,7 +293,9 @@ static void buffer_draw(struct app *app, struct panel *panel)
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          table.outcome ? "This kernel has no buffer to show."
                          : is_busy     ? "No result yet."
-                                       : "No result. The log tells why; r runs again.");
+                         : findings_first_error(&workspace->findings)
+                             ? "No result. The log tells why."
+                             : "No result yet; r runs it.");
         return;
     }
     struct rect area = panel->inside;

@@ -61,7 +61,10 @@ static void draw_header(struct app *app)
     const char *full =
         device ? pool_format(pool, "%s: %s", platform_nickname(device->platform), device->name)
                : brief;
-    pen_write_at_end(&pen, STYLE_BAR, text_width(full) <= pen_room(&pen) ? full : brief);
+    pen_write_at_end(&pen, STYLE_BAR,
+                     !workspace || app->arrangement.header.width >= 100
+                         ? (text_width(full) <= pen_room(&pen) ? full : brief)
+                         : brief);
 }
 
 static void draw_tabs(struct app *app, enum pane_id shown, struct pen *pen)
@@ -145,7 +148,7 @@ static void draw_status(struct app *app)
     if (app->message && text_width(app->message) >
                             pen_room(&pen)) { /* it grows upwards, so that none of it is lost */
         int lines = MIN((int)text_wrap(&app->frame_pool, app->message, area.width).count, area.y);
-        area = (struct rect){area.x, area.y + 1 - lines, area.width, lines};
+        area = (struct rect){area.x, area.y + !in_progress - lines, area.width, lines};
         canvas_fill(rect_inset(area, -1, 0), STYLE_TEXT);
         canvas_paragraph(&area, app->message_style, app->message);
     } else if (app->message) {
@@ -166,29 +169,18 @@ static void draw_key(struct pen *pen, const char *key, const char *label)
     pen_format(pen, STYLE_TEXT, " %s ", label);
 }
 
-/* The most important keys that fit, in the table's order. */
-static void draw_footer(struct app *app)
+/* Draws the most important keys that fit and are not `shown` yet, in the table's order. */
+static void draw_keys(struct app *app, struct pen pen, bool *shown)
 {
     enum { HIGHEST_IMPORTANCE = 10 };
-    struct pen pen = pen_on(app->arrangement.footer, 0);
-    if (app->dialog.kind != DIALOG_NONE || app->form.is_editing) {
-        bool is_typing = app->dialog.kind == DIALOG_PROMPT || app->dialog.kind == DIALOG_NONE;
-        if (app->dialog.kind != DIALOG_TEXT)
-            draw_key(&pen, "Enter", is_typing ? "accept" : "choose");
-        draw_key(&pen, "Esc", app->dialog.kind == DIALOG_TEXT ? "close" : "cancel");
-        draw_key(&pen, is_typing ? "Ctrl-U" : "↑↓", is_typing ? "clear" : "move");
-        if (app->dialog.prompt.completes_paths)
-            draw_key(&pen, "Tab", "complete");
-        return;
-    }
     bool *chosen = pool_alloc(&app->frame_pool, key_binding_count, sizeof *chosen);
     int room = pen_room(&pen) + 1;
     for (unsigned importance = HIGHEST_IMPORTANCE; importance > 0; importance--) {
         for (size_t i = 0; i < key_binding_count; i++) {
             const struct key_binding *binding = &key_bindings[i];
-            if (binding->importance == importance && binding_works_in(binding, app->wishes.focus) &&
-                footer_width(binding) <= room) {
-                chosen[i] = true;
+            if (binding->importance == importance && !shown[i] &&
+                binding_works_in(binding, app->wishes.focus) && footer_width(binding) <= room) {
+                chosen[i] = shown[i] = true;
                 room -= footer_width(binding);
             }
         }
@@ -200,6 +192,34 @@ static void draw_footer(struct app *app)
         draw_key(&pen, key_label(key_bindings[i].keys[0]).text, key_bindings[i].label);
         app_hotspot(app, &pen, from, click_action, key_bindings[i].action);
     }
+}
+
+static void draw_dialog_keys(const struct app *app, struct pen pen)
+{
+    bool is_typing = app->dialog.kind == DIALOG_PROMPT || app->dialog.kind == DIALOG_NONE;
+    if (app->dialog.kind != DIALOG_TEXT)
+        draw_key(&pen, "Enter", is_typing ? "accept" : "choose");
+    draw_key(&pen, "Esc", app->dialog.kind == DIALOG_TEXT ? "close" : "cancel");
+    if (is_typing)
+        draw_key(&pen, "←→", "keep the text");
+    draw_key(&pen, is_typing ? "Ctrl-U" : "↑↓", is_typing ? "clear" : "move");
+    if (app->dialog.prompt.completes_paths)
+        draw_key(&pen, "Tab", "complete");
+}
+
+/* The keys that the footer has no room for go on the lower edge of the log's frame. */
+static void draw_footer(struct app *app)
+{
+    struct pen pen = pen_on(app->arrangement.footer, 0);
+    struct rect log = rect_inset(app->arrangement.frames[PANE_LOG], 1, 0);
+    bool *shown = pool_alloc(&app->frame_pool, key_binding_count, sizeof *shown);
+    if (app->dialog.kind != DIALOG_NONE || app->form.is_editing) {
+        draw_dialog_keys(app, pen);
+        return;
+    }
+    draw_keys(app, pen, shown);
+    if (app->workspace && log.height > 2)
+        draw_keys(app, pen_on(log, log.height - 1), shown);
 }
 
 void app_draw(struct app *app)
@@ -222,8 +242,8 @@ void app_draw(struct app *app)
                 draw_pane(app, pane);
         }
     }
-    draw_status(app);
     draw_footer(app);
+    draw_status(app);
     dialog_draw(app, screen);
     canvas_end();
     app->is_dirty = false;

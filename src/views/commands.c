@@ -120,8 +120,9 @@ static void go_back(struct app *app)
     enum pane_id home = screen == SCREEN_WORKBENCH ? PANE_FORM
                         : screen == SCREEN_KERNELS ? PANE_LIBRARY
                                                    : PANE_TREE;
+    bool was_live = app->workspace && app->workspace->is_live;
     if (screen == SCREEN_WORKBENCH && app->workspace && workspace_cancel(app->workspace))
-        app_say(app, STYLE_WARNING, "Cancelled.");
+        app_say(app, STYLE_WARNING, "Cancelled%s.", was_live ? ", and live mode is off" : "");
     else if (app->wishes.is_zoomed)
         app->wishes.is_zoomed = false;
     else
@@ -263,6 +264,10 @@ void app_input(struct app *app, const struct input *input)
         app_say(app, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
     else if (input->key >= INPUT_CLICK)
         use_mouse(app, input);
+    else if (action == ACTION_NONE && key_is_text(input->key))
+        app_say(app, STYLE_NOTE, "%s? lists the keys.",
+                app->wishes.focus == PANE_FORM ? "To type into a field, press Enter first. "
+                                               : "That key does nothing here. ");
     else
         app_act(app, action);
 }

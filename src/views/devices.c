@@ -3,6 +3,8 @@
 
 #include "model/sheet.h"
 
+#include <string.h>
+
 /* A platform, a device, or a driver that has no platform to show. */
 struct node {
     const struct slot *slot;
@@ -179,7 +181,10 @@ static void end_search(struct app *app, const char *text)
 static void compare_with(struct app *app, size_t index, const char *name)
 {
     (void)name;
-    app->devices.compared = app->inventory->devices.items[index];
+    const struct device *own = selected_node(app).device;
+    if (!own)
+        return;
+    app->devices.compared = app->inventory->devices.items[index + (index >= own->id)];
     app->devices.properties.cursor = 0;
     app_focus(app, PANE_PROPERTIES);
 }
@@ -194,12 +199,16 @@ static void ask_for_comparison(struct app *app)
     }
     struct pool scratch = {0};
     struct menu_item *items = pool_alloc(&scratch, devices->count, sizeof *items);
-    for (size_t i = 0; i < devices->count; i++)
-        items[i] = (struct menu_item){
-            0, pool_format(&scratch, "%zu %s", i, platform_nickname(devices->items[i]->platform)),
-            devices->items[i]->name};
-    dialog_menu(app, label_format("Compare device %zu with", own->id).text, items, devices->count,
-                (own->id + 1) % devices->count, compare_with);
+    size_t count = 0;
+    for (size_t i = 0; i < devices->count; i++) {
+        if (i != own->id)
+            items[count++] = (struct menu_item){
+                0,
+                pool_format(&scratch, "%zu %s", i, platform_nickname(devices->items[i]->platform)),
+                devices->items[i]->name};
+    }
+    dialog_menu(app, label_format("Compare device %zu with", own->id).text, items, count, 0,
+                compare_with);
     pool_free(&scratch);
 }
 
@@ -376,6 +385,17 @@ static void doctor_draw(struct app *app, struct panel *panel)
     findings_free(&findings);
 }
 
+/* Breaks a command so that a shell still takes it as one; its comment gets lines of its own. */
+static const char *pasteable(struct pool *pool, const char *fix, int width)
+{
+    const char *comment = strstr(fix, " # ");
+    struct strings command = text_wrap(
+        pool, str_trim(pool, fix, comment ? (size_t)(comment - fix) : strlen(fix)), width - 2);
+    struct strings remark = text_wrap(pool, comment ? comment + strlen(" # ") : "", width - 2);
+    return pool_format(pool, "%s%s%s", strings_join(pool, &command, " \\\n"), comment ? "\n# " : "",
+                       strings_join(pool, &remark, "\n# "));
+}
+
 static bool doctor_act(struct app *app, enum action action)
 {
     if (action != ACTION_OPEN)
@@ -384,12 +404,14 @@ static bool doctor_act(struct app *app, enum action action)
     doctor_findings(app->doctor, &findings);
     if (app->devices.findings.entries.cursor < findings.count) {
         const struct finding *finding = &findings.items[app->devices.findings.entries.cursor];
-        dialog_text(app, "",
-                    pool_format(&findings.pool,
-                                "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
-                                place_text(&findings.pool, &finding->place), finding->message,
-                                finding->fix ? finding->fix : "No fix is known."),
-                    true);
+        dialog_text(
+            app, "",
+            pool_format(&findings.pool, "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
+                        place_text(&findings.pool, &finding->place), finding->message,
+                        finding->fix
+                            ? pasteable(&findings.pool, finding->fix, app->arrangement.status.width)
+                            : "No fix is known."),
+            true);
     }
     findings_free(&findings);
     return true;

@@ -53,7 +53,7 @@ void dialog_prompt(struct app *app, struct prompt prompt, const char *text)
 {
     struct dialog *dialog = begin(app, DIALOG_PROMPT, prompt.label);
     dialog->prompt = prompt;
-    field_set(&dialog->field, text);
+    field_offer(&dialog->field, text);
 }
 
 void complete_path(struct field *field, const char *folder)

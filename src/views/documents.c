@@ -29,9 +29,21 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     app->buffer = (struct buffer_view){0};
     app->timing = (struct scroller){0};
     app->output = (struct code_view){0};
-    source_show(app, NULL, 1);
+    source_show(app, NOWHERE);
+    app->awaits_first_build = true;
     app_focus(app, PANE_FORM);
     app->wishes.last_tab = PANE_LOG;
+}
+
+void documents_note_first_build(struct app *app)
+{
+    const struct runner *runner = app->workspace ? app->workspace->runner : NULL;
+    if (!app->awaits_first_build || !runner || !runner->latest)
+        return;
+    app->awaits_first_build = false;
+    if (!runner->good && app->wishes.focus == PANE_FORM && !app->form.is_editing &&
+        app->dialog.kind == DIALOG_NONE)
+        app_focus(app, PANE_LOG);
 }
 
 static void on_editor_exit(void *context, int status)
@@ -104,9 +116,14 @@ static void save_to(struct app *app, const char *path)
     struct pool scratch = {0};
     struct findings findings = {0};
     path = pool_text(&scratch, path);
+    const struct finding *error = findings_first_error(&app->workspace->findings);
+    bool has_bad_entry = error && error->kind == FINDING_INPUT;
     if (workspace_save(app->workspace, path, &findings)) {
         library_remember(path);
-        app_say(app, STYLE_GOOD, "Saved %s.", path_brief(&scratch, path));
+        app_say(app, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
+                path_brief(&scratch, path),
+                has_bad_entry ? ", with an entry that is still to be mended" : "",
+                findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
         carry_out_intent(app);
     } else {
         findings_fix(&findings, "nothing was lost, and S saves elsewhere");

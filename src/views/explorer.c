@@ -132,6 +132,7 @@ static void run_loop(struct app *app)
     loop_after(app->loop, 0, on_inventory,
                app); /* with no driver to ask, nothing else would call it */
     for (app->is_dirty = true; !app->is_done; loop_step(app->loop)) {
+        documents_note_first_build(app);
         if (app->is_dirty && !app->editor)
             app_draw(app);
     }

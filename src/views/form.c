@@ -98,7 +98,8 @@ static void add_row_lines(struct panel *panel, struct entry_lines *lines,
     entry_add_text(panel, lines, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style,
                    message);
     if (finding->fix)
-        entry_add_text(panel, lines, STYLE_GOOD, "→ ", STYLE_TEXT, finding->fix);
+        entry_add_text(panel, lines, STYLE_GOOD, "→ ", STYLE_TEXT,
+                       fix_for_screen(panel->pool, finding->fix));
 }
 
 static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
@@ -202,27 +203,54 @@ static void on_choice(struct app *app, size_t index, const char *name)
     pool_free(&scratch);
 }
 
+static void on_new_step(struct app *app, size_t index, const char *kernel)
+{
+    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    (void)index;
+    form_add_step(&edited, &app->workspace->plan, kernel);
+    workspace_commit(app->workspace, &edited);
+}
+
+static void offer_choices(struct app *app, struct pool *pool, const struct form_row *row,
+                          const char *title, void (*choose)(struct app *, size_t, const char *))
+{
+    struct menu_item *items = pool_alloc(pool, row->choice_count, sizeof *items);
+    for (size_t i = 0; i < row->choice_count; i++)
+        items[i] = (struct menu_item){0, row->choices[i].name, row->choices[i].meaning};
+    dialog_menu(app, title, items, row->choice_count, current_choice(row), choose);
+}
+
 static void open_row(struct app *app, struct pool *pool, const struct form_row *row)
 {
     struct form_view *view = &app->form;
     text_replace(&view->edited, row->field);
     if (row->kind == ROW_CHOICE) {
-        struct menu_item *items = pool_alloc(pool, row->choice_count, sizeof *items);
-        for (size_t i = 0; i < row->choice_count; i++)
-            items[i] = (struct menu_item){0, row->choices[i].name, row->choices[i].meaning};
-        dialog_menu(app,
-                    row->address.kind == SECTION_BUFFER
-                        ? pool_format(pool, "How %s travels", row->address.section)
-                        : "Kernel",
-                    items, row->choice_count, current_choice(row), on_choice);
+        offer_choices(app, pool, row,
+                      row->address.kind == SECTION_BUFFER
+                          ? pool_format(pool, "How %s travels", row->address.section)
+                          : "Kernel",
+                      on_choice);
         return;
     }
     for (enum contents kind = 0; kind < CONTENTS_COUNT; kind++) {
         if (str_equal(contents_kinds[kind].name, row->address.key))
             view->contents = kind;
     }
-    field_set(&view->field, row->set ? row->set : "");
+    field_offer(&view->field, row->set ? row->set : "");
     view->is_editing = true;
+}
+
+static bool is_kernel_row(const struct form_row *row)
+{
+    return row->kind == ROW_CHOICE && row->address.kind == SECTION_STEP;
+}
+
+static void remove_step(struct app *app, const struct form_row *row)
+{
+    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    experiment_drop_section(&edited, SECTION_STEP, row->address.section);
+    workspace_commit(app->workspace, &edited);
+    app_say(app, STYLE_NOTE, "The step is removed; u brings it back.");
 }
 
 static bool form_act(struct app *app, enum action action)
@@ -233,6 +261,14 @@ static bool form_act(struct app *app, enum action action)
     bool taken = true;
     if (action == ACTION_OPEN) {
         open_row(app, &scratch, row);
+    } else if (action == ACTION_ADD_STEP) {
+        for (size_t i = 0; i < form.count && app->dialog.kind == DIALOG_NONE; i++) {
+            if (is_kernel_row(&form.rows[i]))
+                offer_choices(app, &scratch, &form.rows[i], "Add a step that runs", on_new_step);
+        }
+    } else if (action == ACTION_UNSET && is_kernel_row(row) &&
+               app->workspace->plan.step_count > 1) {
+        remove_step(app, row);
     } else if (action == ACTION_UNSET) {
         set_row(app, row, "");
     } else if ((action == ACTION_LEFT || action == ACTION_RIGHT) && row->kind == ROW_CHOICE) {

@@ -94,7 +94,7 @@ static void follow(struct app *app, const struct finding *finding)
         return;
     bool has_cell = place->buffer && buffer_show(app, place->buffer, place->index);
     if (has_line) {
-        source_show(app, place->file, place->line);
+        source_show(app, *place);
         app_focus(app, PANE_SOURCE);
     } else if (has_cell) {
         app_focus(app, PANE_BUFFER);
@@ -135,10 +135,11 @@ static const struct source_file *shown_file(const struct app *app)
     return file || !source || !source->file_count ? file : &source->files[0];
 }
 
-void source_show(struct app *app, const char *file, unsigned line)
+void source_show(struct app *app, struct place place)
 {
-    text_replace(&app->source.file, file);
-    app->source.code = (struct code_view){.lines.cursor = MAX(line, 1) - 1};
+    text_replace(&app->source.file, place.file);
+    app->source.code = (struct code_view){.lines.cursor = MAX(place.line, 1) - 1};
+    app->source.column = MIN(place.column, INT16_MAX);
     app->source.recentre = true;
 }
 
@@ -166,6 +167,8 @@ static void source_draw(struct app *app, struct panel *panel)
     if (view->recentre)
         view->code.lines.top = view->code.lines.cursor -
                                MIN(view->code.lines.cursor, (size_t)panel->inside.height / 2);
+    if (view->recentre && (int)view->column > panel->inside.width * 4 / 5)
+        view->code.shift = (int)view->column - panel->inside.width / 2;
     view->recentre = false;
     pen_write_at_end(
         &panel->title, STYLE_DIM,

@@ -1,7 +1,7 @@
 /* The times of the last run: each kernel, and each transfer. */
 #include "views/widgets.h"
 
-enum { TIME_WIDTH = 8, LONGEST_NAME = 16 };
+enum { TIME_WIDTH = 8 };
 
 static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE_KERNEL,
                                                               STYLE_READ};
@@ -90,8 +90,8 @@ static void add_brief_transfers(struct panel *panel, struct entry_lines *lines,
                 (struct entry_line){.lead_style = command_styles[kind], .lead = lead, .text = ""};
             room = panel->inside.width - text_width(lead);
         }
-        line->text = pool_format(panel->pool, "%s%s", line->text, piece);
-        room -= text_width(piece);
+        line->text = pool_format(panel->pool, "%s%s%s", line->text, *line->text ? "," : "", piece);
+        room -= text_width(piece) + 1;
     }
 }
 
@@ -121,7 +121,7 @@ static void timing_draw(struct app *app, struct panel *panel)
         add_brief_transfers(panel, &moves, outcome, COMMAND_WRITE);
         add_brief_transfers(panel, &moves, outcome, COMMAND_READ);
     }
-    name_width = MIN(name_width, LONGEST_NAME);
+    name_width = MIN(name_width, panel->inside.width / 2);
     scroller_fit_page(&app->timing, steps + moves.count, panel->inside.height);
     for (size_t row = app->timing.top; row < steps + moves.count; row++) {
         struct pen pen = pen_on(panel->inside, (int)(row - app->timing.top));
@@ -159,7 +159,8 @@ const struct pane timing_pane = {
             "clock, and below it the time of each transfer to the "
             "device (write) and back (read). Where a driver has no real clock, the host's is used, "
             "and includes the cost of the calls. "
-            "For GB/s and GFLOPS, press : and set KERNEL.bytes or KERNEL.flops.",
+            "The small chart shows the latest launches. For GB/s and GFLOPS, press : and set "
+            "KERNEL.bytes or KERNEL.flops.",
     .draw = timing_draw,
     .act = timing_act,
 };

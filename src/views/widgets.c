@@ -49,6 +49,18 @@ void entry_add_text(struct panel *panel, struct entry_lines *lines, enum style l
             (struct entry_line){lines->entry_count - 1, style, style, "  ", rest.items[i]};
 }
 
+const char *fix_for_screen(struct pool *pool, const char *fix)
+{
+    static const char *const phrases[][2] = {{"with -k, or in", "in"},
+                                             {"or with --check,", "or press c,"},
+                                             {"--check", "the c key"},
+                                             {"raise --timeout", "start with a larger --timeout"}};
+    for (size_t i = 0; i < COUNT_OF(phrases); i++)
+        fix = str_replace_all(pool, fix, phrases[i][0], phrases[i][1]);
+    const char *option = strstr(fix, ": use -d ");
+    return option ? pool_format(pool, "%.*s: the d key goes there", (int)(option - fix), fix) : fix;
+}
+
 void entry_add_finding(struct panel *panel, struct entry_lines *lines,
                        const struct finding *finding)
 {
@@ -60,7 +72,8 @@ void entry_add_finding(struct panel *panel, struct entry_lines *lines,
     entry_add_text(panel, lines, severity_style(finding->severity), lead, STYLE_TEXT,
                    finding->message);
     if (finding->fix)
-        entry_add_text(panel, lines, STYLE_GOOD, "  fix: ", STYLE_TEXT, finding->fix);
+        entry_add_text(panel, lines, STYLE_GOOD, "  fix: ", STYLE_TEXT,
+                       fix_for_screen(panel->pool, finding->fix));
 }
 
 size_t entry_list_draw(struct entry_list *list, struct panel *panel,
@@ -187,6 +200,11 @@ void code_draw(struct code_view *view, struct panel *panel, const struct code *c
             const char *newline = memchr(at, '\n', (size_t)(end - at));
             if (pen.right > pen.left)
                 pen_write_part(&pen, style, at, (size_t)((newline ? newline : end) - at));
+            if (pen.right > pen.left && pen.x >= pen.right &&
+                (newline ? newline > at : *end && *end != '\n')) {
+                pen.x = pen.right - 1;
+                pen_write(&pen, STYLE_DIM, "→");
+            }
             at = newline ? newline + 1 : end;
             if (newline)
                 pen = begin_line(view, panel, code, ++line, count);

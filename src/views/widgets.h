@@ -19,6 +19,9 @@ struct entry_lines {
 
 enum style severity_style(enum severity severity);
 
+/* A finding's fix, with keys in place of command-line options. */
+const char *fix_for_screen(struct pool *pool, const char *fix);
+
 /* Wraps `text` behind `lead`, as more lines of the last entry. */
 void entry_add_text(struct panel *panel, struct entry_lines *lines, enum style lead_style,
                     const char *lead, enum style style, const char *text);

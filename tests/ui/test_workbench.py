@@ -145,6 +145,22 @@ class Form(Opened):
         self.see(r"hello ␛\[2J from 0")
         self.assertEqual(self.prose().count("from 0"), 1)
 
+    def test_typing_replaces_a_value_and_an_arrow_key_keeps_it(self):
+        self.open("-s", "n=10")
+        self.press(*["Down"] * N, "Enter", "2", "0", "Enter")
+        self.see("n 20 int")
+        self.press("Enter", "Left", "5", "Enter")
+        self.see("n 250 int")
+
+    def test_a_step_is_added_and_removed(self):
+        self.source.write_text("__kernel void grow(__global int *x) { x[get_global_id(0)] += 3; }\n")
+        self.open("-s", "x.fill=0")
+        self.press("A", "Enter", "r")
+        self.see("as step grow_2")
+        self.see("min 6 max 6")
+        self.press("DC", "r")
+        self.see("min 3 max 3")
+
     def test_live_mode_keeps_running_and_follows_each_edit(self):
         self.open("-s", "n=4")
         self.press("Space")
@@ -246,6 +262,13 @@ class Source(Opened):
         self.see("3 of 3 changed")
         self.assertEqual((self.folder / "arguments").read_text().splitlines(), ["+5", str(self.source)])
         self.quit()
+
+    def test_a_file_that_does_not_build_opens_on_its_error_whose_column_is_brought_into_view(self):
+        self.source.write_text(SCALE.replace("* 2;", "* 2" + " + 0" * 40 + " + far;"))
+        self.start("my kernel.txt")
+        self.see("undeclared identifier 'far'.* Enter show")
+        self.press("Enter")
+        self.see(r"5●.* \+ 0 \+ far;")
 
     def test_editing_a_bundled_kernel_edits_a_copy(self):
         original = (ROOT / "kernels" / "vector-add.cl").read_text()
