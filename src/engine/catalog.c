@@ -66,7 +66,7 @@ bool catalog_copy_source(struct experiment *experiment, const char *beside,
     if (catalog_owns(source) && !catalog_owns(beside) &&
         !file_read_text(&scratch, source, EXPERIMENT_SIZE_LIMIT, &text)) {
         const char *stem =
-            path_join(&scratch, path_folder(&scratch, beside), path_stem(&scratch, source));
+            path_join(&scratch, path_folder(&scratch, beside), path_stem(&scratch, beside));
         const char *copy = pool_format(&scratch, "%s.cl", stem);
         char *there;
         for (int n = 2;

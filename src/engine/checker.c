@@ -187,6 +187,11 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                                             units_count(checker->work_items).text,
                                             plural(checker->work_items))
                               : "what it checked");
+    if (checker->work_items == 1) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "only one work-item ran, and one alone cannot race");
+        findings_fix(findings, "give the global size that it is meant to run with");
+    }
     if (checker->is_quick && checker->groups > 2) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
                      "to save time, Oclgrind ran only the first and the last of %s work-groups, "

@@ -79,24 +79,31 @@ static void report_difference(struct comparison *comparison, const struct plan_b
                  contents_element_name(pool, buffer, index), *part ? "." : "", part,
                  strings_join(pool, &values, ", "), comparison->differing, buffer->count,
                  plural(buffer->count), comparison->differing == 1 ? "s" : "");
-    findings_fix(&comparison->findings,
-                 "the usual cause is a race or a value that was never set; --check finds the line");
+    bool cuts_loops = false;
+    for (size_t i = 0; i < comparison->runner_count; i++)
+        cuts_loops |= comparison->disagrees[i] &&
+                      str_starts(comparison->runners[i]->device->name, "llvmpipe");
+    findings_fix(
+        &comparison->findings,
+        "the usual cause is a race or a value that was never set; --check finds the line%s",
+        cuts_loops ? ". llvmpipe also ends every loop after about 65,535 rounds" : "");
 }
 
 static void compare_element(struct comparison *comparison, const struct contents_view *views,
                             const struct contents_view *model, size_t index)
 {
+    bool counted = false;
     for (size_t r = 0; r < comparison->runner_count; r++) {
         for (size_t c = 0; views[r].buffer && views[r].buffer != model->buffer &&
                            c < model->buffer->type.component_count;
              c++) {
             if (!differs(model, &views[r], index, c))
                 continue;
-            if (!comparison->differing++) {
+            if (!counted && !comparison->differing++) {
                 comparison->first_differing = index;
                 comparison->first_component = c;
             }
-            return;
+            counted = comparison->disagrees[r] = true;
         }
     }
 }
@@ -237,6 +244,7 @@ struct comparison *comparison_start(struct inventory *inventory,
         pool_copy(&comparison->pool, devices->items, devices->count, sizeof(struct device *)),
         devices->count};
     comparison->runners = pool_alloc(&comparison->pool, devices->count, sizeof(struct runner *));
+    comparison->disagrees = pool_alloc(&comparison->pool, devices->count, sizeof(bool));
     loop_after(inventory->loop, 0, run_next, comparison);
     return comparison;
 }
@@ -311,7 +319,9 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
         else if (error)
             strbuf_format(&line, "failed: %s", finding_kind_name(error->kind));
         else
-            strbuf_add(&line, result && result->host_clock ? "ok, host clock" : "ok");
+            strbuf_format(&line, "%s%s",
+                          comparison->disagrees[row - 1] ? "differs from the first" : "ok",
+                          result && result->host_clock ? ", host clock" : "");
         strings_add(pool, &lines, strbuf_finish(&line, pool));
     }
     return lines;

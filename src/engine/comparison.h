@@ -16,6 +16,7 @@ struct comparison {
     struct run_options options;
     struct pool pool;
     struct devices waiting;
+    bool *disagrees;        /* with the first result; beside the runners */
     size_t buffer, element; /* how far the comparing has come */
     size_t differing, first_differing, first_component;
     loop_callback *changed;

@@ -276,12 +276,13 @@ static void explain_crash(struct runner *runner, struct pool *pool, const struct
     const struct plan *plan = &runner->running->plan;
     const char *verb = death->fault.is_written ? "wrote to" : "read from";
     if (death->cause == DEATH_SIGNAL && death->number == SIGSEGV && !death->has_fault) {
-        findings_add(
-            findings, FINDING_CRASH, SEVERITY_ERROR, place,
-            "'%s' crashed with a stack overflow: its private data does not fit on the stack",
-            kernel);
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "'%s' crashed with a stack overflow: its private data does not fit on the "
+                     "stack, or it overran a private array",
+                     kernel);
         findings_fix(findings, "make its private arrays or the local size smaller, or move the "
-                               "data into a __global buffer; a larger `ulimit -s` also helps");
+                               "data into a __global buffer; a larger `ulimit -s` also helps. If "
+                               "they are small, --check finds the overrun");
         return;
     }
     for (size_t i = 0; death->has_fault && !death->fault.misaligned &&

@@ -276,7 +276,9 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     if (failure) {
         findings_refuse(findings, (struct place){.field = "experiment.source"},
                         "cannot read %s: %s", path, failure);
-        findings_suggest(findings, file_suggest(pool, path));
+        const char *suggestion = file_suggest(pool, path);
+        findings_suggest(findings,
+                         suggestion && !str_ends(suggestion, ".ini'?") ? suggestion : NULL);
     }
     struct strings named =
         strings_split(pool, experiment_get(experiment, EXPERIMENT_KEY("include")), ":");

@@ -228,6 +228,23 @@ static const char *fix_for(const char *message)
     return NULL;
 }
 
+/* NVIDIA's assembler refuses at the build what other drivers refuse at the launch. */
+static void explain_local_memory(const struct build *build, struct findings *findings)
+{
+    static const char clue[] = "uses too much shared data (";
+    const char *at = strstr(build->program->log, clue);
+    if (!at)
+        return;
+    findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, source_place(build->source, 0, 0),
+                 "the kernel needs %s bytes of local memory, and this device has %s "
+                 "(CL_BUILD_PROGRAM_FAILURE)",
+                 units_count(strtoull(at + strlen(clue), NULL, 16)).text,
+                 units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
+    findings_fix(
+        findings,
+        "make the __local arrays smaller: they need to hold only one group's share of the data");
+}
+
 static void report_bare_failure(struct pool *pool, const struct program *program, const char *log,
                                 struct findings *findings)
 {
@@ -249,6 +266,7 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
     if (failed) {
         explain_pasted_signs(build, findings);
         explain_missing_features(build, findings);
+        explain_local_memory(build, findings);
         explain_unsupported_arguments(build, findings);
     }
     size_t explained = findings->count;

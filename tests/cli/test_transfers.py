@@ -1,6 +1,6 @@
 """Each transfer mode makes the calls that it names, as seen from between the worker and the driver."""
 
-from harness import BUILD
+from harness import BUILD, cpu_drivers_only
 from small import SmallCase, values
 
 READ_WRITE, READ_ONLY, USE_HOST_PTR, ALLOC_HOST_PTR, COPY_HOST_PTR = 1, 4, 8, 16, 32
@@ -52,6 +52,7 @@ class Transfers(SmallCase):
     def test_each_mode_makes_its_calls_on_pocl(self):
         self.check_modes()
 
+    @cpu_drivers_only
     def test_each_mode_makes_its_calls_on_rusticl(self):
         self.use_drivers("rusticl")
         self.check_modes()

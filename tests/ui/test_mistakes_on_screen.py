@@ -44,12 +44,16 @@ class Mistakes(ScreenCase):
         self.open("racy-count.cl", "-g 64 -s total.values=0 --check")
         self.see(r"Log ✗1\].*racy-count.cl:3.* race on total\[0\].*use an atomic")
 
+    def test_a_check_of_one_work_item_says_that_it_cannot_race(self):
+        self.open("racy-count.cl", "-g 1 --check")
+        self.see("one alone cannot race")
+
     def test_devices_that_differ_are_shown_side_by_side(self):
         self.use_drivers("pocl", "rusticl")
         self.open("racy-count.cl", "-g 64 -s total.values=0")
         self.see("1 of 1 changed")
         self.press("a")
-        self.see(r"0 PoCL [\d.]+ .?s ok 1 rusticl [\d.]+ .?s ok")
+        self.see(r"0 PoCL [\d.]+ .?s ok 1 rusticl [\d.]+ .?s differs")
         self.see(r"disagree on total\[0\]: \d+ on PoCL \(0\), \d+ on rusticl")
 
     def test_too_much_local_memory_stands_beside_the_limit(self):
