@@ -199,12 +199,19 @@ libscreen_a_SOURCES = \
 	src/views/chrome.c \
 	src/views/commands.c \
 	src/views/devices.c \
+	src/views/devices.h \
 	src/views/dialog.c \
+	src/views/doctor.c \
 	src/views/documents.c \
 	src/views/explorer.c \
 	src/views/form.c \
 	src/views/kernels.c \
-	src/views/texts.c \
+	src/views/log.c \
+	src/views/output.c \
+	src/views/properties.c \
+	src/views/source.c \
+	src/views/table.c \
+	src/views/table.h \
 	src/views/timing.c \
 	src/views/widgets.c \
 	src/views/widgets.h

@@ -222,6 +222,8 @@ bool buffer_show(struct app *app, const char *name, int64_t index);
 void buffer_step(struct app *app, int direction);
 void source_show(struct app *app, struct place place);
 
+const struct finding *log_selected_finding(const struct app *app); /* or NULL */
+
 /* The file and line that `e` opens. */
 struct place source_here(struct app *app, struct pool *pool);
 

@@ -1,16 +1,5 @@
-/* The Devices screen: the tree with its verdicts, the properties, and the doctor's findings. */
-#include "views/widgets.h"
-
-#include "model/sheet.h"
-
-#include <string.h>
-
-/* A platform, a device, or a driver that has no platform to show. */
-struct node {
-    const struct slot *slot;
-    const struct platform *platform;
-    const struct device *device;
-};
+/* The tree of platforms and devices with its verdicts, and the keys of its whole screen. */
+#include "views/devices.h"
 
 struct tree {
     struct node *nodes;
@@ -43,7 +32,7 @@ int tree_rows(const struct app *app)
     return (int)MIN(count, INT16_MAX);
 }
 
-static struct node selected_node(const struct app *app)
+struct node devices_selected(const struct app *app)
 {
     struct pool scratch = {0};
     struct tree tree = build_tree(app, &scratch);
@@ -125,34 +114,6 @@ static void tree_draw(struct app *app, struct panel *panel)
     canvas_scrollbar(panel->frame, scroller->top, scroller->height, tree.count);
 }
 
-static bool row_matches(const struct sheet_row *row, const char *filter)
-{
-    const char *const texts[] = {row->label, row->value, row->name, row->other, row->meaning};
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (texts[i] && str_contains_nocase(texts[i], filter))
-            return true;
-    }
-    return false;
-}
-
-/* Keeps the rows that match, under their headings. */
-static struct sheet filtered(struct pool *pool, struct sheet all, const char *filter)
-{
-    struct sheet kept = {0};
-    const struct sheet_row *heading = NULL;
-    for (size_t i = 0; filter && i < all.count; i++) {
-        if (all.rows[i].is_heading) {
-            heading = &all.rows[i];
-        } else if (row_matches(&all.rows[i], filter)) {
-            if (heading)
-                *POOL_APPEND(pool, kept.rows, kept.count) = *heading;
-            heading = NULL;
-            *POOL_APPEND(pool, kept.rows, kept.count) = all.rows[i];
-        }
-    }
-    return filter ? kept : all;
-}
-
 static void search(struct app *app, const char *text)
 {
     struct pool scratch = {0};
@@ -181,7 +142,7 @@ static void end_search(struct app *app, const char *text)
 static void compare_with(struct app *app, size_t index, const char *name)
 {
     (void)name;
-    const struct device *own = selected_node(app).device;
+    const struct device *own = devices_selected(app).device;
     if (!own)
         return;
     app->devices.compared = app->inventory->devices.items[index + (index >= own->id)];
@@ -192,7 +153,7 @@ static void compare_with(struct app *app, size_t index, const char *name)
 static void ask_for_comparison(struct app *app)
 {
     const struct devices *devices = &app->inventory->devices;
-    const struct device *own = selected_node(app).device;
+    const struct device *own = devices_selected(app).device;
     if (!own || devices->count < 2) {
         app_say(app, STYLE_WARNING, own ? "There is no other device." : "Move to a device first.");
         return;
@@ -212,7 +173,7 @@ static void ask_for_comparison(struct app *app)
     pool_free(&scratch);
 }
 
-static bool screen_act(struct app *app, enum action action)
+bool devices_act(struct app *app, enum action action)
 {
     struct devices_view *view = &app->devices;
     if (action == ACTION_SEARCH)
@@ -235,7 +196,7 @@ static bool screen_act(struct app *app, enum action action)
 
 static bool tree_act(struct app *app, enum action action)
 {
-    const struct device *device = selected_node(app).device;
+    const struct device *device = devices_selected(app).device;
     if (scroller_act(&app->devices.tree, action)) {
         app->devices.follows_default = false;
     } else if (action == ACTION_OPEN && device) {
@@ -245,7 +206,7 @@ static bool tree_act(struct app *app, enum action action)
     } else if (action == ACTION_OPEN || action == ACTION_RIGHT) {
         app_focus(app, action == ACTION_OPEN ? PANE_DOCTOR : PANE_PROPERTIES);
     } else {
-        return screen_act(app, action);
+        return devices_act(app, action);
     }
     return true;
 }
@@ -266,170 +227,4 @@ const struct pane tree_pane = {
     .draw = tree_draw,
     .act = tree_act,
     .click = tree_click,
-};
-
-static void draw_property(struct pen *pen, const struct sheet_row *row)
-{
-    int label_width = MIN(pen_room(pen) * 2 / 5, 38);
-    if (row->is_heading) {
-        pen_finish(pen, STYLE_HEADING, row->label);
-        return;
-    }
-    pen->x++;
-    pen_cell(pen, STYLE_TEXT, row->label, label_width - 2);
-    pen->x++;
-    pen_cell(pen, row->failed ? STYLE_ERROR : STYLE_VALUE, row->value,
-             row->other ? pen_room(pen) / 2 - 1 : pen_room(pen));
-    pen->x++;
-    if (row->other)
-        pen_finish(pen, STYLE_NUMBER, row->other);
-}
-
-/* The row in full, since the list cuts long values. */
-static void draw_explanation(struct panel *panel, struct rect area, const struct sheet_row *row)
-{
-    struct pen rule = pen_on(rect_cut_top(&area, 1), 0);
-    pen_format(&rule, STYLE_DIM, "─ %s ", row->name ? row->name : row->label);
-    while (pen_room(&rule))
-        pen_write(&rule, STYLE_BORDER, "─");
-    canvas_paragraph(&area, STYLE_NOTE, row->meaning);
-    canvas_paragraph(&area, STYLE_VALUE,
-                     row->other ? pool_format(panel->pool, "%s\n%s", row->value, row->other)
-                                : row->value);
-}
-
-static void properties_draw(struct app *app, struct panel *panel)
-{
-    struct devices_view *view = &app->devices;
-    struct node node = selected_node(app);
-    struct sheet sheet = {0};
-    if (node.device && view->compared) {
-        sheet = sheet_compare(panel->pool, node.device, view->compared);
-        struct pen pen = pen_on(rect_cut_top(&panel->inside, 1), 0);
-        draw_property(&pen,
-                      &(struct sheet_row){.label = "Esc ends this",
-                                          .value = device_label(panel->pool, node.device),
-                                          .other = device_label(panel->pool, view->compared)});
-    } else if (node.platform) {
-        sheet = node.device ? sheet_of_device(panel->pool, node.device)
-                            : sheet_of_platform(panel->pool, node.platform);
-    }
-    sheet = filtered(panel->pool, sheet, view->filter);
-    if (view->filter)
-        pen_format(&panel->remark, STYLE_NOTE, " %s \"%s\"; Esc shows all ",
-                   sheet.count ? "matching" : "nothing matches", view->filter);
-    int explanation_height =
-        panel->has_focus && panel->inside.height > 7 ? CLAMP(panel->inside.height / 4, 4, 10) : 0;
-    struct rect explanation = rect_cut_bottom(&panel->inside, explanation_height);
-    view->properties.cursor = MAX(view->properties.cursor, 1); /* past the first heading */
-    scroller_fit(&view->properties, sheet.count, panel->inside.height);
-    if (view->properties.cursor == 1 && panel->inside.height > 1)
-        view->properties.top = 0;
-    for (size_t i = view->properties.top; i < sheet.count; i++) {
-        struct pen pen = panel->has_focus ? list_pen(panel, &view->properties, i)
-                                          : pen_on(panel->inside, (int)(i - view->properties.top));
-        draw_property(&pen, &sheet.rows[i]);
-        if (i == view->properties.cursor && explanation_height && !sheet.rows[i].is_heading)
-            draw_explanation(panel, explanation, &sheet.rows[i]);
-    }
-    canvas_scrollbar(panel->frame, view->properties.top, view->properties.height, sheet.count);
-}
-
-static bool properties_act(struct app *app, enum action action)
-{
-    if (action == ACTION_LEFT)
-        app_focus(app, PANE_TREE);
-    return scroller_act(&app->devices.properties, action) || screen_act(app, action);
-}
-
-static void properties_click(struct app *app, int x, int y)
-{
-    (void)x;
-    app->devices.properties.cursor =
-        app->devices.properties.top + (size_t)MAX(y - (app->devices.compared != NULL), 0);
-}
-
-const struct pane properties_pane = {
-    .name = "Properties",
-    .help = "All that the driver tells about the selected device or platform. Below the list stand "
-            "the selected property's name in the "
-            "OpenCL API, what it means for someone who writes kernels, and its whole value.",
-    .draw = properties_draw,
-    .act = properties_act,
-    .click = properties_click,
-};
-
-static const char *doctor_badge(struct app *app)
-{
-    struct findings findings = {0};
-    doctor_findings(app->doctor, &findings);
-    size_t count = findings.count;
-    findings_free(&findings);
-    return count ? pool_format(&app->frame_pool, "(%zu)", count) : "";
-}
-
-static void doctor_draw(struct app *app, struct panel *panel)
-{
-    struct findings findings = {0};
-    struct entry_lines lines = {0};
-    doctor_findings(app->doctor, &findings);
-    for (size_t i = 0; i < findings.count; i++)
-        entry_add_finding(panel, &lines, &findings.items[i]);
-    if (doctor_busy(app->doctor) || !findings.count) {
-        entry_begin(&lines);
-        entry_add_text(panel, &lines, STYLE_DIM, "", STYLE_DIM,
-                       doctor_busy(app->doctor) ? "Still looking…"
-                                                : "Nothing is wrong with this machine's OpenCL.");
-    }
-    entry_list_draw(&app->devices.findings, panel, &lines);
-    findings_free(&findings);
-}
-
-/* Breaks a command so that a shell still takes it as one; its comment gets lines of its own. */
-static const char *pasteable(struct pool *pool, const char *fix, int width)
-{
-    const char *comment = strstr(fix, " # ");
-    struct strings command = text_wrap(
-        pool, str_trim(pool, fix, comment ? (size_t)(comment - fix) : strlen(fix)), width - 2);
-    struct strings remark = text_wrap(pool, comment ? comment + strlen(" # ") : "", width - 2);
-    return pool_format(pool, "%s%s%s", strings_join(pool, &command, " \\\n"), comment ? "\n# " : "",
-                       strings_join(pool, &remark, "\n# "));
-}
-
-static bool doctor_act(struct app *app, enum action action)
-{
-    if (action != ACTION_OPEN)
-        return entry_list_act(&app->devices.findings, action) || screen_act(app, action);
-    struct findings findings = {0};
-    doctor_findings(app->doctor, &findings);
-    if (app->devices.findings.entries.cursor < findings.count) {
-        const struct finding *finding = &findings.items[app->devices.findings.entries.cursor];
-        dialog_text(
-            app, "",
-            pool_format(&findings.pool, "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
-                        place_text(&findings.pool, &finding->place), finding->message,
-                        finding->fix
-                            ? pasteable(&findings.pool, finding->fix, app->arrangement.status.width)
-                            : "No fix is known."),
-            true);
-    }
-    findings_free(&findings);
-    return true;
-}
-
-static void doctor_click(struct app *app, int x, int y)
-{
-    (void)x;
-    entry_list_click(&app->devices.findings, y);
-}
-
-const struct pane doctor_pane = {
-    .name = "Doctor",
-    .help = "Why a device fails or is missing, each with a fix that can be pasted into a shell. "
-            "Nothing on the system is changed. "
-            "`clexplore doctor --report` prints the same for a bug report.",
-    .draw = doctor_draw,
-    .act = doctor_act,
-    .click = doctor_click,
-    .badge = doctor_badge,
 };
