@@ -56,6 +56,8 @@ libcore_a_SOURCES = \
 	src/formats/pnm.c \
 	src/formats/source_file.c \
 	src/formats/source_file.h \
+	src/formats/trace.c \
+	src/formats/trace.h \
 	src/model/buildlog.c \
 	src/model/buildlog.h \
 	src/model/clerror.c \
@@ -120,6 +122,8 @@ libcore_a_SOURCES = \
 	src/model/span.h \
 	src/model/suspect.c \
 	src/model/suspect.h \
+	src/model/timing.c \
+	src/model/timing.h \
 	src/model/type.c \
 	src/model/type.h \
 	src/model/usage.c \
@@ -167,6 +171,8 @@ libengine_a_SOURCES = \
 	src/engine/runner_build.c \
 	src/engine/runner_parts.h \
 	src/engine/runner_run.c \
+	src/engine/sweep.c \
+	src/engine/sweep.h \
 	src/engine/system.c \
 	src/engine/system.h \
 	src/engine/worker.c \
@@ -210,6 +216,7 @@ libscreen_a_SOURCES = \
 	src/views/output.c \
 	src/views/properties.c \
 	src/views/source.c \
+	src/views/sweep.c \
 	src/views/table.c \
 	src/views/table.h \
 	src/views/timing.c \
@@ -231,6 +238,7 @@ clexplore_SOURCES = \
 	src/cli/run.c \
 	src/cli/run_report.c \
 	src/cli/run_report.h \
+	src/cli/sweep.c \
 	src/main.c
 
 clexplore_worker_LDADD = $(CORE_LIBS) $(OPENCL_LIBS)

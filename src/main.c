@@ -31,11 +31,8 @@ static int explore(const struct options *options)
 int main(int argc, char **argv)
 {
     static int (*const commands[COMMAND_ID_COUNT])(const struct options *) = {
-        [COMMAND_EXPLORE] = explore,
-        [COMMAND_LIST] = cli_list,
-        [COMMAND_DOCTOR] = cli_doctor,
-        [COMMAND_KERNELS] = cli_kernels,
-        [COMMAND_RUN] = cli_run};
+        [COMMAND_EXPLORE] = explore,     [COMMAND_LIST] = cli_list, [COMMAND_DOCTOR] = cli_doctor,
+        [COMMAND_KERNELS] = cli_kernels, [COMMAND_RUN] = cli_run,   [COMMAND_SWEEP] = cli_sweep};
     struct options options;
     struct findings findings = {0};
     int code = EXIT_FINE;

@@ -127,6 +127,8 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_findings(stderr, findings);
     else if (options->command == COMMAND_LIST || options->command == COMMAND_DOCTOR)
         console_print_json(json_pack("{s[]}", "devices"), findings);
+    else if (options->command == COMMAND_SWEEP)
+        console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
     else if (options->command == COMMAND_KERNELS)
         console_print_json(json_pack("{s[]}", "kernels"), findings);
     else if (options_want_all_devices(options))
@@ -135,4 +137,16 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{sb sn ss ss s[] s{}}", "ok", false, "device", "log", "",
                                      "output", "", "steps", "buffers"),
                            findings);
+}
+
+int console_exit_code(const struct findings *findings, bool lacks_device)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].kind == FINDING_INPUT &&
+            findings->items[i].severity == SEVERITY_ERROR)
+            return EXIT_BAD_INPUT;
+    }
+    if (lacks_device)
+        return EXIT_NO_DEVICE;
+    return findings_first_error(findings) ? EXIT_KERNEL_FAILED : EXIT_FINE;
 }

@@ -41,9 +41,13 @@ void console_print_json(json_t *root, const struct findings *findings);
 /* Reports findings when there is nothing else to report, in the shape of the command's JSON. */
 void console_print_failure(const struct options *options, const struct findings *findings);
 
+/* Bad input comes before a missing device, and that before a failed kernel. */
+int console_exit_code(const struct findings *findings, bool lacks_device);
+
 int cli_list(const struct options *options);
 int cli_doctor(const struct options *options);
 int cli_kernels(const struct options *options);
+int cli_sweep(const struct options *options);
 int cli_run(const struct options *options);
 
 #endif

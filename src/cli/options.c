@@ -9,8 +9,8 @@
 #include <string.h>
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNNING (FOR(EXPLORE) | FOR(RUN))
-#define REPORTING (FOR(LIST) | FOR(DOCTOR) | FOR(KERNELS) | FOR(RUN))
+#define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP))
+#define REPORTING (FOR(LIST) | FOR(DOCTOR) | FOR(KERNELS) | FOR(RUN) | FOR(SWEEP))
 
 enum { MOST_REPEATS = 1000000, LONGEST_TIMEOUT = 1000000 };
 
@@ -28,6 +28,9 @@ static const struct {
      "  clexplore run vector-add --print output\n  clexplore run saxpy.cl -s n=1000 -s x.fill=i -s "
      "'y.expect=alpha*x[i]+y[i]'\n"
      "  clexplore run reduce.cl -g 4096 -l 64 --check\n  clexplore run stream -d all --json\n"},
+    {"sweep", "WHAT [options]", "time every local size, or other values",
+     "  clexplore sweep grid-add\n  clexplore sweep tiled.cl --over TILE=4,8,16 --over "
+     "n=256,512\n"},
 };
 
 static const struct option_info {
@@ -54,10 +57,14 @@ static const struct option_info {
     [OPTION_REPEAT] = {"repeat", 0, RUNNING, "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, RUNNING, "SECONDS",
                         "the deadline for each launch (default 10)"},
-    [OPTION_CHECK] = {"check", 0, RUNNING, NULL, "also run under Oclgrind, to find races and more"},
+    [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
+                      "also run under Oclgrind, to find races and more"},
     [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL,
                          "skip the passes that look for stray accesses"},
     [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment"},
+    [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format"},
+    [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
+                     "the values to try; repeat it for more keys"},
     [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},
     [OPTION_REPORT] = {"report", 0, FOR(DOCTOR), NULL, "Markdown for a bug report"},
     [OPTION_THEME] = {"theme", 0, FOR(EXPLORE), "NAME",
@@ -148,11 +155,12 @@ static void read_operands(const struct strings *operands, bool may_name_command,
         findings_suggest(findings, strchr(operands->items[next], '=')
                                        ? "to set a value, put -s before it"
                                        : "--help shows the usage");
-    } else if (options->command == COMMAND_RUN && !options->what &&
+    } else if (options->command >= COMMAND_RUN && !options->what &&
                !options_get(options, OPTION_HELP)) {
         findings_refuse(findings, NOWHERE,
-                        "run needs a kernel source, an experiment or a bundled name");
-        findings_fix(findings, "try `clexplore run vector-add`");
+                        "%s needs a kernel source, an experiment or a bundled name",
+                        commands[options->command].name);
+        findings_fix(findings, "try `clexplore %s vector-add`", commands[options->command].name);
     }
 }
 
@@ -286,19 +294,6 @@ static void apply_build_options(struct pool *pool, const struct options *options
                                           experiment->folder));
 }
 
-static void set_for_all_steps(struct experiment *experiment, const char *key, const char *value)
-{
-    bool has_steps = false;
-    for (size_t i = 0; value && i < experiment->count; i++) {
-        if (experiment->sections[i].kind == SECTION_STEP) {
-            experiment_set(experiment, STEP_KEY(experiment->sections[i].name, key), value);
-            has_steps = true;
-        }
-    }
-    if (value && !has_steps)
-        experiment_set(experiment, STEP_KEY("", key), value);
-}
-
 static size_t count_steps(const struct experiment *experiment)
 {
     size_t count = 0;
@@ -328,7 +323,7 @@ bool options_open_experiment(const struct options *options, struct experiment *o
     if (options_get(options, OPTION_KERNEL))
         choose_kernel(out, options_get(options, OPTION_KERNEL), findings);
     for (enum option_id id = OPTION_GLOBAL; id <= OPTION_OFFSET; id++)
-        set_for_all_steps(out, table[id].name, options_get(options, id));
+        experiment_set_for_all_steps(out, table[id].name, options_get(options, id));
     apply_build_options(&scratch, options, out, findings);
     for (size_t i = 0; i < options->given[OPTION_SET].count; i++)
         experiment_assign(out, options->given[OPTION_SET].items[i], findings);

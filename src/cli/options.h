@@ -12,6 +12,7 @@ enum command_id {
     COMMAND_DOCTOR,
     COMMAND_KERNELS,
     COMMAND_RUN,
+    COMMAND_SWEEP,
     COMMAND_ID_COUNT
 };
 
@@ -32,6 +33,8 @@ enum option_id {
     OPTION_CHECK,
     OPTION_NO_GUARD,
     OPTION_SAVE,
+    OPTION_TRACE,
+    OPTION_OVER,
     OPTION_ALL,
     OPTION_REPORT,
     OPTION_THEME,

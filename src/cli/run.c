@@ -8,6 +8,7 @@
 #include "formats/data.h"
 #include "formats/experiment_file.h"
 #include "formats/source_file.h"
+#include "formats/trace.h"
 
 #include <string.h>
 
@@ -68,17 +69,18 @@ static void deliver_buffers(struct session *session, const struct runner *runner
     }
 }
 
-static bool has_input_error(const struct findings *findings)
+static void deliver_trace(struct session *session, const struct runner *runner, const char *path)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].kind == FINDING_INPUT &&
-            findings->items[i].severity == SEVERITY_ERROR)
-            return true;
-    }
-    return false;
+    const struct outcome *outcome = runner->outcome;
+    if (is_code(session, &runner->source, path))
+        findings_refuse(&session->findings, NOWHERE,
+                        "--trace would overwrite %s, which this run is made from", path);
+    else
+        trace_write(path, runner->device->name, &outcome->plan, &outcome->result,
+                    &session->findings);
 }
 
-/* What the options ask for beyond the run itself: --check, --print, --dump and --save. */
+/* What the options ask for beyond the run itself: --check, --print, --dump, --trace and --save. */
 static void follow_up(struct session *session, struct runner *runner)
 {
     if (options_get(session->options, OPTION_CHECK) && runner_has_launched(runner)) {
@@ -94,8 +96,10 @@ static void follow_up(struct session *session, struct runner *runner)
         return;
     if (runner->outcome_is_current)
         deliver_buffers(session, runner);
+    if (runner->outcome_is_current && options_get(session->options, OPTION_TRACE))
+        deliver_trace(session, runner, options_get(session->options, OPTION_TRACE));
     const char *path = options_get(session->options, OPTION_SAVE);
-    if (path && !has_input_error(&runner->findings))
+    if (path && console_exit_code(&runner->findings, false) != EXIT_BAD_INPUT)
         runner_save(runner, &session->experiment, path, &session->findings);
 }
 
@@ -225,11 +229,7 @@ int cli_run(const struct options *options)
     } else {
         console_print_failure(options, &session.findings);
     }
-    int code = findings_first_error(&session.findings) ? EXIT_KERNEL_FAILED : EXIT_FINE;
-    if (session.lacks_device)
-        code = EXIT_NO_DEVICE;
-    if (has_input_error(&session.findings))
-        code = EXIT_BAD_INPUT;
+    int code = console_exit_code(&session.findings, session.lacks_device);
     experiment_free(&session.experiment);
     findings_free(&session.findings);
     pool_free(&session.pool);

@@ -10,7 +10,13 @@ static const struct outcome *current(const struct runner *runner)
     return runner->outcome_is_current ? runner->outcome : NULL;
 }
 
-static void print_step(const struct outcome *outcome, size_t index)
+static const struct kernel *kernel_of(const struct runner *runner, const struct plan_step *step)
+{
+    return program_kernel(&runner->good->program, kernel_shown_name(step->kernel));
+}
+
+static void print_step(struct pool *pool, const struct runner *runner,
+                       const struct outcome *outcome, size_t index)
 {
     const struct plan_step *step = &outcome->plan.steps[index];
     const struct ndrange *range = &step->range;
@@ -30,6 +36,10 @@ static void print_step(const struct outcome *outcome, size_t index)
                   units_time(figures.median).text, units_time(figures.min).text, figures.runs,
                   plural(figures.runs), outcome->result.host_clock ? " by the host's clock" : "",
                   *rates.text ? "  " : "", rates.text);
+    console_print(stdout, "         first %s, spread %s\n         %s\n",
+                  units_time(outcome->result.timings[index].first).text,
+                  units_time(figures.spread).text,
+                  kernel_limits_text(pool, kernel_of(runner, step)));
 }
 
 static void print_params(struct pool *pool, const struct plan *plan)
@@ -120,7 +130,7 @@ void run_report_text(const struct runner *runner, const struct strings *printed)
                       units_time(runner->good->program.build_ns).text);
         print_params(&scratch, &outcome->plan);
         for (size_t i = 0; i < outcome->plan.step_count; i++)
-            print_step(outcome, i);
+            print_step(&scratch, runner, outcome, i);
         print_transfers(outcome);
         for (size_t i = 0; i < outcome->plan.buffer_count; i++)
             print_buffer(&scratch, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
@@ -131,7 +141,7 @@ void run_report_text(const struct runner *runner, const struct strings *printed)
     pool_free(&scratch);
 }
 
-static json_t *step_json(const struct outcome *outcome, size_t index)
+static json_t *step_json(const struct runner *runner, const struct outcome *outcome, size_t index)
 {
     const struct plan_step *step = &outcome->plan.steps[index];
     const struct ndrange *range = &step->range;
@@ -141,12 +151,18 @@ static json_t *step_json(const struct outcome *outcome, size_t index)
         json_sizes(range->global.extent, range->global.rank), "local",
         range->local.rank ? json_sizes(range->local.extent, range->local.rank) : json_null(),
         "offset", json_sizes(range->offset, range->global.rank), "time_ns");
+    const struct kernel *kernel = kernel_of(runner, step);
+    json_object_set_new(object, "group_limit", json_count(kernel->group_limit));
+    json_object_set_new(object, "preferred_multiple", json_count(kernel->preferred_multiple));
+    json_object_set_new(object, "local_bytes", json_count(kernel->local_bytes));
+    json_object_set_new(object, "private_bytes", json_count(kernel->private_bytes));
     if (index >= outcome->result.timing_count)
         return object;
     const struct timing *timing = &outcome->result.timings[index];
     struct timing_figures figures = timing_figures(timing);
     json_object_set_new(object, "time_ns",
-                        json_pack("{so so so so so ss}", "first", json_count(timing->first), "min",
+                        json_pack("{so so so so so so ss}", "first", json_count(timing->first),
+                                  "spread", json_count(figures.spread), "min",
                                   json_count(figures.min), "median", json_count(figures.median),
                                   "max", json_count(figures.max), "runs", json_count(figures.runs),
                                   "clock", outcome->result.host_clock ? "host" : "device"));
@@ -222,7 +238,7 @@ json_t *run_report_json(const struct runner *runner, const struct strings *print
     json_t *steps = json_array();
     json_t *buffers = json_object();
     for (size_t i = 0; outcome && i < outcome->plan.step_count; i++)
-        json_array_append_new(steps, step_json(outcome, i));
+        json_array_append_new(steps, step_json(runner, outcome, i));
     for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
         const char *name = outcome->plan.buffers[i].name;
         json_object_set_new(buffers, text_valid(&scratch, name),

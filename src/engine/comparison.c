@@ -8,9 +8,6 @@
 
 enum { MOST_SIMULATED_ITEMS = 1 << 17, ELEMENTS_PER_TURN = 1 << 15 };
 
-/* Devices may fuse, reorder and approximate, so they get more room than `expect` gives. */
-enum { ROUNDING_FACTOR = 10 };
-
 static void notify(const struct comparison *comparison)
 {
     if (comparison->changed)
@@ -40,18 +37,6 @@ static struct contents_view counterpart(const struct runner *runner,
     bool alike = buffer && plan_buffer_has_contents(buffer) && buffer->count == model->count &&
                  buffer->type.component_count == model->type.component_count;
     return alike ? contents_view(buffer, runner->outcome->memory.bytes) : (struct contents_view){0};
-}
-
-static bool differs(const struct contents_view *a, const struct contents_view *b, size_t index,
-                    size_t component)
-{
-    const struct type *first = &a->buffer->type;
-    const struct type *second = &b->buffer->type;
-    double rounding = MAX(scalars[first->components[component].scalar].tolerance,
-                          scalars[second->components[component].scalar].tolerance);
-    return !scalar_close(type_load(second, b->after, index, component),
-                         type_load(first, a->after, index, component),
-                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding));
 }
 
 static void report_difference(struct comparison *comparison, const struct plan_buffer *buffer)
@@ -97,7 +82,7 @@ static void compare_element(struct comparison *comparison, const struct contents
         for (size_t c = 0; views[r].buffer && views[r].buffer != model->buffer &&
                            c < model->buffer->type.component_count;
              c++) {
-            if (!differs(model, &views[r], index, c))
+            if (!contents_disagree(model, &views[r], index, c))
                 continue;
             if (!counted && !comparison->differing++) {
                 comparison->first_differing = index;

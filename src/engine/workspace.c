@@ -58,6 +58,7 @@ static void start(struct workspace *workspace, bool build_only, bool force_build
 static bool is_inspecting(const struct workspace *workspace)
 {
     return (workspace->checker && workspace->checker->busy) ||
+           (workspace->sweep && workspace->sweep->busy) ||
            (workspace->comparison && workspace->comparison->busy);
 }
 
@@ -77,7 +78,13 @@ static void note_outcome(struct workspace *workspace)
     if (workspace->is_stale) {
         memset(workspace->trends, 0, steps * sizeof *workspace->trends);
         workspace->runs = 0;
+        workspace->previous = workspace->latest;
     }
+    workspace->latest.count = MIN(result->timing_count, WORKSPACE_MARKED_STEPS);
+    for (size_t i = 0; i < workspace->latest.count; i++)
+        workspace->latest.items[i] = (struct mark){
+            label_format("%s", plan_step_name(&workspace->runner->outcome->plan.steps[i])),
+            timing_figures(&result->timings[i])};
     for (size_t i = 0; i < result->timing_count; i++) {
         struct trend *trend = &workspace->trends[i];
         if (trend->count == WORKSPACE_TREND_LENGTH)
@@ -130,6 +137,8 @@ static void drop_inspections(struct workspace *workspace)
 {
     checker_free(workspace->checker);
     comparison_free(workspace->comparison);
+    sweep_free(workspace->sweep);
+    workspace->sweep = NULL;
     workspace->checker = NULL;
     workspace->comparison = NULL;
 }
@@ -320,10 +329,40 @@ void workspace_compare(struct workspace *workspace)
                                              &workspace->options, on_inspection, workspace);
 }
 
+void workspace_sweep(struct workspace *workspace, const struct strings *over)
+{
+    struct run_options options = workspace->options;
+    options.tolerate_unused = false; /* or a misspelt key would sweep nothing */
+    sweep_free(workspace->sweep);
+    workspace->sweep =
+        workspace->runner
+            ? sweep_start(workspace->inventory, workspace->runner->device, &workspace->experiment,
+                          over, &options, on_inspection, workspace)
+            : NULL;
+}
+
+void workspace_toggle_pin(struct workspace *workspace)
+{
+    workspace->pinned = workspace->pinned.count ? (struct marks){0} : workspace->latest;
+}
+
+const struct timing_figures *workspace_baseline(const struct workspace *workspace,
+                                                const struct plan_step *step)
+{
+    const struct marks *marks = workspace->pinned.count ? &workspace->pinned : &workspace->previous;
+    for (size_t i = 0; i < marks->count; i++) {
+        if (str_equal(marks->items[i].step.text, plan_step_name(step)))
+            return &marks->items[i].time;
+    }
+    return NULL;
+}
+
 bool workspace_cancel(struct workspace *workspace)
 {
     bool was_running = workspace->runner && workspace->runner->busy;
     bool was_working = was_running || workspace->is_live || is_inspecting(workspace);
+    if (workspace->sweep)
+        sweep_stop(workspace->sweep);
     if (is_inspecting(workspace))
         drop_inspections(workspace);
     if (was_running)
@@ -338,6 +377,8 @@ const char *workspace_activity(struct pool *pool, const struct workspace *worksp
     const struct runner *runner = workspace->runner;
     if (workspace->checker && workspace->checker->busy)
         return "checking under Oclgrind";
+    if (workspace->sweep && workspace->sweep->busy)
+        return "sweeping";
     if (workspace->comparison && workspace->comparison->busy)
         return pool_format(pool, "running on device %zu of %zu",
                            MAX(workspace->comparison->runner_count, 1),

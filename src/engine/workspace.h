@@ -5,8 +5,9 @@
 
 #include "engine/checker.h"
 #include "engine/comparison.h"
+#include "engine/sweep.h"
 
-enum { WORKSPACE_UNDO_DEPTH = 200, WORKSPACE_TREND_LENGTH = 120 };
+enum { WORKSPACE_UNDO_DEPTH = 200, WORKSPACE_TREND_LENGTH = 120, WORKSPACE_MARKED_STEPS = 32 };
 
 struct history {
     struct experiment items[WORKSPACE_UNDO_DEPTH];
@@ -24,6 +25,15 @@ struct trend {
     size_t count;
 };
 
+/* The steps' times in one run, to compare later runs with. */
+struct marks {
+    struct mark {
+        struct label step;
+        struct timing_figures time;
+    } items[WORKSPACE_MARKED_STEPS];
+    size_t count;
+};
+
 struct workspace {
     /* For others to read. */
     struct experiment experiment;
@@ -32,8 +42,10 @@ struct workspace {
     struct runner *runner;    /* NULL until there is a device */
     struct checker *checker;  /* NULL unless this experiment was checked */
     struct comparison *comparison; /* likewise */
-    struct trend *trends;          /* one per step of the runner's outcome */
-    size_t runs;                   /* since the last change */
+    struct sweep *sweep;           /* likewise */
+    struct marks latest, previous, pinned;
+    struct trend *trends; /* one per step of the runner's outcome */
+    size_t runs;          /* since the last change */
     bool is_live;
     bool is_stale;      /* the outcome is not that of the experiment and its files as they are */
     const char *notice; /* something that happened by itself; whoever shows it clears it */
@@ -77,6 +89,13 @@ void workspace_rebuild(struct workspace *workspace);
 void workspace_set_live(struct workspace *workspace, bool live);
 void workspace_check(struct workspace *workspace);
 void workspace_compare(struct workspace *workspace);
+
+void workspace_sweep(struct workspace *workspace, const struct strings *over);
+void workspace_toggle_pin(struct workspace *workspace);
+
+/* The step's time in the pinned run, or else before the last edit; NULL if there is neither. */
+const struct timing_figures *workspace_baseline(const struct workspace *workspace,
+                                                const struct plan_step *step);
 
 /* Stops all work and live mode. Returns whether there was any. */
 bool workspace_cancel(struct workspace *workspace);

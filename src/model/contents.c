@@ -97,6 +97,35 @@ bool contents_mismatch(const struct contents_view *view, size_t index, size_t co
                          type_load(type, view->expected, index, component), tolerance);
 }
 
+bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
+                       size_t component)
+{
+    /* Devices may fuse, reorder and approximate, so they get more room than `expect` gives. */
+    enum { ROUNDING_FACTOR = 10 };
+    const struct type *first = &a->buffer->type;
+    const struct type *second = &b->buffer->type;
+    double rounding = MAX(scalars[first->components[component].scalar].tolerance,
+                          scalars[second->components[component].scalar].tolerance);
+    return !scalar_close(type_load(second, b->after, index, component),
+                         type_load(first, a->after, index, component),
+                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding));
+}
+
+size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b)
+{
+    const struct plan_buffer *buffer = a->buffer;
+    if (type_same_layout(&buffer->type, &b->buffer->type) &&
+        memcmp(a->after, b->after, plan_buffer_bytes(buffer)) == 0)
+        return buffer->count;
+    for (size_t i = 0; i < buffer->count; i++) {
+        for (size_t c = 0; c < buffer->type.component_count; c++) {
+            if (contents_disagree(a, b, i, c))
+                return i;
+        }
+    }
+    return buffer->count;
+}
+
 static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
 {
     const struct type *type = &view->buffer->type;

@@ -23,6 +23,14 @@ bool contents_mismatch(const struct contents_view *view, size_t index, size_t co
 bool contents_element_changed(const struct contents_view *view, size_t index);
 bool contents_element_mismatch(const struct contents_view *view, size_t index);
 
+/* Whether two runs' values of a buffer differ beyond rounding. Its count and components must be the
+ * same. */
+bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
+                       size_t component);
+
+/* The first element at which they do, or else the count. */
+size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b);
+
 struct summary contents_summarise(const struct contents_view *view);
 
 /* "out[5]", or "out[37] (row 1, col 5)" in a buffer with rows. */

@@ -357,3 +357,16 @@ void experiment_locate(const struct experiment *experiment, struct findings *fin
     }
     pool_free(&scratch);
 }
+
+void experiment_set_for_all_steps(struct experiment *experiment, const char *key, const char *value)
+{
+    bool has_steps = false;
+    for (size_t i = 0; value && i < experiment->count; i++) {
+        if (experiment->sections[i].kind == SECTION_STEP) {
+            experiment_set(experiment, STEP_KEY(experiment->sections[i].name, key), value);
+            has_steps = true;
+        }
+    }
+    if (value && !has_steps)
+        experiment_set(experiment, STEP_KEY("", key), value);
+}

@@ -84,6 +84,9 @@ const char *experiment_get(const struct experiment *experiment, struct address a
 /* Copies the value, and takes out the keys that conflict with this one. NULL unsets. */
 void experiment_set(struct experiment *experiment, struct address address, const char *value);
 
+void experiment_set_for_all_steps(struct experiment *experiment, const char *key,
+                                  const char *value);
+
 /* The key that gives a buffer's size: shape if that is set, or else count. */
 struct address buffer_size_key(const struct experiment *experiment, const char *buffer);
 

@@ -24,6 +24,14 @@ struct strings program_kernel_names(struct pool *pool, const struct program *pro
     return names;
 }
 
+const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel)
+{
+    return pool_format(pool, "groups up to %zu, best in %zus; local %s, private %s",
+                       kernel->group_limit, kernel->preferred_multiple,
+                       units_bytes(kernel->local_bytes).text,
+                       units_bytes(kernel->private_bytes).text);
+}
+
 void program_free(struct program *program)
 {
     pool_free(&program->pool);

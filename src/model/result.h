@@ -5,6 +5,7 @@
 
 #include "model/finding.h"
 #include "model/plan.h"
+#include "model/timing.h"
 
 /* Counts are of elements. Each `first_` is valid only if its count is not 0. */
 struct summary {
@@ -24,17 +25,6 @@ struct command {
     const char *call; /* the OpenCL function that did it */
     uint64_t queued, submit, start, end;
     bool by_host; /* timed by the host's clock, for want of an event or of a real device clock */
-};
-
-struct timing {
-    uint64_t first;
-    uint64_t *warm; /* the later launches, in order */
-    size_t warm_count;
-};
-
-struct timing_figures {
-    uint64_t min, median, max;
-    size_t runs;
 };
 
 /* Accesses on one side of a buffer, outside it. Offsets are in bytes from its start. */
@@ -62,8 +52,8 @@ struct result {
     struct findings findings;
 };
 
-/* Of the warm launches, or of the first if there was no other. */
-struct timing_figures timing_figures(const struct timing *timing);
+/* "write a", or a step's name. */
+const char *command_name(struct pool *pool, const struct plan *plan, const struct command *command);
 const char *command_kind_name(enum command_kind kind);
 void result_free(struct result *result);
 

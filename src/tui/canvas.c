@@ -11,7 +11,7 @@ enum { TAB_STOP = 4 };
 
 /* Each sign that the screens use, followed by its stand-in where there is only ASCII. */
 static const char ascii_twins[] =
-    "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-";
+    "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-";
 
 static struct {
     int x, y;

@@ -3,7 +3,8 @@
 #define IN(pane) (1U << PANE_##pane)
 #define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR))
 #define KERNELS (IN(LIBRARY) | IN(PREVIEW))
-#define WORKBENCH (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT))
+#define WORKBENCH                                                                                  \
+    (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(SWEEP))
 #define EVERYWHERE (DEVICES | KERNELS | WORKBENCH)
 
 /* clang-format off */
@@ -32,6 +33,9 @@ const struct key_binding key_bindings[] = {
     {ACTION_OPEN, {INPUT_ENTER}, IN(LOG), 9, "show", "show the source line, the cell or the field"},
     {ACTION_SEARCH, {'/'}, IN(SOURCE), 5, "search", "go to the next line with a text"},
 
+    {ACTION_PIN, {'p'}, IN(TIMING), 8, "pin", "compare later runs with this one, or stop doing so"},
+    {ACTION_OPEN, {INPUT_ENTER}, IN(SWEEP), 9, "adopt", "adopt the fastest variant"},
+
     {ACTION_RUN, {'r'}, WORKBENCH, 9, "run", "run it"},
     {ACTION_LIVE, {' '}, WORKBENCH, 8, "live", "keep running, and follow each edit"},
     {ACTION_EDIT, {'e'}, WORKBENCH, 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it"},
@@ -40,6 +44,7 @@ const struct key_binding key_bindings[] = {
     {ACTION_BUILD, {'b'}, WORKBENCH, 2, "build", "build again"},
     {ACTION_CHECK, {'c'}, WORKBENCH, 3, "check", "look for races and more, under Oclgrind"},
     {ACTION_ALL_DEVICES, {'a'}, WORKBENCH, 3, "all devices", "run on every device and compare"},
+    {ACTION_SWEEP, {'W'}, WORKBENCH, 3, "sweep", "time every local size, or any list of values"},
     {ACTION_UNDO, {'u'}, WORKBENCH, 3, "undo", "undo the last edit"},
     {ACTION_REDO, {'U', CONTROL('r')}, WORKBENCH, 0, "redo", "redo it"},
     {ACTION_SET, {':'}, WORKBENCH, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3"},

@@ -20,6 +20,7 @@ enum pane_id {
     PANE_LOG,
     PANE_SOURCE,
     PANE_OUTPUT,
+    PANE_SWEEP,
     PANE_COUNT
 };
 
@@ -59,6 +60,8 @@ enum action {
     ACTION_SAVE_AS,
     ACTION_CHECK,
     ACTION_ALL_DEVICES,
+    ACTION_SWEEP,
+    ACTION_PIN,
     ACTION_UNDO,
     ACTION_REDO,
     ACTION_SET,

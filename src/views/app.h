@@ -30,7 +30,7 @@ struct pane {
 };
 
 extern const struct pane tree_pane, properties_pane, doctor_pane, library_pane, preview_pane,
-    form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane;
+    form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane, sweep_pane;
 extern const struct pane *const panes[PANE_COUNT];
 
 /* Entries of several lines each, with a cursor on one of them. */
@@ -146,7 +146,7 @@ struct app {
     struct kernels_view kernels;
     struct form_view form;
     struct buffer_view buffer;
-    struct scroller timing;
+    struct scroller timing, sweep;
     struct entry_list log;
     struct source_view source;
     struct code_view output;
@@ -213,6 +213,7 @@ void dialog_draw(struct app *app, struct rect screen);
 void complete_path(struct field *field, const char *folder);
 
 /* What the panes offer to others. */
+void sweep_ask(struct app *app);
 int tree_rows(const struct app *app);
 int timing_rows(const struct app *app, bool in_full);
 void library_show_folder(struct app *app, const char *folder);

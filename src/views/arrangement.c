@@ -45,6 +45,8 @@ static void arrange_workbench(struct arrangement *out, const struct wishes *wish
                               struct rect body, bool large)
 {
     unsigned texts = 1U << PANE_LOG | 1U << PANE_OUTPUT;
+    if (wishes->has_sweep || wishes->focus == PANE_SWEEP)
+        texts |= 1U << PANE_SWEEP;
     if (large) {
         struct rect column = rect_cut_left(&body, MAX(body.width * 2 / 5, 52));
         place(out, PANE_SOURCE, rect_cut_bottom(&column, column.height * 9 / 20));

@@ -32,8 +32,8 @@ static bool open_table(const struct app *app, struct table *table)
         return false;
     table->contents = outcome_view(outcome, table->index);
     table->summary = &outcome->result.summaries[table->index];
-    table->lanes = table->contents.buffer->type.component_count;
-    table->cells = table->contents.buffer->count * table->lanes;
+    table->lanes = outcome->plan.buffers[table->index].type.component_count;
+    table->cells = outcome->plan.buffers[table->index].count * table->lanes;
     table->format = view->format                                   ? view->format
                     : outcome_reads_as_text(outcome, table->index) ? CELLS_TEXT
                                                                    : CELLS_DECIMAL;

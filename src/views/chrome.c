@@ -230,6 +230,7 @@ void app_draw(struct app *app)
     app->hotspot_count = 0;
     app->hint = NULL;
     struct rect screen = canvas_begin();
+    app->wishes.has_sweep = app->workspace && app->workspace->sweep;
     app->wishes.tree_rows = tree_rows(app);
     app->wishes.timing_rows = timing_rows(app, screen.height >= ROOMY_HEIGHT);
     app->arrangement = arrange(screen, &app->wishes);

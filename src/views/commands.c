@@ -5,7 +5,7 @@
 
 const struct pane *const panes[PANE_COUNT] = {
     &tree_pane,   &properties_pane, &doctor_pane, &library_pane, &preview_pane, &form_pane,
-    &buffer_pane, &timing_pane,     &log_pane,    &source_pane,  &output_pane};
+    &buffer_pane, &timing_pane,     &log_pane,    &source_pane,  &output_pane,  &sweep_pane};
 
 void app_say(struct app *app, enum style style, const char *format, ...)
 {
@@ -74,7 +74,8 @@ static void next_pane(struct app *app, int direction)
     enum pane_id pane = app->wishes.focus;
     do
         pane = (enum pane_id)(((int)pane + PANE_COUNT + direction) % PANE_COUNT);
-    while (screen_of(pane) != screen_of(app->wishes.focus));
+    while (screen_of(pane) != screen_of(app->wishes.focus) ||
+           (pane == PANE_SWEEP && !app->wishes.has_sweep));
     app_focus(app, pane);
 }
 
@@ -138,6 +139,9 @@ static void act_on_workspace(struct app *app, enum action action)
         break;
     case ACTION_LIVE:
         workspace_set_live(workspace, !workspace->is_live);
+        break;
+    case ACTION_SWEEP:
+        sweep_ask(app);
         break;
     case ACTION_BUILD:
         workspace_rebuild(workspace);

@@ -1,10 +1,25 @@
-/* The times of the last run: each kernel, and each transfer. */
+/* The times of the last run: each kernel's figures, and the pass as a timeline. */
 #include "views/widgets.h"
 
-enum { TIME_WIDTH = 8 };
+enum { TIME_WIDTH = 8, DETAIL_LINES = 4, MOST_BINS = 40 };
 
 static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE_KERNEL,
                                                               STYLE_READ};
+
+/* Lines are drawn in order; those outside the window get a pen that draws nothing. */
+struct page {
+    const struct workspace *workspace;
+    const struct outcome *outcome;
+    struct pool *pool;
+    struct rect area;
+    int row;
+    int name_width;
+};
+
+static struct pen next_line(struct page *page)
+{
+    return pen_on(page->area, page->row++);
+}
 
 static const struct outcome *timed_outcome(const struct app *app)
 {
@@ -18,149 +33,207 @@ int timing_rows(const struct app *app, bool in_full)
     const struct outcome *outcome = timed_outcome(app);
     if (!outcome)
         return 3;
-    size_t moves = outcome->result.command_count -
-                   MIN(outcome->result.command_count, outcome->plan.step_count);
-    return (int)MIN(outcome->plan.step_count +
-                        (in_full || moves < 3 ? moves : 3 - (outcome->plan.step_count > 1)),
+    size_t steps = outcome->plan.step_count;
+    size_t details = app->wishes.focus == PANE_TIMING ? steps * DETAIL_LINES : 0;
+    return (int)MIN(steps + details +
+                        (in_full ? outcome->result.command_count + 1 : 2U + (steps == 1)),
                     INT16_MAX);
 }
 
-static void draw_step(const struct app *app, struct pen *pen, const struct outcome *outcome,
-                      size_t index, int name_width)
+static void draw_step(struct page *page, size_t index, bool with_change)
 {
-    const struct plan_step *step = &outcome->plan.steps[index];
-    const struct timing *timing = &outcome->result.timings[index];
+    const struct plan_step *step = &page->outcome->plan.steps[index];
+    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct timing_figures *before =
+        with_change ? workspace_baseline(page->workspace, step) : NULL;
+    const struct trend *trend = &page->workspace->trends[index];
     struct timing_figures figures = timing_figures(timing);
     struct label rates = outcome_rates(step, figures.median);
-    struct label least = label_format("  min %s", units_time(figures.min).text);
-    const struct trend *trend = &app->workspace->trends[index];
-    pen_cell(pen, STYLE_KERNEL, plan_step_name(step), name_width);
-    pen_cell_right(pen, STYLE_HEADING, units_time(figures.median).text, TIME_WIDTH);
+    struct label remark = before ? timing_change_text(&figures, before)
+                                 : label_format("min %s", units_time(figures.min).text);
+    enum style style = !before || !timing_differs(&figures, before) ? STYLE_DIM
+                       : figures.median < before->median            ? STYLE_GOOD
+                                                                    : STYLE_WARNING;
+    struct pen pen = next_line(page);
+    pen_cell(&pen, STYLE_KERNEL, plan_step_name(step), page->name_width);
+    pen_cell_right(&pen, STYLE_HEADING, units_time(figures.median).text, TIME_WIDTH);
     if (*rates.text)
-        pen_format(pen, STYLE_GOOD, "  %s", rates.text);
-    if (text_width(least.text) <= pen_room(pen))
-        pen_cell(pen, STYLE_DIM, least.text, MIN(pen_room(pen), 13));
-    pen->x++;
+        pen_format(&pen, STYLE_GOOD, "  %s", rates.text);
+    if (text_width(remark.text) + 2 <= pen_room(&pen))
+        pen_format(&pen, style, "  %-11s", remark.text);
+    pen.x++;
     if (trend->count > 1)
-        pen_sparkline(pen, STYLE_KERNEL, trend->medians, trend->count);
+        pen_sparkline(&pen, STYLE_KERNEL, trend->medians, trend->count);
     else
-        pen_sparkline(pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, 40));
+        pen_sparkline(&pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, MOST_BINS));
 }
 
-static const char *transfer_name(struct pool *pool, const struct outcome *outcome,
-                                 const struct command *command)
+static void draw_note(struct page *page, const char *text)
 {
-    return pool_format(pool, "%s %s", command_kind_name(command->kind),
-                       outcome->plan.buffers[command->index].name);
+    struct pen pen = next_line(page);
+    pen.x++;
+    pen_finish(&pen, STYLE_TEXT, text);
 }
 
-static void draw_transfer(struct pool *pool, struct pen *pen, const struct outcome *outcome,
-                          const struct command *command, int name_width)
+static void draw_details(struct page *page, size_t index)
 {
-    enum { CALL_WIDTH = 22 };
-    uint64_t longest = 1;
-    for (size_t i = 0; i < outcome->result.command_count; i++)
-        longest = MAX(longest, outcome->result.commands[i].end - outcome->result.commands[i].start);
-    pen_cell(pen, command_styles[command->kind], transfer_name(pool, outcome, command), name_width);
-    pen_cell_right(pen, STYLE_TEXT, units_time(command->end - command->start).text, TIME_WIDTH);
-    pen->x += 2;
-    if (pen_room(pen) > CALL_WIDTH + 8)
-        pen_cell(pen, STYLE_DIM, command->call, CALL_WIDTH);
-    pen_bar(pen, command_styles[command->kind],
-            (double)(command->end - command->start) / (double)longest, pen_room(pen));
+    const struct plan_step *step = &page->outcome->plan.steps[index];
+    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct timing_figures *before = workspace_baseline(page->workspace, step);
+    const struct kernel *kernel =
+        program_kernel(&page->workspace->runner->good->program, kernel_shown_name(step->kernel));
+    struct timing_figures figures = timing_figures(timing);
+    draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
+                                units_time(timing->first).text, units_time(figures.spread).text,
+                                figures.runs, plural(figures.runs)));
+    draw_note(page, before ? pool_format(page->pool, "%s: %s was %s",
+                                         timing_change_text(&figures, before).text,
+                                         page->workspace->pinned.count ? "pinned" : "the last edit",
+                                         units_time(before->median).text)
+                           : "p pins this run, to compare others with");
+    uint64_t bins[MOST_BINS];
+    size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
+    uint64_t end = timing_histogram(timing, bins, count);
+    struct pen pen = next_line(page);
+    pen_format(&pen, STYLE_DIM, " %s ", units_time(figures.min).text);
+    pen_sparkline(&pen, STYLE_VALUE, bins, count);
+    pen_format(&pen, STYLE_DIM, " %s%s", units_time(end).text, end < figures.max ? "+" : "");
+    draw_note(page, kernel ? kernel_limits_text(page->pool, kernel) : "");
 }
 
-/* Where lines are few: "write a 1.2 ms  b 1.1 ms", wrapped. */
-static void add_brief_transfers(struct panel *panel, struct entry_lines *lines,
-                                const struct outcome *outcome, enum command_kind kind)
+/* Dots while a command waits in the queue, and a block while it runs. */
+static void draw_command(struct page *page, const struct command *command, uint64_t length)
 {
-    const char *lead = kind == COMMAND_WRITE ? "write" : "read ";
-    struct entry_line *line = NULL;
+    enum { CALL_WIDTH = 23 };
+    struct pen pen = next_line(page);
+    pen_cell(&pen, command_styles[command->kind],
+             command_name(page->pool, &page->outcome->plan, command), page->name_width);
+    pen_cell_right(&pen, STYLE_TEXT, units_time(command->end - command->start).text, TIME_WIDTH);
+    pen.x += 2;
+    if (pen_room(&pen) > 2 * CALL_WIDTH)
+        pen_cell(&pen, STYLE_DIM, command->call, CALL_WIDTH);
+    int origin = pen.x;
+    int width = pen_room(&pen) - 1;
+    double scale = (double)width / (double)length;
+    for (pen.x += (int)((double)command->queued * scale);
+         width > 0 && pen.x < origin + (int)((double)command->start * scale) && pen_room(&pen);)
+        pen_write(&pen, STYLE_DIM, "·");
+    pen_bar(&pen, command_styles[command->kind],
+            (double)(command->end - command->start) / (double)length, width);
+}
+
+static void draw_timeline(struct page *page)
+{
+    const struct result *result = &page->outcome->result;
+    uint64_t totals[COMMAND_KIND_COUNT] = {0};
+    uint64_t length = 1;
+    for (size_t i = 0; i < result->command_count; i++) {
+        totals[result->commands[i].kind] += result->commands[i].end - result->commands[i].start;
+        length = MAX(length, result->commands[i].end);
+    }
+    struct pen pen = next_line(page);
+    pen_finish(&pen, STYLE_DIM,
+               pool_format(page->pool, "One pass: %s copying, %s computing",
+                           units_time(totals[COMMAND_WRITE] + totals[COMMAND_READ]).text,
+                           units_time(totals[COMMAND_KERNEL]).text));
+    for (size_t i = 0; i < result->command_count; i++)
+        draw_command(page, &result->commands[i], length);
+}
+
+/* Where lines are few: "write a 1.2 ms, b 1.1 ms", wrapped. */
+static void draw_brief_transfers(struct page *page, enum command_kind kind)
+{
+    const struct result *result = &page->outcome->result;
+    struct pen pen = {0};
     int room = 0;
-    for (size_t i = 0; i < outcome->result.command_count; i++) {
-        const struct command *command = &outcome->result.commands[i];
+    for (size_t i = 0; i < result->command_count; i++) {
+        const struct command *command = &result->commands[i];
         if (command->kind != kind)
             continue;
         const char *piece =
-            pool_format(panel->pool, " %s %s", outcome->plan.buffers[command->index].name,
+            pool_format(page->pool, " %s %s", page->outcome->plan.buffers[command->index].name,
                         units_time(command->end - command->start).text);
-        if (!line || text_width(piece) > room) {
-            line = POOL_APPEND(panel->pool, lines->items, lines->count);
-            *line =
-                (struct entry_line){.lead_style = command_styles[kind], .lead = lead, .text = ""};
-            room = panel->inside.width - text_width(lead);
+        if (text_width(piece) < room) {
+            pen_write(&pen, STYLE_TEXT, ",");
+        } else {
+            pen = next_line(page);
+            pen_format(&pen, command_styles[kind], "%-5s", command_kind_name(kind));
+            room = page->area.width - 4;
         }
-        line->text = pool_format(panel->pool, "%s%s%s", line->text, *line->text ? "," : "", piece);
+        pen_write(&pen, STYLE_TEXT, piece);
         room -= text_width(piece) + 1;
+    }
+}
+
+static void draw_page(struct page *page, bool with_details, bool with_timeline)
+{
+    const struct result *result = &page->outcome->result;
+    for (size_t i = 0; i < result->command_count; i++) {
+        if (with_timeline || result->commands[i].kind == COMMAND_KERNEL)
+            page->name_width = MAX(
+                page->name_width,
+                text_width(command_name(page->pool, &page->outcome->plan, &result->commands[i])));
+    }
+    page->name_width = MIN(page->name_width, page->area.width / 2);
+    for (size_t i = 0; i < page->outcome->plan.step_count; i++) {
+        draw_step(page, i, !with_details);
+        if (with_details)
+            draw_details(page, i);
+    }
+    if (with_timeline) {
+        draw_timeline(page);
+    } else {
+        draw_brief_transfers(page, COMMAND_WRITE);
+        draw_brief_transfers(page, COMMAND_READ);
     }
 }
 
 static void timing_draw(struct app *app, struct panel *panel)
 {
+    const struct workspace *workspace = app->workspace;
     const struct outcome *outcome = timed_outcome(app);
     if (!outcome) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "Nothing has been timed.");
         return;
     }
-    const struct result *result = &outcome->result;
-    size_t steps = outcome->plan.step_count;
-    bool in_full = timing_rows(app, true) <= panel->inside.height || panel->has_focus;
-    struct entry_lines moves = {0};
-    int name_width = 0;
-    for (size_t i = 0; i < result->command_count; i++) {
-        const struct command *command = &result->commands[i];
-        if (command->kind == COMMAND_KERNEL)
-            name_width =
-                MAX(name_width, text_width(plan_step_name(&outcome->plan.steps[command->index])));
-        if (command->kind != COMMAND_KERNEL && in_full) {
-            name_width = MAX(name_width, text_width(transfer_name(panel->pool, outcome, command)));
-            POOL_APPEND(panel->pool, moves.items, moves.count)->entry = i;
-        }
-    }
-    if (!in_full) {
-        add_brief_transfers(panel, &moves, outcome, COMMAND_WRITE);
-        add_brief_transfers(panel, &moves, outcome, COMMAND_READ);
-    }
-    name_width = MIN(name_width, panel->inside.width / 2);
-    scroller_fit_page(&app->timing, steps + moves.count, panel->inside.height);
-    for (size_t row = app->timing.top; row < steps + moves.count; row++) {
-        struct pen pen = pen_on(panel->inside, (int)(row - app->timing.top));
-        if (row < steps) {
-            draw_step(app, &pen, outcome, row, name_width);
-        } else if (in_full) {
-            draw_transfer(panel->pool, &pen, outcome,
-                          &result->commands[moves.items[row - steps].entry], name_width);
-        } else {
-            pen_write(&pen, moves.items[row - steps].lead_style, moves.items[row - steps].lead);
-            pen_finish(&pen, STYLE_TEXT, moves.items[row - steps].text);
-        }
-    }
-    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, steps + moves.count);
+    bool with_timeline = panel->has_focus || timing_rows(app, true) <= panel->inside.height;
+    struct page measured = {workspace, outcome, panel->pool, {.width = panel->inside.width},
+                            0,         0}; /* it has no height, so nothing shows */
+    draw_page(&measured, panel->has_focus, with_timeline);
+    scroller_fit_page(&app->timing, (size_t)measured.row, panel->inside.height);
+    draw_page(
+        &(struct page){workspace, outcome, panel->pool, panel->inside, -(int)app->timing.top, 0},
+        panel->has_focus, with_timeline);
+    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, (size_t)measured.row);
     pen_write_at_end(
         &panel->title, STYLE_DIM,
-        label_format(" median of %zu ", timing_figures(&result->timings[0]).runs).text);
-    if (app->workspace->is_stale)
-        pen_write(&panel->remark, STYLE_WARNING, " earlier ");
-    if (result->host_clock)
-        pen_write(&panel->remark, STYLE_WARNING, " by the host's clock ");
-    if (app->workspace->runs > 1)
+        label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
+    pen_write(&panel->remark, STYLE_WARNING, workspace->is_stale ? " earlier " : "");
+    pen_write(&panel->remark, STYLE_WARNING,
+              outcome->result.host_clock ? " by the host's clock " : "");
+    pen_write(&panel->remark, STYLE_NOTE, workspace->pinned.count ? " pinned " : "");
+    if (workspace->runs > 1)
         pen_write_at_end(&panel->remark, STYLE_DIM,
-                         label_format(" run %zu ", app->workspace->runs).text);
+                         label_format(" run %zu ", workspace->runs).text);
 }
 
 static bool timing_act(struct app *app, enum action action)
 {
+    if (action == ACTION_PIN)
+        workspace_toggle_pin(app->workspace);
     return scroller_act(&app->timing, action);
 }
 
 const struct pane timing_pane = {
     .name = "Timing",
-    .help = "Each kernel's median time over repeated launches, from the device's own profiling "
-            "clock, and below it the time of each transfer to the "
-            "device (write) and back (read). Where a driver has no real clock, the host's is used, "
-            "and includes the cost of the calls. "
-            "The small chart shows the latest launches. For GB/s and GFLOPS, press : and set "
-            "KERNEL.bytes or KERNEL.flops.",
+    .help =
+        "Each kernel's median time over its warm launches, by the device's own clock, and how that "
+        "compares with the last edit or a pinned run. "
+        "Below it: the first launch, the spread (the width of the middle half of the runs), a "
+        "histogram, and the kernel's limits. "
+        "Then one pass as a timeline, with dots while a command waits in the queue.\n"
+        "Where a driver has no real clock, the host's is used, and includes the cost of the calls. "
+        "For GB/s and GFLOPS, press : and set KERNEL.bytes or KERNEL.flops.",
     .draw = timing_draw,
     .act = timing_act,
 };

@@ -41,9 +41,9 @@ static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void 
     for (int width = 1; width <= 200; width++) {
         for (int height = 1; height <= 60; height++) {
             for (enum pane_id focus = 0; focus < PANE_COUNT; focus++)
-                assert_tiled(
-                    (struct rect){0, 0, width, height},
-                    &(struct wishes){focus, false, PANE_LOG, 1 + width % 40, 1 + width % 17});
+                assert_tiled((struct rect){0, 0, width, height},
+                             &(struct wishes){focus, false, height % 2, PANE_LOG, 1 + width % 40,
+                                              1 + width % 17});
         }
     }
 }

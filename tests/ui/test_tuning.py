@@ -1,0 +1,45 @@
+from screen import ScreenCase
+
+SPIN = """__kernel void spin(__global float *out, int rounds)
+{
+    float x = get_global_id(0);
+    for (int k = 0; k < rounds; k++)
+        x = x * 0.5f + 1;
+    out[get_global_id(0)] = x;
+}
+"""
+CHANGE = r"([\d.]+× (slower|faster)|within the noise|too few runs to tell)"
+
+
+class Tuning(ScreenCase):
+    def test_a_run_is_compared_with_the_last_edit_and_with_a_pinned_one(self):
+        self.write("spin.cl", SPIN)
+        self.start("spin.cl", "-s", "rounds=1", size=(160, 50))
+        self.see("changed")
+        self.press("Tab", "Tab")
+        self.see(r"first [\d.]+ .?s, spread .* groups up to \d+")
+        self.see(r"One pass: [\d.]+ .?s copying, [\d.]+ .?s computing")
+        self.assign("rounds=2")
+        self.press("r")
+        pinned = self.see(rf"spin ([\d.]+ .?s) .*{CHANGE}: the last edit was").group(1)
+        self.press("p")
+        self.assign("rounds=3")
+        self.press("r")
+        self.see(f"{CHANGE}: pinned was {pinned}")
+
+    def test_local_sizes_show_as_bars_and_the_fastest_is_adopted(self):
+        self.start("vector-add", "-l", "1")
+        self.see("all as expected")
+        self.press("W", "Enter")
+        best = self.see(r"Fastest: local=(\w+),.* local=auto [\d.]+ .?s.* local=10 [\d.]+ .?s").group(1)
+        self.press("Enter")
+        self.see(f"Launch .* local {best} .*Adopted local={best}")
+
+    def test_two_dimensions_show_as_a_map_with_failures_marked(self):
+        self.start("vector-add")
+        self.see("all as expected")
+        self.press("W")
+        self.type("n=4,6; local=2,4")
+        self.press("Enter")
+        self.see(r"Fastest.* 2 4 4 \*?[\d.]+ .?s[█▓▒░] ?\*?[\d.]+ .?s[█▓▒░] 6 \*?[\d.]+ .?s[█▓▒░] ✗")
+        self.quit()
