@@ -82,6 +82,7 @@ libcore_a_SOURCES = \
 	src/model/form.h \
 	src/model/guess.c \
 	src/model/guess_macros.c \
+	src/model/guess_sides.c \
 	src/model/guess_switch.c \
 	src/model/guess_switch.h \
 	src/model/launch.c \
@@ -116,6 +117,8 @@ libcore_a_SOURCES = \
 	src/model/result.h \
 	src/model/sheet.c \
 	src/model/sheet.h \
+	src/model/sides.c \
+	src/model/sides.h \
 	src/model/source.c \
 	src/model/source.h \
 	src/model/span.c \

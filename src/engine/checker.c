@@ -188,7 +188,7 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                                             plural(checker->work_items))
                               : "what it checked");
     if (checker->work_items == 1) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
                      "only one work-item ran, and one alone cannot race");
         findings_fix(findings, "give the global size that it is meant to run with");
     }

@@ -197,7 +197,13 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
     struct strings lines = strings_split(pool, text_decode(pool, bytes, length), "\n");
     bool well_named = str_ends(icd, ".icd");
     if (!lines.count) {
-        if (in_use && well_named && failure && file_exists(icd))
+        if (in_use && well_named && file_is_folder(icd))
+            report_icd(search, icd, "this is a folder, where loaders expect an .icd file",
+                       pool_format(pool, "%smv -i %s %s",
+                                   drivers_sudo_for(pool, path_folder(pool, icd)),
+                                   system_quote(pool, icd),
+                                   system_quote(pool, pool_format(pool, "%s.folder", icd))));
+        else if (in_use && well_named && failure && file_exists(icd))
             report_icd(search, icd, pool_format(pool, "this .icd file cannot be read: %s", failure),
                        pool_format(pool, "sudo chmod a+r %s", system_quote(pool, icd)));
         else if (in_use && well_named)
@@ -208,6 +214,10 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
         return;
     }
     const char *library = lines.items[0];
+    for (size_t i = lines.count; i-- > 0;) { /* a comment may stand above it */
+        if (strstr(lines.items[i], ".so") && !strchr("#;", lines.items[i][0]))
+            library = lines.items[i];
+    }
     if (!well_named && (!in_use || !strstr(library, ".so")))
         return;
     const char *flaw = flaw_in(pool, bytes, length, library);

@@ -212,6 +212,15 @@ static void doubt_header(const struct table *table)
                       table->lines.items[table->first]);
 }
 
+static bool has_numbers_after(const struct table *table, size_t column)
+{
+    while (++column < table->column_count) {
+        if (table->columns[column].has_numbers)
+            return true;
+    }
+    return false;
+}
+
 static void choose_columns(struct table *table)
 {
     struct decoding *decoding = table->decoding;
@@ -226,7 +235,9 @@ static void choose_columns(struct table *table)
         bool is_label = column.has_words && (table->height > 1 || *name);
         if (!is_index && (column.has_numbers || (column.has_words && !is_label)))
             *POOL_APPEND(&decoding->scratch, table->taken, table->taken_count) = c;
-        else if ((is_index || is_label || (*name && names_columns)) && reported++ < 8)
+        else if ((is_index || is_label || (*name && names_columns) ||
+                  (table->taken_count && has_numbers_after(table, c))) &&
+                 reported++ < 8)
             decoding_warn(decoding, (unsigned)table->first + 1, NULL, "column %zu is left out: %s",
                           c + 1,
                           is_index ? "it has no name and numbers the rows" : "it holds no numbers");

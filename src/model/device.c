@@ -167,7 +167,7 @@ static void report_no_match(const struct devices *devices, const char *spec,
     if (devices->count && spec) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "no device matches '%s'",
                      spec);
-        findings_fix(findings, "%schoose from %s",
+        findings_fix(findings, "%schoose from %s; `clexplore doctor` tells why others are missing",
                      nearest ? pool_format(&scratch, "did you mean '%s'? Or ", nearest) : "",
                      strings_join(&scratch, &labels, ", "));
     } else {
@@ -190,6 +190,11 @@ struct device *devices_choose(const struct devices *devices, const char *spec,
             best = devices->items[i];
             best_score = score;
         }
+    }
+    if (best && findings && !spec && best->type == DEVICE_SIMULATOR) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "the only device is a simulator, which is slow and whose times mean nothing");
+        findings_fix(findings, "`clexplore doctor` tells why there is no other");
     }
     if (!best && findings)
         report_no_match(devices, spec, findings);

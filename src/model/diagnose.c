@@ -49,6 +49,11 @@ static void diagnose_stray(const struct evidence *evidence, const struct stray *
     else if (place.index > INT32_MAX && place.index <= UINT32_MAX)
         findings_fix(findings, "an unsigned index went below 0 and wrapped around: guard the "
                                "access with `if (i > 0)`");
+    else if (step->global_guessed && !buffer->size_guessed)
+        findings_fix(findings,
+                     "the global size %s is a guess: if it is wrong, set it and the kernel's "
+                     "sizes; or else check the index, and guard with `if (i < n)`",
+                     shape_text(&step->range.global).text);
     else if (shape_count(&step->range.global) > buffer->count)
         findings_fix(findings,
                      "there are %zu work-items: guard with `if (i < n)`, or make '%s' larger",

@@ -135,15 +135,31 @@ static size_t usual_side_for(const struct resolver *resolver)
     return side;
 }
 
+/* A size that the user defines is as good as an argument, where nothing else is set. */
+static void follow_size_macros(struct resolver *resolver)
+{
+    const struct preprocessed *code = &resolver->input->outline->code;
+    for (size_t i = 0; i < code->macro_count; i++) {
+        const struct macro *macro = &code->macros[i];
+        if (macro->has_value && macro->value.kind == NUMBER_INTEGER && macro->value.integer > 0 &&
+            role_of_name(macro->name) == ROLE_SIZE &&
+            experiment_get(resolver->experiment, DEFINE_KEY(macro->name)))
+            set_side(&resolver->extent, (size_t)macro->value.integer);
+    }
+}
+
 void guess_extent(struct resolver *resolver)
 {
     struct extent *extent = &resolver->extent;
+    guess_follow_sides(resolver);
     for (size_t i = 0; i < resolver->plan->step_count; i++)
         follow_sizes(resolver, i);
     follow_buffers(resolver, true);
     for (size_t i = 0; i < resolver->plan->step_count; i++)
         follow_range(resolver, i);
     follow_buffers(resolver, false);
+    if (!extent->is_set)
+        follow_size_macros(resolver);
     if (!extent->is_set)
         extent->side = usual_side_for(resolver);
     for (unsigned axis = 0; axis < 3; axis++)
@@ -203,6 +219,40 @@ static bool has_size_argument(const struct step_facts *facts)
     return false;
 }
 
+static void guess_local(struct resolver *resolver, struct plan_step *step,
+                        const struct step_facts *facts)
+{
+    const struct resolve_input *input = resolver->input;
+    struct ndrange *range = &step->range;
+    const struct shape wish = wished_local(resolver, facts, range->global.rank);
+    bool is_tiled = block_macro(input->outline) || facts->usage.tile[0];
+    struct shape fitted = wish;
+    for (unsigned axis = 0; axis < wish.rank; axis++) {
+        size_t *size = &range->global.extent[axis];
+        if (is_tiled && step->global_guessed && has_size_argument(facts))
+            *size = size_round_up(*size, wish.extent[axis]);
+        while (!is_tiled &&
+               *size % fitted.extent[axis]) /* a power of two, for kernels that halve their group */
+            fitted.extent[axis] /= 2;
+    }
+    /* A tiled kernel is wrong with any other size, and drivers take more than they promise. */
+    struct kernel kernel = *facts->kernel;
+    if (is_tiled)
+        kernel.group_limit = 0;
+    for (size_t i = 0; input->suits_all_devices && i < input->devices->count; i++)
+        fitted = launch_fit_local(input->devices->items[i], &kernel, &range->global, &fitted);
+    range->local = launch_fit_local(input->device, &kernel, &range->global, &fitted);
+    if (!is_tiled || resolver->quiet || shape_count(&range->local) == shape_count(&wish))
+        return;
+    findings_add(resolver->findings, FINDING_GUESS, SEVERITY_WARNING,
+                 resolver_place(resolver, STEP_KEY(step->section, "local")),
+                 "the kernel seems to be written for groups of %s, which this range or device does "
+                 "not allow; with the guessed %s its results may be wrong",
+                 shape_text(&wish).text, shape_text(&range->local).text);
+    findings_fix(resolver->findings, "make the global size a multiple of %s, or set the local size",
+                 shape_text(&wish).text);
+}
+
 void guess_range(struct resolver *resolver, size_t index)
 {
     struct plan_step *step = &resolver->plan->steps[index];
@@ -233,17 +283,8 @@ void guess_range(struct resolver *resolver, size_t index)
                 *size = size_round_up(*size, range->local.extent[axis]);
         }
     }
-    if (step->local_guessed && !required[0] && facts->usage.uses_groups) {
-        const struct resolve_input *input = resolver->input;
-        struct shape wish = wished_local(resolver, facts, rank);
-        /* A tiled kernel is wrong with any other size, and drivers take more than they promise. */
-        struct kernel kernel = *facts->kernel;
-        if (block_macro(input->outline) || facts->usage.tile[0])
-            kernel.group_limit = 0;
-        for (size_t i = 0; input->suits_all_devices && i < input->devices->count; i++)
-            wish = launch_fit_local(input->devices->items[i], &kernel, &range->global, &wish);
-        range->local = launch_fit_local(input->device, &kernel, &range->global, &wish);
-    }
+    if (step->local_guessed && !required[0] && facts->usage.uses_groups)
+        guess_local(resolver, step, facts);
 }
 
 static size_t guess_size(const struct extent *extent, unsigned rank, int axis)
@@ -275,7 +316,9 @@ struct number guess_value(const struct resolver *resolver, size_t step, size_t i
                               [ROLE_ITERATIONS] = USUAL_ITERATIONS,
                               [ROLE_RADIUS] = USUAL_RADIUS,
                               [ROLE_BLOCK] = local->rank ? local->extent[0] : usual_group_side[3]};
-    size_t value = by_role[usage.role];
+    size_t implied =
+        guess_implied_size(resolver, resolver->steps[step].kernel->arguments[index].name);
+    size_t value = implied ? implied : by_role[usage.role];
     while (!scalar_holds(part->scalar, number_unsigned(value)))
         value /= 2;
     return number_unsigned(value);
@@ -311,6 +354,9 @@ static struct shape guess_first_shape(const struct resolver *resolver, size_t in
         return shape_line(guess_local_count(resolver, index));
     if (has_only_constant_indices(&facts->usage))
         return shape_line(facts->usage.constant_reach);
+    struct shape named = guess_shape_by_sides(resolver, index);
+    if (named.rank)
+        return named;
     unsigned rank = buffer_rank(resolver, index);
     bool by_axis = argument_is_image(buffer->kind) ||
                    (!resolver->extent.is_loose && (rank > 1 || step->usage.dimensions == 1));

@@ -193,6 +193,10 @@ static const char *guess_macro(struct pool *pool, const struct outline *outline,
     if (uses.as_variable || uses.as_function ||
         !(is_upper_case(name) || is_lower_case_constant(name, uses)))
         return NULL;
+    if (str_among(name, "PI PI_F"))
+        return "3.14159265f";
+    if (str_among(name, "EPS EPSILON"))
+        return "1e-6f";
     static const char *const by_role[] = {
         [ROLE_UNKNOWN] = "16",   [ROLE_SIZE] = "16",  [ROLE_OFFSET] = "0", [ROLE_STEP] = "1",
         [ROLE_ITERATIONS] = "2", [ROLE_RADIUS] = "3", [ROLE_BLOCK] = "16"};

@@ -14,6 +14,7 @@ struct report {
     const char *reached;  /* "36 out of 64" at a barrier */
     const char *code;     /* the source line */
     unsigned lines[2], column;
+    bool is_exchange_loop, has_plain_store;
     const char *space; /* "global", "local", "private", or "" */
     const struct plan_buffer *buffer;
     int64_t offset;
@@ -93,6 +94,11 @@ static void read_detail(struct reader *reader, struct report *report, const char
                         const char *next)
 {
     const char *at = strstr(line, "Global(");
+    if (strstr(line, " call ") && strstr(line, "cmpxchg") &&
+        str_starts(report->headline, "Read-write"))
+        report->is_exchange_loop = true;
+    else if (str_starts(line, "\t  store "))
+        report->has_plain_store = true;
     if (at) {
         report->items[report->items[0] != NULL] = item_name(reader, at + strlen("Global("));
     } else if (str_starts(line, "\tAt line ")) {
@@ -200,6 +206,13 @@ static void describe_race(struct reader *reader, const struct report *report, st
                           struct findings *findings)
 {
     const char *memory = memory_name(reader, report, &place);
+    if (report->is_exchange_loop && !report->has_plain_store) {
+        findings_add(findings, FINDING_RACE, SEVERITY_NOTE, place,
+                     "%s is read plainly while others exchange it atomically; that is safe if a "
+                     "stale value only makes the loop try again",
+                     memory);
+        return;
+    }
     unsigned other = report->lines[1]
                          ? source_place(reader->evidence->source, report->lines[1], 0).line
                          : place.line;
@@ -213,7 +226,8 @@ static void describe_race(struct reader *reader, const struct report *report, st
     findings_fix(
         findings,
         report->buffer
-            ? "use an atomic, such as atomic_add, or give each work-item an element of its own"
+            ? "use an atomic, such as atomic_add, or give each work-item an element of its own; a "
+              "barrier orders only the work-items of one group"
             : "put barrier(CLK_LOCAL_MEM_FENCE) between the write and the other use, or use an "
               "atomic");
 }

@@ -111,6 +111,11 @@ static void check_param(struct resolver *resolver, const struct setting *setting
             section_key(pool, SECTION_STEP, name)
                 ? pool_format(pool, "set %s.%s", plan_step_name(&plan->steps[0]), name)
                 : strings_suggest(pool, &names, name);
+        for (size_t i = 0; i < resolver->input->outline->code.macro_count; i++) {
+            if (str_equal(resolver->input->outline->code.macros[i].name, name))
+                fix = pool_format(pool, "it is a macro: set it with -D %s=%s, or under defines",
+                                  name, setting->value);
+        }
         /* A file may keep a number in reserve; one that was just typed is meant to have an effect.
          */
         report(resolver, PARAM_KEY(name), setting->line == 0,

@@ -3,6 +3,7 @@
 #define CLEXPLORE_MODEL_RESOLVER_H
 
 #include "model/resolve.h"
+#include "model/sides.h"
 #include "model/usage.h"
 
 /* How large the problem is, taken from whatever the user set. */
@@ -22,6 +23,13 @@ struct buffer_facts {
     struct argument_usage usage; /* over all steps */
     size_t step;                 /* the first that takes it */
     struct shape data;           /* of its values, text or file; rank 0 without any */
+    struct sides sides;
+};
+
+/* What an integer argument must be for the buffers that are set. */
+struct implied_size {
+    const char *argument;
+    size_t size;
 };
 
 struct resolver {
@@ -32,6 +40,8 @@ struct resolver {
     struct pool scratch;
     bool quiet; /* a first try, made before the guesses that an entry may need */
     struct extent extent;
+    struct implied_size *implied;
+    size_t implied_count;
     struct step_facts *steps;     /* beside the plan's */
     struct buffer_facts *buffers; /* likewise */
 };
@@ -70,6 +80,11 @@ void buffers_note_counts(struct resolver *resolver, bool with_guesses);
 void unused_report(struct resolver *resolver);
 bool unused_is_mentioned(const struct resolver *resolver, const char *name,
                          bool (*uses)(const char *text, const char *name));
+
+/* guess_sides.c. The last two give 0, and rank 0, where they cannot tell. */
+void guess_follow_sides(struct resolver *resolver);
+size_t guess_implied_size(const struct resolver *resolver, const char *argument);
+struct shape guess_shape_by_sides(const struct resolver *resolver, size_t buffer);
 
 /* guess.c */
 void guess_extent(struct resolver *resolver);

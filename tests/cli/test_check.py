@@ -35,6 +35,12 @@ class Check(KernelCase):
         self.assert_says(self.finding(report, "race"), "'tile'", "barrier(")
         self.assert_says(self.finding(report, "guess", "note"), "guessed local size of 64")
 
+    def test_a_compare_and_exchange_loop_is_no_race(self):
+        self.write("add.cl", "__kernel void add(volatile __global int *total) {\n int old;\n do old = *total;\n"
+                             " while (atomic_cmpxchg(total, old, old + 1) != old); }\n")
+        report = self.report("run", "add.cl", "-g", "64", "--check")
+        self.assertIn("exchange", self.finding(report, "race", "note")["message"])
+
     def test_values_that_were_never_set_are_found(self):
         for kernel, line in (("unset_sum", "= sum;"), ("unset_tile", "= unset["), ("unset_index", "out[where]")):
             with self.subTest(kernel):

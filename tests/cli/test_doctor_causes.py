@@ -4,7 +4,7 @@ import grp
 import os
 import shutil
 
-from harness import SYSTEM_VENDORS
+from harness import Case, SYSTEM_VENDORS
 from machine import NOBODY, Machine, installed, oclgrind_library
 
 POCL = "libpocl.so.2"
@@ -272,3 +272,14 @@ class DeviceNodes(Machine):
         self.use_drivers()
         node = self.add_node("nvidia0", 0o000)
         self.assertRegex(self.about(self.doctor_as_plain_user(), "cannot open")["fix"], f"^sudo setfacl .* {node} ")
+
+
+class OddIcdFiles(Case):
+    def test_a_comment_above_the_library_is_not_taken_for_it(self):
+        library = (self.vendors / "pocl.icd").read_text().strip()
+        (self.vendors / "pocl.icd").write_text(f"# for the CPU\n{library}\n")
+        self.assertIn(f"echo {library} |", self.finding(self.report("list"), "loader", "warning")["fix"])
+
+    def test_a_folder_named_like_one_is_called_a_folder(self):
+        (self.vendors / "odd.icd").mkdir()
+        self.assertIn("is a folder", self.finding(self.report("list"), "loader", "warning")["message"])
