@@ -5,8 +5,22 @@
 
 struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory)
 {
-    return (struct contents_view){buffer, memory + buffer->before_at, memory + buffer->after_at,
-                                  memory + buffer->expected_at};
+    struct contents_view view = {buffer, memory + buffer->before_at, memory + buffer->after_at,
+                                 memory + buffer->expected_at, 0};
+    memcpy(&view.unit, memory + buffer->unit_at, sizeof view.unit);
+    return view;
+}
+
+void contents_measure_unit(const struct plan_buffer *buffer, char *memory)
+{
+    double unit = 0;
+    for (size_t i = 0; unit < 1 && i < buffer->count; i++) {
+        for (size_t c = 0; c < buffer->type.component_count; c++)
+            unit = fmax(unit, fabs(number_to_real(
+                                  type_load(&buffer->type, memory + buffer->expected_at, i, c))));
+    }
+    unit = unit > 0 && buffer->tolerance < 0 ? fmin(unit, 1) : 1;
+    memcpy(memory + buffer->unit_at, &unit, sizeof unit);
 }
 
 /* Copies one component of element `from` into the later elements. */
@@ -94,7 +108,7 @@ bool contents_mismatch(const struct contents_view *view, size_t index, size_t co
                            : scalars[type->components[component].scalar].tolerance;
     return buffer->expects[component].text &&
            !scalar_close(type_load(type, view->after, index, component),
-                         type_load(type, view->expected, index, component), tolerance);
+                         type_load(type, view->expected, index, component), tolerance, view->unit);
 }
 
 bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
@@ -108,7 +122,7 @@ bool contents_disagree(const struct contents_view *a, const struct contents_view
                           scalars[second->components[component].scalar].tolerance);
     return !scalar_close(type_load(second, b->after, index, component),
                          type_load(first, a->after, index, component),
-                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding));
+                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), 1);
 }
 
 size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b)

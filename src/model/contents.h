@@ -8,6 +8,7 @@
 struct contents_view {
     const struct plan_buffer *buffer;
     const void *before, *after, *expected;
+    double unit;
 };
 
 struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory);
@@ -17,6 +18,10 @@ struct contents_view contents_view(const struct plan_buffer *buffer, const char 
 bool contents_compute(const struct plan *plan, const char *memory, const struct plan_buffer *buffer,
                       const struct formula *formulas, void *into, size_t from, size_t to,
                       struct findings *findings);
+
+/* Notes the largest expected size, up to 1, which the default tolerance is relative to. With 1
+ * throughout, every result would pass on data that is all tiny. */
+void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 
 bool contents_changed(const struct contents_view *view, size_t index, size_t component);
 bool contents_mismatch(const struct contents_view *view, size_t index, size_t component);

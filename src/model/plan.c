@@ -179,7 +179,8 @@ static size_t reserve(struct plan *plan, size_t bytes)
 void plan_lay_out(struct plan *plan)
 {
     plan->memory_size = 0;
-    reserve(plan, 1); /* an empty mapping is not allowed */
+    reserve(plan,
+            (plan->buffer_count + 1) * sizeof(double)); /* never empty, which no mapping may be */
     for (size_t i = 0; i < plan->buffer_count; i++) {
         struct plan_buffer *buffer = &plan->buffers[i];
         size_t bytes = plan_buffer_has_contents(buffer) ? plan_buffer_bytes(buffer) : 0;
@@ -189,6 +190,7 @@ void plan_lay_out(struct plan *plan)
                                : buffer->before_at;
         buffer->expected_at =
             plan_buffer_has_expect(buffer) ? reserve(plan, bytes) : buffer->before_at;
+        buffer->unit_at = i * sizeof(double);
     }
 }
 

@@ -68,6 +68,7 @@ struct plan_buffer {
     bool size_guessed, contents_guessed;
     unsigned read_line, write_line;          /* in the compiled text */
     size_t before_at, after_at, expected_at; /* offsets into the run's shared memory */
+    size_t unit_at;                          /* likewise, of a double: see contents_measure_unit */
 };
 
 struct plan_param {

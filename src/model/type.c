@@ -135,7 +135,7 @@ struct label scalar_text(enum scalar scalar, struct number value)
     return number_text(value, scalar == SCALAR_FLOAT);
 }
 
-bool scalar_close(struct number got, struct number expected, double tolerance)
+bool scalar_close(struct number got, struct number expected, double tolerance, double unit)
 {
     double a = number_to_real(got);
     double b = number_to_real(expected);
@@ -143,7 +143,7 @@ bool scalar_close(struct number got, struct number expected, double tolerance)
         return a == b || (isnan(a) && isnan(b));
     if (tolerance == 0)
         return number_compare(got, expected) == 0;
-    return fabs(a - b) <= tolerance * fmax(1, fabs(b));
+    return fabs(a - b) <= tolerance * fmax(unit, fabs(b));
 }
 
 struct type type_vector(struct pool *pool, enum scalar scalar, unsigned lanes)

@@ -43,8 +43,9 @@ bool scalar_holds(enum scalar scalar, struct number value);
 struct label scalar_range_text(enum scalar scalar);
 struct label scalar_text(enum scalar scalar, struct number value);
 
-/* Whether two values differ by at most `tolerance` times the larger of 1 and the expected one. */
-bool scalar_close(struct number got, struct number expected, double tolerance);
+/* Whether two values differ by at most `tolerance` times the larger of `unit` and the expected one.
+ */
+bool scalar_close(struct number got, struct number expected, double tolerance, double unit);
 
 struct component {
     const char *name; /* "", "x" or "position.x" */

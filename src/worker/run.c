@@ -63,8 +63,10 @@ static bool fill_all(struct job *job)
                fill(job, &plan->buffers[order[i]]);
     for (size_t i = 0; done && i < plan->buffer_count; i++) {
         const struct plan_buffer *buffer = &plan->buffers[i];
-        done = !plan_buffer_has_contents(buffer) || !plan_buffer_has_expect(buffer) ||
-               compute(job, PHASE_FILL, buffer, buffer->expects, buffer->expected_at);
+        if (!plan_buffer_has_contents(buffer) || !plan_buffer_has_expect(buffer))
+            continue;
+        done = compute(job, PHASE_FILL, buffer, buffer->expects, buffer->expected_at);
+        contents_measure_unit(buffer, job->memory);
     }
     return done;
 }

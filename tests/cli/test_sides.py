@@ -54,11 +54,13 @@ REDUCE = """__kernel void total(__global const int *in, __global int *sum, __loc
 PRODUCT = "C.expect=sum(k, K, A[row * K + k] * B[k * N + col])"
 
 
-class Sides(Case):
+class Matrices(Case):
     def run_with(self, kernel, *settings, source=SOURCE, extra=()):
         self.write("k.cl", source)
         return self.report("run", "k.cl", "-k", kernel, *[word for setting in settings for word in ("-s", setting)], *extra)
 
+
+class Sides(Matrices):
     def shapes(self, report):
         return {name: buffer["shape"] for name, buffer in report["buffers"].items()}
 
@@ -75,10 +77,6 @@ class Sides(Case):
         self.write("m.csv", "1, 2, 3\n4, 5, 6\n")
         report = self.run_with("apply", "m.file=m.csv", "v.fill=1", extra=["--print", "out"])
         self.assertEqual(report["buffers"]["out"]["values"], [6, 15])
-
-    def test_an_empty_column_inside_a_table_is_not_dropped_in_silence(self):
-        self.write("m.csv", "1;;3\n4;;6\n")
-        self.assertIn("column 2 is left out", self.finding(self.run_with("apply", "m.file=m.csv"), "input", "warning")["message"])
 
     def test_a_loop_bound_follows_the_buffer_that_it_runs_over(self):
         self.assertEqual(self.shapes(self.run_with("apply", "v.values=1,2,3", "rows=5")), {"m": [3, 5], "v": [3], "out": [5]})
@@ -99,3 +97,14 @@ class Sides(Case):
         source = "__kernel void k(__global float *x) { int i = get_global_id(0); if (i < N) x[i] = PI; }\n"
         x = self.run_with("k", source=source, extra=["-D", "N=1000"])["buffers"]["x"]
         self.assertEqual((x["changed"], x["min"]), (1000, 3.1415927))
+
+
+class Data(Matrices):
+    def test_an_empty_column_inside_a_table_is_not_dropped_in_silence(self):
+        self.write("m.csv", "1;;3\n4;;6\n")
+        self.assertIn("column 2 is left out", self.finding(self.run_with("apply", "m.file=m.csv"), "input", "warning")["message"])
+
+    def test_expect_also_fails_on_data_that_is_all_tiny(self):
+        settings = ["run", self.write("k.cl", SOURCE), "-k", "apply", "-s", "cols=1", "-s", "m.fill=1e-9", "-s", "v.fill=1"]
+        self.assertTrue(self.report(*settings, "-s", "out.expect=1e-9")["ok"])
+        self.finding(self.report(*settings, "-s", "out.expect=2e-9", code=1), "mismatch")

@@ -267,8 +267,9 @@ static void a_span_stores_exactly_what_single_elements_would(void **state)
             assert_true(expr_evaluate(expr, element, &value, &error));
             type_store(&type, &single, 0, 0, value);
             assert_int_equal(value.kind == NUMBER_REAL, span.is_real);
-            if (!scalar_close(span_number(&span, i), value, 0) ||
-                !scalar_close(type_load(&type, by_span, i, 0), type_load(&type, &single, 0, 0), 0))
+            if (!scalar_close(span_number(&span, i), value, 0, 1) ||
+                !scalar_close(type_load(&type, by_span, i, 0), type_load(&type, &single, 0, 0), 0,
+                              1))
                 fail_msg("%s as %s differs at i = %zu", text, type.name, element.index);
         }
         compared++;
