@@ -43,11 +43,6 @@ void strbuf_format(struct strbuf *buffer, const char *format, ...)
     pool_free(&scratch);
 }
 
-void strbuf_clear(struct strbuf *buffer)
-{
-    strbuf_splice(buffer, 0, buffer->length, NULL, 0);
-}
-
 const char *strbuf_text(const struct strbuf *buffer)
 {
     return buffer->data ? buffer->data : "";

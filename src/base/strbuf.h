@@ -18,7 +18,7 @@ void strbuf_format(struct strbuf *buffer, const char *format, ...) PRINTF_LIKE(2
 /* Replaces `removed` bytes at `at` by `added` bytes. */
 void strbuf_splice(struct strbuf *buffer, size_t at, size_t removed, const void *bytes,
                    size_t added);
-void strbuf_clear(struct strbuf *buffer);
+
 NEVER_NULL const char *strbuf_text(const struct strbuf *buffer);
 
 /* Moves the text into `pool` and frees the buffer. */

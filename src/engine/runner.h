@@ -59,7 +59,7 @@ struct runner {
     struct compilation *good;   /* the last that gave kernels; may be `latest` */
     struct outcome *outcome;    /* the last that gave buffers; or NULL */
     bool outcome_is_current;    /* it came from the last attempt */
-    uint64_t outcome_serial, attempt_serial;
+    uint64_t attempt_serial;
     struct findings findings; /* of the last attempt that finished */
     const char *output;       /* what its kernels printed */
     const char *failed_stage; /* where the driver failed it: "context", "build", …; or NULL */

@@ -253,7 +253,6 @@ void runner_on_result(struct runner *runner, struct wire *reply)
         runner->running = runner->outcome;
         runner->outcome = outcome;
         runner->outcome_is_current = true;
-        runner->outcome_serial++;
     }
     end_run(runner);
 }

@@ -60,7 +60,7 @@ struct workspace {
     struct watched_file *watched;
     size_t watched_count;
     bool file_changed, experiment_file_changed, wants_check;
-    uint64_t seen_attempt, seen_outcome;
+    uint64_t seen_attempt;
     const struct compilation *seen_build;
     loop_callback *changed;
     void *context;

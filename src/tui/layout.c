@@ -25,13 +25,6 @@ struct rect rect_cut_left(struct rect *rest, int width)
     return strip;
 }
 
-struct rect rect_cut_right(struct rect *rest, int width)
-{
-    struct rect strip = *rest;
-    *rest = rect_cut_left(&strip, strip.width - width);
-    return strip;
-}
-
 struct rect rect_inset(struct rect rect, int sideways, int upright)
 {
     return (struct rect){rect.x + sideways, rect.y + upright, MAX(rect.width - 2 * sideways, 0),

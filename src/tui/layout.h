@@ -12,7 +12,6 @@ struct rect {
 struct rect rect_cut_top(struct rect *rest, int height);
 struct rect rect_cut_bottom(struct rect *rest, int height);
 struct rect rect_cut_left(struct rect *rest, int width);
-struct rect rect_cut_right(struct rect *rest, int width);
 
 struct rect rect_inset(struct rect rect, int sideways, int upright);
 struct rect rect_centred(struct rect within, int width, int height);

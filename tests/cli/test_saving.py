@@ -87,10 +87,10 @@ class Saving(SmallCase):
         self.assertEqual(len(list(self.folder.glob("taken*"))), 3, "the same text needs no backup")
 
     def test_a_bundled_source_is_copied_along_without_replacing_the_users_own(self):
-        mine = self.write("hello.cl", "// mine\n")
+        mine = self.write("greeting.cl", "// mine\n")
         self.report("run", "hello", "-s", "in.text=HAL", "--save", "greeting.ini")
         self.assertEqual(mine.read_text(), "// mine\n")
-        self.assertIn("source = hello-2.cl", (self.folder / "greeting.ini").read_text())
+        self.assertIn("source = greeting-2.cl", (self.folder / "greeting.ini").read_text())
         self.assertEqual(self.report("run", "greeting.ini", "--print", "out")["buffers"]["out"]["text"], "IBM")
 
     def test_bad_input_leaves_the_file_alone(self):
