@@ -12,7 +12,6 @@ struct report {
     const char *headline;
     const char *items[2]; /* the work-items that it names, as "3" or "(3, 1)" */
     const char *reached;  /* "36 out of 64" at a barrier */
-    const char *code;     /* the source line */
     unsigned lines[2], column;
     bool is_exchange_loop, has_plain_store;
     const char *space; /* "global", "local", "private", or "" */
@@ -90,8 +89,7 @@ static const char *item_name(struct reader *reader, const char *ids)
                        strings_join(&reader->pool, &parts, ", "));
 }
 
-static void read_detail(struct reader *reader, struct report *report, const char *line,
-                        const char *next)
+static void read_detail(struct reader *reader, struct report *report, const char *line)
 {
     const char *at = strstr(line, "Global(");
     if (strstr(line, " call ") && strstr(line, "cmpxchg") &&
@@ -104,10 +102,8 @@ static void read_detail(struct reader *reader, struct report *report, const char
     } else if (str_starts(line, "\tAt line ")) {
         bool first = !report->lines[0];
         report->lines[!first] = (unsigned)strtoul(line + strlen("\tAt line "), NULL, 10);
-        if (first && (at = strstr(line, "(column "))) {
+        if (first && (at = strstr(line, "(column ")))
             report->column = (unsigned)strtoul(at + strlen("(column "), NULL, 10);
-            report->code = str_trim(&reader->pool, next, strlen(next));
-        }
     } else if (str_starts(line, "\tOnly ") && (at = strstr(line, " work-items"))) {
         report->reached = pool_slice(&reader->pool, line + strlen("\tOnly "),
                                      (size_t)(at - line) - strlen("\tOnly "));
@@ -323,8 +319,7 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
         if (report.kind == FINDING_DRIVER && i + 1 < lines.count)
             report.headline = lines.items[++i];
         for (; i + 1 < lines.count && lines.items[i + 1][0] == '\t'; i++)
-            read_detail(&reader, &report, lines.items[i + 1],
-                        i + 2 < lines.count ? lines.items[i + 2] : "");
+            read_detail(&reader, &report, lines.items[i + 1]);
         file_report(&reader, report);
     }
     for (size_t i = 0; i < reader.group_count; i++) {
