@@ -265,6 +265,8 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
     row->is_guess = buffer->size_guessed;
     row->value = pool_format(pool, "%s%s[%s]", spaces[buffer->kind] ? spaces[buffer->kind] : "",
                              buffer->type.name, row->set ? shape_text(&buffer->shape).text : "");
+    if (!row->set && spaces[buffer->kind]) /* or it would not fit beside the guess */
+        row->value = pool_format(pool, "%s%s", spaces[buffer->kind], buffer->type.name);
     if (buffer->type_is_open) {
         row = add_row(builder, BUFFER_KEY(buffer->name, "type"), "type",
                       "The kernel does not tell the type of an element: float, uchar4, …");

@@ -1,4 +1,4 @@
-from harness import cpu_drivers_only
+from harness import BUILD, cpu_drivers_only
 from screen import ScreenCase
 
 MARKING = '__kernel void mark(__global int *out) { out[get_global_id(0)] = 42; }\n'
@@ -50,6 +50,20 @@ class Devices(ScreenCase):
         self.see("gone.icd ✗ does not load.* ✓ works")
         self.press("Tab", "Tab")
         self.see("libgone.so.1: cannot open shared object file.* fix: .*rm ")
+
+    def test_a_hanging_driver_holds_up_no_other_verdict(self):
+        self.environment["CLEXPLORE_DRIVER_TIMEOUT"] = "1000"
+        mock = self.write("libmock-hang.so", (BUILD / "tests/mock/libfaulty.so").read_bytes())
+        (self.vendors / "hang.icd").write_text(f"{mock}\n")
+        self.start()
+        self.see("hang.icd loading… .* ✓ works")
+        self.quit()
+
+    def test_without_a_usable_loader_it_starts_and_says_so(self):
+        self.environment["LD_LIBRARY_PATH"] = str(self.write("lib/libOpenCL.so.1", "damaged").parent)
+        self.start()
+        self.see(r"\[Doctor .*no OpenCL loader")
+        self.quit()
 
     def test_without_any_driver_it_starts_and_says_so(self):
         self.use_drivers()
