@@ -53,7 +53,7 @@ class Devices(ScreenCase):
 
     def test_a_hanging_driver_holds_up_no_other_verdict(self):
         self.environment["CLEXPLORE_DRIVER_TIMEOUT"] = "1000"
-        mock = self.write("libmock-hang.so", (BUILD / "tests/mock/libfaulty.so").read_bytes())
+        mock = self.write("libmock-hang-at-load.so", (BUILD / "tests/mock/libfaulty.so").read_bytes())
         (self.vendors / "hang.icd").write_text(f"{mock}\n")
         self.start()
         self.see("hang.icd loading… .* ✓ works")

@@ -77,10 +77,11 @@ class Terminal(ScreenCase):
         keys = [*"rbesSuUxfgnwpoz?T:[]+-hjklG13,*(i", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp", "PageDown",
                 "Home", "End", "BSpace", "DC", "C-u", "C-w", "Escape", *["Enter", "Down", "Tab"] * 3]
         for _ in range(40):
-            self.resize(chance.randint(1, 170), chance.randint(1, 55))
+            # Odd heights and odd rows keep the clicks off the footer, where one would quit.
+            self.resize(chance.randint(1, 170), chance.randrange(1, 56, 2))
             burst = [chance.choice(keys) for _ in range(30)]
             self.tmux("send-keys", "--", *burst, "Escape", "C-g", "3")
-            self.click(chance.randint(0, 100), chance.randint(1, 40))
+            self.click(chance.randint(0, 100), chance.randrange(1, 22, 2))
         self.resize(80, 24)
         self.press("Escape", "Escape", "?")
         self.see("Help: ")
