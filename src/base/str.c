@@ -188,13 +188,17 @@ void strings_add_once(struct pool *pool, struct strings *list, const char *text)
         strings_add(pool, list, text);
 }
 
+size_t strings_find(const struct strings *list, const char *text)
+{
+    size_t at = 0;
+    while (at < list->count && !str_equal(list->items[at], text))
+        at++;
+    return at;
+}
+
 bool strings_has(const struct strings *list, const char *text)
 {
-    for (size_t i = 0; i < list->count; i++) {
-        if (str_equal(list->items[i], text))
-            return true;
-    }
-    return false;
+    return strings_find(list, text) < list->count;
 }
 
 static int compare_strings(const void *a, const void *b)

@@ -48,6 +48,8 @@ struct strings {
 void strings_add(struct pool *pool, struct strings *list, const char *text);
 void strings_add_once(struct pool *pool, struct strings *list, const char *text);
 bool strings_has(const struct strings *list, const char *text);
+/* The index of `text`, or the count if the list does not have it. */
+size_t strings_find(const struct strings *list, const char *text);
 void strings_sort(struct strings *list);
 char *strings_join(struct pool *pool, const struct strings *list, const char *separator);
 

@@ -22,7 +22,7 @@ static void print_step(struct pool *pool, const struct runner *runner,
     const struct ndrange *range = &step->range;
     struct shape offset = {range->global.rank,
                            {range->offset[0], range->offset[1], range->offset[2]}};
-    bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
+    bool has_offset = ndrange_has_offset(range);
     console_print(stdout, "kernel   %s  global %s%s  local %s%s%s%s\n", plan_step_name(step),
                   shape_text(&range->global).text, step->global_guessed ? " (guess)" : "",
                   range->local.rank ? shape_text(&range->local).text : "auto",

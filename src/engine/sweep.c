@@ -81,9 +81,8 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
             }
         }
         if (step->global_guessed)
-            experiment_set(
-                &sweep->base, STEP_KEY(step->section, "global"),
-                str_replace_all(&sweep->pool, shape_text(&step->range.global).text, "×", ", "));
+            experiment_set(&sweep->base, STEP_KEY(step->section, "global"),
+                           shape_setting(&sweep->pool, &step->range.global));
     }
     sweep->axis_count = 1;
     sweep->axes[0].key = "local";

@@ -94,11 +94,6 @@ static void add_kernel_row(struct builder *builder, const struct plan_step *step
         row->value = pool_format(builder->pool, "%zu in the file", program->kernel_count);
 }
 
-static const char *sizes_text(struct pool *pool, const struct shape *shape)
-{
-    return str_replace_all(pool, shape_text(shape).text, "×", ", ");
-}
-
 static void add_step(struct builder *builder, const struct plan_step *step)
 {
     struct pool *pool = builder->pool;
@@ -107,9 +102,9 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     struct form_row *row = add_row(builder, STEP_KEY(step->section, "global"), "global",
                                    "How many work-items run, in 1 to 3 dimensions: 1024, or n, n.");
     row->is_indented = true;
-    guess(row, sizes_text(pool, &range->global));
+    guess(row, shape_setting(pool, &range->global));
     row->value =
-        step->global_guessed ? "" : value_of(builder, row, sizes_text(pool, &range->global));
+        step->global_guessed ? "" : value_of(builder, row, shape_setting(pool, &range->global));
 
     row = add_row(builder, STEP_KEY(step->section, "local"), "local",
                   "Work-items per group; it must divide global. With auto the driver picks.");
@@ -117,7 +112,7 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     row->unset = "auto";
     if (range->local.rank) {
         size_t groups = shape_count(&range->global) / MAX(shape_count(&range->local), 1);
-        guess(row, sizes_text(pool, &range->local));
+        guess(row, shape_setting(pool, &range->local));
         const char *value = value_of(builder, row, row->unset);
         bool divides = range->local.rank == range->global.rank;
         for (unsigned axis = 0; axis < range->local.rank; axis++)
@@ -130,10 +125,10 @@ static void add_step(struct builder *builder, const struct plan_step *step)
                   "Where the global ids start, in each dimension.");
     row->is_indented = true;
     row->unset = "0";
-    row->value = value_of(
-        builder, row,
-        sizes_text(pool, &(struct shape){range->global.rank,
-                                         {range->offset[0], range->offset[1], range->offset[2]}}));
+    row->value = value_of(builder, row,
+                          shape_setting(pool, &(struct shape){range->global.rank,
+                                                              {range->offset[0], range->offset[1],
+                                                               range->offset[2]}}));
 
     const struct {
         const char *key, *help;
@@ -261,7 +256,7 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
         add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name,
                 "Its size in elements: 1024, or width, height for rows. 0 passes NULL.");
     row->kind = ROW_SIZE;
-    row->unset = sizes_text(pool, &buffer->shape);
+    row->unset = shape_setting(pool, &buffer->shape);
     row->is_guess = buffer->size_guessed;
     row->value = pool_format(pool, "%s%s[%s]", spaces[buffer->kind] ? spaces[buffer->kind] : "",
                              buffer->type.name, row->set ? shape_text(&buffer->shape).text : "");

@@ -262,7 +262,7 @@ void guess_range(struct resolver *resolver, size_t index)
     unsigned rank = step->global_guessed ? MAX(MAX(facts->usage.dimensions, range->local.rank), 1)
                                          : range->global.rank;
     if (step->local_guessed && required[0]) {
-        unsigned needed = required[2] > 1 ? 3 : 1U + (required[1] > 1);
+        unsigned needed = kernel_required_rank(facts->kernel);
         rank = step->global_guessed ? MAX(rank, needed) : rank;
         range->local = (struct shape){
             rank, {required[0], rank > 1 ? required[1] : 1, rank > 2 ? required[2] : 1}};

@@ -77,7 +77,7 @@ static bool check_required_group(const struct launch *launch)
         matches &= local->extent[axis] == required[axis];
     if (!required[0] || matches)
         return true;
-    unsigned rank = required[2] > 1 ? 3 : 1U + (required[1] > 1);
+    unsigned rank = kernel_required_rank(launch->facts->kernel);
     struct shape wanted = {MAX(rank, launch->step->range.global.rank),
                            {required[0], required[1], required[2]}};
     findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,

@@ -51,6 +51,16 @@ struct label shape_text(const struct shape *shape)
     return text;
 }
 
+const char *shape_setting(struct pool *pool, const struct shape *shape)
+{
+    return str_replace_all(pool, shape_text(shape).text, "×", ", ");
+}
+
+bool ndrange_has_offset(const struct ndrange *range)
+{
+    return range->offset[0] || range->offset[1] || range->offset[2];
+}
+
 struct plan_buffer *plan_buffer(const struct plan *plan, const char *name)
 {
     for (size_t i = 0; i < plan->buffer_count; i++) {

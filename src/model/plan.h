@@ -37,11 +37,16 @@ struct shape shape_line(size_t count);
 /* "1024", or "32×32" */
 struct label shape_text(const struct shape *shape);
 
+/* "32, 32": as it is typed into a setting. */
+const char *shape_setting(struct pool *pool, const struct shape *shape);
+
 struct ndrange {
     struct shape global;
     struct shape local; /* rank 0 lets the driver choose */
     size_t offset[3];
 };
+
+bool ndrange_has_offset(const struct ndrange *range);
 
 /* The expression for one component of a buffer's elements. */
 struct formula {

@@ -32,6 +32,11 @@ const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel)
                        units_bytes(kernel->private_bytes).text);
 }
 
+unsigned kernel_required_rank(const struct kernel *kernel)
+{
+    return kernel->required_group[2] > 1 ? 3 : 1U + (kernel->required_group[1] > 1);
+}
+
 void program_free(struct program *program)
 {
     pool_free(&program->pool);

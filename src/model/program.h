@@ -62,6 +62,8 @@ const struct kernel *program_kernel(const struct program *program, const char *s
 struct strings program_kernel_names(struct pool *pool, const struct program *program);
 /* "groups up to 1024, best in 32s; local 0 bytes, private 16 bytes" */
 const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel);
+/* How many dimensions its required group size needs. */
+unsigned kernel_required_rank(const struct kernel *kernel);
 void program_free(struct program *program);
 
 #endif

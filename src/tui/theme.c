@@ -100,11 +100,8 @@ int colour_within(int colour, int available)
 
 static int position_of(const struct strings *words, const char *word)
 {
-    for (size_t i = 0; i < words->count; i++) {
-        if (str_equal(words->items[i], word))
-            return (int)i;
-    }
-    return -1;
+    size_t at = strings_find(words, word);
+    return at < words->count ? (int)at : -1;
 }
 
 static bool read_colour(struct pool *pool, const char *word, int *colour)

@@ -27,14 +27,6 @@ static struct grid lay_out(struct pool *pool, const struct sweep *sweep)
     return grid;
 }
 
-static int position(const struct strings *names, const char *name)
-{
-    int at = 0;
-    while ((size_t)at < names->count && !str_equal(names->items[at], name))
-        at++;
-    return at;
-}
-
 static void draw_map_cell(struct pen *pen, const struct variant *variant,
                           const struct variant *best)
 {
@@ -62,13 +54,11 @@ static void draw_map(struct app *app, struct panel *panel, const struct sweep *s
     enum { LABEL_WIDTH = 6 };
     const struct variant *best = sweep_best(sweep);
     size_t cursor = app->sweep.cursor;
-    struct scroller columns = {.cursor =
-                                   grid->places[cursor][0]
-                                       ? (size_t)position(&grid->columns, grid->places[cursor][0])
-                                       : 0};
-    struct scroller rows = {.cursor = grid->places[cursor][1]
-                                          ? (size_t)position(&grid->rows, grid->places[cursor][1])
-                                          : 0};
+    struct scroller columns = {.cursor = grid->places[cursor][0]
+                                             ? strings_find(&grid->columns, grid->places[cursor][0])
+                                             : 0};
+    struct scroller rows = {
+        .cursor = grid->places[cursor][1] ? strings_find(&grid->rows, grid->places[cursor][1]) : 0};
     struct pen head = pen_on(rect_cut_top(&panel->inside, 1), 0);
     scroller_fit(&columns, grid->columns.count,
                  (panel->inside.width - LABEL_WIDTH) / MAP_CELL_WIDTH);
@@ -79,11 +69,11 @@ static void draw_map(struct app *app, struct panel *panel, const struct sweep *s
                        pool_format(panel->pool, "%s ", grid->columns.items[column]),
                        MAP_CELL_WIDTH);
     for (size_t i = 0; i < sweep->variant_count; i++) {
-        int column = position(&grid->columns, grid->places[i][0]) - (int)columns.top;
+        int column = (int)strings_find(&grid->columns, grid->places[i][0]) - (int)columns.top;
         if (!grid->places[i][0] || column < 0)
             continue;
-        struct pen pen =
-            pen_on(panel->inside, position(&grid->rows, grid->places[i][1]) - (int)rows.top);
+        struct pen pen = pen_on(panel->inside,
+                                (int)strings_find(&grid->rows, grid->places[i][1]) - (int)rows.top);
         pen_cell_right(&pen, STYLE_HEADING, grid->places[i][1], LABEL_WIDTH);
         pen.x += column * MAP_CELL_WIDTH;
         pen.is_selected = i == cursor && panel->has_focus;

@@ -89,7 +89,7 @@ static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct pla
                              struct command *command)
 {
     const struct ndrange *range = &step->range;
-    bool has_offset = range->offset[0] || range->offset[1] || range->offset[2];
+    bool has_offset = ndrange_has_offset(range);
     cl_event event = NULL;
     int64_t began = clock_now();
     cl_int status = clEnqueueNDRangeKernel(
