@@ -205,6 +205,7 @@ libscreen_a_SOURCES = \
 	src/views/arrangement.c \
 	src/views/arrangement.h \
 	src/views/buffer.c \
+	src/views/buffer.h \
 	src/views/chrome.c \
 	src/views/commands.c \
 	src/views/devices.c \
@@ -229,11 +230,14 @@ libscreen_a_SOURCES = \
 # It must not link OpenCL: no driver code runs in the process that the user sees.
 clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
 clexplore_SOURCES = \
+	src/cli/bench.c \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/doctor.c \
 	src/cli/doctor_report.c \
 	src/cli/doctor_report.h \
+	src/cli/export.c \
+	src/cli/grade.c \
 	src/cli/kernels.c \
 	src/cli/list.c \
 	src/cli/options.c \
@@ -275,6 +279,11 @@ nobase_dist_pkgdata_DATA = \
 	themes/dark.ini \
 	themes/default.ini \
 	themes/light.ini
+
+include $(srcdir)/export.am
+include $(srcdir)/gallery.am
+include $(srcdir)/lessons.am
+include $(srcdir)/pictures.am
 
 # In a build tree, the data is found beside the program.
 all-local:

@@ -129,6 +129,12 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{s[]}", "devices"), findings);
     else if (options->command == COMMAND_SWEEP)
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
+    else if (options->command == COMMAND_BENCH)
+        console_print_json(json_pack("{s[]}", "results"), findings);
+    else if (options->command == COMMAND_GRADE)
+        console_print_json(json_pack("{sb s[]}", "ok", false, "results"), findings);
+    else if (options->command == COMMAND_EXPORT)
+        console_print_json(json_pack("{sb s[]}", "ok", false, "files"), findings);
     else if (options->command == COMMAND_KERNELS)
         console_print_json(json_pack("{s[]}", "kernels"), findings);
     else if (options_want_all_devices(options))

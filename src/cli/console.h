@@ -47,6 +47,9 @@ int console_exit_code(const struct findings *findings, bool lacks_device);
 int cli_list(const struct options *options);
 int cli_doctor(const struct options *options);
 int cli_kernels(const struct options *options);
+int cli_bench(const struct options *options);
+int cli_export(const struct options *options);
+int cli_grade(const struct options *options);
 int cli_sweep(const struct options *options);
 int cli_run(const struct options *options);
 

@@ -9,8 +9,8 @@
 #include <string.h>
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP))
-#define REPORTING (FOR(LIST) | FOR(DOCTOR) | FOR(KERNELS) | FOR(RUN) | FOR(SWEEP))
+#define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
+#define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
 
 enum { MOST_REPEATS = 1000000, LONGEST_TIMEOUT = 1000000 };
 
@@ -23,7 +23,9 @@ static const struct {
      "  clexplore list\n  clexplore list --all -d gpu --json\n"},
     {"doctor", "[--report]", "which devices work, and why others do not",
      "  clexplore doctor\n  clexplore doctor --report > report.md\n"},
-    {"kernels", "", "the bundled experiments", "  clexplore kernels\n"},
+    {"kernels", "", "the bundled experiments and lessons", "  clexplore kernels\n"},
+    {"bench", "", "what a device can do at best",
+     "  clexplore bench\n  clexplore bench -d all --json\n"},
     {"run", "WHAT [options]", "build, run, check and report",
      "  clexplore run vector-add --print output\n  clexplore run saxpy.cl -s n=1000 -s x.fill=i -s "
      "'y.expect=alpha*x[i]+y[i]'\n"
@@ -31,6 +33,11 @@ static const struct {
     {"sweep", "WHAT [options]", "time every local size, or other values",
      "  clexplore sweep grid-add\n  clexplore sweep tiled.cl --over TILE=4,8,16 --over "
      "n=256,512\n"},
+    {"export", "WHAT -o DIR", "a C host program that does the same",
+     "  clexplore export vector-add -o my-host\n  clexplore export blur.cl -s in.file=photo.png -o "
+     "blur\n"},
+    {"grade", "LESSON FILE...", "check kernels against a lesson",
+     "  clexplore grade bounds mine.cl\n  clexplore grade week1/dot.ini handins/*.cl --json\n"},
 };
 
 static const struct option_info {
@@ -40,8 +47,8 @@ static const struct option_info {
     const char *value; /* NULL for a flag */
     const char *help;
 } table[OPTION_COUNT] = {
-    [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR), "SPEC",
-                       "a number from list, gpu, cpu, part of a name, or all"},
+    [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR) | FOR(BENCH) | FOR(GRADE),
+                       "SPEC", "a number from list, gpu, cpu, part of a name, or all"},
     [OPTION_KERNEL] = {"kernel", 'k', RUNNING, "NAME", "which kernel of the file"},
     [OPTION_GLOBAL] = {"global", 'g', RUNNING, "SIZES", "the global size: 1024, 1024,2 or 1024x2"},
     [OPTION_LOCAL] = {"local", 'l', RUNNING, "SIZES", "the local size, or auto"},
@@ -55,7 +62,7 @@ static const struct option_info {
     [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
                      "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
     [OPTION_REPEAT] = {"repeat", 0, RUNNING, "N", "timed passes after the first"},
-    [OPTION_TIMEOUT] = {"timeout", 0, RUNNING, "SECONDS",
+    [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
                         "the deadline for each launch (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
@@ -65,6 +72,9 @@ static const struct option_info {
     [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
                      "the values to try; repeat it for more keys"},
+    [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty"},
+    [OPTION_LESSONS] = {"lessons", 0, FOR(EXPLORE) | FOR(KERNELS) | FOR(GRADE), "DIR",
+                        "a folder of lessons, in place of the bundled ones"},
     [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},
     [OPTION_REPORT] = {"report", 0, FOR(DOCTOR), NULL, "Markdown for a bug report"},
     [OPTION_THEME] = {"theme", 0, FOR(EXPLORE), "NAME",
@@ -139,8 +149,10 @@ static void read_operands(const struct strings *operands, bool may_name_command,
             next = 1;
         }
     }
-    if (next < operands->count && RUNNING & 1U << options->command)
+    if (next < operands->count && (RUNNING | FOR(GRADE)) & 1U << options->command)
         options->what = operands->items[next++];
+    while (next < operands->count && options->command == COMMAND_GRADE)
+        strings_add(&options->pool, &options->submissions, operands->items[next++]);
     struct strings names = {0};
     for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
         strings_add(&options->pool, &names, commands[id].name);
@@ -155,7 +167,7 @@ static void read_operands(const struct strings *operands, bool may_name_command,
         findings_suggest(findings, strchr(operands->items[next], '=')
                                        ? "to set a value, put -s before it"
                                        : "--help shows the usage");
-    } else if (options->command >= COMMAND_RUN && !options->what &&
+    } else if (options->command && RUNNING & 1U << options->command && !options->what &&
                !options_get(options, OPTION_HELP)) {
         findings_refuse(findings, NOWHERE,
                         "%s needs a kernel source, an experiment or a bundled name",
@@ -233,7 +245,7 @@ void options_print_help(enum command_id command)
     puts("Usage:");
     for (enum command_id id = 0; id < COMMAND_ID_COUNT; id++) {
         if (command == COMMAND_EXPLORE || id == command)
-            printf("  clexplore %-22s %s\n",
+            printf("  clexplore %-21s %s\n",
                    label_format("%s%s%s", commands[id].name, id ? " " : "", commands[id].operands)
                        .text,
                    commands[id].summary);

@@ -11,8 +11,11 @@ enum command_id {
     COMMAND_LIST,
     COMMAND_DOCTOR,
     COMMAND_KERNELS,
+    COMMAND_BENCH,
     COMMAND_RUN,
     COMMAND_SWEEP,
+    COMMAND_EXPORT,
+    COMMAND_GRADE,
     COMMAND_ID_COUNT
 };
 
@@ -35,6 +38,8 @@ enum option_id {
     OPTION_SAVE,
     OPTION_TRACE,
     OPTION_OVER,
+    OPTION_OUTPUT,
+    OPTION_LESSONS,
     OPTION_ALL,
     OPTION_REPORT,
     OPTION_THEME,
@@ -48,6 +53,7 @@ struct options {
     struct pool pool;
     enum command_id command;
     const char *what;
+    struct strings submissions;         /* the files that `grade` names after the lesson */
     struct strings given[OPTION_COUNT]; /* each use's value; "" for a flag */
     struct run_options run;
 };

@@ -26,6 +26,8 @@ static const struct key {
     {SECTION_BUFFER, "transfer", false, 0},
     {SECTION_BUFFER, "expect", true, 0},
     {SECTION_BUFFER, "tolerance", false, 0},
+    {SECTION_BUFFER, "view", false, 0},
+    {SECTION_BUFFER, "feed", false, 0},
     {SECTION_STEP, "kernel", false, 0},
     {SECTION_STEP, "global", false, 0},
     {SECTION_STEP, "local", false, 0},

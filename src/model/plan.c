@@ -15,6 +15,14 @@ const struct named_choice contents_kinds[CONTENTS_COUNT] = {
     {"file", "an .npy, .csv, .png, .pgm, .ppm or raw file"},
 };
 
+const struct named_choice view_kinds[VIEW_COUNT] = {
+    {"table", "every value"},
+    {"heatmap", "values as colours"},
+    {"image", "elements as pixels"},
+    {"plot", "values along a line"},
+    {"histogram", "how often each value occurs"},
+};
+
 size_t size_add(size_t a, size_t b)
 {
     return a > SIZE_MAX - b ? SIZE_MAX : a + b;

@@ -17,6 +17,8 @@ enum transfer {
 
 enum contents { CONTENTS_FILL, CONTENTS_VALUES, CONTENTS_TEXT, CONTENTS_FILE, CONTENTS_COUNT };
 
+enum view_kind { VIEW_TABLE, VIEW_HEATMAP, VIEW_IMAGE, VIEW_PLOT, VIEW_HISTOGRAM, VIEW_COUNT };
+
 struct named_choice {
     const char *name;
     const char *meaning;
@@ -24,6 +26,7 @@ struct named_choice {
 
 extern const struct named_choice transfers[TRANSFER_COUNT];
 extern const struct named_choice contents_kinds[CONTENTS_COUNT];
+extern const struct named_choice view_kinds[VIEW_COUNT];
 
 struct shape {
     unsigned rank;
@@ -65,6 +68,8 @@ struct plan_buffer {
     bool read_only, write_only;
     char pixel; /* how the kernel accesses an image: 'f', 'i' or 'u' */
     enum transfer transfer;
+    enum view_kind view; /* how the screen first shows it */
+    const char *feed;    /* the buffer whose result it starts from in live mode; or NULL */
     enum contents contents;
     const char *data;        /* the values, the text or the path */
     struct formula *fills;   /* one per component */

@@ -324,22 +324,42 @@ static struct formula *read_expressions(struct resolver *resolver, const struct 
     return out;
 }
 
-static void read_transfer(struct resolver *resolver, struct plan_buffer *buffer)
+/* The first choice is the default. */
+static unsigned read_choice(struct resolver *resolver, const struct plan_buffer *buffer,
+                            const char *key, const char *what, const struct named_choice *choices,
+                            unsigned count)
 {
-    const char *name = setting(resolver, buffer, "transfer");
+    const char *name = setting(resolver, buffer, key);
     struct strings names = {0};
-    for (enum transfer transfer = 0; name && transfer < TRANSFER_COUNT; transfer++) {
-        strings_add(&resolver->scratch, &names, transfers[transfer].name);
-        if (str_equal_nocase(str_replace_all(&resolver->scratch, name, "_", "-"),
-                             transfers[transfer].name)) {
-            buffer->transfer = transfer;
-            return;
-        }
+    for (unsigned i = 0; name && i < count; i++) {
+        strings_add(&resolver->scratch, &names, choices[i].name);
+        if (str_equal_nocase(str_replace_all(&resolver->scratch, name, "_", "-"), choices[i].name))
+            return i;
     }
     if (name)
-        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "transfer"),
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, key),
+                        strings_suggest(&resolver->scratch, &names, name), "there is no %s '%s'",
+                        what, name);
+    return 0;
+}
+
+static void read_feed(struct resolver *resolver, struct plan_buffer *buffer)
+{
+    const char *name = setting(resolver, buffer, "feed");
+    if (!name)
+        return;
+    const struct plan_buffer *from = plan_buffer(resolver->plan, name);
+    struct strings names = plan_buffer_names(&resolver->scratch, resolver->plan);
+    if (!from || !plan_buffer_has_contents(from))
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
                         strings_suggest(&resolver->scratch, &names, name),
-                        "there is no transfer mode '%s'", name);
+                        "there is no buffer '%s' to feed back", name);
+    else if (from->count != buffer->count || !type_same_layout(&from->type, &buffer->type))
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
+                        "give both the same type and size", "%s[%zu] cannot be fed into %s[%zu]",
+                        from->type.name, from->count, buffer->type.name, buffer->count);
+    else
+        buffer->feed = from->name;
 }
 
 static void resolve_contents(struct resolver *resolver, size_t index)
@@ -362,7 +382,10 @@ static void resolve_contents(struct resolver *resolver, size_t index)
             buffer->fills[i] = (struct formula){
                 guess_fill(resolver, index, buffer->type.components[i].scalar), "fill", i};
     }
-    read_transfer(resolver, buffer);
+    buffer->transfer =
+        read_choice(resolver, buffer, "transfer", "transfer mode", transfers, TRANSFER_COUNT);
+    buffer->view = read_choice(resolver, buffer, "view", "view", view_kinds, VIEW_COUNT);
+    read_feed(resolver, buffer);
     resolver_amount(resolver, BUFFER_KEY(buffer->name, "tolerance"), &buffer->tolerance);
 }
 

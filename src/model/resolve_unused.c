@@ -11,7 +11,7 @@ bool unused_is_mentioned(const struct resolver *resolver, const char *name,
         for (size_t s = 0; section->kind != SECTION_EXPERIMENT && s < section->count; s++) {
             const struct setting *setting = &section->settings[s];
             bool is_data = section->kind == SECTION_BUFFER &&
-                           str_among(setting->key, "text file values type transfer");
+                           str_among(setting->key, "text file values type transfer view feed");
             if (!is_data && uses(setting->value, name))
                 return true;
         }

@@ -9,6 +9,7 @@
 #include "model/form.h"
 #include "tui/field.h"
 #include "views/arrangement.h"
+#include "views/buffer.h"
 
 struct app;
 
@@ -67,20 +68,6 @@ struct form_view {
     struct field field;
     char *edited;           /* the field being edited, which rows may move under */
     enum contents contents; /* the kind being typed into a contents row */
-};
-
-enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
-enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
-
-struct buffer_view {
-    char *name;    /* NULL to show the one that matters most */
-    size_t cursor; /* counts components */
-    size_t top, left;
-    size_t row_width; /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
-    enum cell_format format;
-    enum moment moment;
-    size_t per_row, rows_shown; /* as last drawn */
-    int label_width, cell_width;
 };
 
 struct source_view {

@@ -5,6 +5,12 @@
 #include "base/path.h"
 #include "formats/data.h"
 
+void buffer_view_free(struct buffer_view *view)
+{
+    text_replace(&view->name, NULL);
+    *view = (struct buffer_view){0};
+}
+
 static int interest(const struct outcome *outcome, size_t index)
 {
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];

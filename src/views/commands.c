@@ -153,6 +153,9 @@ static void act_on_workspace(struct app *app, enum action action)
     case ACTION_SAVE_AS:
         documents_save(app, action == ACTION_SAVE_AS);
         break;
+    case ACTION_VIEW:
+        buffer_pane.act(app, action);
+        break;
     case ACTION_NEXT_BUFFER:
     case ACTION_PREVIOUS_BUFFER:
         buffer_step(app, action == ACTION_NEXT_BUFFER ? 1 : -1);

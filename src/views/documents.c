@@ -25,8 +25,7 @@ void documents_adopt(struct app *app, struct experiment *experiment)
         workspace_use_device(app->workspace, app->device);
     entry_list_free(&app->form.rows);
     entry_list_free(&app->log);
-    text_replace(&app->buffer.name, NULL);
-    app->buffer = (struct buffer_view){0};
+    buffer_view_free(&app->buffer);
     app->timing = (struct scroller){0};
     app->output = (struct code_view){0};
     source_show(app, NOWHERE);

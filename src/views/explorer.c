@@ -141,13 +141,14 @@ static void run_loop(struct app *app)
 static void free_views(struct app *app)
 {
     char *const texts[] = {app->devices.filter, app->kernels.filter, app->form.edited,
-                           app->buffer.name,    app->source.file,    app->source.sought,
-                           app->pending_path,   app->message};
+                           app->source.file,    app->source.sought,  app->pending_path,
+                           app->message};
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         free(texts[i]);
     entry_list_free(&app->devices.findings);
     entry_list_free(&app->form.rows);
     entry_list_free(&app->log);
+    buffer_view_free(&app->buffer);
     field_free(&app->form.field);
     library_free(&app->kernels.library);
     preview_free(&app->kernels.preview);
