@@ -94,6 +94,8 @@ libcore_a_SOURCES = \
 	src/model/oclgrind.h \
 	src/model/outline.c \
 	src/model/outline.h \
+	src/model/peaks.c \
+	src/model/peaks.h \
 	src/model/pin.c \
 	src/model/pin.h \
 	src/model/plan.c \
@@ -143,6 +145,8 @@ libcore_a_SOURCES = \
 	src/protocol/wire.h
 
 libengine_a_SOURCES = \
+	src/engine/bench.c \
+	src/engine/bench.h \
 	src/engine/catalog.c \
 	src/engine/catalog.h \
 	src/engine/checker.c \
@@ -169,6 +173,8 @@ libengine_a_SOURCES = \
 	src/engine/outcome.h \
 	src/engine/packages.c \
 	src/engine/packages.h \
+	src/engine/records.c \
+	src/engine/records.h \
 	src/engine/runner.c \
 	src/engine/runner.h \
 	src/engine/runner_build.c \
@@ -264,6 +270,12 @@ clexplore_worker_SOURCES = \
 	src/worker/workshop.h
 
 nobase_dist_pkgdata_DATA = \
+	kernels/bench/compute.cl \
+	kernels/bench/compute.ini \
+	kernels/bench/memory.cl \
+	kernels/bench/memory.ini \
+	kernels/bench/trip.cl \
+	kernels/bench/trip.ini \
 	kernels/doctor/self-test.cl \
 	kernels/doctor/self-test.ini \
 	kernels/grid-add.cl \

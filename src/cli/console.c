@@ -87,6 +87,21 @@ bool console_await_inventory(struct console *console, const struct inventory *in
     return !console->interrupted_by;
 }
 
+struct device *console_choose_device(struct console *console, const struct inventory *inventory,
+                                     struct findings *findings)
+{
+    if (!console_await_inventory(console, inventory))
+        return NULL;
+    inventory_findings(inventory, findings);
+    struct device *device = devices_choose(&inventory->devices,
+                                           options_want_all_devices(console->options)
+                                               ? NULL
+                                               : options_get(console->options, OPTION_DEVICE),
+                                           findings);
+    findings_sort(findings);
+    return device;
+}
+
 void console_print(FILE *to, const char *format, ...)
 {
     struct pool scratch = {0};

@@ -31,6 +31,11 @@ bool console_finish_waiting(struct console *console);
 /* Waits until the inventory has nothing more to ask. False if interrupted. */
 bool console_await_inventory(struct console *console, const struct inventory *inventory);
 
+/* Waits likewise, and gives the device that --device names, or with `all` the best. NULL, with a
+ * finding, if there is none; and NULL if interrupted. */
+struct device *console_choose_device(struct console *console, const struct inventory *inventory,
+                                     struct findings *findings);
+
 /* As fprintf, but control characters other than \n and \t are shown, not obeyed. */
 void console_print(FILE *to, const char *format, ...) PRINTF_LIKE(2, 3);
 void console_print_findings(FILE *to, const struct findings *findings);

@@ -184,8 +184,8 @@ static void read_numbers(struct options *options, struct findings *findings)
     options->run = run_options_default();
     if (repeat && number_parse(repeat, &value) && number_make_whole(&value) && value.integer >= 1 &&
         value.integer <= MOST_REPEATS)
-        options->run.settings =
-            (struct run_settings){(size_t)value.integer, 0, options->run.settings.guarding};
+        options->run.settings = (struct run_settings){.passes = (size_t)value.integer,
+                                                      .guarding = options->run.settings.guarding};
     else if (repeat)
         findings_refuse(findings, NOWHERE, "--repeat takes a whole number from 1 to %d, not '%s'",
                         MOST_REPEATS, repeat);

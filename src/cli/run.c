@@ -200,16 +200,14 @@ static bool check_outputs(struct session *session)
 
 static void choose_and_run(struct session *session)
 {
-    const char *spec = options_get(session->options, OPTION_DEVICE);
-    bool on_all = options_want_all_devices(session->options);
-    inventory_findings(session->inventory, &session->findings);
     const struct device *device =
-        devices_choose(&session->inventory->devices, on_all ? NULL : spec, &session->findings);
+        console_choose_device(&session->console, session->inventory, &session->findings);
     session->lacks_device = !device;
-    findings_sort(&session->findings);
+    if (session->console.interrupted_by)
+        return;
     if (!device)
         console_print_failure(session->options, &session->findings);
-    else if (on_all)
+    else if (options_want_all_devices(session->options))
         run_on_all(session);
     else
         run_on_one(session, device);
@@ -223,8 +221,7 @@ int cli_run(const struct options *options)
         options_open_experiment(options, &session.experiment, &session.findings) &&
         source_is_readable(&session.experiment, &session.findings)) {
         session.inventory = inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
-        if (console_await_inventory(&session.console, session.inventory))
-            choose_and_run(&session);
+        choose_and_run(&session);
         inventory_free(session.inventory);
     } else {
         console_print_failure(options, &session.findings);

@@ -108,11 +108,7 @@ int cli_sweep(const struct options *options)
     if (!findings.count && options_open_experiment(options, &experiment, &findings) &&
         source_is_readable(&experiment, &findings)) {
         struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
-        if (console_await_inventory(&console, inventory)) {
-            inventory_findings(inventory, &findings);
-            device =
-                devices_choose(&inventory->devices, options_get(options, OPTION_DEVICE), &findings);
-        }
+        device = console_choose_device(&console, inventory, &findings);
         if (device)
             sweep_on(&console, inventory, device, &experiment, &findings);
         inventory_free(inventory);

@@ -172,6 +172,14 @@ void json_add_properties(json_t *object, const struct properties *properties)
     pool_free(&scratch);
 }
 
+void json_add_peaks(json_t *object, const struct peaks *peaks)
+{
+    for (enum peak peak = 0; peak < PEAK_COUNT; peak++)
+        json_object_set_new(object, peak_infos[peak].key,
+                            peaks->values[peak] > 0 ? json_figure(peaks->values[peak])
+                                                    : json_null());
+}
+
 const char *json_finish(struct pool *pool, json_t *root)
 {
     char *dumped = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII);

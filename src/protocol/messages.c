@@ -173,6 +173,8 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE(wire, settings->passes);
     WIRE(wire, settings->time_budget);
     WIRE_ENUM(wire, settings->guarding, GUARDING_COUNT);
+    WIRE(wire, settings->transfer_repeats);
+    wire_bool(wire, &settings->by_host_clock);
     WIRE_ARRAY(wire, plan->constants, plan->constant_count);
     for (size_t i = 0; i < plan->constant_count; i++) {
         wire_text(wire, &plan->constants[i].name);

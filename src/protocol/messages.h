@@ -57,6 +57,8 @@ struct run_settings {
     size_t passes;       /* timed ones after the first, at most */
     int64_t time_budget; /* for those, in ns; 0 to make them all */
     enum guarding guarding;
+    size_t transfer_repeats; /* each transfer is made so many times more, and the fastest counts */
+    bool by_host_clock;      /* even where the device has a real one */
 };
 
 /* Numbers only, and sent as it is. */

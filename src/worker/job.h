@@ -7,6 +7,7 @@
 struct job {
     struct workshop *shop;
     const struct plan *plan;
+    const struct run_settings *settings;
     char *memory;
     struct result result;
     struct pool scratch;

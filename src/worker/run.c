@@ -186,14 +186,15 @@ static void time_passes(struct job *job, const struct run_settings *settings)
 struct result run_plan(struct workshop *shop, const struct plan *plan,
                        const struct run_settings *settings, char *memory)
 {
-    struct job job = {.shop = shop, .plan = plan, .real_stdout = -1};
+    struct job job = {.shop = shop, .plan = plan, .settings = settings, .real_stdout = -1};
     job.memory = memory;
     job.mems = pool_alloc(&job.scratch, plan->buffer_count, sizeof(cl_mem));
     job.host_blocks = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.host_blocks);
     job.result.summary_count = plan->buffer_count;
     job.result.summaries =
         pool_alloc(&job.result.pool, plan->buffer_count, sizeof *job.result.summaries);
-    job.result.host_clock = device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+    job.result.host_clock = settings->by_host_clock ||
+                            device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(shop);
 
     /* After a stray access the real pass is left out: it would damage the driver's own memory. */

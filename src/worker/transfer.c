@@ -136,7 +136,7 @@ static bool end_move(struct move *move, cl_int status, int64_t began, bool recor
     return job_check(job, status, move->call, move->buffer->name);
 }
 
-static bool move_by_mode(struct job *job, size_t index, bool to_device)
+static bool move_once(struct job *job, size_t index, bool to_device)
 {
     struct move move = begin_move(job, index, to_device);
     enum transfer mode = move.buffer->transfer;
@@ -145,6 +145,20 @@ static bool move_by_mode(struct job *job, size_t index, bool to_device)
     return end_move(&move,
                     maps ? move_by_map(&move) : move_by_copy(&move, mode != TRANSFER_WRITE_ASYNC),
                     began, true);
+}
+
+static bool move_by_mode(struct job *job, size_t index, bool to_device)
+{
+    struct result *result = &job->result;
+    bool done = move_once(job, index, to_device);
+    for (size_t i = 0; done && i < job->settings->transfer_repeats; i++) {
+        done = move_once(job, index, to_device);
+        const struct command *again = &result->commands[--result->command_count];
+        struct command *best = &result->commands[result->command_count - 1];
+        if (again->end - again->start < best->end - best->start)
+            *best = *again;
+    }
+    return done;
 }
 
 bool transfer_in(struct job *job, size_t index)
