@@ -27,6 +27,8 @@ libcore_a_SOURCES = \
 	src/base/loop.h \
 	src/base/memory.c \
 	src/base/memory.h \
+	src/base/parallel.c \
+	src/base/parallel.h \
 	src/base/path.c \
 	src/base/path.h \
 	src/base/str.c \
@@ -125,6 +127,8 @@ libcore_a_SOURCES = \
 	src/model/source.h \
 	src/model/span.c \
 	src/model/span.h \
+	src/model/summary.c \
+	src/model/summary.h \
 	src/model/suspect.c \
 	src/model/suspect.h \
 	src/model/timing.c \
@@ -258,6 +262,7 @@ clexplore_worker_LDADD = $(CORE_LIBS) $(OPENCL_LIBS)
 clexplore_worker_SOURCES = \
 	src/worker/build.c \
 	src/worker/canary.c \
+	src/worker/fill.c \
 	src/worker/guard.c \
 	src/worker/job.c \
 	src/worker/job.h \

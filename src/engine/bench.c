@@ -11,7 +11,7 @@
 
 /* Long enough to hide a launch's start and end, and short enough for a GPU that drives a screen. */
 #define LAUNCH_TIME (8 * MILLISECOND)
-#define PROBE_TIME (200 * MILLISECOND)
+#define PROBE_TIME (150 * MILLISECOND)
 
 /* rusticl ends every loop after 65,535 rounds, and a float counts exactly only to 2^24. */
 enum { MOST_ROUNDS = 60000, TRANSFER_REPEATS = 3 };

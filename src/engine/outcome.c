@@ -6,6 +6,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool outcome_receive(struct outcome *outcome, struct wire *message)
+{
+    static uint64_t received;
+    outcome->serial = ++received;
+    result_free(&outcome->result);
+    wire_result(message, &outcome->result, &outcome->plan);
+    if (message->failed)
+        result_free(&outcome->result);
+    return !message->failed;
+}
+
 void outcome_free(struct outcome *outcome)
 {
     if (!outcome)

@@ -4,15 +4,19 @@
 
 #include "model/contents.h"
 #include "model/device.h"
+#include "protocol/messages.h"
 #include "protocol/shared.h"
 
 struct outcome {
+    uint64_t serial; /* no other contents have had it */
     const struct device *device;
     struct plan plan;
     struct result result;
     struct shared memory;
 };
 
+/* Takes the result from a worker's message. False, and with no result, if that is garbled. */
+bool outcome_receive(struct outcome *outcome, struct wire *message);
 /* NULL is allowed. */
 void outcome_free(struct outcome *outcome);
 struct contents_view outcome_view(const struct outcome *outcome, size_t buffer);

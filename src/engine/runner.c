@@ -94,6 +94,13 @@ static void on_reply(void *context, struct wire *reply)
         runner_on_result(runner, reply);
 }
 
+static void on_preview(void *context, struct wire *preview)
+{
+    struct runner *runner = context;
+    if (runner->running && outcome_receive(runner->running, preview))
+        notify(runner);
+}
+
 const char *stage_name(enum phase phase)
 {
     static const char *const names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
@@ -135,7 +142,7 @@ void runner_send(struct runner *runner, enum message_type type, struct wire *req
         runner->worker = worker_start(runner->inventory->loop, runner->device->driver->library,
                                       &runner->environment);
     worker_listen(runner->worker,
-                  (struct worker_listener){on_progress, on_reply, on_death, runner});
+                  (struct worker_listener){on_progress, on_reply, on_death, runner, on_preview});
     worker_request(runner->worker, type, request, fd, runner->options.build_timeout);
 }
 
@@ -187,6 +194,8 @@ void runner_start(struct runner *runner, const struct experiment *experiment,
     runner->busy = true;
     runner->started = clock_now();
     runner->superseded = runner->building || runner->running;
+    if (runner->running && runner->worker)
+        worker_hurry(runner->worker);
     if (!runner->building) /* a build is worth waiting for: most edits do not change the source */
         loop_after(runner->inventory->loop, runner->running ? GRACE : 0, begin, runner);
 }
@@ -214,6 +223,11 @@ bool runner_save(struct runner *runner, struct experiment *experiment, const cha
     if (saved)
         *experiment = copy;
     return saved;
+}
+
+const struct outcome *runner_preview(const struct runner *runner)
+{
+    return runner->running && runner->running->result.has_buffers ? runner->running : NULL;
 }
 
 bool runner_has_launched(const struct runner *runner)

@@ -111,6 +111,8 @@ void runner_rest(struct runner *runner);
 bool runner_save(struct runner *runner, struct experiment *experiment, const char *path,
                  struct findings *findings);
 
+/* The buffers of the attempt under way, if its settings asked for them and they have come. */
+const struct outcome *runner_preview(const struct runner *runner);
 /* Whether the last attempt got as far as launching, whatever came of that. */
 bool runner_has_launched(const struct runner *runner);
 

@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
+#include <unistd.h>
 
 #define GROWTH_LIMIT (256 * MEBIBYTE)
 enum { MOST_GROWTH_ROUNDS = 12, MOST_MEASURED_FILES = 64 };
@@ -91,6 +92,24 @@ static void end_run(struct runner *runner)
     runner_finish(runner);
 }
 
+/* Writes the last results into the buffers that feed on them. False if any no longer fits. */
+static bool feed(const struct runner *runner, int fd)
+{
+    const struct plan *plan = &runner->running->plan;
+    const struct outcome *last = runner->outcome;
+    for (size_t i = 0; last && i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        const struct plan_buffer *from =
+            buffer->feed ? plan_buffer(&last->plan, buffer->feed) : NULL;
+        size_t bytes = plan_buffer_bytes(buffer);
+        if (buffer->feed && (!from || plan_buffer_bytes(from) != bytes ||
+                             pwrite(fd, last->memory.bytes + from->after_at, bytes,
+                                    (off_t)buffer->before_at) != (ssize_t)bytes))
+            return false;
+    }
+    return last;
+}
+
 void runner_launch(struct runner *runner)
 {
     struct outcome *outcome = runner->running = xcalloc(1, sizeof *outcome);
@@ -100,7 +119,7 @@ void runner_launch(struct runner *runner)
         end_run(runner);
         return;
     }
-    int fd = shared_create(&outcome->memory, outcome->plan.memory_size);
+    int fd = shared_create(&outcome->memory, &outcome->plan);
     if (fd < 0) {
         findings_add(&runner->gathered, FINDING_LAUNCH, SEVERITY_ERROR, NOWHERE,
                      "cannot reserve %s of memory for the buffers: %s",
@@ -111,6 +130,7 @@ void runner_launch(struct runner *runner)
     struct wire request = {0};
     struct run_settings settings = runner->options.settings;
     settings.guarding = runner->guarding;
+    settings.is_fed = settings.is_fed && feed(runner, fd);
     if (runner->device->type == DEVICE_SIMULATOR &&
         settings.time_budget) /* its times mean nothing */
         settings.passes = 0;
@@ -224,8 +244,7 @@ static void note_failed_stage(struct runner *runner, const struct findings *find
 void runner_on_result(struct runner *runner, struct wire *reply)
 {
     struct outcome *outcome = runner->running;
-    wire_result(reply, &outcome->result, &outcome->plan);
-    if (reply->failed)
+    if (!outcome_receive(outcome, reply))
         return;
     struct evidence evidence = evidence_of(runner);
     struct findings simulated = {0};

@@ -156,6 +156,9 @@ static void dispatch(struct worker *worker, enum message_type type, struct wire 
         worker_set_deadline(worker, worker->death.deadline);
         if (listener->progressed)
             listener->progressed(listener->context, &worker->death.progress);
+    } else if (type == MESSAGE_PREVIEW) {
+        if (listener->previewed)
+            listener->previewed(listener->context, payload);
     } else if (type == MESSAGE_FAULT) {
         WIRE(payload, worker->death.fault);
         worker->death.has_fault = true;
@@ -342,6 +345,12 @@ void worker_request(struct worker *worker, enum message_type type, struct wire *
     worker_set_deadline(worker, deadline);
     channel_flush(&worker->channel);
     watch_socket(worker);
+}
+
+void worker_hurry(struct worker *worker)
+{
+    channel_queue(&worker->channel, MESSAGE_HURRY, worker->request, &(struct wire){0}, -1);
+    channel_flush(&worker->channel);
 }
 
 static const char *signal_text(struct pool *pool, int number)

@@ -27,6 +27,7 @@ struct worker_listener {
     void (*replied)(void *context, struct wire *reply); /* a reply left `failed` kills the worker */
     void (*died)(void *context, const struct death *death);
     void *context;
+    void (*previewed)(void *context, struct wire *preview); /* may be NULL */
 };
 
 /* With NULL for `library`, it loads all drivers as other programs do. `environment` holds
@@ -42,6 +43,8 @@ void worker_listen(struct worker *worker, struct worker_listener listener);
 /* Takes over `payload` and `fd`. The worker is killed if it is silent for `deadline` ns. */
 void worker_request(struct worker *worker, enum message_type type, struct wire *payload, int fd,
                     int64_t deadline);
+/* Asks it to leave out the rest of the timed passes. */
+void worker_hurry(struct worker *worker);
 void worker_set_deadline(struct worker *worker, int64_t deadline);
 
 /* What it printed since the request began, cut at WORKER_OUTPUT_LIMIT with a line that says so. */

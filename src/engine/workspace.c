@@ -51,6 +51,8 @@ static void start(struct workspace *workspace, bool build_only, bool force_build
     struct run_options options = workspace->options;
     options.build_only = build_only;
     options.force_build = force_build;
+    options.settings.wants_preview = workspace->is_stale;
+    options.settings.is_fed = workspace->is_live && !workspace->is_stale;
     if (workspace->runner)
         runner_start(workspace->runner, &workspace->experiment, &options);
 }
@@ -73,10 +75,8 @@ static void run_live(void *context)
 static void note_outcome(struct workspace *workspace)
 {
     const struct result *result = &workspace->runner->outcome->result;
-    size_t steps = workspace->runner->outcome->plan.step_count;
-    workspace->trends = xrealloc(workspace->trends, steps * sizeof *workspace->trends);
     if (workspace->is_stale) {
-        memset(workspace->trends, 0, steps * sizeof *workspace->trends);
+        memset(workspace->trends, 0, sizeof workspace->trends);
         workspace->runs = 0;
         workspace->previous = workspace->latest;
     }
@@ -85,11 +85,11 @@ static void note_outcome(struct workspace *workspace)
         workspace->latest.items[i] = (struct mark){
             label_format("%s", plan_step_name(&workspace->runner->outcome->plan.steps[i])),
             timing_figures(&result->timings[i])};
-    for (size_t i = 0; i < result->timing_count; i++) {
+    for (size_t i = 0; i < workspace->latest.count; i++) {
         struct trend *trend = &workspace->trends[i];
         if (trend->count == WORKSPACE_TREND_LENGTH)
             ARRAY_REMOVE(trend->medians, trend->count, 0);
-        trend->medians[trend->count++] = timing_figures(&result->timings[i]).median;
+        trend->medians[trend->count++] = workspace->latest.items[i].time.median;
     }
     workspace->runs++;
     workspace->is_stale = false;
@@ -274,7 +274,6 @@ void workspace_free(struct workspace *workspace)
     findings_free(&workspace->findings);
     findings_free(&workspace->reload_findings);
     pool_free(&workspace->watch_pool);
-    free(workspace->trends);
     free(workspace);
 }
 
@@ -392,6 +391,18 @@ const char *workspace_activity(struct pool *pool, const struct workspace *worksp
     return progress->fraction > 0 ? pool_format(pool, "%s %.0f%%", phase_name(progress->phase),
                                                 100 * progress->fraction)
                                   : phase_name(progress->phase);
+}
+
+const struct outcome *workspace_buffers(const struct workspace *workspace)
+{
+    const struct runner *runner = workspace->runner;
+    return !runner ? NULL : runner_preview(runner) ? runner_preview(runner) : runner->outcome;
+}
+
+bool workspace_buffers_are_stale(const struct workspace *workspace)
+{
+    const struct runner *runner = workspace->runner;
+    return workspace->is_stale && !(runner && runner_preview(runner) && !runner->superseded);
 }
 
 bool workspace_is_edited(const struct workspace *workspace)

@@ -44,8 +44,8 @@ struct workspace {
     struct comparison *comparison; /* likewise */
     struct sweep *sweep;           /* likewise */
     struct marks latest, previous, pinned;
-    struct trend *trends; /* one per step of the runner's outcome */
-    size_t runs;          /* since the last change */
+    struct trend trends[WORKSPACE_MARKED_STEPS]; /* of the first steps of the last run */
+    size_t runs;                                 /* since the last change */
     bool is_live;
     bool is_stale;      /* the outcome is not that of the experiment and its files as they are */
     const char *notice; /* something that happened by itself; whoever shows it clears it */
@@ -103,6 +103,9 @@ bool workspace_cancel(struct workspace *workspace);
 /* What is under way, in words; NULL if nothing is. */
 const char *workspace_activity(struct pool *pool, const struct workspace *workspace);
 
+/* The newest buffers, which after an edit come before the checks and times; or NULL. */
+const struct outcome *workspace_buffers(const struct workspace *workspace);
+bool workspace_buffers_are_stale(const struct workspace *workspace);
 bool workspace_is_edited(const struct workspace *workspace);
 bool workspace_save(struct workspace *workspace, const char *path, struct findings *findings);
 

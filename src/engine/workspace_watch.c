@@ -1,11 +1,11 @@
-/* Looks at the files' stamps a few times a second. Unlike inotify this also works on network and
+/* Looks at the files' stamps many times a second. Unlike inotify this also works on network and
  * shared folders, and with editors that replace a file in several steps. */
 #include "engine/workspace.h"
 
 #include "base/file.h"
 
-#define WATCH_INTERVAL (80 * MILLISECOND)
-#define SETTLING_TIME (15 * MILLISECOND)
+#define WATCH_INTERVAL (30 * MILLISECOND)
+#define SETTLING_TIME (8 * MILLISECOND)
 
 /* `stamp_when_read` counts only for a file that is not watched yet. */
 static bool has_changed(struct workspace *workspace, const char *path, uint64_t stamp_when_read)

@@ -140,13 +140,6 @@ size_t contents_first_disagreement(const struct contents_view *a, const struct c
     return buffer->count;
 }
 
-static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
-{
-    const struct type *type = &view->buffer->type;
-    return !isfinite(number_to_real(type_load(type, view->after, index, component))) &&
-           isfinite(number_to_real(type_load(type, view->before, index, component)));
-}
-
 typedef bool component_test(const struct contents_view *view, size_t index, size_t component);
 
 static bool any_component(const struct contents_view *view, size_t index, component_test *test)
@@ -158,6 +151,18 @@ static bool any_component(const struct contents_view *view, size_t index, compon
     return false;
 }
 
+static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
+{
+    const struct type *type = &view->buffer->type;
+    return !isfinite(number_to_real(type_load(type, view->after, index, component))) &&
+           isfinite(number_to_real(type_load(type, view->before, index, component)));
+}
+
+bool contents_element_became_not_finite(const struct contents_view *view, size_t index)
+{
+    return any_component(view, index, became_not_finite);
+}
+
 bool contents_element_changed(const struct contents_view *view, size_t index)
 {
     return any_component(view, index, contents_changed);
@@ -166,134 +171,6 @@ bool contents_element_changed(const struct contents_view *view, size_t index)
 bool contents_element_mismatch(const struct contents_view *view, size_t index)
 {
     return any_component(view, index, contents_mismatch);
-}
-
-/* Counts the elements that pass `test`, which none can where they equal `reference` bit for bit. */
-static size_t count_elements(const struct contents_view *view, const char *reference,
-                             component_test *test, size_t *first)
-{
-    enum { RUN = 256 };
-    const struct plan_buffer *buffer = view->buffer;
-    size_t count = 0;
-    for (size_t start = 0; reference != view->after && start < buffer->count; start += RUN) {
-        size_t end = MIN(start + RUN, buffer->count);
-        size_t at = start * buffer->type.size;
-        if (memcmp(reference + at, (const char *)view->after + at,
-                   (end - start) * buffer->type.size) == 0)
-            continue;
-        for (size_t i = start; i < end; i++) {
-            if (any_component(view, i, test) && count++ == 0)
-                *first = i;
-        }
-    }
-    return count;
-}
-
-/* For elements without padding, whose bytes tell all. */
-static size_t count_changed_bytes(const struct contents_view *view, size_t *first)
-{
-    const char *before = view->before;
-    const char *after = view->after;
-    const size_t size = view->buffer->type.size;
-    const size_t elements = before == after ? 0 : view->buffer->count;
-    size_t count = 0;
-    for (size_t i = elements; i-- > 0;) {
-        /* With a constant size, memcmp is one instruction. */
-        bool differs = size == 4   ? memcmp(before + 4 * i, after + 4 * i, 4) != 0
-                       : size == 8 ? memcmp(before + 8 * i, after + 8 * i, 8) != 0
-                                   : memcmp(before + size * i, after + size * i, size) != 0;
-        count += differs;
-        *first = differs ? i : *first;
-    }
-    return count;
-}
-
-/* The extremes and the sum of the values that are numbers. */
-struct range {
-    struct number min, max;
-    long double total;
-    size_t count;
-};
-
-static void range_add(struct range *range, struct number min, struct number max, long double total,
-                      size_t count)
-{
-    if (count && (!range->count || number_compare(min, range->min) < 0))
-        range->min = min;
-    if (count && (!range->count || number_compare(max, range->max) > 0))
-        range->max = max;
-    range->total += total;
-    range->count += count;
-}
-
-/* False, with nothing added, if the span's sum is not finite: its values then need a closer look.
- */
-static bool range_add_span(struct range *range, const struct span *span)
-{
-    const size_t count = span->count;
-    double total = 0;
-    if (span->is_real) {
-        double min = INFINITY;
-        double max = -INFINITY;
-        for (size_t i = 0; i < count; i++) {
-            min = MIN(span->reals[i], min);
-            max = MAX(span->reals[i], max);
-            total += span->reals[i];
-        }
-        if (isfinite(total))
-            range_add(range, number_real(min), number_real(max), total, count);
-        return isfinite(total);
-    }
-    int64_t min = INT64_MAX;
-    int64_t max = INT64_MIN;
-    for (size_t i = 0; i < count; i++) {
-        min = MIN(span->integers[i], min);
-        max = MAX(span->integers[i], max);
-        total += (double)span->integers[i];
-    }
-    range_add(range, number_integer(min), number_integer(max), total, count);
-    return true;
-}
-
-/* Returns whether every value is finite. */
-static bool measure_range(const struct contents_view *view, struct summary *summary)
-{
-    const struct plan_buffer *buffer = view->buffer;
-    struct range range = {number_real(NAN), number_real(NAN), 0, 0};
-    struct span span;
-    for (size_t first = 0; first < buffer->count; first += SPAN_LENGTH) {
-        size_t count = MIN(buffer->count - first, SPAN_LENGTH);
-        for (size_t c = 0; c < buffer->type.component_count; c++) {
-            if (span_load(&span, &buffer->type, c, view->after, first, count) &&
-                range_add_span(&range, &span))
-                continue;
-            for (size_t i = first; i < first + count; i++) {
-                struct number value = type_load(&buffer->type, view->after, i, c);
-                if (!isnan(number_to_real(value)))
-                    range_add(&range, value, value, number_to_real(value), 1);
-            }
-        }
-    }
-    summary->min = range.min;
-    summary->max = range.max;
-    summary->mean = range.count ? (double)(range.total / (long double)range.count) : NAN;
-    return range.count == buffer->count * buffer->type.component_count && isfinite(summary->mean);
-}
-
-struct summary contents_summarise(const struct contents_view *view)
-{
-    struct summary summary = {0};
-    if (!measure_range(view, &summary))
-        summary.new_not_finite =
-            count_elements(view, view->before, became_not_finite, &summary.first_not_finite);
-    summary.changed =
-        type_is_packed(&view->buffer->type)
-            ? count_changed_bytes(view, &summary.first_changed)
-            : count_elements(view, view->before, contents_changed, &summary.first_changed);
-    if (plan_buffer_has_expect(view->buffer))
-        summary.mismatches =
-            count_elements(view, view->expected, contents_mismatch, &summary.first_mismatch);
-    return summary;
 }
 
 const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer, size_t index)

@@ -25,6 +25,7 @@ void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 
 bool contents_changed(const struct contents_view *view, size_t index, size_t component);
 bool contents_mismatch(const struct contents_view *view, size_t index, size_t component);
+bool contents_element_became_not_finite(const struct contents_view *view, size_t index);
 bool contents_element_changed(const struct contents_view *view, size_t index);
 bool contents_element_mismatch(const struct contents_view *view, size_t index);
 
@@ -35,8 +36,6 @@ bool contents_disagree(const struct contents_view *a, const struct contents_view
 
 /* The first element at which they do, or else the count. */
 size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b);
-
-struct summary contents_summarise(const struct contents_view *view);
 
 /* "out[5]", or "out[37] (row 1, col 5)" in a buffer with rows. */
 const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer,

@@ -118,6 +118,11 @@ bool plan_buffer_on_device(const struct plan_buffer *buffer)
     return buffer->count && buffer->kind >= ARGUMENT_GLOBAL;
 }
 
+bool plan_buffer_is_output(const struct plan_buffer *buffer)
+{
+    return plan_buffer_on_device(buffer) && !buffer->read_only;
+}
+
 bool plan_buffer_has_expect(const struct plan_buffer *buffer)
 {
     for (size_t i = 0; buffer->expects && i < buffer->type.component_count; i++) {
@@ -186,29 +191,48 @@ struct expr_scope plan_scope(struct pool *pool, const struct plan *plan, const c
                                .array_count = plan->buffer_count};
 }
 
-static size_t reserve(struct plan *plan, size_t bytes)
+bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer)
+{
+    bool is_zero = buffer->contents == CONTENTS_FILL && buffer->fills && !buffer->feed;
+    for (size_t i = 0; is_zero && i < buffer->type.component_count; i++)
+        is_zero = str_equal(buffer->fills[i].text, "0");
+    return is_zero;
+}
+
+static size_t reserve(size_t *size, size_t bytes)
 {
     enum { LARGEST_PAGE = 1 << 16 };
-    size_t start = plan->memory_size;
-    plan->memory_size = size_add(start, size_round_up(bytes, LARGEST_PAGE));
+    size_t start = bytes >= HUGE_PAGE ? size_round_up(*size, HUGE_PAGE) : *size;
+    *size = size_add(start, size_round_up(bytes, LARGEST_PAGE));
     return start;
 }
 
 void plan_lay_out(struct plan *plan)
 {
-    plan->memory_size = 0;
-    reserve(plan,
+    size_t *size = &plan->memory_size;
+    size_t most_zeros = 0;
+    *size = plan->zeros_size = 0;
+    reserve(size,
             (plan->buffer_count + 1) * sizeof(double)); /* never empty, which no mapping may be */
     for (size_t i = 0; i < plan->buffer_count; i++) {
         struct plan_buffer *buffer = &plan->buffers[i];
         size_t bytes = plan_buffer_has_contents(buffer) ? plan_buffer_bytes(buffer) : 0;
-        buffer->before_at = reserve(plan, bytes);
-        buffer->after_at = plan_buffer_on_device(buffer) && !buffer->read_only
-                               ? reserve(plan, bytes)
-                               : buffer->before_at;
-        buffer->expected_at =
-            plan_buffer_has_expect(buffer) ? reserve(plan, bytes) : buffer->before_at;
+        bool is_zero = plan_buffer_starts_as_zeros(buffer);
+        most_zeros = MAX(most_zeros, is_zero ? bytes : 0);
+        buffer->before_at = reserve(size, is_zero ? 0 : bytes);
+        buffer->after_at = reserve(size, plan_buffer_is_output(buffer) ? bytes : 0);
+        buffer->expected_at = reserve(size, plan_buffer_has_expect(buffer) ? bytes : 0);
         buffer->unit_at = i * sizeof(double);
+    }
+    reserve(&plan->zeros_size, most_zeros);
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        struct plan_buffer *buffer = &plan->buffers[i];
+        if (plan_buffer_starts_as_zeros(buffer))
+            buffer->before_at = *size;
+        if (!plan_buffer_is_output(buffer))
+            buffer->after_at = buffer->before_at;
+        if (!plan_buffer_has_expect(buffer))
+            buffer->expected_at = buffer->before_at;
     }
 }
 

@@ -6,6 +6,8 @@
 #include "model/expr.h"
 #include "model/program.h"
 
+#define HUGE_PAGE (2 * MEBIBYTE)
+
 enum transfer {
     TRANSFER_WRITE,
     TRANSFER_WRITE_ASYNC,
@@ -123,6 +125,8 @@ struct plan {
     struct plan_step *steps;
     size_t step_count;
     size_t memory_size; /* of the shared memory */
+    size_t
+        zeros_size; /* of the zeros after it, where buffers that start as zeros are before a run */
 };
 
 struct plan_buffer *plan_buffer(const struct plan *plan, const char *name);
@@ -140,6 +144,9 @@ size_t plan_buffer_bytes(const struct plan_buffer *buffer);
 /* Whether the host holds its contents: not so for __local memory and NULL. */
 bool plan_buffer_has_contents(const struct plan_buffer *buffer);
 bool plan_buffer_on_device(const struct plan_buffer *buffer);
+/* Whether a kernel may change it, so that it is read back. */
+bool plan_buffer_is_output(const struct plan_buffer *buffer);
+bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer);
 bool plan_buffer_has_expect(const struct plan_buffer *buffer);
 
 /* Orders the buffers so that each fill reads only earlier ones, and returns how many could be

@@ -147,6 +147,7 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     WIRE_ENUM(wire, buffer->transfer, TRANSFER_COUNT);
     WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
     wire_text(wire, &buffer->data);
+    wire_text_or_null(wire, &buffer->feed);
     wire_formulas(wire, &buffer->fills, buffer->type.component_count);
     wire_formulas(wire, &buffer->expects, buffer->type.component_count);
     WIRE(wire, buffer->tolerance);
@@ -175,6 +176,8 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE_ENUM(wire, settings->guarding, GUARDING_COUNT);
     WIRE(wire, settings->transfer_repeats);
     wire_bool(wire, &settings->by_host_clock);
+    wire_bool(wire, &settings->wants_preview);
+    wire_bool(wire, &settings->is_fed);
     WIRE_ARRAY(wire, plan->constants, plan->constant_count);
     for (size_t i = 0; i < plan->constant_count; i++) {
         wire_text(wire, &plan->constants[i].name);

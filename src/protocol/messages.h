@@ -12,8 +12,10 @@ enum message_type {
     MESSAGE_DESCRIBE, /* a device's index; with its details */
     MESSAGE_BUILD,    /* a build request; with a program */
     MESSAGE_RUN,      /* run settings, a plan and the shared memory; with a result */
+    MESSAGE_HURRY,    /* ends the timed passes of the run under way; not replied to */
     MESSAGE_PROGRESS,
-    MESSAGE_FAULT, /* the worker's last words, from a signal handler */
+    MESSAGE_PREVIEW, /* a result with only the buffers, as soon as any pass has given them */
+    MESSAGE_FAULT,   /* the worker's last words, from a signal handler */
     MESSAGE_REPLY,
 };
 
@@ -59,6 +61,8 @@ struct run_settings {
     enum guarding guarding;
     size_t transfer_repeats; /* each transfer is made so many times more, and the fastest counts */
     bool by_host_clock;      /* even where the device has a real one */
+    bool wants_preview;
+    bool is_fed; /* the buffers with a feed are in the memory already */
 };
 
 /* Numbers only, and sent as it is. */

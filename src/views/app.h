@@ -149,6 +149,7 @@ struct app {
     struct hotspot *hotspots;
     size_t hotspot_count;
     int64_t busy_since, last_drawn;
+    uint64_t seen_buffers; /* an outcome's serial */
     bool is_dirty, is_done;
     bool awaits_first_build;
     pid_t editor; /* while it has the terminal; or 0 */

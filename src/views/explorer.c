@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-/* Keys are answered at once; what happens by itself is drawn at most this often. */
+/* Keys and new results are drawn at once; what else happens by itself is drawn at most this often.
+ */
 #define FRAME_INTERVAL (25 * MILLISECOND)
 
 static void mark_dirty(void *context)
@@ -21,6 +22,11 @@ static void mark_dirty(void *context)
 void app_changed(void *context)
 {
     struct app *app = context;
+    const struct outcome *newest = app->workspace ? workspace_buffers(app->workspace) : NULL;
+    if (newest && newest->serial != app->seen_buffers) { /* someone is waiting for them */
+        app->seen_buffers = newest->serial;
+        app->is_dirty = true;
+    }
     loop_after(app->loop, MAX(app->last_drawn + FRAME_INTERVAL - clock_now(), 0), mark_dirty, app);
 }
 

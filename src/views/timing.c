@@ -46,7 +46,8 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     const struct timing *timing = &page->outcome->result.timings[index];
     const struct timing_figures *before =
         with_change ? workspace_baseline(page->workspace, step) : NULL;
-    const struct trend *trend = &page->workspace->trends[index];
+    const struct trend *trend =
+        index < WORKSPACE_MARKED_STEPS ? &page->workspace->trends[index] : NULL;
     struct timing_figures figures = timing_figures(timing);
     struct label rates = outcome_rates(step, figures.median);
     struct label remark = before ? timing_change_text(&figures, before)
@@ -62,7 +63,7 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     if (text_width(remark.text) + 2 <= pen_room(&pen))
         pen_format(&pen, style, "  %-11s", remark.text);
     pen.x++;
-    if (trend->count > 1)
+    if (trend && trend->count > 1)
         pen_sparkline(&pen, STYLE_KERNEL, trend->medians, trend->count);
     else
         pen_sparkline(&pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, MOST_BINS));

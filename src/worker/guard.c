@@ -4,6 +4,8 @@
  * there may be two passes: one with the ends flush, and one with the starts. */
 #include "worker/job.h"
 
+#include "base/parallel.h"
+
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -166,6 +168,7 @@ static bool place_region(struct region *region, const struct plan_buffer *buffer
         region->size = pages + 2 * margin;
         region->bytes = plan_buffer_bytes(buffer);
         region->start = base + margin + (pages - size_round_up(region->bytes, alignment));
+        madvise(base + margin, pages, MADV_HUGEPAGE);
         return mprotect(base + margin, pages, PROT_READ | PROT_WRITE) == 0;
     }
     return false;
@@ -238,7 +241,8 @@ static bool create_guarded(struct job *job, size_t index, size_t alignment)
                transfer_create(job, index, CL_MEM_COPY_HOST_PTR, before);
     if (!place_region(region, buffer, alignment))
         return job_check(job, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
-    memcpy(region->start, before, region->bytes);
+    if (!plan_buffer_starts_as_zeros(buffer))
+        parallel_copy(region->start, before, region->bytes);
     /* With the starts flush, the other pass has watched the ends; zeros do less harm as indices. */
     region->slack_filling = alignment == watch.page_size ? 0 : SLACK_PATTERN;
     memset(region->start + region->bytes, region->slack_filling, slack_after(region));

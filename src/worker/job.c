@@ -143,8 +143,13 @@ bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t s
         done = job_launch(job, step, &ignored) && inspect(job, step, context);
     }
     job_mute(job);
-    for (size_t i = 0; done && job->result.stray_count && i < job->plan->buffer_count; i++)
-        done = !job->mems[i] || job->plan->buffers[i].read_only || transfer_fetch(job, i);
+    bool previews = job->settings->wants_preview && !job->has_previewed && !job->result.stray_count;
+    for (size_t i = 0; (previews || job->result.stray_count) && i < job->plan->buffer_count; i++)
+        done = done && (!plan_buffer_is_output(&job->plan->buffers[i]) || transfer_fetch(job, i));
+    if (done && previews) {
+        job_summarise(job);
+        job_preview(job);
+    }
     return done;
 }
 

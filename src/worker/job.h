@@ -4,6 +4,8 @@
 
 #include "worker/workshop.h"
 
+#define PROGRESS_INTERVAL (20 * MILLISECOND)
+
 struct job {
     struct workshop *shop;
     const struct plan *plan;
@@ -13,9 +15,19 @@ struct job {
     struct pool scratch;
     cl_mem *mems;       /* one per buffer of the plan, for the pass under way */
     void **host_blocks; /* behind use-host-ptr buffers */
-    int64_t origin;     /* when the pass began */
-    int real_stdout;    /* while printf is muted; -1 before that */
+    bool *is_read;      /* each buffer: by any pass so far */
+    bool has_previewed;
+    int64_t origin;  /* when the pass began */
+    int real_stdout; /* while printf is muted; -1 before that */
 };
+
+/* run.c */
+void job_summarise(struct job *job);
+/* Sends the summaries, once, if they are wanted. */
+void job_preview(struct job *job);
+
+/* fill.c */
+bool fill_buffers(struct job *job);
 
 /* job.c */
 

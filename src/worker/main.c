@@ -3,6 +3,7 @@
 #include "worker/workshop.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -11,7 +12,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static void send_message(struct workshop *shop, enum message_type type, struct wire *payload)
+void workshop_send(struct workshop *shop, enum message_type type, struct wire *payload)
 {
     channel_queue(&shop->channel, type, shop->request, payload, -1);
     if (!channel_flush(&shop->channel))
@@ -22,7 +23,14 @@ void workshop_report(struct workshop *shop, enum phase phase, size_t step, doubl
 {
     struct wire payload = {0};
     wire_progress(&payload, &(struct progress){phase, step, fraction});
-    send_message(shop, MESSAGE_PROGRESS, &payload);
+    workshop_send(shop, MESSAGE_PROGRESS, &payload);
+}
+
+/* Nothing else is sent while a request is being served. */
+bool workshop_is_hurried(const struct workshop *shop)
+{
+    return shop->channel.in.length > shop->channel.consumed ||
+           poll(&(struct pollfd){shop->channel.fd, POLLIN, 0}, 1, 0) > 0;
 }
 
 static void serve_describe(struct workshop *shop, struct wire *request, struct wire *reply)
@@ -42,7 +50,7 @@ static void serve_run(struct workshop *shop, struct wire *request, struct wire *
     struct shared memory;
     wire_run_request(request, &settings, &plan);
     if (request->failed || !shop->built ||
-        !shared_attach(&memory, shop->channel.fd_received, plan.memory_size)) {
+        !shared_attach(&memory, shop->channel.fd_received, &plan)) {
         perror("cannot map the memory for the buffers");
         _exit(EXIT_FAILURE);
     }
@@ -73,7 +81,7 @@ static void serve(struct workshop *shop, enum message_type type, struct wire *re
         serve_run(shop, request, &reply);
     }
     fflush(stdout); /* what was printed must arrive before the reply */
-    send_message(shop, MESSAGE_REPLY, &reply);
+    workshop_send(shop, MESSAGE_REPLY, &reply);
     request->pool = NULL;
     pool_free(&scratch);
 }
@@ -119,7 +127,8 @@ int main(int argc, char **argv)
         }
         if (status == CHANNEL_MESSAGE) {
             shop.request = header.number;
-            serve(&shop, header.type, &request);
+            if (header.type != MESSAGE_HURRY)
+                serve(&shop, header.type, &request);
         } else if (!channel_fill(&shop.channel)) {
             _exit(EXIT_SUCCESS); /* some drivers hang in their exit handlers */
         }

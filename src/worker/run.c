@@ -2,74 +2,10 @@
  * repeat it for the times. */
 #include "worker/job.h"
 
-#include "formats/data.h"
-#include "model/contents.h"
-#include "model/values.h"
+#include "model/summary.h"
+#include "protocol/shared.h"
 
 #include <string.h>
-
-#define PROGRESS_INTERVAL (20 * MILLISECOND)
-
-static bool compute(struct job *job, enum phase phase, const struct plan_buffer *buffer,
-                    const struct formula *formulas, size_t at)
-{
-    /* Chunks grow while they are quick, so that even a costly formula reports its progress. */
-    size_t chunk = 1024;
-    for (size_t from = 0, to; from < buffer->count; from = to) {
-        int64_t began = clock_now();
-        to = MIN(from + chunk, buffer->count);
-        if (!contents_compute(job->plan, job->memory, buffer, formulas, job->memory + at, from, to,
-                              &job->result.findings))
-            return false;
-        if (clock_now() - began < PROGRESS_INTERVAL)
-            chunk *= 2;
-        else
-            workshop_report(job->shop, phase, 0, (double)to / (double)buffer->count);
-    }
-    return true;
-}
-
-static bool fill(struct job *job, const struct plan_buffer *buffer)
-{
-    char *into = job->memory + buffer->before_at;
-    struct findings problems = {0};
-    struct shape shape;
-    bool done = true;
-    if (buffer->contents == CONTENTS_FILL)
-        return compute(job, PHASE_FILL, buffer, buffer->fills, buffer->before_at);
-    if (buffer->contents == CONTENTS_VALUES)
-        values_read(&job->scratch, buffer->data, &buffer->type, into, &shape.extent[0]);
-    else if (buffer->contents == CONTENTS_TEXT)
-        memcpy(into, buffer->data, strlen(buffer->data));
-    else
-        done = data_read(buffer->data, &buffer->type, into, buffer->count, &shape, &problems);
-    for (size_t i = 0; !done && i < problems.count; i++) {
-        problems.items[i].place.field = pool_format(&problems.pool, "%s.file", buffer->name);
-        findings_copy_one(&job->result.findings, &problems.items[i]);
-    }
-    findings_free(&problems);
-    return done;
-}
-
-static bool fill_all(struct job *job)
-{
-    const struct plan *plan = job->plan;
-    size_t *order = pool_alloc(&job->scratch, plan->buffer_count, sizeof *order);
-    plan_fill_order(plan, order);
-    workshop_report(job->shop, PHASE_FILL, 0, -1);
-    bool done = true;
-    for (size_t i = 0; done && i < plan->buffer_count; i++)
-        done = !plan_buffer_has_contents(&plan->buffers[order[i]]) ||
-               fill(job, &plan->buffers[order[i]]);
-    for (size_t i = 0; done && i < plan->buffer_count; i++) {
-        const struct plan_buffer *buffer = &plan->buffers[i];
-        if (!plan_buffer_has_contents(buffer) || !plan_buffer_has_expect(buffer))
-            continue;
-        done = compute(job, PHASE_FILL, buffer, buffer->expects, buffer->expected_at);
-        contents_measure_unit(buffer, job->memory);
-    }
-    return done;
-}
 
 static bool look_for_strays(struct job *job, enum guarding guarding)
 {
@@ -125,21 +61,34 @@ static bool first_pass(struct job *job)
     job_mute(job);
     workshop_report(job->shop, PHASE_READ, 0, -1);
     for (size_t i = 0; done && i < plan->buffer_count; i++)
-        done = !job->mems[i] || plan->buffers[i].read_only || transfer_out(job, i);
+        done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_out(job, i);
     result->timing_count = done ? plan->step_count : 0;
     return done;
 }
 
-static void summarise(struct job *job)
+void job_summarise(struct job *job)
 {
     for (size_t i = 0; i < job->plan->buffer_count; i++) {
         struct contents_view view = contents_view(&job->plan->buffers[i], job->memory);
         if (!plan_buffer_has_contents(view.buffer))
             continue;
         workshop_report(job->shop, PHASE_COMPARE, 0, (double)i / (double)job->plan->buffer_count);
-        job->result.summaries[i] = contents_summarise(&view);
+        job->result.summaries[i] = summary_of(&view);
     }
-    job->result.has_buffers = true;
+}
+
+void job_preview(struct job *job)
+{
+    if (!job->has_previewed && job->settings->wants_preview) {
+        struct wire payload = {0};
+        wire_result(&payload,
+                    &(struct result){.has_buffers = true,
+                                     .summaries = job->result.summaries,
+                                     .summary_count = job->result.summary_count},
+                    job->plan);
+        workshop_send(job->shop, MESSAGE_PREVIEW, &payload);
+    }
+    job->has_previewed = true;
 }
 
 /* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
@@ -178,6 +127,7 @@ static void time_passes(struct job *job, const struct run_settings *settings)
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {
         if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
+            workshop_is_hurried(job->shop) ||
             !timed_pass(job, (double)pass / (double)settings->passes, &reported))
             return;
     }
@@ -190,6 +140,7 @@ struct result run_plan(struct workshop *shop, const struct plan *plan,
     job.memory = memory;
     job.mems = pool_alloc(&job.scratch, plan->buffer_count, sizeof(cl_mem));
     job.host_blocks = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.host_blocks);
+    job.is_read = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.is_read);
     job.result.summary_count = plan->buffer_count;
     job.result.summaries =
         pool_alloc(&job.result.pool, plan->buffer_count, sizeof *job.result.summaries);
@@ -198,11 +149,14 @@ struct result run_plan(struct workshop *shop, const struct plan *plan,
     guard_report_faults(shop);
 
     /* After a stray access the real pass is left out: it would damage the driver's own memory. */
-    if (fill_all(&job) && look_for_strays(&job, settings->guarding) &&
+    if (fill_buffers(&job) && look_for_strays(&job, settings->guarding) &&
         (job.result.stray_count || first_pass(&job))) {
-        summarise(&job);
-        if (!job.result.stray_count)
+        job_summarise(&job);
+        job.result.has_buffers = true;
+        if (!job.result.stray_count) {
+            job_preview(&job);
             time_passes(&job, settings);
+        }
     }
     job_release_buffers(&job);
     job_unmute(&job);

@@ -1,9 +1,14 @@
 #include "worker/job.h"
 
+#include "base/parallel.h"
+#include "protocol/shared.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 enum { HOST_BLOCK_ALIGNMENT = 4096 }; /* what drivers ask for before they use memory in place */
+
+#define LARGE_BUFFER (32 * MEBIBYTE)
 
 static const size_t corner[3] = {0, 0, 0};
 
@@ -61,10 +66,12 @@ bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *ho
 
 static struct move begin_move(struct job *job, size_t index, bool to_device)
 {
-    return (struct move){.job = job,
-                         .buffer = &job->plan->buffers[index],
-                         .mem = job->mems[index],
-                         .to_device = to_device};
+    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    if (!to_device && !job->is_read[index]) /* not at the start, when the guards need the room */
+        shared_prepare(job->memory + buffer->after_at, plan_buffer_bytes(buffer));
+    job->is_read[index] |= !to_device;
+    return (struct move){
+        .job = job, .buffer = buffer, .mem = job->mems[index], .to_device = to_device};
 }
 
 static char *host_side(const struct move *move)
@@ -161,14 +168,41 @@ static bool move_by_mode(struct job *job, size_t index, bool to_device)
     return done;
 }
 
+static void touch_piece(void *context, size_t index)
+{
+    shared_populate((char *)context + index * HUGE_PAGE, HUGE_PAGE);
+}
+
+/* A CPU device's new buffer has no pages yet. Faulting them in one by one takes ten times as long
+ * as the copy, so for a large one all cores do that first. They stay the pages that any host
+ * program would get, so the kernel's time is the same. */
+static void touch_pages(struct job *job, size_t index)
+{
+    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    size_t bytes = plan_buffer_bytes(buffer);
+    if (bytes < LARGE_BUFFER || job->shop->device->type != DEVICE_CPU ||
+        argument_is_image(buffer->kind))
+        return;
+    char *mapped = clEnqueueMapBuffer(job->shop->queue, job->mems[index], CL_TRUE, CL_MAP_WRITE, 0,
+                                      bytes, 0, NULL, NULL, NULL);
+    if (!mapped)
+        return;
+    size_t gap = size_round_up((uintptr_t)mapped, HOST_BLOCK_ALIGNMENT) - (uintptr_t)mapped;
+    parallel_for((bytes - gap) / HUGE_PAGE, touch_piece, mapped + gap);
+    clEnqueueUnmapMemObject(job->shop->queue, job->mems[index], mapped, 0, NULL, NULL);
+    clFinish(job->shop->queue);
+}
+
 bool transfer_in(struct job *job, size_t index)
 {
     struct move move = begin_move(job, index, true);
     enum transfer mode = move.buffer->transfer;
-    if (mode != TRANSFER_USE_HOST_PTR && mode != TRANSFER_COPY_HOST_PTR)
-        return transfer_create(job, index, mode == TRANSFER_MAP ? CL_MEM_ALLOC_HOST_PTR : 0,
-                               NULL) &&
-               move_by_mode(job, index, true);
+    if (mode != TRANSFER_USE_HOST_PTR && mode != TRANSFER_COPY_HOST_PTR) {
+        if (!transfer_create(job, index, mode == TRANSFER_MAP ? CL_MEM_ALLOC_HOST_PTR : 0, NULL))
+            return false;
+        touch_pages(job, index);
+        return move_by_mode(job, index, true);
+    }
 
     void *host = host_side(&move);
     if (mode == TRANSFER_USE_HOST_PTR) { /* the kernel may change it, and the contents from before

@@ -34,6 +34,8 @@ struct workshop {
     struct probed_types probed;
 };
 
+void workshop_send(struct workshop *shop, enum message_type type, struct wire *payload);
+bool workshop_is_hurried(const struct workshop *shop);
 void workshop_report(struct workshop *shop, enum phase phase, size_t step, double fraction);
 
 /* query.c */

@@ -1,0 +1,63 @@
+#include "base/parallel.h"
+
+#include "base/units.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <string.h>
+
+/* Memory does not feed more. */
+enum { MOST_THREADS = 16 };
+#define COPY_PIECE (4 * MEBIBYTE)
+
+struct crew {
+    atomic_size_t next;
+    size_t count;
+    parallel_task *task;
+    void *context;
+};
+
+static void *work(void *context)
+{
+    struct crew *crew = context;
+    for (size_t index; (index = crew->next++) < crew->count;)
+        crew->task(crew->context, index);
+    return NULL;
+}
+
+void parallel_for(size_t count, parallel_task *task, void *context)
+{
+    struct crew crew = {0, count, task, context};
+    pthread_t threads[MOST_THREADS];
+    cpu_set_t allowed;
+    size_t cores = count > 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0
+                       ? (size_t)CPU_COUNT(&allowed)
+                       : 1;
+    size_t started = 0;
+    while (started + 1 < MIN(MIN(cores, count), MOST_THREADS) &&
+           pthread_create(&threads[started], NULL, work, &crew) == 0)
+        started++;
+    work(&crew);
+    while (started)
+        pthread_join(threads[--started], NULL);
+}
+
+struct copy {
+    char *to;
+    const char *from;
+    size_t bytes;
+};
+
+static void copy_piece(void *context, size_t index)
+{
+    const struct copy *copy = context;
+    size_t at = index * COPY_PIECE;
+    memcpy(copy->to + at, copy->from + at, MIN(copy->bytes - at, COPY_PIECE));
+}
+
+void parallel_copy(void *to, const void *from, size_t bytes)
+{
+    parallel_for((bytes + COPY_PIECE - 1) / COPY_PIECE, copy_piece,
+                 &(struct copy){to, from, bytes});
+}
