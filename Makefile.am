@@ -214,6 +214,7 @@ libscreen_a_SOURCES = \
 	src/views/app.h \
 	src/views/arrangement.c \
 	src/views/arrangement.h \
+	src/views/bench.c \
 	src/views/buffer.c \
 	src/views/buffer.h \
 	src/views/chrome.c \
@@ -229,6 +230,8 @@ libscreen_a_SOURCES = \
 	src/views/log.c \
 	src/views/output.c \
 	src/views/properties.c \
+	src/views/roofline.c \
+	src/views/roofline.h \
 	src/views/source.c \
 	src/views/sweep.c \
 	src/views/table.c \
@@ -362,7 +365,10 @@ check-local: all $(check_PROGRAMS)
 
 .PHONY: bench
 bench: all
-	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/bench/startup.py
+	@export CLEXPLORE_BUILD='$(abs_builddir)' CC='$(CC)'; status=0; \
+	$(PYTHON) $(srcdir)/tests/bench/startup.py || status=1; \
+	$(PYTHON) $(srcdir)/tests/bench/targets.py $(BENCH_FLAGS) || status=1; \
+	exit $$status
 
 EXTRA_DIST = README.md docs scripts tests/run.py tests/cli tests/data tests/support tests/ui
 EXTRA_DIST += tests/bench

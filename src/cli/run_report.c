@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "engine/records.h"
 
 enum { PREVIEW_WIDTH = 64, LINE_WIDTH = 78, TEXT_PREVIEW = 200 };
 
@@ -13,6 +14,15 @@ static const struct outcome *current(const struct runner *runner)
 static const struct kernel *kernel_of(const struct runner *runner, const struct plan_step *step)
 {
     return program_kernel(&runner->good->program, kernel_shown_name(step->kernel));
+}
+
+static struct roofline place_of(const struct outcome *outcome, size_t index)
+{
+    const struct plan_step *step = &outcome->plan.steps[index];
+    struct peaks peaks =
+        step->bytes > 0 || step->flops > 0 ? records_recall(outcome->device) : (struct peaks){0};
+    return roofline_place(&peaks, &outcome->plan, index,
+                          timing_figures(&outcome->result.timings[index]).median);
 }
 
 static void print_step(struct pool *pool, const struct runner *runner,
@@ -36,6 +46,9 @@ static void print_step(struct pool *pool, const struct runner *runner,
                   units_time(figures.median).text, units_time(figures.min).text, figures.runs,
                   plural(figures.runs), outcome->result.host_clock ? " by the host's clock" : "",
                   *rates.text ? "  " : "", rates.text);
+    struct roofline place = place_of(outcome, index);
+    if (place.share > 0)
+        console_print(stdout, "         %s\n", roofline_text(&place).text);
     console_print(stdout, "         first %s, spread %s\n         %s\n",
                   units_time(outcome->result.timings[index].first).text,
                   units_time(figures.spread).text,
@@ -170,6 +183,12 @@ static json_t *step_json(const struct runner *runner, const struct outcome *outc
         json_object_set_new(object, "gbps", json_figure(step->bytes / (double)figures.median));
     if (step->flops > 0 && figures.median)
         json_object_set_new(object, "gflops", json_figure(step->flops / (double)figures.median));
+    struct roofline place = place_of(outcome, index);
+    if (place.share > 0)
+        json_object_set_new(
+            object, "roofline",
+            json_pack("{so ss}", "share", json_figure(place.share), "limit",
+                      peak_infos[place.is_memory_bound ? PEAK_MEMORY : place.arithmetic].key));
     return object;
 }
 

@@ -62,8 +62,7 @@ static void add_local_sizes(struct sweep *sweep, const struct shape *global, str
     }
 }
 
-/* The sizes that divide every step's range. Guessed ranges are fixed, or they would follow along.
- */
+/* The sizes that divide every step's range. */
 static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
 {
     struct shape common = plan->steps[0].range.global;
@@ -80,9 +79,6 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
                 other = rest;
             }
         }
-        if (step->global_guessed)
-            experiment_set(&sweep->base, STEP_KEY(step->section, "global"),
-                           shape_setting(&sweep->pool, &step->range.global));
     }
     sweep->axis_count = 1;
     sweep->axes[0].key = "local";
@@ -166,6 +162,20 @@ static void choose_reference(struct sweep *sweep)
     findings_fix(&sweep->findings, "give the output an expect");
 }
 
+/* A guessed range would follow the local size, and each variant would do other work. */
+static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
+{
+    for (size_t a = 0; a < sweep->axis_count; a++) {
+        if (!str_equal(sweep->axes[a].key, "local") && !str_ends(sweep->axes[a].key, ".local"))
+            return;
+    }
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].global_guessed)
+            experiment_set(&sweep->base, STEP_KEY(plan->steps[i].section, "global"),
+                           shape_setting(&sweep->pool, &plan->steps[i].range.global));
+    }
+}
+
 /* Returns whether there is anything to sweep. */
 static bool begin(struct sweep *sweep)
 {
@@ -180,6 +190,7 @@ static bool begin(struct sweep *sweep)
     }
     if (!is_measurable || (!sweep->axis_count && !list_local_sizes(sweep, &runner->outcome->plan)))
         return false;
+    fix_guessed_ranges(sweep, &runner->outcome->plan);
     list_variants(sweep);
     choose_reference(sweep);
     return true;

@@ -1,7 +1,7 @@
 #include "views/actions.h"
 
 #define IN(pane) (1U << PANE_##pane)
-#define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR))
+#define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR) | IN(BENCH))
 #define KERNELS (IN(LIBRARY) | IN(PREVIEW))
 #define WORKBENCH                                                                                  \
     (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(SWEEP))
@@ -12,6 +12,8 @@ const struct key_binding key_bindings[] = {
     {ACTION_OPEN, {INPUT_ENTER}, IN(TREE), 9, "use", "run kernels on this device"},
     {ACTION_COMPARE_DEVICES, {'c'}, IN(TREE) | IN(PROPERTIES), 7, "compare", "compare this device with another, side by side"},
     {ACTION_SEARCH, {'/'}, DEVICES, 8, "search", "find a device, or show only the properties that match"},
+    {ACTION_BENCH, {'b', 'B'}, DEVICES, 8, "bench", "measure what this device can do at best"},
+    {ACTION_BENCH_ALL, {'a'}, DEVICES, 4, "bench all", "measure every device"},
     {ACTION_OPEN, {INPUT_ENTER}, IN(DOCTOR), 9, "show for copying", "show it without frames, so that the fix can be copied"},
 
     {ACTION_OPEN, {INPUT_ENTER}, KERNELS, 9, "open", "open it on the workbench and run it, or enter the folder"},
@@ -52,6 +54,7 @@ const struct key_binding key_bindings[] = {
     {ACTION_CHECK, {'c'}, WORKBENCH, 3, "check", "look for races and more, under Oclgrind"},
     {ACTION_ALL_DEVICES, {'a'}, WORKBENCH, 3, "all devices", "run on every device and compare"},
     {ACTION_SWEEP, {'W'}, WORKBENCH, 3, "sweep", "time every local size, or any list of values"},
+    {ACTION_BENCH, {'B'}, WORKBENCH, 0, "bench", "measure the device, to see a kernel as a share of its best"},
     {ACTION_UNDO, {'u'}, WORKBENCH, 3, "undo", "undo the last edit"},
     {ACTION_REDO, {'U', CONTROL('r')}, WORKBENCH, 0, "redo", "redo it"},
     {ACTION_SET, {':'}, WORKBENCH, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3"},

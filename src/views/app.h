@@ -3,6 +3,7 @@
 #define CLEXPLORE_VIEWS_APP_H
 
 #include "cli/options.h"
+#include "engine/bench.h"
 #include "engine/doctor.h"
 #include "engine/library.h"
 #include "engine/workspace.h"
@@ -30,8 +31,9 @@ struct pane {
     const char *(*badge)(struct app *app); /* after its name, even on a hidden tab; may be NULL */
 };
 
-extern const struct pane tree_pane, properties_pane, doctor_pane, library_pane, preview_pane,
-    form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane, sweep_pane;
+extern const struct pane tree_pane, properties_pane, doctor_pane, bench_pane, library_pane,
+    preview_pane, form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane,
+    sweep_pane;
 extern const struct pane *const panes[PANE_COUNT];
 
 /* Entries of several lines each, with a cursor on one of them. */
@@ -52,6 +54,17 @@ struct devices_view {
     char *filter;
     const struct device *compared;
     bool follows_default; /* the cursor has not been moved */
+};
+
+struct bench_view {
+    struct bench *bench; /* the last that was started; or NULL */
+    struct scroller rows;
+    struct pool pool;
+    struct known_peaks {
+        const struct device *device;
+        struct peaks peaks;
+    } * known;
+    size_t known_count;
 };
 
 struct kernels_view {
@@ -130,6 +143,7 @@ struct app {
     enum pane_id last_focus[SCREEN_COUNT];
     struct arrangement arrangement; /* as last drawn */
     struct devices_view devices;
+    struct bench_view bench;
     struct kernels_view kernels;
     struct form_view form;
     struct buffer_view buffer;
@@ -201,9 +215,13 @@ void dialog_draw(struct app *app, struct rect screen);
 void complete_path(struct field *field, const char *folder);
 
 /* What the panes offer to others. */
+void bench_measure(struct app *app, bool on_all);
+bool bench_cancel(struct app *app);          /* whether one was under way */
+const char *bench_activity(struct app *app); /* likewise; or NULL */
+struct peaks bench_peaks(struct app *app, const struct device *device);
 void sweep_ask(struct app *app);
 int tree_rows(const struct app *app);
-int timing_rows(const struct app *app, bool in_full);
+int timing_rows(struct app *app, bool in_full);
 void library_show_folder(struct app *app, const char *folder);
 bool form_input(struct app *app, const struct input *input); /* whether a field took it */
 bool form_show_field(struct app *app, const char *field);

@@ -1,6 +1,13 @@
 #include "views/arrangement.h"
 
-enum { FRAME_ROWS = 2, SMALL_WIDTH = 70, SMALL_HEIGHT = 16, LARGE_WIDTH = 120, LARGE_HEIGHT = 30 };
+enum {
+    FRAME_ROWS = 2,
+    BENCH_ROWS = 10,
+    SMALL_WIDTH = 70,
+    SMALL_HEIGHT = 16,
+    LARGE_WIDTH = 120,
+    LARGE_HEIGHT = 30
+};
 
 enum screen screen_of(enum pane_id pane)
 {
@@ -35,10 +42,14 @@ static void arrange_devices(struct arrangement *out, const struct wishes *wishes
     struct rect column = large ? rect_cut_left(&body, body.width * 9 / 20) : body;
     place(out, PANE_TREE,
           rect_cut_top(&column, CLAMP(wishes->tree_rows + FRAME_ROWS, 4, column.height / 2)));
-    place_as_tabs(out, wishes,
-                  large ? 1U << PANE_DOCTOR : 1U << PANE_DOCTOR | 1U << PANE_PROPERTIES, column);
-    if (large)
+    if (large) {
+        place(out, PANE_BENCH, rect_cut_bottom(&column, MIN(BENCH_ROWS, column.height * 2 / 3)));
+        place(out, PANE_DOCTOR, column);
         place(out, PANE_PROPERTIES, body);
+    } else {
+        place_as_tabs(out, wishes, 1U << PANE_PROPERTIES | 1U << PANE_DOCTOR | 1U << PANE_BENCH,
+                      column);
+    }
 }
 
 static void arrange_workbench(struct arrangement *out, const struct wishes *wishes,

@@ -116,12 +116,12 @@ static bool draw_progress(struct app *app, struct pen *pen)
 {
     const struct workspace *workspace = app->workspace;
     const char *activity = workspace ? workspace_activity(&app->frame_pool, workspace) : NULL;
+    bool is_bench = !activity && (activity = bench_activity(app));
     int64_t now = clock_now();
-    if (!activity || !app->busy_since || (workspace->runner && workspace->runner->busy))
-        app->busy_since = !activity ? 0
-                          : workspace->runner && workspace->runner->busy
-                              ? workspace->runner->started
-                              : now;
+    if (activity && workspace && workspace->runner && workspace->runner->busy)
+        app->busy_since = workspace->runner->started;
+    else if (!activity || !app->busy_since)
+        app->busy_since = activity ? now : 0;
     if (!activity)
         return false;
     loop_after(app->loop, PROGRESS_INTERVAL, app_changed, app);
@@ -131,7 +131,8 @@ static bool draw_progress(struct app *app, struct pen *pen)
         pen, STYLE_NOTE,
         pool_format(&app->frame_pool, " %c %s  %.1f s  %s", "|/-\\"[now / PROGRESS_INTERVAL % 4],
                     activity, (double)(now - app->busy_since) / SECOND,
-                    screen_of(app->wishes.focus) == SCREEN_WORKBENCH ? "Esc cancels " : ""));
+                    is_bench || screen_of(app->wishes.focus) == SCREEN_WORKBENCH ? "Esc cancels "
+                                                                                 : ""));
     return true;
 }
 

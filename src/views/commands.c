@@ -4,8 +4,9 @@
 #include "tui/terminal.h"
 
 const struct pane *const panes[PANE_COUNT] = {
-    &tree_pane,   &properties_pane, &doctor_pane, &library_pane, &preview_pane, &form_pane,
-    &buffer_pane, &timing_pane,     &log_pane,    &source_pane,  &output_pane,  &sweep_pane};
+    &tree_pane,    &properties_pane, &doctor_pane, &bench_pane,  &library_pane,
+    &preview_pane, &form_pane,       &buffer_pane, &timing_pane, &log_pane,
+    &source_pane,  &output_pane,     &sweep_pane};
 
 void app_say(struct app *app, enum style style, const char *format, ...)
 {
@@ -37,7 +38,7 @@ void app_focus(struct app *app, enum pane_id pane)
     }
     app->wishes.focus = app->last_focus[screen] = pane;
     app->form.is_editing = false;
-    if (pane == PANE_PROPERTIES || pane == PANE_DOCTOR || pane >= PANE_LOG)
+    if ((screen == SCREEN_DEVICES && pane != PANE_TREE) || pane >= PANE_LOG)
         app->wishes.last_tab = pane;
     /* The tests would disturb a kernel's first times, so they wait until someone looks. */
     if (screen == SCREEN_DEVICES && !app->doctor) {
@@ -122,7 +123,9 @@ static void go_back(struct app *app)
                         : screen == SCREEN_KERNELS ? PANE_LIBRARY
                                                    : PANE_TREE;
     bool was_live = app->workspace && app->workspace->is_live;
-    if (screen == SCREEN_WORKBENCH && app->workspace && workspace_cancel(app->workspace))
+    if (bench_cancel(app))
+        app_say(app, STYLE_WARNING, "Cancelled.");
+    else if (screen == SCREEN_WORKBENCH && app->workspace && workspace_cancel(app->workspace))
         app_say(app, STYLE_WARNING, "Cancelled%s.", was_live ? ", and live mode is off" : "");
     else if (app->wishes.is_zoomed)
         app->wishes.is_zoomed = false;
@@ -206,6 +209,10 @@ void app_act(struct app *app, enum action action)
         break;
     case ACTION_NEXT_DEVICE:
         next_device(app);
+        break;
+    case ACTION_BENCH:
+    case ACTION_BENCH_ALL:
+        bench_measure(app, action == ACTION_BENCH_ALL);
         break;
     case ACTION_THEME:
         choose_theme(app);

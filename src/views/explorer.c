@@ -160,6 +160,7 @@ static void free_views(struct app *app)
     preview_free(&app->kernels.preview);
     experiment_free(&app->pending_experiment);
     dialog_close(app);
+    pool_free(&app->bench.pool);
     pool_free(&app->frame_pool);
 }
 
@@ -180,6 +181,7 @@ static void explore(struct app *app, struct experiment *experiment)
     if (app->editor)
         loop_on_exit(app->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
+    bench_cancel(app);
     workspace_free(app->workspace);
     doctor_free(app->doctor);
     inventory_free(app->inventory);

@@ -1,7 +1,8 @@
 /* The times of the last run: each kernel's figures, and the pass as a timeline. */
+#include "views/roofline.h"
 #include "views/widgets.h"
 
-enum { TIME_WIDTH = 8, DETAIL_LINES = 4, MOST_BINS = 40 };
+enum { TIME_WIDTH = 8, MOST_BINS = 40 };
 
 static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE_KERNEL,
                                                               STYLE_READ};
@@ -14,6 +15,7 @@ struct page {
     struct rect area;
     int row;
     int name_width;
+    struct peaks peaks;
 };
 
 static struct pen next_line(struct page *page)
@@ -26,18 +28,6 @@ static const struct outcome *timed_outcome(const struct app *app)
     const struct outcome *outcome =
         app->workspace && app->workspace->runner ? app->workspace->runner->outcome : NULL;
     return outcome && outcome->result.timing_count ? outcome : NULL;
-}
-
-int timing_rows(const struct app *app, bool in_full)
-{
-    const struct outcome *outcome = timed_outcome(app);
-    if (!outcome)
-        return 3;
-    size_t steps = outcome->plan.step_count;
-    size_t details = app->wishes.focus == PANE_TIMING ? steps * DETAIL_LINES : 0;
-    return (int)MIN(steps + details +
-                        (in_full ? outcome->result.command_count + 1 : 2U + (steps == 1)),
-                    INT16_MAX);
 }
 
 static void draw_step(struct page *page, size_t index, bool with_change)
@@ -100,6 +90,34 @@ static void draw_details(struct page *page, size_t index)
     pen_sparkline(&pen, STYLE_VALUE, bins, count);
     pen_format(&pen, STYLE_DIM, " %s%s", units_time(end).text, end < figures.max ? "+" : "");
     draw_note(page, kernel ? kernel_limits_text(page->pool, kernel) : "");
+}
+
+static struct roofline place_of(const struct page *page, size_t step)
+{
+    return roofline_place(&page->peaks, &page->outcome->plan, step,
+                          timing_figures(&page->outcome->result.timings[step]).median);
+}
+
+static void draw_share(struct page *page, size_t step)
+{
+    struct roofline place = place_of(page, step);
+    if (place.share > 0)
+        draw_note(page, roofline_text(&place).text);
+    else if (place.gbps > 0 || place.gflops > 0)
+        draw_note(page, "B compares it with the device's best");
+}
+
+static void draw_roofline(struct page *page)
+{
+    size_t count = page->outcome->plan.step_count;
+    struct roofline *places = pool_alloc(page->pool, count, sizeof *places);
+    bool shows = false;
+    for (size_t i = 0; i < count; i++) {
+        places[i] = place_of(page, i);
+        shows |= roofline_shows(&places[i]);
+    }
+    roofline_draw(page->area, page->row, places, count);
+    page->row += shows ? ROOFLINE_ROWS : 0;
 }
 
 /* Dots while a command waits in the queue, and a block while it runs. */
@@ -178,15 +196,42 @@ static void draw_page(struct page *page, bool with_details, bool with_timeline)
     page->name_width = MIN(page->name_width, page->area.width / 2);
     for (size_t i = 0; i < page->outcome->plan.step_count; i++) {
         draw_step(page, i, !with_details);
+        if (with_details || (page->outcome->plan.step_count == 1 && place_of(page, i).share > 0))
+            draw_share(page, i);
         if (with_details)
             draw_details(page, i);
     }
+    if (with_details)
+        draw_roofline(page);
     if (with_timeline) {
         draw_timeline(page);
     } else {
         draw_brief_transfers(page, COMMAND_WRITE);
         draw_brief_transfers(page, COMMAND_READ);
     }
+}
+
+static struct page page_on(struct app *app, const struct outcome *outcome, struct rect area,
+                           int row)
+{
+    return (struct page){
+        app->workspace, outcome, &app->frame_pool, area, row, 0, bench_peaks(app, outcome->device)};
+}
+
+/* On a page without height nothing shows. */
+static int count_rows(struct app *app, int width, bool with_timeline)
+{
+    struct page page = page_on(app, timed_outcome(app), (struct rect){.width = width}, 0);
+    draw_page(&page, app->wishes.focus == PANE_TIMING, with_timeline);
+    return page.row;
+}
+
+int timing_rows(struct app *app, bool in_full)
+{
+    enum { NARROW = 40, FEWEST_ROWS = 4 };
+    if (!timed_outcome(app))
+        return FEWEST_ROWS;
+    return MAX(count_rows(app, NARROW, in_full || app->wishes.focus == PANE_TIMING), FEWEST_ROWS);
 }
 
 static void timing_draw(struct app *app, struct panel *panel)
@@ -198,14 +243,11 @@ static void timing_draw(struct app *app, struct panel *panel)
         return;
     }
     bool with_timeline = panel->has_focus || timing_rows(app, true) <= panel->inside.height;
-    struct page measured = {workspace, outcome, panel->pool, {.width = panel->inside.width},
-                            0,         0}; /* it has no height, so nothing shows */
-    draw_page(&measured, panel->has_focus, with_timeline);
-    scroller_fit_page(&app->timing, (size_t)measured.row, panel->inside.height);
-    draw_page(
-        &(struct page){workspace, outcome, panel->pool, panel->inside, -(int)app->timing.top, 0},
-        panel->has_focus, with_timeline);
-    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, (size_t)measured.row);
+    size_t rows = (size_t)count_rows(app, panel->inside.width, with_timeline);
+    scroller_fit_page(&app->timing, rows, panel->inside.height);
+    struct page page = page_on(app, outcome, panel->inside, -(int)app->timing.top);
+    draw_page(&page, panel->has_focus, with_timeline);
+    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, rows);
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
@@ -234,7 +276,9 @@ const struct pane timing_pane = {
         "histogram, and the kernel's limits. "
         "Then one pass as a timeline, with dots while a command waits in the queue.\n"
         "Where a driver has no real clock, the host's is used, and includes the cost of the calls. "
-        "For GB/s and GFLOPS, press : and set KERNEL.bytes or KERNEL.flops.",
+        "For GB/s and GFLOPS, press : and set KERNEL.bytes or KERNEL.flops. Once B has measured "
+        "the device, a roofline shows what it can reach: up a slope where memory is the limit, and "
+        "then level where arithmetic is.",
     .draw = timing_draw,
     .act = timing_act,
 };

@@ -8,32 +8,24 @@ if a target is missed. CLEXPLORE_BUILD names the build folder.
 """
 
 import argparse
-import fcntl
 import json
-import os
-import pty
-import select
 import shutil
 import statistics
-import struct
 import subprocess
 import sys
 import tempfile
-import termios
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from rig import Environment, explorer
 from harness import PROGRAM, SYSTEM_VENDORS, clean_environment
 
-Environment = dict[str, str]
 Timer = Callable[[Environment], float]
 
 WARM_UP_RUNS = 2
-FRAME_PATIENCE = 10
 
 
 def time_command(*command: str | Path) -> Timer:
@@ -45,26 +37,10 @@ def time_command(*command: str | Path) -> Timer:
 
 
 def time_first_frame(environment: Environment) -> float:
-    screen, terminal = pty.openpty()
-    fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-    shown = b""
     began = time.perf_counter()
-    with subprocess.Popen([PROGRAM], env={**environment, "TERM": "xterm-256color"}, stdin=terminal,
-                          stdout=terminal, stderr=terminal, start_new_session=True) as process:
-        try:
-            while b"Devices" not in shown:
-                if not select.select([screen], [], [], FRAME_PATIENCE)[0]:
-                    sys.exit(f"clexplore drew no frame; it printed {shown[-300:]!r}")
-                shown += os.read(screen, 65536)
-            elapsed = time.perf_counter() - began
-        finally:
-            process.terminate()  # it waits for its workers, which would slow the next run
-            while process.poll() is None:
-                if select.select([screen], [], [], 0.01)[0]:
-                    os.read(screen, 65536)
-    os.close(screen)
-    os.close(terminal)
-    return elapsed
+    with explorer(environment, Path(environment["HOME"])) as screen:
+        screen.wait_for("Devices")
+        return time.perf_counter() - began
 
 
 @dataclass

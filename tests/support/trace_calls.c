@@ -1,5 +1,5 @@
 /* Preloaded over the real OpenCL loader. Appends a line to the file $TRACE_CALLS for each call
- * that creates or moves a buffer or launches a kernel: the call, the buffer's size, and its flags.
+ * that builds, creates or moves a buffer, or launches: the call, the buffer's size, and its flags.
  */
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -16,6 +16,14 @@ static void trace(const char *call, size_t bytes, cl_bitfield flags, cl_bool blo
         fprintf(file, "%s %zu %llu %u\n", call, bytes, (unsigned long long)flags, blocking);
         fclose(file);
     }
+}
+
+cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+                      const char *options, void(CL_CALLBACK *notify)(cl_program, void *),
+                      void *data)
+{
+    trace(__func__, 0, 0, CL_FALSE);
+    return REAL(clBuildProgram)(program, count, devices, options, notify, data);
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host,

@@ -1,3 +1,4 @@
+from harness import BUILD
 from screen import ScreenCase
 
 SPIN = """__kernel void spin(__global float *out, int rounds)
@@ -43,3 +44,35 @@ class Tuning(ScreenCase):
         self.press("Enter")
         self.see(r"Fastest.* 2 4 4 \*?[\d.]+ .?s[█▓▒░] ?\*?[\d.]+ .?s[█▓▒░] 6 \*?[\d.]+ .?s[█▓▒░] ✗")
         self.quit()
+
+    def test_the_device_is_measured_and_a_kernel_is_put_under_its_roofline(self):
+        self.write("spin.cl", SPIN)
+        arguments = "spin.cl", "-s", "spin.bytes=1024", "-s", "spin.flops=256"
+        self.start(*arguments, size=(160, 50))
+        self.see("changed")
+        self.press("Tab", "Tab")
+        self.see("B compares it with the device's best")
+        self.press("1", "b")
+        figure = self.see(r"memory GB/s ([\d.]+) .*device 0 was measured on \d{4}-").group(1)
+        self.press("3")
+        self.see(rf"% of the memory's {figure} GB/s.*GFLOPS within reach.*●.*flop/byte")
+        self.quit()
+
+    def test_a_measurement_can_be_cancelled_before_anything_is_open(self):
+        self.start()
+        self.see("✓ works")
+        self.press("b")
+        self.see("measuring .* Esc cancels")
+        self.press("Escape")
+        self.see("b measures device 0.*Cancelled")
+        self.quit()
+
+    def test_an_edit_runs_again_without_a_build(self):
+        self.environment.update(LD_PRELOAD=str(BUILD / "tests/support/trace_calls.so"), TRACE_CALLS=str(self.folder / "calls"))
+        self.write("spin.cl", SPIN)
+        self.start("spin.cl", "-s", "rounds=0", "-g", 4)
+        self.see("max 3 ")
+        self.press("Space")
+        self.assign("rounds=1")
+        self.see("max 2.5 ")
+        self.assertEqual((self.folder / "calls").read_text().count("clBuildProgram"), 1)

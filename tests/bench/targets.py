@@ -1,0 +1,44 @@
+#!/usr/bin/env python3
+"""Measures clexplore beside its peers on one driver's first device, and prints a Markdown table.
+
+    tests/bench/targets.py [--icd FILE] [--memory-limit GBPS] [PART]...
+
+It needs an idle machine, a C compiler, clpeak and PyOpenCL. The exit code is 1 if a target is missed
+or was not measured. CLEXPLORE_BUILD names the build folder.
+"""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+import bulk
+import live
+import peaks
+from rig import Rig
+
+
+def main() -> int:
+    parts: dict[str, Callable[[Rig], None]] = {
+        "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
+        "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
+        "soak": live.soak}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"), help="the driver (PoCL)")
+    parser.add_argument("--memory-limit", type=float, metavar="GBPS", help="from the hardware's data sheet")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)} (all)")
+    arguments = parser.parse_args()
+    if set(arguments.parts) - set(parts) or not arguments.icd.is_file():
+        parser.error(f"it takes an .icd file that exists, and parts among {', '.join(parts)}")
+    with tempfile.TemporaryDirectory(prefix="clexplore-bench-") as folder:
+        rig = Rig(Path(folder), arguments.icd)
+        print(f"\n{rig.device['name']}\n\n| What | clexplore | Beside | Result | Target |\n|---|---|---|---|---|")
+        for name in arguments.parts or parts:
+            parts[name](rig)
+    return 1 if rig.missed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
