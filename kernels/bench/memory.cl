@@ -1,14 +1,17 @@
-// Reads every word once. A group takes one block, and its items' reads are STRIDE vectors
-// apart: neighbours read neighbouring vectors on a GPU, and each item reads one run on a CPU.
+// Each group adds up one block of the words, and the groups go round the buffer once or several
+// times. An item's reads are STRIDE vectors apart: on a GPU neighbours read neighbouring vectors,
+// and on a CPU each item reads one run.
 #define GLUE(a, b) a##b
 #define JOIN(a, b) GLUE(a, b)
 #define VECTOR JOIN(uint, LANES)
 
-__kernel void stream(__global const uint *words, __global uint *sums)
+__kernel void stream(__global const uint *words, __global uint *sums, uint blocks)
 {
+    __local uint parts[GROUP];
+    size_t me = get_local_id(0);
     __global const VECTOR *at = (__global const VECTOR *)words +
-                                get_group_id(0) * get_local_size(0) * READS +
-                                get_local_id(0) * SPACING;
+                                (size_t)((uint)get_group_id(0) % blocks) * GROUP * READS +
+                                me * SPACING;
     VECTOR a = 0, b = 0, c = 0, d = 0;
     for (int k = 0; k < READS / 4; k++) {
         a += at[k * STRIDE];
@@ -21,5 +24,14 @@ __kernel void stream(__global const uint *words, __global uint *sums)
     uint sum = 0;
     for (int k = 0; k < LANES; k++)
         sum += lanes[k];
-    sums[get_global_id(0)] = sum;
+
+    // One word for a group, because writes among the reads slow the memory down.
+    parts[me] = sum;
+    for (size_t span = GROUP / 2; span > 0; span /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (me < span)
+            parts[me] += parts[me + span];
+    }
+    if (me == 0)
+        sums[get_group_id(0)] = parts[0];
 }

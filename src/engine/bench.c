@@ -64,14 +64,19 @@ static void shape_arithmetic(const struct bench *bench, struct experiment *exper
     set_number(experiment, PARAM_KEY("rounds"), bench->size);
 }
 
+/* A fast card reads the buffer so soon that the launch itself would count, so it takes laps. */
 static void shape_memory(const struct bench *bench, struct experiment *experiment)
 {
+    enum { GFLOPS_PER_LAP = 8000, MOST_LAPS = 8 };
+    double speed = bench->results[bench->done_count].values[PEAK_FP32];
     const struct device *device = bench->runner->device;
     bool reads_runs = native_lanes(device, PEAK_INTEGER) > 1 && device->type == DEVICE_CPU;
     uint64_t group = group_within(device, reads_runs ? 1 : 256);
     uint64_t reads = reads_runs ? 16384 : 32;
     set_number(experiment, PARAM_KEY("bytes"), bench->size);
-    set_number(experiment, PARAM_KEY("group"), group);
+    set_number(experiment, PARAM_KEY("laps"),
+               (uint64_t)CLAMP(speed / GFLOPS_PER_LAP, 1, MOST_LAPS));
+    set_number(experiment, DEFINE_KEY("GROUP"), group);
     set_number(experiment, DEFINE_KEY("LANES"), reads_runs ? 16 : 4);
     set_number(experiment, DEFINE_KEY("READS"), reads);
     set_number(experiment, DEFINE_KEY("SPACING"), reads_runs ? reads : 1);

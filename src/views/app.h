@@ -164,6 +164,7 @@ struct app {
     size_t hotspot_count;
     int64_t busy_since, last_drawn;
     uint64_t seen_buffers; /* an outcome's serial */
+    bool needs_frame;      /* before the next key */
     bool is_dirty, is_done;
     bool awaits_first_build;
     pid_t editor; /* while it has the terminal; or 0 */

@@ -248,6 +248,6 @@ void app_draw(struct app *app)
     draw_status(app);
     dialog_draw(app, screen);
     canvas_end();
-    app->is_dirty = false;
+    app->is_dirty = app->needs_frame = false;
     app->last_drawn = clock_now();
 }

@@ -105,19 +105,26 @@ void app_suspend(void *context)
     app->is_dirty = true;
 }
 
+static void answer_keys(void *context)
+{
+    mark_dirty(context);
+}
+
 static void on_keyboard(void *context)
 {
     struct app *app = context;
     if (terminal_is_gone())
         on_hangup(app);
     for (struct input input; !app->is_done && !app->editor && terminal_read(&input);) {
-        app_input(app, &input);
-        app->is_dirty = true;
-        /* Panes learn their sizes by being drawn, and the next key may depend on them. */
-        if (!input.pasted && !app->editor && app->dialog.kind != DIALOG_PROMPT &&
-            !app->form.is_editing)
+        if (app->needs_frame) /* panes learn their sizes by being drawn, and a key may depend on
+                                 them */
             app_draw(app);
+        app_input(app, &input);
+        app->needs_frame =
+            !input.pasted && app->dialog.kind != DIALOG_PROMPT && !app->form.is_editing;
     }
+    /* By a timer, so that a run that the key asked for is on its way before the frame is drawn. */
+    loop_after(app->loop, 0, answer_keys, app);
 }
 
 void app_watch_keyboard(struct app *app)

@@ -27,10 +27,9 @@ static bool create_with_zones(struct job *job, size_t index, struct canary *cana
     *canary = (struct canary){
         clCreateBuffer(shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), zone,
         (unsigned char)(0xa5 + index % 16), pool_alloc(&job->scratch, zone, 1)};
-    memset(canary->scratch, canary->pattern, zone);
     for (size_t at = 0; status == CL_SUCCESS && at <= zone + bytes; at += zone + bytes)
-        status = clEnqueueWriteBuffer(shop->queue, canary->whole, CL_TRUE, at, zone,
-                                      canary->scratch, 0, NULL, NULL);
+        status = clEnqueueFillBuffer(shop->queue, canary->whole, &canary->pattern, 1, at, zone, 0,
+                                     NULL, NULL);
     if (!job_check(job, status, "clCreateBuffer", buffer->name))
         return false;
     job->mems[index] =
@@ -46,7 +45,9 @@ static bool inspect_zone(struct job *job, const struct canary *canary, struct st
     cl_int status = clEnqueueReadBuffer(job->shop->queue, canary->whole, CL_TRUE,
                                         (size_t)(offset + (int64_t)canary->zone), canary->zone,
                                         canary->scratch, 0, NULL, NULL);
-    size_t low = 0;
+    bool is_whole = canary->scratch[0] == canary->pattern &&
+                    memcmp(canary->scratch, canary->scratch + 1, canary->zone - 1) == 0;
+    size_t low = is_whole ? canary->zone : 0;
     size_t high = canary->zone - 1;
     while (low < canary->zone && canary->scratch[low] == canary->pattern)
         low++;

@@ -131,6 +131,25 @@ bool job_launch(struct job *job, size_t index, struct command *command)
     return done;
 }
 
+static bool fetch_outputs(struct job *job)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < job->plan->buffer_count; i++)
+        done = !plan_buffer_is_output(&job->plan->buffers[i]) || transfer_fetch(job, i);
+    return done;
+}
+
+static bool preview_early(struct job *job)
+{
+    if (!job->settings->wants_preview || job->has_previewed)
+        return true;
+    if (!fetch_outputs(job))
+        return false;
+    job_summarise(job);
+    job_preview(job);
+    return true;
+}
+
 bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t step, void *context),
                       void *context)
 {
@@ -140,17 +159,12 @@ bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t s
         if (job->result.stray_count && job->result.strays[0].step < step)
             break;
         workshop_report(job->shop, PHASE_GUARD, step, -1);
-        done = job_launch(job, step, &ignored) && inspect(job, step, context);
+        done = job_launch(job, step, &ignored) &&
+               (step + 1 < job->plan->step_count || preview_early(job)) &&
+               inspect(job, step, context);
     }
     job_mute(job);
-    bool previews = job->settings->wants_preview && !job->has_previewed && !job->result.stray_count;
-    for (size_t i = 0; (previews || job->result.stray_count) && i < job->plan->buffer_count; i++)
-        done = done && (!plan_buffer_is_output(&job->plan->buffers[i]) || transfer_fetch(job, i));
-    if (done && previews) {
-        job_summarise(job);
-        job_preview(job);
-    }
-    return done;
+    return done && (!job->result.stray_count || fetch_outputs(job));
 }
 
 void job_release_buffers(struct job *job)
