@@ -1,0 +1,83 @@
+#!/usr/bin/env python3
+"""Times each rung of the three ladders on one device, and prints a Markdown table.
+
+    tests/bench/ladders.py [-d SPEC] [--sizes cpu|gpu] [--runs N]
+
+Every rung is also checked. The exit code is 1 if one is wrong or does not run. CLEXPLORE_BUILD names
+the build folder.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "support"))
+from harness import PROGRAM
+
+Report = dict[str, Any]
+
+
+@dataclass
+class Ladder:
+    name: str
+    size_keys: list[str]
+    sizes: dict[str, int]  # multiples of 128, as the closed forms need
+    closed_forms: list[str]  # in place of sums that the host would take minutes over
+
+    def options(self, size: int) -> list[str]:
+        settings = [*(f"{key}={size}" for key in self.size_keys), *self.closed_forms]
+        return [word for setting in settings for word in ("-s", setting)]
+
+
+LADDERS = [
+    Ladder("reduce-ladder", ["n"], {"cpu": 1 << 24, "gpu": 1 << 26},
+           ["in.fill=i % 32 + 1", *(f"sum{rung}.expect=n / 2 * 33" for rung in range(1, 6))]),
+    Ladder("transpose-ladder", ["w", "h"], {"cpu": 2048, "gpu": 6144}, []),
+    Ladder("matmul-ladder", ["n"], {"cpu": 512, "gpu": 4096},
+           ["a.fill=(row % 13 + 1) * (col % 4)", "b.fill=(row % 4 + 1) * (col % 11 + 1)",
+            "ref.fill=5 * n * (row % 13 + 1) * (col % 11 + 1)"]),
+]
+
+
+def run(name: str, *options: str) -> Report:
+    done = subprocess.run([PROGRAM, "run", name, "--json", *options], stdout=subprocess.PIPE, check=False)
+    report: Report = json.loads(done.stdout)
+    if not report["ok"]:
+        sys.exit("\n".join(f"{name}: {finding['message']}" for finding in report["findings"]
+                           if finding["severity"] == "error"))
+    return report
+
+
+def print_rungs(title: str, steps: list[Report]) -> None:
+    for step in steps:
+        median = step["time_ns"]["median"]
+        rate = f"{step['gflops']:,.1f} GFLOPS" if step.get("gflops") else f"{step['gbps']:,.1f} GB/s"
+        print(f"| {title if step is steps[0] else ''} | `{step['name']}` | {median / 1e6:.3f} ms "
+              f"| {step['time_ns']['spread'] / median:.0%} | {rate} "
+              f"| {steps[0]['time_ns']['median'] / median:.2f} |", flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("-d", "--device", metavar="SPEC", help="one device, as for clexplore")
+    parser.add_argument("--sizes", choices=["cpu", "gpu"], help="by default those of the device's type")
+    parser.add_argument("--runs", type=int, default=11, help="timed launches of each rung (11)")
+    arguments = parser.parse_args()
+    choice = ["-d", arguments.device] if arguments.device else []
+    device = run("saxpy", "--repeat", "1", *choice).get("device") or sys.exit("choose one device")
+    sizes = arguments.sizes or ("gpu" if device["type"] == "gpu" else "cpu")
+    print(f"{device['name']} ({device['platform']}), median of {arguments.runs} launches:\n")
+    print("| Ladder | Rung | Median | Spread | Rate | Speed-up |\n|---|---|---|---|---|---|")
+    for ladder in LADDERS:
+        size = ladder.sizes[sizes]
+        report = run(ladder.name, *choice, "--no-guard", "--repeat", str(arguments.runs), *ladder.options(size))
+        print_rungs(f"`{ladder.name}`, {' = '.join(ladder.size_keys)} = {size:,}", report["steps"])
+
+
+if __name__ == "__main__":
+    main()
