@@ -37,7 +37,7 @@ class Ladder:
 LADDERS = [
     Ladder("reduce-ladder", ["n"], {"cpu": 1 << 24, "gpu": 1 << 26},
            ["in.fill=i % 32 + 1", *(f"sum{rung}.expect=n / 2 * 33" for rung in range(1, 6))]),
-    Ladder("transpose-ladder", ["w", "h"], {"cpu": 2048, "gpu": 6144}, []),
+    Ladder("transpose-ladder", ["w", "h"], {"cpu": 2048, "gpu": 4096}, []),
     Ladder("matmul-ladder", ["n"], {"cpu": 512, "gpu": 4096},
            ["a.fill=(row % 13 + 1) * (col % 4)", "b.fill=(row % 4 + 1) * (col % 11 + 1)",
             "ref.fill=5 * n * (row % 13 + 1) * (col % 11 + 1)"]),

@@ -200,7 +200,8 @@ class Simulations(GalleryCase):
                          [int((i % 96, i // 96) in alive) for i in range(96 * 64)])
 
     def test_a_blinker_turns_across_the_corner_of_the_board(self):
-        report = self.gallery("life", "width=5", "height=4", "now.fill=row == 0 && (col < 2 || col == 4)", show=["next"])
+        report = self.gallery("life", "width=5", "height=4", "now.fill=row == 0 && (col < 2 || col == 4)",
+                              show=["next"])
         self.assertEqual([i for i, cell in enumerate(values(report, "next")) if cell], [0, 5, 15])
 
     def test_bodies_are_still_in_orbit_after_3000_steps(self):
