@@ -109,9 +109,9 @@ static const char building[] =
     "    check(status, \"clCreateProgramWithSource\");\n"
     "\n"
     "    status = clBuildProgram(program, 1, &device, BUILD_OPTIONS, NULL, NULL);\n"
-    "    if (status != CL_SUCCESS)\n"
+    "    if (!succeeded(status, \"clBuildProgram\"))\n"
     "        print_build_log();\n"
-    "    check(status, \"clBuildProgram\");\n"
+    "    require(status == CL_SUCCESS);\n"
     "\n";
 
 static const char reading_options[] = "int main(int argc, char **argv)\n"

@@ -2,23 +2,30 @@
 
 #include "base/text.h"
 
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
 enum { WIDTH = 100, LONGEST_STEM = 40, LONGEST_BRIEF = 400 };
 
-/* The last blank after a comma, outside strings, in the first `room` bytes; or 0. */
+/* The last of the least nested blanks after a comma in the first `room` bytes; or 0. */
 static size_t find_break(const char *line, size_t room)
 {
     size_t found = 0;
     bool in_string = false;
+    int depth = 0;
+    int found_depth = INT_MAX;
     for (size_t at = 0; at < room && line[at]; at++) {
         if (in_string && line[at] == '\\')
             at++;
         else if (line[at] == '"')
             in_string = !in_string;
-        else if (!in_string && line[at] == ',' && line[at + 1] == ' ')
+        else if (!in_string && strchr("({})", line[at]))
+            depth += strchr("({", line[at]) ? 1 : -1;
+        else if (!in_string && str_starts(line + at, ", ") && depth <= found_depth) {
             found = at + 1;
+            found_depth = depth;
+        }
     }
     return found;
 }
@@ -28,7 +35,7 @@ static void add_broken(struct strbuf *out, const char *line)
     size_t margin = strspn(line, " ");
     size_t bracket = strcspn(line, "({");
     size_t hang = line[bracket] && bracket < WIDTH / 2 ? bracket + 1 : margin + 4;
-    if (str_ends(line, ",") && line[bracket] != '(') /* the rows of a table */
+    if (str_ends(line, ",") && !line[bracket]) /* a row of numbers */
         hang = margin;
     size_t indent = 0;
     for (size_t cut; indent + strlen(line) > WIDTH && (cut = find_break(line, WIDTH - indent));) {
