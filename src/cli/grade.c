@@ -1,8 +1,176 @@
 #include "cli/console.h"
 
+#include "base/path.h"
+#include "engine/course.h"
+#include "engine/grader.h"
+#include "formats/experiment_file.h"
+#include "formats/lesson_file.h"
+
+struct grading {
+    struct console console;
+    struct course course;
+    struct lesson from_file;
+    struct findings findings; /* about no one submission */
+    struct findings all;      /* those of every case, for the exit code */
+    json_t *results;
+    size_t passed;
+    bool lacks_device;
+};
+
+/* A lesson of that name may be in the folder, and be broken. */
+static void report_unknown(struct grading *grading, const char *name)
+{
+    struct course *course = &grading->course;
+    struct strings names = {0};
+    for (size_t i = 0; i < course->count; i++)
+        strings_add(&course->pool, &names, course->lessons[i].name);
+    findings_merge(&grading->findings, &course->findings);
+    if (!course->count)
+        return;
+    findings_refuse(&grading->findings, NOWHERE, "there is no%s lesson named '%s'",
+                    findings_first_error(&course->findings) ? " usable" : "", name);
+    findings_suggest(
+        &grading->findings,
+        str_ends_nocase(name, ".cl")
+            ? "name the lesson first: clexplore grade LESSON FILE..."
+            : strings_suggest(&course->pool, &names, lesson_name(&course->pool, name)));
+}
+
+static const struct lesson *find_lesson(struct grading *grading, const char *what)
+{
+    if (experiment_file_recognised(what)) {
+        struct experiment file;
+        bool loaded = experiment_load(what, &file, &grading->findings) &&
+                      lesson_load(&file, &grading->from_file, &grading->findings);
+        experiment_free(&file);
+        return loaded ? &grading->from_file : NULL;
+    }
+    grading->course = course_load(options_get(grading->console.options, OPTION_LESSONS));
+    const struct lesson *lesson = course_find(&grading->course, what);
+    if (!lesson)
+        report_unknown(grading, what);
+    return lesson;
+}
+
+static json_t *result_json(const struct grader *grader, const char *file)
+{
+    json_t *cases = json_array();
+    for (size_t i = 0; i < grader->case_count; i++) {
+        const struct grader_case *one = &grader->cases[i];
+        json_array_append_new(cases, json_pack("{so ss so}", "name", json_text(one->label),
+                                               "verdict", verdict_name(one->verdict), "findings",
+                                               json_findings(&one->findings)));
+    }
+    return json_pack("{so sb so}", "file", json_text(file), "ok", grader_passed(grader), "cases",
+                     cases);
+}
+
+/* Each size would repeat the same mistake, so a case tells only its gravest finding. */
+static void print_result(const struct grader *grader, const char *file)
+{
+    struct pool scratch = {0};
+    const char *told = NULL;
+    console_print(stdout, "%s: %s\n", file, grader_passed(grader) ? "passed" : "FAILED");
+    for (size_t i = 0; i < grader->case_count; i++) {
+        const struct grader_case *one = &grader->cases[i];
+        console_print(stdout, "  %-8s %s\n", verdict_name(one->verdict), one->label);
+        if (!one->findings.count)
+            continue;
+        const struct finding *finding = &one->findings.items[0];
+        const char *place = place_text(&scratch, &finding->place);
+        console_print(stdout, "%11s%s%s%s\n", "", place, *place ? ": " : "", finding->message);
+        if (finding->fix && !str_equal(finding->fix, told))
+            console_print(stdout, "%11sfix: %s\n", "", finding->fix);
+        told = finding->fix;
+    }
+    fflush(stdout);
+    pool_free(&scratch);
+}
+
+static void grade_file(struct grading *grading, struct inventory *inventory,
+                       const struct device *device, const struct lesson *lesson, const char *file)
+{
+    struct console *console = &grading->console;
+    struct grader *grader =
+        grader_start(inventory, device, lesson, file, &console->options->run, NULL, NULL);
+    while (grader->busy && console_wait(console, label_format("checking %s", path_name(file)).text))
+        continue;
+    console_clear_progress(console);
+    for (size_t i = 0; i < grader->case_count; i++)
+        findings_merge(&grading->all, &grader->cases[i].findings);
+    const char *stage = grader->runner->failed_stage;
+    grading->lacks_device |= stage && str_among(stage, "load context");
+    grading->passed += grader_passed(grader);
+    if (console->json)
+        json_array_append_new(grading->results, result_json(grader, file));
+    else if (!console->interrupted_by)
+        print_result(grader, file);
+    grader_free(grader);
+}
+
+static void report(struct grading *grading, const struct lesson *lesson,
+                   const struct device *device)
+{
+    size_t count = grading->console.options->submissions.count;
+    if (grading->console.json) {
+        console_print_json(json_pack("{sb so so sO}", "ok", grading->passed == count, "lesson",
+                                     json_text(lesson->name), "device", json_device(device),
+                                     "results", grading->results),
+                           &grading->findings);
+        return;
+    }
+    if (count > 1)
+        console_print(stdout, "%zu of %zu passed\n", grading->passed, count);
+    console_print_findings(stderr, &grading->findings);
+}
+
+/* Returns whether there was a device to grade on. */
+static bool grade_all(struct grading *grading, const struct lesson *lesson)
+{
+    struct console *console = &grading->console;
+    const struct strings *files = &console->options->submissions;
+    struct inventory *inventory = inventory_start(console->loop, SEARCH_USUAL, NULL, NULL);
+    const struct device *device = NULL;
+    if (console_await_inventory(console, inventory)) {
+        inventory_findings(inventory, &grading->findings);
+        device = devices_choose(&inventory->devices, options_get(console->options, OPTION_DEVICE),
+                                &grading->findings);
+    }
+    for (size_t i = 0; device && i < files->count && !console->interrupted_by; i++)
+        grade_file(grading, inventory, device, lesson, files->items[i]);
+    if (console_finish_waiting(console) && device)
+        report(grading, lesson, device);
+    grading->lacks_device |= !device;
+    inventory_free(inventory);
+    return device != NULL;
+}
+
+static bool check_operands(const struct options *options, struct findings *findings)
+{
+    if (options_want_all_devices(options))
+        return findings_refuse(findings, NOWHERE, "grading runs on one device; name it with -d");
+    if (options->submissions.count)
+        return true;
+    findings_refuse(findings, NOWHERE, "grade needs a lesson, and then the kernel files to check");
+    findings_fix(findings, "try `clexplore grade bounds mine.cl`; `clexplore kernels` lists the "
+                           "lessons");
+    return false;
+}
+
 int cli_grade(const struct options *options)
 {
-    console_print(stderr, "%s is not built yet\n", "grade");
-    (void)options;
-    return EXIT_BAD_INPUT;
+    struct grading grading = {.results = json_array()};
+    console_open(&grading.console, options);
+    const struct lesson *lesson =
+        check_operands(options, &grading.findings) ? find_lesson(&grading, options->what) : NULL;
+    if (!(lesson && grade_all(&grading, lesson)) && !grading.console.interrupted_by)
+        console_print_failure(options, &grading.findings);
+    findings_merge(&grading.all, &grading.findings);
+    int code = console_exit_code(&grading.all, grading.lacks_device);
+    json_decref(grading.results);
+    findings_free(&grading.all);
+    findings_free(&grading.findings);
+    lesson_free(&grading.from_file);
+    course_free(&grading.course);
+    return console_close(&grading.console, code);
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/course.h"
 #include "formats/experiment_file.h"
 
 #include <string.h>
@@ -29,12 +30,9 @@ struct catalog catalog_load(struct findings *findings)
         if (experiment_file_named(path) && experiment_load(path, &experiment, findings)) {
             const char *name = path_stem(pool, path);
             *POOL_APPEND(pool, catalog.entries, catalog.count) =
-                (struct catalog_entry){name,
-                                       head_text(pool, &experiment, "title", name),
-                                       head_text(pool, &experiment, "description", ""),
-                                       path,
-                                       experiment_source(pool, &experiment),
-                                       false};
+                (struct catalog_entry){name, head_text(pool, &experiment, "title", name),
+                                       head_text(pool, &experiment, "description", ""), path,
+                                       experiment_source(pool, &experiment)};
         }
         experiment_free(&experiment);
     }
@@ -84,13 +82,16 @@ bool catalog_copy_source(struct experiment *experiment, const char *beside,
     return !failure;
 }
 
-static void report_missing(struct pool *pool, const char *what, struct findings *findings)
+static void report_missing(struct pool *pool, const char *what, const struct course *course,
+                           struct findings *findings)
 {
     struct findings ignored = {0};
     struct catalog catalog = catalog_load(&ignored);
     struct strings names = {0};
     for (size_t i = 0; i < catalog.count; i++)
         strings_add(pool, &names, catalog.entries[i].name);
+    for (size_t i = 0; i < course->count; i++)
+        strings_add(pool, &names, course->lessons[i].name);
     const char *nearby_file = file_suggest(pool, what);
     findings_refuse(findings, NOWHERE, "there is no file or bundled experiment named '%s'", what);
     const char *stem = path_stem(pool, what);
@@ -116,17 +117,23 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     bool opened = true;
     *out = (struct experiment){0};
     /* A compiled program called `hello` does not hide the bundled experiment of that name. */
-    if (is_plain_name && file_exists(bundled) &&
-        file_read_text(&scratch, what, EXPERIMENT_SIZE_LIMIT, &text)) {
+    bool may_be_bundled =
+        is_plain_name && file_read_text(&scratch, what, EXPERIMENT_SIZE_LIMIT, &text);
+    struct course course = may_be_bundled ? course_load(NULL) : (struct course){0};
+    const struct lesson *lesson = course_find(&course, what);
+    if (may_be_bundled && file_exists(bundled)) {
         opened = experiment_load(bundled, out, findings);
+    } else if (lesson) {
+        *out = experiment_copy(&lesson->experiment);
     } else if (!file_exists(what) && (is_plain_name || names_bundled_file(&scratch, what))) {
-        report_missing(&scratch, what, findings);
+        report_missing(&scratch, what, &course, findings);
         opened = false;
     } else if (experiment_file_recognised(what)) {
         opened = experiment_load(what, out, findings);
     } else {
         *out = experiment_for_source(what);
     }
+    course_free(&course);
     pool_free(&scratch);
     return opened;
 }

@@ -7,7 +7,6 @@
 struct catalog_entry {
     const char *name, *title, *description;
     const char *path, *source;
-    bool is_lesson;
 };
 
 struct catalog {
@@ -16,6 +15,7 @@ struct catalog {
     size_t count;
 };
 
+/* Without the lessons, which engine/course.h lists. */
 struct catalog catalog_load(struct findings *findings);
 void catalog_free(struct catalog *catalog);
 
@@ -27,8 +27,8 @@ bool catalog_owns(const char *path);
 bool catalog_copy_source(struct experiment *experiment, const char *beside,
                          struct findings *findings);
 
-/* Opens a kernel source, an experiment or a bundled name. `out` must be freed even after a failure.
- */
+/* Opens a kernel source, an experiment or a bundled name; a lesson's name gives its starter.
+ * `out` must be freed even after a failure. */
 bool catalog_open(const char *what, struct experiment *out, struct findings *findings);
 
 #endif

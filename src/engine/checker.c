@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Oclgrind runs a few hundred thousand simple work-items a second, and its race detector keeps
  * about a hundred bytes of state for each byte of a buffer. */
@@ -106,7 +107,7 @@ static void copy_limits(struct checker *checker, const struct device *device)
                     pool_format(&checker->pool, "%s=%" PRIu64, limits[i].variable,
                                 MIN(device_number(device, limits[i].code), (uint64_t)INT32_MAX)));
     static const char *const interfering[] = {"OCLGRIND_LOG", "OCLGRIND_INTERACTIVE",
-                                              "OCLGRIND_INST_COUNTS", "OCLGRIND_MAX_ERRORS=2000"};
+                                              "OCLGRIND_MAX_ERRORS=2000"};
     for (size_t i = 0; i < COUNT_OF(interfering); i++)
         strings_add(&checker->pool, &checker->limits, interfering[i]);
 }
@@ -135,6 +136,10 @@ static void attempt(void *context)
     strings_add(&checker->pool, &environment,
                 checker->finds_uninitialized && !checker->is_sampling ? "OCLGRIND_UNINITIALIZED=1"
                                                                       : "OCLGRIND_UNINITIALIZED");
+    strings_add(&checker->pool, &environment,
+                checker->counts_reads ? "OCLGRIND_INST_COUNTS=1" : "OCLGRIND_INST_COUNTS");
+    if (checker->counts_reads) /* it aborts on a locale that is not installed */
+        strings_add(&checker->pool, &environment, "LC_ALL=C");
     runner_free(checker->runner);
     checker->runner = runner_create(checker->inventory, checker->inventory->devices.items[0],
                                     &environment, on_runner, checker);
@@ -167,8 +172,8 @@ static void mention_guesses(struct checker *checker)
 static void report_scope(struct checker *checker, const struct finding *obstacle)
 {
     struct findings *findings = &checker->findings;
-    bool complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
-                    checker->finds_races && checker->finds_uninitialized;
+    checker->is_complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
+                           checker->finds_races && checker->finds_uninitialized;
     mention_guesses(checker);
     if (obstacle) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
@@ -183,10 +188,10 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
     if (!findings_first_error(findings))
         findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
                      "Oclgrind found no mistake in %s",
-                     complete ? pool_format(&checker->pool, "%s work-item%s",
-                                            units_count(checker->work_items).text,
-                                            plural(checker->work_items))
-                              : "what it checked");
+                     checker->is_complete ? pool_format(&checker->pool, "%s work-item%s",
+                                                        units_count(checker->work_items).text,
+                                                        plural(checker->work_items))
+                                          : "what it checked");
     if (checker->work_items == 1) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
                      "only one work-item ran, and one alone cannot race");
@@ -239,6 +244,18 @@ static void take_sampled_races(struct checker *checker)
     finish(checker);
 }
 
+/* Oclgrind prints a line such as "512 - load global (2048 bytes)" after each launch. */
+static uint64_t count_bytes_read(const char *output)
+{
+    static const char *const marks[] = {" - load global (", " - load constant ("};
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        for (const char *at = output; (at = strstr(at, marks[i])); at++)
+            bytes += strtoull(at + strlen(marks[i]), NULL, 10);
+    }
+    return bytes;
+}
+
 static void on_runner(void *context)
 {
     struct checker *checker = context;
@@ -250,6 +267,7 @@ static void on_runner(void *context)
         take_sampled_races(checker);
         return;
     }
+    checker->bytes_read = count_bytes_read(checker->runner->output);
     findings_free(&checker->findings);
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *finding = &found->items[i];
@@ -315,6 +333,11 @@ struct checker *checker_start(struct runner *real, const struct experiment *expe
     loop_after(real->inventory->loop, 0, on_inventory,
                checker); /* with no driver to ask, nothing else would call it */
     return checker;
+}
+
+void checker_count_reads(struct checker *checker)
+{
+    checker->counts_reads = true;
 }
 
 void checker_free(struct checker *checker)

@@ -69,11 +69,14 @@ static bool open_section(struct reader *reader, const char *heading)
         return false;
     }
     const char *kind = section_kind_name(address->kind);
-    if (address->kind < SECTION_BUFFER && *address->section)
+    if (!section_kind_takes_name(address->kind) && *address->section)
         return findings_refuse(reader->findings, reader->place, "[%s] takes no name", kind);
     if (address->kind == SECTION_BUFFER && !str_is_name(address->section))
         return findings_refuse(reader->findings, reader->place,
                                "a buffer needs the name of a kernel's argument, as in [buffer x]");
+    if (address->kind == SECTION_RULE && !*address->section)
+        return findings_refuse(reader->findings, reader->place,
+                               "a rule needs a name to be listed by, as in [rule no loop]");
     const struct section *earlier =
         experiment_section(reader->experiment, address->kind, address->section);
     if (earlier) {
@@ -102,11 +105,12 @@ static void refuse_key(struct reader *reader, const char *key)
     findings_refuse(reader->findings, reader->place, "[%s] has no key '%s'",
                     section_kind_name(kind), key);
     findings_suggest(reader->findings, strings_suggest(reader->pool, &keys, key));
-    static const enum section_kind homes[] = {SECTION_EXPERIMENT, SECTION_BUFFER, SECTION_STEP};
+    static const enum section_kind homes[] = {SECTION_RULE, SECTION_LESSON, SECTION_EXPERIMENT,
+                                              SECTION_BUFFER, SECTION_STEP};
     for (size_t i = 0; i < COUNT_OF(homes); i++) {
         if (section_key(reader->pool, homes[i], key))
             findings_fix(reader->findings, "it belongs under [%s%s]", section_kind_name(homes[i]),
-                         homes[i] == SECTION_EXPERIMENT ? "" : " NAME");
+                         section_kind_takes_name(homes[i]) ? " NAME" : "");
     }
 }
 
@@ -304,6 +308,13 @@ static const char *rebased(struct pool *pool, const struct experiment *experimen
     return path_relative(pool, folder, experiment_path(pool, experiment, path));
 }
 
+static bool names_file(enum section_kind kind, const char *key)
+{
+    return (kind == SECTION_EXPERIMENT && str_equal(key, "source")) ||
+           (kind == SECTION_BUFFER && str_equal(key, "file")) ||
+           (kind == SECTION_LESSON && str_among(key, "text solution"));
+}
+
 /* Paths that were written in the file stay as they are while it stays in its folder. */
 static void move_paths(struct pool *pool, struct experiment *experiment, const char *folder)
 {
@@ -324,9 +335,7 @@ static void move_paths(struct pool *pool, struct experiment *experiment, const c
                 for (size_t f = 0; f < folders.count; f++)
                     folders.items[f] = rebased(pool, experiment, folders.items[f], folder);
                 setting->value = strings_join(&experiment->pool, &folders, ":");
-            } else if (in_head
-                           ? str_equal(setting->key, "source")
-                           : section->kind == SECTION_BUFFER && str_equal(setting->key, "file")) {
+            } else if (names_file(section->kind, setting->key)) {
                 setting->value =
                     pool_text(&experiment->pool, rebased(pool, experiment, setting->value, folder));
             }

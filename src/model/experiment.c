@@ -35,13 +35,26 @@ static const struct key {
     {SECTION_STEP, "arg", true, 0},
     {SECTION_STEP, "bytes", false, 0},
     {SECTION_STEP, "flops", false, 0},
+    {SECTION_LESSON, "text", false, 0},
+    {SECTION_LESSON, "solution", false, 0},
+    {SECTION_LESSON, "checks", false, 0},
+    {SECTION_RULE, "require", false, 3},
+    {SECTION_RULE, "forbid", false, 3},
+    {SECTION_RULE, "most_bytes_read", false, 3},
+    {SECTION_RULE, "most_bytes_moved", false, 3},
+    {SECTION_RULE, "message", false, 0},
 };
 
 const char *section_kind_name(enum section_kind kind)
 {
-    static const char *const names[SECTION_KIND_COUNT] = {"experiment", "params", "defines",
-                                                          "buffer", "step"};
+    static const char *const names[SECTION_KIND_COUNT] = {
+        "experiment", "params", "defines", "buffer", "step", "lesson", "rule"};
     return names[kind];
+}
+
+bool section_kind_takes_name(enum section_kind kind)
+{
+    return kind == SECTION_BUFFER || kind == SECTION_STEP || kind == SECTION_RULE;
 }
 
 const char *address_text(struct pool *pool, struct address address)
@@ -280,14 +293,14 @@ static bool find_step(struct experiment *experiment, struct pool *pool, struct a
 }
 
 /* Keys of buffers and of steps never coincide, so the key tells what stands before the dot. */
-static struct address address_of(const struct experiment *experiment, struct pool *pool,
-                                 const char *text)
+struct address experiment_address(const struct experiment *experiment, struct pool *pool,
+                                  const char *text)
 {
     const char *dot = strchr(text, '.');
     if (!dot)
         return experiment_get(experiment, DEFINE_KEY(text)) ? DEFINE_KEY(text) : PARAM_KEY(text);
     const char *owner = pool_slice(pool, text, (size_t)(dot - text));
-    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+    for (enum section_kind kind = 0; kind <= SECTION_STEP; kind++) {
         const char *key = section_key(pool, kind, dot + 1);
         if (key && (kind >= SECTION_BUFFER || str_equal(owner, section_kind_name(kind))))
             return (struct address){kind, kind >= SECTION_BUFFER ? owner : "", key};
@@ -300,7 +313,7 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
 {
     struct pool scratch = {0};
     const char *sign = strchrnul(assignment, '=');
-    struct address address = address_of(
+    struct address address = experiment_address(
         experiment, &scratch, str_trim(&scratch, assignment, (size_t)(sign - assignment)));
     bool done = *sign && section_key(&scratch, address.kind, address.key) &&
                 (address.kind < SECTION_BUFFER || *address.section);

@@ -12,6 +12,8 @@ enum section_kind {
     SECTION_DEFINES,
     SECTION_BUFFER,
     SECTION_STEP,
+    SECTION_LESSON, /* this and the next say nothing about a run; see model/lesson.h */
+    SECTION_RULE,
     SECTION_KIND_COUNT
 };
 
@@ -49,8 +51,11 @@ struct address {
 #define DEFINE_KEY(name) ((struct address){SECTION_DEFINES, "", name})
 #define BUFFER_KEY(buffer, key) ((struct address){SECTION_BUFFER, buffer, key})
 #define STEP_KEY(step, key) ((struct address){SECTION_STEP, step, key})
+#define LESSON_KEY(key) ((struct address){SECTION_LESSON, "", key})
+#define RULE_KEY(rule, key) ((struct address){SECTION_RULE, rule, key})
 
 const char *section_kind_name(enum section_kind kind);
+bool section_kind_takes_name(enum section_kind kind);
 
 /* "n", "a.count", "triad.local": the `field` of a finding's place. */
 const char *address_text(struct pool *pool, struct address address);
@@ -95,6 +100,10 @@ void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
 
 /* Gives the step without a name, if there is one, the name of its kernel. */
 void experiment_name_step(struct experiment *experiment, const char *kernel);
+
+/* The setting that the KEY of --set names. */
+struct address experiment_address(const struct experiment *experiment, struct pool *pool,
+                                  const char *text);
 
 /* Applies KEY=VALUE as --set does. */
 bool experiment_assign(struct experiment *experiment, const char *assignment,

@@ -58,6 +58,13 @@ class Bundled(Case):
             self.assertIs(listed[name]["lesson"], False)
             self.assertRegex(text, f"(?m)^{name} +{listed[name]['title']}$")
 
+    def test_no_two_share_a_name_and_no_name_is_taken_for_a_misspelt_command(self):
+        self.use_drivers()
+        names = [entry["name"] for entry in self.report("kernels")["kernels"]]
+        self.assertEqual(len(set(names)), len(names))
+        for name in names:
+            self.assertNotIn("no command or file", self.clexplore(name, code=3).stderr)
+
     def test_a_folder_or_a_program_of_the_same_name_does_not_hide_one(self):
         self.write("hello", b"\x7fELF\0\0\0\0\1")
         self.write("vector-add/notes", "")

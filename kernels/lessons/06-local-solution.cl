@@ -1,0 +1,18 @@
+// How many values in my group are below mine?
+__kernel void rank(__global const int *in,
+                   __global int *out,
+                   __local int *tile)
+{
+    int i = get_global_id(0);
+    int me = get_local_id(0);
+    int size = get_local_size(0);
+    int mine = in[i];
+
+    tile[me] = mine;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    int below = 0;
+    for (int k = 0; k < size; k++)
+        below += tile[k] < mine;
+    out[i] = below;
+}

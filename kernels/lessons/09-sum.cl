@@ -1,0 +1,17 @@
+// Each group adds up its part of `in`.
+__kernel void add_up(__global const int *in,
+                     __global int *sums,
+                     __local int *tile, int n)
+{
+    int i = get_global_id(0);
+    int me = get_local_id(0);
+    int size = get_local_size(0);
+
+    tile[me] = i < n ? in[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // TODO: halve the tile, round by round
+
+    if (me == 0)
+        sums[get_group_id(0)] = tile[0];
+}

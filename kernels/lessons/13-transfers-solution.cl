@@ -1,0 +1,7 @@
+// Fades a sound in.
+__kernel void fade(__global float *sound,
+                   __global const float *gain, float dt)
+{
+    int i = get_global_id(0);
+    sound[i] *= gain[i] * (i * dt);
+}

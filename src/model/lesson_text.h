@@ -1,0 +1,23 @@
+/* The words of a lesson, from a small part of Markdown. docs/teaching.md describes it.
+ *
+ * In each passage a paragraph is one long line, to be wrapped, and an empty line parts paragraphs.
+ * A line of code starts with LESSON_CODE_INDENT and is to be shown as it is. */
+#ifndef CLEXPLORE_MODEL_LESSON_TEXT_H
+#define CLEXPLORE_MODEL_LESSON_TEXT_H
+
+#include "base/str.h"
+#include "model/finding.h"
+
+#define LESSON_CODE_INDENT "    "
+
+struct lesson_text {
+    const char *task;
+    struct strings hints;   /* in the order in which they are given out */
+    const char *afterwards; /* for a learner who has passed; may be empty */
+};
+
+/* `path` is for the findings. */
+bool lesson_text_parse(struct pool *pool, const char *text, const char *path,
+                       struct lesson_text *out, struct findings *findings);
+
+#endif

@@ -1,0 +1,250 @@
+"""The bundled lessons, a teacher's own, and `clexplore grade`."""
+
+import re
+
+from harness import ROOT, Case, cpu_drivers_only
+
+LESSONS = ROOT / "kernels" / "lessons"
+NAMES = ["ids", "bounds", "rows", "groups", "vectors", "local", "barriers", "atomics", "sum", "scan",
+         "coalescing", "tiling", "transfers"]
+BARRIER = r"barrier\(CLK_LOCAL_MEM_FENCE\);"
+
+
+def starter(name):
+    return next(LESSONS.glob(f"*-{name}.cl"))
+
+
+def solution(name):
+    return next(LESSONS.glob(f"*-{name}-solution.cl"))
+
+
+def cases(result, verdict):
+    return {case["name"]: case["findings"] for case in result["cases"] if case["verdict"] == verdict}
+
+
+def kinds(result):
+    return {finding["kind"] for findings in cases(result, "failed").values() for finding in findings}
+
+
+class Grading(Case):
+    def grade(self, name, *changes, code=1, options=()):
+        """The results for copies of the solution, each with one (pattern, replacement[, which match])."""
+        files = []
+        for pattern, replacement, *which in changes:
+            text = solution(name).read_text()
+            found = list(re.finditer(pattern, text, re.DOTALL))[which[0] if which else 0]
+            files.append(self.write(f"try{len(files)}.cl", text[:found.start()] + replacement + text[found.end():]))
+        return self.report("grade", name, *files, *options, code=code)["results"]
+
+    def without_oclgrind(self):
+        self.write("root/etc/os-release", "ID=debian\n")
+        self.environment["CLEXPLORE_SYSROOT"] = str(self.folder / "root")
+
+
+class Bundled(Grading):
+    def check_starters_and_solutions(self, names):
+        for name in names:
+            with self.subTest(name):
+                begun, solved = self.report("grade", name, starter(name), solution(name), code=1)["results"]
+                self.assertFalse(begun["ok"])
+                self.assertIn("build", cases(begun, "passed"))
+                self.assertFalse(kinds(begun) & {"crash", "timeout", "input", "launch"})
+                self.assertTrue(solved["ok"], solved)
+                self.assertIn("Oclgrind", cases(solved, "passed"))
+                self.assertEqual([case for case in solved["cases"] if case["findings"]], [])
+
+    def test_in_the_first_half_each_starter_fails_and_each_solution_passes_and_is_clean_under_oclgrind(self):
+        self.check_starters_and_solutions(NAMES[:7])
+
+    def test_in_the_second_half_each_starter_fails_and_each_solution_passes_and_is_clean_under_oclgrind(self):
+        self.check_starters_and_solutions(NAMES[7:])
+
+    @cpu_drivers_only
+    def test_on_rusticl_and_without_oclgrind_each_starter_still_fails_and_each_solution_passes(self):
+        self.use_drivers("rusticl")
+        self.without_oclgrind()
+        for name in NAMES:
+            report = self.report("grade", name, starter(name), solution(name), code=1)
+            self.assertEqual([result["ok"] for result in report["results"]], [False, True], report)
+
+    def test_each_opens_by_name_at_a_small_size_with_nothing_guessed(self):
+        for name in NAMES:
+            report = self.report("run", name, "-s", f"experiment.source={solution(name)}", "--repeat", 1)
+            self.assertEqual([f for f in report["findings"] if f["severity"] != "note" or f["kind"] == "guess"], [])
+            self.assertLessEqual(max(buffer["count"] for buffer in report["buffers"].values()), 64, name)
+        self.assertEqual(self.finding(self.report("run", "ids", code=1), "mismatch")["index"], 1)
+
+    def test_kernels_lists_them_in_order_and_their_sources_fit_a_projector(self):
+        self.use_drivers()
+        report = self.report("kernels")
+        self.assertEqual([entry["name"] for entry in report["kernels"] if entry["lesson"]], NAMES)
+        self.assertEqual(report["findings"], [])
+        for path in LESSONS.glob("*.cl"):
+            self.assertLessEqual(max(map(len, path.read_text().splitlines())), 60, path)
+        for path in LESSONS.glob("*.md"):
+            self.assertGreaterEqual(path.read_text().count("# Hint\n"), 2, path)
+        installed = re.findall(r"kernels/lessons/(\S+)", (ROOT / "lessons.am").read_text())
+        self.assertEqual(sorted(installed), sorted(path.name for path in LESSONS.iterdir()))
+
+
+class WrongAnswers(Grading):
+    def test_the_values_seen_on_the_screen_do_not_pass_nor_does_a_constant_or_a_wrong_index(self):
+        seen = self.report("run", "ids", "--print", "in", code=1)["buffers"]["in"]["values"]
+        table = f"const int seen[] = {{{', '.join(map(str, seen))}}}; out[i] = 2 * seen[i % {len(seen)}];"
+        for result in self.grade("ids", (r"out\[i\] = .*?;", table), (r"2 \* in\[i\]", "2"),
+                                 (r"in\[i\]", "in[i / 2]")):
+            self.assertEqual(kinds(result), {"mismatch"})
+
+    def test_a_guard_that_is_off_by_one_or_knows_only_one_size_fails(self):
+        loose, fixed = self.grade("bounds", ("i < n", "i <= n"), ("i < n", "i < 10"))
+        self.assertEqual(kinds(loose), {"out-of-bounds"})
+        self.assertEqual(kinds(fixed), {"mismatch"})
+
+    def test_height_in_place_of_width_fails(self):
+        self.assertIn("mismatch", kinds(self.grade("rows", (r"in\[y \* width", "in[y * height"))[0]))
+
+    def test_each_missing_barrier_is_a_race_whatever_the_device_makes_of_it(self):
+        for name, barriers in dict(barriers=(0, 1, 2), scan=(1, 2), tiling=(1,)).items():
+            for result in self.grade(name, *[(BARRIER, "", which) for which in barriers]):
+                self.assertEqual(cases(result, "failed")["Oclgrind"][0]["kind"], "race", name)
+
+    def test_a_plain_add_fails_even_beside_an_atomic(self):
+        result, = self.grade("atomics", (r"atomic_inc\(.*?;", "{ atomic_add(counts, 0); counts[votes[i]]++; }"))
+        self.assertIn("race", kinds(result))
+        self.assertIn("uses an atomic", cases(result, "passed"))
+
+    def test_right_values_without_the_lessons_technique_fail_its_rule_alone(self):
+        for name, change, rule in [
+                ("ids", (r"out\[i\] = .*?;", "for (i = 0; i < get_global_size(0); i++) out[i] = 2 * in[i];"), "no loop"),
+                ("vectors", (r"out\[i\] = .*?;", "float4 q = p * gain; p.x = q.z; p.y = q.y; p.z = q.x; out[i] = p;"),
+                 "whole vectors"),
+                ("sum", (r"for \(.*?\n    }", "for (int k = 1; !me && k < size; k++) tile[0] += tile[k]; // barrier("),
+                 "adds in rounds"),
+                ("tiling", (r"sum \+= .*?;", "{ float u = a[row * n + t + k]; sum += u * tile_b[k][x]; }"),
+                 "few global reads"),
+                ("transfers", ("const float", "float"), "few transfers")]:
+            self.assertEqual(list(cases(self.grade(name, change)[0], "failed")), [rule])
+
+    def test_a_transpose_that_only_moves_the_stride_to_its_reads_fails(self):
+        result, = self.grade("coalescing", (r"tile\[y\]\[x\] = .*?;", "tile[x][y] = READ((top + x) * width + left + y);"))
+        self.assertEqual({finding["buffer"] for findings in cases(result, "failed").values() for finding in findings},
+                         {"reader"})
+
+    def test_other_right_answers_pass(self):
+        self.grade("bounds", (r"if \(i < n\)", "if (i >= n) return;"), (r"int n\)", "const unsigned int n)"), code=0)
+        self.grade("sum", (r"for \(.*?\n    }", "int d = 1; while (d < size) { if (me % (2 * d) == 0) "
+                           "tile[me] += tile[me + d]; d *= 2; barrier(CLK_LOCAL_MEM_FENCE); }"), code=0)
+
+    def test_a_changed_signature_cannot_dodge_the_checks(self):
+        results = self.grade(
+            "ids", (r",\s+__global int \*out\).*", ") {}\n__kernel void other(__global int *out) {}"),
+            ("const int", "const char"), ("twice", "double_it"), (r"\*out\)", "*out, int count)"),
+            (r"2 \*", "TODO *"), (r".+", f'#include "{solution("ids")}"'), (";", ""))
+        for result, words in zip(results, ["no argument 'out'", "'in' is char * here", "no kernel named 'twice'",
+                                           "argument named 'count'", "TODO is defined nowhere", "solution", "';'"]):
+            self.assertIn(words, cases(result, "failed")["build"][0]["message"])
+            self.assertEqual(cases(result, "passed"), {})
+
+    def test_a_macro_cannot_change_the_lessons_data(self):
+        result, = self.grade("ids", (r"out\[i\] = .*?;", "\n#define top 1\nout[i] = 2;"))
+        self.assertEqual(kinds(result), {"mismatch"})
+
+    @cpu_drivers_only
+    def test_after_a_hang_the_other_sizes_are_skipped_and_the_next_file_is_graded(self):
+        self.without_oclgrind()
+        hung, fine = self.grade("bounds", (r"if \(i < n\)", "while (*(volatile __global const int *)a) {} if (i < n)"),
+                                ("There", "there"), options=("--timeout", 3))
+        self.assertEqual([case["verdict"] for case in hung["cases"]], ["passed", "failed"] + 3 * ["skipped"])
+        self.assertEqual(kinds(hung), {"timeout"})
+        self.assertTrue(fine["ok"])
+
+    def test_without_oclgrind_it_says_what_was_not_checked(self):
+        self.without_oclgrind()
+        skipped = cases(self.report("grade", "local", solution("local"))["results"][0], "skipped")
+        self.assertEqual(list(skipped), ["Oclgrind", "few global reads"])
+        self.assertIn("install oclgrind", skipped["Oclgrind"][0]["fix"])
+        self.assertIn("races were not looked for", self.clexplore("grade", "local", solution("local")).stdout)
+
+
+class Teacher(Grading):
+    """Starts from the example in the manual."""
+
+    def setUp(self):
+        super().setUp()
+        blocks = dict(re.findall(r"```(ini|c|markdown)\n(.*?)```", (ROOT / "docs/teaching.md").read_text(), re.DOTALL))
+        self.ini = blocks["ini"]
+        self.write("week1/1-scale.ini", self.ini)
+        self.write("week1/scale.cl", blocks["c"])
+        self.write("week1/scale.md", blocks["markdown"])
+        self.right = self.write("week1/scale-solution.cl", blocks["c"].replace("// TODO", "x[get_global_id(0)] *= 3;"))
+
+    def test_several_files_are_graded_by_name_or_path_with_the_worst_exit_code(self):
+        report = self.report("grade", "scale", self.right, "week1/scale.cl", "--lessons", "week1", code=1)
+        self.assertEqual((report["ok"], report["lesson"]), (False, "scale"))
+        self.assertEqual([(result["file"], result["ok"]) for result in report["results"]],
+                         [(str(self.right), True), ("week1/scale.cl", False)])
+        self.assertEqual(list(cases(report["results"][0], "passed")),
+                         ["build", "n=37 top=1000", "n=1000 top=50000", "Oclgrind", "no loop"])
+        self.assertIs(self.report("grade", "week1/1-scale.ini", self.right)["ok"], True)
+        text = self.clexplore("grade", "week1/1-scale.ini", "absent.cl", self.right, code=2).stdout
+        self.assertRegex(text, r"(?s)absent.cl: FAILED.*cannot read.*solution.cl: passed.*1 of 2 passed")
+        self.assertEqual(list((self.folder / ".home").rglob("*clexplore*")), [])
+
+    def test_an_experiment_beside_the_submission_changes_nothing(self):
+        self.write("mine/scale.ini", self.ini.replace("3 * x[i]", "x[i]"))
+        mine = self.write("mine/scale.cl", (self.folder / "week1/scale.cl").read_text())
+        self.clexplore("run", "mine/scale.ini")
+        self.clexplore("grade", "scale", mine, "--lessons", "week1", code=1)
+
+    def test_each_bad_lesson_is_named_with_its_line_and_hides_no_other(self):
+        mistakes = {"a": ("n=37", "m=37", "'m' is no parameter"),
+                    "b": ("top=1000 | n", "top=1000, n", "one value"),
+                    "c": ("text = scale.md", "text = scael.md", "cannot read"),
+                    "d": ("solution = ", "soluton = ", "no key"),
+                    "e": ("| while (", "|", "each alternative"),
+                    "f": ("source = scale.cl", "source = none.cl", "cannot read"),
+                    "g": ("solution = scale-", "solution = no-", "cannot read")}
+        for name, (old, new, _) in mistakes.items():
+            self.write(f"week1/{name}.ini", self.ini.replace(old, new))
+        self.write("week1/10-last.ini", self.ini)
+        self.write("week1/2-second.ini", self.ini)
+        self.write("week1/3-scale.ini", self.ini)
+        self.write("week1/vain.ini", self.ini.replace("expect", "; expect"))
+        report = self.report("kernels", "--lessons", "week1", code=2)
+        self.assertEqual([entry["name"] for entry in report["kernels"] if entry["lesson"]], ["scale", "second", "last"])
+        found = {finding["file"]: finding for finding in report["findings"]}
+        for name, (old, _, words) in mistakes.items():
+            self.assertIn(words, found[f"week1/{name}.ini"]["message"])
+            self.assertEqual(found[f"week1/{name}.ini"]["line"], self.ini[:self.ini.index(old)].count("\n") + 1)
+        self.assertIn("already the lesson 'scale'", found["week1/3-scale.ini"]["message"])
+        self.assertIn("any kernel would pass", found["week1/vain.ini"]["message"])
+        self.clexplore("grade", "scale", self.right, "--lessons", "week1")
+
+    def test_a_bad_expression_is_the_lessons_fault_and_not_the_learners(self):
+        for old, new in [("3 * x[i]", "3 * y[i]"), ("forbid = for ( | while (", "most_bytes_moved = 8 * m")]:
+            self.write("week1/1-scale.ini", self.ini.replace(old, new))
+            result, = self.report("grade", "week1/1-scale.ini", self.right, code=2)["results"]
+            finding = next(iter(cases(result, "failed").values()))[0]
+            self.assertEqual((finding["file"], finding["line"]),
+                             ("week1/1-scale.ini", self.ini[:self.ini.index(old)].count("\n") + 1))
+
+    def test_a_lesson_saved_elsewhere_is_still_that_lesson(self):
+        self.write("week2/notes", "")
+        self.clexplore("run", "week1/1-scale.ini", "--save", "week2/again.ini", code=1)
+        self.assertEqual(self.report("grade", "again", self.right, "--lessons", "week2")["lesson"], "again")
+
+    def test_bad_usage_says_what_to_do(self):
+        self.write("plain.ini", "[experiment]\nsource = week1/scale.cl\n")
+        self.write("empty/notes", "")
+        for arguments, words in [((), "needs a lesson"), (("bounds",), "needs a lesson"),
+                                 (("bonds", self.right), "did you mean 'bounds'"),
+                                 ((self.right, self.right), "name the lesson first"),
+                                 (("plain.ini", self.right), "no lesson"),
+                                 (("scale", self.right, "--lessons", "week"), "cannot read the lessons"),
+                                 (("scale", self.right, "--lessons", "empty"), "no lesson in empty"),
+                                 (("bounds", self.right, "-d", "all"), "one device")]:
+            self.assertIn(words, self.clexplore("grade", *arguments, code=2).stderr)
+            self.assertEqual(self.report("grade", *arguments, code=2)["results"], [])
+        self.use_drivers()
+        self.without_oclgrind()
+        self.assertIs(self.report("grade", "bounds", self.right, code=3)["ok"], False)
