@@ -16,7 +16,8 @@ static const char *read_named(struct pool *pool, const struct experiment *file,
     const char *nearby = file_suggest(pool, path);
     findings_refuse(findings, (struct place){.file = file->path, .line = setting->line},
                     "%s: cannot read %s: %s", setting->key, path, failure);
-    findings_suggest(findings, nearby ? nearby : "give the name of a file beside the lesson");
+    if (!file_exists(path))
+        findings_suggest(findings, nearby ? nearby : "give the name of a file beside the lesson");
     return NULL;
 }
 

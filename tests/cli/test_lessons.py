@@ -146,7 +146,7 @@ class WrongAnswers(Grading):
             self.assertEqual(cases(result, "passed"), {})
 
     def test_a_macro_cannot_change_the_lessons_data(self):
-        result, = self.grade("ids", (r"out\[i\] = .*?;", "\n#define top 1\nout[i] = 2;"))
+        result, = self.grade("ids", (r"out\[i\] = .*?;", "\n#define limit 1\nout[i] = 2;"))
         self.assertEqual(kinds(result), {"mismatch"})
 
     @cpu_drivers_only
@@ -184,7 +184,7 @@ class Teacher(Grading):
         self.assertEqual([(result["file"], result["ok"]) for result in report["results"]],
                          [(str(self.right), True), ("week1/scale.cl", False)])
         self.assertEqual(list(cases(report["results"][0], "passed")),
-                         ["build", "n=37 top=1000", "n=1000 top=50000", "Oclgrind", "no loop"])
+                         ["build", "n=37 limit=1000", "n=1000 limit=50000", "Oclgrind", "no loop"])
         self.assertIs(self.report("grade", "week1/1-scale.ini", self.right)["ok"], True)
         text = self.clexplore("grade", "week1/1-scale.ini", "absent.cl", self.right, code=2).stdout
         self.assertRegex(text, r"(?s)absent.cl: FAILED.*cannot read.*solution.cl: passed.*1 of 2 passed")
@@ -198,7 +198,7 @@ class Teacher(Grading):
 
     def test_each_bad_lesson_is_named_with_its_line_and_hides_no_other(self):
         mistakes = {"a": ("n=37", "m=37", "'m' is no parameter"),
-                    "b": ("top=1000 | n", "top=1000, n", "one value"),
+                    "b": ("limit=1000 | n", "limit=1000, n", "one value"),
                     "c": ("text = scale.md", "text = scael.md", "cannot read"),
                     "d": ("solution = ", "soluton = ", "no key"),
                     "e": ("| while (", "|", "each alternative"),

@@ -93,7 +93,10 @@ static void a_check_sets_parameters_defines_and_keys_of_buffers_and_steps(void *
     (void)state;
     struct findings findings = {0};
     struct lesson lesson;
-    assert_true(read_lesson(ini, &lesson, &findings));
+    struct experiment file;
+    assert_true(experiment_parse(ini, "week/03-dot.ini", &file, &findings));
+    assert_true(lesson_read(&file, &lesson, &findings));
+    experiment_free(&file);
     assert_string_equal(lesson.name, "dot");
     assert_string_equal(lesson.checks[0].label, "n=5 T=2");
     struct experiment first = lesson_trial(&lesson, &lesson.checks[0], "/mine.cl");
