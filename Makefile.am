@@ -49,8 +49,22 @@ libcore_a_SOURCES = \
 	src/formats/data_codec.h \
 	src/formats/experiment_file.c \
 	src/formats/experiment_file.h \
+	src/formats/export.c \
+	src/formats/export.h \
+	src/formats/export_buffers.c \
+	src/formats/export_constants.c \
+	src/formats/export_contents.c \
+	src/formats/export_host.c \
+	src/formats/export_parts.h \
+	src/formats/export_steps.c \
+	src/formats/export_support.c \
+	src/formats/export_text.c \
+	src/formats/export_text.h \
+	src/formats/export_types.c \
 	src/formats/json.c \
 	src/formats/json.h \
+	src/formats/lesson_file.c \
+	src/formats/lesson_file.h \
 	src/formats/npy.c \
 	src/formats/picture.c \
 	src/formats/picture.h \
@@ -88,6 +102,10 @@ libcore_a_SOURCES = \
 	src/model/guess_switch.c \
 	src/model/guess_switch.h \
 	src/model/launch.c \
+	src/model/lesson.c \
+	src/model/lesson.h \
+	src/model/lesson_text.c \
+	src/model/lesson_text.h \
 	src/model/lexer.c \
 	src/model/lexer.h \
 	src/model/number.c \
@@ -96,6 +114,8 @@ libcore_a_SOURCES = \
 	src/model/oclgrind.h \
 	src/model/outline.c \
 	src/model/outline.h \
+	src/model/pattern.c \
+	src/model/pattern.h \
 	src/model/peaks.c \
 	src/model/peaks.h \
 	src/model/pin.c \
@@ -127,6 +147,8 @@ libcore_a_SOURCES = \
 	src/model/source.h \
 	src/model/span.c \
 	src/model/span.h \
+	src/model/submission.c \
+	src/model/submission.h \
 	src/model/summary.c \
 	src/model/summary.h \
 	src/model/suspect.c \
@@ -157,6 +179,8 @@ libengine_a_SOURCES = \
 	src/engine/checker.h \
 	src/engine/comparison.c \
 	src/engine/comparison.h \
+	src/engine/course.c \
+	src/engine/course.h \
 	src/engine/doctor.c \
 	src/engine/doctor.h \
 	src/engine/doctor_exam.c \
@@ -169,10 +193,16 @@ libengine_a_SOURCES = \
 	src/engine/doctor_variables.c \
 	src/engine/drivers.c \
 	src/engine/drivers.h \
+	src/engine/export.c \
+	src/engine/export.h \
+	src/engine/grader.c \
+	src/engine/grader.h \
 	src/engine/inventory.c \
 	src/engine/inventory.h \
 	src/engine/library.c \
 	src/engine/library.h \
+	src/engine/logbook.c \
+	src/engine/logbook.h \
 	src/engine/outcome.c \
 	src/engine/outcome.h \
 	src/engine/packages.c \
@@ -278,31 +308,101 @@ clexplore_worker_SOURCES = \
 	src/worker/workshop.h
 
 nobase_dist_pkgdata_DATA = \
+	kernels/balloons.png \
 	kernels/bench/compute.cl \
 	kernels/bench/compute.ini \
 	kernels/bench/memory.cl \
 	kernels/bench/memory.ini \
 	kernels/bench/trip.cl \
 	kernels/bench/trip.ini \
+	kernels/blur.cl \
+	kernels/blur.ini \
 	kernels/doctor/self-test.cl \
 	kernels/doctor/self-test.ini \
 	kernels/grid-add.cl \
 	kernels/grid-add.ini \
 	kernels/hello.cl \
 	kernels/hello.ini \
+	kernels/histogram.cl \
+	kernels/histogram.ini \
+	kernels/lessons/01-ids-solution.cl \
+	kernels/lessons/01-ids.cl \
+	kernels/lessons/01-ids.ini \
+	kernels/lessons/01-ids.md \
+	kernels/lessons/02-bounds-solution.cl \
+	kernels/lessons/02-bounds.cl \
+	kernels/lessons/02-bounds.ini \
+	kernels/lessons/02-bounds.md \
+	kernels/lessons/03-rows-solution.cl \
+	kernels/lessons/03-rows.cl \
+	kernels/lessons/03-rows.ini \
+	kernels/lessons/03-rows.md \
+	kernels/lessons/04-groups-solution.cl \
+	kernels/lessons/04-groups.cl \
+	kernels/lessons/04-groups.ini \
+	kernels/lessons/04-groups.md \
+	kernels/lessons/05-vectors-solution.cl \
+	kernels/lessons/05-vectors.cl \
+	kernels/lessons/05-vectors.ini \
+	kernels/lessons/05-vectors.md \
+	kernels/lessons/06-local-solution.cl \
+	kernels/lessons/06-local.cl \
+	kernels/lessons/06-local.ini \
+	kernels/lessons/06-local.md \
+	kernels/lessons/07-barriers-solution.cl \
+	kernels/lessons/07-barriers.cl \
+	kernels/lessons/07-barriers.ini \
+	kernels/lessons/07-barriers.md \
+	kernels/lessons/08-atomics-solution.cl \
+	kernels/lessons/08-atomics.cl \
+	kernels/lessons/08-atomics.ini \
+	kernels/lessons/08-atomics.md \
+	kernels/lessons/09-sum-solution.cl \
+	kernels/lessons/09-sum.cl \
+	kernels/lessons/09-sum.ini \
+	kernels/lessons/09-sum.md \
+	kernels/lessons/10-scan-solution.cl \
+	kernels/lessons/10-scan.cl \
+	kernels/lessons/10-scan.ini \
+	kernels/lessons/10-scan.md \
+	kernels/lessons/11-coalescing-solution.cl \
+	kernels/lessons/11-coalescing.cl \
+	kernels/lessons/11-coalescing.ini \
+	kernels/lessons/11-coalescing.md \
+	kernels/lessons/12-tiling-solution.cl \
+	kernels/lessons/12-tiling.cl \
+	kernels/lessons/12-tiling.ini \
+	kernels/lessons/12-tiling.md \
+	kernels/lessons/13-transfers-solution.cl \
+	kernels/lessons/13-transfers.cl \
+	kernels/lessons/13-transfers.ini \
+	kernels/lessons/13-transfers.md \
+	kernels/life.cl \
+	kernels/life.ini \
+	kernels/mandelbrot.cl \
+	kernels/mandelbrot.ini \
+	kernels/matmul-ladder.cl \
+	kernels/matmul-ladder.ini \
+	kernels/n-body.cl \
+	kernels/n-body.ini \
+	kernels/reduce-ladder.cl \
+	kernels/reduce-ladder.ini \
+	kernels/saxpy.cl \
+	kernels/saxpy.ini \
+	kernels/sobel.cl \
+	kernels/sobel.ini \
 	kernels/stream.cl \
 	kernels/stream.ini \
 	kernels/string-copy.cl \
 	kernels/string-copy.ini \
+	kernels/transpose-ladder.cl \
+	kernels/transpose-ladder.ini \
 	kernels/vector-add.cl \
 	kernels/vector-add.ini \
 	themes/dark.ini \
 	themes/default.ini \
 	themes/light.ini
 
-include $(srcdir)/export.am
-include $(srcdir)/gallery.am
-include $(srcdir)/lessons.am
 include $(srcdir)/pictures.am
 
 # In a build tree, the data is found beside the program.
@@ -353,6 +453,16 @@ UNIT_TESTS += tests/unit/test_screen
 tests_unit_test_screen_SOURCES = tests/unit/chance.c tests/unit/test_screen.c
 tests_unit_test_screen_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_screen_LDADD = libscreen.a $(CORE_LIBS) $(NCURSES_LIBS) $(CMOCKA_LIBS)
+
+UNIT_TESTS += tests/unit/test_course
+tests_unit_test_course_SOURCES = tests/unit/chance.c tests/unit/test_course.c
+tests_unit_test_course_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_course_LDADD = libengine.a $(CORE_LIBS) $(CMOCKA_LIBS)
+
+UNIT_TESTS += tests/unit/test_lesson
+tests_unit_test_lesson_SOURCES = tests/unit/chance.c tests/unit/test_lesson.c
+tests_unit_test_lesson_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_lesson_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 
 # A driver with faults. It is a library, built as a program for want of libtool.
 check_PROGRAMS += tests/mock/libfaulty.so

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "engine/export.h"
+#include "engine/system.h"
 #include "formats/source_file.h"
 
 #include <string.h>
@@ -45,9 +46,8 @@ static void take_findings(struct session *session, const struct runner *runner)
 static void run_and_write(struct session *session, struct inventory *inventory)
 {
     const struct options *options = session->console.options;
-    inventory_findings(inventory, &session->findings);
-    const struct device *device = devices_choose(
-        &inventory->devices, options_get(options, OPTION_DEVICE), &session->findings);
+    const struct device *device =
+        console_choose_device(&session->console, inventory, &session->findings);
     session->lacks_device = !device;
     if (!device)
         return;
@@ -64,13 +64,6 @@ static void run_and_write(struct session *session, struct inventory *inventory)
     runner_free(runner);
 }
 
-static const char *shell_word(struct pool *pool, const char *word)
-{
-    if (!strpbrk(word, " \t\n\"'\\$`!*?[]{}()<>|&;#~"))
-        return word;
-    return pool_format(pool, "'%s'", str_replace_all(pool, word, "'", "'\\''"));
-}
-
 static void report(struct session *session)
 {
     const struct strings *files = &session->files;
@@ -85,7 +78,7 @@ static void report(struct session *session)
     } else {
         console_print(stdout, "%s\n\nTo build and run it: make -C %s run\n",
                       strings_join(&session->pool, files, "\n"),
-                      shell_word(&session->pool, session->folder));
+                      system_quote(&session->pool, session->folder));
         console_print_findings(stderr, &session->findings);
     }
 }
@@ -99,8 +92,7 @@ int cli_export(const struct options *options)
         source_is_readable(&session.experiment, &session.findings)) {
         struct inventory *inventory =
             inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
-        if (console_await_inventory(&session.console, inventory))
-            run_and_write(&session, inventory);
+        run_and_write(&session, inventory);
         inventory_free(inventory);
     }
     if (console_finish_waiting(&session.console))

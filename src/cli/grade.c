@@ -58,7 +58,7 @@ static json_t *result_json(const struct grader *grader, const char *file)
     for (size_t i = 0; i < grader->case_count; i++) {
         const struct grader_case *one = &grader->cases[i];
         json_array_append_new(cases, json_pack("{so ss so}", "name", json_text(one->label),
-                                               "verdict", verdict_name(one->verdict), "findings",
+                                               "verdict", grade_name(one->verdict), "findings",
                                                json_findings(&one->findings)));
     }
     return json_pack("{so sb so}", "file", json_text(file), "ok", grader_passed(grader), "cases",
@@ -73,7 +73,7 @@ static void print_result(const struct grader *grader, const char *file)
     console_print(stdout, "%s: %s\n", file, grader_passed(grader) ? "passed" : "FAILED");
     for (size_t i = 0; i < grader->case_count; i++) {
         const struct grader_case *one = &grader->cases[i];
-        console_print(stdout, "  %-8s %s\n", verdict_name(one->verdict), one->label);
+        console_print(stdout, "  %-8s %s\n", grade_name(one->verdict), one->label);
         if (!one->findings.count)
             continue;
         const struct finding *finding = &one->findings.items[0];

@@ -61,7 +61,7 @@ static const struct option_info {
     [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
     [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
                      "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING, "N", "timed passes after the first"},
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(EXPORT), "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
                         "the deadline for each launch (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,

@@ -15,9 +15,9 @@ static size_t oclgrind_case(const struct grader *grader)
     return FIRST_CHECK_CASE + grader->lesson->check_count;
 }
 
-const char *verdict_name(enum verdict verdict)
+const char *grade_name(enum grade verdict)
 {
-    static const char *const names[VERDICT_COUNT] = {"pending", "passed", "failed", "skipped"};
+    static const char *const names[GRADE_COUNT] = {"pending", "passed", "failed", "skipped"};
     return names[verdict];
 }
 
@@ -36,9 +36,9 @@ static void close_case(struct grader *grader, bool was_tried)
         if (*file)
             *file = path_brief_from_here(&findings->pool, *file);
     }
-    current->verdict = findings_first_error(findings) ? VERDICT_FAILED
-                       : was_tried                    ? VERDICT_PASSED
-                                                      : VERDICT_SKIPPED;
+    current->verdict = findings_first_error(findings) ? GRADE_FAILED
+                       : was_tried                    ? GRADE_PASSED
+                                                      : GRADE_SKIPPED;
 }
 
 static void copy_errors(struct findings *to, const struct findings *from)
@@ -215,9 +215,9 @@ static void advance(void *context)
             judge_rule(grader, &grader->lesson->rules[i]);
     }
     /* After a hang Oclgrind still runs, since it names the barrier that not all have reached. */
-    size_t next = grader->cases[BUILD_CASE].verdict == VERDICT_FAILED ? grader->case_count
-                  : grader->has_hung                                  ? oclgrind_case(grader)
-                                                                      : 0;
+    size_t next = grader->cases[BUILD_CASE].verdict == GRADE_FAILED ? grader->case_count
+                  : grader->has_hung                                ? oclgrind_case(grader)
+                                                                    : 0;
     while (grader->done_count < next)
         close_case(grader, false);
     if (grader->done_count < grader->case_count)
@@ -286,7 +286,7 @@ void grader_free(struct grader *grader)
 const struct grader_case *grader_first_failure(const struct grader *grader)
 {
     for (size_t i = 0; i < grader->done_count; i++) {
-        if (grader->cases[i].verdict == VERDICT_FAILED)
+        if (grader->cases[i].verdict == GRADE_FAILED)
             return &grader->cases[i];
     }
     return NULL;

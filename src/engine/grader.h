@@ -7,11 +7,11 @@
 #include "engine/checker.h"
 #include "model/lesson.h"
 
-enum verdict { VERDICT_PENDING, VERDICT_PASSED, VERDICT_FAILED, VERDICT_SKIPPED, VERDICT_COUNT };
+enum grade { GRADE_PENDING, GRADE_PASSED, GRADE_FAILED, GRADE_SKIPPED, GRADE_COUNT };
 
 struct grader_case {
     const char *label; /* "build", "n=1000", "Oclgrind", or the name of a rule */
-    enum verdict verdict;
+    enum grade verdict;
     /* A failed case has an error, first. One that could not be tried on this machine has a warning;
      * one that was skipped after a failure has nothing. */
     struct findings findings;
@@ -37,7 +37,7 @@ struct grader {
     void *context;
 };
 
-const char *verdict_name(enum verdict verdict);
+const char *grade_name(enum grade verdict);
 
 /* `lesson` must outlive the grader. Of `options` only the deadlines count. `changed` may be NULL;
  * it is called after each case, and must not free the grader. */

@@ -212,7 +212,7 @@ void export_buffer(struct exporter *exporter, size_t index)
         export_contents(exporter, buffer);
         write_send(exporter, buffer);
     }
-    if (export_reads_back(plan)) {
+    if (plan_buffer_is_output(plan)) {
         write_fetch(exporter, buffer);
         export_show(exporter, index);
     }

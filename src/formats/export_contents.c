@@ -128,6 +128,8 @@ static void fill_by_file(struct exporter *exporter, const struct host_buffer *bu
 static const char *origin(struct exporter *exporter, const struct plan_buffer *buffer)
 {
     struct pool *pool = exporter->pool;
+    if (buffer->feed) /* it may hold an earlier result, and not its fill */
+        return "";
     if (buffer->contents == CONTENTS_FILE)
         return pool_format(pool, ", from %s", c_brief(pool, strrchr(buffer->data, '/') + 1));
     const char *fill = buffer->contents == CONTENTS_FILL ? buffer->fills[0].text : NULL;

@@ -293,12 +293,12 @@ static void add_main(struct exporter *exporter, struct strbuf *out)
     for (size_t i = 0; i < exporter->step_stems.count; i++)
         c_lines(out, "    run_%s();", exporter->step_stems.items[i]);
     strbuf_add(out, "\n");
-    call_for_buffers(exporter, out, "fetch", export_reads_back);
-    call_for_buffers(exporter, out, "show", export_reads_back);
+    call_for_buffers(exporter, out, "fetch", plan_buffer_is_output);
+    call_for_buffers(exporter, out, "show", plan_buffer_is_output);
     strbuf_add(out, exporter->fetches.length ? "    if (options.save) {\n" : "");
     for (size_t i = 0; i < exporter->input->plan->buffer_count; i++) {
         const struct host_buffer *buffer = &exporter->buffers[i];
-        if (export_reads_back(buffer->plan))
+        if (plan_buffer_is_output(buffer->plan))
             c_lines(out, "        require(write_bytes(\"%s.out\", host_%s, BYTES_%s));",
                     buffer->stem, buffer->stem, buffer->upper);
     }

@@ -84,9 +84,4 @@ void export_step(struct exporter *exporter, size_t step);
 void export_host(struct exporter *exporter);
 void export_support(struct exporter *exporter);
 
-static inline bool export_reads_back(const struct plan_buffer *buffer)
-{
-    return plan_buffer_on_device(buffer) && !buffer->read_only;
-}
-
 #endif

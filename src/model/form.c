@@ -225,7 +225,10 @@ static void add_contents(struct builder *builder, const struct plan_buffer *buff
     row->is_indented = true;
     if (buffer->contents != CONTENTS_FILL)
         return;
-    if (!buffer->type.is_struct) {
+    bool has_parts = false;
+    for (size_t c = 0; c < buffer->type.component_count; c++)
+        has_parts |= !str_equal(buffer->fills[c].key, "fill");
+    if (!buffer->type.is_struct && !has_parts) {
         guess(row, buffer->fills[0].text);
         return;
     }
