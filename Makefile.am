@@ -76,6 +76,8 @@ libcore_a_SOURCES = \
 	src/formats/trace.h \
 	src/model/buildlog.c \
 	src/model/buildlog.h \
+	src/model/calls.c \
+	src/model/calls.h \
 	src/model/clerror.c \
 	src/model/clerror.h \
 	src/model/contents.c \
@@ -96,6 +98,8 @@ libcore_a_SOURCES = \
 	src/model/finding.h \
 	src/model/form.c \
 	src/model/form.h \
+	src/model/groups.c \
+	src/model/groups.h \
 	src/model/guess.c \
 	src/model/guess_macros.c \
 	src/model/guess_sides.c \
@@ -286,6 +290,8 @@ clexplore_SOURCES = \
 	src/cli/options.c \
 	src/cli/options.h \
 	src/cli/run.c \
+	src/cli/run_extras.c \
+	src/cli/run_extras.h \
 	src/cli/run_report.c \
 	src/cli/run_report.h \
 	src/cli/sweep.c \
@@ -296,12 +302,16 @@ clexplore_worker_SOURCES = \
 	src/worker/build.c \
 	src/worker/canary.c \
 	src/worker/fill.c \
+	src/worker/groups.c \
 	src/worker/guard.c \
 	src/worker/job.c \
 	src/worker/job.h \
+	src/worker/launch.c \
 	src/worker/main.c \
 	src/worker/probe.c \
 	src/worker/query.c \
+	src/worker/recorder.c \
+	src/worker/recorder.h \
 	src/worker/run.c \
 	src/worker/signature.c \
 	src/worker/transfer.c \

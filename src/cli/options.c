@@ -70,6 +70,9 @@ static const struct option_info {
                          "skip the passes that look for stray accesses"},
     [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment"},
     [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format"},
+    [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
+                      "run this work-group alone; STEP=X for a later step"},
+    [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
                      "the values to try; repeat it for more keys"},
     [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty"},
@@ -196,6 +199,11 @@ static void read_numbers(struct options *options, struct findings *findings)
         findings_refuse(findings, NOWHERE,
                         "--timeout takes a number of seconds above 0 and up to %d, not '%s'",
                         LONGEST_TIMEOUT, timeout);
+    const char *group = options_get(options, OPTION_GROUP);
+    if (group && groups_parse_wish(group, &options->run.groups, findings) &&
+        (options_get(options, OPTION_CHECK) || options_want_all_devices(options)))
+        findings_refuse(findings, NOWHERE,
+                        "--group goes with neither --check nor -d all, which need the whole range");
     if (options_get(options, OPTION_NO_GUARD))
         options->run.settings.guarding = GUARDING_NONE;
 }

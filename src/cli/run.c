@@ -1,3 +1,4 @@
+#include "cli/run_extras.h"
 #include "cli/run_report.h"
 
 #include "base/file.h"
@@ -123,10 +124,13 @@ static void run_on_one(struct session *session, const struct device *device)
     findings_sort(&session->findings);
     bool reports = console_finish_waiting(&session->console);
     if (reports && session->console.json) {
-        console_print_json(with_verdict(run_report_json(runner, printed), &session->findings),
+        console_print_json(with_verdict(run_extras_json(session->options, runner,
+                                                        run_report_json(runner, printed)),
+                                        &session->findings),
                            &session->findings);
     } else if (reports) {
         run_report_text(runner, printed);
+        run_extras_text(session->options, runner);
         console_print_findings(stderr, &session->findings);
     }
     runner_free(runner);
@@ -139,11 +143,14 @@ static void report_all(struct session *session, const struct comparison *compari
     for (size_t i = 0; i < comparison->runner_count; i++) {
         const struct runner *runner = comparison->runners[i];
         if (session->console.json) {
-            json_t *run = with_verdict(run_report_json(runner, printed), &runner->findings);
+            json_t *run = with_verdict(
+                run_extras_json(session->options, runner, run_report_json(runner, printed)),
+                &runner->findings);
             json_object_set_new(run, "findings", json_findings(&runner->findings));
             json_array_append_new(runs, run);
         } else if (runner->outcome_is_current && (i == 0 || printed->count)) {
             run_report_text(runner, printed);
+            run_extras_text(session->options, runner);
             putchar('\n');
         }
     }

@@ -175,6 +175,7 @@ void runner_free(struct runner *runner)
     source_free(&runner->source);
     experiment_free(&runner->experiment);
     findings_free(&runner->findings);
+    calls_free(&runner->calls);
     runner_forget_growths(runner);
     runner_forget_files(runner);
     pool_free(&runner->output_pool);
@@ -228,6 +229,13 @@ bool runner_save(struct runner *runner, struct experiment *experiment, const cha
 const struct outcome *runner_preview(const struct runner *runner)
 {
     return runner->running && runner->running->result.has_buffers ? runner->running : NULL;
+}
+
+struct calls runner_calls(const struct runner *runner)
+{
+    const struct calls none = {0};
+    return calls_in_order(runner->latest ? &runner->latest->program.calls : &none,
+                          runner->latest == runner->good ? &runner->calls : &none);
 }
 
 bool runner_has_launched(const struct runner *runner)

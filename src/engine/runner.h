@@ -6,6 +6,7 @@
 #include "engine/inventory.h"
 #include "engine/outcome.h"
 #include "model/buildlog.h"
+#include "model/groups.h"
 #include "model/resolve.h"
 
 #define DEFAULT_RUN_TIMEOUT (10 * SECOND)
@@ -16,6 +17,7 @@ struct run_options {
     bool force_build; /* even if nothing has changed */
     bool tolerate_unused;
     bool suits_all_devices; /* see struct resolve_input */
+    struct group_wish groups;
     struct run_settings settings;
     int64_t timeout;       /* for each launch */
     int64_t build_timeout; /* and for all other work */
@@ -62,6 +64,7 @@ struct runner {
     uint64_t attempt_serial;
     struct findings findings; /* of the last attempt that finished */
     const char *output;       /* what its kernels printed */
+    struct calls calls;       /* of its run; those of its build are in the program */
     const char *failed_stage; /* where the driver failed it: "context", "build", …; or NULL */
 
     /* Its own. */
@@ -113,6 +116,8 @@ bool runner_save(struct runner *runner, struct experiment *experiment, const cha
 
 /* The buffers of the attempt under way, if its settings asked for them and they have come. */
 const struct outcome *runner_preview(const struct runner *runner);
+/* All the OpenCL calls behind the last attempt. The caller frees them. */
+struct calls runner_calls(const struct runner *runner);
 /* Whether the last attempt got as far as launching, whatever came of that. */
 bool runner_has_launched(const struct runner *runner);
 

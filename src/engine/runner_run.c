@@ -110,12 +110,23 @@ static bool feed(const struct runner *runner, int fd)
     return last;
 }
 
+static bool narrow(struct runner *runner)
+{
+    if (runner->options.groups.scope == GROUPS_AS_USUAL)
+        return true;
+    if (runner->device->type == DEVICE_SIMULATOR) /* its reports would name the wrong lines */
+        return findings_refuse(
+            &runner->gathered, NOWHERE,
+            "single work-groups run only on a real device, and this is a simulator");
+    return groups_narrow(&runner->running->plan, &runner->options.groups, &runner->gathered);
+}
+
 void runner_launch(struct runner *runner)
 {
     struct outcome *outcome = runner->running = xcalloc(1, sizeof *outcome);
     outcome->device = runner->device;
     outcome->plan = runner_resolve(runner, &runner->experiment, &runner->gathered);
-    if (runner->options.build_only || findings_first_error(&runner->gathered)) {
+    if (runner->options.build_only || findings_first_error(&runner->gathered) || !narrow(runner)) {
         end_run(runner);
         return;
     }
@@ -230,6 +241,9 @@ static void take_output(struct runner *runner)
 {
     pool_free(&runner->output_pool);
     runner->output = worker_output(runner->worker, &runner->output_pool);
+    calls_free(&runner->calls);
+    runner->calls = runner->running->result.calls;
+    runner->running->result.calls = (struct calls){0};
 }
 
 static void note_failed_stage(struct runner *runner, const struct findings *findings)

@@ -222,6 +222,9 @@ void plan_lay_out(struct plan *plan)
         buffer->before_at = reserve(size, is_zero ? 0 : bytes);
         buffer->after_at = reserve(size, plan_buffer_is_output(buffer) ? bytes : 0);
         buffer->expected_at = reserve(size, plan_buffer_has_expect(buffer) ? bytes : 0);
+        bool has_writers = plan->groups.finds_writers && plan_buffer_is_output(buffer);
+        buffer->writers_at =
+            reserve(size, has_writers ? size_multiply(buffer->count, sizeof(uint32_t)) : 0);
         buffer->unit_at = i * sizeof(double);
     }
     reserve(&plan->zeros_size, most_zeros);

@@ -80,6 +80,7 @@ struct plan_buffer {
     bool size_guessed, contents_guessed;
     unsigned read_line, write_line;          /* in the compiled text */
     size_t before_at, after_at, expected_at; /* offsets into the run's shared memory */
+    size_t writers_at;                       /* likewise: see model/groups.h */
     size_t unit_at;                          /* likewise, of a double: see contents_measure_unit */
 };
 
@@ -99,8 +100,9 @@ struct sampler {
 struct binding {
     const char *argument;
     enum argument_kind kind;
-    size_t buffer;     /* for the kinds that take one */
-    const void *bytes; /* a value, or a struct sampler */
+    size_t buffer;      /* for the kinds that take one */
+    bool is_never_read; /* as far as the kernel's text shows */
+    const void *bytes;  /* a value, or a struct sampler */
     size_t size;
 };
 
@@ -108,10 +110,17 @@ struct plan_step {
     const char *section; /* its name in the experiment, which may be "" */
     const char *kernel;  /* as the compiler knows it */
     struct ndrange range;
+    struct shape group; /* the local size, or where the driver chooses, one that it might */
     struct binding *bindings;
     size_t binding_count;
     double bytes, flops; /* per launch; 0 if not known */
     bool global_guessed, local_guessed;
+};
+
+/* Some work-groups of a plan's last step, numbered with the first dimension running fastest. */
+struct chosen_groups {
+    size_t first, count; /* a count of 0 runs the whole range in the usual way */
+    bool finds_writers;
 };
 
 struct plan {
@@ -124,6 +133,7 @@ struct plan {
     size_t buffer_count;
     struct plan_step *steps;
     size_t step_count;
+    struct chosen_groups groups;
     size_t memory_size; /* of the shared memory */
     size_t
         zeros_size; /* of the zeros after it, where buffers that start as zeros are before a run */

@@ -39,6 +39,7 @@ unsigned kernel_required_rank(const struct kernel *kernel)
 
 void program_free(struct program *program)
 {
+    calls_free(&program->calls);
     pool_free(&program->pool);
     *program = (struct program){0};
 }

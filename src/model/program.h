@@ -2,6 +2,7 @@
 #ifndef CLEXPLORE_MODEL_PROGRAM_H
 #define CLEXPLORE_MODEL_PROGRAM_H
 
+#include "model/calls.h"
 #include "model/type.h"
 
 /* What PoCL puts before the name of each built-in function, wherever that name is used. */
@@ -42,6 +43,7 @@ struct program {
     const char *failed_call;
     const char *log;
     uint64_t build_ns;
+    struct calls calls;     /* from the platforms on */
     struct kernel *kernels; /* in the order of the source */
     size_t kernel_count;
 };

@@ -218,6 +218,12 @@ static void finish_step(struct resolver *resolver, size_t index)
         if (!argument_takes_buffer(step->bindings[i].kind))
             params_bind(resolver, index, i);
     }
+    static const struct shape usual[] = {{1, {64, 1, 1}}, {2, {8, 8, 1}}, {3, {4, 4, 4}}};
+    step->group = step->range.local.rank
+                      ? step->range.local
+                      : launch_fit_local(resolver->input->device, resolver->steps[index].kernel,
+                                         &step->range.global,
+                                         &usual[CLAMP(step->range.global.rank, 1, 3) - 1]);
     resolver_amount(resolver, STEP_KEY(step->section, "bytes"), &step->bytes);
     resolver_amount(resolver, STEP_KEY(step->section, "flops"), &step->flops);
 }

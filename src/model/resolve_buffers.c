@@ -70,6 +70,8 @@ static void bind_buffer(struct resolver *resolver, size_t step_index, size_t ind
     }
     buffer->read_only &= argument->read_only;
     buffer->write_only &= argument->write_only;
+    step->bindings[index].is_never_read =
+        argument->write_only || (!usage->is_read && !usage->is_passed_on);
     step->bindings[index].buffer = (size_t)(buffer - plan->buffers);
     merge_usage(&resolver->buffers[step->bindings[index].buffer].usage, usage);
 }

@@ -16,6 +16,7 @@ const char *command_kind_name(enum command_kind kind)
 
 void result_free(struct result *result)
 {
+    calls_free(&result->calls);
     findings_free(&result->findings);
     pool_free(&result->pool);
     *result = (struct result){0};

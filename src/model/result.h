@@ -3,6 +3,7 @@
 #ifndef CLEXPLORE_MODEL_RESULT_H
 #define CLEXPLORE_MODEL_RESULT_H
 
+#include "model/calls.h"
 #include "model/finding.h"
 #include "model/plan.h"
 #include "model/timing.h"
@@ -34,6 +35,14 @@ struct stray {
     bool is_read, is_written; /* neither, where the processor does not tell */
 };
 
+/* What came of running groups one by one. Each cell's writer is in the shared memory. */
+struct writers {
+    size_t groups;    /* how many were run; fewer than were chosen if that took too long */
+    size_t written;   /* cells of all buffers */
+    size_t shared;    /* those that several groups wrote */
+    size_t disturbed; /* writes that give another value when the groups run together */
+};
+
 struct result {
     struct pool pool;
     bool has_buffers;
@@ -48,6 +57,8 @@ struct result {
     size_t stray_count;
     uint64_t *addresses; /* of each buffer inside a simulator, whose reports name no buffers */
     size_t address_count;
+    struct writers writers;
+    struct calls calls;
     bool driver_failed; /* its context can no longer be trusted */
     struct findings findings;
 };

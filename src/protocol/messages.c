@@ -113,6 +113,24 @@ static void wire_kernel(struct wire *wire, struct kernel *kernel)
     }
 }
 
+static void wire_calls(struct wire *wire, struct calls *calls)
+{
+    size_t count = calls->count;
+    WIRE(wire, count);
+    for (size_t i = 0; i < count && !wire->failed; i++) {
+        struct call call = wire->reading ? (struct call){0} : calls->items[i];
+        wire_text(wire, &call.function);
+        wire_text(wire, &call.arguments);
+        wire_text_or_null(wire, &call.makes);
+        WIRE_ENUM(wire, call.purpose, PURPOSE_COUNT);
+        WIRE(wire, call.status);
+        WIRE(wire, call.ns);
+        WIRE(wire, call.repeats);
+        if (wire->reading)
+            calls_add(calls, call);
+    }
+}
+
 void wire_program(struct wire *wire, struct program *program)
 {
     wire->pool = &program->pool;
@@ -120,6 +138,7 @@ void wire_program(struct wire *wire, struct program *program)
     wire_text(wire, &program->failed_call);
     wire_text(wire, &program->log);
     WIRE(wire, program->build_ns);
+    wire_calls(wire, &program->calls);
     WIRE_ARRAY(wire, program->kernels, program->kernel_count);
     for (size_t i = 0; i < program->kernel_count; i++)
         wire_kernel(wire, &program->kernels[i]);
@@ -164,6 +183,7 @@ static void wire_step(struct wire *wire, struct plan_step *step)
         wire_text(wire, &binding->argument);
         WIRE_ENUM(wire, binding->kind, ARGUMENT_KIND_COUNT);
         WIRE(wire, binding->buffer);
+        wire_bool(wire, &binding->is_never_read);
         wire_blob(wire, &binding->bytes, &binding->size);
     }
 }
@@ -190,6 +210,9 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE_ARRAY(wire, plan->steps, plan->step_count);
     for (size_t i = 0; i < plan->step_count; i++)
         wire_step(wire, &plan->steps[i]);
+    WIRE(wire, plan->groups.first);
+    WIRE(wire, plan->groups.count);
+    wire_bool(wire, &plan->groups.finds_writers);
     if (wire->reading)
         plan_lay_out(plan);
 }
@@ -280,5 +303,7 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     wire->failed |= result->address_count > plan->buffer_count;
     for (size_t i = 0; i < result->address_count; i++)
         WIRE(wire, result->addresses[i]);
+    WIRE(wire, result->writers);
+    wire_calls(wire, &result->calls);
     wire_findings(wire, &result->findings);
 }

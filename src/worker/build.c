@@ -15,6 +15,9 @@ static void release_program(struct workshop *shop)
 {
     for (size_t i = 0; i < shop->program.kernel_count; i++)
         clReleaseKernel(shop->kernels[i]);
+    if (shop->partial)
+        clReleaseKernel(shop->partial);
+    shop->partial = NULL;
     if (shop->built)
         clReleaseProgram(shop->built);
     shop->built = NULL;
@@ -42,38 +45,45 @@ cl_int build_context(struct workshop *shop, size_t index)
     workshop_report(shop, PHASE_CONTEXT, 0, -1);
     cl_int status;
     shop->id = shop->ids[index];
-    shop->context = clCreateContext(NULL, 1, &shop->id, NULL, NULL, &status);
+    shop->recorder.calls = &shop->setup;
+    CREATE(shop, shop->context, status, clCreateContext, (NULL, 1, &shop->id, NULL, NULL, &status),
+           "NULL, 1, &device, NULL, NULL, &status");
     if (note_status(shop, status, "clCreateContext") != CL_SUCCESS)
         return status;
-    shop->queue = clCreateCommandQueue(shop->context, shop->id, CL_QUEUE_PROFILING_ENABLE, &status);
+    CREATE(shop, shop->queue, status, clCreateCommandQueue,
+           (shop->context, shop->id, CL_QUEUE_PROFILING_ENABLE, &status),
+           "context, device, CL_QUEUE_PROFILING_ENABLE, &status");
+    shop->recorder.calls = NULL;
     if (note_status(shop, status, "clCreateCommandQueue") == CL_SUCCESS)
         shop->device = device;
     return status;
 }
 
-cl_kernel build_helper(const struct workshop *shop, const char *text, const char *options,
+cl_kernel build_helper(struct workshop *shop, const char *text, const char *options,
                        const char *name)
 {
     cl_program program = clCreateProgramWithSource(shop->context, 1, &text, NULL, NULL);
     if (!program)
         return NULL;
-    cl_kernel kernel = clBuildProgram(program, 1, &shop->id, options, NULL, NULL) == CL_SUCCESS
-                           ? clCreateKernel(program, name, NULL)
-                           : NULL;
+    cl_kernel kernel =
+        OWN_CALL(shop, clBuildProgram, (program, 1, &shop->id, options, NULL, NULL)) == CL_SUCCESS
+            ? clCreateKernel(program, name, NULL)
+            : NULL;
     clReleaseProgram(program);
     return kernel;
 }
 
-bool build_ask(const struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count)
+bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count)
 {
     const size_t one = 1;
     cl_mem out =
         clCreateBuffer(shop->context, CL_MEM_WRITE_ONLY, count * sizeof *answers, NULL, NULL);
-    bool answered = out && clSetKernelArg(helper, 0, sizeof(cl_mem), &out) == CL_SUCCESS &&
-                    clEnqueueNDRangeKernel(shop->queue, helper, 1, NULL, &one, &one, 0, NULL,
-                                           NULL) == CL_SUCCESS &&
-                    clEnqueueReadBuffer(shop->queue, out, CL_TRUE, 0, count * sizeof *answers,
-                                        answers, 0, NULL, NULL) == CL_SUCCESS;
+    bool answered =
+        out && clSetKernelArg(helper, 0, sizeof(cl_mem), &out) == CL_SUCCESS &&
+        OWN_CALL(shop, clEnqueueNDRangeKernel,
+                 (shop->queue, helper, 1, NULL, &one, &one, 0, NULL, NULL)) == CL_SUCCESS &&
+        clEnqueueReadBuffer(shop->queue, out, CL_TRUE, 0, count * sizeof *answers, answers, 0, NULL,
+                            NULL) == CL_SUCCESS;
     if (out)
         clReleaseMemObject(out);
     return answered;
@@ -109,9 +119,12 @@ static void read_kernels(struct workshop *shop, const struct outline *outline)
         return;
     shop->kernels = pool_alloc(&program->pool, count, sizeof(cl_kernel));
     program->kernels = pool_alloc(&program->pool, count, sizeof *program->kernels);
-    if (note_status(shop, clCreateKernelsInProgram(shop->built, count, shop->kernels, NULL),
+    if (note_status(shop,
+                    CALL(shop, clCreateKernelsInProgram, (shop->built, count, shop->kernels, NULL),
+                         "program, %u, kernels, NULL", count),
                     "clCreateKernelsInProgram") != CL_SUCCESS)
         return;
+    recorder_turn_to(&shop->recorder, PURPOSE_SIGNATURES);
     for (; program->kernel_count < count; program->kernel_count++) {
         size_t at = program->kernel_count;
         cl_kernel handle = shop->kernels[at];
@@ -129,8 +142,12 @@ static void read_kernels(struct workshop *shop, const struct outline *outline)
 void build_program(struct workshop *shop, const struct build_request *request)
 {
     release_program(shop);
-    if (build_context(shop, request->device) != CL_SUCCESS)
+    cl_int status = build_context(shop, request->device);
+    for (size_t i = 0; i < shop->setup.count; i++)
+        calls_add(&shop->program.calls, shop->setup.items[i]);
+    if (status != CL_SUCCESS)
         return;
+    shop->recorder.calls = &shop->program.calls;
     workshop_report(shop, PHASE_BUILD, 0, -1);
     struct build_request own = *request;
     /* An -I with a blank in its path fails on PoCL even in quotes. */
@@ -139,12 +156,16 @@ void build_program(struct workshop *shop, const struct build_request *request)
         pool_format(&shop->program.pool, "-cl-kernel-arg-info%s%s%s",
                     searches_folder ? " -I ." : "", *request->options ? " " : "", request->options);
 
-    cl_int status;
+    shop->source = (struct build_request){.text = pool_text(&shop->program.pool, own.text),
+                                          .options = own.options};
     int64_t start = clock_now();
-    shop->built = clCreateProgramWithSource(shop->context, 1, &own.text, NULL, &status);
+    CREATE(shop, shop->built, status, clCreateProgramWithSource,
+           (shop->context, 1, &own.text, NULL, &status), "context, 1, &source, NULL, &status");
     if (note_status(shop, status, "clCreateProgramWithSource") != CL_SUCCESS)
         return;
-    note_status(shop, clBuildProgram(shop->built, 1, &shop->id, own.options, NULL, NULL),
+    note_status(shop,
+                CALL(shop, clBuildProgram, (shop->built, 1, &shop->id, own.options, NULL, NULL),
+                     "program, 1, &device, \"%s\", NULL, NULL", own.options),
                 "clBuildProgram");
     shop->program.build_ns = (uint64_t)(clock_now() - start);
     read_log(shop);

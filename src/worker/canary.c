@@ -14,7 +14,7 @@ struct canary {
 static bool create_with_zones(struct job *job, size_t index, struct canary *canary)
 {
     const struct plan_buffer *buffer = &job->plan->buffers[index];
-    const struct workshop *shop = job->shop;
+    struct workshop *shop = job->shop;
     size_t bytes = plan_buffer_bytes(buffer);
     size_t alignment =
         MAX((size_t)device_number(shop->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 4096);
@@ -24,17 +24,20 @@ static bool create_with_zones(struct job *job, size_t index, struct canary *cana
         return transfer_create(job, index, CL_MEM_COPY_HOST_PTR, job->memory + buffer->before_at);
 
     cl_int status;
-    *canary = (struct canary){
-        clCreateBuffer(shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), zone,
-        (unsigned char)(0xa5 + index % 16), pool_alloc(&job->scratch, zone, 1)};
+    *canary = (struct canary){NULL, zone, (unsigned char)(0xa5 + index % 16),
+                              pool_alloc(&job->scratch, zone, 1)};
+    CREATE(shop, canary->whole, status, clCreateBuffer,
+           (shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), "…");
     for (size_t at = 0; status == CL_SUCCESS && at <= zone + bytes; at += zone + bytes)
-        status = clEnqueueFillBuffer(shop->queue, canary->whole, &canary->pattern, 1, at, zone, 0,
-                                     NULL, NULL);
+        status =
+            OWN_CALL(shop, clEnqueueFillBuffer,
+                     (shop->queue, canary->whole, &canary->pattern, 1, at, zone, 0, NULL, NULL));
     if (!job_check(job, status, "clCreateBuffer", buffer->name))
         return false;
-    job->mems[index] =
-        clCreateSubBuffer(canary->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
-                          &(cl_buffer_region){zone, bytes}, &status);
+    CREATE(shop, job->mems[index], status, clCreateSubBuffer,
+           (canary->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
+            &(cl_buffer_region){zone, bytes}, &status),
+           "…");
     return job_check(job, status, "clCreateSubBuffer", buffer->name) &&
            transfer_restore(job, index);
 }
@@ -42,9 +45,10 @@ static bool create_with_zones(struct job *job, size_t index, struct canary *cana
 static bool inspect_zone(struct job *job, const struct canary *canary, struct stray stray,
                          int64_t offset)
 {
-    cl_int status = clEnqueueReadBuffer(job->shop->queue, canary->whole, CL_TRUE,
-                                        (size_t)(offset + (int64_t)canary->zone), canary->zone,
-                                        canary->scratch, 0, NULL, NULL);
+    cl_int status = OWN_CALL(job->shop, clEnqueueReadBuffer,
+                             (job->shop->queue, canary->whole, CL_TRUE,
+                              (size_t)(offset + (int64_t)canary->zone), canary->zone,
+                              canary->scratch, 0, NULL, NULL));
     bool is_whole = canary->scratch[0] == canary->pattern &&
                     memcmp(canary->scratch, canary->scratch + 1, canary->zone - 1) == 0;
     size_t low = is_whole ? canary->zone : 0;
@@ -87,7 +91,7 @@ bool guard_canaries(struct job *job)
     job_release_buffers(job);
     for (size_t i = 0; i < count; i++) {
         if (canaries[i].whole)
-            clReleaseMemObject(canaries[i].whole);
+            OWN_CALL(job->shop, clReleaseMemObject, (canaries[i].whole));
     }
     return done;
 }

@@ -22,14 +22,15 @@ bool job_check(struct job *job, cl_int status, const char *call, const char *sub
     return false;
 }
 
-static bool read_stamps(cl_event first, cl_event last, cl_ulong stamps[4])
+static bool read_stamps(struct job *job, cl_event first, cl_event last, cl_ulong stamps[4])
 {
     static const cl_profiling_info names[] = {CL_PROFILING_COMMAND_QUEUED,
                                               CL_PROFILING_COMMAND_SUBMIT,
                                               CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (clGetEventProfilingInfo(i == 3 ? last : first, names[i], sizeof stamps[i], &stamps[i],
-                                    NULL) != CL_SUCCESS)
+        if (OWN_CALL(job->shop, clGetEventProfilingInfo,
+                     (i == 3 ? last : first, names[i], sizeof stamps[i], &stamps[i], NULL)) !=
+            CL_SUCCESS)
             return false;
     }
     return stamps[3] > 3 && stamps[3] >= stamps[2]; /* rusticl answers 0, 1, 2, 3 */
@@ -38,12 +39,19 @@ static bool read_stamps(cl_event first, cl_event last, cl_ulong stamps[4])
 cl_int job_finish_command(struct job *job, int64_t began, cl_event first, cl_event last,
                           struct command *command)
 {
-    cl_int status = last ? clWaitForEvents(1, &last) : CL_SUCCESS;
+    struct workshop *shop = job->shop;
+    enum purpose purpose = shop->recorder.purpose;
+    enum purpose for_stamps = purpose == PURPOSE_RUN ? PURPOSE_TIMES : purpose;
+    bool has_blocked = command->kind != COMMAND_KERNEL && first == last &&
+                       job->plan->buffers[command->index].transfer != TRANSFER_WRITE_ASYNC;
+    recorder_turn_to(&shop->recorder, has_blocked ? for_stamps : purpose);
+    cl_int status = last ? CALL(shop, clWaitForEvents, (1, &last), "1, &event") : CL_SUCCESS;
+    recorder_turn_to(&shop->recorder, for_stamps);
     uint64_t queued = (uint64_t)(began - job->origin);
     command->queued = command->submit = command->start = queued;
     command->end = (uint64_t)(clock_now() - job->origin);
     cl_ulong stamps[4];
-    command->by_host = !last || job->result.host_clock || !read_stamps(first, last, stamps);
+    command->by_host = !last || job->result.host_clock || !read_stamps(job, first, last, stamps);
     if (!command->by_host) {
         cl_ulong base = MIN(stamps[0], stamps[2]);
         command->submit = queued + (CLAMP(stamps[1], base, stamps[2]) - base);
@@ -53,82 +61,11 @@ cl_int job_finish_command(struct job *job, int64_t began, cl_event first, cl_eve
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     if (first && first != last)
-        clReleaseEvent(first);
+        OWN_CALL(shop, clReleaseEvent, (first));
     if (last)
-        clReleaseEvent(last);
+        OWN_CALL(shop, clReleaseEvent, (last));
+    recorder_turn_to(&shop->recorder, purpose);
     return status;
-}
-
-static bool set_argument(struct job *job, cl_kernel kernel, const struct plan_step *step,
-                         cl_uint index, cl_sampler *sampler)
-{
-    const struct binding *binding = &step->bindings[index];
-    const void *value = binding->bytes;
-    size_t size = binding->size;
-    if (binding->kind == ARGUMENT_SAMPLER) {
-        const struct sampler *modes = binding->bytes;
-        cl_int status;
-        *sampler = clCreateSampler(job->shop->context, modes->normalized, modes->addressing,
-                                   modes->filter, &status);
-        if (!job_check(job, status, "clCreateSampler", binding->argument))
-            return false;
-        value = sampler;
-        size = sizeof(cl_sampler);
-    } else if (binding->kind == ARGUMENT_LOCAL) {
-        value = NULL;
-        size = plan_buffer_bytes(&job->plan->buffers[binding->buffer]);
-    } else if (binding->kind != ARGUMENT_VALUE) {
-        value = &job->mems[binding->buffer];
-        size = sizeof(cl_mem);
-    }
-    return job_check(job, clSetKernelArg(kernel, index, size, value), "clSetKernelArg",
-                     binding->argument);
-}
-
-static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct plan_step *step,
-                             struct command *command)
-{
-    const struct ndrange *range = &step->range;
-    bool has_offset = ndrange_has_offset(range);
-    cl_event event = NULL;
-    int64_t began = clock_now();
-    cl_int status = clEnqueueNDRangeKernel(
-        job->shop->queue, kernel, range->global.rank, has_offset ? range->offset : NULL,
-        range->global.extent, range->local.rank ? range->local.extent : NULL, 0, NULL, &event);
-    if (!job_check(job, status, "clEnqueueNDRangeKernel", plan_step_name(step)))
-        return false;
-    status = job_finish_command(job, began, event, event, command);
-    if (status == CL_SUCCESS)
-        return true;
-    job->result.driver_failed = true;
-    findings_add(&job->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
-                 "the device stopped '%s': %s (%s)", plan_step_name(step),
-                 clerror_explanation(status), clerror_name(status).text);
-    findings_fix(&job->result.findings,
-                 "run it on a CPU device, or with --check, to see the buffer and index");
-    return false;
-}
-
-bool job_launch(struct job *job, size_t index, struct command *command)
-{
-    const struct plan_step *step = &job->plan->steps[index];
-    const struct program *program = &job->shop->program;
-    cl_kernel kernel =
-        job->shop
-            ->kernels[program_kernel(program, kernel_shown_name(step->kernel)) - program->kernels];
-    cl_sampler *samplers = xcalloc(step->binding_count, sizeof(cl_sampler));
-    *command =
-        (struct command){.kind = COMMAND_KERNEL, .index = index, .call = "clEnqueueNDRangeKernel"};
-    bool done = true;
-    for (cl_uint i = 0; done && i < step->binding_count; i++)
-        done = set_argument(job, kernel, step, i, &samplers[i]);
-    done = done && enqueue_and_wait(job, kernel, step, command);
-    for (size_t i = 0; i < step->binding_count; i++) {
-        if (samplers[i])
-            clReleaseSampler(samplers[i]);
-    }
-    free(samplers);
-    return done;
 }
 
 static bool fetch_outputs(struct job *job)
@@ -171,7 +108,7 @@ void job_release_buffers(struct job *job)
 {
     for (size_t i = 0; i < job->plan->buffer_count; i++) {
         if (job->mems[i])
-            clReleaseMemObject(job->mems[i]);
+            CALL(job->shop, clReleaseMemObject, (job->mems[i]), "%s", job->plan->buffers[i].name);
         job->mems[i] = NULL;
     }
     clFinish(job->shop->queue);

@@ -38,12 +38,23 @@ bool job_check(struct job *job, cl_int status, const char *call, const char *sub
  * of `first` to the end of `last`; without events, the host's clock times it. Releases both. */
 cl_int job_finish_command(struct job *job, int64_t began, cl_event first, cl_event last,
                           struct command *command);
-bool job_launch(struct job *job, size_t step, struct command *command);
 void job_release_buffers(struct job *job);
 
 /* A run shows what one pass printed, however many it makes. */
 void job_mute(struct job *job);
 void job_unmute(struct job *job);
+
+/* launch.c */
+bool job_launch(struct job *job, size_t step, struct command *command);
+/* With a `count` of 0, the whole range. */
+bool launch_groups(struct job *job, size_t step, size_t first, size_t count,
+                   struct command *command);
+
+/* groups.c */
+/* Builds the last step's kernel so that some groups can be launched without the others. */
+bool groups_prepare(struct job *job);
+/* Runs each chosen group alone, and notes the cells that it writes. */
+bool groups_find_writers(struct job *job);
 
 /* transfer.c: the calls that a buffer's transfer mode names, recorded as commands. */
 bool transfer_in(struct job *job, size_t buffer);
@@ -51,6 +62,8 @@ bool transfer_out(struct job *job, size_t buffer);
 
 /* For our own passes: plain calls, not recorded. */
 bool transfer_create(struct job *job, size_t buffer, cl_mem_flags flags, void *host);
+/* With a NULL `host`, from the contents before the run, or into those after it. */
+bool transfer_copy(struct job *job, size_t buffer, void *host, bool to_device);
 bool transfer_restore(struct job *job, size_t buffer);
 bool transfer_fetch(struct job *job, size_t buffer);
 

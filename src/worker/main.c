@@ -69,6 +69,7 @@ static void serve(struct workshop *shop, enum message_type type, struct wire *re
     struct build_request build;
     request->pool = &scratch;
     query_load(shop);
+    shop->recorder = (struct recorder){0};
     if (type == MESSAGE_LIST) {
         wire_listing(&reply, &shop->listing);
     } else if (type == MESSAGE_DESCRIBE) {

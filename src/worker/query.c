@@ -72,7 +72,9 @@ static void add_platform(struct workshop *shop, cl_platform_id id)
     cl_device_id devices[MOST_OBJECTS];
     cl_uint count = 0;
     platform->properties = ask_all(&listing->pool, (struct subject){id, NULL});
-    platform->status = clGetDeviceIDs(id, CL_DEVICE_TYPE_ALL, MOST_OBJECTS, devices, &count);
+    platform->status =
+        CALL(shop, clGetDeviceIDs, (id, CL_DEVICE_TYPE_ALL, MOST_OBJECTS, devices, &count),
+             "platform, CL_DEVICE_TYPE_ALL, %d, devices, &count", MOST_OBJECTS);
     for (cl_uint i = 0; platform->status == CL_SUCCESS && i < MIN(count, MOST_OBJECTS); i++) {
         POOL_APPEND(&listing->pool, platform->devices, platform->device_count)->properties =
             ask_all(&listing->pool, (struct subject){id, devices[i]});
@@ -142,7 +144,9 @@ void query_load(struct workshop *shop)
     }
     cl_platform_id ids[MOST_OBJECTS];
     cl_uint count = 0;
-    listing->status = clGetPlatformIDs(MOST_OBJECTS, ids, &count);
+    shop->recorder.calls = &shop->setup;
+    listing->status = CALL(shop, clGetPlatformIDs, (MOST_OBJECTS, ids, &count),
+                           "%d, platforms, &count", MOST_OBJECTS);
     if (listing->status == CL_SUCCESS && count == 0)
         listing->status = PLATFORM_NOT_FOUND;
     for (cl_uint i = 0; listing->status == CL_SUCCESS && i < MIN(count, MOST_OBJECTS); i++) {
@@ -164,7 +168,7 @@ struct device *query_device(const struct workshop *shop, size_t index)
     return NULL;
 }
 
-static cl_int ask_kernel_multiple(const struct workshop *shop, size_t *multiple)
+static cl_int ask_kernel_multiple(struct workshop *shop, size_t *multiple)
 {
     /* PoCL gives every kernel its device's figure, and a build would double the listing's time. */
     const struct device *device = shop->device;

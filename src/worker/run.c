@@ -13,6 +13,7 @@ static bool look_for_strays(struct job *job, enum guarding guarding)
     if (guarding == GUARDING_NONE ||
         device->type == DEVICE_SIMULATOR) /* which checks for itself, and needs plain buffers */
         return true;
+    recorder_turn_to(&job->shop->recorder, PURPOSE_BOUNDS);
     bool uses_host_memory =
         device->type == DEVICE_CPU && !str_equal(device->platform->name, "Clover");
     return uses_host_memory ? guard_pages(job, guarding) : guard_canaries(job);
@@ -44,11 +45,15 @@ static bool first_pass(struct job *job)
     struct result *result = &job->result;
     bool done = true;
     workshop_report(job->shop, PHASE_WRITE, 0, -1);
+    recorder_turn_to(&job->shop->recorder, PURPOSE_RUN);
     job->origin = clock_now();
     for (size_t i = 0; done && i < plan->buffer_count; i++)
         done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(job, i);
-    if (done && job->shop->device->type == DEVICE_SIMULATOR)
+    if (done && job->shop->device->type == DEVICE_SIMULATOR) {
+        recorder_turn_to(&job->shop->recorder, PURPOSE_BOUNDS);
         find_addresses(job);
+        recorder_turn_to(&job->shop->recorder, PURPOSE_RUN);
+    }
     result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
     for (size_t step = 0; done && step < plan->step_count; step++) {
         struct command *command =
@@ -121,6 +126,7 @@ static void time_passes(struct job *job, const struct run_settings *settings)
     int64_t began = clock_now();
     int64_t reported = 0;
     uint64_t first = 0;
+    recorder_turn_to(&job->shop->recorder, PURPOSE_TIMES);
     for (size_t step = 0; step < job->plan->step_count; step++)
         first += job->result.timings[step].first;
     if (settings->time_budget && first > (uint64_t)SECOND)
@@ -148,17 +154,22 @@ struct result run_plan(struct workshop *shop, const struct plan *plan,
                             device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(shop);
 
+    shop->recorder.calls = &job.result.calls;
     /* After a stray access the real pass is left out: it would damage the driver's own memory. */
-    if (fill_buffers(&job) && look_for_strays(&job, settings->guarding) &&
-        (job.result.stray_count || first_pass(&job))) {
+    if ((!plan->groups.count || groups_prepare(&job)) && fill_buffers(&job) &&
+        look_for_strays(&job, settings->guarding) && (job.result.stray_count || first_pass(&job))) {
         job_summarise(&job);
         job.result.has_buffers = true;
         if (!job.result.stray_count) {
             job_preview(&job);
             time_passes(&job, settings);
         }
+        if (!job.result.stray_count && plan->groups.finds_writers)
+            groups_find_writers(&job);
     }
+    recorder_turn_to(&shop->recorder, PURPOSE_RUN);
     job_release_buffers(&job);
+    shop->recorder.calls = NULL;
     job_unmute(&job);
     pool_free(&job.scratch);
     return job.result;

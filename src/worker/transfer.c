@@ -17,6 +17,7 @@ struct move {
     struct job *job;
     const struct plan_buffer *buffer;
     cl_mem mem;
+    char *host;
     bool to_device;
     const char *call;
     cl_event first, last;
@@ -41,11 +42,23 @@ static const char *creating_call(const struct plan_buffer *buffer)
     return argument_is_image(buffer->kind) ? "clCreateImage" : "clCreateBuffer";
 }
 
+static struct label flags_text(cl_mem_flags flags)
+{
+    return label_format("%s%s", flags & CL_MEM_READ_ONLY ? "CL_MEM_READ_ONLY" : "CL_MEM_READ_WRITE",
+                        flags & CL_MEM_USE_HOST_PTR     ? " | CL_MEM_USE_HOST_PTR"
+                        : flags & CL_MEM_ALLOC_HOST_PTR ? " | CL_MEM_ALLOC_HOST_PTR"
+                        : flags & CL_MEM_COPY_HOST_PTR  ? " | CL_MEM_COPY_HOST_PTR"
+                                                        : "");
+}
+
 bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *host)
 {
+    struct workshop *shop = job->shop;
     const struct plan_buffer *buffer = &job->plan->buffers[index];
     const size_t *extent = buffer->shape.extent;
+    struct label host_name = host ? label_format("host_%s", buffer->name) : label_format("NULL");
     cl_int status;
+    shop->recorder.makes = buffer->name;
     flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (argument_is_image(buffer->kind)) {
         cl_image_format format = image_format(buffer);
@@ -55,11 +68,17 @@ bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *ho
                                      .image_width = extent[0],
                                      .image_height = extent[1],
                                      .image_depth = extent[2]};
-        job->mems[index] =
-            clCreateImage(job->shop->context, flags, &format, &description, host, &status);
+        CREATE(shop, job->mems[index], status, clCreateImage,
+               (shop->context, flags, &format, &description, host, &status),
+               "context, %s, {CL_%s, CL_%s}, {%s}, %s, &status", flags_text(flags).text,
+               image_order_name(&job->scratch, format.image_channel_order),
+               image_channel_name(&job->scratch, format.image_channel_data_type),
+               shape_setting(&job->scratch, &buffer->shape), host_name.text);
     } else {
-        job->mems[index] =
-            clCreateBuffer(job->shop->context, flags, plan_buffer_bytes(buffer), host, &status);
+        CREATE(shop, job->mems[index], status, clCreateBuffer,
+               (shop->context, flags, plan_buffer_bytes(buffer), host, &status),
+               "context, %s, %zu, %s, &status", flags_text(flags).text, plan_buffer_bytes(buffer),
+               host_name.text);
     }
     return job_check(job, status, creating_call(buffer), buffer->name);
 }
@@ -70,33 +89,40 @@ static struct move begin_move(struct job *job, size_t index, bool to_device)
     if (!to_device && !job->is_read[index]) /* not at the start, when the guards need the room */
         shared_prepare(job->memory + buffer->after_at, plan_buffer_bytes(buffer));
     job->is_read[index] |= !to_device;
-    return (struct move){
-        .job = job, .buffer = buffer, .mem = job->mems[index], .to_device = to_device};
-}
-
-static char *host_side(const struct move *move)
-{
-    return move->job->memory + (move->to_device ? move->buffer->before_at : move->buffer->after_at);
+    return (struct move){.job = job,
+                         .buffer = buffer,
+                         .mem = job->mems[index],
+                         .host = job->memory + (to_device ? buffer->before_at : buffer->after_at),
+                         .to_device = to_device};
 }
 
 static cl_int move_by_copy(struct move *move, cl_bool blocking)
 {
-    cl_command_queue queue = move->job->shop->queue;
+    struct workshop *shop = move->job->shop;
+    cl_command_queue queue = shop->queue;
+    const char *name = move->buffer->name;
+    const char *waits = blocking ? "CL_TRUE" : "CL_FALSE";
     const size_t *region = move->buffer->shape.extent;
     size_t bytes = plan_buffer_bytes(move->buffer);
     cl_int status;
+    recorder_begin(&shop->recorder);
     if (argument_is_image(move->buffer->kind)) {
         move->call = move->to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage";
         status = move->to_device ? clEnqueueWriteImage(queue, move->mem, blocking, corner, region,
-                                                       0, 0, host_side(move), 0, NULL, &move->last)
+                                                       0, 0, move->host, 0, NULL, &move->last)
                                  : clEnqueueReadImage(queue, move->mem, blocking, corner, region, 0,
-                                                      0, host_side(move), 0, NULL, &move->last);
+                                                      0, move->host, 0, NULL, &move->last);
+        recorder_end(&shop->recorder, move->call, status,
+                     "queue, %s, %s, {0, 0, 0}, {%zu, %zu, %zu}, 0, 0, host_%s, 0, NULL, &event",
+                     name, waits, region[0], region[1], region[2], name);
     } else {
         move->call = move->to_device ? "clEnqueueWriteBuffer" : "clEnqueueReadBuffer";
         status = move->to_device ? clEnqueueWriteBuffer(queue, move->mem, blocking, 0, bytes,
-                                                        host_side(move), 0, NULL, &move->last)
+                                                        move->host, 0, NULL, &move->last)
                                  : clEnqueueReadBuffer(queue, move->mem, blocking, 0, bytes,
-                                                       host_side(move), 0, NULL, &move->last);
+                                                       move->host, 0, NULL, &move->last);
+        recorder_end(&shop->recorder, move->call, status,
+                     "queue, %s, %s, 0, %zu, host_%s, 0, NULL, &event", name, waits, bytes, name);
     }
     move->first = move->last;
     return status;
@@ -104,29 +130,43 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
 
 static cl_int move_by_map(struct move *move)
 {
-    cl_command_queue queue = move->job->shop->queue;
+    struct workshop *shop = move->job->shop;
+    const char *name = move->buffer->name;
     bool is_image = argument_is_image(move->buffer->kind);
     cl_map_flags flags = move->to_device ? CL_MAP_WRITE : CL_MAP_READ;
+    const char *flags_name = move->to_device ? "CL_MAP_WRITE" : "CL_MAP_READ";
     struct shape shape = is_image ? move->buffer->shape : shape_line(move->buffer->count);
     size_t row_bytes = shape.extent[0] * move->buffer->type.size;
     size_t row_pitch = 0;
     size_t slice_pitch = 0;
+    char *mapped;
     cl_int status;
     move->call = is_image ? "clEnqueueMapImage" : "clEnqueueMapBuffer";
-    char *mapped = is_image
-                       ? clEnqueueMapImage(queue, move->mem, CL_TRUE, flags, corner, shape.extent,
-                                           &row_pitch, &slice_pitch, 0, NULL, &move->first, &status)
-                       : clEnqueueMapBuffer(queue, move->mem, CL_TRUE, flags, 0, row_bytes, 0, NULL,
-                                            &move->first, &status);
+    shop->recorder.makes = "pointer";
+    if (is_image)
+        CREATE(shop, mapped, status, clEnqueueMapImage,
+               (shop->queue, move->mem, CL_TRUE, flags, corner, shape.extent, &row_pitch,
+                &slice_pitch, 0, NULL, &move->first, &status),
+               "queue, %s, CL_TRUE, %s, {0, 0, 0}, {%zu, %zu, %zu}, &row_pitch, &slice_pitch, 0, "
+               "NULL, &event, &status",
+               name, flags_name, shape.extent[0], shape.extent[1], shape.extent[2]);
+    else
+        CREATE(
+            shop, mapped, status, clEnqueueMapBuffer,
+            (shop->queue, move->mem, CL_TRUE, flags, 0, row_bytes, 0, NULL, &move->first, &status),
+            "queue, %s, CL_TRUE, %s, 0, %zu, 0, NULL, &event, &status", name, flags_name,
+            row_bytes);
     if (status != CL_SUCCESS)
         return status;
     for (size_t row = 0; row < shape.extent[1] * shape.extent[2]; row++) {
         char *there =
             mapped + row % shape.extent[1] * row_pitch + row / shape.extent[1] * slice_pitch;
-        char *here = host_side(move) + row * row_bytes;
+        char *here = move->host + row * row_bytes;
         memcpy(move->to_device ? there : here, move->to_device ? here : there, row_bytes);
     }
-    return clEnqueueUnmapMemObject(queue, move->mem, mapped, 0, NULL, &move->last);
+    return CALL(shop, clEnqueueUnmapMemObject,
+                (shop->queue, move->mem, mapped, 0, NULL, &move->last),
+                "queue, %s, pointer, 0, NULL, &event", name);
 }
 
 /* With `recorded`, it joins the result's commands. */
@@ -183,14 +223,21 @@ static void touch_pages(struct job *job, size_t index)
     if (bytes < LARGE_BUFFER || job->shop->device->type != DEVICE_CPU ||
         argument_is_image(buffer->kind))
         return;
-    char *mapped = clEnqueueMapBuffer(job->shop->queue, job->mems[index], CL_TRUE, CL_MAP_WRITE, 0,
-                                      bytes, 0, NULL, NULL, NULL);
-    if (!mapped)
-        return;
-    size_t gap = size_round_up((uintptr_t)mapped, HOST_BLOCK_ALIGNMENT) - (uintptr_t)mapped;
-    parallel_for((bytes - gap) / HUGE_PAGE, touch_piece, mapped + gap);
-    clEnqueueUnmapMemObject(job->shop->queue, job->mems[index], mapped, 0, NULL, NULL);
-    clFinish(job->shop->queue);
+    struct workshop *shop = job->shop;
+    enum purpose purpose = recorder_turn_to(&shop->recorder, PURPOSE_TIMES);
+    char *mapped;
+    cl_int status;
+    if (CREATE(shop, mapped, status, clEnqueueMapBuffer,
+               (shop->queue, job->mems[index], CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL, NULL,
+                &status),
+               "…") == CL_SUCCESS) {
+        size_t gap = size_round_up((uintptr_t)mapped, HOST_BLOCK_ALIGNMENT) - (uintptr_t)mapped;
+        parallel_for((bytes - gap) / HUGE_PAGE, touch_piece, mapped + gap);
+        OWN_CALL(shop, clEnqueueUnmapMemObject,
+                 (shop->queue, job->mems[index], mapped, 0, NULL, NULL));
+        OWN_CALL(shop, clFinish, (shop->queue));
+    }
+    recorder_turn_to(&shop->recorder, purpose);
 }
 
 bool transfer_in(struct job *job, size_t index)
@@ -204,7 +251,7 @@ bool transfer_in(struct job *job, size_t index)
         return move_by_mode(job, index, true);
     }
 
-    void *host = host_side(&move);
+    void *host = move.host;
     if (mode == TRANSFER_USE_HOST_PTR) { /* the kernel may change it, and the contents from before
                                             must stay */
         size_t bytes = plan_buffer_bytes(move.buffer);
@@ -227,18 +274,19 @@ bool transfer_out(struct job *job, size_t index)
     return move_by_mode(job, index, false);
 }
 
-static bool move_plainly(struct job *job, size_t index, bool to_device)
+bool transfer_copy(struct job *job, size_t index, void *host, bool to_device)
 {
     struct move move = begin_move(job, index, to_device);
+    move.host = host ? host : move.host;
     return end_move(&move, move_by_copy(&move, CL_TRUE), job->origin, false);
 }
 
 bool transfer_restore(struct job *job, size_t index)
 {
-    return move_plainly(job, index, true);
+    return transfer_copy(job, index, NULL, true);
 }
 
 bool transfer_fetch(struct job *job, size_t index)
 {
-    return move_plainly(job, index, false);
+    return transfer_copy(job, index, NULL, false);
 }

@@ -5,6 +5,7 @@
 #include "model/outline.h"
 #include "protocol/channel.h"
 #include "protocol/messages.h"
+#include "worker/recorder.h"
 
 /* The layouts that the last probe found, which hold while the declarations stay the same. */
 struct probed_types {
@@ -32,6 +33,12 @@ struct workshop {
     cl_program built;
     cl_kernel *kernels; /* beside the program's */
     struct probed_types probed;
+    struct build_request source; /* of the program, in its pool */
+    cl_kernel partial;           /* the last that groups.c built; or NULL */
+    uint64_t partial_key;
+
+    struct recorder recorder;
+    struct calls setup; /* from the platforms to the queue */
 };
 
 void workshop_send(struct workshop *shop, enum message_type type, struct wire *payload);
@@ -48,11 +55,11 @@ cl_int build_context(struct workshop *shop, size_t device);
 void build_program(struct workshop *shop, const struct build_request *request);
 
 /* Builds a helper of our own and returns its kernel `name`, or NULL. */
-cl_kernel build_helper(const struct workshop *shop, const char *text, const char *options,
+cl_kernel build_helper(struct workshop *shop, const char *text, const char *options,
                        const char *name);
 
 /* Runs a helper as one work-item, and reads `count` numbers from its first argument. */
-bool build_ask(const struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count);
+bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count);
 
 /* signature.c */
 struct kernel signature_read(struct workshop *shop, cl_kernel kernel,

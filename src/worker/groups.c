@@ -1,0 +1,179 @@
+/* Running some work-groups without the others. They are launched at a global offset, which gives
+ * them their true global and local ids. Macros give them the rest of the whole range's answers. */
+#include "worker/job.h"
+
+#include "model/groups.h"
+
+#include <string.h>
+
+#define SEARCH_TIME (5 * SECOND)
+
+/* One buffer that the step can write. */
+struct watched {
+    size_t index;
+    char *start; /* what each group finds in it */
+    char *now;
+};
+
+static void define_by_axis(struct strbuf *out, const char *function, const size_t sizes[3],
+                           unsigned beyond)
+{
+    strbuf_format(out, "#undef %s\n#define %s(axis) clx_pick(axis, %zuul, %zuul, %zuul, %u)\n",
+                  function, function, sizes[0], sizes[1], sizes[2], beyond);
+}
+
+static const char *disguise(struct pool *pool, const struct ndrange *range, const char *source)
+{
+    struct strbuf out = {0};
+    strbuf_add(&out, "size_t clx_pick(uint axis, size_t x, size_t y, size_t z, size_t beyond)\n"
+                     "{ return axis == 0 ? x : axis == 1 ? y : axis == 2 ? z : beyond; }\n");
+    define_by_axis(&out, "get_global_size", range->global.extent, 1);
+    define_by_axis(&out, "get_num_groups", groups_grid(&range->global, &range->local).extent, 1);
+    define_by_axis(&out, "get_global_offset", range->offset, 0);
+    strbuf_add(
+        &out,
+        "size_t clx_place(uint axis) { return get_global_id(axis) - get_global_offset(axis); }\n"
+        "size_t clx_group(uint axis) { return clx_place(axis) / get_local_size(axis); }\n"
+        "#undef get_group_id\n#define get_group_id clx_group\n"
+        "#undef get_global_linear_id\n#define get_global_linear_id() "
+        "((clx_place(2) * get_global_size(1) + clx_place(1)) * get_global_size(0) + clx_place(0))\n"
+        "#line 1\n");
+    strbuf_add(&out, source);
+    return strbuf_finish(&out, pool);
+}
+
+bool groups_prepare(struct job *job)
+{
+    struct workshop *shop = job->shop;
+    const struct plan_step *step = &job->plan->steps[job->plan->step_count - 1];
+    const struct kernel *kernel = program_kernel(&shop->program, kernel_shown_name(step->kernel));
+    const char *text = disguise(&job->scratch, &step->range, shop->source.text);
+    uint64_t key = str_hash((uint64_t)(kernel - shop->program.kernels), text, strlen(text));
+    if (shop->partial && shop->partial_key == key)
+        return true;
+    if (shop->partial)
+        clReleaseKernel(shop->partial);
+    char name[1024] = {0};
+    workshop_report(shop, PHASE_BUILD, 0, -1);
+    recorder_turn_to(&shop->recorder, PURPOSE_GROUPS);
+    clGetKernelInfo(shop->kernels[kernel - shop->program.kernels], CL_KERNEL_FUNCTION_NAME,
+                    sizeof name - 1, name, NULL);
+    shop->partial = build_helper(shop, text, shop->source.options, name);
+    shop->partial_key = key;
+    if (!shop->partial)
+        findings_add(&job->result.findings, FINDING_BUILD, SEVERITY_ERROR, NOWHERE,
+                     "'%s' cannot run group by group: it does not build with get_group_id and the "
+                     "size functions as macros",
+                     plan_step_name(step));
+    return shop->partial;
+}
+
+/* A write of the value that a cell already holds would not show. So a buffer that is never read
+ * starts as the opposite of its result. */
+static bool watch(struct job *job, struct watched *watched, bool is_never_read)
+{
+    const struct plan_buffer *buffer = &job->plan->buffers[watched->index];
+    const char *result = job->memory + buffer->after_at;
+    size_t bytes = plan_buffer_bytes(buffer);
+    watched->start = pool_alloc(&job->scratch, bytes, 1);
+    watched->now = pool_alloc(&job->scratch, bytes, 1);
+    for (size_t i = 0; is_never_read && i < bytes; i++)
+        watched->start[i] = (char)~result[i];
+    return transfer_copy(job, watched->index, watched->start, is_never_read);
+}
+
+static bool is_written(const struct type *type, const char *now, const char *start,
+                       const char *together, bool *is_disturbed)
+{
+    bool written = false;
+    for (size_t c = 0; c < type->component_count; c++) { /* padding does not count */
+        size_t at = type->components[c].offset;
+        size_t size = scalars[type->components[c].scalar].size;
+        bool differs = memcmp(now + at, start + at, size) != 0;
+        written |= differs;
+        *is_disturbed |= differs && memcmp(now + at, together + at, size) != 0;
+    }
+    return written;
+}
+
+static bool note_writes(struct job *job, const struct watched *watched, size_t group)
+{
+    enum { RUN = 1024 };
+    const struct plan_buffer *buffer = &job->plan->buffers[watched->index];
+    const size_t size = buffer->type.size;
+    struct writers *tally = &job->result.writers;
+    uint32_t *writers = (uint32_t *)(job->memory + buffer->writers_at);
+    bool any = false;
+    if (!transfer_copy(job, watched->index, watched->now, false))
+        return false;
+    for (size_t from = 0; from < buffer->count; from += RUN) {
+        size_t end = MIN(from + RUN, buffer->count);
+        if (memcmp(watched->now + from * size, watched->start + from * size, (end - from) * size) ==
+            0)
+            continue;
+        any = true;
+        for (size_t i = from; i < end; i++) {
+            bool is_disturbed = false;
+            if (!is_written(&buffer->type, watched->now + i * size, watched->start + i * size,
+                            job->memory + buffer->after_at + i * size, &is_disturbed))
+                continue;
+            tally->written += !writers[i];
+            tally->shared += writers[i] && writers[i] != SEVERAL_WRITERS;
+            tally->disturbed += is_disturbed;
+            writers[i] = writers[i] ? SEVERAL_WRITERS : (uint32_t)group + 1;
+        }
+    }
+    return !any || transfer_copy(job, watched->index, watched->start, true);
+}
+
+static bool run_earlier_steps(struct job *job)
+{
+    bool done = true;
+    for (size_t i = 0; done && i < job->plan->buffer_count; i++)
+        done = !plan_buffer_is_output(&job->plan->buffers[i]) || transfer_restore(job, i);
+    for (size_t step = 0; done && step + 1 < job->plan->step_count; step++) {
+        workshop_report(job->shop, PHASE_KERNEL, step, -1);
+        done = job_launch(job, step, &(struct command){0});
+    }
+    return done;
+}
+
+bool groups_find_writers(struct job *job)
+{
+    const struct plan *plan = job->plan;
+    const size_t last = plan->step_count - 1;
+    struct watched *watched = NULL;
+    size_t count = 0;
+    recorder_turn_to(&job->shop->recorder, PURPOSE_GROUPS);
+    bool done = run_earlier_steps(job);
+    for (size_t b = 0; done && b < plan->buffer_count; b++) {
+        bool is_bound = false;
+        bool is_never_read = true;
+        for (size_t i = 0; i < plan->steps[last].binding_count; i++) {
+            const struct binding *binding = &plan->steps[last].bindings[i];
+            bool is_this = argument_takes_buffer(binding->kind) && binding->buffer == b;
+            is_bound |= is_this;
+            is_never_read &= !is_this || binding->is_never_read;
+        }
+        if (is_bound && plan_buffer_is_output(&plan->buffers[b])) {
+            POOL_APPEND(&job->scratch, watched, count)->index = b;
+            done = watch(job, &watched[count - 1], is_never_read);
+        }
+    }
+    size_t *searched = &job->result.writers.groups;
+    int64_t began = clock_now();
+    for (int64_t reported = 0;
+         done && *searched < plan->groups.count && clock_now() - began < SEARCH_TIME;
+         *searched += done) {
+        if (clock_now() - reported > PROGRESS_INTERVAL) {
+            workshop_report(job->shop, PHASE_KERNEL, last,
+                            (double)*searched / (double)plan->groups.count);
+            reported = clock_now();
+        }
+        size_t group = plan->groups.first + *searched;
+        done = launch_groups(job, last, group, 1, &(struct command){0});
+        for (size_t i = 0; done && i < count; i++)
+            done = note_writes(job, &watched[i], group);
+    }
+    return done;
+}

@@ -1,0 +1,123 @@
+/* One step: its arguments, and its launch over the whole range or over some of its groups. */
+#include "worker/job.h"
+
+#include "model/clerror.h"
+#include "model/groups.h"
+
+#include <stdlib.h>
+
+static const char *value_text(struct pool *pool, const struct argument *argument,
+                              const struct binding *binding)
+{
+    return argument->type.component_count && argument->type.size <= binding->size
+               ? pool_format(pool, "&(%s){%s}", argument->type.name,
+                             type_element_text(pool, &argument->type, binding->bytes, 0))
+               : "&value";
+}
+
+static bool set_argument(struct job *job, cl_kernel handle, const struct kernel *kernel,
+                         const struct plan_step *step, cl_uint index, cl_sampler *sampler)
+{
+    struct workshop *shop = job->shop;
+    const struct binding *binding = &step->bindings[index];
+    const char *name = kernel_shown_name(step->kernel);
+    cl_int status;
+    if (binding->kind == ARGUMENT_SAMPLER) {
+        const struct sampler *modes = binding->bytes;
+        shop->recorder.makes = binding->argument;
+        CREATE(shop, *sampler, status, clCreateSampler,
+               (shop->context, modes->normalized, modes->addressing, modes->filter, &status),
+               "context, %s, 0x%x, 0x%x, &status", modes->normalized ? "CL_TRUE" : "CL_FALSE",
+               modes->addressing, modes->filter);
+        if (!job_check(job, status, "clCreateSampler", binding->argument))
+            return false;
+        status = CALL(shop, clSetKernelArg, (handle, index, sizeof(cl_sampler), sampler),
+                      "%s, %u, sizeof(cl_sampler), &%s", name, index, binding->argument);
+    } else if (binding->kind == ARGUMENT_LOCAL) {
+        size_t bytes = plan_buffer_bytes(&job->plan->buffers[binding->buffer]);
+        status = CALL(shop, clSetKernelArg, (handle, index, bytes, NULL), "%s, %u, %zu, NULL", name,
+                      index, bytes);
+    } else if (binding->kind != ARGUMENT_VALUE) {
+        status = CALL(
+            shop, clSetKernelArg, (handle, index, sizeof(cl_mem), &job->mems[binding->buffer]),
+            "%s, %u, sizeof(cl_mem), &%s", name, index, job->plan->buffers[binding->buffer].name);
+    } else {
+        const char *value = shop->recorder.purpose == PURPOSE_RUN
+                                ? value_text(&job->scratch, &kernel->arguments[index], binding)
+                                : "";
+        status = CALL(shop, clSetKernelArg, (handle, index, binding->size, binding->bytes),
+                      "%s, %u, %zu, %s", name, index, binding->size, value);
+    }
+    return job_check(job, status, "clSetKernelArg", binding->argument);
+}
+
+static struct label sizes_text(const size_t *sizes, unsigned rank)
+{
+    if (!sizes)
+        return label_format("NULL");
+    struct label text = label_format("%zu", sizes[0]);
+    for (unsigned axis = 1; axis < rank; axis++)
+        text = label_format("%s, %zu", text.text, sizes[axis]);
+    return label_format("{%s}", text.text);
+}
+
+static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct plan_step *step,
+                             const struct ndrange *range, struct command *command)
+{
+    unsigned rank = range->global.rank;
+    const size_t *offset = ndrange_has_offset(range) ? range->offset : NULL;
+    const size_t *local = range->local.rank ? range->local.extent : NULL;
+    struct label sizes[] = {sizes_text(offset, rank), sizes_text(range->global.extent, rank),
+                            sizes_text(local, rank)};
+    cl_event event = NULL;
+    int64_t began = clock_now();
+    cl_int status =
+        CALL(job->shop, clEnqueueNDRangeKernel,
+             (job->shop->queue, kernel, rank, offset, range->global.extent, local, 0, NULL, &event),
+             "queue, %s, %u, %s, %s, %s, 0, NULL, &event", kernel_shown_name(step->kernel), rank,
+             sizes[0].text, sizes[1].text, sizes[2].text);
+    if (!job_check(job, status, "clEnqueueNDRangeKernel", plan_step_name(step)))
+        return false;
+    status = job_finish_command(job, began, event, event, command);
+    if (status == CL_SUCCESS)
+        return true;
+    job->result.driver_failed = true;
+    findings_add(&job->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
+                 "the device stopped '%s': %s (%s)", plan_step_name(step),
+                 clerror_explanation(status), clerror_name(status).text);
+    findings_fix(&job->result.findings,
+                 "run it on a CPU device, or with --check, to see the buffer and index");
+    return false;
+}
+
+bool launch_groups(struct job *job, size_t index, size_t first, size_t count,
+                   struct command *command)
+{
+    const struct plan_step *step = &job->plan->steps[index];
+    const struct program *program = &job->shop->program;
+    const struct kernel *kernel = program_kernel(program, kernel_shown_name(step->kernel));
+    cl_kernel handle = count ? job->shop->partial : job->shop->kernels[kernel - program->kernels];
+    cl_sampler *samplers = xcalloc(step->binding_count, sizeof(cl_sampler));
+    *command =
+        (struct command){.kind = COMMAND_KERNEL, .index = index, .call = "clEnqueueNDRangeKernel"};
+    bool done = true;
+    for (cl_uint i = 0; done && i < step->binding_count; i++)
+        done = set_argument(job, handle, kernel, step, i, &samplers[i]);
+    do {
+        struct ndrange range = count ? groups_take_box(&step->range, &first, &count) : step->range;
+        done = done && enqueue_and_wait(job, handle, step, &range, command);
+    } while (done && count);
+    for (size_t i = 0; i < step->binding_count; i++) {
+        if (samplers[i])
+            CALL(job->shop, clReleaseSampler, (samplers[i]), "%s", step->bindings[i].argument);
+    }
+    free(samplers);
+    return done;
+}
+
+bool job_launch(struct job *job, size_t step, struct command *command)
+{
+    const struct chosen_groups *chosen = &job->plan->groups;
+    return launch_groups(job, step, chosen->first,
+                         step + 1 == job->plan->step_count ? chosen->count : 0, command);
+}
