@@ -11,7 +11,8 @@ enum { TAB_STOP = 4 };
 
 /* Each sign that the screens use, followed by its stand-in where there is only ASCII. */
 static const char ascii_twins[] =
-    "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-";
+    "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-"
+    "∞I┤+┴+≈~–-▲^";
 
 static struct {
     int x, y;
@@ -88,6 +89,7 @@ struct rect canvas_begin(void)
 {
     struct rect screen = {0, 0, COLS, LINES};
     cursor.shown = false;
+    terminal_begin_frame();
     canvas_fill(screen, STYLE_TEXT);
     return screen;
 }
@@ -133,9 +135,8 @@ void pen_select(struct pen *pen)
     canvas_fill((struct rect){pen->x, pen->y, pen_room(pen), 1}, STYLE_SELECTION);
 }
 
-void pen_write_part(struct pen *pen, enum style style, const char *text, size_t length)
+static void put_text(struct pen *pen, const char *text, size_t length)
 {
-    terminal_use_style(pen->is_selected ? STYLE_SELECTION : style);
     for (size_t at = 0; at < length && pen->x < pen->right;) {
         uint32_t character;
         at += utf8_read(text + at, &character);
@@ -147,6 +148,21 @@ void pen_write_part(struct pen *pen, enum style style, const char *text, size_t 
                 mvaddnwstr(pen->y, pen->x, &shown, 1);
         }
     }
+}
+
+void pen_write_part(struct pen *pen, enum style style, const char *text, size_t length)
+{
+    terminal_use_style(pen->is_selected ? STYLE_SELECTION : style);
+    put_text(pen, text, length);
+}
+
+void pen_write_in(struct pen *pen, struct look look, const char *text)
+{
+    if (pen->is_selected)
+        terminal_use_style(STYLE_SELECTION);
+    else
+        terminal_use_look(look);
+    put_text(pen, text, strlen(text));
 }
 
 void pen_write(struct pen *pen, enum style style, const char *text)

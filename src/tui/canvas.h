@@ -33,6 +33,9 @@ void pen_write(struct pen *pen, enum style style, const char *text);
 void pen_write_part(struct pen *pen, enum style style, const char *text, size_t length);
 void pen_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* In colours that no theme names; see terminal_use_look. */
+void pen_write_in(struct pen *pen, struct look look, const char *text);
+
 /* Exactly `width` columns, padded, or cut with an ellipsis. */
 void pen_cell(struct pen *pen, enum style style, const char *text, int width);
 void pen_cell_right(struct pen *pen, enum style style, const char *text, int width);

@@ -12,8 +12,6 @@ enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, ESCAPE_DELAY_MS = 25 };
 
 static struct {
     SCREEN *screen;
-    attr_t attributes[STYLE_COUNT];
-    short pairs[STYLE_COUNT];
     bool has_unicode;
     bool in_paste;
     int64_t last_pasted;
@@ -94,43 +92,6 @@ void terminal_resume(void)
     refresh();
     terminal_refit();
     mark_pastes(true);
-}
-
-static short shown_colour(int own, int inherited)
-{
-    int colour = own != COLOUR_INHERITED ? own : MAX(inherited, COLOUR_TERMINAL);
-    /* A direct-colour terminal takes all numbers but the first eight as RGB. */
-    return (short)colour_within(colour, COLORS > 256 ? 8 : COLORS);
-}
-
-void terminal_use_theme(const struct theme *theme)
-{
-    const char *no_colour = getenv("NO_COLOR");
-    bool coloured =
-        has_colors() && COLORS >= 8 && COLOR_PAIRS > STYLE_COUNT && !(no_colour && *no_colour);
-    struct theme plain = theme_plain();
-    const struct look *text = &theme->looks[STYLE_TEXT];
-    for (enum style style = 0; style < STYLE_COUNT; style++) {
-        const struct look *look = coloured ? &theme->looks[style] : &plain.looks[style];
-        terminal.attributes[style] = (look->emphasis & EMPHASIS_BOLD ? A_BOLD : 0) |
-                                     (look->emphasis & EMPHASIS_DIM ? A_DIM : 0) |
-                                     (look->emphasis & EMPHASIS_UNDERLINE ? A_UNDERLINE : 0) |
-                                     (look->emphasis & EMPHASIS_REVERSE ? A_REVERSE : 0);
-        terminal.pairs[style] = (short)(coloured ? style + 1 : 0);
-        if (!coloured)
-            continue;
-        short foreground = shown_colour(look->foreground, text->foreground);
-        short background = shown_colour(look->background, text->background);
-        if (foreground == background) /* two shades that this terminal cannot tell apart */
-            foreground = shown_colour(text->foreground, COLOUR_TERMINAL);
-        init_pair(terminal.pairs[style], foreground, background);
-    }
-    clearok(curscr, TRUE);
-}
-
-void terminal_use_style(enum style style)
-{
-    attr_set(terminal.attributes[style], terminal.pairs[style], NULL);
 }
 
 bool terminal_has_unicode(void)

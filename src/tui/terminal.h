@@ -22,8 +22,17 @@ void terminal_use_theme(const struct theme *theme);
 bool terminal_read(struct input *input);
 bool terminal_is_gone(void);
 
-/* For the canvas. */
+/* How many colours pictures may use: none, 8, 256, or any. */
+enum colour_depth { DEPTH_NONE, DEPTH_BASIC, DEPTH_INDEXED, DEPTH_DIRECT };
+enum colour_depth terminal_depth(void);
+
+/* This terminal's number for 0xrrggbb, at the two greater depths. */
+int terminal_colour(uint32_t rgb);
+
+/* For the canvas. A look holds this terminal's numbers, and may inherit the text's background. */
+void terminal_begin_frame(void);
 void terminal_use_style(enum style style);
+void terminal_use_look(struct look look);
 bool terminal_has_unicode(void);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/inifile.h"
 #include "base/path.h"
 #include "base/units.h"
+#include "tui/colours.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ static const struct {
     [STYLE_VALUE] = {"value", 0},
     [STYLE_CHANGED] = {"changed", EMPHASIS_BOLD},
     [STYLE_MISMATCH] = {"mismatch", EMPHASIS_BOLD | EMPHASIS_UNDERLINE},
+    [STYLE_PLOT] = {"plot", 0},
     [STYLE_KEYWORD] = {"keyword", EMPHASIS_BOLD},
     [STYLE_TYPE] = {"type", 0},
     [STYLE_BUILTIN] = {"builtin", 0},
@@ -58,44 +60,13 @@ struct theme theme_plain(void)
     return theme;
 }
 
-/* One channel of one of xterm's 256 colours: 16 named ones, a 6×6×6 cube, and 24 greys. */
-static int channel_of(int colour, int channel)
-{
-    static const int cube_steps[] = {36, 6, 1};
-    if (colour < 16)
-        return colour >> channel & 1 ? (colour < 8 ? 192 : 255) : (colour == 8 ? 128 : 0);
-    if (colour >= 232)
-        return 8 + 10 * (colour - 232);
-    int level = (colour - 16) / cube_steps[channel] % 6;
-    return level ? 55 + 40 * level : 0;
-}
-
-static int nearest_colour(const int rgb[3], int first, int end)
-{
-    int best = first;
-    int best_distance = INT32_MAX;
-    for (int colour = first; colour < end; colour++) {
-        int distance = 0;
-        for (int channel = 0; channel < 3; channel++)
-            distance += (channel_of(colour, channel) - rgb[channel]) *
-                        (channel_of(colour, channel) - rgb[channel]);
-        if (distance < best_distance) {
-            best = colour;
-            best_distance = distance;
-        }
-    }
-    return best;
-}
-
 int colour_within(int colour, int available)
 {
     if (colour < available)
         return colour;
     if (colour < 16)
         return colour == 8 ? COLOUR_TERMINAL : colour - 8; /* grey as black could vanish */
-    return nearest_colour(
-        (int[]){channel_of(colour, 0), channel_of(colour, 1), channel_of(colour, 2)}, 0,
-        available >= 16 ? 16 : 8);
+    return rgb_nearest_named(rgb_of_index(colour), available >= 16 ? 16 : 8);
 }
 
 static int position_of(const struct strings *words, const char *word)
@@ -109,8 +80,7 @@ static bool read_colour(struct pool *pool, const char *word, int *colour)
     struct strings names = strings_split(pool, colour_names, " ");
     size_t length = strlen(word);
     if (word[0] == '#' && length == 7 && strspn(word + 1, "0123456789abcdef") == 6) {
-        int rgb = (int)strtol(word + 1, NULL, 16);
-        *colour = nearest_colour((int[]){rgb >> 16, rgb >> 8 & 0xff, rgb & 0xff}, 16, 256);
+        *colour = rgb_nearest_index((uint32_t)strtol(word + 1, NULL, 16));
     } else if (length <= 3 && strspn(word, "0123456789") == length) {
         *colour = (int)strtol(word, NULL, 10);
     } else {

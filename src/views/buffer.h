@@ -2,10 +2,23 @@
 #ifndef CLEXPLORE_VIEWS_BUFFER_H
 #define CLEXPLORE_VIEWS_BUFFER_H
 
-#include <stddef.h>
+#include "model/plan.h"
+#include "tui/colours.h"
+#include "tui/layout.h"
 
 enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
 enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
+
+/* What part of a buffer a picture shows. */
+struct lens {
+    unsigned closeness; /* steps of zoom from the whole */
+    size_t left, top;   /* in elements; for a histogram, in bars */
+    /* As last drawn: */
+    size_t width, height; /* likewise */
+    struct rect area;
+    size_t shrink_x, shrink_y; /* elements to a pixel */
+    int growth;                /* pixels to an element; for a histogram, columns to a bar */
+};
 
 struct buffer_view {
     char *name;    /* NULL to show the one that matters most */
@@ -16,6 +29,23 @@ struct buffer_view {
     enum moment moment;
     size_t per_row, rows_shown; /* as last drawn */
     int label_width, cell_width;
+
+    bool has_kind; /* until the user chooses one, each buffer shows in its own way */
+    enum view_kind kind;
+    enum colour_map colour_map;
+    bool shows_one_channel; /* of an image: the cursor's */
+    struct lens grid, plot, histogram;
+    bool is_aiming;  /* the cursor is to go to what stands out among the elements that it covers */
+    bool is_seeking; /* for the next difference, from `sought` on */
+    size_t sought;   /* an element */
+    struct survey *survey;     /* owned; or NULL */
+    int64_t refining_since;    /* or 0 */
+    const struct tally *tally; /* the survey's, as last drawn; or NULL */
+
+    char *partner; /* the buffer that shows beside it; or NULL */
+    enum moment partner_moment;
+    struct buffer_view *partner_view; /* as last drawn; owned, but nothing in it is; or NULL */
+    struct rect inside, area;         /* the pane's and this buffer's, as last drawn */
 };
 
 /* Leaves it zeroed. */

@@ -1,0 +1,21 @@
+/* The two halves of the heat map and the image: where their elements go, and what they look like.
+ */
+#ifndef CLEXPLORE_VIEWS_GRID_H
+#define CLEXPLORE_VIEWS_GRID_H
+
+#include "views/picture.h"
+
+struct grid_layout {
+    struct grid grid;   /* what shows; the rest is in the view's lens */
+    struct rect legend; /* empty if it goes on the caption's line */
+    bool legend_is_upright;
+};
+
+/* Zooms and scrolls the view's lens to the cursor, and draws the rulers. False if there is no room.
+ */
+bool grid_lay_out(const struct scene *scene, struct grid_layout *layout);
+
+void grid_move(struct buffer_view *view, const struct table *table, enum action motion);
+void grid_click(struct buffer_view *view, const struct table *table, int x, int y);
+
+#endif

@@ -1,0 +1,146 @@
+/* What the colours and signs of a heat map or an image mean: beside it, or on one line. */
+#include "views/picture.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { MOST_NOTES = 7, SHORTEST_BAR = 3 };
+
+/* A sample of a look, or of a sign on it, and its meaning. */
+struct note {
+    struct pixel pixel;
+    const char *sign; /* or NULL */
+    struct label text;
+};
+
+static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOTES])
+{
+    static const struct {
+        enum trait trait;
+        const char *text;
+    } alarms[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
+    const struct table *table = legend->table;
+    size_t count = 0;
+    if (table->owners && table->owners_shown && table->owners_shown != UINT32_MAX)
+        notes[count++] = (struct note){table_owner_pixel(table, table->owners_shown), NULL,
+                                       label_format("group %" PRIu32, table->owners_shown - 1)};
+    if (legend->has_shared)
+        notes[count++] = (struct note){table_owner_pixel(table, OWNER_SEVERAL), NULL, {"several"}};
+    for (size_t i = 0; i < COUNT_OF(alarms); i++) {
+        if (legend->traits & alarms[i].trait)
+            notes[count++] =
+                (struct note){alarm_pixel(alarms[i].trait), alarm_sign(alarms[i].trait),
+                              label_format("%s", alarms[i].text)};
+    }
+    if (legend->has_unchanged)
+        notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
+    if (legend->shrink_x > 1 || legend->shrink_y > 1)
+        notes[count++] =
+            (struct note){.text = label_format("1 : %zu×%zu", legend->shrink_x, legend->shrink_y)};
+    return count;
+}
+
+static void draw_note(struct pen *pen, const struct note *note)
+{
+    if (note->sign || note->pixel.letter)
+        pen_write_on(pen, note->pixel, note->sign ? note->sign : (char[]){note->pixel.letter, 0});
+    else if (note->pixel.kind)
+        pen_pixels(pen, note->pixel, note->pixel);
+    pen->x += note->pixel.kind != PIXEL_EMPTY;
+    pen_write(pen, note->pixel.kind ? STYLE_TEXT : STYLE_DIM, note->text.text);
+}
+
+static struct pixel bar_pixel(const struct legend *legend, int at, int length)
+{
+    double fraction =
+        legend->range.low < legend->range.high ? (double)at / MAX(length - 1, 1) : 0.5;
+    return (struct pixel){PIXEL_PLAIN, shade_on_map(legend->map, fraction)};
+}
+
+static bool has_bar(const struct legend *legend)
+{
+    return !legend->is_rgb && !legend->table->owners;
+}
+
+static struct label heading(const struct legend *legend)
+{
+    return legend->table->owners ? label_format("by group")
+                                 : label_format("RGB %s–%s", picture_number(legend->range.low).text,
+                                                picture_number(legend->range.high).text);
+}
+
+static void draw_upright_bar(const struct legend *legend, struct rect area)
+{
+    int steps = area.height >= ROOMY ? 4 : area.height >= 5 ? 2 : 1;
+    bool is_whole = !scalars[legend->table->contents.buffer->type.components[0].scalar].is_real &&
+                    !legend->table->contents.buffer->type.is_struct;
+    int labelled = -1;
+    for (int row = 0; row < area.height; row++) {
+        struct pen pen = pen_on(area, row);
+        int lower = 2 * (area.height - 1 - row);
+        for (int i = 0; i < 2; i++)
+            pen_pixels(&pen, bar_pixel(legend, lower + 1, 2 * area.height),
+                       bar_pixel(legend, lower, 2 * area.height));
+    }
+    for (int step = 0; step <= steps; step++) {
+        double value = range_value(legend->range, (double)step / steps);
+        value = is_whole ? round(value) : value;
+        int row = MIN((int)(range_fraction(legend->range, value) * area.height), area.height - 1);
+        struct pen pen = pen_on(area, area.height - 1 - row);
+        pen.x += 3;
+        if (row != labelled)
+            pen_finish(&pen, STYLE_VALUE, picture_number(value).text);
+        labelled = row;
+    }
+}
+
+void legend_draw_upright(const struct legend *legend, struct rect area)
+{
+    enum { TALLEST_BAR = 21 };
+    struct note notes[MOST_NOTES];
+    int count = (int)list_notes(legend, notes);
+    if (has_bar(legend)) {
+        int height = CLAMP(area.height - count - (area.height >= ROOMY), SHORTEST_BAR, TALLEST_BAR);
+        draw_upright_bar(legend, rect_cut_top(&area, height));
+    } else {
+        struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
+        pen_finish(&pen, STYLE_VALUE, heading(legend).text);
+    }
+    rect_cut_top(&area, area.height > count);
+    for (int i = 0; i < count; i++) {
+        struct pen pen = pen_on(area, i);
+        draw_note(&pen, &notes[i]);
+    }
+}
+
+static int note_width(const struct note *note)
+{
+    return 2 + 2 * (note->pixel.kind != PIXEL_EMPTY) + text_width(note->text.text);
+}
+
+void legend_draw_along(const struct legend *legend, struct pen *pen)
+{
+    enum { FAIR_BAR = 6, LONGEST_BAR = 24 };
+    struct note notes[MOST_NOTES];
+    size_t count = list_notes(legend, notes);
+    struct label low = picture_number(legend->range.low);
+    struct label high = picture_number(legend->range.high);
+    int bar = pen_room(pen) - text_width(low.text) - text_width(high.text) - 2;
+    for (size_t i = 0; i < count && bar - note_width(&notes[i]) >= FAIR_BAR; i++)
+        bar -= note_width(&notes[i]);
+    bar = MIN(bar, LONGEST_BAR);
+    if (has_bar(legend) && bar >= SHORTEST_BAR) {
+        pen_format(pen, STYLE_VALUE, "%s ", low.text);
+        for (int at = 0; at < bar; at++)
+            pen_pixels(pen, bar_pixel(legend, at, bar), bar_pixel(legend, at, bar));
+        pen_format(pen, STYLE_VALUE, " %s", high.text);
+    } else {
+        struct label text =
+            has_bar(legend) ? label_format("%s–%s", low.text, high.text) : heading(legend);
+        pen_cell(pen, STYLE_VALUE, text.text, MIN(text_width(text.text), pen_room(pen)));
+    }
+    for (size_t i = 0; i < count && note_width(&notes[i]) <= pen_room(pen); i++) {
+        pen->x += 2;
+        draw_note(pen, &notes[i]);
+    }
+}
