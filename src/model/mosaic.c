@@ -20,13 +20,9 @@ struct mosaic mosaic_of_rows(size_t count, size_t row_width)
 
 struct mosaic mosaic_of_shape(const struct shape *shape)
 {
-    enum { ONE_ROW = 10, WIDTH_PER_HEIGHT = 2 }; /* panes are about that much wider than high */
+    enum { WIDTH_PER_HEIGHT = 2 }; /* panes are about that much wider than high */
     const size_t *extent = shape->extent;
     size_t count = shape_count(shape);
-    if (shape->rank < 2)
-        return mosaic_of_rows(
-            count,
-            count <= ONE_ROW ? count : round_step(sqrt((double)count * WIDTH_PER_HEIGHT), count));
     if (extent[2] == 1)
         return mosaic_of_rows(count, extent[0]);
     double best = sqrt(WIDTH_PER_HEIGHT * (double)(extent[2] * extent[1]) / (double)extent[0]);

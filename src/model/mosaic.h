@@ -1,5 +1,5 @@
-/* Where each element of a buffer lies in a picture of it. A 1-D buffer wraps like text, and the
- * slices of a 3-D one lie side by side, with gaps between them. */
+/* Where each element of a buffer lies in a picture of it. The slices of a 3-D buffer lie side by
+ * side, with gaps between them. */
 #ifndef CLEXPLORE_MODEL_MOSAIC_H
 #define CLEXPLORE_MODEL_MOSAIC_H
 

@@ -18,6 +18,7 @@ struct lens {
     struct rect area;
     size_t shrink_x, shrink_y; /* elements to a pixel */
     int growth;                /* pixels to an element; for a histogram, columns to a bar */
+    int growth_y;              /* more than `growth` only for a flat strip */
 };
 
 struct buffer_view {
@@ -35,6 +36,7 @@ struct buffer_view {
     enum colour_map colour_map;
     bool shows_one_channel; /* of an image: the cursor's */
     struct lens grid, plot, histogram;
+    size_t wrap_width; /* of a picture of a buffer without rows, as last drawn */
     bool is_aiming;  /* the cursor is to go to what stands out among the elements that it covers */
     bool is_seeking; /* for the next difference, from `sought` on */
     size_t sought;   /* an element */

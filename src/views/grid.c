@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { CHANNELS = 3 };
+enum { CHANNELS = 3, LIGHT = 150 };
 
 /* One bin, as it shows. */
 struct tile {
@@ -18,6 +18,8 @@ struct painting {
     struct grid grid;
     struct legend legend;
     struct tile *tiles;
+    bool has_values;
+    int joint;            /* empty pixels between cells, so that equal ones show apart */
     bool is_mostly_wrong; /* then red would hide the picture, and ! alone marks it */
 };
 
@@ -27,9 +29,13 @@ static struct range image_range(const struct scene *scene, size_t first, size_t 
     enum scalar scalar = scene->table->contents.buffer->type.components[0].scalar;
     if (scalar == SCALAR_UCHAR && scene->table->lanes > 1)
         return (struct range){0, UINT8_MAX};
-    struct range range = picture_range(scene, first, count);
+    struct range range = {0, 0};
+    for (size_t lane = first; lane < first + count; lane++) {
+        struct range own = picture_range(scene, lane);
+        range = (struct range){fmin(range.low, own.low), fmax(range.high, own.high)};
+    }
     double white = scalar == SCALAR_UCHAR && range.high > 1 ? UINT8_MAX : 1;
-    return (struct range){fmin(range.low, 0), fmax(range.high, white)};
+    return (struct range){range.low, fmax(range.high, white)};
 }
 
 static struct legend choose_colours(const struct scene *scene)
@@ -38,17 +44,22 @@ static struct legend choose_colours(const struct scene *scene)
     struct legend legend = {.table = scene->table,
                             .map = scene->table->kind == VIEW_IMAGE ? MAP_GREY : view->colour_map,
                             .is_rgb = picture_is_in_colour(view, scene->table),
+                            .is_whole = picture_is_whole(scene),
                             .shrink_x = view->grid.shrink_x,
                             .shrink_y = view->grid.shrink_y};
-    legend.range = legend.is_rgb ? image_range(scene, 0, CHANNELS)
-                   : scene->table->kind == VIEW_IMAGE
-                       ? image_range(scene, picture_lane(scene), 1)
-                       : picture_range(scene, picture_lane(scene), 1);
+    legend.range = legend.is_rgb                      ? image_range(scene, 0, CHANNELS)
+                   : scene->table->kind == VIEW_IMAGE ? image_range(scene, picture_lane(scene), 1)
+                                                      : picture_range(scene, picture_lane(scene));
     if (legend.map == MAP_DIVERGING && legend.range.low < 0 && legend.range.high > 0) {
         double reach = fmax(-legend.range.low, legend.range.high);
         legend.range = (struct range){-reach, reach};
     }
     return legend;
+}
+
+static uint32_t add_channel(uint32_t rgb, double fraction)
+{
+    return (rgb & 0xffff) << 8 | (uint32_t)lround(fraction * UINT8_MAX);
 }
 
 static struct tile make_tile(const struct legend *legend,
@@ -68,7 +79,7 @@ static struct tile make_tile(const struct legend *legend,
         size_t outlier;
         fraction = range_fraction(legend->range,
                                   reduction_value(reductions[c], column, row, margin, &outlier));
-        rgb = rgb << 8 | (uint32_t)(fraction * UINT8_MAX + 0.5);
+        rgb = add_channel(rgb, fraction);
         tile.notable = MIN(tile.notable, outlier);
         alarm_at = bin->traits & TRAITS_ALARMING & ~tile.traits ? bin->alarm_at : alarm_at;
         tile.traits |= bin->traits;
@@ -76,6 +87,10 @@ static struct tile make_tile(const struct legend *legend,
     }
     if (!tile.traits)
         return tile;
+    /* One channel's extreme with the others' means would be a colour that is not there. */
+    for (size_t c = 0; legend->is_rgb && tile.notable != NO_ELEMENT && c < CHANNELS; c++)
+        rgb = add_channel(
+            rgb, range_fraction(legend->range, series_value(&reductions[c]->series, tile.notable)));
     tile.pixel.kind = !(tile.traits & TRAIT_CHANGED) ? PIXEL_FADED : PIXEL_PLAIN;
     tile.pixel.shade = legend->is_rgb ? shade_of_rgb(rgb) : shade_on_map(legend->map, fraction);
     if (owner != OWNER_NONE)
@@ -115,8 +130,10 @@ static void make_tiles(struct painting *painting)
 static struct tile tile_at(const struct painting *painting, int x, int y)
 {
     size_t column = (size_t)(x / painting->lens->growth);
-    size_t row = (size_t)(y / painting->lens->growth);
-    return column < painting->grid.columns && row < painting->grid.rows
+    size_t row = (size_t)(y / painting->lens->growth_y);
+    bool is_joint = painting->joint && ((x + 1) % painting->lens->growth == 0 ||
+                                        (y + 1) % painting->lens->growth_y == 0);
+    return !is_joint && column < painting->grid.columns && row < painting->grid.rows
                ? painting->tiles[row * painting->grid.columns + column]
                : (struct tile){.notable = NO_ELEMENT};
 }
@@ -163,35 +180,37 @@ static void draw_pixels(const struct painting *painting)
 static struct pen tile_pen(const struct painting *painting, size_t column, size_t row)
 {
     const struct lens *lens = painting->lens;
-    int top = (int)row * lens->growth;
-    int line = lens->growth == 1 ? top / 2 : (top + lens->growth / 2 - 1 + lens->growth % 2) / 2;
     return pen_on((struct rect){lens->area.x + (int)column * lens->growth, lens->area.y,
-                                lens->growth, lens->area.height},
-                  line);
+                                lens->growth - painting->joint, lens->area.height},
+                  grid_line(lens, row));
 }
 
 static void write_centred(struct pen pen, struct pixel pixel, const char *text)
 {
-    pen.x += MAX(pen_room(&pen) - text_width(text), 0) / 2;
+    int spare = MAX(pen_room(&pen) - text_width(text), 0);
+
+    for (int i = 0; i < spare / 2; i++)
+        pen_write_on(&pen, pixel, " ");
     pen_write_on(&pen, pixel, text);
+    while (pen_room(&pen))
+        pen_write_on(&pen, pixel, " ");
 }
 
 /* A colour's channels stand on a line each. */
-static void draw_value(const struct painting *painting, struct pen pen, struct tile tile,
-                       size_t element)
+static void draw_value(const struct painting *painting, struct pen pen, struct pixel pixel,
+                       unsigned traits, size_t element)
 {
     const struct table *table = painting->scene->table;
     const bool is_rgb = painting->legend.is_rgb;
-    bool is_wrong = tile.traits & TRAIT_MISMATCH;
-    int room = pen_room(&pen) - 1 - is_wrong;
+    bool is_wrong = traits & TRAIT_MISMATCH;
+    int room = MIN(pen_room(&pen), MAX(pen_room(&pen) - 2, 5)) - is_wrong;
     pen.y -= is_rgb;
     for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++, pen.y++) {
         size_t position = element * table->lanes + (is_rgb ? c : picture_lane(painting->scene));
         struct label text = table_cell_text(table, position, room);
-        if (text_width(text.text) > room + 1)
+        if (text_width(text.text) + is_wrong > pen_room(&pen))
             text = label_format("…");
-        write_centred(pen, tile_pixel(painting, tile),
-                      label_format("%s%s", is_wrong ? "!" : "", text.text).text);
+        write_centred(pen, pixel, label_format("%s%s", is_wrong ? "!" : "", text.text).text);
     }
 }
 
@@ -204,19 +223,17 @@ static bool values_fit(const struct painting *painting)
         return false;
     int widest = table_widest_cell(table);
     struct range range = painting->legend.range;
-    enum scalar scalar =
-        table->contents.buffer->type.components[picture_lane(painting->scene)].scalar;
-    if (scalars[scalar].is_real && table->format == CELLS_DECIMAL &&
+    if (!picture_is_whole(painting->scene) && table->format == CELLS_DECIMAL &&
         fmax(-range.low, range.high) < 1000)
         widest = MIN(widest, SHORTEST_REAL);
-    return widest < growth;
+    return widest + (table->summary->mismatches > 0) < growth;
 }
 
 /* Cells that are large enough tell their value, or else their mark or their group. */
 static void draw_labels(const struct painting *painting)
 {
     const struct grid *grid = &painting->grid;
-    bool has_values = values_fit(painting);
+
     for (size_t i = 0; i < grid->columns * grid->rows; i++) {
         struct spot at = {i % grid->columns, i / grid->columns};
         struct tile tile = painting->tiles[i];
@@ -224,8 +241,8 @@ static void draw_labels(const struct painting *painting)
         const char *sign = alarm_sign(tile.traits);
         size_t element =
             mosaic_element(&grid->mosaic, (struct spot){grid->left + at.x, grid->top + at.y}, NULL);
-        if (has_values && element != NO_ELEMENT)
-            draw_value(painting, pen, tile, element);
+        if (painting->has_values && element != NO_ELEMENT)
+            draw_value(painting, pen, tile_pixel(painting, tile), tile.traits, element);
         else if (sign || tile.pixel.letter)
             write_centred(pen, tile_pixel(painting, tile),
                           sign ? sign : (char[]){tile.pixel.letter, 0});
@@ -241,7 +258,7 @@ static void draw_cursor(const struct painting *painting)
     size_t column = (spot.x - lens->left) / lens->shrink_x;
     size_t row = (spot.y - lens->top) / lens->shrink_y;
     struct pen pen = tile_pen(painting, column, row);
-    struct tile tile = lens->growth == 1 ? louder_tile(painting, (int)column, (int)row / 2)
+    struct tile tile = lens->growth == 1 ? louder_tile(painting, (int)column, grid_line(lens, row))
                                          : painting->tiles[row * painting->grid.columns + column];
     if (view->is_aiming && tile.notable != NO_ELEMENT)
         table_go(view, table, tile.notable);
@@ -249,15 +266,12 @@ static void draw_cursor(const struct painting *painting)
     if (!painting->scene->panel->has_focus)
         return;
     const char *sign = alarm_sign(tile.traits);
-    pen.is_selected = true;
-    if (values_fit(painting)) {
-        pen_select(&pen);
-        pen.is_selected = !painting->legend.is_rgb;
-        draw_value(painting, pen, tile, view->cursor / table->lanes);
-    } else {
-        pen_select(&pen);
-        write_centred(pen, tile.pixel, sign ? sign : lens->growth == 2 ? "[]" : "+");
-    }
+    bool is_light = rgb_brightness(tile.pixel.shade.rgb) > LIGHT && tile.pixel.kind != PIXEL_FADED;
+    struct pixel opposite = {PIXEL_STRIKING, shade_of_rgb(is_light ? 0 : 0xffffff)};
+    if (painting->has_values)
+        draw_value(painting, pen, opposite, tile.traits, view->cursor / table->lanes);
+    else
+        write_centred(pen, opposite, sign ? sign : lens->growth == 2 ? "[]" : "+");
 }
 
 static void draw(struct scene *scene)
@@ -267,6 +281,8 @@ static void draw(struct scene *scene)
         return;
     struct painting painting = {scene, &scene->view->grid, layout.grid, choose_colours(scene)};
     make_tiles(&painting);
+    painting.has_values = values_fit(&painting);
+    painting.joint = painting.has_values && painting.lens->growth > 3;
     draw_pixels(&painting);
     if (painting.lens->growth > 1)
         draw_labels(&painting);

@@ -15,6 +15,9 @@ struct grid_layout {
  */
 bool grid_lay_out(const struct scene *scene, struct grid_layout *layout);
 
+/* The line of the picture that runs through the middle of a row of bins. */
+int grid_line(const struct lens *lens, size_t row);
+
 void grid_move(struct buffer_view *view, const struct table *table, enum action motion);
 void grid_click(struct buffer_view *view, const struct table *table, int x, int y);
 

@@ -1,7 +1,7 @@
 /* Where the elements of a heat map or an image go: zoom, scrolling, rulers and the cursor. */
 #include "views/grid.h"
 
-enum { LEGEND_GAP = 2 };
+enum { LEGEND_GAP = 2, FLATTEST = 4 };
 
 /* Whole numbers keep all cells the same size. One of the two is 1. */
 struct scale {
@@ -67,10 +67,18 @@ static size_t fit_axis(size_t *start, size_t *length, size_t shrink, size_t room
     return bins;
 }
 
-/* The rows of a buffer that only wraps are known by their first index. */
-static bool is_wrapped(const struct buffer_view *view, const struct table *table)
+static void ruler_label(struct pen *pen, int x, const char *text)
 {
-    return view->row_width ? view->row_width == SIZE_MAX : table->contents.buffer->shape.rank < 2;
+    if (x < pen->x || x + text_width(text) > pen->right)
+        return;
+    pen->x = x;
+    pen_write(pen, STYLE_VALUE, text);
+    pen->x++;
+}
+
+int grid_line(const struct lens *lens, size_t row)
+{
+    return ((int)row * lens->growth_y + (lens->growth_y - 1) / 2) / 2;
 }
 
 static void draw_slice_numbers(const struct lens *lens, const struct mosaic *mosaic,
@@ -83,11 +91,11 @@ static void draw_slice_numbers(const struct lens *lens, const struct mosaic *mos
         size_t x =
             (MAX(k * across, lens->left) - lens->left) / lens->shrink_x * (size_t)lens->growth;
         if (x < (size_t)top.width)
-            ruler_label(&ruler, top.x + (int)x, label_format(k ? "+%zu" : "slice", k).text);
+            ruler_label(&ruler, top.x + (int)x, label_format(k ? "+%zu" : "slice +%zu", k).text);
     }
     size_t labelled = SIZE_MAX;
     for (int row = 0; row < side.height; row++) {
-        size_t k = (lens->top + (size_t)((2 * row + 1) / lens->growth) * lens->shrink_y) / down;
+        size_t k = (lens->top + (size_t)((2 * row + 1) / lens->growth_y) * lens->shrink_y) / down;
         struct pen pen = pen_on(side, row);
         if (k != labelled && k * down < mosaic->height)
             pen_write_at_end(&pen, STYLE_VALUE,
@@ -111,11 +119,10 @@ static void draw_rulers(const struct lens *lens, const struct mosaic *mosaic, bo
         ruler_label(&ruler, top.x + (int)((x - lens->left) / lens->shrink_x * growth) + centring,
                     text.text);
     }
-    step = round_step(4.0 * (double)lens->shrink_y / (double)growth, mosaic->height);
+    step = round_step(4.0 * (double)lens->shrink_y / lens->growth_y, mosaic->height);
     for (size_t y = divide_up(lens->top, step) * step;
          y < MIN(lens->top + lens->height, mosaic->height); y += step) {
-        size_t middle = (y - lens->top) / lens->shrink_y * growth + (growth - 1) / 2;
-        struct pen pen = pen_on(side, (int)(middle / 2));
+        struct pen pen = pen_on(side, grid_line(lens, (y - lens->top) / lens->shrink_y));
         pen_write_at_end(&pen, STYLE_VALUE,
                          label_format("%zu ", wraps ? y * mosaic->width : y).text);
     }
@@ -132,6 +139,28 @@ static int ruler_width(const struct mosaic *mosaic, bool wraps)
     size_t slices = mosaic->count / mosaic->slice_width / mosaic->slice_height;
     size_t last = mosaic->gap ? slices : wraps ? mosaic->count : mosaic->height;
     return text_width(label_format("%zu", last - 1).text) + 1;
+}
+
+/* The round width at which a buffer without rows shows largest; of equals, the widest. */
+static size_t wrap_width(size_t count, struct rect area)
+{
+    const size_t kinds_of_round[] = {count, 1};
+    size_t best = 1;
+    double best_size = 0;
+    rect_cut_bottom(&area, 1);
+    for (size_t i = 0; i < COUNT_OF(kinds_of_round); i++) {
+        double size_before = best_size;
+        for (size_t width = 1; width / 3 < count;
+             width = round_step((double)width + 1, kinds_of_round[i])) {
+            struct mosaic mosaic = mosaic_of_rows(count, width);
+            double size = magnification(&mosaic, area);
+            if (size >= best_size && size > size_before) {
+                best = width;
+                best_size = size;
+            }
+        }
+    }
+    return best;
 }
 
 /* The legend goes beside the picture, unless that would make the picture smaller. */
@@ -152,10 +181,11 @@ static struct rect make_room_for_legend(const struct scene *scene, struct grid_l
 bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
 {
     struct lens *lens = &scene->view->grid;
+    scene->view->wrap_width = wrap_width(scene->table->contents.buffer->count, scene->area);
     const struct mosaic mosaic = picture_mosaic(scene->view, scene->table);
     *layout = (struct grid_layout){{mosaic}};
     struct rect room = make_room_for_legend(scene, layout);
-    bool wraps = is_wrapped(scene->view, scene->table);
+    bool wraps = picture_wraps(scene->view, scene->table);
     int side = ruler_width(&mosaic, wraps);
     struct rect ruled = {room.x + side, room.y + 1, room.width - side, room.height - 1};
     /* Rulers may cost a little of the picture's size, but not a step such as from 2 to 1. */
@@ -170,14 +200,16 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     lens->growth = scale.growth;
     lens->shrink_x = axis_shrink(scale.shrink, mosaic.width, room.width);
     lens->shrink_y = axis_shrink(scale.shrink, mosaic.height, 2 * room.height);
+    bool is_strip = mosaic.height <= FLATTEST && (int)mosaic.height * FLATTEST <= 2 * room.height;
+    lens->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
     size_t columns = fit_axis(&lens->left, &lens->width, lens->shrink_x,
                               (size_t)(room.width / scale.growth), mosaic.width, cursor.x);
     size_t rows = fit_axis(&lens->top, &lens->height, lens->shrink_y,
-                           (size_t)(2 * room.height / scale.growth), mosaic.height, cursor.y);
+                           (size_t)(2 * room.height / lens->growth_y), mosaic.height, cursor.y);
     layout->grid =
         (struct grid){mosaic, lens->left, lens->top, lens->width, lens->height, columns, rows};
     lens->area =
-        rect_centred(room, (int)columns * scale.growth, ((int)rows * scale.growth + 1) / 2);
+        rect_centred(room, (int)columns * scale.growth, ((int)rows * lens->growth_y + 1) / 2);
 
     const struct rect area = lens->area;
     if (layout->legend_is_upright) {
@@ -239,7 +271,7 @@ void grid_click(struct buffer_view *view, const struct table *table, int x, int 
         return;
     struct spot spot = {lens->left + (size_t)((x - lens->area.x) / lens->growth) * lens->shrink_x,
                         lens->top +
-                            (size_t)(2 * (y - lens->area.y) / lens->growth) * lens->shrink_y};
+                            (size_t)(2 * (y - lens->area.y) / lens->growth_y) * lens->shrink_y};
     size_t element = mosaic_element(&mosaic, spot, NULL);
     if (element != NO_ELEMENT)
         table_go(view, table, element);

@@ -21,7 +21,9 @@ static struct bar_range whole_bars(struct range range, bool is_whole, size_t mos
     double step = range.high / (double)most - range.low / (double)most;
     if (is_whole && step < 1e12) {
         double values = range.high - range.low + 1;
+        double round = (double)round_step(values / (double)most, (size_t)values);
         step = ceil(values / (double)most);
+        step = round < 1.4 * step ? round : step; /* so that even data looks even */
         return (struct bar_range){range.low, step, (size_t)ceil(values / step)};
     }
     /* A little more, so that the last bar takes the highest value too. */
@@ -72,7 +74,7 @@ static void draw_bar(const struct histogram *histogram, size_t at, int x, int wi
                       is_current     ? STYLE_WARNING
                       : is_unchanged ? STYLE_DIM
                                      : STYLE_PLOT,
-                      is_unchanged && filled > 4 ? "░" : eighths[filled]);
+                      is_unchanged && filled > 4 ? "▒" : eighths[filled]);
     }
     struct pen above = pen_on(area, MAX(area.height - 1 - (height + 7) / 8, 0));
     above.x = x + (width - 1) / 2;
@@ -80,43 +82,38 @@ static void draw_bar(const struct histogram *histogram, size_t at, int x, int wi
         pen_write_on(&above, alarm_pixel(TRAIT_MISMATCH), alarm_sign(TRAIT_MISMATCH));
 }
 
-static double edge(const struct bar_range *range, size_t bar)
-{
-    double value = range->low + (double)bar * range->step;
-    return fabs(value) < range->step / 100 ? 0 : value;
-}
-
-/* With enough digits to tell it from the next edge. */
 static struct label edge_text(const struct histogram *histogram, size_t bar)
 {
     const struct bar_range *range = &histogram->tally->range;
-    double value = edge(range, bar);
-    double digits = ceil(log10(fabs(value) / range->step + 1)) + 1;
-    return digits <= 3 || (range->step >= 1 && fabs(value) < 1e9)
-               ? picture_number(value)
-               : label_format("%.*g", (int)fmin(digits, 17), value);
+    return picture_number(range->low + (double)bar * range->step, range->step);
 }
 
 static void draw_ruler(const struct histogram *histogram)
 {
+    const struct scene *scene = histogram->scene;
     const struct lens *lens = histogram->lens;
     const struct bar_range *range = &histogram->tally->range;
-    const struct pen axis = pen_on(histogram->scene->area, lens->area.height);
+    const struct pen axis = pen_on(scene->area, lens->area.height);
     struct pen pen = axis;
-    int widest = MAX(text_width(edge_text(histogram, 1).text),
-                     text_width(edge_text(histogram, range->count - 1).text));
-    size_t step = round_step((widest + 3.0) / lens->growth, 1);
-    bool has_apart = histogram->tally->bars[range->count + BAR_NOT_FINITE].count;
-    if (has_apart)
+    int cursor =
+        histogram->current < range->count
+            ? lens->area.x + (int)histogram->current * lens->growth + (lens->growth - 1) / 2
+            : pen.right - 1;
+    if (histogram->tally->bars[range->count + BAR_NOT_FINITE].count)
         pen_write_at_end(&pen, STYLE_ERROR, "N∞");
-    for (size_t bar = 0; bar < range->count; bar += step)
-        ruler_label(&pen, lens->area.x + (int)bar * lens->growth, edge_text(histogram, bar).text);
-    pen = axis;
-    pen.x = histogram->current < range->count
-                ? lens->area.x + (int)histogram->current * lens->growth + (lens->growth - 1) / 2
-                : pen.right - 1;
-    if (histogram->scene->panel->has_focus)
-        pen_write(&pen, STYLE_WARNING, "▲");
+    int widest = text_width(edge_text(histogram, range->count).text);
+    double step = round_real(range->step / lens->growth * (widest + 2), histogram->is_whole);
+    double first = ceil(range->low / step);
+    /* A whole number's label goes under the middle of its share of a bar. */
+    double shift = histogram->is_whole ? 0.49 : 0;
+    for (int tick = 0; tick < lens->area.width; tick++) {
+        double value = (first + tick) * step;
+        double bar = (value - range->low + shift) / range->step;
+        if (bar >= 0 && bar <= (double)range->count)
+            axis_label(&pen, lens->area.x + (int)(bar * lens->growth),
+                       picture_number(value, step).text, scene->panel->has_focus ? cursor : -1);
+    }
+    axis_cursor(scene, axis, cursor);
 }
 
 static const char *describe_bar(const struct histogram *histogram)
@@ -139,24 +136,22 @@ static const char *describe_bar(const struct histogram *histogram)
 
 static void draw(struct scene *scene)
 {
-    enum { WIDEST_BAR = 8, MOST_BARS = 64 };
+    enum { WIDEST_BAR = 8, MOST_BARS = 80 };
     struct buffer_view *view = scene->view;
     const struct plan_buffer *buffer = scene->table->contents.buffer;
     struct lens *lens = &view->histogram;
     struct series series = table_series(scene->table, picture_lane(scene));
     struct histogram histogram = {scene, lens, .tallest = 1};
-    histogram.is_whole = !scalars[buffer->type.components[series.component].scalar].is_real;
-    int label_width = text_width(picture_number((double)buffer->count).text);
+    histogram.is_whole = picture_is_whole(scene);
+    int label_width = text_width(picture_number((double)buffer->count, 1).text);
     int room = scene->area.width - label_width - 1 - APART;
     view->tally = NULL;
     if (room < 2 || scene->area.height < 2)
         return;
-    /* A power of two cuts the usual sizes evenly, so that even data looks even. */
-    size_t most =
-        MIN(round_step(room + 1, 1) / 2, MIN(MOST_BARS, round_step((double)buffer->count, 1)));
+    size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
     double cursor = series_value(&series, view->cursor / scene->table->lanes);
-    struct bar_range bars = fit(lens, picture_range(scene, series.component, 1), histogram.is_whole,
-                                MAX(most, MIN((size_t)room, 16)), cursor);
+    struct bar_range bars =
+        fit(lens, picture_range(scene, series.component), histogram.is_whole, most, cursor);
     view->tally = histogram.tally = survey_tally(view->survey, &series, &bars);
     survey_hurry(view->survey);
     size_t apart = bars.count + BAR_NOT_FINITE;

@@ -2,7 +2,6 @@
 #include "views/picture.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { MOST_NOTES = 7, SHORTEST_BAR = 3 };
 
@@ -35,8 +34,8 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
     if (legend->shrink_x > 1 || legend->shrink_y > 1)
-        notes[count++] =
-            (struct note){.text = label_format("1 : %zu×%zu", legend->shrink_x, legend->shrink_y)};
+        notes[count++] = (struct note){
+            .text = label_format("%zu×%zu a dot", legend->shrink_x, legend->shrink_y)};
     return count;
 }
 
@@ -64,33 +63,22 @@ static bool has_bar(const struct legend *legend)
 
 static struct label heading(const struct legend *legend)
 {
-    return legend->table->owners ? label_format("by group")
-                                 : label_format("RGB %s–%s", picture_number(legend->range.low).text,
-                                                picture_number(legend->range.high).text);
+    return legend->table->owners
+               ? label_format("by group")
+               : label_format("RGB %s–%s", range_label(legend->range, legend->range.low).text,
+                              range_label(legend->range, legend->range.high).text);
 }
 
 static void draw_upright_bar(const struct legend *legend, struct rect area)
 {
-    int steps = area.height >= ROOMY ? 4 : area.height >= 5 ? 2 : 1;
-    bool is_whole = !scalars[legend->table->contents.buffer->type.components[0].scalar].is_real &&
-                    !legend->table->contents.buffer->type.is_struct;
-    int labelled = -1;
-    for (int row = 0; row < area.height; row++) {
-        struct pen pen = pen_on(area, row);
-        int lower = 2 * (area.height - 1 - row);
+    for (int line = 0; line < area.height; line++) {
+        struct pen pen = pen_on(area, area.height - 1 - line);
         for (int i = 0; i < 2; i++)
-            pen_pixels(&pen, bar_pixel(legend, lower + 1, 2 * area.height),
-                       bar_pixel(legend, lower, 2 * area.height));
-    }
-    for (int step = 0; step <= steps; step++) {
-        double value = range_value(legend->range, (double)step / steps);
-        value = is_whole ? round(value) : value;
-        int row = MIN((int)(range_fraction(legend->range, value) * area.height), area.height - 1);
-        struct pen pen = pen_on(area, area.height - 1 - row);
-        pen.x += 3;
-        if (row != labelled)
-            pen_finish(&pen, STYLE_VALUE, picture_number(value).text);
-        labelled = row;
+            pen_pixels(&pen, bar_pixel(legend, 2 * line + 1, 2 * area.height),
+                       bar_pixel(legend, 2 * line, 2 * area.height));
+        pen.x++;
+        pen_finish(&pen, STYLE_VALUE,
+                   tick_label(legend->range, legend->is_whole, line, area.height).text);
     }
 }
 
@@ -123,8 +111,8 @@ void legend_draw_along(const struct legend *legend, struct pen *pen)
     enum { FAIR_BAR = 6, LONGEST_BAR = 24 };
     struct note notes[MOST_NOTES];
     size_t count = list_notes(legend, notes);
-    struct label low = picture_number(legend->range.low);
-    struct label high = picture_number(legend->range.high);
+    struct label low = range_label(legend->range, legend->range.low);
+    struct label high = range_label(legend->range, legend->range.high);
     int bar = pen_room(pen) - text_width(low.text) - text_width(high.text) - 2;
     for (size_t i = 0; i < count && bar - note_width(&notes[i]) >= FAIR_BAR; i++)
         bar -= note_width(&notes[i]);

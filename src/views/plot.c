@@ -77,13 +77,18 @@ static void draw_stroke(const struct plot *plot, int column, struct stroke strok
 {
     static const char *const signs[2][4] = {{"", "_", "\"", "#"}, {"", "▄", "▀", "█"}};
     const struct rect area = plot->lens->area;
-    bool is_changed = stroke.bin->traits & TRAIT_CHANGED;
+    const struct bin *bin = stroke.bin;
+    bool is_changed = bin->traits & TRAIT_CHANGED;
+    /* A wide spread is a lighter band, with the mean running through it. */
+    bool is_band = level_of(plot, bin->max) - level_of(plot, bin->min) > area.height / 2 + 2;
     for (int line = stroke.low / 2; stroke.low <= stroke.high && line <= stroke.high / 2; line++) {
         struct pen pen = pen_on(area, area.height - 1 - line);
         int halves = (stroke.low <= 2 * line) + 2 * (stroke.high > 2 * line);
         pen.x += column;
         if (!is_changed)
             pen_write(&pen, STYLE_DIM, halves == 3 ? ":" : terminal_has_unicode() ? "·" : ".");
+        else if (is_band && line != level_of(plot, bin->mean) / 2)
+            pen_write(&pen, STYLE_PLOT, terminal_has_unicode() ? "▒" : "|");
         else
             pen_write(&pen, STYLE_PLOT, signs[terminal_has_unicode()][halves]);
     }
@@ -136,15 +141,19 @@ static void draw_points(const struct plot *plot)
 
 static void draw_ruler(const struct plot *plot)
 {
+    const struct scene *scene = plot->scene;
     const struct lens *lens = plot->lens;
-    struct pen pen = pen_on(plot->scene->area, lens->area.height);
+    struct pen pen = pen_on(scene->area, lens->area.height);
     size_t end = lens->left + lens->width;
     int widest = text_width(label_format("%zu", end - 1).text);
     size_t step = round_step((double)lens->width * (widest + 2) / lens->area.width,
-                             plot->scene->table->contents.buffer->count);
+                             scene->table->contents.buffer->count);
+    int cursor =
+        lens->area.x + middle_of(plot, bin_of(lens, scene->view->cursor / scene->table->lanes));
     for (size_t at = size_round_up(lens->left, step); at < end; at += step)
-        ruler_label(&pen, lens->area.x + middle_of(plot, bin_of(lens, at)),
-                    label_format("%zu", at).text);
+        axis_label(&pen, lens->area.x + middle_of(plot, bin_of(lens, at)),
+                   label_format("%zu", at).text, scene->panel->has_focus ? cursor : -1);
+    axis_cursor(scene, pen, cursor);
 }
 
 /* What the cursor is drawn to in a column: an alarm, or the tip of a spike. */
@@ -192,10 +201,12 @@ static void draw(struct scene *scene)
     const struct plan_buffer *buffer = table->contents.buffer;
     struct lens *lens = &scene->view->plot;
     struct series series = table_series(table, picture_lane(scene));
-    struct plot plot = {scene, lens, picture_range(scene, series.component, 1)};
-    bool is_whole = !scalars[buffer->type.components[series.component].scalar].is_real;
-    lens->area = chart_axes(scene->area, plot.range, is_whole, 0);
     fit(lens, buffer->count, scene->view->cursor / table->lanes);
+    struct plot plot = {scene, lens,
+                        picture_range_within(scene, series.component, lens->left, lens->width)};
+    /* Room for the usual labels keeps the chart still while its range changes. */
+    lens->area = chart_axes(scene->area, plot.range, picture_is_whole(scene),
+                            scene->area.width > 30 ? 5 : 0);
     if (rect_is_empty(lens->area))
         return;
     struct grid grid = grid_along(buffer->count, lens->left, lens->width, (size_t)lens->area.width);
