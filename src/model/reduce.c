@@ -11,19 +11,18 @@ static const struct bin empty_bin = {.min = INFINITY, .max = -INFINITY};
 
 struct grid grid_along(size_t count, size_t first, size_t length, size_t columns)
 {
-    return (struct grid){mosaic_of_rows(count, count), first, 0, length, 1,
-                         MIN(columns, length),         1};
+    return (struct grid){
+        mosaic_of_rows(count, count), {first, length, MIN(columns, length)}, {0, 1, 1}};
 }
 
 static size_t bin_count(const struct reduction *reduction)
 {
-    return reduction->grid.columns * reduction->grid.rows;
+    return reduction->grid.across.bins * reduction->grid.down.bins;
 }
 
 static struct spot corner(const struct grid *grid, size_t column, size_t row)
 {
-    return (struct spot){grid->left + column * grid->width / grid->columns,
-                         grid->top + row * grid->height / grid->rows};
+    return (struct spot){cut_position(&grid->across, column), cut_position(&grid->down, row)};
 }
 
 static void raise_alarm(struct bin *bin, enum trait trait, size_t element)
@@ -97,12 +96,13 @@ static void sample_coarsely(struct reduction *reduction)
 {
     const struct grid *grid = &reduction->grid;
     size_t step = 1;
-    while (((grid->columns - 1) / step + 1) * ((grid->rows - 1) / step + 1) > FIRST_SAMPLES)
+    while (((grid->across.bins - 1) / step + 1) * ((grid->down.bins - 1) / step + 1) >
+           FIRST_SAMPLES)
         step++;
-    for (size_t row = 0; row < grid->rows; row++) {
-        struct bin *bins = reduction->bins + row * grid->columns;
-        for (size_t column = 0; column < grid->columns; column++)
-            bins[column] = row % step      ? (bins - grid->columns)[column]
+    for (size_t row = 0; row < grid->down.bins; row++) {
+        struct bin *bins = reduction->bins + row * grid->across.bins;
+        for (size_t column = 0; column < grid->across.bins; column++)
+            bins[column] = row % step      ? (bins - grid->across.bins)[column]
                            : column % step ? bins[column - 1]
                                            : sample(reduction, column, row);
     }
@@ -121,7 +121,7 @@ void reduction_start(struct reduction *reduction, const struct series *series,
     reduction->grid = *grid;
     reduction->bins = xrealloc(reduction->bins, bin_count(reduction) * sizeof *reduction->bins);
     reduction_renew(reduction, series);
-    if (grid->width * grid->height > FEW_PER_BIN * bin_count(reduction))
+    if (grid->across.length * grid->down.length > FEW_PER_BIN * bin_count(reduction))
         reduction->sampled = 0;
     sample_coarsely(reduction);
 }
@@ -130,8 +130,8 @@ void reduction_start(struct reduction *reduction, const struct series *series,
 static size_t scan(struct reduction *reduction, size_t effort)
 {
     const struct grid *grid = &reduction->grid;
-    size_t column = reduction->scanned % grid->columns;
-    size_t row = reduction->scanned / grid->columns;
+    size_t column = reduction->scanned % grid->across.bins;
+    size_t row = reduction->scanned / grid->across.bins;
     struct spot from = corner(grid, column, row);
     struct spot to = corner(grid, column + 1, row + 1);
     struct spot *next = &reduction->next;
@@ -163,7 +163,7 @@ static size_t scan(struct reduction *reduction, size_t effort)
 bool reduction_advance(struct reduction *reduction, size_t effort)
 {
     size_t count = bin_count(reduction);
-    size_t columns = reduction->grid.columns;
+    size_t columns = reduction->grid.across.bins;
     size_t spent = 0;
     for (; spent < effort && reduction->sampled < count; spent += SAMPLE_EFFORT) {
         size_t at = reduction->sampled++;
@@ -191,15 +191,15 @@ double reduction_value(const struct reduction *reduction, size_t column, size_t 
                        size_t *element)
 {
     const struct grid *grid = &reduction->grid;
-    const struct bin *bin = &reduction->bins[row * grid->columns + column];
+    const struct bin *bin = &reduction->bins[row * grid->across.bins + column];
     double low = bin->mean;
     double high = bin->mean;
     *element = NO_ELEMENT;
     if (!(bin->max - high > margin || low - bin->min > margin))
         return bin->mean;
-    for (size_t y = MAX(row, 1) - 1; y < MIN(row + 2, grid->rows); y++) {
-        for (size_t x = MAX(column, 1) - 1; x < MIN(column + 2, grid->columns); x++) {
-            const struct bin *other = &reduction->bins[y * grid->columns + x];
+    for (size_t y = MAX(row, 1) - 1; y < MIN(row + 2, grid->down.bins); y++) {
+        for (size_t x = MAX(column, 1) - 1; x < MIN(column + 2, grid->across.bins); x++) {
+            const struct bin *other = &reduction->bins[y * grid->across.bins + x];
             low = other->traits & TRAIT_FINITE ? MIN(low, other->mean) : low;
             high = other->traits & TRAIT_FINITE ? MAX(high, other->mean) : high;
         }

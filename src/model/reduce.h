@@ -4,6 +4,7 @@
 #ifndef CLEXPLORE_MODEL_REDUCE_H
 #define CLEXPLORE_MODEL_REDUCE_H
 
+#include "model/cut.h"
 #include "model/mosaic.h"
 #include "model/series.h"
 
@@ -25,11 +26,10 @@ struct bin {
     size_t alarm_at; /* an element with an alarming trait */
 };
 
-/* A rectangle of a mosaic, cut evenly into bins. No bin may be smaller than an element. */
+/* A rectangle of a mosaic, cut into bins. */
 struct grid {
     struct mosaic mosaic;
-    size_t left, top, width, height;
-    size_t columns, rows;
+    struct cut across, down;
 };
 
 struct reduction {

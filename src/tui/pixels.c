@@ -123,6 +123,8 @@ void pen_write_on(struct pen *pen, struct pixel pixel, const char *text)
         look.emphasis = pixel.kind == PIXEL_STRIKING ? EMPHASIS_REVERSE
                         : pixel.kind == PIXEL_FADED  ? EMPHASIS_DIM
                                                      : 0;
+    else if (terminal_depth() == DEPTH_BASIC && shade.base == BLACK && shade.cover < FULL_COVER - 1)
+        look = (struct look){shade.cover ? shade.over : WHITE, BLACK, 0};
     else if (terminal_depth() == DEPTH_BASIC)
         look.foreground = rgb_brightness(rgb_of_index(look.background)) > LIGHT ? BLACK : WHITE;
     else

@@ -2,6 +2,7 @@
 #ifndef CLEXPLORE_VIEWS_BUFFER_H
 #define CLEXPLORE_VIEWS_BUFFER_H
 
+#include "model/cut.h"
 #include "model/plan.h"
 #include "tui/colours.h"
 #include "tui/layout.h"
@@ -9,16 +10,13 @@
 enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
 enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
 
-/* What part of a buffer a picture shows. */
+/* What part of a buffer a picture shows. A histogram counts bars in place of elements. */
 struct lens {
     unsigned closeness; /* steps of zoom from the whole */
-    size_t left, top;   /* in elements; for a histogram, in bars */
-    /* As last drawn: */
-    size_t width, height; /* likewise */
-    struct rect area;
-    size_t shrink_x, shrink_y; /* elements to a pixel */
-    int growth;                /* pixels to an element; for a histogram, columns to a bar */
-    int growth_y;              /* more than `growth` only for a flat strip */
+    struct cut across, down;
+    struct rect area;     /* as last drawn, like the rest */
+    int growth, growth_y; /* pixels to a bin, which differ only in a flat strip */
+    unsigned drawn_closeness;
 };
 
 struct buffer_view {

@@ -45,8 +45,7 @@ static struct legend choose_colours(const struct scene *scene)
                             .map = scene->table->kind == VIEW_IMAGE ? MAP_GREY : view->colour_map,
                             .is_rgb = picture_is_in_colour(view, scene->table),
                             .is_whole = picture_is_whole(scene),
-                            .shrink_x = view->grid.shrink_x,
-                            .shrink_y = view->grid.shrink_y};
+                            .lens = &view->grid};
     legend.range = legend.is_rgb                      ? image_range(scene, 0, CHANNELS)
                    : scene->table->kind == VIEW_IMAGE ? image_range(scene, picture_lane(scene), 1)
                                                       : picture_range(scene, picture_lane(scene));
@@ -75,7 +74,8 @@ static struct tile make_tile(const struct legend *legend,
     uint32_t rgb = 0;
     uint32_t owner = OWNER_NONE;
     for (size_t c = 0; c < CHANNELS && reductions[c]; c++) {
-        const struct bin *bin = &reductions[c]->bins[row * reductions[c]->grid.columns + column];
+        const struct bin *bin =
+            &reductions[c]->bins[row * reductions[c]->grid.across.bins + column];
         size_t outlier;
         fraction = range_fraction(legend->range,
                                   reduction_value(reductions[c], column, row, margin, &outlier));
@@ -112,12 +112,12 @@ static void make_tiles(struct painting *painting)
         reductions[c] = survey_reduce(scene->view->survey, &series, grid);
     }
     survey_hurry(scene->view->survey);
-    size_t count = grid->columns * grid->rows;
+    size_t count = grid->across.bins * grid->down.bins;
     size_t wrong = 0;
     painting->tiles = pool_alloc(scene->panel->pool, count, sizeof *painting->tiles);
     for (size_t i = 0; i < count; i++) {
         struct tile *tile = &painting->tiles[i];
-        *tile = make_tile(legend, reductions, i % grid->columns, i / grid->columns);
+        *tile = make_tile(legend, reductions, i % grid->across.bins, i / grid->across.bins);
         legend->traits |= tile->traits;
         legend->has_unchanged |= tile->pixel.kind == PIXEL_FADED;
         legend->has_shared |= reductions[0]->bins[i].owner == OWNER_SEVERAL;
@@ -133,8 +133,8 @@ static struct tile tile_at(const struct painting *painting, int x, int y)
     size_t row = (size_t)(y / painting->lens->growth_y);
     bool is_joint = painting->joint && ((x + 1) % painting->lens->growth == 0 ||
                                         (y + 1) % painting->lens->growth_y == 0);
-    return !is_joint && column < painting->grid.columns && row < painting->grid.rows
-               ? painting->tiles[row * painting->grid.columns + column]
+    return !is_joint && column < painting->grid.across.bins && row < painting->grid.down.bins
+               ? painting->tiles[row * painting->grid.across.bins + column]
                : (struct tile){.notable = NO_ELEMENT};
 }
 
@@ -159,6 +159,15 @@ static struct pixel tile_pixel(const struct painting *painting, struct tile tile
     return is_marked ? alarm_pixel(tile.traits) : tile.pixel;
 }
 
+/* Whether a character is the upper left one of a patch that one group wrote. */
+static bool begins_group(const struct painting *painting, int x, int line)
+{
+    char letter = tile_at(painting, x, 2 * line).pixel.letter;
+    return letter && tile_at(painting, x, 2 * line + 1).pixel.letter == letter &&
+           (x == 0 || tile_at(painting, x - 1, 2 * line).pixel.letter != letter) &&
+           (line == 0 || tile_at(painting, x, 2 * line - 2).pixel.letter != letter);
+}
+
 static void draw_pixels(const struct painting *painting)
 {
     const struct rect area = painting->lens->area;
@@ -169,6 +178,8 @@ static void draw_pixels(const struct painting *painting)
             const char *sign = painting->lens->growth == 1 ? alarm_sign(louder.traits) : NULL;
             if (sign)
                 pen_write_on(&pen, tile_pixel(painting, louder), sign);
+            else if (painting->lens->growth == 1 && begins_group(painting, x, line))
+                pen_write_on(&pen, louder.pixel, (char[]){louder.pixel.letter, 0});
             else
                 pen_pixels(&pen, tile_pixel(painting, tile_at(painting, x, 2 * line)),
                            tile_pixel(painting, tile_at(painting, x, 2 * line + 1)));
@@ -219,7 +230,7 @@ static bool values_fit(const struct painting *painting)
     enum { SHORTEST_REAL = 5, THREE_LINES = 6 };
     const struct table *table = painting->scene->table;
     int growth = painting->lens->growth;
-    if (growth < (painting->legend.is_rgb ? THREE_LINES : 3))
+    if (growth < (painting->legend.is_rgb || table->owners ? THREE_LINES : 3))
         return false;
     int widest = table_widest_cell(table);
     struct range range = painting->legend.range;
@@ -234,13 +245,16 @@ static void draw_labels(const struct painting *painting)
 {
     const struct grid *grid = &painting->grid;
 
-    for (size_t i = 0; i < grid->columns * grid->rows; i++) {
-        struct spot at = {i % grid->columns, i / grid->columns};
+    for (size_t i = 0; i < grid->across.bins * grid->down.bins; i++) {
+        struct spot at = {i % grid->across.bins, i / grid->across.bins};
         struct tile tile = painting->tiles[i];
         struct pen pen = tile_pen(painting, at.x, at.y);
         const char *sign = alarm_sign(tile.traits);
-        size_t element =
-            mosaic_element(&grid->mosaic, (struct spot){grid->left + at.x, grid->top + at.y}, NULL);
+        size_t element = mosaic_element(
+            &grid->mosaic, (struct spot){grid->across.start + at.x, grid->down.start + at.y}, NULL);
+        if (painting->has_values && tile.pixel.letter)
+            pen_write_on(&(struct pen){pen.x, pen.y - 1, pen.left, pen.right},
+                         tile_pixel(painting, tile), (char[]){tile.pixel.letter, 0});
         if (painting->has_values && element != NO_ELEMENT)
             draw_value(painting, pen, tile_pixel(painting, tile), tile.traits, element);
         else if (sign || tile.pixel.letter)
@@ -255,11 +269,12 @@ static void draw_cursor(const struct painting *painting)
     const struct table *table = painting->scene->table;
     const struct lens *lens = painting->lens;
     struct spot spot = mosaic_spot(&painting->grid.mosaic, view->cursor / table->lanes);
-    size_t column = (spot.x - lens->left) / lens->shrink_x;
-    size_t row = (spot.y - lens->top) / lens->shrink_y;
+    size_t column = cut_bin(&lens->across, spot.x);
+    size_t row = cut_bin(&lens->down, spot.y);
     struct pen pen = tile_pen(painting, column, row);
-    struct tile tile = lens->growth == 1 ? louder_tile(painting, (int)column, grid_line(lens, row))
-                                         : painting->tiles[row * painting->grid.columns + column];
+    struct tile tile = lens->growth == 1
+                           ? louder_tile(painting, (int)column, grid_line(lens, row))
+                           : painting->tiles[row * painting->grid.across.bins + column];
     if (view->is_aiming && tile.notable != NO_ELEMENT)
         table_go(view, table, tile.notable);
     view->is_aiming = false;

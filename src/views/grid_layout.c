@@ -1,6 +1,8 @@
 /* Where the elements of a heat map or an image go: zoom, scrolling, rulers and the cursor. */
 #include "views/grid.h"
 
+#include <math.h>
+
 enum { LEGEND_GAP = 2, FLATTEST = 4 };
 
 /* Whole numbers keep all cells the same size. One of the two is 1. */
@@ -55,16 +57,38 @@ static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
     return MIN(shrink, MAX(extent / THINNEST, divide_up(extent, (size_t)pixels)));
 }
 
-/* Scrolls along one axis, by whole bins so that they keep their elements. Returns how many show. */
-static size_t fit_axis(size_t *start, size_t *length, size_t shrink, size_t room, size_t extent,
-                       size_t cursor)
+/* Scrolls along one axis, by whole bins so that they keep their elements. */
+static void fit_axis(struct cut *cut, size_t shrink, int room, size_t extent, size_t cursor)
 {
     size_t total = divide_up(extent, shrink);
-    size_t bins = CLAMP(room, 1, total);
-    size_t old_bins = *length == bins * shrink ? bins : 0;
-    *start = window_follow(*start / shrink, old_bins, bins, total, cursor / shrink) * shrink;
-    *length = bins * shrink;
-    return bins;
+    size_t bins = CLAMP((size_t)room, 1, total);
+    size_t old_bins = cut->length == bins * shrink ? bins : 0;
+    size_t first = window_follow(cut->start / shrink, old_bins, bins, total, cursor / shrink);
+    *cut = (struct cut){first * shrink, bins * shrink, bins};
+}
+
+static void fit(struct lens *lens, const struct mosaic *mosaic, struct rect room,
+                struct spot cursor)
+{
+    struct scale scale = zoomed_scale(lens, mosaic, room);
+    bool is_strip = mosaic->height <= FLATTEST && (int)mosaic->height * FLATTEST <= 2 * room.height;
+    lens->growth = scale.growth;
+    lens->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
+    fit_axis(&lens->across, axis_shrink(scale.shrink, mosaic->width, room.width),
+             room.width / lens->growth, mosaic->width, cursor.x);
+    fit_axis(&lens->down, axis_shrink(scale.shrink, mosaic->height, 2 * room.height),
+             2 * room.height / lens->growth_y, mosaic->height, cursor.y);
+    /* A buffer that only just does not fit has a few lines merged, and is not halved. */
+    double share =
+        fmin(room.width / (double)mosaic->width, 2 * room.height / (double)mosaic->height);
+    if (!lens->closeness && share < 1 && share > 0.75 && !is_strip) {
+        lens->across =
+            (struct cut){0, mosaic->width, MAX((size_t)(share * (double)mosaic->width + 1e-6), 1)};
+        lens->down = (struct cut){0, mosaic->height,
+                                  MAX((size_t)(share * (double)mosaic->height + 1e-6), 1)};
+    }
+    lens->area = rect_centred(room, (int)lens->across.bins * lens->growth,
+                              ((int)lens->down.bins * lens->growth_y + 1) / 2);
 }
 
 static void ruler_label(struct pen *pen, int x, const char *text)
@@ -87,42 +111,47 @@ static void draw_slice_numbers(const struct lens *lens, const struct mosaic *mos
     struct pen ruler = pen_on(top, 0);
     size_t across = mosaic->slice_width + mosaic->gap;
     size_t down = mosaic->slice_height + mosaic->gap;
-    for (size_t k = lens->left / across; k < mosaic->slices_across; k++) {
-        size_t x =
-            (MAX(k * across, lens->left) - lens->left) / lens->shrink_x * (size_t)lens->growth;
-        if (x < (size_t)top.width)
-            ruler_label(&ruler, top.x + (int)x, label_format(k ? "+%zu" : "slice +%zu", k).text);
+    for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->across.bins; bin++) {
+        size_t k = cut_position(&lens->across, bin) / across;
+        if (k != labelled)
+            ruler_label(&ruler, top.x + (int)bin * lens->growth,
+                        label_format(bin ? "+%zu" : "slice +%zu", k).text);
+        labelled = k;
     }
-    size_t labelled = SIZE_MAX;
-    for (int row = 0; row < side.height; row++) {
-        size_t k = (lens->top + (size_t)((2 * row + 1) / lens->growth_y) * lens->shrink_y) / down;
-        struct pen pen = pen_on(side, row);
-        if (k != labelled && k * down < mosaic->height)
+    for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->down.bins; bin++) {
+        size_t k = cut_position(&lens->down, bin) / down;
+        struct pen pen = pen_on(side, grid_line(lens, bin));
+        if (k != labelled)
             pen_write_at_end(&pen, STYLE_VALUE,
                              label_format("%zu ", k * mosaic->slices_across).text);
         labelled = k;
     }
 }
 
+/* The round step between labels that are to be `pixels` apart. */
+static size_t ruler_step(const struct cut *cut, int growth, int pixels, size_t extent)
+{
+    return round_step((double)cut->length / (double)cut->bins / growth * pixels, extent);
+}
+
 static void draw_rulers(const struct lens *lens, const struct mosaic *mosaic, bool wraps,
                         struct rect top, struct rect side)
 {
-    const size_t growth = (size_t)lens->growth;
     struct pen ruler = pen_on(top, 0);
     int widest = text_width(label_format("%zu", mosaic->width).text) + wraps;
-    size_t step =
-        round_step((double)((size_t)(widest + 3) * lens->shrink_x) / (double)growth, mosaic->width);
-    for (size_t x = divide_up(lens->left, step) * step;
-         x < MIN(lens->left + lens->width, mosaic->width); x += step) {
+    const struct cut *cut = &lens->across;
+    size_t step = ruler_step(cut, lens->growth, widest + 2, mosaic->width);
+    for (size_t x = size_round_up(cut->start, step);
+         x < MIN(cut->start + cut->length, mosaic->width); x += step) {
         struct label text = label_format(wraps ? "+%zu" : "%zu", x);
         int centring = MAX((lens->growth - text_width(text.text)) / 2, 0);
-        ruler_label(&ruler, top.x + (int)((x - lens->left) / lens->shrink_x * growth) + centring,
-                    text.text);
+        ruler_label(&ruler, top.x + (int)cut_bin(cut, x) * lens->growth + centring, text.text);
     }
-    step = round_step(4.0 * (double)lens->shrink_y / lens->growth_y, mosaic->height);
-    for (size_t y = divide_up(lens->top, step) * step;
-         y < MIN(lens->top + lens->height, mosaic->height); y += step) {
-        struct pen pen = pen_on(side, grid_line(lens, (y - lens->top) / lens->shrink_y));
+    cut = &lens->down;
+    step = ruler_step(cut, lens->growth_y, 4, mosaic->height);
+    for (size_t y = size_round_up(cut->start, step);
+         y < MIN(cut->start + cut->length, mosaic->height); y += step) {
+        struct pen pen = pen_on(side, grid_line(lens, cut_bin(cut, y)));
         pen_write_at_end(&pen, STYLE_VALUE,
                          label_format("%zu ", wraps ? y * mosaic->width : y).text);
     }
@@ -195,22 +224,8 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     if (rect_is_empty(room))
         return false;
 
-    struct scale scale = zoomed_scale(lens, &mosaic, room);
-    struct spot cursor = mosaic_spot(&mosaic, scene->view->cursor / scene->table->lanes);
-    lens->growth = scale.growth;
-    lens->shrink_x = axis_shrink(scale.shrink, mosaic.width, room.width);
-    lens->shrink_y = axis_shrink(scale.shrink, mosaic.height, 2 * room.height);
-    bool is_strip = mosaic.height <= FLATTEST && (int)mosaic.height * FLATTEST <= 2 * room.height;
-    lens->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
-    size_t columns = fit_axis(&lens->left, &lens->width, lens->shrink_x,
-                              (size_t)(room.width / scale.growth), mosaic.width, cursor.x);
-    size_t rows = fit_axis(&lens->top, &lens->height, lens->shrink_y,
-                           (size_t)(2 * room.height / lens->growth_y), mosaic.height, cursor.y);
-    layout->grid =
-        (struct grid){mosaic, lens->left, lens->top, lens->width, lens->height, columns, rows};
-    lens->area =
-        rect_centred(room, (int)columns * scale.growth, ((int)rows * lens->growth_y + 1) / 2);
-
+    fit(lens, &mosaic, room, mosaic_spot(&mosaic, scene->view->cursor / scene->table->lanes));
+    layout->grid = (struct grid){mosaic, lens->across, lens->down};
     const struct rect area = lens->area;
     if (layout->legend_is_upright) {
         int height = MIN(MAX(area.height, ROOMY - 1), room.height);
@@ -227,11 +242,14 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     return true;
 }
 
-/* Goes `distance` along an axis, and on over a gap between slices. */
-static size_t stride(size_t from, size_t distance, bool forwards, size_t extent, size_t slice,
-                     size_t gap)
+/* Goes some bins along an axis, and on over a gap between slices. */
+static size_t stride(const struct cut *cut, size_t from, size_t bins, bool forwards, size_t extent,
+                     size_t slice, size_t gap)
 {
-    size_t to = forwards ? MIN(from + distance, extent - 1) : from - MIN(distance, from);
+    const struct cut endless = {0, cut->length, cut->bins};
+    size_t bin = cut_bin(&endless, from);
+    size_t to =
+        MIN(cut_position(&endless, forwards ? bin + bins : bin - MIN(bins, bin)), extent - 1);
     size_t within = to % (slice + gap);
     if (within < slice)
         return to;
@@ -246,7 +264,9 @@ void grid_move(struct buffer_view *view, const struct table *table, enum action 
     struct spot spot = mosaic_spot(&mosaic, element);
     bool is_page = motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN;
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
-    bool is_reduced = lens->shrink_x > 1 || lens->shrink_y > 1;
+    bool is_reduced = lens->down.length > lens->down.bins;
+    if (rect_is_empty(lens->area))
+        return;
     if (is_page && mosaic.gap) {
         size_t slice = mosaic.slice_width * mosaic.slice_height;
         if (forwards ? element + slice < mosaic.count : element >= slice)
@@ -254,13 +274,13 @@ void grid_move(struct buffer_view *view, const struct table *table, enum action 
         return;
     }
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT)
-        spot.x =
-            stride(spot.x, lens->shrink_x, forwards, mosaic.width, mosaic.slice_width, mosaic.gap);
+        spot.x = stride(&lens->across, spot.x, 1, forwards, mosaic.width, mosaic.slice_width,
+                        mosaic.gap);
     else /* a reduced picture is crossed by characters, of two pixels each */
-        spot.y = stride(spot.y, is_page ? lens->height : lens->shrink_y << is_reduced, forwards,
+        spot.y = stride(&lens->down, spot.y, is_page ? lens->down.bins : 1U + is_reduced, forwards,
                         mosaic.height, mosaic.slice_height, mosaic.gap);
     table_go(view, table, mosaic_element(&mosaic, spot, NULL));
-    view->is_aiming = is_reduced;
+    view->is_aiming = is_reduced || (lens->across.length > lens->across.bins && lens->growth_y > 1);
 }
 
 void grid_click(struct buffer_view *view, const struct table *table, int x, int y)
@@ -269,9 +289,9 @@ void grid_click(struct buffer_view *view, const struct table *table, int x, int 
     const struct mosaic mosaic = picture_mosaic(view, table);
     if (!rect_holds(lens->area, x, y))
         return;
-    struct spot spot = {lens->left + (size_t)((x - lens->area.x) / lens->growth) * lens->shrink_x,
-                        lens->top +
-                            (size_t)(2 * (y - lens->area.y) / lens->growth_y) * lens->shrink_y};
+    struct spot spot = {
+        cut_position(&lens->across, (size_t)((x - lens->area.x) / lens->growth)),
+        cut_position(&lens->down, (size_t)(2 * (y - lens->area.y) / lens->growth_y))};
     size_t element = mosaic_element(&mosaic, spot, NULL);
     if (element != NO_ELEMENT)
         table_go(view, table, element);

@@ -45,13 +45,13 @@ static struct bar_range fit(struct lens *lens, struct range range, bool is_whole
         bars.step = step;
     }
     double place =
-        isfinite(cursor) ? (cursor / 2 - bars.low / 2) / bars.step * 2 : (double)lens->left;
-    size_t old_count = lens->height == steps ? lens->width : 0;
-    lens->left = window_follow(lens->left, old_count, bars.count, (size_t)total,
-                               (size_t)CLAMP(place, 0, total - 1));
-    lens->width = bars.count;
-    lens->height = lens->closeness = steps;
-    bars.low += (double)lens->left * bars.step;
+        isfinite(cursor) ? (cursor / 2 - bars.low / 2) / bars.step * 2 : (double)lens->across.start;
+    size_t old_count = lens->drawn_closeness == steps ? lens->across.length : 0;
+    lens->across.start = window_follow(lens->across.start, old_count, bars.count, (size_t)total,
+                                       (size_t)CLAMP(place, 0, total - 1));
+    lens->across.length = bars.count;
+    lens->drawn_closeness = lens->closeness = steps;
+    bars.low += (double)lens->across.start * bars.step;
     return bars;
 }
 

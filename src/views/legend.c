@@ -33,9 +33,14 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     }
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
-    if (legend->shrink_x > 1 || legend->shrink_y > 1)
+    const struct cut *across = &legend->lens->across;
+    const struct cut *down = &legend->lens->down;
+    if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
-            .text = label_format("%zu×%zu a dot", legend->shrink_x, legend->shrink_y)};
+            .text = label_format("%.*g×%.*g a dot", across->length % across->bins ? 2 : 9,
+                                 (double)across->length / (double)across->bins,
+                                 down->length % down->bins ? 2 : 9,
+                                 (double)down->length / (double)down->bins)};
     return count;
 }
 

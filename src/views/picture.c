@@ -14,14 +14,14 @@ static void widen_to_table(struct range *range, struct survey *survey, const str
     double min = number_to_real(table->summary->min);
     double max = number_to_real(table->summary->max);
     if (table->lanes == 1 && table->values == table->contents.after &&
-        grid->width == table->cells && isfinite(min) && isfinite(max)) {
+        grid->across.length == table->cells && isfinite(min) && isfinite(max)) {
         widen(range, min, max);
         return;
     }
     struct series series = {table->contents, table->values, lane};
     const struct reduction *reduction = survey_reduce(survey, &series, grid);
     survey_hurry(survey);
-    for (size_t i = 0; i < grid->columns; i++)
+    for (size_t i = 0; i < grid->across.bins; i++)
         widen(range, reduction->bins[i].min, reduction->bins[i].max);
 }
 

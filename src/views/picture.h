@@ -69,7 +69,7 @@ struct legend {
     bool is_rgb, is_whole;
     unsigned traits; /* of all that shows */
     bool has_unchanged, has_shared;
-    size_t shrink_x, shrink_y;
+    const struct lens *lens;
 };
 
 enum { LEGEND_WIDTH = 13 };

@@ -16,7 +16,6 @@ struct plot {
     const struct lens *lens;
     struct range range;
     const struct bin *bins;
-    size_t bin_count;
 };
 
 static int level_of(const struct plot *plot, double value)
@@ -28,24 +27,12 @@ static int level_of(const struct plot *plot, double value)
 /* Columns and bins count from the chart's left. A bin has one column or several. */
 static size_t bin_at(const struct plot *plot, int column)
 {
-    return (size_t)column * plot->bin_count / (size_t)plot->lens->area.width;
+    return (size_t)column * plot->lens->across.bins / (size_t)plot->lens->area.width;
 }
 
 static int middle_of(const struct plot *plot, size_t bin)
 {
-    return (int)((2 * bin + 1) * (size_t)plot->lens->area.width / (2 * plot->bin_count));
-}
-
-/* The first element of a bin, as grid_along cuts them. */
-static size_t first_of(const struct lens *lens, size_t bin)
-{
-    return lens->left + bin * lens->width / MIN((size_t)lens->area.width, lens->width);
-}
-
-static size_t bin_of(const struct lens *lens, size_t element)
-{
-    return ((element - lens->left + 1) * MIN((size_t)lens->area.width, lens->width) - 1) /
-           lens->width;
+    return (int)((2 * bin + 1) * (size_t)plot->lens->area.width / (2 * plot->lens->across.bins));
 }
 
 /* Between the middles of two bins, the line runs straight. */
@@ -57,7 +44,7 @@ static struct stroke stroke_at(const struct plot *plot, int column)
     size_t next = column > middle ? at + 1 : at - 1;
     if (bin->traits & TRAIT_FINITE && column == middle)
         return (struct stroke){level_of(plot, bin->min), level_of(plot, bin->max), bin};
-    if (next >= plot->bin_count || !(bin->traits & plot->bins[next].traits & TRAIT_FINITE))
+    if (next >= plot->lens->across.bins || !(bin->traits & plot->bins[next].traits & TRAIT_FINITE))
         return (struct stroke){1, 0, bin};
     double way = (double)(column - middle) / (middle_of(plot, next) - middle);
     int level = level_of(plot, range_value((struct range){bin->mean, plot->bins[next].mean}, way));
@@ -113,9 +100,9 @@ static void draw_points(const struct plot *plot)
 {
     const struct table *table = plot->scene->table;
     const struct rect area = plot->lens->area;
-    int room = area.width / (int)plot->bin_count;
+    int room = area.width / (int)plot->lens->across.bins;
     bool has_values = room > 2 && room > MIN(table_widest_cell(table), 6) && area.height > 2;
-    for (size_t at = 0; at < plot->bin_count; at++) {
+    for (size_t at = 0; at < plot->lens->across.bins; at++) {
         const struct bin *bin = &plot->bins[at];
         int x = area.x + middle_of(plot, at);
         int line = area.height - 1 - level_of(plot, bin->mean) / 2;
@@ -125,7 +112,7 @@ static void draw_points(const struct plot *plot)
             pen_write(&pen, bin->traits & TRAIT_CHANGED ? STYLE_HEADING : STYLE_DIM, "●");
         if (has_values && bin->traits & TRAIT_FINITE) {
             struct label text = table_cell_text(
-                table, (plot->lens->left + at) * table->lanes + picture_lane(plot->scene),
+                table, (plot->lens->across.start + at) * table->lanes + picture_lane(plot->scene),
                 room - 1);
             pen = pen_on(area, line ? line - 1 : 1);
             pen.x =
@@ -144,14 +131,14 @@ static void draw_ruler(const struct plot *plot)
     const struct scene *scene = plot->scene;
     const struct lens *lens = plot->lens;
     struct pen pen = pen_on(scene->area, lens->area.height);
-    size_t end = lens->left + lens->width;
+    size_t end = lens->across.start + lens->across.length;
     int widest = text_width(label_format("%zu", end - 1).text);
-    size_t step = round_step((double)lens->width * (widest + 2) / lens->area.width,
+    size_t step = round_step((double)lens->across.length * (widest + 2) / lens->area.width,
                              scene->table->contents.buffer->count);
-    int cursor =
-        lens->area.x + middle_of(plot, bin_of(lens, scene->view->cursor / scene->table->lanes));
-    for (size_t at = size_round_up(lens->left, step); at < end; at += step)
-        axis_label(&pen, lens->area.x + middle_of(plot, bin_of(lens, at)),
+    int cursor = lens->area.x +
+                 middle_of(plot, cut_bin(&lens->across, scene->view->cursor / scene->table->lanes));
+    for (size_t at = size_round_up(lens->across.start, step); at < end; at += step)
+        axis_label(&pen, lens->area.x + middle_of(plot, cut_bin(&lens->across, at)),
                    label_format("%zu", at).text, scene->panel->has_focus ? cursor : -1);
     axis_cursor(scene, pen, cursor);
 }
@@ -171,7 +158,7 @@ static void draw_cursor(const struct plot *plot)
 {
     struct buffer_view *view = plot->scene->view;
     const struct table *table = plot->scene->table;
-    size_t at = bin_of(plot->lens, view->cursor / table->lanes);
+    size_t at = cut_bin(&plot->lens->across, view->cursor / table->lanes);
     size_t notable = view->is_aiming ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
     if (notable != NO_ELEMENT)
         table_go(view, table, notable);
@@ -191,8 +178,9 @@ static void fit(struct lens *lens, size_t count, size_t cursor)
     for (; steps < lens->closeness && length > FEWEST; steps++)
         length = MAX(round_step((double)length / 3, 1), FEWEST);
     lens->closeness = steps;
-    lens->left = window_follow(lens->left, lens->width, length, count, cursor);
-    lens->width = length;
+    lens->across.start =
+        window_follow(lens->across.start, lens->across.length, length, count, cursor);
+    lens->across.length = length;
 }
 
 static void draw(struct scene *scene)
@@ -202,16 +190,18 @@ static void draw(struct scene *scene)
     struct lens *lens = &scene->view->plot;
     struct series series = table_series(table, picture_lane(scene));
     fit(lens, buffer->count, scene->view->cursor / table->lanes);
-    struct plot plot = {scene, lens,
-                        picture_range_within(scene, series.component, lens->left, lens->width)};
+    struct plot plot = {
+        scene, lens,
+        picture_range_within(scene, series.component, lens->across.start, lens->across.length)};
     /* Room for the usual labels keeps the chart still while its range changes. */
     lens->area = chart_axes(scene->area, plot.range, picture_is_whole(scene),
                             scene->area.width > 30 ? 5 : 0);
     if (rect_is_empty(lens->area))
         return;
-    struct grid grid = grid_along(buffer->count, lens->left, lens->width, (size_t)lens->area.width);
+    struct grid grid = grid_along(buffer->count, lens->across.start, lens->across.length,
+                                  (size_t)lens->area.width);
     plot.bins = survey_reduce(scene->view->survey, &series, &grid)->bins;
-    plot.bin_count = grid.columns;
+    lens->across = grid.across;
     survey_hurry(scene->view->survey);
     draw_cursor(&plot);
     draw_line(&plot);
@@ -226,11 +216,13 @@ static void move(struct buffer_view *view, const struct table *table, enum actio
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
     if (rect_is_empty(lens->area))
         return;
-    size_t distance =
-        motion == ACTION_UP || motion == ACTION_DOWN ? MAX(lens->width / 8, 1) : lens->width;
+    size_t distance = motion == ACTION_UP || motion == ACTION_DOWN ? MAX(lens->across.length / 8, 1)
+                                                                   : lens->across.length;
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT) {
-        size_t bin = bin_of(lens, CLAMP(element, lens->left, lens->left + lens->width - 1));
-        element = forwards ? first_of(lens, bin + 1) : MAX(first_of(lens, bin), 1) - 1;
+        size_t bin = cut_bin(&lens->across, CLAMP(element, lens->across.start,
+                                                  lens->across.start + lens->across.length - 1));
+        element = forwards ? cut_position(&lens->across, bin + 1)
+                           : MAX(cut_position(&lens->across, bin), 1) - 1;
     } else {
         element = forwards ? element + distance : element - MIN(distance, element);
     }
@@ -245,7 +237,7 @@ static void click(struct buffer_view *view, const struct table *table, int x, in
         return;
     size_t width = (size_t)lens->area.width;
     table_go(view, table,
-             first_of(lens, (size_t)(x - lens->area.x) * MIN(width, lens->width) / width));
+             cut_position(&lens->across, (size_t)(x - lens->area.x) * lens->across.bins / width));
     view->is_aiming = true;
 }
 

@@ -94,7 +94,7 @@ const struct reduction *survey_reduce(struct survey *survey, const struct series
 {
     enum need need;
     struct job *job = claim(survey, series, subject_of(series, grid, sizeof *grid),
-                            grid->width * grid->height, &need);
+                            grid->across.length * grid->down.length, &need);
     job->is_tally = false;
     if (need == NEED_START)
         reduction_start(&job->reduction, series, grid);
