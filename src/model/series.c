@@ -12,6 +12,12 @@ static bool is_pending(const struct series *series, size_t element)
     return !is_written(series, element) && series->owners[element] != OWNER_NONE;
 }
 
+static bool has_changed(const struct series *series, size_t element)
+{
+    return series->owners ? is_written(series, element)
+                          : contents_element_changed(&series->contents, element);
+}
+
 double series_value(const struct series *series, size_t element)
 {
     const void *values = is_pending(series, element) ? series->contents.before : series->values;
@@ -45,10 +51,23 @@ size_t series_next_changed(const struct series *series, size_t first, size_t end
         return first;
     if (!series->owners && is_untouched(series, series->contents.before, first, end))
         return end;
-    while (first < end && !(series->owners ? is_written(series, first)
-                                           : contents_element_changed(&series->contents, first)))
+    while (first < end && !has_changed(series, first))
         first++;
     return first;
+}
+
+void series_changes(const struct series *series, size_t first, size_t count, bool *changed)
+{
+    const struct type *type = &series->contents.buffer->type;
+    const char *before = (const char *)series->contents.before + first * type->size;
+    const char *after = (const char *)series->contents.after + first * type->size;
+    /* The usual size is worth a loop of its own, in which memcmp is one instruction. */
+    bool is_usual =
+        series->tells_changes && !series->owners && type->size == 4 && type_is_packed(type);
+    for (size_t i = 0; is_usual && i < count; i++)
+        changed[i] = memcmp(before + 4 * i, after + 4 * i, 4) != 0;
+    for (size_t i = 0; !is_usual && i < count; i++)
+        changed[i] = !series->tells_changes || has_changed(series, first + i);
 }
 
 size_t series_next_mismatch(const struct series *series, size_t first, size_t end)

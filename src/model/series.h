@@ -29,6 +29,9 @@ struct series {
 void series_load(const struct series *series, size_t first, size_t count, struct span *span);
 double series_value(const struct series *series, size_t element);
 
+/* Says for each of `count` elements whether it changed. */
+void series_changes(const struct series *series, size_t first, size_t count, bool *changed);
+
 /* Each gives the first such element of [first, end), or else `end`. */
 size_t series_next_changed(const struct series *series, size_t first, size_t end);
 size_t series_next_mismatch(const struct series *series, size_t first, size_t end);

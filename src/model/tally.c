@@ -51,9 +51,10 @@ static void count_stretch(struct tally *tally, size_t first, size_t end)
     const size_t below = tally->range.count + BAR_BELOW;
     const size_t above = tally->range.count + BAR_ABOVE;
     struct span span;
-    size_t changed = series_next_changed(series, first, end);
+    bool changed[SPAN_LENGTH];
     size_t wrong = series_next_mismatch(series, first, end);
     series_load(series, first, end - first, &span);
+    series_changes(series, first, end - first, changed);
     for (size_t i = first; i < end; i++) {
         double value = span.reals[i - first];
         size_t at = bar_for(&tally->range, value);
@@ -64,10 +65,9 @@ static void count_stretch(struct tally *tally, size_t first, size_t end)
             bar->element = i;
             bar->value = value;
         }
-        bar->unchanged += i != changed;
+        bar->unchanged += !changed[i - first];
         bar->mismatches += i == wrong;
-        if (i == changed)
-            changed = series_next_changed(series, i + 1, end);
+
         if (i == wrong)
             wrong = series_next_mismatch(series, i + 1, end);
     }

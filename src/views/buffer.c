@@ -184,9 +184,11 @@ static void refine(void *context)
     bool has_more = survey_work(app->buffer.survey, table.serial);
     if (has_more)
         loop_after(app->loop, 0, refine, app);
-    if (!has_more || (clock_now() - app->last_drawn > REFINING_INTERVAL &&
-                      app->arrangement.is_on_top[PANE_BUFFER]))
+    if (!has_more)
         app_changed(app);
+    else if (app->arrangement.is_on_top[PANE_BUFFER] &&
+             clock_now() - app->last_drawn > REFINING_INTERVAL)
+        app->is_dirty = true;
 }
 
 static void keep_refining(struct app *app, struct pen *remark)

@@ -66,15 +66,17 @@ static void draw_stroke(const struct plot *plot, int column, struct stroke strok
     const struct rect area = plot->lens->area;
     const struct bin *bin = stroke.bin;
     bool is_changed = bin->traits & TRAIT_CHANGED;
-    /* A wide spread is a lighter band, with the mean running through it. */
-    bool is_band = level_of(plot, bin->max) - level_of(plot, bin->min) > area.height / 2 + 2;
+    /* A spread to both sides is a lighter band with the mean running through it; a spike is solid.
+     */
+    int mean = level_of(plot, bin->mean);
+    bool is_band = MIN(level_of(plot, bin->max) - mean, mean - level_of(plot, bin->min)) >= 2;
     for (int line = stroke.low / 2; stroke.low <= stroke.high && line <= stroke.high / 2; line++) {
         struct pen pen = pen_on(area, area.height - 1 - line);
         int halves = (stroke.low <= 2 * line) + 2 * (stroke.high > 2 * line);
         pen.x += column;
         if (!is_changed)
             pen_write(&pen, STYLE_DIM, halves == 3 ? ":" : terminal_has_unicode() ? "·" : ".");
-        else if (is_band && line != level_of(plot, bin->mean) / 2)
+        else if (is_band && line != mean / 2)
             pen_write(&pen, STYLE_PLOT, terminal_has_unicode() ? "▒" : "|");
         else
             pen_write(&pen, STYLE_PLOT, signs[terminal_has_unicode()][halves]);
