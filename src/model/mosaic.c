@@ -26,8 +26,8 @@ struct mosaic mosaic_of_shape(const struct shape *shape)
     if (extent[2] == 1)
         return mosaic_of_rows(count, extent[0]);
     double best = sqrt(WIDTH_PER_HEIGHT * (double)(extent[2] * extent[1]) / (double)extent[0]);
-    size_t down = (extent[2] - 1) / CLAMP((size_t)ceil(best), 1, extent[2]) + 1;
-    size_t across = (extent[2] - 1) / down + 1;
+    size_t down = (size_t)ceil((double)extent[2] / ceil(best));
+    size_t across = (size_t)ceil((double)extent[2] / (double)down);
     size_t gap = MAX(MIN(extent[0], extent[1]) / 6, 1);
     return (struct mosaic){count,
                            across * (extent[0] + gap) - gap,

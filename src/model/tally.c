@@ -29,7 +29,7 @@ void tally_renew(struct tally *tally, const struct series *series)
     /* Steps of the golden ratio spread evenly at every stage, and these reach each stretch once. */
     tally->stride = (size_t)((double)tally->stretches * 0.6180339887) + 1;
     while (common_divisor(tally->stride, tally->stretches) != 1)
-        tally->stride++;
+        tally->stride--;
     memset(tally->counting, 0, (tally->range.count + EXTRA_BARS) * sizeof *tally->counting);
 }
 
@@ -80,7 +80,8 @@ bool tally_advance(struct tally *tally, size_t effort)
     for (size_t spent = 0; spent < effort && tally->counted < count; spent += SPAN_LENGTH) {
         count_stretch(tally, tally->next * SPAN_LENGTH,
                       MIN((tally->next + 1) * SPAN_LENGTH, count));
-        tally->next = (tally->next + tally->stride) % tally->stretches;
+        tally->next += tally->stride;
+        tally->next -= tally->next >= tally->stretches ? tally->stretches : 0;
     }
     if (tally->counted < count && tally->keeps_bars)
         return false;

@@ -13,7 +13,7 @@ struct scale {
 
 static size_t divide_up(size_t a, size_t b)
 {
-    return (a + b - 1) / b;
+    return b > 1 ? (a + b - 1) / b : a;
 }
 
 /* An odd number of pixels ends in the middle of a character, which not every terminal can show. */

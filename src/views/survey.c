@@ -51,8 +51,12 @@ void survey_begin_frame(struct survey *survey, uint64_t outcome)
 static uint64_t subject_of(const struct series *series, const void *part, size_t part_size)
 {
     const struct contents_view *contents = &series->contents;
-    const uint64_t facts[] = {series->component, series->values == contents->after,
-                              series->values == contents->before, contents->buffer->count};
+    const uint64_t facts[] = {series->component,
+                              series->values == contents->after,
+                              series->values == contents->before,
+                              contents->buffer->count,
+                              series->tells_changes,
+                              series->tells_mismatches};
     uint64_t hash = str_hash(0, contents->buffer->name, strlen(contents->buffer->name));
     return str_hash(str_hash(hash, facts, sizeof facts), part, part_size) | 1;
 }
@@ -64,8 +68,7 @@ static struct job *claim(struct survey *survey, const struct series *series, uin
                          size_t size, enum need *need)
 {
     enum { MOST_BEHIND = 3 };
-    const uint64_t facts[] = {survey->outcome, (uintptr_t)series->owners, series->owners_shown,
-                              series->tells_changes, series->tells_mismatches};
+    const uint64_t facts[] = {survey->outcome, (uintptr_t)series->owners, series->owners_shown};
     uint64_t version = str_hash(0, facts, sizeof facts);
     struct job *job = &survey->jobs[0];
     for (size_t i = 1; i < JOBS && job->subject != subject; i++) {

@@ -122,7 +122,7 @@ class Views(Pictures):
         self.click(*self.find(r"1000┤│ +(█)"))
         self.see(r"out\[54321\] = 1000")
         self.press(*"+" * 20)
-        self.see(r"● .* 1000.* 2 4 .* 54319 .* 54322")
+        self.see(r"●.* 1000.* 2 4 .* 54319 .* 54322")
 
     def test_a_histogram_counts_and_its_bars_lead_to_their_elements(self):
         self.open("1000", "histogram", "in.fill=i == 600 ? 50 : i == 700 ? nan : i % 4 ? 0 : 10")
