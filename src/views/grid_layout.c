@@ -13,7 +13,7 @@ struct scale {
 
 static size_t divide_up(size_t a, size_t b)
 {
-    return b > 1 ? (a + b - 1) / b : a;
+    return (a + b - 1) / b;
 }
 
 /* An odd number of pixels ends in the middle of a character, which not every terminal can show. */
@@ -54,7 +54,9 @@ static struct scale zoomed_scale(struct lens *lens, const struct mosaic *mosaic,
 static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
 {
     enum { THINNEST = 8 };
-    return MIN(shrink, MAX(extent / THINNEST, divide_up(extent, (size_t)pixels)));
+    size_t enough = MAX(extent / THINNEST, divide_up(extent, (size_t)pixels));
+    size_t least = MIN(shrink, enough);
+    return least ? least : 1;
 }
 
 /* Scrolls along one axis, by whole bins so that they keep their elements. */
