@@ -82,6 +82,7 @@ libcore_a_SOURCES = \
 	src/model/clerror.h \
 	src/model/contents.c \
 	src/model/contents.h \
+	src/model/cut.h \
 	src/model/device.c \
 	src/model/device.h \
 	src/model/diagnose.c \
@@ -112,6 +113,8 @@ libcore_a_SOURCES = \
 	src/model/lesson_text.h \
 	src/model/lexer.c \
 	src/model/lexer.h \
+	src/model/mosaic.c \
+	src/model/mosaic.h \
 	src/model/number.c \
 	src/model/number.h \
 	src/model/oclgrind.c \
@@ -133,6 +136,8 @@ libcore_a_SOURCES = \
 	src/model/property.c \
 	src/model/property.h \
 	src/model/property_table.c \
+	src/model/reduce.c \
+	src/model/reduce.h \
 	src/model/repair.c \
 	src/model/repair.h \
 	src/model/resolve.c \
@@ -143,6 +148,8 @@ libcore_a_SOURCES = \
 	src/model/resolver.h \
 	src/model/result.c \
 	src/model/result.h \
+	src/model/series.c \
+	src/model/series.h \
 	src/model/sheet.c \
 	src/model/sheet.h \
 	src/model/sides.c \
@@ -157,6 +164,8 @@ libcore_a_SOURCES = \
 	src/model/summary.h \
 	src/model/suspect.c \
 	src/model/suspect.h \
+	src/model/tally.c \
+	src/model/tally.h \
 	src/model/timing.c \
 	src/model/timing.h \
 	src/model/type.c \
@@ -231,16 +240,21 @@ libengine_a_SOURCES = \
 libscreen_a_SOURCES = \
 	src/tui/canvas.c \
 	src/tui/canvas.h \
+	src/tui/colours.c \
+	src/tui/colours.h \
 	src/tui/field.c \
 	src/tui/field.h \
 	src/tui/keys.c \
 	src/tui/keys.h \
 	src/tui/layout.c \
 	src/tui/layout.h \
+	src/tui/pixels.c \
+	src/tui/pixels.h \
 	src/tui/scroller.c \
 	src/tui/scroller.h \
 	src/tui/terminal.c \
 	src/tui/terminal.h \
+	src/tui/terminal_colours.c \
 	src/tui/theme.c \
 	src/tui/theme.h \
 	src/views/actions.c \
@@ -251,6 +265,8 @@ libscreen_a_SOURCES = \
 	src/views/bench.c \
 	src/views/buffer.c \
 	src/views/buffer.h \
+	src/views/buffer_keys.c \
+	src/views/buffer_open.c \
 	src/views/chrome.c \
 	src/views/commands.c \
 	src/views/devices.c \
@@ -260,13 +276,23 @@ libscreen_a_SOURCES = \
 	src/views/documents.c \
 	src/views/explorer.c \
 	src/views/form.c \
+	src/views/grid.c \
+	src/views/grid.h \
+	src/views/grid_layout.c \
+	src/views/histogram.c \
 	src/views/kernels.c \
+	src/views/legend.c \
 	src/views/log.c \
 	src/views/output.c \
+	src/views/picture.c \
+	src/views/picture.h \
+	src/views/plot.c \
 	src/views/properties.c \
 	src/views/roofline.c \
 	src/views/roofline.h \
 	src/views/source.c \
+	src/views/survey.c \
+	src/views/survey.h \
 	src/views/sweep.c \
 	src/views/table.c \
 	src/views/table.h \
@@ -413,7 +439,6 @@ nobase_dist_pkgdata_DATA = \
 	themes/default.ini \
 	themes/light.ini
 
-include $(srcdir)/pictures.am
 
 # In a build tree, the data is found beside the program.
 all-local:
@@ -473,6 +498,11 @@ UNIT_TESTS += tests/unit/test_lesson
 tests_unit_test_lesson_SOURCES = tests/unit/chance.c tests/unit/test_lesson.c
 tests_unit_test_lesson_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_lesson_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
+
+UNIT_TESTS += tests/unit/test_pictures
+tests_unit_test_pictures_SOURCES = tests/unit/chance.c tests/unit/test_pictures.c
+tests_unit_test_pictures_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_pictures_LDADD = libscreen.a $(CORE_LIBS) $(CMOCKA_LIBS)
 
 # A driver with faults. It is a library, built as a program for want of libtool.
 check_PROGRAMS += tests/mock/libfaulty.so
