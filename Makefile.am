@@ -227,10 +227,14 @@ libengine_a_SOURCES = \
 	src/engine/runner_build.c \
 	src/engine/runner_parts.h \
 	src/engine/runner_run.c \
+	src/engine/study.c \
+	src/engine/study.h \
 	src/engine/sweep.c \
 	src/engine/sweep.h \
 	src/engine/system.c \
 	src/engine/system.h \
+	src/engine/tutor.c \
+	src/engine/tutor.h \
 	src/engine/worker.c \
 	src/engine/worker.h \
 	src/engine/workspace.c \
@@ -267,8 +271,10 @@ libscreen_a_SOURCES = \
 	src/views/buffer.h \
 	src/views/buffer_keys.c \
 	src/views/buffer_open.c \
+	src/views/calls.c \
 	src/views/chrome.c \
 	src/views/commands.c \
+	src/views/course.c \
 	src/views/devices.c \
 	src/views/devices.h \
 	src/views/dialog.c \
@@ -282,12 +288,17 @@ libscreen_a_SOURCES = \
 	src/views/histogram.c \
 	src/views/kernels.c \
 	src/views/legend.c \
+	src/views/lesson.c \
+	src/views/lesson.h \
 	src/views/log.c \
 	src/views/output.c \
 	src/views/picture.c \
 	src/views/picture.h \
 	src/views/plot.c \
 	src/views/properties.c \
+	src/views/range.c \
+	src/views/range.h \
+	src/views/range_map.c \
 	src/views/roofline.c \
 	src/views/roofline.h \
 	src/views/source.c \
@@ -439,6 +450,8 @@ nobase_dist_pkgdata_DATA = \
 	themes/default.ini \
 	themes/light.ini
 
+
+include $(srcdir)/terminals.am
 
 # In a build tree, the data is found beside the program.
 all-local:

@@ -49,6 +49,7 @@ static void gather_findings(struct workspace *workspace)
 static void start(struct workspace *workspace, bool build_only, bool force_build)
 {
     struct run_options options = workspace->options;
+    workspace_end_study(workspace);
     options.build_only = build_only;
     options.force_build = force_build;
     options.settings.wants_preview = workspace->is_stale;
@@ -133,8 +134,30 @@ static void on_inspection(void *context)
     notify(workspace);
 }
 
+bool workspace_end_study(struct workspace *workspace)
+{
+    bool had_one = workspace->study;
+    study_free(workspace->study);
+    workspace->study = NULL;
+    return had_one;
+}
+
+struct study *workspace_study(struct workspace *workspace, size_t step)
+{
+    if (workspace->study && workspace->study->step == step)
+        return workspace->study;
+    workspace_end_study(workspace);
+    workspace->is_live = false;
+    if (step < workspace->plan.step_count)
+        workspace->study = study_open(workspace->inventory, workspace->runner->device,
+                                      &workspace->experiment, &workspace->plan, step,
+                                      &workspace->options, workspace->changed, workspace->context);
+    return workspace->study;
+}
+
 static void drop_inspections(struct workspace *workspace)
 {
+    workspace_end_study(workspace);
     checker_free(workspace->checker);
     comparison_free(workspace->comparison);
     sweep_free(workspace->sweep);
@@ -360,6 +383,7 @@ bool workspace_cancel(struct workspace *workspace)
 {
     bool was_running = workspace->runner && workspace->runner->busy;
     bool was_working = was_running || workspace->is_live || is_inspecting(workspace);
+    was_working |= workspace_end_study(workspace);
     if (workspace->sweep)
         sweep_stop(workspace->sweep);
     if (is_inspecting(workspace))
@@ -382,6 +406,8 @@ const char *workspace_activity(struct pool *pool, const struct workspace *worksp
         return pool_format(pool, "running on device %zu of %zu",
                            MAX(workspace->comparison->runner_count, 1),
                            workspace->inventory->devices.count);
+    if (workspace->study && workspace->study->runner->busy)
+        return "running work-groups";
     if (!runner || !runner->busy)
         return NULL;
     const struct progress *progress = &runner->progress;
@@ -396,13 +422,16 @@ const char *workspace_activity(struct pool *pool, const struct workspace *worksp
 const struct outcome *workspace_buffers(const struct workspace *workspace)
 {
     const struct runner *runner = workspace->runner;
+    if (workspace->study && study_outcome(workspace->study))
+        return study_outcome(workspace->study);
     return !runner ? NULL : runner_preview(runner) ? runner_preview(runner) : runner->outcome;
 }
 
 bool workspace_buffers_are_stale(const struct workspace *workspace)
 {
     const struct runner *runner = workspace->runner;
-    return workspace->is_stale && !(runner && runner_preview(runner) && !runner->superseded);
+    return workspace->is_stale && !(workspace->study && study_outcome(workspace->study)) &&
+           !(runner && runner_preview(runner) && !runner->superseded);
 }
 
 bool workspace_is_edited(const struct workspace *workspace)

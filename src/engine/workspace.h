@@ -5,6 +5,7 @@
 
 #include "engine/checker.h"
 #include "engine/comparison.h"
+#include "engine/study.h"
 #include "engine/sweep.h"
 
 enum { WORKSPACE_UNDO_DEPTH = 200, WORKSPACE_TREND_LENGTH = 120, WORKSPACE_MARKED_STEPS = 32 };
@@ -43,6 +44,7 @@ struct workspace {
     struct checker *checker;  /* NULL unless this experiment was checked */
     struct comparison *comparison; /* likewise */
     struct sweep *sweep;           /* likewise */
+    struct study *study;           /* likewise */
     struct marks latest, previous, pinned;
     struct trend trends[WORKSPACE_MARKED_STEPS]; /* of the first steps of the last run */
     size_t runs;                                 /* since the last change */
@@ -91,6 +93,11 @@ void workspace_check(struct workspace *workspace);
 void workspace_compare(struct workspace *workspace);
 
 void workspace_sweep(struct workspace *workspace, const struct strings *over);
+/* The study of that step, begun if there is none. Its buffers show until it ends, as it does with
+ * any edit or run. NULL without a plan. */
+struct study *workspace_study(struct workspace *workspace, size_t step);
+/* Returns whether there was one. */
+bool workspace_end_study(struct workspace *workspace);
 void workspace_toggle_pin(struct workspace *workspace);
 
 /* The step's time in the pinned run, or else before the last edit; NULL if there is neither. */

@@ -109,7 +109,7 @@ bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct find
     struct shape grid = groups_grid(&step->range.global, &step->group);
     if (wish->scope != GROUPS_EACH && !has_group(step, &grid, wish, findings))
         return false;
-    if (shape_count(&grid) >= SEVERAL_WRITERS - 1)
+    if (shape_count(&grid) >= OWNER_SEVERAL - 1)
         return findings_refuse(findings, NOWHERE, "'%s' has too many work-groups to number them",
                                plan_step_name(step));
     if (!step->range.local.rank)
@@ -139,7 +139,5 @@ bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct find
 const uint32_t *groups_writers(const struct plan *plan, const struct plan_buffer *buffer,
                                const char *memory)
 {
-    return plan->groups.finds_writers && plan_buffer_is_output(buffer)
-               ? (const uint32_t *)(memory + buffer->writers_at)
-               : NULL;
+    return plan_has_writers(plan, buffer) ? (const uint32_t *)(memory + buffer->writers_at) : NULL;
 }

@@ -5,8 +5,9 @@
 #include "model/finding.h"
 #include "model/plan.h"
 
-/* A cell's writer is 0 for none, this for several, or else its group's number plus 1. */
-#define SEVERAL_WRITERS UINT32_MAX
+/* An element's owner is the number of the work-group that wrote it plus 1, or one of these. */
+#define OWNER_NONE UINT32_C(0)
+#define OWNER_SEVERAL UINT32_MAX
 
 /* How many groups there are along each axis; a group that is cut short counts. */
 struct shape groups_grid(const struct shape *global, const struct shape *local);

@@ -199,6 +199,18 @@ bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer)
     return is_zero;
 }
 
+bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer)
+{
+    const struct plan_step *step =
+        plan->groups.finds_writers ? &plan->steps[plan->step_count - 1] : NULL;
+    for (size_t i = 0; step && i < step->binding_count; i++) {
+        if (argument_takes_buffer(step->bindings[i].kind) &&
+            &plan->buffers[step->bindings[i].buffer] == buffer)
+            return plan_buffer_is_output(buffer);
+    }
+    return false;
+}
+
 static size_t reserve(size_t *size, size_t bytes)
 {
     enum { LARGEST_PAGE = 1 << 16 };
@@ -222,7 +234,7 @@ void plan_lay_out(struct plan *plan)
         buffer->before_at = reserve(size, is_zero ? 0 : bytes);
         buffer->after_at = reserve(size, plan_buffer_is_output(buffer) ? bytes : 0);
         buffer->expected_at = reserve(size, plan_buffer_has_expect(buffer) ? bytes : 0);
-        bool has_writers = plan->groups.finds_writers && plan_buffer_is_output(buffer);
+        bool has_writers = plan_has_writers(plan, buffer);
         buffer->writers_at =
             reserve(size, has_writers ? size_multiply(buffer->count, sizeof(uint32_t)) : 0);
         buffer->unit_at = i * sizeof(double);

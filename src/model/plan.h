@@ -159,6 +159,9 @@ bool plan_buffer_is_output(const struct plan_buffer *buffer);
 bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer);
 bool plan_buffer_has_expect(const struct plan_buffer *buffer);
 
+/* Whether the plan finds writers, and its last step can write the buffer. */
+bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer);
+
 /* Orders the buffers so that each fill reads only earlier ones, and returns how many could be
  * placed. If that is not all, the next entry of `order` names one that could not. */
 size_t plan_fill_order(const struct plan *plan, size_t *order);

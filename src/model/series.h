@@ -3,11 +3,8 @@
 #define CLEXPLORE_MODEL_SERIES_H
 
 #include "model/contents.h"
+#include "model/groups.h"
 #include "model/span.h"
-
-/* An element's owner is the number of the work-group that wrote it plus 1, or one of these. */
-#define OWNER_NONE UINT32_C(0)
-#define OWNER_SEVERAL UINT32_MAX
 
 /* Whether an element has been written once the groups with owners up to `shown` have run. */
 static inline bool owner_has_run(uint32_t owner, uint32_t shown)

@@ -16,25 +16,25 @@ struct range {
     size_t count;
 };
 
-struct tally {
+struct hits {
     size_t count, first;
 };
 
 /* The part of a buffer that one thread takes at a time. */
 struct slice {
     struct range range;
-    struct tally changed, mismatches, not_finite;
+    struct hits changed, mismatches, not_finite;
 };
 
-struct survey {
+struct job {
     const struct contents_view *view;
     struct slice *slices;
 };
 
-static void tally_add(struct tally *tally, struct tally more)
+static void hits_add(struct hits *hits, struct hits more)
 {
-    tally->first = tally->count ? tally->first : more.first;
-    tally->count += more.count;
+    hits->first = hits->count ? hits->first : more.first;
+    hits->count += more.count;
 }
 
 static void range_add(struct range *range, struct range more)
@@ -127,25 +127,25 @@ static struct range measure_with_care(const struct contents_view *view, size_t f
 }
 
 /* No element can pass `test` where it equals `reference` bit for bit. */
-static struct tally count_elements(const struct contents_view *view, const char *reference,
-                                   bool (*test)(const struct contents_view *, size_t), size_t first,
-                                   size_t count)
+static struct hits count_elements(const struct contents_view *view, const char *reference,
+                                  bool (*test)(const struct contents_view *, size_t), size_t first,
+                                  size_t count)
 {
     const size_t size = view->buffer->type.size;
-    struct tally tally = {0};
+    struct hits hits = {0};
     if (reference == view->after ||
         memcmp(reference + first * size, (const char *)view->after + first * size, count * size) ==
             0)
-        return tally;
+        return hits;
     for (size_t i = first; i < first + count; i++) {
         if (test(view, i))
-            tally_add(&tally, (struct tally){1, i});
+            hits_add(&hits, (struct hits){1, i});
     }
-    return tally;
+    return hits;
 }
 
 /* Elements without padding are compared as words, a whole span at once. */
-static struct tally count_changed(const struct contents_view *view, size_t first, size_t count)
+static struct hits count_changed(const struct contents_view *view, size_t first, size_t count)
 {
     const struct type *type = &view->buffer->type;
     const size_t words = type->size / sizeof(uint32_t);
@@ -162,13 +162,13 @@ static struct tally count_changed(const struct contents_view *view, size_t first
     size_t word = 0;
     while (changed && word < SPAN_LENGTH * words - 1 && before[word] == after[word])
         word++;
-    return (struct tally){changed, first + word / words};
+    return (struct hits){changed, first + word / words};
 }
 
-static void survey_slice(void *context, size_t index)
+static void summarise_slice(void *context, size_t index)
 {
-    const struct survey *survey = context;
-    const struct contents_view *view = survey->view;
+    const struct job *job = context;
+    const struct contents_view *view = job->view;
     struct slice slice = {0};
     size_t end = MIN((index + 1) * SLICE, view->buffer->count);
     for (size_t first = index * SLICE; first < end; first += SPAN_LENGTH) {
@@ -179,30 +179,30 @@ static void survey_slice(void *context, size_t index)
             is_finite = measure(view, c, first, count, &range);
         range_add(&slice.range, is_finite ? range : measure_with_care(view, first, count));
         if (!is_finite)
-            tally_add(&slice.not_finite,
-                      count_elements(view, view->before, contents_element_became_not_finite, first,
-                                     count));
-        tally_add(&slice.changed, count_changed(view, first, count));
+            hits_add(&slice.not_finite,
+                     count_elements(view, view->before, contents_element_became_not_finite, first,
+                                    count));
+        hits_add(&slice.changed, count_changed(view, first, count));
         if (plan_buffer_has_expect(view->buffer))
-            tally_add(&slice.mismatches, count_elements(view, view->expected,
-                                                        contents_element_mismatch, first, count));
+            hits_add(&slice.mismatches,
+                     count_elements(view, view->expected, contents_element_mismatch, first, count));
     }
-    survey->slices[index] = slice;
+    job->slices[index] = slice;
 }
 
 struct summary summary_of(const struct contents_view *view)
 {
     size_t count = (view->buffer->count + SLICE - 1) / SLICE;
-    struct survey survey = {view, xcalloc(count, sizeof *survey.slices)};
+    struct job job = {view, xcalloc(count, sizeof *job.slices)};
     struct slice all = {.range = {number_real(NAN), number_real(NAN), 0, 0}};
-    parallel_for(count, survey_slice, &survey);
+    parallel_for(count, summarise_slice, &job);
     for (size_t i = 0; i < count; i++) {
-        range_add(&all.range, survey.slices[i].range);
-        tally_add(&all.changed, survey.slices[i].changed);
-        tally_add(&all.mismatches, survey.slices[i].mismatches);
-        tally_add(&all.not_finite, survey.slices[i].not_finite);
+        range_add(&all.range, job.slices[i].range);
+        hits_add(&all.changed, job.slices[i].changed);
+        hits_add(&all.mismatches, job.slices[i].mismatches);
+        hits_add(&all.not_finite, job.slices[i].not_finite);
     }
-    free(survey.slices);
+    free(job.slices);
     return (struct summary){
         .changed = all.changed.count,
         .first_changed = all.changed.first,

@@ -213,7 +213,7 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE(wire, plan->groups.first);
     WIRE(wire, plan->groups.count);
     wire_bool(wire, &plan->groups.finds_writers);
-    if (wire->reading)
+    if (wire->reading && !wire->failed)
         plan_lay_out(plan);
 }
 

@@ -12,7 +12,7 @@ enum { TAB_STOP = 4 };
 /* Each sign that the screens use, followed by its stand-in where there is only ASCII. */
 static const char ascii_twins[] =
     "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-"
-    "∞I┤+┴+≈~–-▲^";
+    "◂<∞I┤+┴+≈~–-▲^";
 
 static struct {
     int x, y;

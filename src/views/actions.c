@@ -4,8 +4,10 @@
 #define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR) | IN(BENCH))
 #define KERNELS (IN(LIBRARY) | IN(PREVIEW))
 #define WORKBENCH                                                                                  \
-    (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(SWEEP))
-#define EVERYWHERE (DEVICES | KERNELS | WORKBENCH)
+    (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(RANGE) |          \
+     IN(CALLS) | IN(SWEEP) | IN(LESSON))
+#define LESSONS (IN(COURSE) | IN(ABOUT))
+#define EVERYWHERE (DEVICES | KERNELS | WORKBENCH | LESSONS)
 
 /* clang-format off */
 const struct key_binding key_bindings[] = {
@@ -44,10 +46,32 @@ const struct key_binding key_bindings[] = {
     {ACTION_PIN, {'p'}, IN(TIMING), 8, "pin", "compare later runs with this one, or stop doing so"},
     {ACTION_OPEN, {INPUT_ENTER}, IN(SWEEP), 9, "adopt", "adopt the fastest variant"},
 
+    {ACTION_OPEN, {INPUT_ENTER}, IN(RANGE), 9, "group alone", "run this work-group alone, and see what it writes"},
+    {ACTION_NEXT_GROUP, {'.', '>'}, IN(RANGE), 9, "step", "run the groups one after another: the next"},
+    {ACTION_PREVIOUS_GROUP, {',', '<'}, IN(RANGE), 0, "step back", "go back by one group"},
+    {ACTION_PLAY, {'p'}, IN(RANGE), 9, "play", "play through the groups, or pause"},
+    {ACTION_COLOUR_GROUPS, {'o'}, IN(RANGE), 9, "owners", "colour each cell by the group that wrote it"},
+    {ACTION_CLOSER, {'+', '='}, IN(RANGE), 4, "items", "a cell for each work-item"},
+    {ACTION_FARTHER, {'-'}, IN(RANGE), 4, "groups", "a cell for each work-group"},
+    {ACTION_NEXT_STEP, {'n'}, IN(RANGE), 2, "kernel", "the range of the experiment's next step"},
+    {ACTION_OWN_CALLS, {'o'}, IN(CALLS), 8, "our own", "the calls that only serve clexplore's checks, and back"},
+    {ACTION_EXPORT, {'X'}, IN(CALLS), 9, "export", "write this run as a stand-alone C program"},
+    {ACTION_EDIT, {'e', INPUT_ENTER}, IN(LESSON), 9, "edit", "open your copy in $VISUAL or $EDITOR; saving checks it"},
+    {ACTION_HINT, {'H'}, IN(LESSON), 9, "hint", "the next hint, and after the last a solution"},
+    {ACTION_NEXT_LESSON, {'N'}, IN(LESSON), 9, "next lesson", "open the next lesson"},
+    {ACTION_OPEN, {INPUT_ENTER}, LESSONS, 9, "open", "open your copy of this lesson on the workbench"},
+
     {ACTION_RUN, {'r'}, WORKBENCH, 9, "run", "run it"},
     {ACTION_LIVE, {' '}, WORKBENCH, 8, "live", "keep running, and follow each edit"},
-    {ACTION_EDIT, {'e'}, WORKBENCH, 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it"},
-    {ACTION_VIEW, {'v'}, WORKBENCH, 5, "view", "see the buffer as a table, heat map, image, plot or histogram"},
+    {ACTION_EDIT, {'e'}, WORKBENCH & ~IN(LESSON), 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it"},
+    {ACTION_VIEW, {'v'}, IN(BUFFER), 9, "view", "see it as a table, heat map, image, plot or histogram"},
+    {ACTION_VIEW, {'v'}, WORKBENCH & ~IN(BUFFER), 5, "view", "see the buffer as a table, heat map, image, plot or histogram"},
+    {ACTION_SHOW_RANGE, {'R'}, WORKBENCH & ~IN(RANGE), 4, "range", "see the work-items and work-groups"},
+    {ACTION_SHOW_CALLS, {'C'}, WORKBENCH & ~IN(CALLS), 2, "calls", "see the host's OpenCL calls"},
+    {ACTION_EXPORT, {'X'}, WORKBENCH & ~IN(CALLS), 1, "export", "write this run as a stand-alone C program"},
+    {ACTION_SHOW_LESSON, {'L'}, WORKBENCH & ~IN(LESSON), 0, "lesson", "see the lesson's text"},
+    {ACTION_HINT, {'H'}, WORKBENCH & ~IN(LESSON), 0, "hint", "the lesson's next hint"},
+    {ACTION_NEXT_LESSON, {'N'}, WORKBENCH & ~IN(LESSON), 0, "next lesson", "open the next lesson"},
     {ACTION_NEXT_BUFFER, {']'}, WORKBENCH, 4, "buffer", "show the next buffer"},
     {ACTION_PREVIOUS_BUFFER, {'['}, WORKBENCH, 0, "buffer", "show the previous buffer"},
     {ACTION_BUILD, {'b'}, WORKBENCH, 2, "build", "build again"},
@@ -75,9 +99,10 @@ const struct key_binding key_bindings[] = {
     {ACTION_PAGE_DOWN, {INPUT_PAGE_DOWN}, EVERYWHERE, 0, "page down", "move a page down"},
     {ACTION_FIRST, {INPUT_HOME}, EVERYWHERE, 0, "first", "go to the start"},
     {ACTION_LAST, {INPUT_END, 'G'}, EVERYWHERE, 0, "last", "go to the end"},
-    {ACTION_DEVICES, {'1'}, KERNELS | WORKBENCH, 0, "devices", "go to Devices"},
-    {ACTION_KERNELS, {'2'}, WORKBENCH, 0, "kernels", "go to Kernels"},
-    {ACTION_WORKBENCH, {'3'}, DEVICES | KERNELS, 0, "workbench", "go to the Workbench"},
+    {ACTION_DEVICES, {'1'}, EVERYWHERE & ~DEVICES, 0, "devices", "go to Devices"},
+    {ACTION_KERNELS, {'2'}, WORKBENCH | LESSONS, 0, "kernels", "go to Kernels"},
+    {ACTION_WORKBENCH, {'3'}, EVERYWHERE & ~WORKBENCH, 0, "workbench", "go to the Workbench"},
+    {ACTION_LESSONS, {'4'}, EVERYWHERE & ~LESSONS, 0, "lessons", "go to Lessons"},
     {ACTION_THEME, {'T'}, EVERYWHERE, 0, "theme", "choose the colours"},
     {ACTION_REDRAW, {CONTROL('l')}, EVERYWHERE, 0, "redraw", "draw the screen again"},
     {ACTION_SUSPEND, {CONTROL('z')}, EVERYWHERE, 0, "suspend", "go to the shell; fg comes back"},

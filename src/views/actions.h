@@ -5,7 +5,7 @@
 #include "tui/keys.h"
 #include "tui/scroller.h"
 
-enum screen { SCREEN_DEVICES, SCREEN_KERNELS, SCREEN_WORKBENCH, SCREEN_COUNT };
+enum screen { SCREEN_DEVICES, SCREEN_KERNELS, SCREEN_WORKBENCH, SCREEN_LESSONS, SCREEN_COUNT };
 
 /* In the order in which Tab visits them. */
 enum pane_id {
@@ -15,13 +15,18 @@ enum pane_id {
     PANE_BENCH,
     PANE_LIBRARY,
     PANE_PREVIEW,
+    PANE_COURSE,
+    PANE_ABOUT,
     PANE_FORM,
     PANE_BUFFER,
     PANE_TIMING,
     PANE_LOG,
     PANE_SOURCE,
     PANE_OUTPUT,
+    PANE_RANGE,
+    PANE_CALLS,
     PANE_SWEEP,
+    PANE_LESSON,
     PANE_COUNT
 };
 
@@ -44,6 +49,7 @@ enum action {
     ACTION_DEVICES,
     ACTION_KERNELS,
     ACTION_WORKBENCH,
+    ACTION_LESSONS,
     ACTION_NEXT_DEVICE,
     ACTION_THEME,
     ACTION_HELP,
@@ -87,6 +93,18 @@ enum action {
     ACTION_BESIDE,
     ACTION_COLOUR_MAP,
     ACTION_COMPONENT,
+    ACTION_SHOW_RANGE,
+    ACTION_NEXT_STEP,
+    ACTION_NEXT_GROUP,
+    ACTION_PREVIOUS_GROUP,
+    ACTION_PLAY,
+    ACTION_COLOUR_GROUPS,
+    ACTION_SHOW_CALLS,
+    ACTION_OWN_CALLS,
+    ACTION_EXPORT,
+    ACTION_SHOW_LESSON,
+    ACTION_HINT,
+    ACTION_NEXT_LESSON,
 };
 
 struct key_binding {

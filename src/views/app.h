@@ -6,7 +6,7 @@
 #include "engine/bench.h"
 #include "engine/doctor.h"
 #include "engine/library.h"
-#include "engine/workspace.h"
+#include "engine/tutor.h"
 #include "model/form.h"
 #include "tui/field.h"
 #include "views/arrangement.h"
@@ -32,9 +32,10 @@ struct pane {
 };
 
 extern const struct pane tree_pane, properties_pane, doctor_pane, bench_pane, library_pane,
-    preview_pane, form_pane, buffer_pane, timing_pane, log_pane, source_pane, output_pane,
-    sweep_pane;
+    preview_pane, course_pane, about_pane, range_pane, calls_pane, lesson_pane, form_pane,
+    buffer_pane, timing_pane, log_pane, source_pane, output_pane, sweep_pane;
 extern const struct pane *const panes[PANE_COUNT];
+extern const enum pane_id home_panes[SCREEN_COUNT];
 
 /* Entries of several lines each, with a cursor on one of them. */
 struct entry_list {
@@ -91,6 +92,31 @@ struct source_view {
     unsigned column; /* to bring into view then */
 };
 
+struct range_view {
+    size_t step;
+    size_t cursor[3]; /* a work-item, without the offset */
+    enum { LEVEL_AUTOMATIC, LEVEL_ITEMS, LEVEL_GROUPS } level;
+    bool shows_groups; /* as last drawn, like the rest */
+    struct scroller columns, rows;
+    struct rect area;
+};
+
+struct calls_view {
+    struct scroller rows;
+    bool shows_ours;
+};
+
+struct course_view {
+    struct scroller list, page;
+};
+
+struct lesson_view {
+    struct scroller page;
+    enum { JUMP_NOWHERE, JUMP_TO_HINT, JUMP_TO_VERDICT } jump; /* at the next frame */
+    size_t checks_seen;
+    bool shows_solution;
+};
+
 enum dialog_kind { DIALOG_NONE, DIALOG_TEXT, DIALOG_MENU, DIALOG_PROMPT };
 
 struct menu_item {
@@ -139,6 +165,7 @@ struct app {
     bool has_chosen;             /* the first choice was tried */
     struct workspace *workspace; /* NULL until something is opened */
 
+    struct tutor *tutor; /* NULL until course_tutor */
     struct wishes wishes;
     enum pane_id last_focus[SCREEN_COUNT];
     struct arrangement arrangement; /* as last drawn */
@@ -151,6 +178,10 @@ struct app {
     struct entry_list log;
     struct source_view source;
     struct code_view output;
+    struct range_view range;
+    struct calls_view calls;
+    struct course_view course;
+    struct lesson_view lesson;
     struct dialog dialog;
     enum intent intent;
     char *pending_path; /* to open, or to overwrite */
@@ -220,6 +251,10 @@ void bench_measure(struct app *app, bool on_all);
 bool bench_cancel(struct app *app);          /* whether one was under way */
 const char *bench_activity(struct app *app); /* likewise; or NULL */
 struct peaks bench_peaks(struct app *app, const struct device *device);
+struct tutor *course_tutor(struct app *app);
+void lesson_announce(struct app *app); /* the verdict of a check that has just ended */
+void lesson_command(struct app *app, enum action action);
+void calls_export(struct app *app);
 void sweep_ask(struct app *app);
 int tree_rows(const struct app *app);
 int timing_rows(struct app *app, bool in_full);

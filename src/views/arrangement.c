@@ -13,6 +13,8 @@ enum screen screen_of(enum pane_id pane)
 {
     if (pane >= PANE_FORM)
         return SCREEN_WORKBENCH;
+    if (pane >= PANE_COURSE)
+        return SCREEN_LESSONS;
     return pane >= PANE_LIBRARY ? SCREEN_KERNELS : SCREEN_DEVICES;
 }
 
@@ -52,26 +54,45 @@ static void arrange_devices(struct arrangement *out, const struct wishes *wishes
     }
 }
 
+/* Each cuts all but the buffers and the times off `body`. `tabs` share a frame. */
+static void arrange_large(struct arrangement *out, const struct wishes *wishes, unsigned tabs,
+                          struct rect *body)
+{
+    struct rect column = rect_cut_left(body, MAX(body->width * 2 / 5, 52));
+    bool needs_room = wishes->focus == PANE_RANGE || wishes->focus == PANE_CALLS;
+    if (wishes->has_lesson || wishes->focus == PANE_LESSON)
+        place(out, PANE_LESSON, rect_cut_top(&column, column.height * 7 / 20));
+    place(out, PANE_SOURCE,
+          rect_cut_bottom(&column, column.height * (wishes->has_lesson ? 12 : 9) / 20));
+    place(out, PANE_FORM, column);
+    place_as_tabs(out, wishes, tabs,
+                  rect_cut_bottom(body, body->height * (needs_room ? 9 : 6) / 20));
+}
+
+/* While a lesson is read, its source takes the place of the form. */
+static void arrange_medium(struct arrangement *out, const struct wishes *wishes, unsigned tabs,
+                           struct rect *body)
+{
+    bool is_reading = wishes->focus >= PANE_LOG;
+    bool is_learning = wishes->focus == PANE_LESSON;
+    tabs |= (is_learning ? 0 : 1U << PANE_SOURCE) |
+            (wishes->has_lesson || is_learning ? 1U << PANE_LESSON : 0);
+    place_as_tabs(out, wishes, tabs,
+                  rect_cut_bottom(body, body->height * (is_reading ? 11 : 6) / 20));
+    place(out, is_learning ? PANE_SOURCE : PANE_FORM,
+          rect_cut_left(body, body->width * (is_learning ? 26 : 19) / 40));
+}
+
 static void arrange_workbench(struct arrangement *out, const struct wishes *wishes,
                               struct rect body, bool large)
 {
-    unsigned texts = 1U << PANE_LOG | 1U << PANE_OUTPUT;
+    unsigned tabs = 1U << PANE_LOG | 1U << PANE_OUTPUT | 1U << PANE_RANGE | 1U << PANE_CALLS;
     if (wishes->has_sweep || wishes->focus == PANE_SWEEP)
-        texts |= 1U << PANE_SWEEP;
-    if (large) {
-        struct rect column = rect_cut_left(&body, MAX(body.width * 2 / 5, 52));
-        place(out, PANE_SOURCE, rect_cut_bottom(&column, column.height * 9 / 20));
-        place(out, PANE_FORM, column);
-        place_as_tabs(out, wishes, texts, rect_cut_bottom(&body, body.height * 3 / 10));
-    } else {
-        bool is_reading = wishes->focus >= PANE_LOG;
-        place_as_tabs(
-            out, wishes, texts | 1U << PANE_SOURCE,
-            rect_cut_bottom(&body, is_reading ? body.height * 11 / 20 : body.height * 3 / 10));
-        place(out, PANE_FORM, rect_cut_left(&body, body.width * 19 / 40));
-    }
-    place(out, PANE_TIMING,
-          rect_cut_bottom(&body, MIN(wishes->timing_rows + FRAME_ROWS, (body.height + 1) / 2)));
+        tabs |= 1U << PANE_SWEEP;
+    (large ? arrange_large : arrange_medium)(out, wishes, tabs, &body);
+    if (wishes->focus != PANE_RANGE && (large || wishes->focus != PANE_LESSON))
+        place(out, PANE_TIMING,
+              rect_cut_bottom(&body, MIN(wishes->timing_rows + FRAME_ROWS, (body.height + 1) / 2)));
     place(out, PANE_BUFFER, body);
 }
 
@@ -90,6 +111,9 @@ struct arrangement arrange(struct rect terminal, const struct wishes *wishes)
     } else if (screen_of(wishes->focus) == SCREEN_KERNELS) {
         place(&out, PANE_LIBRARY, rect_cut_left(&terminal, large ? 52 : 22));
         place(&out, PANE_PREVIEW, terminal);
+    } else if (screen_of(wishes->focus) == SCREEN_LESSONS) {
+        place(&out, PANE_COURSE, rect_cut_left(&terminal, large ? 52 : 34));
+        place(&out, PANE_ABOUT, terminal);
     } else {
         arrange_workbench(&out, wishes, terminal, large);
     }

@@ -217,7 +217,7 @@ static void draw_verdict(const struct workspace *workspace, struct panel *panel,
     if (text_width(verdict) + 2 > pen_room(&panel->remark))
         verdict = str_replace_all(panel->pool, verdict,
                                   label_format(" of %zu", table->contents.buffer->count).text, "");
-    if (workspace->is_stale)
+    if (workspace_buffers_are_stale(workspace))
         pen_write(&panel->remark, STYLE_WARNING,
                   workspace->runner->busy || workspace->is_live
                       ? " an earlier result "

@@ -1,32 +1,27 @@
 /* Which buffer of the last run shows, and which beside it. */
 #include "views/table.h"
 
-/* An outcome's address alone will not do, as a later one may get it again. */
-static uint64_t outcome_serial(const struct runner *runner)
+static const uint32_t *owners_of(const struct app *app, size_t buffer)
 {
-    const uint64_t facts[] = {(uintptr_t)runner->outcome, runner->attempt_serial,
-                              (uint64_t)runner->started};
-    return str_hash(0, facts, sizeof facts);
+    return app->workspace->study ? study_writers(app->workspace->study, buffer) : NULL;
 }
 
-/* Which work-group wrote each element of the table's buffer, or NULL if that is not known. */
-static const uint32_t *find_owners(const struct app *app, const struct table *table,
-                                   uint32_t *shown)
-{
-    (void)app;
-    (void)table;
-    *shown = 0;
-    return NULL;
-}
-
-static int interest(const struct outcome *outcome, size_t index)
+/* Of equals the first table shows, and the last picture, which is what the others lead up to. */
+static size_t interest(const struct app *app, const struct outcome *outcome, size_t index)
 {
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     const struct summary *summary = &outcome->result.summaries[index];
-    return plan_buffer_has_contents(buffer)
-               ? 1 + (buffer->view != VIEW_TABLE) + 2 * !buffer->read_only +
-                     4 * (summary->changed > 0) + 8 * (summary->mismatches > 0)
-               : 0;
+    const bool traits[] = {str_equal(buffer->name, app->buffer.name),
+                           owners_of(app, index),
+                           summary->mismatches > 0,
+                           summary->changed > 0 && !owners_of(app, index),
+                           !buffer->read_only,
+                           buffer->view != VIEW_TABLE,
+                           true};
+    size_t score = 0;
+    for (size_t i = 0; plan_buffer_has_contents(buffer) && i < COUNT_OF(traits); i++)
+        score = 2 * score + traits[i];
+    return score;
 }
 
 bool table_has_image(const struct table *table)
@@ -38,12 +33,11 @@ bool table_has_image(const struct table *table)
 static struct table table_of(const struct app *app, size_t index, enum moment moment,
                              enum cell_format format)
 {
-    const struct runner *runner = app->workspace->runner;
-    const struct outcome *outcome = runner->outcome;
+    const struct outcome *outcome = workspace_buffers(app->workspace);
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     struct table table = {
         .outcome = outcome,
-        .serial = outcome_serial(runner),
+        .serial = outcome->serial,
         .index = index,
         .contents = outcome_view(outcome, index),
         .summary = &outcome->result.summaries[index],
@@ -68,14 +62,12 @@ static void set_kind(struct table *table, enum view_kind kind)
 bool open_table(const struct app *app, struct table *table)
 {
     const struct buffer_view *view = &app->buffer;
-    const struct outcome *outcome =
-        app->workspace && app->workspace->runner ? app->workspace->runner->outcome : NULL;
+    const struct outcome *outcome = app->workspace ? workspace_buffers(app->workspace) : NULL;
     *table = (struct table){.outcome = outcome};
-    int best = 0;
+    size_t best = 0;
     for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
-        int score =
-            interest(outcome, i) * (str_equal(outcome->plan.buffers[i].name, view->name) ? 100 : 1);
-        if (score > best) {
+        size_t score = interest(app, outcome, i);
+        if (score > best || (score == best && outcome->plan.buffers[i].view != VIEW_TABLE)) {
             best = score;
             table->index = i;
         }
@@ -84,8 +76,12 @@ bool open_table(const struct app *app, struct table *table)
         return false;
     *table = table_of(app, table->index, view->moment, view->format);
     set_kind(table, view->has_kind ? view->kind : table->contents.buffer->view);
-    if (view->moment == MOMENT_AFTER)
-        table->owners = find_owners(app, table, &table->owners_shown);
+    const struct study *study = app->workspace->study;
+    if (study && view->moment == MOMENT_AFTER) {
+        table->owners = owners_of(app, table->index);
+        table->owners_shown =
+            study->shown.scope == GROUPS_EACH ? UINT32_MAX : (uint32_t)study->shown.group + 1;
+    }
     return true;
 }
 

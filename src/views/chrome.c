@@ -28,7 +28,7 @@ static void click_pane(struct app *app, size_t pane)
 
 static void draw_header(struct app *app)
 {
-    static const char *const names[SCREEN_COUNT] = {"Devices", "Kernels", "Workbench"};
+    static const char *const names[SCREEN_COUNT] = {"Devices", "Kernels", "Workbench", "Lessons"};
     struct pool *pool = &app->frame_pool;
     struct pen pen = pen_on(app->arrangement.header, 0);
     canvas_fill(app->arrangement.header, STYLE_BAR);

@@ -4,9 +4,17 @@
 #include "tui/terminal.h"
 
 const struct pane *const panes[PANE_COUNT] = {
-    &tree_pane,    &properties_pane, &doctor_pane, &bench_pane,  &library_pane,
-    &preview_pane, &form_pane,       &buffer_pane, &timing_pane, &log_pane,
-    &source_pane,  &output_pane,     &sweep_pane};
+    [PANE_TREE] = &tree_pane,       [PANE_PROPERTIES] = &properties_pane,
+    [PANE_DOCTOR] = &doctor_pane,   [PANE_BENCH] = &bench_pane,
+    [PANE_LIBRARY] = &library_pane, [PANE_PREVIEW] = &preview_pane,
+    [PANE_COURSE] = &course_pane,   [PANE_ABOUT] = &about_pane,
+    [PANE_FORM] = &form_pane,       [PANE_BUFFER] = &buffer_pane,
+    [PANE_TIMING] = &timing_pane,   [PANE_LOG] = &log_pane,
+    [PANE_SOURCE] = &source_pane,   [PANE_OUTPUT] = &output_pane,
+    [PANE_RANGE] = &range_pane,     [PANE_CALLS] = &calls_pane,
+    [PANE_SWEEP] = &sweep_pane,     [PANE_LESSON] = &lesson_pane};
+
+const enum pane_id home_panes[SCREEN_COUNT] = {PANE_TREE, PANE_LIBRARY, PANE_FORM, PANE_COURSE};
 
 void app_say(struct app *app, enum style style, const char *format, ...)
 {
@@ -36,6 +44,8 @@ void app_focus(struct app *app, enum pane_id pane)
         if (screen == SCREEN_KERNELS)
             library_show_folder(app, NULL);
     }
+    if (screen == SCREEN_LESSONS)
+        course_tutor(app);
     app->wishes.focus = app->last_focus[screen] = pane;
     app->form.is_editing = false;
     if ((screen == SCREEN_DEVICES && pane != PANE_TREE) || pane >= PANE_LOG)
@@ -76,7 +86,8 @@ static void next_pane(struct app *app, int direction)
     do
         pane = (enum pane_id)(((int)pane + PANE_COUNT + direction) % PANE_COUNT);
     while (screen_of(pane) != screen_of(app->wishes.focus) ||
-           (pane == PANE_SWEEP && !app->wishes.has_sweep));
+           (pane == PANE_SWEEP && !app->wishes.has_sweep) ||
+           (pane == PANE_LESSON && !app->wishes.has_lesson));
     app_focus(app, pane);
 }
 
@@ -119,9 +130,6 @@ static void assign(struct app *app, const char *text)
 static void go_back(struct app *app)
 {
     enum screen screen = screen_of(app->wishes.focus);
-    enum pane_id home = screen == SCREEN_WORKBENCH ? PANE_FORM
-                        : screen == SCREEN_KERNELS ? PANE_LIBRARY
-                                                   : PANE_TREE;
     bool was_live = app->workspace && app->workspace->is_live;
     if (bench_cancel(app))
         app_say(app, STYLE_WARNING, "Cancelled.");
@@ -130,7 +138,7 @@ static void go_back(struct app *app)
     else if (app->wishes.is_zoomed)
         app->wishes.is_zoomed = false;
     else
-        app_focus(app, home);
+        app_focus(app, home_panes[screen]);
 }
 
 static void act_on_workspace(struct app *app, enum action action)
@@ -155,6 +163,18 @@ static void act_on_workspace(struct app *app, enum action action)
     case ACTION_SAVE:
     case ACTION_SAVE_AS:
         documents_save(app, action == ACTION_SAVE_AS);
+        break;
+    case ACTION_SHOW_RANGE:
+    case ACTION_SHOW_CALLS:
+        app_focus(app, action == ACTION_SHOW_RANGE ? PANE_RANGE : PANE_CALLS);
+        break;
+    case ACTION_EXPORT:
+        calls_export(app);
+        break;
+    case ACTION_SHOW_LESSON:
+    case ACTION_HINT:
+    case ACTION_NEXT_LESSON:
+        lesson_command(app, action);
         break;
     case ACTION_VIEW:
         buffer_pane.act(app, action);
@@ -195,6 +215,7 @@ void app_act(struct app *app, enum action action)
     case ACTION_DEVICES:
     case ACTION_KERNELS:
     case ACTION_WORKBENCH:
+    case ACTION_LESSONS:
         app_focus(app, app->last_focus[action - ACTION_DEVICES]);
         break;
     case ACTION_NEXT_PANE:

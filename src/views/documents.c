@@ -30,8 +30,13 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     app->output = (struct code_view){0};
     source_show(app, NOWHERE);
     app->awaits_first_build = true;
-    app_focus(app, PANE_FORM);
+    app->range = (struct range_view){0};
+    app->calls = (struct calls_view){0};
+    app->lesson = (struct lesson_view){0};
+    tutor_adopt(course_tutor(app), &app->workspace->experiment);
+    app->wishes.has_lesson = app->tutor->lesson;
     app->wishes.last_tab = PANE_LOG;
+    app_focus(app, app->wishes.has_lesson ? PANE_LESSON : PANE_FORM);
 }
 
 void documents_note_first_build(struct app *app)

@@ -1,6 +1,7 @@
 /* The explorer's life: its loop, its signals, and the first choice of a device. */
 #include "views/widgets.h"
 
+#include "base/file.h"
 #include "cli/console.h"
 #include "formats/source_file.h"
 #include "tui/terminal.h"
@@ -8,6 +9,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 /* Keys and new results are drawn at once; what else happens by itself is drawn at most this often.
@@ -146,6 +148,10 @@ static void run_loop(struct app *app)
                app); /* with no driver to ask, nothing else would call it */
     for (app->is_dirty = true; !app->is_done; loop_step(app->loop)) {
         documents_note_first_build(app);
+        if (app->workspace) {
+            tutor_follow(app->tutor, app->workspace);
+            lesson_announce(app);
+        }
         if (app->is_dirty && !app->editor)
             app_draw(app);
     }
@@ -178,7 +184,7 @@ static void explore(struct app *app, struct experiment *experiment)
     if (app->options->what)
         documents_adopt(app, experiment);
     else
-        app_focus(app, PANE_TREE);
+        app_focus(app, options_get(app->options, OPTION_LESSONS) ? PANE_COURSE : PANE_TREE);
     if (app->workspace && options_get(app->options, OPTION_CHECK))
         workspace_check(app->workspace);
     run_loop(app);
@@ -189,11 +195,31 @@ static void explore(struct app *app, struct experiment *experiment)
         loop_on_exit(app->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
     bench_cancel(app);
+    tutor_free(app->tutor);
     workspace_free(app->workspace);
     doctor_free(app->doctor);
     inventory_free(app->inventory);
     loop_destroy(app->loop);
     free_views(app);
+}
+
+/* A lesson's name stands for the learner's own copy of it. */
+static bool open_what(const struct options *options, struct experiment *out,
+                      struct findings *findings)
+{
+    struct options own = *options;
+    struct experiment copy = {0};
+    struct course course = file_exists(options->what)
+                               ? (struct course){0}
+                               : course_load(options_get(options, OPTION_LESSONS));
+    const struct lesson *lesson = course_find(&course, options->what);
+    bool opened = !lesson || course_open(&course, lesson, &copy, findings);
+    own.what = lesson ? copy.path : options->what;
+    opened =
+        opened && options_open_experiment(&own, out, findings) && source_is_readable(out, findings);
+    experiment_free(&copy);
+    course_free(&course);
+    return opened;
 }
 
 int explorer_run(const struct options *options, const char **why_not)
@@ -207,15 +233,12 @@ int explorer_run(const struct options *options, const char **why_not)
     int code = EXIT_FINE;
     if (theme_problem && theme_name)
         findings_refuse(&findings, NOWHERE, "%s", theme_problem);
-    if (findings.count ||
-        (options->what && !(options_open_experiment(options, &experiment, &findings) &&
-                            source_is_readable(&experiment, &findings)))) {
+    if (findings.count || (options->what && !open_what(options, &experiment, &findings))) {
         console_print_findings(stderr, &findings);
         code = EXIT_BAD_INPUT;
     } else if (!(*why_not = terminal_open())) {
-        struct app app = {.options = options,
-                          .last_focus = {PANE_TREE, PANE_LIBRARY, PANE_FORM},
-                          .devices.follows_default = true};
+        struct app app = {.options = options, .devices.follows_default = true};
+        memcpy(app.last_focus, home_panes, sizeof home_panes);
         terminal_use_theme(&theme);
         if (theme_problem)
             app_say(&app, STYLE_WARNING, "%s", theme_problem);

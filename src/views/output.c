@@ -3,6 +3,8 @@
 
 static const char *output_of(const struct app *app)
 {
+    if (app->workspace->study)
+        return app->workspace->study->runner->output;
     return app->workspace->runner ? app->workspace->runner->output : "";
 }
 

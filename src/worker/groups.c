@@ -118,9 +118,9 @@ static bool note_writes(struct job *job, const struct watched *watched, size_t g
                             job->memory + buffer->after_at + i * size, &is_disturbed))
                 continue;
             tally->written += !writers[i];
-            tally->shared += writers[i] && writers[i] != SEVERAL_WRITERS;
+            tally->shared += writers[i] && writers[i] != OWNER_SEVERAL;
             tally->disturbed += is_disturbed;
-            writers[i] = writers[i] ? SEVERAL_WRITERS : (uint32_t)group + 1;
+            writers[i] = writers[i] ? OWNER_SEVERAL : (uint32_t)group + 1;
         }
     }
     return !any || transfer_copy(job, watched->index, watched->start, true);
@@ -147,15 +147,13 @@ bool groups_find_writers(struct job *job)
     recorder_turn_to(&job->shop->recorder, PURPOSE_GROUPS);
     bool done = run_earlier_steps(job);
     for (size_t b = 0; done && b < plan->buffer_count; b++) {
-        bool is_bound = false;
         bool is_never_read = true;
         for (size_t i = 0; i < plan->steps[last].binding_count; i++) {
             const struct binding *binding = &plan->steps[last].bindings[i];
             bool is_this = argument_takes_buffer(binding->kind) && binding->buffer == b;
-            is_bound |= is_this;
             is_never_read &= !is_this || binding->is_never_read;
         }
-        if (is_bound && plan_buffer_is_output(&plan->buffers[b])) {
+        if (plan_has_writers(plan, &plan->buffers[b])) {
             POOL_APPEND(&job->scratch, watched, count)->index = b;
             done = watch(job, &watched[count - 1], is_never_read);
         }
