@@ -172,3 +172,11 @@ const char *inifile_quote(struct pool *pool, const char *value)
     strbuf_add_char(&out, '"');
     return strbuf_finish(&out, pool);
 }
+
+const char *inifile_switch(struct pool *pool, const char *value, bool *is_on)
+{
+    *is_on = str_among(str_lower(pool, value), "yes on true 1");
+    return *is_on || str_among(str_lower(pool, value), "no off false 0")
+               ? NULL
+               : pool_format(pool, "'%s' is neither yes nor no", value);
+}

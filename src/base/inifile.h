@@ -24,6 +24,9 @@ struct inifile {
  * # before a letter or digit inside a value starts none. */
 struct inifile inifile_parse(struct pool *pool, const char *text, bool hash_colours);
 
+/* Reads yes or no, in their usual spellings. Returns NULL, or else what is wrong. */
+const char *inifile_switch(struct pool *pool, const char *value, bool *is_on);
+
 /* `value` as it must be written to be read back the same. */
 const char *inifile_quote(struct pool *pool, const char *value);
 

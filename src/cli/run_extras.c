@@ -82,7 +82,8 @@ static json_t *group_json(const struct runner *runner)
         json_t *runs = writers ? json_array() : NULL;
         for (size_t from, to = 0; writers && next_run(writers, plan->buffers[i].count, &from, &to);)
             json_array_append_new(runs, json_sizes((size_t[]){from, to - 1}, 2));
-        json_object_set_new(written, plan->buffers[i].name, runs);
+        if (runs)
+            json_object_set_new(written, plan->buffers[i].name, runs);
     }
     return json_pack("{so so so so}", "step", json_text(plan_step_name(step)), "id",
                      json_sizes(runner->options.groups.id, grid.rank), "groups",

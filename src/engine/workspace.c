@@ -239,10 +239,10 @@ static void reload_experiment(struct workspace *workspace)
     bool readable =
         experiment_load(workspace->experiment.path, &loaded, &workspace->reload_findings);
     if (readable && !experiment_equal(&loaded, &workspace->saved)) {
-        workspace->notice =
-            workspace_is_edited(workspace)
-                ? "The experiment's file changed and was read again; u brings back your own edits."
-                : "The experiment's file changed and was read again.";
+        workspace->notice = workspace_is_edited(workspace)
+                                ? "The experiment's file changed and was read again; {undo} brings "
+                                  "back your own edits."
+                                : "The experiment's file changed and was read again.";
         experiment_free(&workspace->saved);
         workspace->saved = experiment_copy(&loaded);
         workspace_commit(workspace, &loaded);

@@ -14,23 +14,36 @@ static const char ascii_twins[] =
     "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-"
     "◂<∞I┤+┴+≈~–-▲^";
 
+/* Likewise for the signs that the Linux console's own font lacks. */
+static const char console_twins[] = "×x…~✓√✗x▸►◂◄●■━═┃║┏╔┓╗┗╚┛╝▏▌▎▌▍▌▋▌▊█▉█▁_▂_▃▄▅▄▆█▇█−-–-";
+
 static struct {
     int x, y;
     bool shown;
 } cursor;
 
+/* 0 if `twins` does not have it. */
+static uint32_t twin_of(const char *twins, uint32_t character)
+{
+    for (uint32_t known, twin; *twins;) {
+        twins += utf8_read(twins, &known);
+        twins += utf8_read(twins, &twin);
+        if (known == character)
+            return twin;
+    }
+    return 0;
+}
+
 static uint32_t shown_character(uint32_t character)
 {
     character = text_visible(character);
-    if (character < 0x80 || terminal_has_unicode())
-        return wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
-    for (const char *at = ascii_twins; *at; at++) {
-        uint32_t known;
-        at += utf8_read(at, &known);
-        if (known == character)
-            return (unsigned char)*at;
-    }
-    return '?';
+    if (character < 0x80)
+        return character;
+    uint32_t twin = terminal_has_unicode() ? 0 : twin_of(ascii_twins, character);
+    if (!terminal_has_unicode())
+        return twin ? twin : '?';
+    twin = terminal_is_linux_console() ? twin_of(console_twins, character) : 0;
+    return twin ? twin : wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
 }
 
 static int character_width(uint32_t character)

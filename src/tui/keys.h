@@ -25,6 +25,7 @@ enum special_key {
     INPUT_BACKSPACE,
     INPUT_DELETE,
     INPUT_F1,
+    INPUT_F12 = INPUT_F1 + 11,
     INPUT_CLICK,
     INPUT_WHEEL_UP,
     INPUT_WHEEL_DOWN
@@ -37,6 +38,8 @@ struct input {
 };
 
 struct label key_label(uint32_t key);
+/* The key with that label, in any letter case unless it is one character; 0 if there is none. */
+uint32_t key_named(const char *name);
 bool key_is_text(uint32_t key);
 
 #endif

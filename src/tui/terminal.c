@@ -1,5 +1,6 @@
 #include "tui/terminal.h"
 
+#include "tui/keyboard.h"
 #include <curses.h>
 #include <langinfo.h>
 #include <locale.h>
@@ -8,13 +9,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, ESCAPE_DELAY_MS = 25 };
-
 static struct {
     SCREEN *screen;
     bool has_unicode;
-    bool in_paste;
-    int64_t last_pasted;
 } terminal;
 
 static void mark_pastes(bool on)
@@ -23,29 +20,14 @@ static void mark_pastes(bool on)
     fflush(stdout);
 }
 
-/* Terminals send these in one of two modes, and terminfo knows only one. */
-static void define_usual_keys(void)
-{
-    static const struct {
-        const char *sequence;
-        int key;
-    } keys[] = {{"\033[200~", PASTE_BEGINS}, {"\033[201~", PASTE_ENDS}, {"\033[A", KEY_UP},
-                {"\033[B", KEY_DOWN},        {"\033[C", KEY_RIGHT},     {"\033[D", KEY_LEFT},
-                {"\033[H", KEY_HOME},        {"\033[F", KEY_END},       {"\033[1~", KEY_HOME},
-                {"\033[4~", KEY_END},        {"\033[3~", KEY_DC},       {"\033[5~", KEY_PPAGE},
-                {"\033[6~", KEY_NPAGE},      {"\033[Z", KEY_BTAB}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        define_key(keys[i].sequence, keys[i].key);
-}
-
-const char *terminal_open(void)
+const char *terminal_open(bool with_mouse, bool only_ascii)
 {
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return "there is none here";
     if (!getenv("TERM") || str_equal(getenv("TERM"), "dumb")) /* newterm would accept it */
         return "this one cannot move its cursor";
     setlocale(LC_CTYPE, ""); /* and no more: numbers keep their decimal point */
-    terminal.has_unicode = str_equal(nl_langinfo(CODESET), "UTF-8");
+    terminal.has_unicode = !only_ascii && str_equal(nl_langinfo(CODESET), "UTF-8");
     terminal.screen = newterm(NULL, stdout, stdin);
     if (!terminal.screen)
         return "this one's TERM is not in the terminfo database";
@@ -54,10 +36,10 @@ const char *terminal_open(void)
     nonl();
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
-    set_escdelay(ESCAPE_DELAY_MS);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    if (with_mouse)
+        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
-    define_usual_keys();
+    keyboard_open();
     if (has_colors()) {
         start_color();
         use_default_colors();
@@ -68,6 +50,7 @@ const char *terminal_open(void)
 
 void terminal_suspend(void)
 {
+    keyboard_await_receipt();
     mark_pastes(false);
     endwin();
 }
@@ -99,58 +82,9 @@ bool terminal_has_unicode(void)
     return terminal.has_unicode;
 }
 
-static uint32_t read_mouse(struct input *input)
+bool terminal_is_linux_console(void)
 {
-    MEVENT event;
-    if (getmouse(&event) != OK)
-        return 0;
-    input->x = event.x;
-    input->y = event.y;
-    if (event.bstate & (BUTTON4_PRESSED | BUTTON5_PRESSED))
-        return event.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP : INPUT_WHEEL_DOWN;
-    return event.bstate & BUTTON1_PRESSED ? INPUT_CLICK : 0;
-}
-
-static uint32_t translate(wint_t code, struct input *input)
-{
-    static const struct {
-        wint_t code;
-        uint32_t key;
-    } keys[] = {{KEY_UP, INPUT_UP},         {KEY_DOWN, INPUT_DOWN},
-                {KEY_LEFT, INPUT_LEFT},     {KEY_RIGHT, INPUT_RIGHT},
-                {KEY_PPAGE, INPUT_PAGE_UP}, {KEY_NPAGE, INPUT_PAGE_DOWN},
-                {KEY_HOME, INPUT_HOME},     {KEY_END, INPUT_END},
-                {KEY_BTAB, INPUT_BACK_TAB}, {KEY_BACKSPACE, INPUT_BACKSPACE},
-                {KEY_DC, INPUT_DELETE},     {KEY_ENTER, INPUT_ENTER},
-                {KEY_F(1), INPUT_F1}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].code == code)
-            return keys[i].key;
-    }
-    if (code == PASTE_BEGINS || code == PASTE_ENDS)
-        terminal.in_paste = code == PASTE_BEGINS;
-    return code == KEY_MOUSE ? read_mouse(input) : 0;
-}
-
-bool terminal_read(struct input *input)
-{
-    wint_t code;
-    for (int kind; (kind = get_wch(&code)) != ERR;) {
-        if (clock_now() - terminal.last_pasted >
-            SECOND) /* a lost end mark must not deafen the keyboard */
-            terminal.in_paste = false;
-        *input = (struct input){.pasted = terminal.in_paste};
-        if (kind == KEY_CODE_YES)
-            input->key = translate(code, input);
-        else if (code == 0x7f || code == '\b')
-            input->key = INPUT_BACKSPACE;
-        else
-            input->key = code == '\r' ? INPUT_ENTER : code;
-        terminal.last_pasted = clock_now();
-        if (input->key)
-            return true;
-    }
-    return false;
+    return str_starts(termname(), "linux");
 }
 
 bool terminal_is_gone(void)

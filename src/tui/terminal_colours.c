@@ -71,11 +71,11 @@ void terminal_use_theme(const struct theme *theme)
 {
     struct theme plain = theme_plain();
     const struct look *text = &theme->looks[STYLE_TEXT];
-    colours.depth = find_depth();
+    colours.depth = theme->is_monochrome ? DEPTH_NONE : find_depth();
     colours.pair_count = MIN(COLOR_PAIRS, MOST_PAIRS);
     for (enum style style = 0; style < STYLE_COUNT; style++) {
         struct look *look = &colours.styles[style];
-        *look = colours.depth ? theme->looks[style] : plain.looks[style];
+        *look = colours.depth || theme->is_monochrome ? theme->looks[style] : plain.looks[style];
         if (!colours.depth)
             continue;
         look->foreground = shown_colour(look->foreground, text->foreground);

@@ -53,7 +53,7 @@ static const char emphasis_names[] = "bold dim underline reverse";
 
 struct theme theme_plain(void)
 {
-    struct theme theme;
+    struct theme theme = {0};
     for (enum style style = 0; style < STYLE_COUNT; style++)
         theme.looks[style] =
             (struct look){COLOUR_INHERITED, COLOUR_INHERITED, roles[style].emphasis};
@@ -123,7 +123,7 @@ static const char *read_setting(struct pool *pool, const char *section, const st
 {
     const char *key = str_lower(pool, line->name);
     bool in_head = str_equal(section, "theme");
-    struct strings keys = strings_split(pool, in_head ? "format title" : "", " ");
+    struct strings keys = strings_split(pool, in_head ? "format title monochrome" : "", " ");
     if (!section)
         return pool_format(pool, "'%s' stands before any section; start with [colors]", line->name);
     for (enum style style = 0; !in_head && style < STYLE_COUNT; style++)
@@ -134,6 +134,10 @@ static const char *read_setting(struct pool *pool, const char *section, const st
                            strings_suggest(pool, &keys, key));
     if (!in_head)
         return read_look(pool, line->value, &theme->looks[position]);
+    if (str_equal(key, "title"))
+        theme->title = label_format("%s", line->value);
+    if (str_equal(key, "monochrome"))
+        return inifile_switch(pool, line->value, &theme->is_monochrome);
     if (str_equal(key, "format") && strtod(line->value, NULL) != THEME_FORMAT)
         return pool_format(pool, "this theme has format '%s', and this clexplore reads format %d",
                            line->value, THEME_FORMAT);

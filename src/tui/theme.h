@@ -3,6 +3,7 @@
 #define CLEXPLORE_TUI_THEME_H
 
 #include "base/str.h"
+#include "base/units.h"
 
 enum style {
     STYLE_TEXT,
@@ -47,6 +48,8 @@ struct look {
 };
 
 struct theme {
+    struct label title;
+    bool is_monochrome; /* pictures too go without colour */
     struct look looks[STYLE_COUNT];
 };
 

@@ -1,5 +1,9 @@
 #include "views/actions.h"
 
+#include "base/str.h"
+
+#include <string.h>
+
 #define IN(pane) (1U << PANE_##pane)
 #define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR) | IN(BENCH))
 #define KERNELS (IN(LIBRARY) | IN(PREVIEW))
@@ -10,11 +14,11 @@
 #define EVERYWHERE (DEVICES | KERNELS | WORKBENCH | LESSONS)
 
 /* clang-format off */
-const struct key_binding key_bindings[] = {
+struct key_binding key_bindings[] = {
     {ACTION_OPEN, {INPUT_ENTER}, IN(TREE), 9, "use", "run kernels on this device"},
     {ACTION_COMPARE_DEVICES, {'c'}, IN(TREE) | IN(PROPERTIES), 7, "compare", "compare this device with another, side by side"},
     {ACTION_SEARCH, {'/'}, DEVICES, 8, "search", "find a device, or show only the properties that match"},
-    {ACTION_BENCH, {'b', 'B'}, DEVICES, 8, "bench", "measure what this device can do at best"},
+    {ACTION_BENCH, {'B', 'b'}, DEVICES, 8, "bench", "measure what this device can do at best"},
     {ACTION_BENCH_ALL, {'a'}, DEVICES, 4, "bench all", "measure every device"},
     {ACTION_OPEN, {INPUT_ENTER}, IN(DOCTOR), 9, "show for copying", "show it without frames, so that the fix can be copied"},
 
@@ -109,9 +113,54 @@ const struct key_binding key_bindings[] = {
     {ACTION_HELP, {'?', INPUT_F1}, EVERYWHERE, 10, "help", "this help"},
     {ACTION_QUIT, {'q', CONTROL('c')}, EVERYWHERE, 10, "quit", "quit"},
 };
+
+static const char *const action_names[ACTION_COUNT] = {
+    [ACTION_UP] = "up", [ACTION_DOWN] = "down", [ACTION_PAGE_UP] = "page-up",
+    [ACTION_PAGE_DOWN] = "page-down", [ACTION_FIRST] = "first", [ACTION_LAST] = "last",
+    [ACTION_LEFT] = "left", [ACTION_RIGHT] = "right", [ACTION_OPEN] = "open",
+    [ACTION_BACK] = "back", [ACTION_SEARCH] = "search", [ACTION_NEXT_PANE] = "next-pane",
+    [ACTION_PREVIOUS_PANE] = "previous-pane", [ACTION_ZOOM] = "zoom", [ACTION_DEVICES] = "devices",
+    [ACTION_KERNELS] = "kernels", [ACTION_WORKBENCH] = "workbench", [ACTION_LESSONS] = "lessons",
+    [ACTION_NEXT_DEVICE] = "next-device", [ACTION_THEME] = "theme", [ACTION_HELP] = "help",
+    [ACTION_QUIT] = "quit", [ACTION_SUSPEND] = "suspend", [ACTION_REDRAW] = "redraw",
+    [ACTION_COMPARE_DEVICES] = "compare-devices", [ACTION_BENCH] = "bench", [ACTION_BENCH_ALL] = "bench-all",
+    [ACTION_OPEN_PATH] = "open-path", [ACTION_PARENT_FOLDER] = "parent-folder", [ACTION_RUN] = "run",
+    [ACTION_LIVE] = "live", [ACTION_BUILD] = "build", [ACTION_EDIT] = "edit",
+    [ACTION_SAVE] = "save", [ACTION_SAVE_AS] = "save-as", [ACTION_CHECK] = "check",
+    [ACTION_ALL_DEVICES] = "all-devices", [ACTION_SWEEP] = "sweep", [ACTION_PIN] = "pin",
+    [ACTION_UNDO] = "undo", [ACTION_REDO] = "redo", [ACTION_SET] = "set",
+    [ACTION_UNSET] = "unset", [ACTION_ADD_STEP] = "add-step", [ACTION_DOUBLE] = "double",
+    [ACTION_HALVE] = "halve", [ACTION_NEXT_BUFFER] = "next-buffer", [ACTION_PREVIOUS_BUFFER] = "previous-buffer",
+    [ACTION_FORMAT] = "cell-format", [ACTION_GO_TO] = "go-to", [ACTION_ROW_WIDTH] = "row-width",
+    [ACTION_MOMENT] = "before-after", [ACTION_NEXT_DIFFERENCE] = "next-difference", [ACTION_DUMP] = "write-buffer",
+    [ACTION_VIEW] = "view", [ACTION_CLOSER] = "closer", [ACTION_FARTHER] = "farther",
+    [ACTION_WHOLE] = "whole", [ACTION_BESIDE] = "beside", [ACTION_COLOUR_MAP] = "next-colour-map",
+    [ACTION_COMPONENT] = "component", [ACTION_SHOW_RANGE] = "range", [ACTION_NEXT_STEP] = "next-step",
+    [ACTION_NEXT_GROUP] = "next-group", [ACTION_PREVIOUS_GROUP] = "previous-group", [ACTION_PLAY] = "play",
+    [ACTION_COLOUR_GROUPS] = "owners", [ACTION_SHOW_CALLS] = "calls", [ACTION_OWN_CALLS] = "own-calls",
+    [ACTION_EXPORT] = "export", [ACTION_SHOW_LESSON] = "lesson", [ACTION_HINT] = "hint",
+    [ACTION_NEXT_LESSON] = "next-lesson",
+};
 /* clang-format on */
 
 const size_t key_binding_count = COUNT_OF(key_bindings);
+
+const char *action_name(enum action action)
+{
+    return action_names[action];
+}
+
+const char *with_keys(struct pool *pool, const char *text)
+{
+    for (size_t i = 0; i < key_binding_count && strchr(text, '{'); i++) {
+        const char *name = action_name(key_bindings[i].action);
+        uint32_t key = key_bindings[i].keys[0];
+        text =
+            str_replace_all(pool, text, label_format("{%s}", name).text,
+                            key ? key_label(key).text : label_format("'%s' (no key)", name).text);
+    }
+    return text;
+}
 
 bool binding_works_in(const struct key_binding *binding, enum pane_id pane)
 {
@@ -120,7 +169,7 @@ bool binding_works_in(const struct key_binding *binding, enum pane_id pane)
 
 enum action action_for(uint32_t key, enum pane_id pane)
 {
-    for (size_t i = 0; i < key_binding_count; i++) {
+    for (size_t i = 0; key && i < key_binding_count; i++) {
         for (size_t k = 0; k < COUNT_OF(key_bindings[i].keys); k++) {
             if (key_bindings[i].keys[k] == key && binding_works_in(&key_bindings[i], pane))
                 return key_bindings[i].action;

@@ -105,19 +105,28 @@ enum action {
     ACTION_SHOW_LESSON,
     ACTION_HINT,
     ACTION_NEXT_LESSON,
+    ACTION_COUNT
 };
+
+enum { MOST_KEYS = 3 };
 
 struct key_binding {
     enum action action;
-    uint32_t keys[3];    /* the first is the one that the footer shows */
-    unsigned panes;      /* a bit for each pane in which it works */
-    unsigned importance; /* for a place in the footer; 0 for none */
+    uint32_t keys[MOST_KEYS]; /* the first is the one that the footer shows */
+    unsigned panes;           /* a bit for each pane in which it works */
+    unsigned importance;      /* for a place in the footer; 0 for none */
     const char *label;
     const char *help;
 };
 
-extern const struct key_binding key_bindings[];
+/* The keys in force. Like the terminal, there is one set in a process. */
+extern struct key_binding key_bindings[];
 extern const size_t key_binding_count;
+
+/* As in the settings file. */
+const char *action_name(enum action action);
+/* Puts each action's key in place of its name in braces: "{run} runs it". */
+const char *with_keys(struct pool *pool, const char *text);
 
 enum action action_for(uint32_t key, enum pane_id pane);
 enum motion action_motion(enum action action);

@@ -6,11 +6,13 @@
 #include "engine/bench.h"
 #include "engine/doctor.h"
 #include "engine/library.h"
+#include "engine/rescue.h"
 #include "engine/tutor.h"
 #include "model/form.h"
 #include "tui/field.h"
 #include "views/arrangement.h"
 #include "views/buffer.h"
+#include "views/settings.h"
 
 struct app;
 
@@ -127,8 +129,9 @@ struct menu_item {
 struct prompt {
     const char *label, *hint;
     void (*accept)(struct app *app, const char *text);
-    void (*change)(struct app *app,
-                   const char *text); /* at each key, and with "" on Esc; may be NULL */
+    void (*change)(
+        struct app *app,
+        const char *text); /* at each key or move in a menu, and with "" on Esc; may be NULL */
     bool completes_paths;
 };
 
@@ -158,6 +161,7 @@ enum intent { INTENT_NONE, INTENT_QUIT, INTENT_OPEN, INTENT_EDIT };
 
 struct app {
     const struct options *options;
+    struct settings settings;
     struct loop *loop;
     struct inventory *inventory;
     struct doctor *doctor;       /* NULL until the Devices screen has been shown */
@@ -186,6 +190,8 @@ struct app {
     enum intent intent;
     char *pending_path; /* to open, or to overwrite */
     struct experiment pending_experiment;
+    struct rescued rescued; /* what is being offered */
+    struct pool rescue_pool;
 
     char *message; /* until the next key; or NULL */
     enum style message_style;
@@ -195,6 +201,7 @@ struct app {
     size_t hotspot_count;
     int64_t busy_since, last_drawn;
     uint64_t seen_buffers; /* an outcome's serial */
+    bool owes_frame;       /* for a key */
     bool needs_frame;      /* before the next key */
     bool is_dirty, is_done;
     bool awaits_first_build;
@@ -233,6 +240,16 @@ void documents_edit(struct app *app);
 /* A file that does not build when it is opened has no form to show, so its errors get the focus. */
 void documents_note_first_build(struct app *app);
 
+/* preferences.c: the settings and themes in use. */
+/* Before the terminal opens. False, with a finding, only for a bad --theme. */
+bool app_load_preferences(struct app *app, struct theme *theme, struct findings *findings);
+void app_keep_setting(struct app *app, const char *key, const char *value);
+void app_choose_theme(struct app *app);
+
+/* recovery.c: edits that a signal would have lost. */
+void recovery_keep(const struct app *app);
+void recovery_offer(struct app *app);
+
 /* dialog.c. Each copies what it is given. */
 void dialog_help(struct app *app);
 void dialog_text(struct app *app, const char *title, const char *text, bool is_bare);
@@ -262,6 +279,7 @@ void library_show_folder(struct app *app, const char *folder);
 bool form_input(struct app *app, const struct input *input); /* whether a field took it */
 bool form_show_field(struct app *app, const char *field);
 bool buffer_show(struct app *app, const char *name, int64_t index);
+bool buffer_shows_picture(const struct app *app);
 void buffer_step(struct app *app, int direction);
 void source_show(struct app *app, struct place place);
 

@@ -120,8 +120,8 @@ static void bench_draw(struct app *app, struct panel *panel)
         pen_format(&panel->remark, STYLE_DIM, " device %zu was measured on %s ", selected->id,
                    date.text);
     else if (selected && !bench_activity(app))
-        pen_format(&panel->remark, STYLE_NOTE, " b measures device %zu, in a few seconds ",
-                   selected->id);
+        pen_format(&panel->remark, STYLE_NOTE, " %s measures device %zu, in a few seconds ",
+                   with_keys(panel->pool, "{bench}"), selected->id);
     if (panel->has_focus)
         app->hint = peak_infos[rows->cursor].meaning;
 }

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Work that ends sooner is not spoken of, so that live mode does not flicker. */
 #define NOTICEABLE (200 * MILLISECOND)
@@ -217,11 +218,13 @@ static void draw_verdict(const struct workspace *workspace, struct panel *panel,
     if (text_width(verdict) + 2 > pen_room(&panel->remark))
         verdict = str_replace_all(panel->pool, verdict,
                                   label_format(" of %zu", table->contents.buffer->count).text, "");
+    if (text_width(verdict) + 2 > pen_room(&panel->remark) && strchr(verdict, ','))
+        verdict = strchr(verdict, ',') + strlen(", ");
     if (workspace_buffers_are_stale(workspace))
         pen_write(&panel->remark, STYLE_WARNING,
                   workspace->runner->busy || workspace->is_live
                       ? " an earlier result "
-                      : " an earlier result; r runs again ");
+                      : with_keys(panel->pool, " an earlier result; {run} runs again "));
     else
         pen_format(&panel->remark, style, " %s ", verdict);
 }
@@ -238,7 +241,7 @@ static void buffer_draw(struct app *app, struct panel *panel)
                          : is_busy     ? "No result yet."
                          : findings_first_error(&workspace->findings)
                              ? "No result. The log tells why."
-                             : "No result yet; r runs it.");
+                             : with_keys(panel->pool, "No result yet; {run} runs it."));
         return;
     }
     struct buffer_view *view = &app->buffer;

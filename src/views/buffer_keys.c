@@ -193,7 +193,7 @@ static void zoom(struct app *app, const struct table *table, enum action action)
                         : table->kind == VIEW_HISTOGRAM ? &view->histogram
                                                         : &view->grid;
     if (table->kind == VIEW_TABLE)
-        app_say(app, STYLE_NOTE, "Only pictures zoom; v shows one.");
+        app_say(app, STYLE_NOTE, "Only pictures zoom; {view} shows one.");
     else if (action == ACTION_CLOSER)
         lens->closeness++; /* the next draw takes back what is too much */
     else
@@ -209,6 +209,8 @@ static void next_colour_map(struct app *app, const struct table *table)
     }
     view->colour_map = (view->colour_map + 1) % MAP_COUNT;
     app_say(app, STYLE_NOTE, "Colour map: %s.", colour_map_name(view->colour_map));
+    app->settings.colour_map = view->colour_map;
+    app_keep_setting(app, "colour-map", colour_map_name(view->colour_map));
 }
 
 /* An image shows its colours between the last channel and the first. */

@@ -85,6 +85,12 @@ bool open_table(const struct app *app, struct table *table)
     return true;
 }
 
+bool buffer_shows_picture(const struct app *app)
+{
+    struct table table;
+    return open_table(app, &table) && table.kind != VIEW_TABLE;
+}
+
 bool open_partner(const struct app *app, const struct table *table, struct table *partner)
 {
     const struct buffer_view *view = &app->buffer;

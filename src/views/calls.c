@@ -80,7 +80,7 @@ static void calls_draw(struct app *app, struct panel *panel)
     canvas_scrollbar(panel->frame, view->rows.top, view->rows.height, count);
     pen_write_at_end(&panel->title, app->workspace->is_stale ? STYLE_WARNING : STYLE_DIM,
                      view->shows_ours           ? " for our own checks "
-                     : app->workspace->is_stale ? " earlier; r runs "
+                     : app->workspace->is_stale ? with_keys(panel->pool, " earlier; {run} runs ")
                                                 : "");
     calls_free(&calls);
 }
@@ -103,7 +103,7 @@ static bool can_export(struct app *app)
     const struct workspace *workspace = app->workspace;
     bool can = workspace->runner && !workspace->is_stale && export_is_possible(workspace->runner);
     if (!can)
-        app_say(app, STYLE_WARNING, "Only a run that worked can be exported; r runs it.");
+        app_say(app, STYLE_WARNING, "Only a run that worked can be exported; {run} runs it.");
     return can;
 }
 
@@ -143,7 +143,7 @@ const struct pane calls_pane = {
     .help = "The OpenCL calls behind the last run, as a host program would make them, with their "
             "real arguments and the time until each returned. Change a buffer's transfer mode and "
             "run again to see them change. The calls that only serve clexplore's own checks are in "
-            "a list of their own. X writes all this as a C program.",
+            "a list of their own. {export} writes all this as a C program.",
     .draw = calls_draw,
     .act = calls_act,
     .click = calls_click,

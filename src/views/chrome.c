@@ -105,11 +105,12 @@ static void draw_pane(struct app *app, enum pane_id pane)
     panes[pane]->draw(app, &panel);
 }
 
-static void draw_empty_workbench(const struct app *app, struct rect screen)
+static void draw_empty_workbench(struct app *app, struct rect screen)
 {
     struct rect area = rect_centred(screen, 46, MIN(2, app->arrangement.status.y - 1));
     canvas_paragraph(&area, STYLE_HEADING, "Nothing is open yet.");
-    canvas_paragraph(&area, STYLE_TEXT, "Press 2 or Enter to pick a kernel.");
+    canvas_paragraph(&area, STYLE_TEXT,
+                     with_keys(&app->frame_pool, "Press {kernels} or {open} to pick a kernel."));
 }
 
 static bool draw_progress(struct app *app, struct pen *pen)
@@ -146,6 +147,7 @@ static void draw_status(struct app *app)
     struct pen pen = pen_on(app->arrangement.status, 0);
     pen.x++;
     bool in_progress = draw_progress(app, &pen);
+    app->hint = app->hint ? with_keys(&app->frame_pool, app->hint) : NULL;
     if (app->message && text_width(app->message) >
                             pen_room(&pen)) { /* it grows upwards, so that none of it is lost */
         int lines = MIN((int)text_wrap(&app->frame_pool, app->message, area.width).count, area.y);
@@ -179,7 +181,7 @@ static void draw_keys(struct app *app, struct pen pen, bool *shown)
     for (unsigned importance = HIGHEST_IMPORTANCE; importance > 0; importance--) {
         for (size_t i = 0; i < key_binding_count; i++) {
             const struct key_binding *binding = &key_bindings[i];
-            if (binding->importance == importance && !shown[i] &&
+            if (binding->importance == importance && !shown[i] && binding->keys[0] &&
                 binding_works_in(binding, app->wishes.focus) && footer_width(binding) <= room) {
                 chosen[i] = shown[i] = true;
                 room -= footer_width(binding);
@@ -234,6 +236,9 @@ void app_draw(struct app *app)
     app->wishes.has_sweep = app->workspace && app->workspace->sweep;
     app->wishes.tree_rows = tree_rows(app);
     app->wishes.timing_rows = timing_rows(app, screen.height >= ROOMY_HEIGHT);
+    if (screen.height < ROOMY_HEIGHT && app->wishes.focus != PANE_TIMING &&
+        buffer_shows_picture(app))
+        app->wishes.timing_rows = 1; /* a picture needs every row */
     app->arrangement = arrange(screen, &app->wishes);
     draw_header(app);
     if (screen_of(app->wishes.focus) == SCREEN_WORKBENCH && !app->workspace) {

@@ -21,7 +21,7 @@ void app_say(struct app *app, enum style style, const char *format, ...)
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_replace(&app->message, pool_vformat(&scratch, format, arguments));
+    text_replace(&app->message, with_keys(&scratch, pool_vformat(&scratch, format, arguments)));
     va_end(arguments);
     app->message_style = style;
     pool_free(&scratch);
@@ -89,30 +89,6 @@ static void next_pane(struct app *app, int direction)
            (pane == PANE_SWEEP && !app->wishes.has_sweep) ||
            (pane == PANE_LESSON && !app->wishes.has_lesson));
     app_focus(app, pane);
-}
-
-static void use_theme(struct app *app, size_t index, const char *name)
-{
-    struct pool scratch = {0};
-    struct theme theme;
-    const char *problem = theme_load(&scratch, name, &theme);
-    (void)index;
-    if (problem)
-        app_say(app, STYLE_ERROR, "%s", problem);
-    else
-        terminal_use_theme(&theme);
-    pool_free(&scratch);
-}
-
-static void choose_theme(struct app *app)
-{
-    struct pool scratch = {0};
-    struct strings names = theme_names(&scratch);
-    struct menu_item *items = pool_alloc(&scratch, names.count, sizeof *items);
-    for (size_t i = 0; i < names.count; i++)
-        items[i] = (struct menu_item){0, names.items[i], ""};
-    dialog_menu(app, "Theme", items, names.count, 0, use_theme);
-    pool_free(&scratch);
 }
 
 static void assign(struct app *app, const char *text)
@@ -236,7 +212,7 @@ void app_act(struct app *app, enum action action)
         bench_measure(app, action == ACTION_BENCH_ALL);
         break;
     case ACTION_THEME:
-        choose_theme(app);
+        app_choose_theme(app);
         break;
     case ACTION_HELP:
         dialog_help(app);
@@ -289,7 +265,7 @@ void app_input(struct app *app, const struct input *input)
     enum action action = action_for(input->key, app->wishes.focus);
     if (action != ACTION_NONE || key_is_text(input->key) || input->key >= INPUT_CLICK)
         text_replace(&app->message, NULL);
-    if (input->key == CONTROL('z') && !input->pasted)
+    if (action == ACTION_SUSPEND && !key_is_text(input->key) && !input->pasted)
         app_suspend(app);
     else if (app->dialog.kind != DIALOG_NONE)
         dialog_input(app, input);
@@ -300,8 +276,8 @@ void app_input(struct app *app, const struct input *input)
     else if (input->key >= INPUT_CLICK)
         use_mouse(app, input);
     else if (action == ACTION_NONE && key_is_text(input->key))
-        app_say(app, STYLE_NOTE, "%s? lists the keys.",
-                app->wishes.focus == PANE_FORM ? "To type into a field, press Enter first. "
+        app_say(app, STYLE_NOTE, "%s{help} lists the keys.",
+                app->wishes.focus == PANE_FORM ? "To type into a field, press {open} first. "
                                                : "That key does nothing here. ");
     else
         app_act(app, action);

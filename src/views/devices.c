@@ -202,7 +202,7 @@ static bool tree_act(struct app *app, enum action action)
     } else if (action == ACTION_OPEN && device) {
         app_use_device(app, device);
         app_say(app, STYLE_GOOD, "Now using device %zu. Press %s.", device->id,
-                app->workspace ? "3 for the workbench" : "2 to pick a kernel");
+                app->workspace ? "{workbench} for the workbench" : "{kernels} to pick a kernel");
     } else if (action == ACTION_OPEN || action == ACTION_RIGHT) {
         app_focus(app, action == ACTION_OPEN ? PANE_DOCTOR : PANE_PROPERTIES);
     } else {

@@ -33,7 +33,8 @@ void dialog_text(struct app *app, const char *title, const char *text, bool is_b
 void dialog_help(struct app *app)
 {
     const struct pane *pane = panes[app->wishes.focus];
-    dialog_text(app, label_format("Help: %s", pane->name).text, pane->help, false);
+    dialog_text(app, label_format("Help: %s", pane->name).text,
+                with_keys(&app->frame_pool, pane->help), false);
     app->dialog.lists_keys = true;
 }
 
@@ -135,6 +136,13 @@ static void menu_input(struct app *app, const struct input *input)
     pool_free(&closed.pool);
 }
 
+static void browse(struct app *app)
+{
+    const struct dialog *dialog = &app->dialog;
+    if (dialog->prompt.change && dialog->scroller.cursor < dialog->item_count)
+        dialog->prompt.change(app, dialog->items[dialog->scroller.cursor].name);
+}
+
 void dialog_input(struct app *app, const struct input *input)
 {
     struct dialog *dialog = &app->dialog;
@@ -145,8 +153,10 @@ void dialog_input(struct app *app, const struct input *input)
         cancel(app);
     else if (dialog->kind == DIALOG_PROMPT)
         prompt_input(app, input);
-    else if (input->pasted || scroller_act(&dialog->scroller, action))
+    else if (input->pasted)
         return;
+    else if (scroller_act(&dialog->scroller, action))
+        browse(app);
     else if (dialog->kind == DIALOG_MENU)
         menu_input(app, input);
     else if (input->key != INPUT_CLICK || !dialog->is_bare)
@@ -199,7 +209,7 @@ static void add_key_lines(struct app *app, struct entry_lines *lines)
         struct strings names = {0};
         for (size_t k = 0; k < COUNT_OF(binding->keys) && binding->keys[k]; k++)
             strings_add(pool, &names, pool_text(pool, key_label(binding->keys[k]).text));
-        if (binding_works_in(binding, app->wishes.focus))
+        if (names.count && binding_works_in(binding, app->wishes.focus))
             *POOL_APPEND(pool, lines->items, lines->count) =
                 (struct entry_line){.lead = strings_join(pool, &names, " "), .text = binding->help};
     }

@@ -26,6 +26,7 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     entry_list_free(&app->form.rows);
     entry_list_free(&app->log);
     buffer_view_free(&app->buffer);
+    app->buffer.colour_map = app->settings.colour_map;
     app->timing = (struct scroller){0};
     app->output = (struct code_view){0};
     source_show(app, NOWHERE);
@@ -130,7 +131,7 @@ static void save_to(struct app *app, const char *path)
                 findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
         carry_out_intent(app);
     } else {
-        findings_fix(&findings, "nothing was lost, and S saves elsewhere");
+        findings_fix(&findings, "nothing was lost, and {save-as} saves elsewhere");
         app_say_finding(app, &findings.items[findings.count - 1]);
         app->intent = INTENT_NONE;
     }

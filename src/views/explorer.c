@@ -37,6 +37,15 @@ static void choose_first_device(struct app *app)
     const char *spec = options_get(app->options, OPTION_DEVICE);
     bool on_all = str_equal(spec, "all");
     struct findings findings = {0};
+    struct findings unmet = {0};
+    if (!spec && app->settings.device &&
+        devices_choose(&app->inventory->devices, app->settings.device, &unmet))
+        spec = app->settings.device;
+    if (unmet.count)
+        app_say(app, STYLE_WARNING,
+                "No device matches '%s' of your settings, so the default is used.",
+                app->settings.device);
+    findings_free(&unmet);
     const struct device *device =
         app->device ? NULL
                     : devices_choose(&app->inventory->devices, on_all ? NULL : spec, &findings);
@@ -122,16 +131,35 @@ static void on_keyboard(void *context)
                                  them */
             app_draw(app);
         app_input(app, &input);
+        app->owes_frame = true;
         app->needs_frame =
             !input.pasted && app->dialog.kind != DIALOG_PROMPT && !app->form.is_editing;
     }
     /* By a timer, so that a run that the key asked for is on its way before the frame is drawn. */
-    loop_after(app->loop, 0, answer_keys, app);
+    if (app->owes_frame)
+        loop_after(app->loop, 0, answer_keys, app);
 }
 
 void app_watch_keyboard(struct app *app)
 {
     loop_watch(app->loop, STDIN_FILENO, POLLIN, on_keyboard, app);
+}
+
+/* Frames that nobody asked for wait until the terminal has shown the last one. Over a slow link
+ * they would otherwise queue up, and the answer to a key behind them. */
+static void draw_unless_behind(struct app *app)
+{
+    const struct workspace *workspace = app->workspace;
+    bool is_moving =
+        workspace && (workspace->is_live || (workspace->study && workspace->study->is_playing));
+    if (!app->owes_frame && terminal_is_behind()) {
+        loop_after(app->loop, SECOND, mark_dirty, app);
+        return;
+    }
+    app->owes_frame = false;
+    app_draw(app);
+    if (is_moving)
+        terminal_ask_for_receipt();
 }
 
 static void run_loop(struct app *app)
@@ -153,7 +181,7 @@ static void run_loop(struct app *app)
             lesson_announce(app);
         }
         if (app->is_dirty && !app->editor)
-            app_draw(app);
+            draw_unless_behind(app);
     }
 }
 
@@ -174,6 +202,8 @@ static void free_views(struct app *app)
     experiment_free(&app->pending_experiment);
     dialog_close(app);
     pool_free(&app->bench.pool);
+    pool_free(&app->rescue_pool);
+    settings_free(&app->settings);
     pool_free(&app->frame_pool);
 }
 
@@ -187,8 +217,11 @@ static void explore(struct app *app, struct experiment *experiment)
         app_focus(app, options_get(app->options, OPTION_LESSONS) ? PANE_COURSE : PANE_TREE);
     if (app->workspace && options_get(app->options, OPTION_CHECK))
         workspace_check(app->workspace);
+    recovery_offer(app);
     run_loop(app);
     terminal_close();
+    if (app->ended_by)
+        recovery_keep(app);
     loop_unwatch(app->loop, STDIN_FILENO);
     loop_cancel(app->loop, on_inventory, app);
     if (app->editor)
@@ -200,7 +233,6 @@ static void explore(struct app *app, struct experiment *experiment)
     doctor_free(app->doctor);
     inventory_free(app->inventory);
     loop_destroy(app->loop);
-    free_views(app);
 }
 
 /* A lesson's name stands for the learner's own copy of it. */
@@ -224,30 +256,24 @@ static bool open_what(const struct options *options, struct experiment *out,
 
 int explorer_run(const struct options *options, const char **why_not)
 {
-    struct pool scratch = {0};
     struct findings findings = {0};
     struct experiment experiment = {0};
-    struct theme theme = theme_plain();
-    const char *theme_name = options_get(options, OPTION_THEME);
-    const char *theme_problem = theme_load(&scratch, theme_name ? theme_name : "default", &theme);
+    struct theme theme;
+    struct app app = {.options = options, .devices.follows_default = true};
+    memcpy(app.last_focus, home_panes, sizeof home_panes);
     int code = EXIT_FINE;
-    if (theme_problem && theme_name)
-        findings_refuse(&findings, NOWHERE, "%s", theme_problem);
-    if (findings.count || (options->what && !open_what(options, &experiment, &findings))) {
+    if (!app_load_preferences(&app, &theme, &findings) ||
+        (options->what && !open_what(options, &experiment, &findings))) {
         console_print_findings(stderr, &findings);
         code = EXIT_BAD_INPUT;
-    } else if (!(*why_not = terminal_open())) {
-        struct app app = {.options = options, .devices.follows_default = true};
-        memcpy(app.last_focus, home_panes, sizeof home_panes);
+    } else if (!(*why_not = terminal_open(!app.settings.ignores_mouse, app.settings.only_ascii))) {
         terminal_use_theme(&theme);
-        if (theme_problem)
-            app_say(&app, STYLE_WARNING, "%s", theme_problem);
         explore(&app, &experiment);
-        if (app.ended_by)
-            raise(app.ended_by);
     }
+    free_views(&app);
     experiment_free(&experiment);
     findings_free(&findings);
-    pool_free(&scratch);
+    if (app.ended_by)
+        raise(app.ended_by);
     return code;
 }

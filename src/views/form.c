@@ -250,7 +250,7 @@ static void remove_step(struct app *app, const struct form_row *row)
     struct experiment edited = experiment_copy(&app->workspace->experiment);
     experiment_drop_section(&edited, SECTION_STEP, row->address.section);
     workspace_commit(app->workspace, &edited);
-    app_say(app, STYLE_NOTE, "The step is removed; u brings it back.");
+    app_say(app, STYLE_NOTE, "The step is removed; {undo} brings it back.");
 }
 
 static bool form_act(struct app *app, enum action action)

@@ -128,11 +128,11 @@ void lesson_announce(struct app *app)
         return;
     view->jump = view->checks_seen > 1 ? JUMP_TO_VERDICT : JUMP_NOWHERE;
     if (has_passed)
-        app_say(app, STYLE_GOOD, "✓ This passes all checks. N opens the next lesson.");
+        app_say(app, STYLE_GOOD, "✓ This passes all checks. {next-lesson} opens the next lesson.");
     else
         app_say(app, STYLE_WARNING, "✗ Not yet: it fails the check \"%s\".%s",
                 grader_first_failure(tutor->grader)->label,
-                app->arrangement.is_on_top[PANE_LESSON] ? "" : " L tells why.");
+                app->arrangement.is_on_top[PANE_LESSON] ? "" : " {lesson} tells why.");
 }
 
 static void lesson_draw(struct app *app, struct panel *panel)
@@ -154,8 +154,8 @@ static void lesson_draw(struct app *app, struct panel *panel)
     if (panel->has_focus)
         app->hint = !has_verdict(tutor) ? "Checking…"
                     : grader_passed(tutor->grader)
-                        ? "✓ Passed. N opens the next lesson."
-                        : "✗ Not passed yet. Press e to edit the kernel; each save checks it.";
+                        ? "✓ Passed. {next-lesson} opens the next lesson."
+                        : "✗ Not passed yet. Press {edit} to edit the kernel; each save checks it.";
 }
 
 static void on_solution_answer(struct app *app, size_t index, const char *name)
@@ -188,7 +188,7 @@ void lesson_command(struct app *app, enum action action)
 {
     const struct tutor *tutor = app->tutor;
     if (!tutor || !tutor->lesson) {
-        app_say(app, STYLE_NOTE, "This is no lesson; press 4 to pick one.");
+        app_say(app, STYLE_NOTE, "This is no lesson; press {lessons} to pick one.");
         return;
     }
     app_focus(app, PANE_LESSON);
@@ -208,10 +208,11 @@ static bool lesson_act(struct app *app, enum action action)
 
 const struct pane lesson_pane = {
     .name = "Lesson",
-    .help = "The task, your hints, and below them the verdict. You edit a copy of the kernel in "
-            "your own folder, with e or in any editor. Each save runs it here, and then checks it "
-            "at other sizes with other data. What you change in the form does not count for that, "
-            "so try things out.",
+    .help =
+        "The task, your hints, and below them the verdict. You edit a copy of the kernel in "
+        "your own folder, with {edit} or in any editor. Each save runs it here, and then checks it "
+        "at other sizes with other data. What you change in the form does not count for that, "
+        "so try things out.",
     .draw = lesson_draw,
     .act = lesson_act,
     .badge = lesson_badge,

@@ -74,8 +74,10 @@ static void log_draw(struct app *app, struct panel *panel)
     else if (!latest && !workspace->findings.count)
         add_line(panel, &lines, STYLE_DIM,
                  workspace->runner ? "Not built yet."
-                 : app->has_chosen ? "There is no device to build for; press 1 to see why."
-                                   : "Waiting for the drivers…");
+                 : app->has_chosen
+                     ? with_keys(panel->pool,
+                                 "There is no device to build for; press {devices} to see why.")
+                     : "Waiting for the drivers…");
     if (latest)
         add_compiler_log(panel, &lines, latest);
     entry_list_draw(&app->log, panel, &lines);
@@ -117,9 +119,10 @@ static void log_click(struct app *app, int x, int y)
 
 const struct pane log_pane = {
     .name = "Log",
-    .help = "The compiler's errors and warnings, and all else that was found: bad settings, stray "
-            "accesses, wrong values, crashes. "
-            "Enter leads to the line, the cell or the field, and e opens the editor at that line.",
+    .help =
+        "The compiler's errors and warnings, and all else that was found: bad settings, stray "
+        "accesses, wrong values, crashes. "
+        "Enter leads to the line, the cell or the field, and {edit} opens the editor at that line.",
     .draw = log_draw,
     .act = log_act,
     .click = log_click,

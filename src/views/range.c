@@ -167,7 +167,7 @@ static void range_draw(struct app *app, struct panel *panel)
             view->shows_groups
                 ? pool_format(
                       panel->pool,
-                      "Each cell is a work-group; this is group %s. + shows the work-items.",
+                      "Each cell is a work-group; this is group %s. {closer} shows the work-items.",
                       groups_id_text(&range.grid, range_group_of(&range, view->cursor)).text)
                 : sums_text(panel->pool, view, &range);
 }

@@ -90,9 +90,10 @@ static void source_click(struct app *app, int x, int y)
 
 const struct pane source_pane = {
     .name = "Source",
-    .help = "The kernel's source, with ● beside each line that the log mentions. Press e to edit "
-            "it at this line. Saving the file from any editor "
-            "builds and runs it again, and the form keeps its values.",
+    .help =
+        "The kernel's source, with ● beside each line that the log mentions. Press {edit} to edit "
+        "it at this line. Saving the file from any editor "
+        "builds and runs it again, and the form keeps its values.",
     .draw = source_draw,
     .act = source_act,
     .click = source_click,

@@ -139,8 +139,11 @@ static void sweep_draw(struct app *app, struct panel *panel)
 {
     const struct sweep *sweep = app->workspace->sweep;
     if (!sweep) {
-        canvas_paragraph(&panel->inside, STYLE_DIM,
-                         "W times every legal local size, or any values of a parameter or define.");
+        canvas_paragraph(
+            &panel->inside, STYLE_DIM,
+            with_keys(
+                panel->pool,
+                "{sweep} times every legal local size, or any values of a parameter or define."));
         return;
     }
     draw_state(panel, sweep);
@@ -172,7 +175,7 @@ static void adopt_best(struct app *app)
     struct findings findings = {0};
     struct experiment adopted = {0};
     if (best && sweep_experiment(sweep, best, &adopted, &findings)) {
-        app_say(app, STYLE_GOOD, "Adopted %s; u undoes it.",
+        app_say(app, STYLE_GOOD, "Adopted %s; {undo} undoes it.",
                 sweep_variant_name(&findings.pool, sweep, best));
         workspace_commit(app->workspace, &adopted);
         workspace_run(app->workspace);

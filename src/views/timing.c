@@ -63,7 +63,7 @@ static void draw_note(struct page *page, const char *text)
 {
     struct pen pen = next_line(page);
     pen.x++;
-    pen_finish(&pen, STYLE_TEXT, text);
+    pen_finish(&pen, STYLE_TEXT, with_keys(page->pool, text));
 }
 
 static void draw_details(struct page *page, size_t index)
@@ -81,7 +81,7 @@ static void draw_details(struct page *page, size_t index)
                                          timing_change_text(&figures, before).text,
                                          page->workspace->pinned.count ? "pinned" : "the last edit",
                                          units_time(before->median).text)
-                           : "p pins this run, to compare others with");
+                           : "{pin} pins this run, to compare others with");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -104,7 +104,7 @@ static void draw_share(struct page *page, size_t step)
     if (place.share > 0)
         draw_note(page, roofline_text(&place).text);
     else if (place.gbps > 0 || place.gflops > 0)
-        draw_note(page, "B compares it with the device's best");
+        draw_note(page, "{bench} compares it with the device's best");
 }
 
 static void draw_roofline(struct page *page)
@@ -276,7 +276,8 @@ const struct pane timing_pane = {
         "histogram, and the kernel's limits. "
         "Then one pass as a timeline, with dots while a command waits in the queue.\n"
         "Where a driver has no real clock, the host's is used, and includes the cost of the calls. "
-        "For GB/s and GFLOPS, press : and set KERNEL.bytes or KERNEL.flops. Once B has measured "
+        "For GB/s and GFLOPS, press {set} and set KERNEL.bytes or KERNEL.flops. Once {bench} has "
+        "measured "
         "the device, a roofline shows what it can reach: up a slope where memory is the limit, and "
         "then level where arithmetic is.",
     .draw = timing_draw,

@@ -52,13 +52,15 @@ void entry_add_text(struct panel *panel, struct entry_lines *lines, enum style l
 const char *fix_for_screen(struct pool *pool, const char *fix)
 {
     static const char *const phrases[][2] = {{"with -k, or in", "in"},
-                                             {"or with --check,", "or press c,"},
-                                             {"--check", "the c key"},
+                                             {"or with --check,", "or press {check},"},
+                                             {"--check", "the {check} key"},
                                              {"raise --timeout", "start with a larger --timeout"}};
     for (size_t i = 0; i < COUNT_OF(phrases); i++)
         fix = str_replace_all(pool, fix, phrases[i][0], phrases[i][1]);
     const char *option = strstr(fix, ": use -d ");
-    return option ? pool_format(pool, "%.*s: the d key goes there", (int)(option - fix), fix) : fix;
+    return with_keys(pool, option ? pool_format(pool, "%.*s: the {next-device} key goes there",
+                                                (int)(option - fix), fix)
+                                  : fix);
 }
 
 void entry_add_finding(struct panel *panel, struct entry_lines *lines,

@@ -44,7 +44,7 @@ class Groups(Case):
         self.assertEqual([step["name"] for step in report["steps"]], ["copy", "mul"])
         self.assertEqual(report["buffers"]["c"]["values"], [1] * 8)
         self.assertEqual(report["buffers"]["b"]["values"], [2] * 4 + [3] * 4)
-        self.assertEqual(report["group"]["written"], {"b": [[4, 7]]})
+        self.assertEqual(report["group"]["written"], {"b": [[4, 7]], "c": []})
 
     def test_with_local_auto_it_says_what_a_group_is(self):
         report = self.report("run", "groups.cl", "-k", "count", "-g", 256, "-l", "auto", "-s", "total.fill=0", "--group", 3)

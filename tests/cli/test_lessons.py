@@ -83,7 +83,7 @@ class Bundled(Grading):
             self.assertLessEqual(max(map(len, path.read_text().splitlines())), 60, path)
         for path in LESSONS.glob("*.md"):
             self.assertGreaterEqual(path.read_text().count("# Hint\n"), 2, path)
-        installed = re.findall(r"kernels/lessons/(\S+)", (ROOT / "lessons.am").read_text())
+        installed = re.findall(r"kernels/lessons/(\S+)", (ROOT / "Makefile.am").read_text())
         self.assertEqual(sorted(installed), sorted(path.name for path in LESSONS.iterdir()))
 
 

@@ -9,8 +9,10 @@ from harness import PATIENCE, PROGRAM, Case
 
 
 class ScreenCase(Case):
+    terminals = 0  # each has a socket of its own, as the last one's server may still be ending
+
     def tmux(self, *arguments, check=True, text=None):
-        return subprocess.run(["tmux", "-u", "-S", self.folder / ".tmux", "-f", "/dev/null", *map(str, arguments)],
+        return subprocess.run(["tmux", "-u", "-S", self.folder / f".tmux{self.terminals}", "-f", "/dev/null", *map(str, arguments)],
                               env=self.environment, cwd=self.folder, capture_output=True, input=text,
                               encoding="utf-8", errors="replace", check=check).stdout
 
@@ -24,6 +26,8 @@ class ScreenCase(Case):
 
     def open_terminal(self, command, size=(80, 24)):
         self.environment["SHELL"] = "/bin/sh"
+        self.tmux("kill-server", check=False)
+        self.terminals += 1
         self.addCleanup(self.tmux, "kill-server", check=False)
         self.tmux("set", "-g", "status", "off", ";", "new-session", "-d", "-x", size[0], "-y", size[1], command)
 

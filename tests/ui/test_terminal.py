@@ -1,6 +1,7 @@
 import os
 import random
 import signal
+import subprocess
 
 from harness import PROGRAM, cpu_drivers_only
 from screen import ScreenCase
@@ -14,7 +15,7 @@ class Terminal(ScreenCase):
     def test_each_pane_has_its_help_and_its_keys_in_the_footer(self):
         self.open()
         for name, key in [("Launch", "Enter change"), ("Buffers", "f format"), ("Timing", "r run"), ("Log", "Enter show"),
-                          ("Source", "/ search"), ("Printf", "e edit")]:
+                          ("Source", "/ search"), ("Printf", "e edit"), ("Range", "p play"), ("Calls", "X export")]:
             self.see(key)
             self.press("?")
             self.see(f"Help: {name}")
@@ -68,25 +69,71 @@ class Terminal(ScreenCase):
         self.start(term="dumb")
         self.see(r"\* 0 .*The explorer needs a terminal.*ended with 0")
 
-    @cpu_drivers_only
-    def test_random_keys_and_sizes_never_end_it(self):
-        self.environment["EDITOR"] = "true"
+    def test_the_linux_console_gets_only_signs_that_its_font_has(self):
+        self.open(term="linux")
+        for keys in [], ["Tab", "v"], ["Tab", "z"], ["R"], ["C"], ["1"]:
+            self.press(*keys)
+            self.see("q quit")
+            self.assertEqual([sign for sign in self.screen() if not sign.encode("cp437", "ignore") and sign not in "←↑→↓►◄"], [])
+
+    def test_a_decimal_comma_changes_no_number(self):
+        subprocess.run(["localedef", "-i", "de_DE", "-f", "UTF-8", self.folder / "de_DE.UTF-8"], check=True)
+        self.environment.update(LOCPATH=str(self.folder), LC_ALL="de_DE.UTF-8")
+        self.assertEqual(subprocess.run(["locale", "decimal_point"], env=self.environment, capture_output=True,
+                                        check=True).stdout, b",\n")
+        self.write("half.cl", "__kernel void scale(__global float *x, float by) { x[get_global_id(0)] *= by * 0.5f; }")
+        self.start("half.cl", "-g", 2, "-s", "x.values=1.5 2.5", "-s", "by=1")
+        self.see("min 0.75 max 1.25")
+        self.assign("by=0.5")
+        self.press("r", "s", "Enter")
+        self.see("max 0.625.*Saved")
+        self.assertEqual(self.report("run", "half.ini")["buffers"]["x"]["max"], 0.625)
+
+    def test_pasted_text_is_no_command_with_or_without_the_terminals_marks(self):
+        for term, marks in ("xterm-256color", ["-p"]), ("vt100", []), ("linux", []):
+            self.open(term=term)
+            self.tmux("load-buffer", "-", text="2\nquit\n" * 20)
+            self.tmux("paste-buffer", *marks)
+            self.see(r"\[3 Workbench\].*Pasted text is ignored")
+
+    def test_ctrl_c_quits_and_leaves_nothing_behind(self):
+        self.environment["TMPDIR"] = str(self.write("tmp/.keep", "").parent)
         self.open()
-        chance = random.Random(7)
+        self.press("Space", "C-c")
+        self.see("ended with 0, terminal sane")
+        self.assertEqual((self.workers(), os.listdir(self.folder / "tmp")), ([], [".keep"]))
+        self.assertNotIn("[0n", self.screen())
+
+    def mash(self, seed, *arguments):
+        self.environment["EDITOR"] = "true"
+        self.start(*arguments)
+        self.see("changed|median of")
+        chance = random.Random(seed)
         # Without 2 and /, which lead out of the scratch folder, and the keys that quit or are slow.
-        keys = [*"rbesSuUxfgnwpoz?T:[]+-hjklG13,*(i", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp", "PageDown",
-                "Home", "End", "BSpace", "DC", "C-u", "C-w", "Escape", *["Enter", "Down", "Tab"] * 3]
-        for _ in range(40):
+        keys = [*"rbesSuUxfgnwpoz?T:[]+-hjklG134,*(ivvym0.RRCXLHNAW", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp",
+                "PageDown", "Home", "End", "BSpace", "DC", "C-u", "C-w", "Escape", *["Enter", "Down", "Tab"] * 3]
+        for burst in range(40):
             # Odd heights and odd rows keep the clicks off the footer, where one would quit.
-            self.resize(chance.randint(1, 170), chance.randrange(1, 56, 2))
-            burst = [chance.choice(keys) for _ in range(30)]
-            self.tmux("send-keys", "--", *burst, "Escape", "C-g", "3")
+            self.resize(*((burst + 1, 1) if burst < 2 else (chance.randint(1, 170), chance.randrange(1, 56, 2))))
+            self.tmux("send-keys", "--", *[chance.choice(keys) for _ in range(40)], "Escape", "C-g", "3")
             self.click(chance.randint(0, 100), chance.randrange(1, 22, 2))
         self.resize(80, 24)
         self.press("Escape", "Escape", "?")
         self.see("Help: ")
         os.kill(self.pid(), signal.SIGTERM)
         self.see("ended with 143, terminal sane")
+
+    @cpu_drivers_only
+    def test_random_keys_and_sizes_never_end_it(self):
+        self.mash(7, "vector-add")
+
+    @cpu_drivers_only
+    def test_nor_do_they_on_pictures_with_several_steps(self):
+        self.mash(8, "n-body")
+
+    @cpu_drivers_only
+    def test_nor_in_a_lesson(self):
+        self.mash(9, "rows")
 
 
 class Themes(ScreenCase):
@@ -105,8 +152,8 @@ class Themes(ScreenCase):
     def test_a_theme_is_switched_live(self):
         self.assertNotIn("48;5;234m", self.colours())
         self.press("T")
-        self.see("dark .*default .*light")
-        self.press("Enter")
+        self.see("dark .*default .*high-contrast .*light .*monochrome")
+        self.press("Up", "Enter")
         self.wait(lambda: "48;5;234m" in self.screen("-e"), "the dark background")
 
     def test_no_color_leaves_only_emphasis(self):

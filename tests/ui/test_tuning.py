@@ -64,7 +64,7 @@ class Tuning(ScreenCase):
         self.press("b")
         self.see("measuring .* Esc cancels")
         self.press("Escape")
-        self.see("b measures device 0.*Cancelled")
+        self.see("B measures device 0.*Cancelled")
         self.quit()
 
     def test_an_edit_runs_again_without_a_build(self):

@@ -141,7 +141,7 @@ class Form(Opened):
         self.open()
         self.press("Enter", "Down", "Enter", "r")
         self.see(r"\[ids\]")
-        self.press("BTab")
+        self.press("BTab", "BTab", "BTab")
         self.see(r"hello ␛\[2J from 0")
         self.assertEqual(self.prose().count("from 0"), 1)
 

@@ -3,6 +3,7 @@
 
 #include "tui/field.h"
 #include "views/arrangement.h"
+#include "views/settings.h"
 
 #include <setjmp.h>
 #include <string.h>
@@ -42,8 +43,12 @@ static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void 
         for (int height = 1; height <= 60; height++) {
             for (enum pane_id focus = 0; focus < PANE_COUNT; focus++)
                 assert_tiled((struct rect){0, 0, width, height},
-                             &(struct wishes){focus, false, height % 2, PANE_LOG, 1 + width % 40,
-                                              1 + width % 17});
+                             &(struct wishes){.focus = focus,
+                                              .has_sweep = height % 2,
+                                              .has_lesson = width % 2,
+                                              .last_tab = PANE_LOG,
+                                              .tree_rows = 1 + width % 40,
+                                              .timing_rows = 1 + width % 17});
         }
     }
 }
@@ -133,6 +138,59 @@ static void a_field_edits_by_characters_and_words(void **state)
     field_free(&field);
 }
 
+static void every_action_has_a_key_and_a_name_of_its_own(void **state)
+{
+    struct pool pool = {0};
+    struct strings names = {0};
+    (void)state;
+    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
+        assert_non_null(action_name(action));
+        assert_false(strings_has(&names, action_name(action)));
+        strings_add(&pool, &names, action_name(action));
+        assert_null(strchr(with_keys(&pool, label_format("{%s}", action_name(action)).text), '{'));
+    }
+    for (size_t i = 0; i < key_binding_count; i++)
+        assert_int_equal(key_named(key_label(key_bindings[i].keys[0]).text),
+                         key_bindings[i].keys[0]);
+    pool_free(&pool);
+}
+
+static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(void **state)
+{
+    static const char sample[] =
+        "; mine\n[keys]\nrun = F5 ctrl+x\nsave_as = none\n[Settings]\ntheme = dark ; at "
+        "night\ncolor-map = ocean\nmouse = no\n";
+    struct chance chance = {13};
+    int refused = 0;
+    (void)state;
+    for (int round = 0; round < 1500; round++) {
+        struct pool pool = {0};
+        struct settings read;
+        struct settings again;
+        const char *text = round ? chance_mutate_text(&chance, &pool, sample) : sample;
+        const char *problem = settings_parse(&pool, text, "s.ini", &read);
+        if (problem) {
+            assert_true(round && str_starts(problem, "s.ini:") &&
+                        char_is_digit(problem[strlen("s.ini:")]));
+            assert_true(!read.theme && !read.ignores_mouse && !read.keys[ACTION_RUN].line);
+            refused++;
+        } else {
+            assert_null(settings_parse(&pool, settings_with(&pool, text, "theme", "a ; b"), "s.ini",
+                                       &again));
+            assert_string_equal(again.theme, "a ; b");
+            assert_int_equal(again.colour_map, read.colour_map);
+            assert_memory_equal(again.keys[ACTION_RUN].keys, read.keys[ACTION_RUN].keys,
+                                sizeof read.keys[0].keys);
+            assert_true(round || (read.keys[ACTION_RUN].keys[1] == CONTROL('x') &&
+                                  read.ignores_mouse && read.colour_map == MAP_OCEAN));
+            settings_free(&again);
+        }
+        settings_free(&read);
+        pool_free(&pool);
+    }
+    assert_in_range(refused, 1, 1499);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -140,6 +198,8 @@ int main(void)
         cmocka_unit_test(no_key_has_two_meanings_in_a_pane),
         cmocka_unit_test(a_theme_reads_back_whatever_look_was_written),
         cmocka_unit_test(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
+        cmocka_unit_test(every_action_has_a_key_and_a_name_of_its_own),
+        cmocka_unit_test(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
         cmocka_unit_test(a_field_edits_by_characters_and_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

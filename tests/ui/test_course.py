@@ -1,0 +1,47 @@
+from harness import ROOT
+from screen import ScreenCase
+
+LESSONS = ROOT / "kernels/lessons"
+
+
+class Course(ScreenCase):
+    def test_a_learner_goes_from_a_wrong_answer_by_hints_to_a_pass_that_is_remembered(self):
+        self.start()
+        self.press("4")
+        self.see("0 of 13 passed")
+        self.press("Enter")
+        self.see(r"\[Lesson ✗\].*Task:")
+        copy = self.folder / ".home/clexplore-lessons/ids.cl"
+        solution = (LESSONS / "01-ids-solution.cl").read_text()
+        copy.write_text(solution.replace("get_global_id(0)", "get_global_id(0) % 16"))
+        self.see("Not yet. This check fails: n=")
+        self.press("H")
+        self.see("Hint 1 of")
+        copy.write_text(solution)
+        self.see(r"\[Lesson ✓\].*Passed!.*passes all checks")
+        self.press("N")
+        self.see("2. The bounds guard")
+        self.quit()
+        self.start("ids")
+        self.see(r"\[Lesson ✓\]")
+        self.assertEqual(copy.read_text(), solution)
+        self.press("4")
+        self.see("✓ 1 .* · 2 .*1 of 13 passed")
+
+    def test_the_solution_shows_only_after_the_hints_and_a_question(self):
+        self.start("ids", size=(160, 50))
+        self.see("Lesson ✗")
+        self.press(*"H" * (LESSONS / "01-ids.md").read_text().count("# Hint"))
+        self.assertNotIn("A solution", self.prose())
+        self.press("H")
+        self.see("no more hints")
+        self.press("y")
+        self.see("A solution")
+
+    def test_a_teachers_folder_shows_its_lessons_and_what_is_wrong_with_the_others(self):
+        for file in LESSONS.glob("02-*"):
+            self.write(f"week/{file.name}", file.read_bytes())
+        self.write("week/03-broken.ini", "[experiment]\nsource = 02-bounds.cl\n[lesson]\ntxet = x\n")
+        self.start("--lessons", "week")
+        self.see("1 The bounds guard.*03-broken.ini:4")
+        self.see("0 of 1 passed")
