@@ -8,6 +8,18 @@
 #define LIVE_PAUSE (100 * MILLISECOND)
 #define SCREEN_TIME_BUDGET (40 * MILLISECOND)
 
+/* Where results are fed back, the runs are an animation's frames. */
+#define ANIMATION_PAUSE (30 * MILLISECOND)
+#define ANIMATION_TIME_BUDGET (5 * MILLISECOND)
+
+static bool is_animated(const struct workspace *workspace)
+{
+    bool feeds = false;
+    for (size_t i = 0; i < workspace->plan.buffer_count; i++)
+        feeds |= workspace->plan.buffers[i].feed != NULL;
+    return feeds && workspace->is_live && !workspace->is_stale;
+}
+
 static void notify(const struct workspace *workspace)
 {
     workspace->changed(workspace->context);
@@ -53,7 +65,9 @@ static void start(struct workspace *workspace, bool build_only, bool force_build
     options.build_only = build_only;
     options.force_build = force_build;
     options.settings.wants_preview = workspace->is_stale;
-    options.settings.is_fed = workspace->is_live && !workspace->is_stale;
+    options.settings.is_fed = is_animated(workspace);
+    if (options.settings.is_fed)
+        options.settings.time_budget = MIN(options.settings.time_budget, ANIMATION_TIME_BUDGET);
     if (workspace->runner)
         runner_start(workspace->runner, &workspace->experiment, &options);
 }
@@ -120,7 +134,8 @@ static void on_runner(void *context)
     workspace->wants_check = false;
     /* After a crash or a hang, live mode waits for the next change: one message, not a stream. */
     if (runner->outcome_is_current)
-        loop_after(workspace->inventory->loop, LIVE_PAUSE, run_live, workspace);
+        loop_after(workspace->inventory->loop,
+                   is_animated(workspace) ? ANIMATION_PAUSE : LIVE_PAUSE, run_live, workspace);
     notify(workspace);
 }
 

@@ -315,6 +315,14 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     const char *sign = strchrnul(assignment, '=');
     struct address address = experiment_address(
         experiment, &scratch, str_trim(&scratch, assignment, (size_t)(sign - assignment)));
+    /* Both are keywords of OpenCL C, so no argument has such a name. */
+    if (*sign && address.kind == SECTION_PARAMS && str_among(address.key, "global local") &&
+        !experiment_get(experiment, address)) {
+        experiment_set_for_all_steps(experiment, address.key,
+                                     str_trim(&scratch, sign + 1, strlen(sign + 1)));
+        pool_free(&scratch);
+        return true;
+    }
     bool done = *sign && section_key(&scratch, address.kind, address.key) &&
                 (address.kind < SECTION_BUFFER || *address.section);
     if (!done) {

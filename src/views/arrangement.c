@@ -65,8 +65,13 @@ static void arrange_large(struct arrangement *out, const struct wishes *wishes, 
     place(out, PANE_SOURCE,
           rect_cut_bottom(&column, column.height * (wishes->has_lesson ? 12 : 9) / 20));
     place(out, PANE_FORM, column);
-    place_as_tabs(out, wishes, tabs,
-                  rect_cut_bottom(body, body->height * (needs_room ? 9 : 6) / 20));
+    place_as_tabs(
+        out, wishes, tabs,
+        rect_cut_bottom(body, body->height *
+                                  (needs_room                                        ? 9
+                                   : wishes->has_picture && wishes->focus < PANE_LOG ? 4
+                                                                                     : 6) /
+                                  20));
 }
 
 /* While a lesson is read, its source takes the place of the form. */

@@ -7,7 +7,7 @@
 
 struct wishes {
     enum pane_id focus;
-    bool is_zoomed, has_sweep, has_lesson;
+    bool is_zoomed, has_sweep, has_lesson, has_picture;
     enum pane_id last_tab; /* of the panes that can share a frame, the one that was last on top */
     int tree_rows, timing_rows;
 };

@@ -28,6 +28,7 @@ static void click_pane(struct app *app, size_t pane)
 
 static void draw_header(struct app *app)
 {
+    enum { ROOM_FOR_DEVICE = 12 };
     static const char *const names[SCREEN_COUNT] = {"Devices", "Kernels", "Workbench", "Lessons"};
     struct pool *pool = &app->frame_pool;
     struct pen pen = pen_on(app->arrangement.header, 0);
@@ -48,7 +49,9 @@ static void draw_header(struct app *app)
         const char *path = workspace->experiment.path
                                ? workspace->experiment.path
                                : experiment_source(pool, &workspace->experiment);
-        const char *name = text_tail(pool, path_name(path), MAX(pen_room(&pen) / 2, 8));
+        const char *name =
+            text_tail(pool, path_name(path),
+                      MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8));
         pen_write_at_end(
             &pen, STYLE_BAR,
             pool_format(pool, " · %s%s", name, workspace_is_edited(workspace) ? "*" : ""));
@@ -235,10 +238,12 @@ void app_draw(struct app *app)
     struct rect screen = canvas_begin();
     app->wishes.has_sweep = app->workspace && app->workspace->sweep;
     app->wishes.tree_rows = tree_rows(app);
-    app->wishes.timing_rows = timing_rows(app, screen.height >= ROOMY_HEIGHT);
-    if (screen.height < ROOMY_HEIGHT && app->wishes.focus != PANE_TIMING &&
-        buffer_shows_picture(app))
-        app->wishes.timing_rows = 1; /* a picture needs every row */
+    app->wishes.has_picture = buffer_shows_picture(app);
+    app->wishes.timing_rows =
+        timing_rows(app, screen.height >= ROOMY_HEIGHT && !app->wishes.has_picture);
+    if (app->wishes.has_picture && app->wishes.focus != PANE_TIMING) /* it needs every row */
+        app->wishes.timing_rows =
+            MIN(app->wishes.timing_rows, (int)MAX(app->workspace->plan.step_count, 1));
     app->arrangement = arrange(screen, &app->wishes);
     draw_header(app);
     if (screen_of(app->wishes.focus) == SCREEN_WORKBENCH && !app->workspace) {

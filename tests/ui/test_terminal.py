@@ -107,7 +107,7 @@ class Terminal(ScreenCase):
     def mash(self, seed, *arguments):
         self.environment["EDITOR"] = "true"
         self.start(*arguments)
-        self.see("changed|median of")
+        self.see("Lesson ✗|median of")
         chance = random.Random(seed)
         # Without 2 and /, which lead out of the scratch folder, and the keys that quit or are slow.
         keys = [*"rbesSuUxfgnwpoz?T:[]+-hjklG134,*(ivvym0.RRCXLHNAW", "Space", "Tab", "BTab", "Up", "Down", "Left", "Right", "PageUp",
