@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Runs the unit test programs that it is given, and then the tests in cli/ and ui/.
 
-    tests/run.py [-k PATTERN]... [UNIT_PROGRAM]...
+    tests/run.py [-k PATTERN]... [--only cli|ui] [-j JOBS] [UNIT_PROGRAM]...
 
-CLEXPLORE_BUILD names the build folder.
+CLEXPLORE_BUILD names the build folder, and CLEXPLORE_TEST_POCL the prefix of another PoCL.
 """
 
 import argparse
@@ -17,6 +17,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 HERE = Path(__file__).resolve().parent
+FOLDERS = ("cli", "ui")
 sys.path.insert(0, str(HERE / "support"))
 
 
@@ -48,14 +49,16 @@ def run_program(program):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("-k", action="append", default=[], help="only the tests whose name has this")
+    parser.add_argument("--only", choices=FOLDERS, help="only the tests of this folder")
+    parser.add_argument("-j", type=int, default=min(cpu_count() or 1, 4), help="how many tests run at a time")
     parser.add_argument("programs", nargs="*")
     arguments = parser.parse_args()
-    chosen = [case for folder in ("cli", "ui") if (HERE / folder).is_dir()
+    chosen = [case for folder in FOLDERS if arguments.only in (None, folder)
               for case in cases(unittest.TestLoader().discover(str(HERE / folder)))
               if not arguments.k or any(pattern in case.id() for pattern in arguments.k)]
-    with ThreadPoolExecutor(min(cpu_count() or 1, 4)) as pool:
+    with ThreadPoolExecutor(arguments.j) as pool:
         counts = [*pool.map(run_program, arguments.programs), *pool.map(run_case, chosen)]
     passed, failed, skipped = (sum(count[i] for count in counts) for i in range(3))
     print(f"{passed} passed, {failed} failed, {skipped} skipped")

@@ -14,6 +14,10 @@ PROGRAM = BUILD / "clexplore"
 DATA = ROOT / "tests" / "data"
 SYSTEM_VENDORS = Path("/etc/OpenCL/vendors")
 
+# The prefix of another PoCL than the system's, such as a conda environment. No test is skipped for it.
+OTHER_POCL = os.environ.get("CLEXPLORE_TEST_POCL")
+POCL_ICD = (Path(OTHER_POCL).resolve() / "etc/OpenCL/vendors" if OTHER_POCL else SYSTEM_VENDORS) / "pocl.icd"
+
 # An .icd file to use in place of PoCL's, such as a GPU's.
 OTHER_ICD = os.environ.get("CLEXPLORE_TEST_ICD")
 
@@ -62,8 +66,8 @@ class Case(unittest.TestCase):
         shutil.rmtree(self.vendors, ignore_errors=True)
         self.vendors.mkdir()
         for name in names:
-            replaced = name == "pocl" and OTHER_ICD
-            shutil.copy(OTHER_ICD if replaced else SYSTEM_VENDORS / f"{name}.icd", self.vendors / f"{name}.icd")
+            icd = (OTHER_ICD or POCL_ICD) if name == "pocl" else SYSTEM_VENDORS / f"{name}.icd"
+            shutil.copyfile(icd, self.vendors / f"{name}.icd")
         self.environment["OCL_ICD_VENDORS"] = f"{self.vendors}/"
         if "rusticl" in names:
             self.environment["RUSTICL_ENABLE"] = "llvmpipe"
