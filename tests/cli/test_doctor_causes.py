@@ -152,6 +152,7 @@ class Registration(Machine):
         self.register("old.icd.disabled", "./libold.so\n")
         self.put("etc/OpenCL/vendors/old.icd", "libold.so\n")
         name = (SYSTEM_VENDORS / "pocl.icd").read_text().strip()
+        self.register("pocl.icd", f"{name}\n")  # a bare name, whichever PoCL the other tests use
         report = self.report("doctor")
         self.assertEqual([device["driver"] for device in report["devices"]], [name])
         del self.environment["LD_LIBRARY_PATH"]

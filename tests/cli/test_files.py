@@ -131,6 +131,8 @@ class Files(SmallCase):
         self.assert_harmless("list", code=0)
 
     def test_output_past_the_limit_is_cut_with_a_line_that_says_so(self):
-        output = self.kernel("say", "text.text=0123456789", "length=10", "times=120000", options=["-g", 1])["output"]
+        # In few calls, since PoCL 7 drops those that no longer fit its buffer.
+        self.write("loud.cl", f'__kernel void loud() {{ for (int n = 0; n < 12000; n++) printf("{"0123456789" * 10}"); }}')
+        output = self.report("run", "loud.cl", "-g", 1)["output"]
         self.assertTrue(output.startswith("0123456789" * 100000))
         self.assertEqual(output[1 << 20:], "\n[the output is cut after 1 MiB]\n")

@@ -1,6 +1,7 @@
 """Compares what `clinfo --raw` prints for one device with the properties of `list --all --json`."""
 
 import re
+from collections import Counter
 
 # The loader's own properties belong to no device.
 LINE = re.compile(r"^(?:\[[^]]*\])? +(CL_(?!ICDL)\w+) *(.*)$", re.MULTILINE)
@@ -24,7 +25,10 @@ def is_same(name, printed, value):
     if type(value) is int:
         return int(printed, 0) == value
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return sorted(printed.replace("|", " ").split()) == sorted(value)
+        # Of a bit field, clinfo prints the bits that are newer than itself as one number.
+        words = printed.replace("|", " ").split()
+        unnamed = bin(int(words.pop(), 16)).count("1") if re.search(r"\| 0x\w+$", printed) else 0
+        return not Counter(words) - Counter(value) and len(value) == len(words) + unnamed
     return printed.split() == words_of(value)
 
 

@@ -11,10 +11,12 @@ __kernel void ids(__global ulong *out)
     __global ulong *mine = out + 23 * i;
     *mine++ = first;
     *mine++ = get_work_dim();
+    // PoCL 7.1 cannot link a get_group_id whose axis is a variable.
+    size_t group[] = {get_group_id(0), get_group_id(1), get_group_id(2)};
     for (uint axis = 0; axis < 3; axis++) {
         *mine++ = get_global_id(axis);
         *mine++ = get_local_id(axis);
-        *mine++ = get_group_id(axis);
+        *mine++ = group[axis];
         *mine++ = get_global_size(axis);
         *mine++ = get_local_size(axis);
         *mine++ = get_num_groups(axis);
