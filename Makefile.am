@@ -11,10 +11,14 @@ AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE \
 	-DCL_TARGET_OPENCL_VERSION=300 -DCL_USE_DEPRECATED_OPENCL_1_1_APIS -DCL_USE_DEPRECATED_OPENCL_1_2_APIS \
 	-DBIN_TO_LIBEXEC="\"$$($(FROM_BINDIR) '$(pkglibexecdir)')\"" \
 	-DBIN_TO_DATA="\"$$($(FROM_BINDIR) '$(pkgdatadir)')\"" \
+	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
 	$(OPENCL_CFLAGS) $(NCURSES_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZERS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
+
+# These hold the folders and the version, which change when configure runs again.
+$(addsuffix .$(OBJEXT),src/base/path src/cli/help man/write_manual): config.status
 
 CORE_LIBS = libcore.a $(INIH_LIBS) $(JANSSON_LIBS) $(PNG_LIBS)
 
@@ -315,6 +319,8 @@ libscreen_a_SOURCES = \
 clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
 clexplore_SOURCES = \
 	src/cli/bench.c \
+	src/cli/complete.c \
+	src/cli/complete.h \
 	src/cli/console.c \
 	src/cli/console.h \
 	src/cli/doctor.c \
@@ -322,8 +328,12 @@ clexplore_SOURCES = \
 	src/cli/doctor_report.h \
 	src/cli/export.c \
 	src/cli/grade.c \
+	src/cli/help.c \
+	src/cli/help.h \
 	src/cli/kernels.c \
 	src/cli/list.c \
+	src/cli/option_table.c \
+	src/cli/option_table.h \
 	src/cli/options.c \
 	src/cli/options.h \
 	src/cli/run.c \
@@ -456,11 +466,45 @@ include $(srcdir)/terminals.am
 # In a build tree, the data is found beside the program.
 all-local:
 	@for folder in kernels themes; do \
-		test -e $$folder || ln -sfn '$(abs_srcdir)'/$$folder $$folder; \
+		test -e $$folder || ln -sfn $(srcdir)/$$folder $$folder; \
 	done
 
 clean-local:
 	@for folder in kernels themes; do test ! -L $$folder || rm $$folder; done
+	rm -rf test-cache
+
+# The man page comes with the tarball, so that a cross build need not run its writer.
+dist_man_MANS = man/clexplore.1
+noinst_PROGRAMS = man/write-manual
+man_write_manual_SOURCES = man/write_manual.c src/cli/option_table.c
+man_write_manual_LDADD = $(CORE_LIBS)
+MAINTAINERCLEANFILES = man/clexplore.1
+
+man/clexplore.1: man/clexplore.1.in $(man_write_manual_SOURCES) configure.ac | man/write-manual$(EXEEXT)
+	$(AM_V_GEN)man/write-manual $(srcdir)/man/clexplore.1.in >$@.new && mv $@.new $@
+
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = completion/clexplore
+zshcompletiondir = $(datadir)/zsh/site-functions
+dist_zshcompletion_DATA = completion/_clexplore
+
+# They keep their places, so that the links between them hold.
+LIST_DOCS = cd $(srcdir) && find README.md docs -type f ! -name '.*' ! -name '*~'
+
+install-data-local:
+	for file in $$($(LIST_DOCS)); do \
+		$(MKDIR_P) "$(DESTDIR)$(docdir)/$$(dirname $$file)" && \
+		$(INSTALL_DATA) $(srcdir)/$$file "$(DESTDIR)$(docdir)/$$file" || exit; \
+	done
+
+uninstall-local:
+	for file in $$($(LIST_DOCS)); do rm -f "$(DESTDIR)$(docdir)/$$file" || exit; done
+
+# Only empty folders go, so what an administrator has added stays.
+uninstall-hook:
+	for folder in "$(DESTDIR)$(pkgdatadir)" "$(DESTDIR)$(pkglibexecdir)" "$(DESTDIR)$(docdir)"; do \
+		test ! -d "$$folder" || find "$$folder" -depth -type d -empty -delete || exit; \
+	done
 
 # Tests. They get the warnings, but only those in src are errors.
 TEST_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
@@ -523,8 +567,9 @@ tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c
 tests_mock_libfaulty_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
 tests_mock_libfaulty_so_LDFLAGS = -shared
 
+# TEST_FLAGS goes to tests/run.py, as in `make check TEST_FLAGS='-k test_install'`.
 check-local: all $(check_PROGRAMS)
-	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(UNIT_TESTS)
+	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(TEST_FLAGS) $(UNIT_TESTS)
 
 .PHONY: bench
 bench: all
@@ -533,5 +578,10 @@ bench: all
 	$(PYTHON) $(srcdir)/tests/bench/targets.py $(BENCH_FLAGS) || status=1; \
 	exit $$status
 
-EXTRA_DIST = README.md docs scripts tests/run.py tests/cli tests/data tests/support tests/ui
-EXTRA_DIST += tests/bench
+EXTRA_DIST = .ci .clang-format .clang-tidy README.md docs man/clexplore.1.in scripts \
+	tests/bench tests/cli tests/data tests/run.py tests/support tests/ui
+
+# What running or building in the source tree leaves in the folders that are taken whole.
+dist-hook:
+	chmod -R u+w $(distdir)/tests
+	find $(distdir)/tests \( -name __pycache__ -o -name '*.so' \) -prune -exec rm -r {} +

@@ -1,7 +1,7 @@
 AC_INIT([clexplore], [0.1.0])
 AC_CONFIG_SRCDIR([src/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
-AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
@@ -35,8 +35,9 @@ AC_SEARCH_LIBS([sqrt], [m])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([make check needs cmocka (Debian: libcmocka-dev, Fedora: libcmocka-devel)])])
 AC_PATH_PROG([PYTHON], [python3], [python3])
-AC_CHECK_PROG([HAVE_TMUX], [tmux], [yes])
-AS_IF([test -z "$HAVE_TMUX"], [AC_MSG_WARN([make check needs tmux and python3])])
+for tool in python3 tmux clinfo zsh man; do
+  AS_IF([command -v $tool >/dev/null], [], [AC_MSG_WARN([make check needs $tool])])
+done
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings in src as errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])

@@ -1,4 +1,7 @@
+#include "cli/complete.h"
 #include "cli/console.h"
+#include "cli/help.h"
+#include "tui/theme.h"
 #include "views/app.h"
 
 #include <fcntl.h>
@@ -41,13 +44,13 @@ int main(int argc, char **argv)
     int code = EXIT_FINE;
     fill_standard_descriptors();
     signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an error that can be reported */
+    if (argc > 2 && str_equal(argv[1], COMPLETE_REQUEST))
+        return cli_complete(argc - 1, argv + 1, theme_names);
     if (!options_parse(argc, argv, &options, &findings)) {
         console_print_failure(&options, &findings);
         code = EXIT_BAD_INPUT;
-    } else if (options_get(&options, OPTION_HELP)) {
-        options_print_help(options.command);
-    } else if (options_get(&options, OPTION_VERSION)) {
-        puts("clexplore " PACKAGE_VERSION);
+    } else if (options_get(&options, OPTION_HELP) || options_get(&options, OPTION_VERSION)) {
+        code = cli_help(&options);
     } else {
         code = commands[options.command](&options);
     }

@@ -122,22 +122,27 @@ const char *path_user_state(struct pool *pool, const char *name)
     return user_file(pool, "XDG_STATE_HOME", ".local/state", name);
 }
 
-/* In a build tree everything lies beside the program; installed, at a fixed distance from it. */
-static char *own_file(struct pool *pool, const char *installed_in, const char *name)
+/* In a build tree everything lies beside the program. Installed, it lies at a fixed distance,
+ * unless bindir is a link to somewhere else, as ~/bin and /bin often are. */
+static char *own_file(struct pool *pool, const char *configured, const char *from_bindir,
+                      const char *name)
 {
     const char *here = path_folder(pool, path_absolute(pool, "/proc/self/exe"));
+    const char *folder = path_join(pool, here, from_bindir);
     if (file_exists(path_join(pool, here, "clexplore-worker")) &&
         file_exists(path_join(pool, here, name)))
-        return path_absolute(pool, path_join(pool, here, name));
-    return path_absolute(pool, pool_format(pool, "%s/%s/%s", here, installed_in, name));
+        folder = here;
+    else if (file_same(here, BINDIR) && file_is_folder(configured))
+        folder = configured;
+    return path_absolute(pool, path_join(pool, folder, name));
 }
 
 char *path_worker(struct pool *pool)
 {
-    return own_file(pool, BIN_TO_LIBEXEC, "clexplore-worker");
+    return own_file(pool, PKGLIBEXECDIR, BIN_TO_LIBEXEC, "clexplore-worker");
 }
 
 char *path_bundled(struct pool *pool, const char *folder)
 {
-    return own_file(pool, BIN_TO_DATA, folder);
+    return own_file(pool, PKGDATADIR, BIN_TO_DATA, folder);
 }

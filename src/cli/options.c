@@ -3,89 +3,12 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "engine/catalog.h"
+#include "engine/course.h"
 #include "formats/build_options.h"
 
-#include <stdio.h>
 #include <string.h>
 
-#define FOR(command) (1U << COMMAND_##command)
-#define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
-#define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
-
 enum { MOST_REPEATS = 1000000, LONGEST_TIMEOUT = 1000000 };
-
-static const struct {
-    const char *name, *operands, *summary, *examples;
-} commands[COMMAND_ID_COUNT] = {
-    {"", "[WHAT] [options]", "the explorer; with WHAT, opens and runs it",
-     "  clexplore\n  clexplore vector-add\n  clexplore blur.cl -g 512x512\n"},
-    {"list", "[--all]", "platforms and devices",
-     "  clexplore list\n  clexplore list --all -d gpu --json\n"},
-    {"doctor", "[--report]", "which devices work, and why others do not",
-     "  clexplore doctor\n  clexplore doctor --report > report.md\n"},
-    {"kernels", "", "the bundled experiments and lessons", "  clexplore kernels\n"},
-    {"bench", "", "what a device can do at best",
-     "  clexplore bench\n  clexplore bench -d all --json\n"},
-    {"run", "WHAT [options]", "build, run, check and report",
-     "  clexplore run vector-add --print output\n  clexplore run saxpy.cl -s n=1000 -s x.fill=i -s "
-     "'y.expect=alpha*x[i]+y[i]'\n"
-     "  clexplore run reduce.cl -g 4096 -l 64 --check\n  clexplore run stream -d all --json\n"},
-    {"sweep", "WHAT [options]", "time every local size, or other values",
-     "  clexplore sweep grid-add\n  clexplore sweep tiled.cl --over TILE=4,8,16 --over "
-     "n=256,512\n"},
-    {"export", "WHAT -o DIR", "a C host program that does the same",
-     "  clexplore export vector-add -o my-host\n  clexplore export blur.cl -s in.file=photo.png -o "
-     "blur\n"},
-    {"grade", "LESSON FILE...", "check kernels against a lesson",
-     "  clexplore grade bounds mine.cl\n  clexplore grade week1/dot.ini handins/*.cl --json\n"},
-};
-
-static const struct option_info {
-    const char *name;
-    char letter;
-    unsigned commands;
-    const char *value; /* NULL for a flag */
-    const char *help;
-} table[OPTION_COUNT] = {
-    [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR) | FOR(BENCH) | FOR(GRADE),
-                       "SPEC", "a number from list, gpu, cpu, part of a name, or all"},
-    [OPTION_KERNEL] = {"kernel", 'k', RUNNING, "NAME", "which kernel of the file"},
-    [OPTION_GLOBAL] = {"global", 'g', RUNNING, "SIZES", "the global size: 1024, 1024,2 or 1024x2"},
-    [OPTION_LOCAL] = {"local", 'l', RUNNING, "SIZES", "the local size, or auto"},
-    [OPTION_OFFSET] = {"offset", 0, RUNNING, "SIZES", "the global offset"},
-    [OPTION_SET] = {"set", 's', RUNNING, "KEY=VALUE",
-                    "n=16, a.count=16, a.fill=i*2 or triad.local=64"},
-    [OPTION_DEFINE] = {"define", 'D', RUNNING, "NAME[=VALUE]", "a macro for the build"},
-    [OPTION_INCLUDE] = {"include", 'I', RUNNING, "DIR", "a folder with headers"},
-    [OPTION_OPTIONS] = {"options", 0, RUNNING, "TEXT", "more build options"},
-    [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
-    [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
-                     "write it as .npy, .csv, .png, .pgm, .ppm or raw"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(EXPORT), "N", "timed passes after the first"},
-    [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
-                        "the deadline for each launch (default 10)"},
-    [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
-                      "also run under Oclgrind, to find races and more"},
-    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL,
-                         "skip the passes that look for stray accesses"},
-    [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment"},
-    [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format"},
-    [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
-                      "run this work-group alone; STEP=X for a later step"},
-    [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
-    [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
-                     "the values to try; repeat it for more keys"},
-    [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty"},
-    [OPTION_LESSONS] = {"lessons", 0, FOR(EXPLORE) | FOR(KERNELS) | FOR(GRADE), "DIR",
-                        "a folder of lessons, in place of the bundled ones"},
-    [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},
-    [OPTION_REPORT] = {"report", 0, FOR(DOCTOR), NULL, "Markdown for a bug report"},
-    [OPTION_THEME] = {"theme", 0, FOR(EXPLORE), "NAME",
-                      "colours: a bundled theme's name, or an .ini file"},
-    [OPTION_JSON] = {"json", 0, REPORTING, NULL, "one JSON object on stdout"},
-    [OPTION_HELP] = {"help", 'h', REPORTING | FOR(EXPLORE), NULL, "this help"},
-    [OPTION_VERSION] = {"version", 'V', FOR(EXPLORE), NULL, "the version"},
-};
 
 const char *options_get(const struct options *options, enum option_id id)
 {
@@ -103,7 +26,7 @@ static void refuse_unknown(struct options *options, const char *word, struct fin
 {
     struct strings names = {0};
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        strings_add(&options->pool, &names, table[i].name);
+        strings_add(&options->pool, &names, option_table[i].name);
     const char *nearest =
         strings_nearest(&names, pool_slice(&options->pool, word + strspn(word, "-"),
                                            strcspn(word + strspn(word, "-"), "=")));
@@ -117,28 +40,42 @@ static int read_option(int argc, char **argv, int at, struct options *options,
                        struct findings *findings)
 {
     const char *word = argv[at];
-    bool is_long = word[1] == '-';
-    const char *name = pool_slice(&options->pool, word + 2, is_long ? strcspn(word + 2, "=") : 0);
-    const char *attached = word + 2 + strlen(name);
-    for (size_t id = 0; id < OPTION_COUNT; id++) {
-        const struct option_info *info = &table[id];
-        if (is_long ? !str_equal(info->name, name)
-                    : info->letter != word[1] || (!info->value && *attached))
-            continue;
-        bool value_follows =
-            at + 1 < argc && (!str_starts(argv[at + 1], "--") ||
-                              (id == OPTION_OPTIONS && !str_equal(argv[at + 1], "--json")));
-        if (!info->value && *attached)
-            findings_refuse(findings, NOWHERE, "--%s takes no value", name);
-        else if (info->value && !*attached && !value_follows)
-            findings_refuse(findings, NOWHERE, "%s needs %s after it", word, info->value);
-        else
-            strings_add(&options->pool, &options->given[id],
-                        info->value && !*attached ? argv[++at] : attached + (is_long && *attached));
+    const char *attached;
+    enum option_id id = option_find(word, &attached);
+    if (id == OPTION_COUNT) {
+        refuse_unknown(options, word, findings);
         return at;
     }
-    refuse_unknown(options, word, findings);
+    const struct option_info *info = &option_table[id];
+    bool value_follows =
+        at + 1 < argc && (!str_starts(argv[at + 1], "--") ||
+                          (id == OPTION_OPTIONS && !str_equal(argv[at + 1], "--json")));
+    if (!info->value && attached)
+        findings_refuse(findings, NOWHERE, "--%s takes no value", info->name);
+    else if (!info->value)
+        strings_add(&options->pool, &options->given[id], "");
+    else if (attached || value_follows)
+        strings_add(&options->pool, &options->given[id], attached ? attached : argv[++at]);
+    else
+        findings_refuse(findings, NOWHERE, "%s needs %s after it", word, info->value);
     return at;
+}
+
+/* `life` is no slip for `list`. */
+static bool names_something(const struct options *options)
+{
+    if (file_exists(options->what))
+        return true;
+    struct findings ignored = {0};
+    struct catalog catalog = catalog_load(&ignored);
+    struct course course = course_load(options_get(options, OPTION_LESSONS));
+    bool found = course_find(&course, options->what);
+    for (size_t i = 0; i < catalog.count; i++)
+        found |= str_equal(catalog.entries[i].name, options->what);
+    course_free(&course);
+    catalog_free(&catalog);
+    findings_free(&ignored);
+    return found;
 }
 
 static void read_operands(const struct strings *operands, bool may_name_command,
@@ -147,22 +84,23 @@ static void read_operands(const struct strings *operands, bool may_name_command,
     size_t next = 0;
     for (enum command_id id = COMMAND_LIST;
          may_name_command && operands->count && id < COMMAND_ID_COUNT; id++) {
-        if (str_equal(operands->items[0], commands[id].name)) {
+        if (str_equal(operands->items[0], command_table[id].name)) {
             options->command = id;
             next = 1;
         }
     }
-    if (next < operands->count && (RUNNING | FOR(GRADE)) & 1U << options->command)
+    enum offer first_operand = command_table[options->command].first_operand;
+    if (next < operands->count && first_operand != OFFER_NOTHING)
         options->what = operands->items[next++];
     while (next < operands->count && options->command == COMMAND_GRADE)
         strings_add(&options->pool, &options->submissions, operands->items[next++]);
     struct strings names = {0};
     for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
-        strings_add(&options->pool, &names, commands[id].name);
-    bool is_unknown =
-        options->command == COMMAND_EXPLORE && options->what && !file_exists(options->what);
-    if (is_unknown && (strings_nearest(&names, options->what) ||
-                       (next < operands->count && !strchr(operands->items[next], '=')))) {
+        strings_add(&options->pool, &names, command_table[id].name);
+    bool looks_like_command = options->command == COMMAND_EXPLORE && options->what &&
+                              (strings_nearest(&names, options->what) ||
+                               (next < operands->count && !strchr(operands->items[next], '=')));
+    if (looks_like_command && !names_something(options)) {
         findings_refuse(findings, NOWHERE, "there is no command or file named '%s'", options->what);
         findings_suggest(findings, strings_suggest(&options->pool, &names, options->what));
     } else if (next < operands->count) {
@@ -170,12 +108,13 @@ static void read_operands(const struct strings *operands, bool may_name_command,
         findings_suggest(findings, strchr(operands->items[next], '=')
                                        ? "to set a value, put -s before it"
                                        : "--help shows the usage");
-    } else if (options->command && RUNNING & 1U << options->command && !options->what &&
+    } else if (options->command && first_operand == OFFER_WHAT && !options->what &&
                !options_get(options, OPTION_HELP)) {
         findings_refuse(findings, NOWHERE,
                         "%s needs a kernel source, an experiment or a bundled name",
-                        commands[options->command].name);
-        findings_fix(findings, "try `clexplore %s vector-add`", commands[options->command].name);
+                        command_table[options->command].name);
+        findings_fix(findings, "try `clexplore %s vector-add`",
+                     command_table[options->command].name);
     }
 }
 
@@ -229,12 +168,14 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
         operands = (struct strings){operands.items + 1, operands.count - 1};
     }
     read_operands(&operands, may_name_command, options, findings);
-    for (size_t id = 0; id < OPTION_COUNT && !findings->count; id++) {
-        if (options->given[id].count && !(table[id].commands & 1U << options->command)) {
-            findings_refuse(findings, NOWHERE, "--%s does not go with %s", table[id].name,
-                            options->command ? commands[options->command].name : "the explorer");
-            findings_suggest(findings, table[id].commands & FOR(RUN) ? "use it with `clexplore run`"
-                                                                     : "--help lists the options");
+    for (enum option_id id = 0; id < OPTION_COUNT && !findings->count; id++) {
+        if (options->given[id].count && !option_goes_with(id, options->command)) {
+            findings_refuse(findings, NOWHERE, "--%s does not go with %s", option_table[id].name,
+                            options->command ? command_table[options->command].name
+                                             : "the explorer");
+            findings_suggest(findings, option_goes_with(id, COMMAND_RUN)
+                                           ? "use it with `clexplore run`"
+                                           : "--help lists the options");
         }
     }
     read_numbers(options, findings);
@@ -244,33 +185,6 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
 void options_free(struct options *options)
 {
     pool_free(&options->pool);
-}
-
-void options_print_help(enum command_id command)
-{
-    if (command == COMMAND_EXPLORE)
-        puts("Explore OpenCL devices, and run kernels without host code.\n");
-    puts("Usage:");
-    for (enum command_id id = 0; id < COMMAND_ID_COUNT; id++) {
-        if (command == COMMAND_EXPLORE || id == command)
-            printf("  clexplore %-21s %s\n",
-                   label_format("%s%s%s", commands[id].name, id ? " " : "", commands[id].operands)
-                       .text,
-                   commands[id].summary);
-    }
-    if (RUNNING & 1U << command)
-        puts("\nWHAT is a kernel source of any name, an experiment (.ini), or a bundled name.");
-    puts("\nOptions:");
-    for (size_t id = 0; id < OPTION_COUNT; id++) {
-        const struct option_info *info = &table[id];
-        if (info->commands & 1U << command)
-            printf("  %-3s %-21s %s\n", info->letter ? label_format("-%c,", info->letter).text : "",
-                   label_format("--%s %s", info->name, info->value ? info->value : "").text,
-                   info->help);
-    }
-    printf("\nExamples:\n%s\nExit codes: 0 success, 1 the kernel failed, 2 bad input, 3 no usable "
-           "device.\n",
-           commands[command].examples);
 }
 
 static void append_setting(struct pool *pool, struct experiment *experiment, const char *key,
@@ -343,7 +257,7 @@ bool options_open_experiment(const struct options *options, struct experiment *o
     if (options_get(options, OPTION_KERNEL))
         choose_kernel(out, options_get(options, OPTION_KERNEL), findings);
     for (enum option_id id = OPTION_GLOBAL; id <= OPTION_OFFSET; id++)
-        experiment_set_for_all_steps(out, table[id].name, options_get(options, id));
+        experiment_set_for_all_steps(out, option_table[id].name, options_get(options, id));
     apply_build_options(&scratch, options, out, findings);
     for (size_t i = 0; i < options->given[OPTION_SET].count; i++)
         experiment_assign(out, options->given[OPTION_SET].items[i], findings);

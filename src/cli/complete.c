@@ -1,0 +1,188 @@
+#include "cli/complete.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/options.h"
+#include "engine/catalog.h"
+#include "engine/course.h"
+#include "engine/drivers.h"
+
+#include <stdio.h>
+#include <string.h>
+
+struct completion {
+    struct pool pool;
+    struct options before; /* what the earlier words say */
+    struct strings (*list_themes)(struct pool *);
+    const char *rest;  /* the end of the partial word that is being completed */
+    const char *paths; /* files, folders or nothing */
+    struct strbuf words;
+};
+
+static void add_word(struct completion *completion, const char *word, const char *description)
+{
+    struct pool *pool = &completion->pool;
+    bool is_plain = !strpbrk(word, "\t\n") && str_equal(text_printable(pool, word), word);
+    if (is_plain && str_starts(word, completion->rest))
+        strbuf_format(&completion->words, "%s\t%s\n", word,
+                      str_replace_all(pool, text_printable(pool, description), "\n", " "));
+}
+
+static void add_commands(struct completion *completion)
+{
+    for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
+        add_word(completion, command_table[id].name, command_table[id].summary);
+}
+
+static void add_options(struct completion *completion)
+{
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &option_table[id];
+        if (!option_goes_with(id, completion->before.command))
+            continue;
+        add_word(completion, label_format("--%s", info->name).text, info->help);
+        if (info->letter)
+            add_word(completion, label_format("-%c", info->letter).text, info->help);
+    }
+}
+
+static void add_experiments(struct completion *completion)
+{
+    struct findings ignored = {0};
+    struct catalog catalog = catalog_load(&ignored);
+    for (size_t i = 0; i < catalog.count; i++)
+        add_word(completion, catalog.entries[i].name, catalog.entries[i].title);
+    catalog_free(&catalog);
+    findings_free(&ignored);
+}
+
+static void add_lessons(struct completion *completion)
+{
+    struct course course = course_load(options_get(&completion->before, OPTION_LESSONS));
+    for (size_t i = 0; i < course.count; i++)
+        add_word(completion, course.lessons[i].name,
+                 pool_format(&completion->pool, "Lesson: %s", course.lessons[i].title));
+    course_free(&course);
+}
+
+static void add_devices(struct completion *completion)
+{
+    for (enum device_type type = 0; type <= DEVICE_SIMULATOR; type++)
+        add_word(completion, device_type_name(type), "a device of this type");
+    if (command_table[completion->before.command].takes_all_devices)
+        add_word(completion, "all", "every device");
+    struct drivers drivers = drivers_find(SEARCH_USUAL);
+    for (size_t i = 0; i < drivers.count; i++) {
+        if (drivers.items[i].icd)
+            add_word(completion, path_stem(&completion->pool, drivers.items[i].icd),
+                     "a device of this driver");
+    }
+    drivers_free(&drivers);
+}
+
+static void add_themes(struct completion *completion)
+{
+    struct strings names = completion->list_themes(&completion->pool);
+    for (size_t i = 0; i < names.count; i++)
+        add_word(completion, names.items[i], "");
+}
+
+static void add_offer(struct completion *completion, enum offer offer)
+{
+    switch (offer) {
+    case OFFER_NOTHING:
+        break;
+    case OFFER_FILES:
+        completion->paths = "files";
+        break;
+    case OFFER_FOLDERS:
+        completion->paths = "folders";
+        break;
+    case OFFER_KEYED_FILES:
+    case OFFER_SETTING: {
+        const char *sign = strchr(completion->rest, '=');
+        if (sign && (offer == OFFER_KEYED_FILES || strstr(completion->rest, ".file="))) {
+            completion->rest = sign + 1;
+            completion->paths = "files";
+        }
+        break;
+    }
+    case OFFER_WHAT:
+        add_experiments(completion);
+        add_lessons(completion);
+        completion->paths = "files";
+        break;
+    case OFFER_LESSONS:
+    case OFFER_THEMES:
+        (offer == OFFER_LESSONS ? add_lessons : add_themes)(completion);
+        if (!completion->words.length) /* a name is the usual thing, and files would bury it */
+            completion->paths = "files";
+        break;
+    case OFFER_DEVICES:
+        add_devices(completion);
+        break;
+    case OFFER_AUTO:
+        add_word(completion, "auto", "the driver chooses");
+        break;
+    }
+}
+
+static void add_operands(struct completion *completion, bool options_ended)
+{
+    const struct options *before = &completion->before;
+    bool is_first = before->command == COMMAND_EXPLORE && !before->what && !options_ended;
+    if (is_first)
+        add_commands(completion);
+    /* The bundled names would bury the commands, so they wait for a first letter. */
+    if (is_first && (options_get(before, OPTION_HELP) ||
+                     (!*completion->rest && !options_get(before, OPTION_LESSONS))))
+        return;
+    if (!before->what)
+        add_offer(completion, command_table[before->command].first_operand);
+    else if (before->command == COMMAND_GRADE)
+        add_offer(completion, OFFER_FILES);
+}
+
+/* `words` are those before the partial one. */
+static void add_all(struct completion *completion, char **words, int count)
+{
+    const char *attached;
+    enum option_id waiting = OPTION_COUNT; /* the option whose value comes next */
+    bool options_ended = false;
+    for (int at = 0; at < count && !options_ended; at++) {
+        bool is_value = waiting != OPTION_COUNT;
+        enum option_id id = option_find(words[at], &attached);
+        bool wants_value = id != OPTION_COUNT && option_table[id].value && !attached;
+        waiting = wants_value && !is_value ? id : OPTION_COUNT;
+        options_ended = str_equal(words[at], "--");
+    }
+    enum option_id own = option_find(completion->rest, &attached);
+    if (waiting != OPTION_COUNT) {
+        add_offer(completion, option_table[waiting].offer);
+    } else if (options_ended || completion->rest[0] != '-') {
+        add_operands(completion, options_ended);
+    } else if (attached) {
+        completion->rest = attached;
+        add_offer(completion, option_table[own].offer);
+    } else {
+        add_options(completion);
+    }
+}
+
+int cli_complete(int argc, char **argv, struct strings (*list_themes)(struct pool *))
+{
+    const char *partial = argv[argc - 1];
+    struct completion completion = {
+        .list_themes = list_themes, .rest = partial, .paths = "nothing"};
+    struct findings ignored = {0}; /* an unfinished line is seldom a valid one */
+    options_parse(argc - 1, argv, &completion.before, &ignored);
+    if (!strchr(partial, '\n'))
+        add_all(&completion, argv + 1, argc - 2);
+    printf("%.*s\n%s\n%s", (int)(completion.rest - partial), partial, completion.paths,
+           strbuf_text(&completion.words));
+    strbuf_free(&completion.words);
+    findings_free(&ignored);
+    options_free(&completion.before);
+    pool_free(&completion.pool);
+    return EXIT_FINE;
+}

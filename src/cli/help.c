@@ -1,0 +1,63 @@
+#include "cli/help.h"
+
+#include "cli/console.h"
+
+static void print_usage(enum command_id command)
+{
+    puts("Usage:");
+    for (enum command_id id = 0; id < COMMAND_ID_COUNT; id++) {
+        const struct command_info *info = &command_table[id];
+        if (command == COMMAND_EXPLORE || id == command)
+            printf("  clexplore %-21s %s\n",
+                   label_format("%s%s%s", info->name, id ? " " : "", info->operands).text,
+                   info->summary);
+    }
+}
+
+static void print_options(enum command_id command)
+{
+    puts("\nOptions:");
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &option_table[id];
+        if (option_goes_with(id, command))
+            printf("  %-3s %-21s %s\n", info->letter ? label_format("-%c,", info->letter).text : "",
+                   label_format("--%s %s", info->name, info->value ? info->value : "").text,
+                   info->help);
+    }
+}
+
+static void print_examples(enum command_id command)
+{
+    struct pool scratch = {0};
+    struct strings lines = strings_split(&scratch, command_table[command].examples, "\n");
+    puts("\nExamples:");
+    for (size_t i = 0; i < lines.count; i++)
+        printf("  %s\n", lines.items[i]);
+    pool_free(&scratch);
+}
+
+static void print_help(enum command_id command)
+{
+    if (command == COMMAND_EXPLORE)
+        puts("Explore OpenCL devices, and run kernels without host code.\n");
+    print_usage(command);
+    if (command_table[command].first_operand == OFFER_WHAT)
+        printf("\n%s", command_what_text);
+    printf("\n%s", command_table[command].details);
+    print_options(command);
+    print_examples(command);
+    puts("\nExit codes: 0 success, 1 the kernel failed, 2 bad input, 3 no usable device.");
+    if (command == COMMAND_EXPLORE)
+        puts("For more, see `clexplore COMMAND --help` and `man clexplore`.");
+}
+
+int cli_help(const struct options *options)
+{
+    struct console console;
+    console_open(&console, options);
+    if (options_get(options, OPTION_HELP))
+        print_help(options->command);
+    else
+        puts("clexplore " PACKAGE_VERSION);
+    return console_close(&console, EXIT_FINE);
+}

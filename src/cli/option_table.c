@@ -1,0 +1,204 @@
+#include "cli/option_table.h"
+
+#include <string.h>
+
+#define FOR(command) (1U << COMMAND_##command)
+#define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
+#define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
+
+const char command_what_text[] =
+    "WHAT is a kernel source of any name, an experiment (.ini), or the name of a\n"
+    "bundled experiment or lesson, which `clexplore kernels` lists.\n";
+
+const struct command_info command_table[COMMAND_ID_COUNT] = {
+    [COMMAND_EXPLORE] =
+        {
+            .name = "",
+            .operands = "[WHAT] [options]",
+            .first_operand = OFFER_WHAT,
+            .takes_all_devices = true,
+            .summary = "the explorer; with WHAT, opens and runs it",
+            .details =
+                "The explorer shows the devices, and runs a kernel while you change its sizes\n"
+                "and data. Press ? in it for the keys. A lesson's name opens your own copy of\n"
+                "that lesson. With -d all, it compares the devices' results. Without a\n"
+                "terminal, it lists the devices or runs WHAT.\n",
+            .examples = "clexplore\n"
+                        "clexplore vector-add\n"
+                        "clexplore bounds\n"
+                        "clexplore blur.cl -g 512x512\n",
+        },
+    [COMMAND_LIST] =
+        {
+            .name = "list",
+            .operands = "[--all]",
+            .takes_all_devices = true,
+            .summary = "platforms and devices",
+            .details =
+                "Lists every driver's platforms and devices, with the numbers that --device\n"
+                "takes. A driver that crashes or hangs hides no other.\n",
+            .examples = "clexplore list\n"
+                        "clexplore list --all -d cpu --json\n",
+        },
+    [COMMAND_DOCTOR] =
+        {
+            .name = "doctor",
+            .operands = "[--report]",
+            .takes_all_devices = true,
+            .summary = "which devices work, and why others do not",
+            .details =
+                "Runs a small kernel on every device, and gives the cause and a fix for each\n"
+                "one that is missing or fails. It changes nothing on the system. It succeeds\n"
+                "if a registered device works, or the one that --device names.\n",
+            .examples = "clexplore doctor\n"
+                        "clexplore doctor --report > report.md\n",
+        },
+    [COMMAND_KERNELS] =
+        {
+            .name = "kernels",
+            .operands = "",
+            .summary = "the bundled experiments and lessons",
+            .details =
+                "Lists the bundled experiments and the lessons, by the names that the other\n"
+                "commands take.\n",
+            .examples = "clexplore kernels\n"
+                        "clexplore kernels --lessons week1 --json\n",
+        },
+    [COMMAND_BENCH] =
+        {
+            .name = "bench",
+            .operands = "",
+            .takes_all_devices = true,
+            .summary = "what a device can do at best",
+            .details =
+                "Measures a device's arithmetic, its memory, its transfers and the cost of a\n"
+                "launch. With -d all, it measures each device in turn.\n",
+            .examples = "clexplore bench\n"
+                        "clexplore bench -d all --json\n",
+        },
+    [COMMAND_RUN] =
+        {
+            .name = "run",
+            .operands = "WHAT [options]",
+            .first_operand = OFFER_WHAT,
+            .takes_all_devices = true,
+            .summary = "build, run, check and report",
+            .details =
+                "Runs a kernel, and reports its buffers, times and mistakes. Sizes and data\n"
+                "that are not set are guessed. With -d all, it runs on every device and\n"
+                "compares the results. A lesson's name stands for its starter kernel.\n",
+            .examples = "clexplore run vector-add --print output\n"
+                        "clexplore run saxpy.cl -s x.fill=i -s 'y.expect=alpha*x[i]+y[i]'\n"
+                        "clexplore run reduce.cl -g 4096 -l 64 -s n=4096 --check\n"
+                        "clexplore run stream -d all --json\n",
+        },
+    [COMMAND_SWEEP] =
+        {
+            .name = "sweep",
+            .operands = "WHAT [options]",
+            .first_operand = OFFER_WHAT,
+            .summary = "time every local size, or other values",
+            .details =
+                "Times an experiment with every legal local size, or with every combination\n"
+                "of the values of --over, and lists the fastest first. A key is one that --set\n"
+                "takes, a macro, or local, global or offset. A lesson's name stands for its\n"
+                "starter kernel.\n",
+            .examples = "clexplore sweep grid-add\n"
+                        "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n",
+        },
+    [COMMAND_EXPORT] =
+        {
+            .name = "export",
+            .operands = "WHAT -o DIR",
+            .first_operand = OFFER_WHAT,
+            .summary = "a C host program that does the same",
+            .details =
+                "Runs an experiment once, and writes a C program that does the same without\n"
+                "clexplore, with its kernel, its data and a Makefile. A lesson's name stands\n"
+                "for its starter kernel.\n",
+            .examples = "clexplore export vector-add -o my-host\n"
+                        "clexplore export blur -s in.file=photo.png -o blur-host\n",
+        },
+    [COMMAND_GRADE] =
+        {
+            .name = "grade",
+            .operands = "LESSON FILE...",
+            .first_operand = OFFER_LESSONS,
+            .summary = "check kernels against a lesson",
+            .details =
+                "Checks each FILE against a lesson, at several sizes and under Oclgrind.\n"
+                "LESSON is a name from `clexplore kernels`, or a lesson's .ini file. On a CPU\n"
+                "device a kernel runs as you, so grade strangers' files in a container.\n",
+            .examples = "clexplore grade bounds mine.cl\n"
+                        "clexplore grade week1/dot.ini handins/*.cl --json\n",
+        },
+};
+
+const struct option_info option_table[OPTION_COUNT] = {
+    [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR) | FOR(BENCH) | FOR(GRADE),
+                       "SPEC", "a number from list, gpu, cpu, or part of a name", OFFER_DEVICES},
+    [OPTION_KERNEL] = {"kernel", 'k', RUNNING, "NAME", "which kernel of the file"},
+    [OPTION_GLOBAL] = {"global", 'g', RUNNING, "SIZES", "the global size: 1024, 1024,2 or 1024x2"},
+    [OPTION_LOCAL] = {"local", 'l', RUNNING, "SIZES", "the local size, or auto", OFFER_AUTO},
+    [OPTION_OFFSET] = {"offset", 0, RUNNING, "SIZES", "the global offset"},
+    [OPTION_SET] = {"set", 's', RUNNING, "KEY=VALUE",
+                    "n=16, a.count=16, a.fill=i*2 or triad.local=64", OFFER_SETTING},
+    [OPTION_DEFINE] = {"define", 'D', RUNNING, "NAME[=VALUE]", "a macro for the build"},
+    [OPTION_INCLUDE] = {"include", 'I', RUNNING, "DIR", "a folder with headers", OFFER_FOLDERS},
+    [OPTION_OPTIONS] = {"options", 0, RUNNING, "TEXT", "more build options"},
+    [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
+    [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
+                     "save a buffer: .npy, .csv, .png, .pgm, .ppm or raw", OFFER_KEYED_FILES},
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(EXPORT), "N", "timed passes after the first"},
+    [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
+                        "the deadline for each launch (default 10)"},
+    [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
+                      "also run under Oclgrind, to find races and more"},
+    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL,
+                         "skip the passes that look for stray accesses"},
+    [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment", OFFER_FILES},
+    [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format",
+                      OFFER_FILES},
+    [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
+                      "run this work-group alone; STEP=X for a later step"},
+    [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
+    [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
+                     "the values to try; repeat it for more keys"},
+    [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty",
+                       OFFER_FOLDERS},
+    [OPTION_LESSONS] = {"lessons", 0, FOR(EXPLORE) | FOR(KERNELS) | FOR(GRADE), "DIR",
+                        "a folder of lessons, in place of the bundled ones", OFFER_FOLDERS},
+    [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},
+    [OPTION_REPORT] = {"report", 0, FOR(DOCTOR), NULL, "Markdown for a bug report"},
+    [OPTION_THEME] = {"theme", 0, FOR(EXPLORE), "NAME", "colours: a theme's name, or an .ini file",
+                      OFFER_THEMES},
+    [OPTION_JSON] = {"json", 0, REPORTING, NULL, "one JSON object on stdout"},
+    [OPTION_HELP] = {"help", 'h', REPORTING | FOR(EXPLORE), NULL, "show how a command is used"},
+    [OPTION_VERSION] = {"version", 'V', FOR(EXPLORE), NULL, "show the version"},
+};
+
+bool option_goes_with(enum option_id option, enum command_id command)
+{
+    return option_table[option].commands & 1U << command;
+}
+
+enum option_id option_find(const char *word, const char **attached)
+{
+    *attached = NULL;
+    if (word[0] != '-' || !word[1])
+        return OPTION_COUNT;
+    const char *rest = word + 2;
+    size_t length = strcspn(rest, "=");
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &option_table[id];
+        if (word[1] == '-' && strlen(info->name) == length && !strncmp(info->name, rest, length)) {
+            *attached = rest[length] ? rest + length + 1 : NULL;
+            return id;
+        }
+        if (word[1] == info->letter && (info->value || !*rest)) {
+            *attached = *rest ? rest : NULL;
+            return id;
+        }
+    }
+    return OPTION_COUNT;
+}
