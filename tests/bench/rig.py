@@ -154,6 +154,7 @@ def explorer(environment: Environment, folder: Path, *arguments: str) -> Iterato
             while process.poll() is None:
                 running.pause(0.01)
     os.close(screen)
+    shutil.rmtree(folder / ".local/state/clexplore/unsaved", ignore_errors=True)  # or the next start asks
     os.close(terminal)
 
 

@@ -144,7 +144,7 @@ class ExportOfArguments(ExportCase):
 
     def test_a_kernel_without_arguments_runs(self):
         self.export(COPIES, "-k silent")
-        self.assertIn("no buffers\n", self.command("./host", "--save").stdout)
+        self.assertIn("0 buffers\n", self.command("./host", "--save").stdout)
 
     def test_each_transfer_mode_makes_the_calls_of_the_run(self):
         for mode in TRANSFERS:

@@ -2,7 +2,7 @@
 
 import re
 
-from harness import ROOT, Case, cpu_drivers_only
+from harness import OTHER_ICD, ROOT, Case, cpu_drivers_only
 
 LESSONS = ROOT / "kernels" / "lessons"
 NAMES = ["ids", "bounds", "rows", "groups", "vectors", "local", "barriers", "atomics", "sum", "scan",
@@ -50,8 +50,9 @@ class Bundled(Grading):
                 self.assertIn("build", cases(begun, "passed"))
                 self.assertFalse(kinds(begun) & {"crash", "timeout", "input", "launch"})
                 self.assertTrue(solved["ok"], solved)
-                self.assertIn("Oclgrind", cases(solved, "passed"))
-                self.assertEqual([case for case in solved["cases"] if case["findings"]], [])
+                if not OTHER_ICD:  # a GPU's machine need not have Oclgrind
+                    self.assertIn("Oclgrind", cases(solved, "passed"))
+                    self.assertEqual([case for case in solved["cases"] if case["findings"]], [])
 
     def test_in_the_first_half_each_starter_fails_and_each_solution_passes_and_is_clean_under_oclgrind(self):
         self.check_starters_and_solutions(NAMES[:7])
@@ -103,16 +104,19 @@ class WrongAnswers(Grading):
     def test_height_in_place_of_width_fails(self):
         self.assertIn("mismatch", kinds(self.grade("rows", (r"in\[y \* width", "in[y * height"))[0]))
 
+    @cpu_drivers_only
     def test_each_missing_barrier_is_a_race_whatever_the_device_makes_of_it(self):
         for name, barriers in dict(barriers=(0, 1, 2), scan=(1, 2), tiling=(1,)).items():
             for result in self.grade(name, *[(BARRIER, "", which) for which in barriers]):
                 self.assertEqual(cases(result, "failed")["Oclgrind"][0]["kind"], "race", name)
 
+    @cpu_drivers_only
     def test_a_plain_add_fails_even_beside_an_atomic(self):
         result, = self.grade("atomics", (r"atomic_inc\(.*?;", "{ atomic_add(counts, 0); counts[votes[i]]++; }"))
         self.assertIn("race", kinds(result))
         self.assertIn("uses an atomic", cases(result, "passed"))
 
+    @cpu_drivers_only
     def test_right_values_without_the_lessons_technique_fail_its_rule_alone(self):
         for name, change, rule in [
                 ("ids", (r"out\[i\] = .*?;", "for (i = 0; i < get_global_size(0); i++) out[i] = 2 * in[i];"), "no loop"),
@@ -178,6 +182,7 @@ class Teacher(Grading):
         self.write("week1/scale.md", blocks["markdown"])
         self.right = self.write("week1/scale-solution.cl", blocks["c"].replace("// TODO", "x[get_global_id(0)] *= 3;"))
 
+    @cpu_drivers_only
     def test_several_files_are_graded_by_name_or_path_with_the_worst_exit_code(self):
         report = self.report("grade", "scale", self.right, "week1/scale.cl", "--lessons", "week1", code=1)
         self.assertEqual((report["ok"], report["lesson"]), (False, "scale"))
