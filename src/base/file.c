@@ -135,7 +135,8 @@ static int write_in_place(const char *path, const void *bytes, size_t length)
     return error;
 }
 
-static int write_and_rename(const char *path, mode_t mode, const void *bytes, size_t length)
+static int write_and_rename(const char *path, const struct stat *like, const void *bytes,
+                            size_t length)
 {
     struct pool scratch = {0};
     const char *target = path_absolute(&scratch, path);
@@ -143,7 +144,10 @@ static int write_and_rename(const char *path, mode_t mode, const void *bytes, si
     int fd = mkostemp(temporary, O_CLOEXEC);
     int error = fd < 0 ? errno : 0;
     if (fd >= 0) {
-        fchmod(fd, mode); /* some file systems have no modes */
+        /* Only root may give a file away, and some file systems have no owners or modes. */
+        if (fchown(fd, like->st_uid, like->st_gid) != 0 && fchown(fd, (uid_t)-1, like->st_gid) != 0)
+            errno = 0;
+        fchmod(fd, like->st_mode & 0777);
         if (!write_all(fd, bytes, length) || fsync(fd) != 0)
             error = errno;
         if (close(fd) != 0 && !error)
@@ -164,13 +168,15 @@ const char *file_write(const char *path, const void *bytes, size_t length)
     if (stat(path, &status) != 0) {
         mode_t mask = umask(0);
         umask(mask);
-        error = write_and_rename(path, 0666 & ~mask, bytes, length);
+        error = write_and_rename(
+            path, &(struct stat){.st_mode = 0666 & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1},
+            bytes, length);
     } else if (!S_ISREG(status.st_mode)) {
         error = write_in_place(path, bytes, length); /* a rename would replace /dev/null */
     } else if (access(path, W_OK) != 0) {
         error = errno;
     } else {
-        error = write_and_rename(path, status.st_mode & 0777, bytes, length);
+        error = write_and_rename(path, &status, bytes, length);
     }
     return error ? strerror(error) : NULL;
 }
@@ -201,7 +207,7 @@ const char *file_back_up(struct pool *pool, const char *path, const char **copy)
     const char *failure = file_view_open(path, &view);
     if (failure)
         return failure;
-    int error = write_and_rename(*copy, status.st_mode & 0777, view.bytes, view.length);
+    int error = write_and_rename(*copy, &status, view.bytes, view.length);
     file_view_close(&view);
     return error ? strerror(error) : NULL;
 }

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum source_kind { DESCRIPTOR, TIMER, SIGNAL, CHILD };
+enum source_kind { DESCRIPTOR, TIMER, SIGNAL, CHILD, GROUP };
 
 struct source {
     enum source_kind kind;
@@ -111,6 +111,33 @@ void loop_on_exit(struct loop *loop, pid_t pid, loop_exit_callback *ended, void 
     put(loop, (struct source){CHILD, pid, .ended = ended, .context = context});
 }
 
+void loop_own_group(struct loop *loop, pid_t pid)
+{
+    put(loop, (struct source){GROUP, pid});
+}
+
+static void signal_groups(const struct loop *loop, int number)
+{
+    for (size_t i = 0; i < loop->count; i++) {
+        if (loop->sources[i].kind == GROUP && loop->sources[i].number > 1)
+            kill(-loop->sources[i].number, number);
+    }
+}
+
+void loop_suspend(struct loop *loop)
+{
+    struct sigaction ours;
+    int64_t left = clock_now();
+    signal_groups(loop, SIGSTOP);
+    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
+    raise(SIGTSTP);
+    sigaction(SIGTSTP, &ours, NULL);
+    signal_groups(loop, SIGCONT);
+    int64_t away = clock_now() - left;
+    for (size_t i = 0; i < loop->count; i++)
+        loop->sources[i].due += away;
+}
+
 static void reap_children(void *context)
 {
     struct loop *loop = context;
@@ -120,6 +147,7 @@ static void reap_children(void *context)
         if (child.kind != CHILD || waitpid(child.number, &status, WNOHANG) == 0)
             continue;
         drop(loop, &child);
+        drop(loop, &(struct source){GROUP, child.number});
         if (child.ended)
             child.ended(child.context, status);
         i = 0;

@@ -29,6 +29,11 @@ void loop_cancel(struct loop *loop, loop_callback *due, void *context);
 
 void loop_on_signal(struct loop *loop, int number, loop_callback *received, void *context);
 
+/* Notes that the child `pid` leads a process group of our making, until it is reaped. */
+void loop_own_group(struct loop *loop, pid_t pid);
+/* Stops those groups and this process, as Ctrl-Z does. The time away counts for no timer. */
+void loop_suspend(struct loop *loop);
+
 /* Reaps `pid` when it ends. Calling again replaces the callback, which may be NULL. */
 void loop_on_exit(struct loop *loop, pid_t pid, loop_exit_callback *ended, void *context);
 

@@ -17,6 +17,14 @@ static void print_device(const struct device *device, const struct peaks *peaks)
     pool_free(&scratch);
 }
 
+static bool has_figures(const struct bench *bench)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < bench->done_count; i++)
+        has_any |= *bench->results[i].date.text != '\0';
+    return has_any;
+}
+
 static void report(const struct console *console, const struct bench *bench,
                    const struct findings *findings)
 {
@@ -31,13 +39,17 @@ static void report(const struct console *console, const struct bench *bench,
             print_device(bench->devices.items[i], &bench->results[i]);
     }
     if (console->json)
-        console_print_json(json_pack("{sO}", "results", results), findings);
+        console_print_json(json_pack("{sb sO}", "ok",
+                                     has_figures(bench) && !findings_first_error(findings),
+                                     "results", results),
+                           findings);
     else
         console_print_findings(stderr, findings);
     json_decref(results);
 }
 
-static void measure(struct console *console, struct inventory *inventory,
+/* Returns whether any device gave a figure. */
+static bool measure(struct console *console, struct inventory *inventory,
                     const struct devices *devices, struct findings *findings)
 {
     struct bench *bench = bench_start(inventory, devices, NULL, NULL);
@@ -50,7 +62,9 @@ static void measure(struct console *console, struct inventory *inventory,
     findings_sort(findings);
     if (console_finish_waiting(console))
         report(console, bench, findings);
+    bool is_measured = has_figures(bench);
     bench_free(bench);
+    return is_measured;
 }
 
 int cli_bench(const struct options *options)
@@ -60,15 +74,16 @@ int cli_bench(const struct options *options)
     console_open(&console, options);
     struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
     struct device *device = console_choose_device(&console, inventory, &findings);
+    bool is_measured = false;
     if (device)
-        measure(&console, inventory,
-                options_want_all_devices(options) ? &inventory->devices
-                                                  : &(struct devices){&device, 1},
-                &findings);
+        is_measured = measure(&console, inventory,
+                              options_want_all_devices(options) ? &inventory->devices
+                                                                : &(struct devices){&device, 1},
+                              &findings);
     else if (!console.interrupted_by)
         console_print_failure(options, &findings);
     inventory_free(inventory);
-    int code = console_exit_code(&findings, !device);
+    int code = console_exit_code(&findings, !is_measured);
     findings_free(&findings);
     return console_close(&console, code);
 }

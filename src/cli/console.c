@@ -3,6 +3,8 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <langinfo.h>
+#include <locale.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +22,11 @@ static void on_terminate(void *context)
     ((struct console *)context)->interrupted_by = SIGTERM;
 }
 
+static void on_suspend(void *context)
+{
+    loop_suspend(((struct console *)context)->loop);
+}
+
 static void wake(void *context)
 {
     (void)context;
@@ -33,6 +40,7 @@ void console_open(struct console *console, const struct options *options)
                                 .began = clock_now()};
     loop_on_signal(console->loop, SIGINT, on_interrupt, console);
     loop_on_signal(console->loop, SIGTERM, on_terminate, console);
+    loop_on_signal(console->loop, SIGTSTP, on_suspend, console);
 }
 
 bool console_finish_waiting(struct console *console)
@@ -40,6 +48,7 @@ bool console_finish_waiting(struct console *console)
     console_clear_progress(console);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
+    signal(SIGTSTP, SIG_DFL);
     loop_after(console->loop, 0, wake, console);
     loop_step(console->loop); /* delivers a signal that has just come */
     return !console->interrupted_by;
@@ -102,12 +111,35 @@ struct device *console_choose_device(struct console *console, const struct inven
     return device;
 }
 
+static bool reads_utf8(void)
+{
+    static enum { UNASKED, NO, YES } answer;
+    if (answer == UNASKED) {
+        locale_t locale = newlocale(LC_CTYPE_MASK, "", (locale_t)0);
+        /* A locale that is named but not installed, as often over ssh, is most likely UTF-8. */
+        answer = !locale || str_equal(nl_langinfo_l(CODESET, locale), "UTF-8") ? YES : NO;
+        if (locale)
+            freelocale(locale);
+    }
+    return answer == YES;
+}
+
+/* Our own signs. Names from files keep their bytes. */
+static const char *in_ascii(struct pool *pool, const char *text)
+{
+    static const char *const twins[][2] = {{"µs", "us"}, {"×", "x"}, {"…", "..."}};
+    for (size_t i = 0; i < COUNT_OF(twins); i++)
+        text = str_replace_all(pool, text, twins[i][0], twins[i][1]);
+    return text;
+}
+
 void console_print(FILE *to, const char *format, ...)
 {
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    fputs(text_printable(&scratch, pool_vformat(&scratch, format, arguments)), to);
+    const char *text = text_printable(&scratch, pool_vformat(&scratch, format, arguments));
+    fputs(reads_utf8() ? text : in_ascii(&scratch, text), to);
     va_end(arguments);
     pool_free(&scratch);
 }
@@ -140,13 +172,13 @@ void console_print_failure(const struct options *options, const struct findings 
 {
     if (!options_get(options, OPTION_JSON))
         console_print_findings(stderr, findings);
-    else if (options->command == COMMAND_LIST || options->command == COMMAND_DOCTOR)
+    else if (options->command == COMMAND_DOCTOR)
+        console_print_json(json_pack("{sb s[]}", "ok", false, "devices"), findings);
+    else if (options->command == COMMAND_LIST)
         console_print_json(json_pack("{s[]}", "devices"), findings);
     else if (options->command == COMMAND_SWEEP)
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
-    else if (options->command == COMMAND_BENCH)
-        console_print_json(json_pack("{s[]}", "results"), findings);
-    else if (options->command == COMMAND_GRADE)
+    else if (options->command == COMMAND_BENCH || options->command == COMMAND_GRADE)
         console_print_json(json_pack("{sb s[]}", "ok", false, "results"), findings);
     else if (options->command == COMMAND_EXPORT)
         console_print_json(json_pack("{sb s[]}", "ok", false, "files"), findings);

@@ -38,8 +38,10 @@ static void print_text(const struct inventory *inventory, const struct doctor *d
         console_print(stdout, "\n");
     console_print_findings(stdout, findings);
     if (tested)
-        console_print(stdout, "\n%zu of %zu device%s work%s.\n", working, tested, plural(tested),
-                      working == 1 ? "s" : "");
+        console_print(
+            stdout, "\n%zu of %zu device%s work%s%s.\n", working, tested, plural(tested),
+            working == 1 ? "s" : "",
+            working && !doctor_is_content(doctor) ? ", but other programs see none that does" : "");
     pool_free(&scratch);
 }
 
@@ -59,8 +61,8 @@ static void print_json(const struct inventory *inventory, const struct doctor *d
         json_array_append_new(devices, device);
     }
     const struct listing *loader = inventory_loader(inventory);
-    console_print_json(json_pack("{so so}", "devices", devices, "loader",
-                                 json_text(loader ? loader->loader : NULL)),
+    console_print_json(json_pack("{sb so so}", "ok", doctor_is_content(doctor), "devices", devices,
+                                 "loader", json_text(loader ? loader->loader : NULL)),
                        findings);
 }
 

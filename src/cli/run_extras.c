@@ -34,7 +34,8 @@ static void print_writes(const struct plan_buffer *buffer, const uint32_t *write
         if (to - from > 1)
             printf("-%zu", to - 1);
     }
-    printf("%s (%zu element%s)\n", runs > MOST_RUNS ? ", …" : "", cells, plural(cells));
+    console_print(stdout, "%s (%zu element%s)\n", runs > MOST_RUNS ? ", …" : "", cells,
+                  plural(cells));
 }
 
 static void print_calls(const struct runner *runner)

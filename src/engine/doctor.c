@@ -44,10 +44,13 @@ static void report_nothing_works(struct doctor *doctor)
     for (size_t i = 0; i < doctor->exam_count; i++)
         any_works |= doctor->exams[i]->verdict.state == VERDICT_WORKS;
     findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "%s",
-                 any_works ? "only clexplore can use a device here: no driver that works is "
-                             "registered"
-                           : "no OpenCL device works on this machine");
-    if (!has_pocl && !any_works && inventory->drivers.count)
+                 any_works
+                     ? "other programs find no device here: no driver that works is registered"
+                     : "no OpenCL device works on this machine");
+    if (inventory->drivers.is_partial)
+        findings_fix(&doctor->findings, "clexplore doctor   # also tries the drivers that %s hides",
+                     inventory->drivers.variable);
+    else if (!has_pocl && !any_works && inventory->drivers.count)
         findings_fix(&doctor->findings, "%s   # runs kernels on the CPU",
                      packages_install(&doctor->pool, PACKAGE_POCL));
 }

@@ -2,6 +2,7 @@
 #include "engine/doctor_parts.h"
 
 #include "base/path.h"
+#include "engine/cache.h"
 #include "engine/packages.h"
 #include "formats/experiment_file.h"
 #include "model/clerror.h"
@@ -96,7 +97,8 @@ static void judge(struct exam *exam)
         exam->verdict.has_real_clock = clock_is_real(runner);
         exam->verdict.detail =
             pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
-    } else if (runner->latest && runner->latest->program.status != CL_SUCCESS) {
+    } else if (runner->latest && runner->latest->program.status != CL_SUCCESS &&
+               !cache_trouble(pool, runner->device->driver)) {
         fail(exam, stage, refusal_text(pool, &runner->latest->program));
     } else if (error && error->kind == FINDING_MISMATCH && runner->outcome) {
         fail(exam, "check",
@@ -203,6 +205,8 @@ static const char *fix_for(struct pool *pool, const struct exam *exam)
     const struct driver *driver = exam->verdict.device->driver;
     if (!exam->runner)
         return "install clexplore again";
+    if (cache_trouble(pool, driver))
+        return CACHE_FIX;
     if (exam->culprit)
         return pool_format(pool, "use no %s on this device, or choose another with -d",
                            exam->culprit);

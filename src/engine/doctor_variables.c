@@ -1,16 +1,14 @@
-/* Devices that the environment keeps from a driver: variables that hide or enable them, and a cache
- * that cannot be written. */
+/* Devices that the environment keeps from a driver: variables that hide or enable them. */
 #include "engine/doctor_parts.h"
 
-#include "base/file.h"
 #include "base/path.h"
+#include "engine/cache.h"
 #include "engine/packages.h"
 #include "engine/system.h"
 #include "model/clerror.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const struct {
     const char *driver, *variable;
@@ -73,32 +71,6 @@ void doctor_try_variables(struct doctor *doctor, const struct slot *slot)
         trial_start(doctor, slot->driver, "LP_CL=1", NULL);
 }
 
-static const char *pocl_cache(struct pool *pool)
-{
-    const char *own = system_variable("POCL_CACHE_DIR");
-    const char *caches = system_variable("XDG_CACHE_HOME");
-    const char *home = system_variable("HOME");
-    if (own)
-        return own;
-    if (caches)
-        return path_join(pool, caches, "pocl/kcache");
-    return home ? path_join(pool, home, ".cache/pocl/kcache") : "/tmp/pocl/kcache";
-}
-
-static bool report_pocl_cache(struct doctor *doctor)
-{
-    struct pool *pool = &doctor->pool;
-    const char *cache = pocl_cache(pool);
-    const char *nearest = system_nearest_existing(pool, cache);
-    if (file_is_folder(nearest) && access(nearest, W_OK | X_OK) == 0)
-        return false;
-    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
-                 "PoCL needs a cache, and cannot write to %s: %s is %s", cache, nearest,
-                 file_is_folder(nearest) ? "read-only for this user" : "not a folder");
-    findings_fix(&doctor->findings, "export POCL_CACHE_DIR=\"$(mktemp -d)\"");
-    return true;
-}
-
 /* Returns whether the trial gave a device that is not there now. */
 static bool report_gain(struct doctor *doctor, const struct slot *slot, const struct trial *trial)
 {
@@ -146,8 +118,7 @@ void doctor_report_variables(struct doctor *doctor, struct slot *slot)
 {
     struct pool *pool = &doctor->pool;
     struct strings tried = {0};
-    bool explained =
-        driver_is(slot->driver, "pocl") && !slot->listing.failure && report_pocl_cache(doctor);
+    bool explained = !slot->listing.failure && cache_trouble(pool, slot->driver);
     for (size_t i = 0; i < doctor->trial_count; i++) {
         const struct trial *trial = doctor->trials[i];
         if (trial->driver != slot->driver)

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/cache.h"
 #include "engine/packages.h"
 #include "engine/system.h"
 #include "model/clerror.h"
@@ -297,8 +298,21 @@ const char *inventory_loader_text(struct pool *pool, const struct inventory *inv
                : pool_format(pool, "%s (%s)", listing->loader, listing->loader_name);
 }
 
+static void report_cache(const struct slot *slot, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const char *trouble = slot->listing.failure ? NULL : cache_trouble(&scratch, slot->driver);
+    if (trouble) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE, "%s", trouble);
+        findings_suggest(findings, CACHE_FIX);
+    }
+    pool_free(&scratch);
+}
+
 void inventory_findings(const struct inventory *inventory, struct findings *findings)
 {
+    for (size_t i = 0; i < inventory->drivers.count; i++)
+        report_cache(&inventory->slots[i], findings);
     struct pool scratch = {0};
     if (inventory->lacks_loader) {
         findings_add(findings, FINDING_LOADER, SEVERITY_ERROR, NOWHERE,

@@ -8,9 +8,11 @@
 struct rescued {
     const char *path;   /* NULL if there is none */
     const char *origin; /* the experiment or source that was being edited; `path` if that is gone */
+    bool origin_is_newer; /* and an experiment, so that saving the edits would undo its changes */
 };
 
-/* Gives the file's path. Returns NULL, or else why it could not be written. */
+/* Where the state folder cannot be written, it uses the current one. Gives the file's path. Returns
+ * NULL, or else why it could not be written. */
 const char *rescue_keep(struct pool *pool, const struct experiment *experiment, const char **path);
 
 struct rescued rescue_find_newest(struct pool *pool);

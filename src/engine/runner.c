@@ -1,5 +1,6 @@
 #include "engine/runner_parts.h"
 
+#include "engine/cache.h"
 #include "engine/catalog.h"
 #include "formats/experiment_file.h"
 
@@ -58,12 +59,30 @@ static void begin(void *context)
     runner_build(runner);
 }
 
+/* An error that has no line may only be the driver's way of saying that it could not write. */
+static void blame_cache(struct runner *runner)
+{
+    struct pool scratch = {0};
+    const struct finding *error = findings_first_error(&runner->gathered);
+    bool is_vague = error && (error->kind == FINDING_CRASH ||
+                              (error->kind == FINDING_BUILD && !error->place.line));
+    const char *trouble = is_vague ? cache_trouble(&scratch, runner->device->driver) : NULL;
+    if (trouble) {
+        findings_free(&runner->gathered);
+        findings_add(&runner->gathered, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "%s", trouble);
+        findings_suggest(&runner->gathered, CACHE_FIX);
+        runner->failed_stage = "context";
+    }
+    pool_free(&scratch);
+}
+
 void runner_finish(struct runner *runner)
 {
     if (runner->superseded) {
         loop_after(runner->inventory->loop, 0, begin, runner);
         return;
     }
+    blame_cache(runner);
     findings_free(&runner->findings);
     runner->findings = runner->gathered;
     runner->gathered = (struct findings){0};

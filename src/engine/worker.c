@@ -303,6 +303,7 @@ struct worker *worker_start(struct loop *loop, const char *library,
     loop_watch(loop, worker->output.fd, POLLIN, capture_read, &worker->output);
     loop_watch(loop, worker->errors.fd, POLLIN, capture_read, &worker->errors);
     loop_on_exit(loop, worker->pid, on_exit_of_process, worker);
+    loop_own_group(loop, worker->pid);
     return worker;
 }
 

@@ -105,12 +105,9 @@ static void on_resize(void *context)
 void app_suspend(void *context)
 {
     struct app *app = context;
-    struct sigaction ours;
     if (!app->editor)
         terminal_suspend();
-    sigaction(SIGTSTP, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
-    raise(SIGTSTP);
-    sigaction(SIGTSTP, &ours, NULL);
+    loop_suspend(app->loop);
     if (!app->editor)
         terminal_resume();
     app->is_dirty = true;

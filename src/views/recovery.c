@@ -33,8 +33,13 @@ static void restore(struct app *app, const struct rescued *rescued)
         documents_adopt(app, &original);
         workspace_commit(app->workspace, &edited);
         unlink(rescued->path); /* they are unsaved edits again, which another signal would keep */
-        app_say(app, STYLE_GOOD,
-                "Your edits are back; {save} saves them, and {undo} shows the file as it is.");
+        if (rescued->origin_is_newer)
+            app_say(app, STYLE_WARNING,
+                    "Your edits are back, but the file has changed since, and saving would undo "
+                    "that. {undo} shows the file as it is, and {save-as} saves elsewhere.");
+        else
+            app_say(app, STYLE_GOOD,
+                    "Your edits are back; {save} saves them, and {undo} shows the file as it is.");
     } else {
         app_say_finding(app, findings_first_error(&findings));
     }
@@ -56,6 +61,7 @@ static void on_answer(struct app *app, size_t index, const char *name)
 
 void recovery_offer(struct app *app)
 {
+    enum { LONGEST_PATH = 44 };
     static const struct menu_item answers[] = {[ANSWER_RESTORE] = {'r', "Restore them", ""},
                                                [ANSWER_DISCARD] = {'d', "Discard them", ""},
                                                [ANSWER_LATER] = {'l', "Ask again next time", ""}};
@@ -65,6 +71,8 @@ void recovery_offer(struct app *app)
                     pool_format(&app->rescue_pool, "Unsaved edits of %s were kept",
                                 app->rescued.origin == app->rescued.path
                                     ? "a file that is gone"
-                                    : path_name(app->rescued.origin)),
+                                    : text_tail(&app->rescue_pool,
+                                                path_brief(&app->rescue_pool, app->rescued.origin),
+                                                LONGEST_PATH)),
                     answers, COUNT_OF(answers), ANSWER_RESTORE, on_answer);
 }

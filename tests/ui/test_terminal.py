@@ -2,6 +2,7 @@ import os
 import random
 import signal
 import subprocess
+from pathlib import Path
 
 from harness import PROGRAM, cpu_drivers_only
 from screen import ScreenCase
@@ -54,10 +55,13 @@ class Terminal(ScreenCase):
         self.see("all as expected")
         self.press("C-z")
         self.see("Stopped")
+        states = [Path(f"/proc/{pid}/stat") for pid in self.workers()]
+        self.assertTrue(states)
+        self.wait(lambda: all(") T " in state.read_text() for state in states), "the workers to stop too")
         self.type("fg\n")
         self.see("all as expected")
-        self.press("?")
-        self.see("Help: Launch")
+        self.press("Space")
+        self.see("run 2")
 
     def test_a_locale_without_utf8_on_a_vt100_gets_ascii(self):
         self.environment["LC_ALL"] = "C"
@@ -118,8 +122,8 @@ class Terminal(ScreenCase):
             self.tmux("send-keys", "--", *[chance.choice(keys) for _ in range(40)], "Escape", "C-g", "3")
             self.click(chance.randint(0, 100), chance.randrange(1, 22, 2))
         self.resize(80, 24)
-        self.press("Escape", "Escape", "?")
-        self.see("Help: ")
+        # Keys that are typed ahead of an editor are dropped, so one try may not do.
+        self.wait(lambda: "Help: " in self.screen() or self.press("Escape", "Escape", "?"), "the help")
         os.kill(self.pid(), signal.SIGTERM)
         self.see("ended with 143, terminal sane")
 
