@@ -14,6 +14,9 @@ void runner_build(struct runner *runner);
 void runner_on_built(struct runner *runner, struct wire *reply);
 void compilation_free(struct compilation *compilation);
 
+/* runner_death.c */
+void runner_explain_death(struct runner *runner, const struct death *death);
+
 /* runner_run.c */
 void runner_launch(struct runner *runner);
 void runner_on_result(struct runner *runner, struct wire *reply);

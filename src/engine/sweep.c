@@ -257,6 +257,8 @@ static void advance(void *context)
         if (!sweep_best(sweep) && !findings_first_error(&sweep->findings))
             findings_add(&sweep->findings, FINDING_MISMATCH, SEVERITY_ERROR, NOWHERE,
                          "no variant ran and gave the right result");
+        if (sweep_is_too_short(sweep))
+            findings_add(&sweep->findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE, SWEEP_TOO_SHORT);
         finish(sweep);
     }
     experiment_free(&next);
@@ -315,6 +317,13 @@ const struct variant *sweep_best(const struct sweep *sweep)
             best = &sweep->variants[i];
     }
     return best;
+}
+
+bool sweep_is_too_short(const struct sweep *sweep)
+{
+    enum { WAKING_NS = 10000 };
+    const struct variant *best = sweep_best(sweep);
+    return best && best->time.median < WAKING_NS;
 }
 
 const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,

@@ -53,6 +53,10 @@ void sweep_free(struct sweep *sweep);
 /* The fastest that is right, or NULL. */
 const struct variant *sweep_best(const struct sweep *sweep);
 
+/* Whether the time that a device takes to wake can outweigh the differences. */
+bool sweep_is_too_short(const struct sweep *sweep);
+#define SWEEP_TOO_SHORT "at a few microseconds the order is partly chance; sweep a larger problem"
+
 /* "n=16 TILE=4" */
 const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,
                                const struct variant *variant);

@@ -17,7 +17,7 @@ static bool is_animated(const struct workspace *workspace)
     bool feeds = false;
     for (size_t i = 0; i < workspace->plan.buffer_count; i++)
         feeds |= workspace->plan.buffers[i].feed != NULL;
-    return feeds && workspace->is_live && !workspace->is_stale;
+    return feeds && !workspace->is_stale;
 }
 
 static void notify(const struct workspace *workspace)
@@ -66,7 +66,7 @@ static void start(struct workspace *workspace, bool build_only, bool force_build
     options.force_build = force_build;
     options.settings.wants_preview = workspace->is_stale;
     options.settings.is_fed = is_animated(workspace);
-    if (options.settings.is_fed)
+    if (options.settings.is_fed && workspace->is_live)
         options.settings.time_budget = MIN(options.settings.time_budget, ANIMATION_TIME_BUDGET);
     if (workspace->runner)
         runner_start(workspace->runner, &workspace->experiment, &options);
@@ -87,29 +87,6 @@ static void run_live(void *context)
         start(workspace, false, false);
 }
 
-static void note_outcome(struct workspace *workspace)
-{
-    const struct result *result = &workspace->runner->outcome->result;
-    if (workspace->is_stale) {
-        memset(workspace->trends, 0, sizeof workspace->trends);
-        workspace->runs = 0;
-        workspace->previous = workspace->latest;
-    }
-    workspace->latest.count = MIN(result->timing_count, WORKSPACE_MARKED_STEPS);
-    for (size_t i = 0; i < workspace->latest.count; i++)
-        workspace->latest.items[i] = (struct mark){
-            label_format("%s", plan_step_name(&workspace->runner->outcome->plan.steps[i])),
-            timing_figures(&result->timings[i])};
-    for (size_t i = 0; i < workspace->latest.count; i++) {
-        struct trend *trend = &workspace->trends[i];
-        if (trend->count == WORKSPACE_TREND_LENGTH)
-            ARRAY_REMOVE(trend->medians, trend->count, 0);
-        trend->medians[trend->count++] = workspace->latest.items[i].time.median;
-    }
-    workspace->runs++;
-    workspace->is_stale = false;
-}
-
 static void on_runner(void *context)
 {
     struct workspace *workspace = context;
@@ -125,7 +102,7 @@ static void on_runner(void *context)
     }
     workspace->seen_attempt = runner->attempt_serial;
     if (runner->outcome_is_current)
-        note_outcome(workspace);
+        workspace_note_outcome(workspace);
     else if (!runner->options.build_only)
         workspace->is_stale = true;
     gather_findings(workspace);
@@ -336,7 +313,9 @@ void workspace_run(struct workspace *workspace)
 
 void workspace_rebuild(struct workspace *workspace)
 {
-    start(workspace, !workspace->is_live, true);
+    bool starts_afresh = is_animated(workspace);
+    workspace->is_stale |= starts_afresh;
+    start(workspace, !workspace->is_live && !starts_afresh, true);
 }
 
 void workspace_set_live(struct workspace *workspace, bool live)
@@ -376,22 +355,6 @@ void workspace_sweep(struct workspace *workspace, const struct strings *over)
             ? sweep_start(workspace->inventory, workspace->runner->device, &workspace->experiment,
                           over, &options, on_inspection, workspace)
             : NULL;
-}
-
-void workspace_toggle_pin(struct workspace *workspace)
-{
-    workspace->pinned = workspace->pinned.count ? (struct marks){0} : workspace->latest;
-}
-
-const struct timing_figures *workspace_baseline(const struct workspace *workspace,
-                                                const struct plan_step *step)
-{
-    const struct marks *marks = workspace->pinned.count ? &workspace->pinned : &workspace->previous;
-    for (size_t i = 0; i < marks->count; i++) {
-        if (str_equal(marks->items[i].step.text, plan_step_name(step)))
-            return &marks->items[i].time;
-    }
-    return NULL;
 }
 
 bool workspace_cancel(struct workspace *workspace)

@@ -116,6 +116,9 @@ bool workspace_buffers_are_stale(const struct workspace *workspace);
 bool workspace_is_edited(const struct workspace *workspace);
 bool workspace_save(struct workspace *workspace, const char *path, struct findings *findings);
 
+/* workspace_times.c */
+void workspace_note_outcome(struct workspace *workspace);
+
 /* workspace_watch.c */
 void workspace_watch(void *workspace);
 void workspace_on_files_changed(struct workspace *workspace);

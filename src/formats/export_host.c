@@ -145,12 +145,11 @@ static const char *title_of(struct exporter *exporter)
 static void add_introduction(struct exporter *exporter, struct strbuf *out)
 {
     const struct export_input *input = exporter->input;
-    const char *description = experiment_get(input->experiment, EXPERIMENT_KEY("description"));
+    /* Without the description, which tells of sizes that the run may not have had. */
     c_comment(out, 0,
-              "%s\n\n%s%sThis OpenCL host program was written by `clexplore export`, from a run on "
+              "%s\n\nThis OpenCL host program was written by `clexplore export`, from a run on "
               "%s. `make run` builds and runs it. To read it, start with main, at the end.",
-              title_of(exporter), description ? description : "", description ? "\n\n" : "",
-              input->device->name);
+              title_of(exporter), input->device->name);
     c_lines(out,
             "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>\n\n"
             "#include <math.h>\n#include <stdbool.h>\n#include <stdio.h>\n#include <stdlib.h>\n"

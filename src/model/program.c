@@ -26,7 +26,7 @@ struct strings program_kernel_names(struct pool *pool, const struct program *pro
 
 const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel)
 {
-    return pool_format(pool, "groups up to %zu, best in %zus; local %s, private %s",
+    return pool_format(pool, "groups up to %zu, best in multiples of %zu; local %s, private %s",
                        kernel->group_limit, kernel->preferred_multiple,
                        units_bytes(kernel->local_bytes).text,
                        units_bytes(kernel->private_bytes).text);

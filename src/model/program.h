@@ -62,7 +62,7 @@ static inline bool argument_is_image(enum argument_kind kind)
 const char *kernel_shown_name(const char *name);
 const struct kernel *program_kernel(const struct program *program, const char *shown_name);
 struct strings program_kernel_names(struct pool *pool, const struct program *program);
-/* "groups up to 1024, best in 32s; local 0 bytes, private 16 bytes" */
+/* "groups up to 1024, best in multiples of 32; local 0 bytes, private 16 bytes" */
 const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel);
 /* How many dimensions its required group size needs. */
 unsigned kernel_required_rank(const struct kernel *kernel);

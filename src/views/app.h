@@ -116,7 +116,7 @@ struct lesson_view {
     struct scroller page;
     enum { JUMP_NOWHERE, JUMP_TO_HINT, JUMP_TO_VERDICT } jump; /* at the next frame */
     size_t checks_seen;
-    bool shows_solution;
+    bool verdict_shows, has_shown_todo, shows_solution;
 };
 
 enum dialog_kind { DIALOG_NONE, DIALOG_TEXT, DIALOG_MENU, DIALOG_PROMPT };
@@ -280,6 +280,7 @@ bool form_input(struct app *app, const struct input *input); /* whether a field 
 bool form_show_field(struct app *app, const char *field);
 bool buffer_show(struct app *app, const char *name, int64_t index);
 bool buffer_shows_picture(const struct app *app);
+void buffer_show_cells(struct app *app); /* and not a plot or a histogram */
 void buffer_step(struct app *app, int direction);
 void source_show(struct app *app, struct place place);
 

@@ -59,7 +59,7 @@ void bench_measure(struct app *app, bool on_all)
     }
     bench_cancel(app);
     if (app->workspace) /* its runs would take the device's time */
-        workspace_cancel(app->workspace);
+        workspace_set_live(app->workspace, false);
     app->bench.bench =
         bench_start(app->inventory, on_all ? all : &(struct devices){&all->items[device->id], 1},
                     on_bench, app);

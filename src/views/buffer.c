@@ -229,6 +229,24 @@ static void draw_verdict(const struct workspace *workspace, struct panel *panel,
         pen_format(&panel->remark, style, " %s ", verdict);
 }
 
+/* Once for each result. The search is bounded, so that a huge buffer cannot hold up the frame. */
+static void follow_group(struct buffer_view *view, const struct table *table)
+{
+    enum { MOST_SEARCHED = 1 << 23 };
+    size_t count = MIN(table->contents.buffer->count, MOST_SEARCHED);
+    if (!table->owners || table->owners_shown == UINT32_MAX || view->followed == table->serial)
+        return;
+    view->followed = table->serial;
+    size_t first = 0;
+    while (first < count && table->owners[first] != table->owners_shown)
+        first++;
+    if (first == count)
+        return;
+    table_go(view, table, first);
+    view->top = view->left =
+        SIZE_MAX; /* so that it scrolls back to the cursor, and the rest follows */
+}
+
 static void buffer_draw(struct app *app, struct panel *panel)
 {
     const struct workspace *workspace = app->workspace;
@@ -253,6 +271,7 @@ static void buffer_draw(struct app *app, struct panel *panel)
     view->tally = NULL;
     view->inside = panel->inside;
     view->cursor = MIN(view->cursor, table.cells - 1);
+    follow_group(view, &table);
     draw_tabs(app, panel, &table);
     if (open_partner(app, &table, &partner))
         draw_pair(&scene, &partner);

@@ -23,7 +23,8 @@ struct buffer_view {
     char *name;    /* NULL to show the one that matters most */
     size_t cursor; /* counts components */
     size_t top, left;
-    size_t row_width; /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
+    uint64_t followed; /* the outcome to whose group's cells the cursor last went */
+    size_t row_width;  /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
     enum cell_format format;
     enum moment moment;
     size_t per_row, rows_shown; /* as last drawn */

@@ -31,6 +31,13 @@ void buffer_use_kind(struct app *app, size_t kind)
     app->buffer.kind = (enum view_kind)kind;
 }
 
+void buffer_show_cells(struct app *app)
+{
+    struct table table;
+    if (open_table(app, &table) && (table.kind == VIEW_PLOT || table.kind == VIEW_HISTOGRAM))
+        buffer_use_kind(app, VIEW_HEATMAP);
+}
+
 void buffer_step(struct app *app, int direction)
 {
     struct table table;

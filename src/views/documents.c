@@ -36,6 +36,11 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     app->lesson = (struct lesson_view){0};
     tutor_adopt(course_tutor(app), &app->workspace->experiment);
     app->wishes.has_lesson = app->tutor->lesson;
+    const struct experiment *opened = &app->workspace->experiment;
+    if (!app->tutor->lesson && opened->path && experiment_section(opened, SECTION_LESSON, ""))
+        app_say(app, STYLE_NOTE,
+                "This is a lesson's own file. For its text and checks, start with --lessons and "
+                "its folder.");
     app->wishes.last_tab = PANE_LOG;
     app_focus(app, app->wishes.has_lesson ? PANE_LESSON : PANE_FORM);
 }

@@ -27,18 +27,30 @@ void lesson_add_passage(struct panel *panel, struct entry_lines *lines, enum sty
 
 void lesson_draw_lines(struct panel *panel, struct scroller *page, const struct entry_lines *lines)
 {
-    bool in_code = false; /* between backquotes, which may span lines */
+    bool in_code = false; /* both may span lines */
+    bool in_bold = false;
     scroller_fit_page(page, lines->count, panel->inside.height);
     for (size_t i = 0; i < MIN(lines->count, page->top + page->height); i++) {
         const struct entry_line *line = &lines->items[i];
         struct pen pen = pen_on(panel->inside, i < page->top ? -1 : (int)(i - page->top));
         in_code &= *line->text != '\0';
+        in_bold &= *line->text != '\0';
         pen_write(&pen, line->lead_style, line->lead);
+        bool has_marks = !str_starts(line->text, LESSON_CODE_INDENT);
         for (const char *at = line->text; *at;) {
-            size_t length = strcspn(at, "`");
-            pen_write_part(&pen, in_code ? STYLE_BUILTIN : line->style, at, length);
-            in_code ^= at[length] == '`';
-            at += length + (at[length] == '`');
+            bool is_code_mark = has_marks && *at == '`';
+            bool is_bold_mark = has_marks && !in_code && str_starts(at, "**");
+            size_t length =
+                is_code_mark || is_bold_mark ? 1U + is_bold_mark : 1 + strcspn(at + 1, "`*");
+            if (!is_code_mark && !is_bold_mark)
+                pen_write_part(&pen,
+                               in_code   ? STYLE_BUILTIN
+                               : in_bold ? STYLE_HEADING
+                                         : line->style,
+                               at, length);
+            in_code ^= is_code_mark;
+            in_bold ^= is_bold_mark;
+            at += length;
         }
     }
     canvas_scrollbar(panel->frame, page->top, page->height, lines->count);
@@ -112,6 +124,20 @@ static const char *lesson_badge(struct app *app)
     return !has_verdict(app->tutor) ? "…" : grader_passed(app->tutor->grader) ? "✓" : "✗";
 }
 
+static void show_first_todo(struct app *app)
+{
+    const struct runner *runner = app->workspace->runner;
+    if (app->lesson.has_shown_todo || !runner || !runner->source.file_count)
+        return;
+    const char *text = runner->source.files[0].text;
+    const char *todo = strstr(text, "TODO");
+    unsigned line = 1;
+    for (; todo && text < todo; text++)
+        line += *text == '\n';
+    source_show(app, (struct place){.line = line});
+    app->lesson.has_shown_todo = true;
+}
+
 void lesson_announce(struct app *app)
 {
     struct tutor *tutor = app->tutor;
@@ -119,9 +145,15 @@ void lesson_announce(struct app *app)
     if (tutor->trouble)
         app_say(app, STYLE_WARNING, "Your progress cannot be kept: %s.", tutor->trouble);
     tutor->trouble = NULL;
+    if (tutor->lesson)
+        show_first_todo(app);
+    if (view->verdict_shows && !has_verdict(tutor))
+        app_say(app, STYLE_NOTE, "Checking…");
+    view->verdict_shows &= has_verdict(tutor);
     if (!tutor->lesson || view->checks_seen == tutor->checks_ended || !has_verdict(tutor))
         return;
     view->checks_seen = tutor->checks_ended;
+    view->verdict_shows = true;
     bool has_passed = grader_passed(tutor->grader);
     if (view->checks_seen == 1 &&
         !has_passed) /* the starter is meant to fail, and the task is being read */

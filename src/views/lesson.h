@@ -7,7 +7,7 @@
 /* Wraps a passage of a lesson's text. */
 void lesson_add_passage(struct panel *panel, struct entry_lines *lines, enum style style,
                         const char *text);
-/* What stands between backquotes shows as code. */
+/* What stands between backquotes shows as code, and between ** in bold. */
 void lesson_draw_lines(struct panel *panel, struct scroller *page, const struct entry_lines *lines);
 void course_open_lesson(struct app *app, const struct lesson *lesson);
 

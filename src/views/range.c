@@ -76,9 +76,10 @@ static const char *sums_text(struct pool *pool, const struct range_view *view,
         size_t size = range->local.extent[axis];
         size_t offset = range->step->range.offset[axis];
         strings_add(pool, &sums,
-                    pool_format(pool, "get_global_id(%u) = %zu × %zu + %zu%s = %zu", axis,
-                                at / size, size, at % size,
-                                offset ? label_format(" + %zu", offset).text : "", at + offset));
+                    pool_format(pool, "%s(%u) = %zu × %zu + %zu%s = %zu",
+                                range->global.rank < 3 ? "get_global_id" : "id", axis, at / size,
+                                size, at % size, offset ? label_format(" + %zu", offset).text : "",
+                                at + offset));
     }
     return strings_join(pool, &sums, "   ");
 }
@@ -88,6 +89,8 @@ static const char *study_text(struct pool *pool, const struct study *study)
     const struct outcome *outcome = study_outcome(study);
     size_t count = shape_count(&study->grid);
     struct label id = groups_id_text(&study->grid, study->shown.group);
+    if (study->grid.rank > 1)
+        id = label_format("%zu, at %s,", study->shown.group, id.text);
     if (!outcome)
         return "Running…";
     const struct writers *writers = &outcome->result.writers;
@@ -99,10 +102,9 @@ static const char *study_text(struct pool *pool, const struct study *study)
                            "Only the first %zu of %zu groups are coloured; try a smaller range.",
                            study->survey->result.writers.groups, count);
     if (study->shown.scope == GROUPS_UP_TO)
-        return pool_format(pool,
-                           "%zu of %zu groups have run, %s last. A device may take any order.",
+        return pool_format(pool, "%zu of %zu groups have run; %s was last. Devices take any order.",
                            study->shown.group + 1, count, id.text);
-    return "Each cell has the colour of the group that wrote it.";
+    return "Each cell has the colour of the group that wrote it; 1:10 is 10, by group 1.";
 }
 
 static void draw_remark(struct panel *panel, enum style style, const char *text)
@@ -120,7 +122,10 @@ static void draw_remarks(struct panel *panel, const struct workspace *workspace,
     const struct finding *error =
         findings_first_error(study ? &study->runner->findings : &workspace->findings);
     if (error && (study ? study->has_failed : error->kind == FINDING_LAUNCH)) {
-        draw_remark(panel, STYLE_ERROR, error->message);
+        draw_remark(panel, STYLE_ERROR,
+                    error->place.field && workspace->plan.step_count > 1
+                        ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
+                        : error->message);
     } else if (study) {
         draw_remark(panel, STYLE_WARNING, study_dependence(panel->pool, study));
         draw_remark(panel, STYLE_NOTE, study_text(panel->pool, study));
@@ -158,6 +163,8 @@ static void range_draw(struct app *app, struct panel *panel)
     const char *step = app->workspace->plan.step_count > 1
                            ? pool_format(panel->pool, " %s:", plan_step_name(range.step))
                            : "";
+    if (range.global.rank == 3)
+        step = pool_format(panel->pool, "%s slice %zu of", step, view->cursor[2]);
     pen_write_at_end(&panel->title, STYLE_VALUE,
                      pool_format(panel->pool, "%s %s group%s of %s ", step,
                                  shape_text(&range.grid).text, plural(shape_count(&range.grid)),
@@ -179,6 +186,8 @@ static void study_groups(struct app *app, const struct ranged *range, enum actio
     size_t group = range_group_of(range, view->cursor);
     size_t last = shape_count(&range->grid) - 1;
     bool is_stepping = study->wanted.scope == GROUPS_UP_TO;
+    if (action == ACTION_COLOUR_GROUPS)
+        buffer_show_cells(app);
     if (action == ACTION_OPEN || action == ACTION_COLOUR_GROUPS) {
         study_show(study,
                    (struct study_wish){action == ACTION_OPEN ? GROUPS_ALONE : GROUPS_EACH, group});
@@ -238,7 +247,7 @@ const struct pane range_pane = {
     .name = "Range",
     .help = "The work-items that a launch starts, cut into work-groups, as the form has them now. "
             "Beside the map: what the id and size functions return at the cursor, and the sum that "
-            "links them. In three dimensions, PgUp and PgDn change the slice.\n"
+            "links them. In three dimensions, {page-up} and {page-down} change the slice.\n"
             "Groups can be run alone or one after another, on the real device; the buffers then "
             "show what they wrote. Esc goes back to the whole run.",
     .draw = range_draw,

@@ -202,6 +202,14 @@ void range_map_move(struct range_view *view, const struct ranged *range, enum ac
             *at += range->global.extent[axis] - *at > chart.unit[axis] ? chart.unit[axis] : 0;
         else
             *at -= *at >= chart.unit[axis] ? chart.unit[axis] : 0;
+    } else if (range->global.rank == 3 &&
+               (motion == ACTION_UP
+                    ? !view->rows.cursor && view->cursor[2] >= chart.unit[2]
+                    : view->rows.cursor + 1 == chart.rows &&
+                          range->global.extent[2] - view->cursor[2] > chart.unit[2])) {
+        view->cursor[2] =
+            motion == ACTION_UP ? view->cursor[2] - chart.unit[2] : view->cursor[2] + chart.unit[2];
+        go_to(view, range, &chart, view->columns.cursor, motion == ACTION_UP ? chart.rows : 0);
     } else {
         scroller_act(&view->rows, motion);
         go_to(view, range, &chart, view->columns.cursor, view->rows.cursor);

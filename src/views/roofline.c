@@ -42,7 +42,7 @@ static void draw_roof(const struct chart *chart, const struct roofline *limits)
         double y = MIN(x + log10(limits->peak_gbps), log10(limits->peak_gflops));
         for (int row = row_of(chart, y); row < PLOT_ROWS; row++) {
             struct pen pen = pen_at(chart, column, row);
-            pen_write(&pen, STYLE_DIM, "░");
+            pen_write(&pen, STYLE_VALUE, "░");
         }
     }
 }
@@ -90,7 +90,8 @@ void roofline_draw(struct rect area, int top, const struct roofline *places, siz
         double x = log10(places[i].gflops / places[i].gbps);
         chart.left = floor(MIN(chart.left, x));
         chart.right = ceil(MAX(chart.right, x));
-        chart.floor = MIN(chart.floor, log10(places[i].gflops));
+        chart.floor = MIN(chart.floor,
+                          chart.roof - 2 * ceil((chart.roof - log10(places[i].gflops) + 0.2) / 2));
     }
     if (!limits)
         return;

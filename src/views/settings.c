@@ -103,7 +103,11 @@ static const char *find_clash(struct pool *pool, const struct settings *settings
         const struct key_binding *own = &key_bindings[pair / key_binding_count];
         const struct key_binding *other = &key_bindings[pair % key_binding_count];
         *line = settings->keys[own->action].line;
-        if (*line <= settings->keys[other->action].line || !(own->panes & other->panes))
+        /* One pane's own action may take over a key for moving there: its row is found first. */
+        bool overrides = action_motion(other->action) != MOTION_NONE && own < other &&
+                         !(own->panes & (own->panes - 1));
+        if (*line <= settings->keys[other->action].line || !(own->panes & other->panes) ||
+            overrides)
             continue;
         for (size_t k = 0; k < (size_t)MOST_KEYS * MOST_KEYS; k++) {
             uint32_t key = keys_of(settings, own)[k / MOST_KEYS];

@@ -33,7 +33,7 @@ static void draw_map_cell(struct pen *pen, const struct variant *variant,
     static const struct {
         const char *shade;
         enum style style;
-    } heats[] = {{"█", STYLE_GOOD}, {"▓", STYLE_VALUE}, {"▒", STYLE_WARNING}, {"░", STYLE_ERROR}};
+    } heats[] = {{"█", STYLE_GOOD}, {"▓", STYLE_VALUE}, {"▒", STYLE_TEXT}, {"░", STYLE_DIM}};
     if (!variant->is_ok || !best) {
         pen_cell_right(pen, variant->is_done ? STYLE_ERROR : STYLE_DIM,
                        variant->is_done ? "✗ " : "· ", MAP_CELL_WIDTH);
@@ -63,7 +63,9 @@ static void draw_map(struct app *app, struct panel *panel, const struct sweep *s
     scroller_fit(&columns, grid->columns.count,
                  (panel->inside.width - LABEL_WIDTH) / MAP_CELL_WIDTH);
     scroller_fit(&rows, grid->rows.count, panel->inside.height);
-    head.x += LABEL_WIDTH;
+    pen_cell(&head, STYLE_DIM, sweep->axis_count == 1 ? "y \\ x" : sweep->axes[0].key, LABEL_WIDTH);
+    if (columns.top + columns.height < grid->columns.count)
+        pen_write_at_end(&head, STYLE_HEADING, "→");
     for (size_t column = columns.top; column < grid->columns.count; column++)
         pen_cell_right(&head, STYLE_HEADING,
                        pool_format(panel->pool, "%s ", grid->columns.items[column]),
@@ -130,6 +132,8 @@ static void draw_state(struct panel *panel, const struct sweep *sweep)
                                      sweep_variant_name(panel->pool, sweep, best),
                                      units_time(best->time.median).text));
     }
+    if (!sweep->busy && sweep_is_too_short(sweep))
+        canvas_paragraph(&panel->inside, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
     if (gravest && !sweep->busy &&
         (gravest->severity == SEVERITY_ERROR || gravest->kind == FINDING_MISMATCH))
         canvas_paragraph(&panel->inside, severity_style(gravest->severity), gravest->message);

@@ -59,6 +59,31 @@ static void draw_step(struct page *page, size_t index, bool with_change)
         pen_sparkline(&pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, MOST_BINS));
 }
 
+/* Several steps side by side, as the rungs of a ladder. */
+static void draw_comparison(struct page *page)
+{
+    enum { RATIO_WIDTH = 8 };
+    const struct outcome *outcome = page->outcome;
+    uint64_t first = timing_figures(&outcome->result.timings[0]).median;
+    uint64_t slowest = 1;
+    for (size_t i = 0; i < outcome->plan.step_count; i++)
+        slowest = MAX(slowest, timing_figures(&outcome->result.timings[i]).median);
+    for (size_t i = 0; i < outcome->plan.step_count; i++) {
+        uint64_t median = timing_figures(&outcome->result.timings[i]).median;
+        struct pen pen = next_line(page);
+        pen_format(&pen, STYLE_DIM, "%zu ", i + 1);
+        pen_cell(&pen, STYLE_KERNEL, plan_step_name(&outcome->plan.steps[i]), page->name_width);
+        pen_cell_right(&pen, STYLE_HEADING, units_time(median).text, TIME_WIDTH);
+        pen_cell_right(
+            &pen, STYLE_TEXT,
+            i ? label_format("%s×", units_figure((double)first / (double)MAX(median, 1)).text).text
+              : "speed",
+            RATIO_WIDTH);
+        pen.x++;
+        pen_bar(&pen, STYLE_KERNEL, (double)median / (double)slowest, pen_room(&pen));
+    }
+}
+
 static void draw_note(struct page *page, const char *text)
 {
     struct pen pen = next_line(page);
@@ -77,11 +102,13 @@ static void draw_details(struct page *page, size_t index)
     draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
                                 units_time(timing->first).text, units_time(figures.spread).text,
                                 figures.runs, plural(figures.runs)));
-    draw_note(page, before ? pool_format(page->pool, "%s: %s was %s",
-                                         timing_change_text(&figures, before).text,
-                                         page->workspace->pinned.count ? "pinned" : "the last edit",
-                                         units_time(before->median).text)
-                           : "{pin} pins this run, to compare others with");
+    if (before || index == 0)
+        draw_note(page,
+                  before ? pool_format(page->pool, "%s: %s was %s",
+                                       timing_change_text(&figures, before).text,
+                                       page->workspace->pinned.count ? "pinned" : "the last edit",
+                                       units_time(before->median).text)
+                         : "{pin} pins this run, to compare others with");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -194,6 +221,11 @@ static void draw_page(struct page *page, bool with_details, bool with_timeline)
                 text_width(command_name(page->pool, &page->outcome->plan, &result->commands[i])));
     }
     page->name_width = MIN(page->name_width, page->area.width / 2);
+    bool compares = with_details && page->outcome->plan.step_count > 1;
+    if (compares) {
+        draw_comparison(page);
+        draw_roofline(page);
+    }
     for (size_t i = 0; i < page->outcome->plan.step_count; i++) {
         draw_step(page, i, !with_details);
         if (with_details || (page->outcome->plan.step_count == 1 && place_of(page, i).share > 0))
@@ -201,7 +233,7 @@ static void draw_page(struct page *page, bool with_details, bool with_timeline)
         if (with_details)
             draw_details(page, i);
     }
-    if (with_details)
+    if (with_details && !compares)
         draw_roofline(page);
     if (with_timeline) {
         draw_timeline(page);

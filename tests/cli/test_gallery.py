@@ -189,15 +189,15 @@ class Pictures(GalleryCase):
 class Simulations(GalleryCase):
     def test_the_gun_fires_one_glider_in_thirty_generations(self):
         board = values(self.gallery("life", "noise=0", show=["now"]), "now")
-        start = alive = {(i % 96, i // 96) for i, cell in enumerate(board) if cell}
+        start = alive = {(i % 64, i // 64) for i, cell in enumerate(board) if cell}
         for _ in range(30):
             before = alive
             near = Counter((x + dx, y + dy) for x, y in alive for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy)
             alive = {cell for cell, count in near.items() if count == 3 or (count == 2 and cell in before)}
         self.assertEqual((len(start), len(alive - start), start - alive), (36, 5, set()))
-        cells = " ".join(str(int((i % 96, i // 96) in before)) for i in range(96 * 64))
+        cells = " ".join(str(int((i % 64, i // 64) in before)) for i in range(64 * 32))
         self.assertEqual(values(self.gallery("life", f"now.values={cells}", show=["next"]), "next"),
-                         [int((i % 96, i // 96) in alive) for i in range(96 * 64)])
+                         [int((i % 64, i // 64) in alive) for i in range(64 * 32)])
 
     def test_a_blinker_turns_across_the_corner_of_the_board(self):
         report = self.gallery("life", "width=5", "height=4", "now.fill=row == 0 && (col < 2 || col == 4)",

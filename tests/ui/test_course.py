@@ -1,4 +1,4 @@
-from harness import ROOT
+from harness import ROOT, cpu_drivers_only
 from screen import ScreenCase
 
 LESSONS = ROOT / "kernels/lessons"
@@ -27,6 +27,18 @@ class Course(ScreenCase):
         self.assertEqual(copy.read_text(), solution)
         self.press("4")
         self.see("✓ 1 .* · 2 .*1 of 13 passed")
+
+    @cpu_drivers_only
+    def test_a_pass_is_not_claimed_while_a_newer_save_hangs(self):
+        self.start("ids")
+        self.see("Lesson ✗")
+        copy = self.folder / ".home/clexplore-lessons/ids.cl"
+        solution = (LESSONS / "01-ids-solution.cl").read_text()
+        copy.write_text(solution)
+        self.see("passes all checks")
+        copy.write_text(solution.replace("{", "{ for (volatile int k = 1; k;);", 1))
+        self.see("Lesson ….*Checking…")
+        self.assertNotIn("passes all checks", self.prose())
 
     def test_the_solution_shows_only_after_the_hints_and_a_question(self):
         self.start("ids", size=(160, 50))

@@ -40,6 +40,19 @@ class Range(ScreenCase):
         self.press("Escape")
         self.see("2 2 2 2 1 1 1 1 0 0 ")
 
+    def test_the_buffer_scrolls_to_what_the_group_wrote(self):
+        self.open("mirror", "-g", 4000, "-s", "out.fill=7")
+        self.press("Enter")
+        self.see("399\\d .*0:0 .*Group 0 alone")
+
+    def test_a_clickers_keys_step_through_groups_and_the_arrows_still_reach_each_slice(self):
+        self.write(".home/.config/clexplore/settings.ini", "[keys]\nnext-group = PgDn\n")
+        self.open("count", "-g", "2x2x2", "-l", "2x2x1", "-s", "total.fill=0")
+        self.press("Down", "Down")
+        self.see("slice 1 of")
+        self.press("PageDown")
+        self.see("1 of 2 groups have run")
+
     def test_stepping_shows_what_atomics_have_added_up_and_says_that_groups_depend(self):
         self.open("count", "-s", "total.fill=0")
         self.press(".")
@@ -103,4 +116,8 @@ class Feeding(ScreenCase):
         self.press("Space")
         self.assign("now.fill=-500")
         self.press("r")
+        self.see("max -499 .*median of")
+        self.press("r")
+        self.see("max -498 ")
+        self.press("b")
         self.see("max -499 ")
