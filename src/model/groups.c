@@ -39,7 +39,7 @@ struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_
     size_t taken = 1;
     bool is_full = true; /* along all earlier axes */
     groups_id(&grid, *first, id);
-    for (unsigned axis = 0; axis < grid.rank; axis++) {
+    for (unsigned axis = 0; axis < MIN(grid.rank, COUNT_OF(id)); axis++) {
         size_t groups = is_full ? CLAMP(*count / taken, 1, grid.extent[axis] - id[axis]) : 1;
         is_full &= groups == grid.extent[axis];
         taken *= groups;

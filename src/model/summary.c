@@ -149,7 +149,7 @@ static struct hits count_changed(const struct contents_view *view, size_t first,
 {
     const struct type *type = &view->buffer->type;
     const size_t words = type->size / sizeof(uint32_t);
-    if (view->before == view->after || count < SPAN_LENGTH || !type_is_packed(type) ||
+    if (view->before == view->after || count < SPAN_LENGTH || !words || !type_is_packed(type) ||
         type->size % sizeof(uint32_t))
         return count_elements(view, view->before, contents_element_changed, first, count);
     const uint32_t *before = (const uint32_t *)view->before + first * words;
