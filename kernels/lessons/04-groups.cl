@@ -6,6 +6,6 @@ __kernel void who(__global const int *in,
     int i = get_global_id(0);
     team[i] = 0;  // TODO: the number of my group
     seat[i] = 0;  // TODO: my place in that group
-    first[i] = 0; // TODO: the element of `in` that
-                  // my group's first member has
+    first[i] = 0; // TODO: the value in[…] at the
+                  // global id of my group's first member
 }

@@ -1,5 +1,6 @@
 #include "cli/console.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "engine/course.h"
 #include "engine/grader.h"
@@ -65,12 +66,27 @@ static json_t *result_json(const struct grader *grader, const char *file)
                      cases);
 }
 
+/* Only where the list would show its symptoms first. */
+static void print_cause(struct pool *pool, const struct grader *grader)
+{
+    const struct grader_case *cause = grader_first_failure(grader);
+    const struct grader_case *earliest = grader->cases;
+    while (cause && earliest->verdict != GRADE_FAILED)
+        earliest++;
+    if (!cause || cause == earliest)
+        return;
+    const struct finding *finding = &cause->findings.items[0];
+    const char *place = place_text(pool, &finding->place);
+    console_print(stdout, "  %-8s %s%s%s\n", "cause", place, *place ? ": " : "", finding->message);
+}
+
 /* Each size would repeat the same mistake, so a case tells only its gravest finding. */
 static void print_result(const struct grader *grader, const char *file)
 {
     struct pool scratch = {0};
     const char *told = NULL;
     console_print(stdout, "%s: %s\n", file, grader_passed(grader) ? "passed" : "FAILED");
+    print_cause(&scratch, grader);
     for (size_t i = 0; i < grader->case_count; i++) {
         const struct grader_case *one = &grader->cases[i];
         console_print(stdout, "  %-8s %s\n", grade_name(one->verdict), one->label);
@@ -149,6 +165,15 @@ static bool check_operands(const struct options *options, struct findings *findi
 {
     if (options_want_all_devices(options))
         return findings_refuse(findings, NOWHERE, "grading runs on one device; name it with -d");
+    for (size_t i = 0; i < options->submissions.count; i++) {
+        const char *file = options->submissions.items[i];
+        if (!file_is_folder(file))
+            continue;
+        findings_refuse(findings, NOWHERE, "%s is a folder, and grade takes files", file);
+        findings_fix(findings, "name the kernels in it, as in %s%s*.cl", file,
+                     str_ends(file, "/") ? "" : "/");
+        return false;
+    }
     if (options->submissions.count)
         return true;
     findings_refuse(findings, NOWHERE, "grade needs a lesson, and then the kernel files to check");

@@ -6,6 +6,7 @@
 #include "formats/lesson_file.h"
 #include "formats/source_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -109,24 +110,40 @@ const char *course_copy_path(struct pool *pool, const struct course *course,
     return path_join(pool, course->work_folder, pool_format(pool, "%s.cl", lesson->name));
 }
 
-static bool write_new(const char *path, const char *text, struct findings *findings)
+/* Makes the copy if it is missing. A hidden file beside it keeps a hash of the text that it
+ * began with; where that is not `text`, the copy's name is added to `outdated`. */
+static bool make_copy(struct pool *pool, const char *path, const char *text,
+                      struct strings *outdated, struct findings *findings)
 {
-    const char *failure = file_exists(path) ? NULL : file_write_deep(path, text, strlen(text));
-    return !failure || findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+    const char *record =
+        path_join(pool, path_folder(pool, path), pool_format(pool, ".%s.origin", path_name(path)));
+    const char *hash = pool_format(pool, "%016" PRIx64 "\n", str_hash(0, text, strlen(text)));
+    char *recorded;
+    if (file_exists(path)) {
+        if (!file_read_text(pool, record, SOURCE_SIZE_LIMIT, &recorded) &&
+            !str_equal(recorded, hash))
+            strings_add(pool, outdated, path_name(path));
+        return true;
+    }
+    const char *failure = file_write_deep(path, text, strlen(text));
+    if (failure)
+        return findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+    file_write(record, hash, strlen(hash)); /* a failure costs only the note */
+    return true;
 }
 
 static bool copy_starter(struct pool *pool, const struct lesson *lesson, const char *path,
-                         struct findings *findings)
+                         struct strings *outdated, struct findings *findings)
 {
     char *text;
     const char *failure = file_read_text(pool, lesson->starter, SOURCE_SIZE_LIMIT, &text);
     return failure
                ? findings_refuse(findings, NOWHERE, "cannot read %s: %s", lesson->starter, failure)
-               : write_new(path, text, findings);
+               : make_copy(pool, path, text, outdated, findings);
 }
 
 static bool copy_experiment(struct pool *pool, const struct lesson *lesson, const char *path,
-                            const char *source, struct findings *findings)
+                            const char *source, struct strings *outdated, struct findings *findings)
 {
     struct experiment copy = experiment_copy(&lesson->experiment);
     experiment_move(&copy, path);
@@ -134,7 +151,7 @@ static bool copy_experiment(struct pool *pool, const struct lesson *lesson, cons
     const char *text = experiment_format(
         pool, &copy, "; Yours to change. The lesson's checks use their own sizes and data.\n");
     experiment_free(&copy);
-    return write_new(path, text, findings);
+    return make_copy(pool, path, text, outdated, findings);
 }
 
 bool course_open(const struct course *course, const struct lesson *lesson, struct experiment *out,
@@ -144,16 +161,24 @@ bool course_open(const struct course *course, const struct lesson *lesson, struc
     const char *source = course_copy_path(&scratch, course, lesson);
     const char *path =
         path_join(&scratch, course->work_folder, pool_format(&scratch, "%s.ini", lesson->name));
+    struct strings outdated = {0};
     *out = (struct experiment){0};
     bool copied = file_same(course->folder, course->work_folder)
                       ? findings_refuse(findings, NOWHERE,
                                         "%s is where your copies go; move the course elsewhere",
                                         course->work_folder)
-                      : copy_starter(&scratch, lesson, source, findings) &&
-                            copy_experiment(&scratch, lesson, path, source, findings);
+                      : copy_starter(&scratch, lesson, source, &outdated, findings) &&
+                            copy_experiment(&scratch, lesson, path, source, &outdated, findings);
     bool opened = copied && experiment_load(path, out, findings);
     if (copied && !opened)
         findings_fix(findings, "mend that file, or delete it to get a fresh one");
+    if (opened && outdated.count) {
+        const char *names = strings_join(&scratch, &outdated, " and ");
+        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+                     "the lesson has changed since you got your %s", names);
+        findings_fix(findings, "to start afresh, move %s out of %s, and open the lesson again",
+                     outdated.count > 1 ? "them" : "it", path_brief(&scratch, course->work_folder));
+    }
     if (opened && !file_same(experiment_source(&scratch, out), source))
         experiment_set(out, EXPERIMENT_KEY("source"), path_name(source));
     pool_free(&scratch);

@@ -26,7 +26,8 @@ const char *course_copy_path(struct pool *pool, const struct course *course,
                              const struct lesson *lesson);
 
 /* Opens the learner's copy of the experiment, whose source is their copy of the starter. Either is
- * made if it is missing, and never overwritten. `out` must be freed even after a failure. */
+ * made if it is missing, and never overwritten; a note tells if the lesson has changed since.
+ * `out` must be freed even after a failure. */
 bool course_open(const struct course *course, const struct lesson *lesson, struct experiment *out,
                  struct findings *findings);
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "formats/source_file.h"
 #include "model/submission.h"
 
 #include <inttypes.h>
@@ -26,6 +27,19 @@ static struct findings *current_findings(struct grader *grader)
     return &grader->cases[grader->done_count].findings;
 }
 
+/* The usual fixes speak of sizes and ranges, which a learner cannot change. */
+static void advise(const struct lesson *lesson, struct finding *finding)
+{
+    const char *advice = lesson_text_advice(&lesson->text, finding);
+    if (advice)
+        finding->fix = advice;
+    else if (finding->kind == FINDING_OUT_OF_BOUNDS)
+        finding->fix =
+            "the lesson sets the sizes: correct the index, or guard the access with an `if`";
+    else if (finding->kind == FINDING_MISMATCH && finding->fix)
+        finding->fix = "that element did not change: check the index that the kernel writes to";
+}
+
 static void close_case(struct grader *grader, bool was_tried)
 {
     struct grader_case *current = &grader->cases[grader->done_count++];
@@ -35,6 +49,9 @@ static void close_case(struct grader *grader, bool was_tried)
         const char **file = &findings->items[i].place.file;
         if (*file)
             *file = path_brief_from_here(&findings->pool, *file);
+        if (findings->items[i].severity == SEVERITY_ERROR &&
+            grader->done_count - 1 <= oclgrind_case(grader)) /* a rule has its own message */
+            advise(grader->lesson, &findings->items[i]);
     }
     current->verdict = findings_first_error(findings) ? GRADE_FAILED
                        : was_tried                    ? GRADE_PASSED
@@ -67,6 +84,20 @@ static void refuse_borrowings(struct grader *grader, const struct compilation *b
     }
 }
 
+/* A text with no kernel in it is a wrong answer, where other commands call it bad input. */
+static void blame_submission(struct grader *grader)
+{
+    struct findings *findings = current_findings(grader);
+    char *text;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = &findings->items[i];
+        if (finding->kind == FINDING_INPUT && finding->place.file &&
+            file_same(finding->place.file, grader->source) &&
+            !file_read_text(&grader->pool, grader->source, SOURCE_SIZE_LIMIT, &text))
+            finding->kind = FINDING_BUILD;
+    }
+}
+
 static void judge_build(struct grader *grader)
 {
     const struct runner *runner = grader->runner;
@@ -78,17 +109,28 @@ static void judge_build(struct grader *grader)
     }
     if (!findings->count) /* or they would only be its consequences */
         copy_errors(findings, &runner->findings);
+    blame_submission(grader);
     close_case(grader, true);
 }
 
 static void measure_first_check(struct grader *grader)
 {
     const struct outcome *outcome = grader->runner->outcome;
+    struct pool *pool = &grader->pool;
+    struct strings moves = {0};
     for (size_t i = 0; i < outcome->result.command_count; i++) {
         const struct command *command = &outcome->result.commands[i];
-        if (command->kind != COMMAND_KERNEL)
-            grader->bytes_moved += plan_buffer_bytes(&outcome->plan.buffers[command->index]);
+        if (command->kind == COMMAND_KERNEL)
+            continue;
+        const struct plan_buffer *buffer = &outcome->plan.buffers[command->index];
+        grader->bytes_moved += plan_buffer_bytes(buffer);
+        strings_add(pool, &moves,
+                    pool_format(pool, "%s %s", command->kind == COMMAND_READ ? "read" : "write",
+                                buffer->name));
     }
+    grader->transfers =
+        pool_format(pool, "move between host and device in %zu transfer%s (%s)", moves.count,
+                    plural(moves.count), strings_join(pool, &moves, ", "));
     struct findings ignored = {0};
     grader->first_plan = runner_resolve(grader->runner, &grader->runner->experiment, &ignored);
     findings_free(&ignored);
@@ -113,6 +155,17 @@ static void judge_check(struct grader *grader)
     close_case(grader, true);
 }
 
+/* Causes come before their effects: a skipped barrier or a stray index makes races, and each of
+ * those makes unset values. */
+enum { RANK_CAUSE, RANK_RACE, RANK_UNSET, RANK_COUNT };
+
+static int rank_of(const struct finding *finding)
+{
+    return finding->kind == FINDING_UNINITIALIZED ? RANK_UNSET
+           : finding->kind == FINDING_RACE        ? RANK_RACE
+                                                  : RANK_CAUSE;
+}
+
 static void judge_simulation(struct grader *grader)
 {
     const struct checker *checker = grader->checker;
@@ -123,12 +176,10 @@ static void judge_simulation(struct grader *grader)
                      "one and still give the right values here");
         findings_suggest(findings, checker->findings.items[0].fix);
     }
-    /* Unset values come last: a race or a stray index is usually what causes them. */
-    for (int unset = 0; unset <= 1 && !checker->is_missing; unset++) {
+    for (int rank = 0; rank < RANK_COUNT && !checker->is_missing; rank++) {
         for (size_t i = 0; i < checker->findings.count; i++) {
             const struct finding *finding = &checker->findings.items[i];
-            if (finding->severity != SEVERITY_NOTE &&
-                (finding->kind == FINDING_UNINITIALIZED) == unset)
+            if (finding->severity != SEVERITY_NOTE && rank_of(finding) == rank)
                 findings_copy_one(findings, finding);
         }
     }
@@ -150,8 +201,7 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
                      (struct place){.file = grader->source},
                      "%s; at %s, %" PRIu64 " bytes %s, and the limit is %.0f", rule->message,
                      grader->lesson->checks[0].label, bytes,
-                     rule->kind == RULE_BYTES_READ ? "come from global memory"
-                                                   : "move between host and device",
+                     rule->kind == RULE_BYTES_READ ? "come from global memory" : grader->transfers,
                      number_to_real(limit));
     }
 }
@@ -283,11 +333,22 @@ void grader_free(struct grader *grader)
     free(grader);
 }
 
+static bool is_symptom(const struct finding *finding)
+{
+    return finding->kind == FINDING_MISMATCH || finding->kind == FINDING_CRASH ||
+           finding->kind == FINDING_TIMEOUT ||
+           (finding->kind == FINDING_OUT_OF_BOUNDS && !finding->place.line);
+}
+
 const struct grader_case *grader_first_failure(const struct grader *grader)
 {
+    const struct grader_case *simulation = &grader->cases[oclgrind_case(grader)];
     for (size_t i = 0; i < grader->done_count; i++) {
-        if (grader->cases[i].verdict == GRADE_FAILED)
-            return &grader->cases[i];
+        const struct grader_case *one = &grader->cases[i];
+        if (one->verdict == GRADE_FAILED)
+            return simulation->verdict == GRADE_FAILED && is_symptom(&one->findings.items[0])
+                       ? simulation
+                       : one;
     }
     return NULL;
 }

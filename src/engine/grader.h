@@ -32,6 +32,7 @@ struct grader {
     struct checker *checker;
     struct plan first_plan; /* of the first check, for the rules' limits; empty if it did not run */
     uint64_t bytes_moved;   /* in that run */
+    const char *transfers;  /* of those bytes, in words */
     bool has_hung;
     loop_callback *changed;
     void *context;
@@ -55,7 +56,8 @@ void grader_free(struct grader *grader);
 /* Whether it came to its end with no case failed. */
 bool grader_passed(const struct grader *grader);
 
-/* The first case that failed, or NULL. */
+/* The failed case to mend first, or NULL. That is the earliest, unless it shows only a symptom,
+ * such as a wrong value, and Oclgrind has found a cause. */
 const struct grader_case *grader_first_failure(const struct grader *grader);
 
 #endif

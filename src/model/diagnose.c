@@ -25,6 +25,56 @@ struct place stray_place(const struct evidence *evidence, const struct stray *st
     return place;
 }
 
+static bool mentions(const struct outline *outline, const char *name)
+{
+    for (size_t i = 0; i < outline->code.tokens.count; i++) {
+        if (tokens_is(&outline->code.tokens, i, name))
+            return true;
+    }
+    return false;
+}
+
+/* An example helps only if the source has its names. */
+static void suggest_for_stray(const struct evidence *evidence, const struct stray *stray,
+                              int64_t index, struct findings *findings)
+{
+    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
+    const struct plan_step *step = &evidence->plan->steps[stray->step];
+    bool has_i = mentions(evidence->outline, "i");
+    const char *above = has_i ? "`if (i > 0)`" : "an `if`";
+    const char *below = has_i && mentions(evidence->outline, "n") ? "`if (i < n)`" : "an `if`";
+    if (index < 0)
+        findings_fix(findings,
+                     "the first work-items have no neighbour on that side: guard the "
+                     "access with %s, or clamp the index",
+                     above);
+    else if (index > INT32_MAX && index <= UINT32_MAX)
+        findings_fix(findings,
+                     "an unsigned index went below 0 and wrapped around: guard the "
+                     "access with %s",
+                     above);
+    else if (buffer->kind == ARGUMENT_LOCAL)
+        findings_fix(
+            findings,
+            "each group has its own '%s', which ends at %s[%zu]: index it by the local id, "
+            "not the global one, and check its size",
+            buffer->name, buffer->name, buffer->count - 1);
+    else if (step->global_guessed && !buffer->size_guessed)
+        findings_fix(findings,
+                     "the global size %s is a guess: if it is wrong, set it and the kernel's "
+                     "sizes; or else check the index, and guard with %s",
+                     shape_text(&step->range.global).text, below);
+    else if (shape_count(&step->range.global) > buffer->count)
+        findings_fix(findings,
+                     "there are %zu work-items, more than '%s' has elements: guard with %s",
+                     shape_count(&step->range.global), buffer->name, below);
+    else
+        findings_fix(
+            findings,
+            "the last element is %s[%zu]: check the index against that size, or guard with %s",
+            buffer->name, buffer->count - 1, below);
+}
+
 static void diagnose_stray(const struct evidence *evidence, const struct stray *stray,
                            struct findings *findings)
 {
@@ -43,26 +93,7 @@ static void diagnose_stray(const struct evidence *evidence, const struct stray *
                  buffer->count, plural(buffer->count), stray->is_written ? "written" : verb,
                  by.text, place.index < 0 ? "before its start" : "past its end", place.index,
                  further.text);
-    if (place.index < 0)
-        findings_fix(findings, "the first work-items have no neighbour on that side: guard the "
-                               "access with `if (i > 0)`, or clamp the index");
-    else if (place.index > INT32_MAX && place.index <= UINT32_MAX)
-        findings_fix(findings, "an unsigned index went below 0 and wrapped around: guard the "
-                               "access with `if (i > 0)`");
-    else if (step->global_guessed && !buffer->size_guessed)
-        findings_fix(findings,
-                     "the global size %s is a guess: if it is wrong, set it and the kernel's "
-                     "sizes; or else check the index, and guard with `if (i < n)`",
-                     shape_text(&step->range.global).text);
-    else if (shape_count(&step->range.global) > buffer->count)
-        findings_fix(findings,
-                     "there are %zu work-items: guard with `if (i < n)`, or make '%s' larger",
-                     shape_count(&step->range.global), buffer->name);
-    else
-        findings_fix(findings,
-                     "the last element is %s[%zu]: check the index, guard with `if (i < n)`, or "
-                     "make '%s' larger",
-                     buffer->name, buffer->count - 1, buffer->name);
+    suggest_for_stray(evidence, stray, place.index, findings);
 }
 
 void diagnose_strays(const struct evidence *evidence, struct findings *findings)

@@ -10,7 +10,15 @@
 
 #define LESSON_CODE_INDENT "    "
 
+/* The lesson's own fix for the findings of one kind whose message contains `clue`. */
+struct advice {
+    enum finding_kind kind;
+    const char *clue, *text;
+};
+
 struct lesson_text {
+    struct advice *advice;
+    size_t advice_count;
     const char *task;
     struct strings hints;   /* in the order in which they are given out */
     const char *afterwards; /* for a learner who has passed; may be empty */
@@ -19,5 +27,8 @@ struct lesson_text {
 /* `path` is for the findings. */
 bool lesson_text_parse(struct pool *pool, const char *text, const char *path,
                        struct lesson_text *out, struct findings *findings);
+
+/* The first advice that suits the finding, or NULL. */
+const char *lesson_text_advice(const struct lesson_text *text, const struct finding *finding);
 
 #endif

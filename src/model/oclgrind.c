@@ -13,6 +13,7 @@ struct report {
     const char *items[2]; /* the work-items that it names, as "3" or "(3, 1)" */
     const char *reached;  /* "36 out of 64" at a barrier */
     unsigned lines[2], column;
+    unsigned store_line;
     bool is_exchange_loop, has_plain_store;
     const char *space; /* "global", "local", "private", or "" */
     const struct plan_buffer *buffer;
@@ -102,6 +103,8 @@ static void read_detail(struct reader *reader, struct report *report, const char
     } else if (str_starts(line, "\tAt line ")) {
         bool first = !report->lines[0];
         report->lines[!first] = (unsigned)strtoul(line + strlen("\tAt line "), NULL, 10);
+        if (report->has_plain_store && !report->store_line)
+            report->store_line = report->lines[!first];
         if (first && (at = strstr(line, "(column ")))
             report->column = (unsigned)strtoul(at + strlen("(column "), NULL, 10);
     } else if (str_starts(line, "\tOnly ") && (at = strstr(line, " work-items"))) {
@@ -198,6 +201,29 @@ static const char *memory_name(struct reader *reader, const struct report *repor
     return pool_format(&reader->pool, "%s%smemory", report->space, *report->space ? " " : "");
 }
 
+/* Whether both lines of a race are in one loop's braces, with a local barrier between them. Then
+ * the race is between one round and the next. */
+static bool is_between_rounds(const struct outline *outline, const struct report *report)
+{
+    const struct tokens *code = &outline->code.tokens;
+    bool has_barrier = false, awaits_body = false;
+    int depth = 0, loop_depth = 0, parentheses = 0; /* loop_depth is the outermost loop's, or 0 */
+    for (size_t i = 0; i < code->count && code->items[i].line < report->lines[1]; i++) {
+        const char *token = code->items[i].text;
+        bool is_between = code->items[i].line > report->lines[0];
+        parentheses += str_equal(token, "(") - str_equal(token, ")");
+        depth += str_equal(token, "{") - str_equal(token, "}");
+        if (awaits_body && !loop_depth && !is_between && str_equal(token, "{"))
+            loop_depth = depth;
+        else if (depth < loop_depth)
+            loop_depth = 0;
+        if (!parentheses && str_among(token, "for while do ; {"))
+            awaits_body = !str_among(token, "; {");
+        has_barrier |= is_between && str_equal(token, "CLK_LOCAL_MEM_FENCE");
+    }
+    return has_barrier && loop_depth;
+}
+
 static void describe_race(struct reader *reader, const struct report *report, struct place place,
                           struct findings *findings)
 {
@@ -219,6 +245,14 @@ static void describe_race(struct reader *reader, const struct report *report, st
                  "%s race on %s: one writes it while the other uses it%s", who, memory,
                  other == place.line ? ""
                                      : pool_format(&reader->pool, ", here and at line %u", other));
+    if (!report->buffer && is_between_rounds(reader->evidence->outline, report)) {
+        findings_fix(
+            findings,
+            "the loop's next round %s: end each round with another barrier(CLK_LOCAL_MEM_FENCE)",
+            report->store_line == report->lines[0] ? "overwrites it while others still use it"
+                                                   : "reads it before others have written it");
+        return;
+    }
     findings_fix(
         findings,
         report->buffer

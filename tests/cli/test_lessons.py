@@ -1,6 +1,7 @@
 """The bundled lessons, a teacher's own, and `clexplore grade`."""
 
 import re
+import textwrap
 
 from harness import OTHER_ICD, ROOT, Case, cpu_drivers_only
 
@@ -88,6 +89,57 @@ class Bundled(Grading):
         self.assertEqual(sorted(installed), sorted(path.name for path in LESSONS.iterdir()))
 
 
+class Guidance(Grading):
+    def first_failure(self, name, change):
+        return next(iter(cases(self.grade(name, change)[0], "failed").values()))[0]
+
+    def test_each_task_ends_within_the_nine_lines_of_a_small_screen(self):
+        for path in LESSONS.glob("*.md"):
+            lines = []
+            for paragraph in re.match(r"(?s).*?\nTask:.*?\n\n", path.read_text())[0].strip().split("\n\n"):
+                lines += [""] + (paragraph.splitlines() if paragraph.startswith("    ") else textwrap.wrap(paragraph, 78))
+            self.assertLessEqual(len(lines) - 1, 9, path)
+
+    @cpu_drivers_only
+    def test_the_cause_of_wrong_values_comes_first_with_its_line(self):
+        for name, change, cause in [
+                ("barriers", (BARRIER, "", 0), r"12:.* race on"), ("sum", (BARRIER, "", 1), r"15:.* race on"),
+                ("scan", (BARRIER, "", 1), r"14:.* race on"), ("coalescing", (BARRIER, ""), r"17:.* race on")]:
+            self.grade(name, change)
+            self.assertRegex(self.clexplore("grade", name, "try0.cl", code=1).stdout,
+                             r"\Atry0.cl: FAILED\n  cause +try0.cl:" + cause)
+
+    @cpu_drivers_only
+    def test_a_race_between_rounds_is_told_from_one_within_a_round(self):
+        within, between = (cases(result, "failed")["Oclgrind"][0]["fix"]
+                           for result in self.grade("tiling", (BARRIER, "", 0), (BARRIER, "", 1)))
+        self.assertIn("between the write and the other use", within)
+        self.assertIn("next round overwrites", between)
+
+    @cpu_drivers_only
+    def test_a_fix_speaks_of_the_lessons_own_kernel(self):
+        for name, change, words in [
+                ("ids", ("get_global_id", "get_local_id"), "size of its groups"),
+                ("bounds", ("i < n", "i <= n"), "must touch no buffer"),
+                ("rows", ("- 1 - x", "- x"), "columns go from 0"),
+                ("groups", (r"in\[get.*?;", "in[i + 1];"), "the lesson sets the sizes"),
+                ("atomics", ("&", ""), "put `&` before"),
+                ("coalescing", (r"READ\(\(top.*?;", "in[(top + y) * width + left + x];"), "keep the macros")]:
+            self.assertIn(words, self.first_failure(name, change)["fix"], name)
+        result, = self.grade("local", (r"tile\[me\]", "tile[i]"))
+        self.assertIn("local id", cases(result, "failed")["Oclgrind"][0]["fix"])
+
+    @cpu_drivers_only
+    def test_a_plain_run_suggests_no_guard_with_names_that_the_kernel_lacks(self):
+        self.write("mine.cl", solution("rows").read_text().replace("- 1 - x", "- x"))
+        report = self.report("run", "rows", "-s", f"experiment.source={self.folder / 'mine.cl'}", code=1)
+        self.assertRegex(self.finding(report, "out-of-bounds")["fix"], r"in\[23\].*guard with an `if`$")
+
+    def test_too_many_transfers_are_counted_and_named(self):
+        self.assertIn("4 transfers (write sound, write gain, read sound, read gain)",
+                      self.first_failure("transfers", ("const float", "float"))["message"])
+
+
 class WrongAnswers(Grading):
     def test_the_values_seen_on_the_screen_do_not_pass_nor_does_a_constant_or_a_wrong_index(self):
         seen = self.report("run", "ids", "--print", "in", code=1)["buffers"]["in"]["values"]
@@ -120,10 +172,13 @@ class WrongAnswers(Grading):
     def test_right_values_without_the_lessons_technique_fail_its_rule_alone(self):
         for name, change, rule in [
                 ("ids", (r"out\[i\] = .*?;", "for (i = 0; i < get_global_size(0); i++) out[i] = 2 * in[i];"), "no loop"),
-                ("vectors", (r"out\[i\] = .*?;", "float4 q = p * gain; p.x = q.z; p.y = q.y; p.z = q.x; out[i] = p;"),
+                ("vectors", (r"out\[i\] = .*?;", "out[i] = (float4)(p.z*gain, p.y*gain, p.x*gain, p.w);"),
                  "whole vectors"),
-                ("sum", (r"for \(.*?\n    }", "for (int k = 1; !me && k < size; k++) tile[0] += tile[k]; // barrier("),
-                 "adds in rounds"),
+                ("bounds", (r"if \(i < n\)", "if (i >= n) i = n-1;"), "spare ones rest"),
+                ("sum", (r"for \(.*?\n    }", "for (int k = 1; !me && k < size / 2 * 2; k++) tile[0] += tile[k]; "
+                         "// barrier("), "adds in rounds"),
+                ("sum", (r"for \(.*?\n    }", "for (int r=1; r<size; r++) { if (me==0) tile[0]+=tile[r]; "
+                         "barrier(CLK_LOCAL_MEM_FENCE); }"), "few rounds"),
                 ("tiling", (r"sum \+= .*?;", "{ float u = a[row * n + t + k]; sum += u * tile_b[k][x]; }"),
                  "few global reads"),
                 ("transfers", ("const float", "float"), "few transfers")]:
@@ -135,7 +190,10 @@ class WrongAnswers(Grading):
                          {"reader"})
 
     def test_other_right_answers_pass(self):
-        self.grade("bounds", (r"if \(i < n\)", "if (i >= n) return;"), (r"int n\)", "const unsigned int n)"), code=0)
+        self.grade("vectors", (r"out\[i\] = .*?;", "float t = p.x; p.x = p.z; p.z = t; p.xyz *= gain; out[i] = p;"),
+                   (r"out\[i\] = .*?;", "out[i] = p.zyxw * (float4)(gain, gain, gain, 1);"), code=0)
+        self.grade("bounds", (r"if \(i < n\)", "if (i >= n) return;"), (r"int n\)", "const unsigned int n)"),
+                   (r"int n\)", "long n)"), code=0)
         self.grade("sum", (r"for \(.*?\n    }", "int d = 1; while (d < size) { if (me % (2 * d) == 0) "
                            "tile[me] += tile[me + d]; d *= 2; barrier(CLK_LOCAL_MEM_FENCE); }"), code=0)
 
@@ -149,6 +207,10 @@ class WrongAnswers(Grading):
             self.assertIn(words, cases(result, "failed")["build"][0]["message"])
             self.assertEqual(cases(result, "passed"), {})
 
+    def test_a_size_may_not_become_a_float(self):
+        result, = self.grade("bounds", (r"int n\)", "float n)"))
+        self.assertIn("'n' is float here", cases(result, "failed")["build"][0]["message"])
+
     def test_a_macro_cannot_change_the_lessons_data(self):
         result, = self.grade("ids", (r"out\[i\] = .*?;", "\n#define limit 1\nout[i] = 2;"))
         self.assertEqual(kinds(result), {"mismatch"})
@@ -158,7 +220,7 @@ class WrongAnswers(Grading):
         self.without_oclgrind()
         hung, fine = self.grade("bounds", (r"if \(i < n\)", "while (*(volatile __global const int *)a) {} if (i < n)"),
                                 ("There", "there"), options=("--timeout", 3))
-        self.assertEqual([case["verdict"] for case in hung["cases"]], ["passed", "failed"] + 3 * ["skipped"])
+        self.assertEqual([case["verdict"] for case in hung["cases"]], ["passed", "failed"] + 3 * ["skipped"] + ["passed"])
         self.assertEqual(kinds(hung), {"timeout"})
         self.assertTrue(fine["ok"])
 
@@ -194,6 +256,11 @@ class Teacher(Grading):
         text = self.clexplore("grade", "week1/1-scale.ini", "absent.cl", self.right, code=2).stdout
         self.assertRegex(text, r"(?s)absent.cl: FAILED.*cannot read.*solution.cl: passed.*1 of 2 passed")
         self.assertEqual(list((self.folder / ".home").rglob("*clexplore*")), [])
+
+    def test_an_empty_hand_in_is_a_failed_submission(self):
+        files = [self.write("empty.cl", ""), self.write("words.cl", "// no time\n"), self.right]
+        results = self.report("grade", "week1/1-scale.ini", *files, code=1)["results"]
+        self.assertEqual([list(cases(result, "failed")) for result in results], [["build"], ["build"], []])
 
     def test_an_experiment_beside_the_submission_changes_nothing(self):
         self.write("mine/scale.ini", self.ini.replace("3 * x[i]", "x[i]"))
@@ -244,6 +311,7 @@ class Teacher(Grading):
         for arguments, words in [((), "needs a lesson"), (("bounds",), "needs a lesson"),
                                  (("bonds", self.right), "did you mean 'bounds'"),
                                  ((self.right, self.right), "name the lesson first"),
+                                 (("bounds", "week1"), "as in week1/*.cl"),
                                  (("plain.ini", self.right), "no lesson"),
                                  (("scale", self.right, "--lessons", "week"), "cannot read the lessons"),
                                  (("scale", self.right, "--lessons", "empty"), "no lesson in empty"),

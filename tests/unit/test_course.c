@@ -127,6 +127,29 @@ static void opening_again_overwrites_nothing_and_makes_only_what_is_missing(void
     assert_string_equal(contents(scene, COPY ".cl"), starter);
 }
 
+static void
+a_copy_of_a_lesson_that_has_changed_is_kept_with_a_note_until_it_is_removed(void **state)
+{
+    struct scene *scene = *state;
+    assert_true(opens(scene));
+    put(COPY ".cl", "// mine");
+    assert_true(opens(scene));
+    assert_int_equal(scene->findings.count, 0);
+    put("week/start.cl", "kernel void dot2(global int *x, int n) {}\n");
+    experiment_set(&scene->course.lessons[0].experiment, PARAM_KEY("n"), "9");
+    assert_true(opens(scene));
+    assert_int_equal(scene->findings.items[0].severity, SEVERITY_NOTE);
+    assert_true(str_ends(scene->findings.items[0].message, "your dot.cl and dot.ini"));
+    assert_non_null(strstr(scene->findings.items[0].fix, "clexplore-lessons/week"));
+    assert_string_equal(contents(scene, COPY ".cl"), "// mine");
+    assert_int_equal(remove(COPY ".cl"), 0);
+    assert_true(opens(scene));
+    assert_true(str_ends(scene->findings.items[1].message, "your dot.ini"));
+    assert_int_equal(remove(COPY ".ini"), 0);
+    assert_true(opens(scene));
+    assert_int_equal(scene->findings.count, 2);
+}
+
 static void a_broken_copy_of_the_experiment_is_named_and_kept(void **state)
 {
     struct scene *scene = *state;
@@ -203,6 +226,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCENE_TEST(the_copy_runs_from_the_learners_folder_with_the_courses_headers_and_data),
         SCENE_TEST(opening_again_overwrites_nothing_and_makes_only_what_is_missing),
+        SCENE_TEST(a_copy_of_a_lesson_that_has_changed_is_kept_with_a_note_until_it_is_removed),
         SCENE_TEST(a_broken_copy_of_the_experiment_is_named_and_kept),
         SCENE_TEST(without_a_usable_home_the_copy_is_made_here_and_progress_lasts_a_while),
         SCENE_TEST(progress_adds_up_over_two_programs_and_stays_with_its_course),

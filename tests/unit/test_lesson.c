@@ -13,6 +13,7 @@ static const char markdown[] = "# Title\n\nOne line\nand the next.\n\n\n"
                                "Then:\n- first\n  goes on\n- second\n"
                                "## hint 1\nLook.\n"
                                "#Hint:\n```c\n# Hint\n  x = 1;\n```\n"
+                               "# Advice: race on out[\nOwn\ncell.\n# advice race\nWait.\n"
                                "# Afterwards\nDone.\n";
 
 static const char ini[] = "[experiment]\nsource = a.cl\n"
@@ -38,6 +39,21 @@ static void a_text_is_cut_into_task_hints_and_afterwards_with_code_kept_as_it_is
     pool_free(&pool);
 }
 
+static void a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has(void **state)
+{
+    (void)state;
+    struct findings findings = {0};
+    struct lesson_text text;
+    struct finding finding = {.kind = FINDING_RACE, .message = "two race on out[3]"};
+    assert_true(lesson_text_parse(&findings.pool, markdown, "a.md", &text, &findings));
+    assert_string_equal(lesson_text_advice(&text, &finding), "Own cell.");
+    finding.message = "two race on tile";
+    assert_string_equal(lesson_text_advice(&text, &finding), "Wait.");
+    finding.kind = FINDING_MISMATCH;
+    assert_null(lesson_text_advice(&text, &finding));
+    findings_free(&findings);
+}
+
 static void a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line(void **state)
 {
     (void)state;
@@ -48,6 +64,9 @@ static void a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line(vo
                {"# Hint\nx\n", 1},
                {"a\n# Hint\n\n# Hint\nx\n", 2},
                {"a\n\n# Hnit 2\nx\n", 3},
+               {"a\n# Advice: rice\nx\n", 2},
+               {"a\n# Advise: race\nx\n", 2},
+               {"a\n# Advice: race\n", 2},
                {"a\n```\nx\n# Hint\ny\n", 2},
                {"a\n# Afterwards\nx\n# Afterwards\ny\n", 4}};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
@@ -191,6 +210,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_text_is_cut_into_task_hints_and_afterwards_with_code_kept_as_it_is),
+        cmocka_unit_test(a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has),
         cmocka_unit_test(a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line),
         cmocka_unit_test(a_mutated_text_is_refused_with_a_place_or_has_no_empty_part),
         cmocka_unit_test(a_check_sets_parameters_defines_and_keys_of_buffers_and_steps),
