@@ -41,8 +41,9 @@ static void suggest_for_stray(const struct evidence *evidence, const struct stra
     const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
     const struct plan_step *step = &evidence->plan->steps[stray->step];
     bool has_i = mentions(evidence->outline, "i");
+    bool has_n = mentions(evidence->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
-    const char *below = has_i && mentions(evidence->outline, "n") ? "`if (i < n)`" : "an `if`";
+    const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
     if (index < 0)
         findings_fix(findings,
                      "the first work-items have no neighbour on that side: guard the "
@@ -64,6 +65,11 @@ static void suggest_for_stray(const struct evidence *evidence, const struct stra
                      "the global size %s is a guess: if it is wrong, set it and the kernel's "
                      "sizes; or else check the index, and guard with %s",
                      shape_text(&step->range.global).text, below);
+    else if (shape_count(&step->range.global) > buffer->count && has_i && !has_n)
+        findings_fix(findings,
+                     "there are %zu work-items: guard with `if (i < n)`, where n is a new argument "
+                     "for the size of '%s'",
+                     shape_count(&step->range.global), buffer->name);
     else if (shape_count(&step->range.global) > buffer->count)
         findings_fix(findings,
                      "there are %zu work-items, more than '%s' has elements: guard with %s",
