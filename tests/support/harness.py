@@ -78,6 +78,13 @@ class Case(unittest.TestCase):
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
         return path
 
+    def tracer(self):
+        """For LD_PRELOAD, which would split the build folder's path at a blank."""
+        link = self.folder / ".trace_calls.so"
+        if not link.is_symlink():
+            link.symlink_to(BUILD / "tests/support/trace_calls.so")
+        return str(link)
+
     def clexplore(self, *arguments, code=0):
         """Runs the program, checks its exit code, and returns the finished process."""
         done = subprocess.run([PROGRAM, *map(str, arguments)], cwd=self.folder, env=self.environment,
