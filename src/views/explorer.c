@@ -265,6 +265,8 @@ int explorer_run(const struct options *options, const char **why_not)
         code = EXIT_BAD_INPUT;
     } else if (!(*why_not = terminal_open(!app.settings.ignores_mouse, app.settings.only_ascii))) {
         terminal_use_theme(&theme);
+        if (findings.count)
+            app_say_finding(&app, &findings.items[0]);
         explore(&app, &experiment);
     }
     free_views(&app);

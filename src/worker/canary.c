@@ -28,10 +28,12 @@ static bool create_with_zones(struct job *job, size_t index, struct canary *cana
                               pool_alloc(&job->scratch, zone, 1)};
     CREATE(shop, canary->whole, status, clCreateBuffer,
            (shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), "…");
+    /* Not clEnqueueFillBuffer, which faults on NVIDIA 580 at an offset beyond 2 GiB. */
+    memset(canary->scratch, canary->pattern, zone);
     for (size_t at = 0; status == CL_SUCCESS && at <= zone + bytes; at += zone + bytes)
-        status =
-            OWN_CALL(shop, clEnqueueFillBuffer,
-                     (shop->queue, canary->whole, &canary->pattern, 1, at, zone, 0, NULL, NULL));
+        status = OWN_CALL(
+            shop, clEnqueueWriteBuffer,
+            (shop->queue, canary->whole, CL_TRUE, at, zone, canary->scratch, 0, NULL, NULL));
     if (!job_check(job, status, "clCreateBuffer", buffer->name))
         return false;
     CREATE(shop, job->mems[index], status, clCreateSubBuffer,
