@@ -190,6 +190,8 @@ libcore_a_SOURCES = \
 libengine_a_SOURCES = \
 	src/engine/bench.c \
 	src/engine/bench.h \
+	src/engine/cache.c \
+	src/engine/cache.h \
 	src/engine/catalog.c \
 	src/engine/catalog.h \
 	src/engine/checker.c \
@@ -226,9 +228,12 @@ libengine_a_SOURCES = \
 	src/engine/packages.h \
 	src/engine/records.c \
 	src/engine/records.h \
+	src/engine/rescue.c \
+	src/engine/rescue.h \
 	src/engine/runner.c \
 	src/engine/runner.h \
 	src/engine/runner_build.c \
+	src/engine/runner_death.c \
 	src/engine/runner_parts.h \
 	src/engine/runner_run.c \
 	src/engine/study.c \
@@ -243,6 +248,7 @@ libengine_a_SOURCES = \
 	src/engine/worker.h \
 	src/engine/workspace.c \
 	src/engine/workspace.h \
+	src/engine/workspace_times.c \
 	src/engine/workspace_watch.c
 
 libscreen_a_SOURCES = \
@@ -252,6 +258,8 @@ libscreen_a_SOURCES = \
 	src/tui/colours.h \
 	src/tui/field.c \
 	src/tui/field.h \
+	src/tui/keyboard.c \
+	src/tui/keyboard.h \
 	src/tui/keys.c \
 	src/tui/keys.h \
 	src/tui/layout.c \
@@ -299,12 +307,16 @@ libscreen_a_SOURCES = \
 	src/views/picture.c \
 	src/views/picture.h \
 	src/views/plot.c \
+	src/views/preferences.c \
 	src/views/properties.c \
 	src/views/range.c \
 	src/views/range.h \
 	src/views/range_map.c \
+	src/views/recovery.c \
 	src/views/roofline.c \
 	src/views/roofline.h \
+	src/views/settings.c \
+	src/views/settings.h \
 	src/views/source.c \
 	src/views/survey.c \
 	src/views/survey.h \
@@ -355,6 +367,7 @@ clexplore_worker_SOURCES = \
 	src/worker/job.h \
 	src/worker/launch.c \
 	src/worker/main.c \
+	src/worker/padding.c \
 	src/worker/probe.c \
 	src/worker/query.c \
 	src/worker/recorder.c \
@@ -458,10 +471,11 @@ nobase_dist_pkgdata_DATA = \
 	kernels/vector-add.ini \
 	themes/dark.ini \
 	themes/default.ini \
+	themes/high-contrast.ini \
+	themes/monochrome.ini \
 	themes/light.ini
 
 
-include $(srcdir)/terminals.am
 
 # In a build tree, the data is found beside the program.
 all-local:
@@ -560,6 +574,11 @@ UNIT_TESTS += tests/unit/test_pictures
 tests_unit_test_pictures_SOURCES = tests/unit/chance.c tests/unit/test_pictures.c
 tests_unit_test_pictures_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_pictures_LDADD = libscreen.a $(CORE_LIBS) $(CMOCKA_LIBS)
+
+UNIT_TESTS += tests/unit/test_groups
+tests_unit_test_groups_SOURCES = tests/unit/chance.c tests/unit/test_groups.c
+tests_unit_test_groups_CFLAGS = $(TEST_CFLAGS)
+tests_unit_test_groups_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 
 # A driver with faults. It is a library, built as a program for want of libtool.
 check_PROGRAMS += tests/mock/libfaulty.so

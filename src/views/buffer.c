@@ -183,8 +183,9 @@ static void refine(void *context)
     if (app->is_done || !app->buffer.survey || !open_table(app, &table))
         return;
     bool has_more = survey_work(app->buffer.survey, table.serial);
+    /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
     if (has_more)
-        loop_after(app->loop, 0, refine, app);
+        loop_after(app->loop, app->workspace->runner->busy ? MILLISECOND : 0, refine, app);
     if (!has_more)
         app_changed(app);
     else if (app->arrangement.is_on_top[PANE_BUFFER] &&

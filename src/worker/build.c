@@ -139,6 +139,25 @@ static void read_kernels(struct workshop *shop, const struct outline *outline)
     }
 }
 
+static bool compile(struct workshop *shop, const struct build_request *request)
+{
+    const char *text = request->text;
+    cl_int status;
+    int64_t start = clock_now();
+    CREATE(shop, shop->built, status, clCreateProgramWithSource,
+           (shop->context, 1, &text, NULL, &status), "context, 1, &source, NULL, &status");
+    if (note_status(shop, status, "clCreateProgramWithSource") != CL_SUCCESS)
+        return false;
+    note_status(shop,
+                CALL(shop, clBuildProgram,
+                     (shop->built, 1, &shop->id, request->options, NULL, NULL),
+                     "program, 1, &device, \"%s\", NULL, NULL", request->options),
+                "clBuildProgram");
+    shop->program.build_ns = (uint64_t)(clock_now() - start);
+    read_log(shop);
+    return shop->program.status == CL_SUCCESS;
+}
+
 void build_program(struct workshop *shop, const struct build_request *request)
 {
     release_program(shop);
@@ -150,6 +169,9 @@ void build_program(struct workshop *shop, const struct build_request *request)
     shop->recorder.calls = &shop->program.calls;
     workshop_report(shop, PHASE_BUILD, 0, -1);
     struct build_request own = *request;
+    struct outline outline =
+        outline_scan(own.text, device_text(shop->device, CL_DEVICE_EXTENSIONS));
+    own.text = padding_add(&shop->program.pool, shop->device, own.text, &outline);
     /* An -I with a blank in its path fails on PoCL even in quotes. */
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;
     own.options =
@@ -158,22 +180,9 @@ void build_program(struct workshop *shop, const struct build_request *request)
 
     shop->source = (struct build_request){.text = pool_text(&shop->program.pool, own.text),
                                           .options = own.options};
-    int64_t start = clock_now();
-    CREATE(shop, shop->built, status, clCreateProgramWithSource,
-           (shop->context, 1, &own.text, NULL, &status), "context, 1, &source, NULL, &status");
-    if (note_status(shop, status, "clCreateProgramWithSource") != CL_SUCCESS)
-        return;
-    note_status(shop,
-                CALL(shop, clBuildProgram, (shop->built, 1, &shop->id, own.options, NULL, NULL),
-                     "program, 1, &device, \"%s\", NULL, NULL", own.options),
-                "clBuildProgram");
-    shop->program.build_ns = (uint64_t)(clock_now() - start);
-    read_log(shop);
-    if (shop->program.status != CL_SUCCESS)
-        return;
-    struct outline outline =
-        outline_scan(own.text, device_text(shop->device, CL_DEVICE_EXTENSIONS));
-    read_kernels(shop, &outline);
-    probe_types(shop, &own, &outline);
+    if (compile(shop, &own)) {
+        read_kernels(shop, &outline);
+        probe_types(shop, &own, &outline);
+    }
     outline_free(&outline);
 }

@@ -85,8 +85,10 @@ static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct pla
     findings_add(&job->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
                  "the device stopped '%s': %s (%s)", plan_step_name(step),
                  clerror_explanation(status), clerror_name(status).text);
-    findings_fix(&job->result.findings,
-                 "run it on a CPU device, or with --check, to see the buffer and index");
+    findings_fix(&job->result.findings, "%s",
+                 job->shop->device->type == DEVICE_CPU
+                     ? "--check finds a mistake in the kernel; if there is none, try another device"
+                     : "run it on a CPU device, or with --check, to see the buffer and index");
     return false;
 }
 
@@ -101,6 +103,8 @@ bool launch_groups(struct job *job, size_t index, size_t first, size_t count,
     *command =
         (struct command){.kind = COMMAND_KERNEL, .index = index, .call = "clEnqueueNDRangeKernel"};
     bool done = true;
+    if (!step->binding_count)
+        padding_set(handle);
     for (cl_uint i = 0; done && i < step->binding_count; i++)
         done = set_argument(job, handle, kernel, step, i, &samplers[i]);
     do {

@@ -120,5 +120,6 @@ struct kernel signature_read(struct workshop *shop, cl_kernel handle, const stru
     for (cl_uint i = 0; i < count; i++)
         kernel.arguments[i] =
             read_argument(shop, handle, i, outline, agrees ? &function->parameters.items[i] : NULL);
+    padding_hide(&kernel);
     return kernel;
 }

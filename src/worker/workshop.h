@@ -61,6 +61,12 @@ cl_kernel build_helper(struct workshop *shop, const char *text, const char *opti
 /* Runs a helper as one work-item, and reads `count` numbers from its first argument. */
 bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count);
 
+/* padding.c: an argument for kernels that have none, where the compiler needs that. */
+const char *padding_add(struct pool *pool, const struct device *device, const char *text,
+                        const struct outline *outline);
+void padding_hide(struct kernel *kernel);
+void padding_set(cl_kernel handle); /* of a kernel that shows no arguments */
+
 /* signature.c */
 struct kernel signature_read(struct workshop *shop, cl_kernel kernel,
                              const struct outline *outline);

@@ -35,7 +35,7 @@ Command = list[str | Path]
 
 def kernel_times(rig: Rig) -> None:
     rig.save_work()
-    sizes = [(1 << 14, 400), (1 << 25, 0)] if rig.is_cpu else [(1 << 22, 20000), (1 << 29, 0)]
+    sizes = [(1 << 19, 100), (1 << 25, 0)] if rig.is_cpu else [(1 << 22, 20000), (1 << 29, 0)]
     for name, (items, rounds) in zip(("computing", "copying"), sizes):
         with c_host(rig, items, rounds) as host:
             pairs = [(rig.report("run", *work_options(items, rounds), "--repeat", "21")

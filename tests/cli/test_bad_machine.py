@@ -39,7 +39,7 @@ class BadMachine(Case):
     def test_a_saved_file_keeps_its_owner(self):
         self.clexplore("run", "hello", "--save", "theirs.ini")
         os.chown(self.folder / "theirs.ini", 65534, 65533)
-        self.clexplore("run", "theirs.ini", "-g", 2, "--save", "theirs.ini")
+        self.clexplore("run", "theirs.ini", "-l", 1, "--save", "theirs.ini")
         status = (self.folder / "theirs.ini").stat()
         self.assertEqual((status.st_uid, status.st_gid), (65534, 65533))
 

@@ -28,7 +28,7 @@ class Calls(Case):
         lists = set()
         for mode in "write", "write-async", "map", "use-host-ptr", "copy-host-ptr":
             log = self.write("calls", "")
-            self.environment.update(LD_PRELOAD=str(BUILD / "tests/support/trace_calls.so"), TRACE_CALLS=str(log))
+            self.environment.update(LD_PRELOAD=self.tracer(), TRACE_CALLS=str(log))
             calls = self.calls("-s", f"x.transfer={mode}", "--repeat", 3)
             listed = collections.Counter()
             for call in calls:

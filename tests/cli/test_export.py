@@ -144,14 +144,14 @@ class ExportOfArguments(ExportCase):
 
     def test_a_kernel_without_arguments_runs(self):
         self.export(COPIES, "-k silent")
-        self.assertIn("0 buffers\n", self.command("./host", "--save").stdout)
+        self.assertIn("no buffers\n", self.command("./host", "--save").stdout)
 
     def test_each_transfer_mode_makes_the_calls_of_the_run(self):
         for mode in TRANSFERS:
             with self.subTest(mode):
                 options = f"-k reals -s in.values=1,2,3 -s in.transfer={mode} -s out.transfer={mode} --no-guard"
                 self.same(COPIES, options)
-                tracer = {"LD_PRELOAD": str(BUILD / "tests/support/trace_calls.so")}
+                tracer = {"LD_PRELOAD": self.tracer()}
                 self.command("./host", **tracer, TRACE_CALLS=str(self.out / "ours"))
                 self.command(PROGRAM, "export", COPIES, *options.split(), "-o", "again", **tracer,
                              TRACE_CALLS=str(self.out / "theirs"))
@@ -195,6 +195,7 @@ class ExportOfContents(ExportCase):
         shutil.rmtree(self.folder / "in")
         self.assertIn("x: 21\n", self.command("./host").stdout)
 
+    @cpu_drivers_only  # NVIDIA's assembler takes no names outside ASCII
     def test_titles_and_names_stay_text(self):
         printed = self.same(DATA / "export/names.ini", files={"Status": "Status_2"})
         self.assertTrue(printed.startswith('*/ #error /* "q" \\ %s %n $(shell touch made) $$ ??/ #error ??( '), printed)

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from harness import BUILD, PATIENCE, PROGRAM
+from harness import PATIENCE, PROGRAM
 from small import SmallCase
 
 LONG_REPORT = ("run", "vector-add", "-s", "n=200000", "--repeat", "1", "--print", "output")
@@ -36,7 +36,7 @@ class Signals(SmallCase):
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL):
             with self.subTest(number):
                 log = self.write("calls", "")
-                self.environment.update(LD_PRELOAD=str(BUILD / "tests/support/trace_calls.so"), TRACE_CALLS=str(log))
+                self.environment.update(LD_PRELOAD=self.tracer(), TRACE_CALLS=str(log))
                 process = self.start("run", "small.cl", "-k", "spin", "-s", "stop.values=0 0 0", "--timeout", "1000",
                                      "--save", "never.ini")
                 self.wait_until(lambda: re.search("(?s)clCreateBuffer 12 .*clEnqueueNDRangeKernel", log.read_text()))

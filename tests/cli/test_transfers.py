@@ -1,6 +1,6 @@
 """Each transfer mode makes the calls that it names, as seen from between the worker and the driver."""
 
-from harness import BUILD, cpu_drivers_only
+from harness import cpu_drivers_only
 from small import SmallCase, values
 
 READ_WRITE, READ_ONLY, USE_HOST_PTR, ALLOC_HOST_PTR, COPY_HOST_PTR = 1, 4, 8, 16, 32
@@ -26,7 +26,7 @@ class Transfers(SmallCase):
     def traced(self, mode, *options):
         """The report, and the calls on y (12 bytes) and on x (20 bytes), each with the launches."""
         log = self.write("calls", "")
-        self.environment.update(LD_PRELOAD=str(BUILD / "tests/support/trace_calls.so"), TRACE_CALLS=str(log))
+        self.environment.update(LD_PRELOAD=self.tracer(), TRACE_CALLS=str(log))
         report = self.kernel("saxpy", "alpha=2", "x.values=1 2 3 4 5", "y.values=10 20 30", f"x.transfer={mode}",
                              f"y.transfer={mode}", options=["-g", 3, "--print", "y", *options])
         self.assertEqual(values(report, "y"), [12, 24, 36])

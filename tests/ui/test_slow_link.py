@@ -32,7 +32,7 @@ class SlowLink(Case):
         self.addCleanup(os.close, self.screen)
         self.addCleanup(os.close, terminal)
         fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-        self.environment.update(TERM="xterm-256color", LD_PRELOAD=str(PROGRAM.parent / "tests/support/trace_calls.so"),
+        self.environment.update(TERM="xterm-256color", LD_PRELOAD=self.tracer(),
                                 TRACE_CALLS=str(self.folder / "calls"))
         process = subprocess.Popen([PROGRAM, "tick.cl", "-s", "now.feed=next"], env=self.environment, cwd=self.folder,
                                    stdin=terminal, stdout=terminal, stderr=terminal, start_new_session=True)

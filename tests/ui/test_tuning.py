@@ -1,4 +1,3 @@
-from harness import BUILD
 from screen import ScreenCase
 
 SPIN = """__kernel void spin(__global float *out, int rounds)
@@ -68,7 +67,7 @@ class Tuning(ScreenCase):
         self.quit()
 
     def test_an_edit_runs_again_without_a_build(self):
-        self.environment.update(LD_PRELOAD=str(BUILD / "tests/support/trace_calls.so"), TRACE_CALLS=str(self.folder / "calls"))
+        self.environment.update(LD_PRELOAD=self.tracer(), TRACE_CALLS=str(self.folder / "calls"))
         self.write("spin.cl", SPIN)
         self.start("spin.cl", "-s", "rounds=0", "-g", 4)
         self.see("max 3 ")

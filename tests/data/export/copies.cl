@@ -12,5 +12,5 @@ __kernel void untouched(__global float *a, __global float *b, __global float *c,
 
 __kernel void silent(void)
 {
-    printf("%d buffers\n", 0); // NVIDIA 580 fails to build a printf without values
+    printf("no buffers\n");
 }
