@@ -11,7 +11,7 @@
 
 /* Long enough to hide a launch's start and end, and short enough for a GPU that drives a screen. */
 #define LAUNCH_TIME (8 * MILLISECOND)
-#define PROBE_TIME (150 * MILLISECOND)
+#define PROBE_TIME (100 * MILLISECOND)
 
 /* rusticl ends every loop after 65,535 rounds, and a float counts exactly only to 2^24. */
 enum { MOST_ROUNDS = 60000, TRANSFER_REPEATS = 3 };
@@ -77,7 +77,8 @@ static void shape_memory(const struct bench *bench, struct experiment *experimen
     set_number(experiment, PARAM_KEY("laps"),
                (uint64_t)CLAMP(speed / GFLOPS_PER_LAP, 1, MOST_LAPS));
     set_number(experiment, DEFINE_KEY("GROUP"), group);
-    set_number(experiment, DEFINE_KEY("LANES"), reads_runs ? 16 : 4);
+    set_number(experiment, DEFINE_KEY("LANES"),
+               reads_runs ? MAX(native_lanes(device, PEAK_INTEGER), 4) : 4);
     set_number(experiment, DEFINE_KEY("READS"), reads);
     set_number(experiment, DEFINE_KEY("SPACING"), reads_runs ? reads : 1);
     set_number(experiment, DEFINE_KEY("STRIDE"), reads_runs ? 1 : group);
@@ -146,7 +147,7 @@ static bool begin_probe(struct bench *bench, enum peak peak)
     bench->measuring = peak;
     bench->is_calibrated = !is_arithmetic(peak);
     bench->size = peak == PEAK_MEMORY   ? memory_bytes(bench, device)
-                  : peak == PEAK_WRITE  ? affordable(device, 128 * MEBIBYTE)
+                  : peak == PEAK_WRITE  ? affordable(device, 64 * MEBIBYTE)
                   : peak == PEAK_LAUNCH ? sizeof(uint32_t)
                                         : 1;
     return run_probe(bench);

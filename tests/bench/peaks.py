@@ -19,8 +19,12 @@ def measure(rig: Rig, memory_limit: float | None) -> None:
     if not shutil.which("clpeak"):
         rig.lacks("clpeak")
         return
-    runs = [rig.run(PROGRAM, "bench", "--json") for _ in range(1 + RUNS)]
+    runs = [rig.run(PROGRAM, "bench", "--json")]
     output, their_wall = rig.run("clpeak")
+    bandwidths = []
+    for _ in range(RUNS):  # in turns, as a shared machine's memory varies most
+        runs.append(rig.run(PROGRAM, "bench", "--json"))
+        bandwidths.append(clpeak_best(rig.run("clpeak", "--global-bandwidth")[0], "Global memory bandwidth"))
 
     def ours(key: str) -> float:
         return statistics.median(float(json.loads(text)["results"][0][key] or 0) for text, _ in runs[1:])
@@ -37,7 +41,7 @@ def measure(rig: Rig, memory_limit: float | None) -> None:
                 statistics.median(float(rig.run(native)[0]) for _ in range(RUNS)), 0.85)
     elif ours("fp64_gflops"):
         compare("fp64", "fp64_gflops", "GFLOPS", "clpeak", clpeak_best(output, "Double-precision"), 0.99)
-    compare("memory", "memory_gbps", "GB/s", "clpeak", clpeak_best(output, "Global memory bandwidth"), 1)
+    compare("memory", "memory_gbps", "GB/s", "clpeak", statistics.median(bandwidths), 1)
     if memory_limit:
         rig.row("`bench` memory", f"{ours('memory_gbps'):.0f} GB/s", f"the hardware's limit {memory_limit:g}",
                 f"{ours('memory_gbps') / memory_limit:.3f}×", "≤ 1×", ours("memory_gbps") <= memory_limit)
