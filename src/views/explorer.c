@@ -227,6 +227,7 @@ static void explore(struct app *app, struct experiment *experiment)
     bench_cancel(app);
     tutor_free(app->tutor);
     workspace_free(app->workspace);
+    app->workspace = NULL; /* timers may still fire while the workers end */
     doctor_free(app->doctor);
     inventory_free(app->inventory);
     loop_destroy(app->loop);

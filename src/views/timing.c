@@ -62,7 +62,7 @@ static void draw_step(struct page *page, size_t index, bool with_change)
 /* Several steps side by side, as the rungs of a ladder. */
 static void draw_comparison(struct page *page)
 {
-    enum { RATIO_WIDTH = 8 };
+    enum { RATIO_WIDTH = 15 };
     const struct outcome *outcome = page->outcome;
     uint64_t first = timing_figures(&outcome->result.timings[0]).median;
     uint64_t slowest = 1;
@@ -74,11 +74,12 @@ static void draw_comparison(struct page *page)
         pen_format(&pen, STYLE_DIM, "%zu ", i + 1);
         pen_cell(&pen, STYLE_KERNEL, plan_step_name(&outcome->plan.steps[i]), page->name_width);
         pen_cell_right(&pen, STYLE_HEADING, units_time(median).text, TIME_WIDTH);
-        pen_cell_right(
-            &pen, STYLE_TEXT,
-            i ? label_format("%s×", units_figure((double)first / (double)MAX(median, 1)).text).text
-              : "speed",
-            RATIO_WIDTH);
+        pen_cell_right(&pen, STYLE_TEXT,
+                       i ? label_format("%s× as fast",
+                                        units_figure((double)first / (double)MAX(median, 1)).text)
+                               .text
+                         : "",
+                       RATIO_WIDTH);
         pen.x++;
         pen_bar(&pen, STYLE_KERNEL, (double)median / (double)slowest, pen_room(&pen));
     }
