@@ -58,7 +58,7 @@ static void run_and_write(struct session *session, struct inventory *inventory)
     while (runner->busy && console_wait(&session->console, phase_name(runner->progress.phase)))
         inventory_stop_idle_workers(inventory);
     take_findings(session, runner);
-    session->lacks_device = runner->failed_stage && str_among(runner->failed_stage, "load context");
+    session->lacks_device = runner_lacks_device(runner);
     if (!session->console.interrupted_by && !findings_first_error(&session->findings))
         export_write(&session->pool, runner, session->folder, &session->files, &session->findings);
     runner_free(runner);

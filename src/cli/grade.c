@@ -114,8 +114,7 @@ static void grade_file(struct grading *grading, struct inventory *inventory,
     console_clear_progress(console);
     for (size_t i = 0; i < grader->case_count; i++)
         findings_merge(&grading->all, &grader->cases[i].findings);
-    const char *stage = grader->runner->failed_stage;
-    grading->lacks_device |= stage && str_among(stage, "load context");
+    grading->lacks_device |= runner_lacks_device(grader->runner);
     grading->passed += grader_passed(grader);
     if (console->json)
         json_array_append_new(grading->results, result_json(grader, file));
@@ -146,12 +145,7 @@ static bool grade_all(struct grading *grading, const struct lesson *lesson)
     struct console *console = &grading->console;
     const struct strings *files = &console->options->submissions;
     struct inventory *inventory = inventory_start(console->loop, SEARCH_USUAL, NULL, NULL);
-    const struct device *device = NULL;
-    if (console_await_inventory(console, inventory)) {
-        inventory_findings(inventory, &grading->findings);
-        device = devices_choose(&inventory->devices, options_get(console->options, OPTION_DEVICE),
-                                &grading->findings);
-    }
+    const struct device *device = console_choose_device(console, inventory, &grading->findings);
     for (size_t i = 0; device && i < files->count && !console->interrupted_by; i++)
         grade_file(grading, inventory, device, lesson, files->items[i]);
     if (console_finish_waiting(console) && device)

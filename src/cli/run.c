@@ -118,7 +118,7 @@ static void run_on_one(struct session *session, const struct device *device)
     while (runner->busy && console_wait(&session->console, phase_name(runner->progress.phase)))
         inventory_stop_idle_workers(session->inventory);
     findings_merge(&session->findings, &runner->findings);
-    session->lacks_device = runner->failed_stage && str_among(runner->failed_stage, "load context");
+    session->lacks_device = runner_lacks_device(runner);
     if (!session->console.interrupted_by)
         follow_up(session, runner);
     findings_sort(&session->findings);

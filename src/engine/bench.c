@@ -193,7 +193,7 @@ static bool report_failure(struct bench *bench)
                  error ? error->message : "the driver gave no result");
     findings_fix(&bench->findings, "`clexplore doctor` tells more");
     return error && error->kind != FINDING_TIMEOUT && error->kind != FINDING_DRIVER &&
-           !str_equal(runner->failed_stage, "context");
+           !runner_lacks_device(runner);
 }
 
 static void end_device(struct bench *bench)

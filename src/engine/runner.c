@@ -262,6 +262,11 @@ bool runner_has_launched(const struct runner *runner)
     return runner->has_launched;
 }
 
+bool runner_lacks_device(const struct runner *runner)
+{
+    return runner->failed_stage && str_among(runner->failed_stage, "load context");
+}
+
 bool runner_succeeded(const struct runner *runner)
 {
     return runner->outcome_is_current && !findings_first_error(&runner->findings);

@@ -121,6 +121,9 @@ struct calls runner_calls(const struct runner *runner);
 /* Whether the last attempt got as far as launching, whatever came of that. */
 bool runner_has_launched(const struct runner *runner);
 
+/* Whether the last attempt failed because the device could not be used at all. */
+bool runner_lacks_device(const struct runner *runner);
+
 /* Whether the last attempt gave buffers and no error. */
 bool runner_succeeded(const struct runner *runner);
 

@@ -240,9 +240,7 @@ static void explain_local_memory(const struct build *build, struct findings *fin
                  "(CL_BUILD_PROGRAM_FAILURE)",
                  units_count(strtoull(at + strlen(clue), NULL, 16)).text,
                  units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
-    findings_fix(
-        findings,
-        "make the __local arrays smaller: they need to hold only one group's share of the data");
+    findings_fix(findings, LOCAL_MEMORY_FIX);
 }
 
 static void report_bare_failure(struct pool *pool, const struct program *program, const char *log,

@@ -232,8 +232,7 @@ static void check_local_memory(const struct launch *launch)
         findings_fix(resolver->findings, "give '%s' at most %" PRIu64 " elements", largest->name,
                      (limit - others) / largest->type.size);
     else
-        findings_fix(resolver->findings, "make the __local arrays smaller: they need to hold only "
-                                         "one group's share of the data");
+        findings_fix(resolver->findings, LOCAL_MEMORY_FIX);
 }
 
 static void check_arguments(const struct launch *launch)

@@ -14,13 +14,6 @@ const struct peak_info peak_infos[PEAK_COUNT] = {
     [PEAK_LAUNCH] = {"launch_us", "launch", "µs", "Enqueueing one work-item and waiting for it"},
 };
 
-struct label peak_text(const struct peaks *peaks, enum peak peak)
-{
-    return peaks->values[peak] > 0 ? label_format("%s %s", units_figure(peaks->values[peak]).text,
-                                                  peak_infos[peak].unit)
-                                   : label_format("none");
-}
-
 /* A step that takes doubles is assumed to compute in them. */
 static enum peak arithmetic_of(const struct plan *plan, const struct plan_step *step)
 {

@@ -27,9 +27,6 @@ struct peaks {
     struct label date;         /* of the measurement; empty if there was none */
 };
 
-/* "179 GFLOPS", or "none" */
-struct label peak_text(const struct peaks *peaks, enum peak peak);
-
 /* A kernel under the device's two limits. Rates are 0 where the step does not state its work. */
 struct roofline {
     double gbps, gflops;

@@ -8,6 +8,9 @@
 /* What PoCL puts before the name of each built-in function, wherever that name is used. */
 #define POCL_PREFIX "_cl_"
 
+#define LOCAL_MEMORY_FIX                                                                           \
+    "make the __local arrays smaller: they need to hold only one group's share of the data"
+
 enum argument_kind {
     ARGUMENT_VALUE,
     ARGUMENT_SAMPLER,
