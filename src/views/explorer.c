@@ -113,6 +113,7 @@ void app_suspend(void *context)
     app->is_dirty = true;
 }
 
+/* A timer of its own, so that app_changed, which sets mark_dirty's, cannot put it off. */
 static void answer_keys(void *context)
 {
     mark_dirty(context);
@@ -197,6 +198,7 @@ static void free_views(struct app *app)
     library_free(&app->kernels.library);
     preview_free(&app->kernels.preview);
     experiment_free(&app->pending_experiment);
+    tutor_free(app->tutor); /* left only when the explorer never started */
     dialog_close(app);
     pool_free(&app->bench.pool);
     pool_free(&app->rescue_pool);
@@ -225,7 +227,8 @@ static void explore(struct app *app, struct experiment *experiment)
         loop_on_exit(app->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
     bench_cancel(app);
-    tutor_free(app->tutor);
+    tutor_free(app->tutor); /* its grader needs the inventory */
+    app->tutor = NULL;
     workspace_free(app->workspace);
     app->workspace = NULL; /* timers may still fire while the workers end */
     doctor_free(app->doctor);
@@ -234,21 +237,19 @@ static void explore(struct app *app, struct experiment *experiment)
 }
 
 /* A lesson's name stands for the learner's own copy of it. */
-static bool open_what(const struct options *options, struct experiment *out,
-                      struct findings *findings)
+static bool open_what(struct app *app, struct experiment *out, struct findings *findings)
 {
+    const struct options *options = app->options;
     struct options own = *options;
     struct experiment copy = {0};
-    struct course course = file_exists(options->what)
-                               ? (struct course){0}
-                               : course_load(options_get(options, OPTION_LESSONS));
-    const struct lesson *lesson = course_find(&course, options->what);
-    bool opened = !lesson || course_open(&course, lesson, &copy, findings);
+    const struct course *course = &course_tutor(app)->course;
+    const struct lesson *lesson =
+        file_exists(options->what) ? NULL : course_find(course, options->what);
+    bool opened = !lesson || course_open(course, lesson, &copy, findings);
     own.what = lesson ? copy.path : options->what;
     opened =
         opened && options_open_experiment(&own, out, findings) && source_is_readable(out, findings);
     experiment_free(&copy);
-    course_free(&course);
     return opened;
 }
 
@@ -261,7 +262,7 @@ int explorer_run(const struct options *options, const char **why_not)
     memcpy(app.last_focus, home_panes, sizeof home_panes);
     int code = EXIT_FINE;
     if (!app_load_preferences(&app, &theme, &findings) ||
-        (options->what && !open_what(options, &experiment, &findings))) {
+        (options->what && !open_what(&app, &experiment, &findings))) {
         console_print_findings(stderr, &findings);
         code = EXIT_BAD_INPUT;
     } else if (!(*why_not = terminal_open(!app.settings.ignores_mouse, app.settings.only_ascii))) {
