@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Runs the unit test programs that it is given, and then the tests in cli/ and ui/.
+"""Runs the unit test programs that it is given, and then the tests in contract/, cli/ and ui/.
 
-    tests/run.py [-k PATTERN]... [--only cli|ui] [-j JOBS] [UNIT_PROGRAM]...
+    tests/run.py [-k PATTERN]... [--only contract|cli|ui] [-j JOBS] [UNIT_PROGRAM]...
 
 CLEXPLORE_BUILD names the build folder, and CLEXPLORE_TEST_POCL the prefix of another PoCL.
 """
@@ -17,7 +17,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 HERE = Path(__file__).resolve().parent
-FOLDERS = ("cli", "ui")
+FOLDERS = ("contract", "cli", "ui")
 sys.path.insert(0, str(HERE / "support"))
 
 

@@ -78,6 +78,17 @@ class Case(unittest.TestCase):
         path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
         return path
 
+    def register(self, name, contents):
+        return self.write(self.vendors / name, contents)
+
+    def mock(self, fault, place=None):
+        """A copy of the mock driver with a fault that tests/mock/faulty.c knows."""
+        return self.write(place or f".mocks/libmock-{fault}.so",
+                          (BUILD / "tests/mock/libfaulty.so").read_bytes())
+
+    def register_mock(self, fault):
+        return self.register(f"{fault}.icd", f"{self.mock(fault)}\n")
+
     def tracer(self):
         """For LD_PRELOAD, which would split the build folder's path at a blank."""
         link = self.folder / ".trace_calls.so"

@@ -45,17 +45,6 @@ class Machine(Case):
         path.symlink_to(target)
         return path
 
-    def register(self, name, contents):
-        return self.write(self.vendors / name, contents)
-
-    def mock(self, fault, place=None):
-        """A copy of the mock driver with a fault that tests/mock/faulty.c knows."""
-        return self.write(place or f".mocks/libmock-{fault}.so",
-                          (BUILD / "tests/mock/libfaulty.so").read_bytes())
-
-    def register_mock(self, fault):
-        return self.register(f"{fault}.icd", f"{self.mock(fault)}\n")
-
     def about(self, report, words):
         """The one finding whose message has these words."""
         found = [finding for finding in report["findings"] if words in finding["message"]]
