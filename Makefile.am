@@ -43,289 +43,289 @@ libcore_a_SOURCES = \
 	src/base/text.h \
 	src/base/units.c \
 	src/base/units.h \
-	src/formats/build_options.c \
-	src/formats/build_options.h \
-	src/formats/csv.c \
-	src/formats/csv_cells.c \
-	src/formats/csv_cells.h \
-	src/formats/data.c \
-	src/formats/data.h \
-	src/formats/data_codec.h \
-	src/formats/experiment_file.c \
-	src/formats/experiment_file.h \
-	src/formats/export.c \
-	src/formats/export.h \
-	src/formats/export_buffers.c \
-	src/formats/export_constants.c \
-	src/formats/export_contents.c \
-	src/formats/export_host.c \
-	src/formats/export_parts.h \
-	src/formats/export_steps.c \
-	src/formats/export_support.c \
-	src/formats/export_text.c \
-	src/formats/export_text.h \
-	src/formats/export_types.c \
-	src/formats/json.c \
-	src/formats/json.h \
-	src/formats/lesson_file.c \
-	src/formats/lesson_file.h \
-	src/formats/npy.c \
-	src/formats/picture.c \
-	src/formats/picture.h \
-	src/formats/png.c \
-	src/formats/pnm.c \
-	src/formats/source_file.c \
-	src/formats/source_file.h \
-	src/formats/trace.c \
-	src/formats/trace.h \
-	src/model/buildlog.c \
-	src/model/buildlog.h \
-	src/model/calls.c \
-	src/model/calls.h \
-	src/model/clerror.c \
-	src/model/clerror.h \
-	src/model/contents.c \
-	src/model/contents.h \
-	src/model/cut.h \
-	src/model/device.c \
-	src/model/device.h \
-	src/model/diagnose.c \
-	src/model/diagnose.h \
-	src/model/experiment.c \
-	src/model/experiment.h \
-	src/model/expr.h \
-	src/model/expr_eval.c \
-	src/model/expr_parse.c \
-	src/model/expr_span.c \
-	src/model/expr_tree.h \
-	src/model/extension.c \
-	src/model/finding.c \
-	src/model/finding.h \
-	src/model/form.c \
-	src/model/form.h \
-	src/model/groups.c \
-	src/model/groups.h \
-	src/model/guess.c \
-	src/model/guess_macros.c \
-	src/model/guess_sides.c \
-	src/model/guess_switch.c \
-	src/model/guess_switch.h \
-	src/model/launch.c \
-	src/model/lesson.c \
-	src/model/lesson.h \
-	src/model/lesson_text.c \
-	src/model/lesson_text.h \
-	src/model/lexer.c \
-	src/model/lexer.h \
-	src/model/mosaic.c \
-	src/model/mosaic.h \
-	src/model/number.c \
-	src/model/number.h \
-	src/model/oclgrind.c \
-	src/model/oclgrind.h \
-	src/model/outline.c \
-	src/model/outline.h \
-	src/model/pattern.c \
-	src/model/pattern.h \
-	src/model/peaks.c \
-	src/model/peaks.h \
-	src/model/pin.c \
-	src/model/pin.h \
-	src/model/plan.c \
-	src/model/plan.h \
-	src/model/preprocess.c \
-	src/model/preprocess.h \
-	src/model/program.c \
-	src/model/program.h \
-	src/model/property.c \
-	src/model/property.h \
-	src/model/property_table.c \
-	src/model/reduce.c \
-	src/model/reduce.h \
-	src/model/repair.c \
-	src/model/repair.h \
-	src/model/resolve.c \
-	src/model/resolve.h \
-	src/model/resolve_buffers.c \
-	src/model/resolve_params.c \
-	src/model/resolve_unused.c \
-	src/model/resolver.h \
-	src/model/result.c \
-	src/model/result.h \
-	src/model/series.c \
-	src/model/series.h \
-	src/model/sheet.c \
-	src/model/sheet.h \
-	src/model/sides.c \
-	src/model/sides.h \
-	src/model/source.c \
-	src/model/source.h \
-	src/model/span.c \
-	src/model/span.h \
-	src/model/submission.c \
-	src/model/submission.h \
-	src/model/summary.c \
-	src/model/summary.h \
-	src/model/suspect.c \
-	src/model/suspect.h \
-	src/model/tally.c \
-	src/model/tally.h \
-	src/model/timing.c \
-	src/model/timing.h \
-	src/model/type.c \
-	src/model/type.h \
-	src/model/usage.c \
-	src/model/usage.h \
-	src/model/values.c \
-	src/model/values.h \
-	src/protocol/channel.c \
-	src/protocol/channel.h \
-	src/protocol/messages.c \
-	src/protocol/messages.h \
-	src/protocol/shared.c \
-	src/protocol/shared.h \
-	src/protocol/wire.c \
-	src/protocol/wire.h
+	src/core/experiment/build_options.c \
+	src/core/experiment/build_options.h \
+	src/core/datafile/csv.c \
+	src/core/datafile/csv_cells.c \
+	src/core/datafile/csv_cells.h \
+	src/core/datafile/data.c \
+	src/core/datafile/data.h \
+	src/core/datafile/data_codec.h \
+	src/core/experiment/experiment_file.c \
+	src/core/experiment/experiment_file.h \
+	src/engine/export/export_files.c \
+	src/engine/export/export_files.h \
+	src/engine/export/buffers.c \
+	src/engine/export/constants.c \
+	src/engine/export/contents.c \
+	src/engine/export/host.c \
+	src/engine/export/export_parts.h \
+	src/engine/export/steps.c \
+	src/engine/export/support.c \
+	src/engine/export/export_text.c \
+	src/engine/export/export_text.h \
+	src/engine/export/types.c \
+	src/core/datafile/json.c \
+	src/core/datafile/json.h \
+	src/engine/lessons/lesson_file.c \
+	src/engine/lessons/lesson_file.h \
+	src/core/datafile/npy.c \
+	src/core/datafile/picture.c \
+	src/core/datafile/picture.h \
+	src/core/datafile/png.c \
+	src/core/datafile/pnm.c \
+	src/core/compile/source_file.c \
+	src/core/compile/source_file.h \
+	src/core/datafile/trace.c \
+	src/core/datafile/trace.h \
+	src/core/compile/buildlog.c \
+	src/core/compile/buildlog.h \
+	src/core/opencl/calls.c \
+	src/core/opencl/calls.h \
+	src/core/opencl/clerror.c \
+	src/core/opencl/clerror.h \
+	src/core/plan/contents.c \
+	src/core/plan/contents.h \
+	src/core/downsample/axis_bins.h \
+	src/core/opencl/device.c \
+	src/core/opencl/device.h \
+	src/core/diagnose/diagnose.c \
+	src/core/diagnose/diagnose.h \
+	src/core/experiment/experiment.c \
+	src/core/experiment/experiment.h \
+	src/core/value/expr.h \
+	src/core/value/expr_eval.c \
+	src/core/value/expr_parse.c \
+	src/core/value/expr_span.c \
+	src/core/value/expr_tree.h \
+	src/core/opencl/extension.c \
+	src/base/finding.c \
+	src/base/finding.h \
+	src/core/resolve/launch_rows.c \
+	src/core/resolve/launch_rows.h \
+	src/core/plan/groups.c \
+	src/core/plan/groups.h \
+	src/core/resolve/guess.c \
+	src/core/compile/guess_macros.c \
+	src/core/resolve/guess_shapes.c \
+	src/core/compile/guess_switch.c \
+	src/core/compile/guess_switch.h \
+	src/core/resolve/launch.c \
+	src/engine/lessons/lesson.c \
+	src/engine/lessons/lesson.h \
+	src/engine/lessons/lesson_text.c \
+	src/engine/lessons/lesson_text.h \
+	src/core/clc/lexer.c \
+	src/core/clc/lexer.h \
+	src/core/downsample/slice_layout.c \
+	src/core/downsample/slice_layout.h \
+	src/core/value/number.c \
+	src/core/value/number.h \
+	src/core/diagnose/oclgrind.c \
+	src/core/diagnose/oclgrind.h \
+	src/core/clc/outline.c \
+	src/core/clc/outline.h \
+	src/core/clc/pattern.c \
+	src/core/clc/pattern.h \
+	src/core/plan/peaks.c \
+	src/core/plan/peaks.h \
+	src/core/experiment/pin.c \
+	src/core/experiment/pin.h \
+	src/core/plan/plan.c \
+	src/core/plan/plan.h \
+	src/core/clc/preprocess.c \
+	src/core/clc/preprocess.h \
+	src/core/opencl/program.c \
+	src/core/opencl/program.h \
+	src/core/opencl/property.c \
+	src/core/opencl/property.h \
+	src/core/opencl/property_table.c \
+	src/core/downsample/reduce.c \
+	src/core/downsample/reduce.h \
+	src/core/compile/repair.c \
+	src/core/compile/repair.h \
+	src/core/resolve/resolve.c \
+	src/core/resolve/resolve.h \
+	src/core/resolve/resolve_buffers.c \
+	src/core/resolve/resolve_params.c \
+	src/core/resolve/resolve_unused.c \
+	src/core/resolve/resolver.h \
+	src/core/plan/result.c \
+	src/core/plan/result.h \
+	src/core/downsample/series.c \
+	src/core/downsample/series.h \
+	src/core/opencl/property_rows.c \
+	src/core/opencl/property_rows.h \
+	src/core/clc/index_shape.c \
+	src/core/clc/index_shape.h \
+	src/core/opencl/source.c \
+	src/core/opencl/source.h \
+	src/core/value/span.c \
+	src/core/value/span.h \
+	src/engine/lessons/submission.c \
+	src/engine/lessons/submission.h \
+	src/core/plan/summary.c \
+	src/core/plan/summary.h \
+	src/core/diagnose/suspect_line.c \
+	src/core/diagnose/suspect_line.h \
+	src/core/downsample/histogram.c \
+	src/core/downsample/histogram.h \
+	src/core/plan/timing.c \
+	src/core/plan/timing.h \
+	src/core/value/type.c \
+	src/core/value/type.h \
+	src/core/clc/usage.c \
+	src/core/clc/usage.h \
+	src/core/value/values.c \
+	src/core/value/values.h \
+	src/core/protocol/channel.c \
+	src/core/protocol/channel.h \
+	src/core/protocol/messages.c \
+	src/core/protocol/messages.h \
+	src/core/protocol/shared.c \
+	src/core/protocol/shared.h \
+	src/core/protocol/wire.c \
+	src/core/protocol/wire.h
 
 libengine_a_SOURCES = \
-	src/engine/bench.c \
-	src/engine/bench.h \
-	src/engine/cache.c \
-	src/engine/cache.h \
-	src/engine/catalog.c \
-	src/engine/catalog.h \
-	src/engine/checker.c \
-	src/engine/checker.h \
-	src/engine/comparison.c \
-	src/engine/comparison.h \
-	src/engine/course.c \
-	src/engine/course.h \
-	src/engine/doctor.c \
-	src/engine/doctor.h \
-	src/engine/doctor_exam.c \
-	src/engine/doctor_hardware.c \
-	src/engine/doctor_loaders.c \
-	src/engine/doctor_parts.h \
-	src/engine/doctor_registration.c \
-	src/engine/doctor_together.c \
-	src/engine/doctor_trial.c \
-	src/engine/doctor_variables.c \
-	src/engine/drivers.c \
-	src/engine/drivers.h \
-	src/engine/export.c \
-	src/engine/export.h \
-	src/engine/grader.c \
-	src/engine/grader.h \
-	src/engine/inventory.c \
-	src/engine/inventory.h \
-	src/engine/library.c \
-	src/engine/library.h \
-	src/engine/logbook.c \
-	src/engine/logbook.h \
-	src/engine/outcome.c \
-	src/engine/outcome.h \
-	src/engine/packages.c \
-	src/engine/packages.h \
-	src/engine/records.c \
-	src/engine/records.h \
-	src/engine/rescue.c \
-	src/engine/rescue.h \
-	src/engine/runner.c \
-	src/engine/runner.h \
-	src/engine/runner_build.c \
-	src/engine/runner_death.c \
-	src/engine/runner_parts.h \
-	src/engine/runner_run.c \
-	src/engine/study.c \
-	src/engine/study.h \
-	src/engine/sweep.c \
-	src/engine/sweep.h \
-	src/engine/system.c \
-	src/engine/system.h \
-	src/engine/tutor.c \
-	src/engine/tutor.h \
-	src/engine/worker.c \
-	src/engine/worker.h \
-	src/engine/workspace.c \
-	src/engine/workspace.h \
-	src/engine/workspace_times.c \
-	src/engine/workspace_watch.c
+	src/engine/jobs/bench.c \
+	src/engine/jobs/bench.h \
+	src/engine/platform/cache.c \
+	src/engine/platform/cache.h \
+	src/engine/session/catalog.c \
+	src/engine/session/catalog.h \
+	src/engine/jobs/checker.c \
+	src/engine/jobs/checker.h \
+	src/engine/jobs/comparison.c \
+	src/engine/jobs/comparison.h \
+	src/engine/lessons/course.c \
+	src/engine/lessons/course.h \
+	src/engine/doctor/doctor.c \
+	src/engine/doctor/doctor.h \
+	src/engine/doctor/device_test.c \
+	src/engine/doctor/hardware.c \
+	src/engine/doctor/loaders.c \
+	src/engine/doctor/doctor_parts.h \
+	src/engine/doctor/registration.c \
+	src/engine/doctor/all_drivers.c \
+	src/engine/doctor/trial.c \
+	src/engine/doctor/variables.c \
+	src/engine/platform/drivers.c \
+	src/engine/platform/drivers.h \
+	src/engine/export/export.c \
+	src/engine/export/export.h \
+	src/engine/lessons/grader.c \
+	src/engine/lessons/grader.h \
+	src/engine/platform/inventory.c \
+	src/engine/platform/inventory.h \
+	src/engine/session/library.c \
+	src/engine/session/library.h \
+	src/engine/lessons/lesson_progress.c \
+	src/engine/lessons/lesson_progress.h \
+	src/engine/run/outcome.c \
+	src/engine/run/outcome.h \
+	src/engine/platform/packages.c \
+	src/engine/platform/packages.h \
+	src/engine/jobs/bench_store.c \
+	src/engine/jobs/bench_store.h \
+	src/engine/session/rescue.c \
+	src/engine/session/rescue.h \
+	src/engine/run/runner.c \
+	src/engine/run/runner.h \
+	src/engine/run/runner_build.c \
+	src/engine/run/runner_death.c \
+	src/engine/run/runner_parts.h \
+	src/engine/run/runner_run.c \
+	src/engine/jobs/group_stepper.c \
+	src/engine/jobs/group_stepper.h \
+	src/engine/jobs/sweep.c \
+	src/engine/jobs/sweep.h \
+	src/engine/platform/system.c \
+	src/engine/platform/system.h \
+	src/engine/session/lesson_session.c \
+	src/engine/session/lesson_session.h \
+	src/engine/platform/worker.c \
+	src/engine/platform/worker.h \
+	src/engine/session/session.c \
+	src/engine/session/session.h \
+	src/engine/session/session_times.c \
+	src/engine/session/session_watch.c
 
 libscreen_a_SOURCES = \
-	src/tui/canvas.c \
-	src/tui/canvas.h \
-	src/tui/colours.c \
-	src/tui/colours.h \
-	src/tui/field.c \
-	src/tui/field.h \
-	src/tui/keyboard.c \
-	src/tui/keyboard.h \
-	src/tui/keys.c \
-	src/tui/keys.h \
-	src/tui/layout.c \
-	src/tui/layout.h \
-	src/tui/pixels.c \
-	src/tui/pixels.h \
-	src/tui/scroller.c \
-	src/tui/scroller.h \
-	src/tui/terminal.c \
-	src/tui/terminal.h \
-	src/tui/terminal_colours.c \
-	src/tui/theme.c \
-	src/tui/theme.h \
-	src/views/actions.c \
-	src/views/actions.h \
-	src/views/app.h \
-	src/views/arrangement.c \
-	src/views/arrangement.h \
-	src/views/bench.c \
-	src/views/buffer.c \
-	src/views/buffer.h \
-	src/views/buffer_keys.c \
-	src/views/buffer_open.c \
-	src/views/calls.c \
-	src/views/chrome.c \
-	src/views/commands.c \
-	src/views/course.c \
-	src/views/devices.c \
-	src/views/devices.h \
-	src/views/dialog.c \
-	src/views/doctor.c \
-	src/views/documents.c \
-	src/views/explorer.c \
-	src/views/form.c \
-	src/views/grid.c \
-	src/views/grid.h \
-	src/views/grid_layout.c \
-	src/views/histogram.c \
-	src/views/kernels.c \
-	src/views/legend.c \
-	src/views/lesson.c \
-	src/views/lesson.h \
-	src/views/log.c \
-	src/views/output.c \
-	src/views/picture.c \
-	src/views/picture.h \
-	src/views/plot.c \
-	src/views/preferences.c \
-	src/views/properties.c \
-	src/views/range.c \
-	src/views/range.h \
-	src/views/range_map.c \
-	src/views/recovery.c \
-	src/views/roofline.c \
-	src/views/roofline.h \
-	src/views/settings.c \
-	src/views/settings.h \
-	src/views/source.c \
-	src/views/survey.c \
-	src/views/survey.h \
-	src/views/sweep.c \
-	src/views/table.c \
-	src/views/table.h \
-	src/views/timing.c \
-	src/views/widgets.c \
-	src/views/widgets.h
+	src/ui/terminal/canvas.c \
+	src/ui/terminal/canvas.h \
+	src/ui/terminal/colours.c \
+	src/ui/terminal/colours.h \
+	src/ui/terminal/field.c \
+	src/ui/terminal/field.h \
+	src/ui/terminal/keyboard.c \
+	src/ui/terminal/keyboard.h \
+	src/ui/terminal/keys.c \
+	src/ui/terminal/keys.h \
+	src/ui/terminal/layout.c \
+	src/ui/terminal/layout.h \
+	src/ui/terminal/pixels.c \
+	src/ui/terminal/pixels.h \
+	src/ui/terminal/scroller.c \
+	src/ui/terminal/scroller.h \
+	src/ui/terminal/terminal.c \
+	src/ui/terminal/terminal.h \
+	src/ui/terminal/terminal_colours.c \
+	src/ui/terminal/theme.c \
+	src/ui/terminal/theme.h \
+	src/ui/shell/actions.c \
+	src/ui/shell/actions.h \
+	src/ui/shell/app.h \
+	src/ui/shell/arrangement.c \
+	src/ui/shell/arrangement.h \
+	src/ui/panes/bench.c \
+	src/ui/buffer/buffer.c \
+	src/ui/buffer/buffer.h \
+	src/ui/buffer/buffer_keys.c \
+	src/ui/buffer/buffer_open.c \
+	src/ui/panes/calls.c \
+	src/ui/shell/chrome.c \
+	src/ui/shell/commands.c \
+	src/ui/panes/course.c \
+	src/ui/panes/devices.c \
+	src/ui/panes/devices.h \
+	src/ui/shell/dialog.c \
+	src/ui/panes/doctor.c \
+	src/ui/shell/documents.c \
+	src/ui/shell/explorer.c \
+	src/ui/panes/launch.c \
+	src/ui/buffer/grid.c \
+	src/ui/buffer/grid.h \
+	src/ui/buffer/grid_layout.c \
+	src/ui/buffer/histogram.c \
+	src/ui/panes/kernels.c \
+	src/ui/buffer/legend.c \
+	src/ui/panes/lesson.c \
+	src/ui/panes/lesson.h \
+	src/ui/panes/log.c \
+	src/ui/panes/output.c \
+	src/ui/buffer/picture.c \
+	src/ui/buffer/picture.h \
+	src/ui/buffer/plot.c \
+	src/ui/shell/preferences.c \
+	src/ui/panes/properties.c \
+	src/ui/panes/range.c \
+	src/ui/panes/range.h \
+	src/ui/panes/range_map.c \
+	src/ui/shell/recovery.c \
+	src/ui/widgets/roofline.c \
+	src/ui/widgets/roofline.h \
+	src/ui/shell/settings.c \
+	src/ui/shell/settings.h \
+	src/ui/panes/source.c \
+	src/core/downsample/downsample_cache.c \
+	src/core/downsample/downsample_cache.h \
+	src/ui/panes/sweep.c \
+	src/ui/buffer/table.c \
+	src/ui/buffer/table.h \
+	src/ui/panes/timing.c \
+	src/ui/widgets/widgets.c \
+	src/ui/widgets/widgets.h
 
 # It must not link OpenCL: no driver code runs in the process that the user sees.
 clexplore_LDADD = libscreen.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)
@@ -363,19 +363,19 @@ clexplore_worker_SOURCES = \
 	src/worker/fill.c \
 	src/worker/groups.c \
 	src/worker/guard.c \
-	src/worker/job.c \
-	src/worker/job.h \
+	src/worker/execution.c \
+	src/worker/execution.h \
 	src/worker/launch.c \
 	src/worker/main.c \
 	src/worker/padding.c \
 	src/worker/probe.c \
 	src/worker/query.c \
-	src/worker/recorder.c \
-	src/worker/recorder.h \
+	src/worker/call_log.c \
+	src/worker/call_log.h \
 	src/worker/run.c \
 	src/worker/signature.c \
 	src/worker/transfer.c \
-	src/worker/workshop.h
+	src/worker/worker_state.h
 
 nobase_dist_pkgdata_DATA = \
 	kernels/balloons.png \
@@ -521,7 +521,7 @@ uninstall-hook:
 	done
 
 # Tests. They get the warnings, but only those in src are errors.
-TEST_CFLAGS = -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
+TEST_CFLAGS = -I$(srcdir)/tests/unit -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
 
 UNIT_TESTS = tests/unit/parsers
 
@@ -532,14 +532,14 @@ tests_unit_parsers_SOURCES = \
 	tests/unit/chance.h \
 	tests/unit/parsers.c \
 	tests/unit/parsers.h \
-	tests/unit/test_csv.c \
-	tests/unit/test_data.c \
-	tests/unit/test_experiment.c \
-	tests/unit/test_expr.c \
-	tests/unit/test_numbers.c \
-	tests/unit/test_scanners.c \
-	tests/unit/test_text.c \
-	tests/unit/test_wire.c
+	tests/unit/core/datafile/test_csv.c \
+	tests/unit/core/datafile/test_data.c \
+	tests/unit/core/experiment/test_experiment.c \
+	tests/unit/core/value/test_expr.c \
+	tests/unit/core/value/test_numbers.c \
+	tests/unit/core/clc/test_scanners.c \
+	tests/unit/base/test_text.c \
+	tests/unit/core/protocol/test_wire.c
 
 # Preloaded into the worker, so that tests see its OpenCL calls from outside.
 tests/support/trace_calls.so: tests/support/trace_calls.c
@@ -551,32 +551,32 @@ MOSTLYCLEANFILES = tests/support/trace_calls.so
 check_PROGRAMS = $(UNIT_TESTS)
 
 UNIT_TESTS += tests/unit/test_sheet
-tests_unit_test_sheet_SOURCES = tests/unit/test_sheet.c
+tests_unit_test_sheet_SOURCES = tests/unit/core/opencl/test_property_rows.c
 tests_unit_test_sheet_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_sheet_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 
 UNIT_TESTS += tests/unit/test_screen
-tests_unit_test_screen_SOURCES = tests/unit/chance.c tests/unit/test_screen.c
+tests_unit_test_screen_SOURCES = tests/unit/chance.c tests/unit/ui/shell/test_screen.c
 tests_unit_test_screen_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_screen_LDADD = libscreen.a $(CORE_LIBS) $(NCURSES_LIBS) $(CMOCKA_LIBS)
 
 UNIT_TESTS += tests/unit/test_course
-tests_unit_test_course_SOURCES = tests/unit/chance.c tests/unit/test_course.c
+tests_unit_test_course_SOURCES = tests/unit/chance.c tests/unit/engine/lessons/test_course.c
 tests_unit_test_course_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_course_LDADD = libengine.a $(CORE_LIBS) $(CMOCKA_LIBS)
 
 UNIT_TESTS += tests/unit/test_lesson
-tests_unit_test_lesson_SOURCES = tests/unit/chance.c tests/unit/test_lesson.c
+tests_unit_test_lesson_SOURCES = tests/unit/chance.c tests/unit/engine/lessons/test_lesson.c
 tests_unit_test_lesson_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_lesson_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 
 UNIT_TESTS += tests/unit/test_pictures
-tests_unit_test_pictures_SOURCES = tests/unit/chance.c tests/unit/test_pictures.c
+tests_unit_test_pictures_SOURCES = tests/unit/chance.c tests/unit/ui/buffer/test_pictures.c
 tests_unit_test_pictures_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_pictures_LDADD = libscreen.a $(CORE_LIBS) $(CMOCKA_LIBS)
 
 UNIT_TESTS += tests/unit/test_groups
-tests_unit_test_groups_SOURCES = tests/unit/chance.c tests/unit/test_groups.c
+tests_unit_test_groups_SOURCES = tests/unit/chance.c tests/unit/core/plan/test_groups.c
 tests_unit_test_groups_CFLAGS = $(TEST_CFLAGS)
 tests_unit_test_groups_LDADD = $(CORE_LIBS) $(CMOCKA_LIBS)
 

@@ -1,8 +1,8 @@
 #include "cli/complete.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "tui/theme.h"
-#include "views/app.h"
+#include "ui/shell/app.h"
+#include "ui/terminal/theme.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "cli/console.h"
 
 #include "base/text.h"
-#include "engine/bench.h"
+#include "engine/jobs/bench.h"
 
 static void print_device(const struct device *device, const struct peaks *peaks)
 {

@@ -3,9 +3,9 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "engine/catalog.h"
-#include "engine/course.h"
-#include "engine/drivers.h"
+#include "engine/lessons/course.h"
+#include "engine/platform/drivers.h"
+#include "engine/session/catalog.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define CLEXPLORE_CLI_CONSOLE_H
 
 #include "cli/options.h"
-#include "formats/json.h"
+#include "core/datafile/json.h"
 
 #include <stdio.h>
 

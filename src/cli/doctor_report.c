@@ -1,7 +1,7 @@
 #include "cli/doctor_report.h"
 
 #include "base/strbuf.h"
-#include "engine/system.h"
+#include "engine/platform/system.h"
 
 #include <pwd.h>
 #include <string.h>

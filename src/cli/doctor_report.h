@@ -3,7 +3,7 @@
 #define CLEXPLORE_CLI_DOCTOR_REPORT_H
 
 #include "cli/console.h"
-#include "engine/doctor.h"
+#include "engine/doctor/doctor.h"
 
 void doctor_print_report(const struct inventory *inventory, const struct doctor *doctor,
                          const struct findings *findings);

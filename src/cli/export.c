@@ -1,9 +1,9 @@
 #include "cli/console.h"
 
 #include "base/path.h"
-#include "engine/export.h"
-#include "engine/system.h"
-#include "formats/source_file.h"
+#include "core/compile/source_file.h"
+#include "engine/export/export.h"
+#include "engine/platform/system.h"
 
 #include <string.h>
 

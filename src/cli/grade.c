@@ -2,10 +2,10 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "engine/course.h"
-#include "engine/grader.h"
-#include "formats/experiment_file.h"
-#include "formats/lesson_file.h"
+#include "core/experiment/experiment_file.h"
+#include "engine/lessons/course.h"
+#include "engine/lessons/grader.h"
+#include "engine/lessons/lesson_file.h"
 
 struct grading {
     struct console console;

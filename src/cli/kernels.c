@@ -1,7 +1,7 @@
 #include "cli/console.h"
 
-#include "engine/catalog.h"
-#include "engine/course.h"
+#include "engine/lessons/course.h"
+#include "engine/session/catalog.h"
 
 static void add_entry(const struct console *console, json_t *list,
                       const struct catalog_entry *entry, bool is_lesson)

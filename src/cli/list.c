@@ -1,6 +1,6 @@
 #include "cli/console.h"
 
-#include "model/sheet.h"
+#include "core/opencl/property_rows.h"
 
 struct view {
     const struct inventory *inventory;

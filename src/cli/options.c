@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "engine/catalog.h"
-#include "engine/course.h"
-#include "formats/build_options.h"
+#include "core/experiment/build_options.h"
+#include "engine/lessons/course.h"
+#include "engine/session/catalog.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define CLEXPLORE_CLI_OPTIONS_H
 
 #include "cli/option_table.h"
-#include "engine/runner.h"
+#include "engine/run/runner.h"
 
 enum exit_code { EXIT_FINE = 0, EXIT_KERNEL_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_NO_DEVICE = 3 };
 

@@ -3,13 +3,13 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "engine/catalog.h"
-#include "engine/checker.h"
-#include "engine/comparison.h"
-#include "formats/data.h"
-#include "formats/experiment_file.h"
-#include "formats/source_file.h"
-#include "formats/trace.h"
+#include "core/compile/source_file.h"
+#include "core/datafile/data.h"
+#include "core/datafile/trace.h"
+#include "core/experiment/experiment_file.h"
+#include "engine/jobs/checker.h"
+#include "engine/jobs/comparison.h"
+#include "engine/session/catalog.h"
 
 #include <string.h>
 

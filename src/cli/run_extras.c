@@ -1,6 +1,6 @@
 #include "cli/run_extras.h"
 
-#include "model/clerror.h"
+#include "core/opencl/clerror.h"
 
 static const uint32_t *writers_of(const struct runner *runner, size_t buffer)
 {

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "engine/records.h"
+#include "engine/jobs/bench_store.h"
 
 enum { PREVIEW_WIDTH = 64, LINE_WIDTH = 78, TEXT_PREVIEW = 200 };
 

@@ -1,8 +1,8 @@
 #include "cli/console.h"
 
 #include "base/text.h"
-#include "engine/sweep.h"
-#include "formats/source_file.h"
+#include "core/compile/source_file.h"
+#include "engine/jobs/sweep.h"
 
 #include <stdlib.h>
 

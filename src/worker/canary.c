@@ -1,6 +1,6 @@
 /* Bounds checks where a fault cannot be caught, as on GPUs. The kernel gets a sub-buffer between
  * two zones of a known pattern, and a write outside it shows as a change. Reads leave no trace. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
 #include <string.h>
 

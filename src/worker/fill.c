@@ -1,11 +1,11 @@
 /* Computes what the buffers hold before a run, and what is expected after it. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
 #include "base/parallel.h"
-#include "formats/data.h"
-#include "model/contents.h"
-#include "model/values.h"
-#include "protocol/shared.h"
+#include "core/datafile/data.h"
+#include "core/plan/contents.h"
+#include "core/protocol/shared.h"
+#include "core/value/values.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* Running some work-groups without the others. They are launched at a global offset, which gives
  * them their true global and local ids. Macros give them the rest of the whole range's answers. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
-#include "model/groups.h"
+#include "core/plan/groups.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * and the driver uses it in place. A stray access faults; the handler notes it, opens that page
  * and lets the kernel go on. A buffer cannot touch both stretches unless it fills whole pages, so
  * there may be two passes: one with the ends flush, and one with the starts. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
 #include "base/parallel.h"
 

@@ -1,8 +1,8 @@
 /* One step: its arguments, and its launch over the whole range or over some of its groups. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
-#include "model/clerror.h"
-#include "model/groups.h"
+#include "core/opencl/clerror.h"
+#include "core/plan/groups.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* clexplore-worker PARENT [LIBRARY]: loads one OpenCL driver and serves clexplore's requests. */
-#include "protocol/shared.h"
-#include "worker/workshop.h"
+#include "core/protocol/shared.h"
+#include "worker/worker_state.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 /* With -cl-kernel-arg-info, NVIDIA's compiler fails on a whole source if one kernel in it has no
  * arguments. There such a kernel gets one, which the rest of the program never sees. */
-#include "worker/workshop.h"
+#include "worker/worker_state.h"
 
 #include <string.h>
 

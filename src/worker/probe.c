@@ -1,6 +1,6 @@
 /* Drivers report a typedef or a struct by its name alone. A kernel appended to the source makes
  * the device's own compiler tell each one's size, its fields' offsets and their built-in types. */
-#include "worker/workshop.h"
+#include "worker/worker_state.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "worker/workshop.h"
+#include "worker/worker_state.h"
 
 #include "base/path.h"
 

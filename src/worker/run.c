@@ -1,9 +1,9 @@
 /* A run: fill the buffers, look for stray accesses, make the pass that gives the result, and then
  * repeat it for the times. */
-#include "worker/job.h"
+#include "worker/execution.h"
 
-#include "model/summary.h"
-#include "protocol/shared.h"
+#include "core/plan/summary.h"
+#include "core/protocol/shared.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "worker/job.h"
+#include "worker/execution.h"
 
 #include "base/parallel.h"
-#include "protocol/shared.h"
+#include "core/protocol/shared.h"
 
 #include <stdlib.h>
 #include <string.h>

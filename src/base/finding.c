@@ -1,0 +1,145 @@
+#include "base/finding.h"
+
+#include "base/str.h"
+
+const char *finding_kind_name(enum finding_kind kind)
+{
+    static const char *const names[FINDING_KIND_COUNT] = {
+        "input",          "build",   "launch", "out-of-bounds", "mismatch",
+        "crash",          "timeout", "race",   "divergence",    "uninitialized",
+        "devices-differ", "guess",   "driver", "loader",        "not-finite"};
+    return names[kind];
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[SEVERITY_COUNT] = {"error", "warning", "note"};
+    return names[severity];
+}
+
+const char *place_text(struct pool *pool, const struct place *place)
+{
+    if (!place->file)
+        return "";
+    if (!place->line)
+        return place->file;
+    if (!place->column)
+        return pool_format(pool, "%s:%u", place->file, place->line);
+    return pool_format(pool, "%s:%u:%u", place->file, place->line, place->column);
+}
+
+static void add_owned(struct findings *list, struct finding finding)
+{
+    finding.place.file = pool_text_or_null(&list->pool, finding.place.file);
+    finding.place.field = pool_text_or_null(&list->pool, finding.place.field);
+    finding.place.buffer = pool_text_or_null(&list->pool, finding.place.buffer);
+    *POOL_APPEND(&list->pool, list->items, list->count) = finding;
+}
+
+void findings_add(struct findings *list, enum finding_kind kind, enum severity severity,
+                  struct place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = pool_vformat(&list->pool, format, arguments);
+    va_end(arguments);
+    add_owned(list, (struct finding){kind, severity, place, message, NULL});
+}
+
+bool findings_refuse(struct findings *list, struct place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = pool_vformat(&list->pool, format, arguments);
+    va_end(arguments);
+    add_owned(list, (struct finding){FINDING_INPUT, SEVERITY_ERROR, place, message, NULL});
+    return false;
+}
+
+void findings_fix(struct findings *list, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    list->items[list->count - 1].fix = pool_vformat(&list->pool, format, arguments);
+    va_end(arguments);
+}
+
+void findings_suggest(struct findings *list, const char *fix)
+{
+    if (fix && *fix)
+        findings_fix(list, "%s", fix);
+}
+
+void findings_copy_one(struct findings *list, const struct finding *finding)
+{
+    findings_add(list, finding->kind, finding->severity, finding->place, "%s", finding->message);
+    findings_suggest(list, finding->fix);
+}
+
+static bool holds(const struct findings *list, const struct finding *finding)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        const struct finding *held = &list->items[i];
+        if (held->place.line == finding->place.line &&
+            held->place.column == finding->place.column &&
+            str_equal(held->message, finding->message) &&
+            str_equal(held->place.file, finding->place.file) &&
+            str_equal(held->place.field, finding->place.field))
+            return true;
+    }
+    return false;
+}
+
+void findings_merge(struct findings *list, const struct findings *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        if (!holds(list, &more->items[i]))
+            findings_copy_one(list, &more->items[i]);
+    }
+}
+
+void findings_sort(struct findings *list)
+{
+    for (size_t i = 1; i < list->count; i++) {
+        struct finding moved = list->items[i];
+        size_t to = i;
+        for (; to > 0 && list->items[to - 1].severity > moved.severity; to--)
+            list->items[to] = list->items[to - 1];
+        list->items[to] = moved;
+    }
+}
+
+size_t findings_count(const struct findings *list, enum severity severity)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < list->count; i++)
+        count += list->items[i].severity == severity;
+    return count;
+}
+
+const struct finding *findings_first_error(const struct findings *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].severity == SEVERITY_ERROR)
+            return &list->items[i];
+    }
+    return NULL;
+}
+
+const struct finding *findings_for_field(const struct findings *list, const char *field)
+{
+    const struct finding *gravest = NULL;
+    for (size_t i = 0; i < list->count; i++) {
+        const struct finding *finding = &list->items[i];
+        if (str_equal(finding->place.field, field) &&
+            (!gravest || finding->severity < gravest->severity))
+            gravest = finding;
+    }
+    return gravest;
+}
+
+void findings_free(struct findings *list)
+{
+    pool_free(&list->pool);
+    *list = (struct findings){0};
+}

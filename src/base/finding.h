@@ -1,0 +1,90 @@
+/* Whatever goes wrong, or is worth knowing, as a sentence with a place and a fix. */
+#ifndef CLEXPLORE_BASE_FINDING_H
+#define CLEXPLORE_BASE_FINDING_H
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum finding_kind {
+    FINDING_INPUT,
+    FINDING_BUILD,
+    FINDING_LAUNCH,
+    FINDING_OUT_OF_BOUNDS,
+    FINDING_MISMATCH,
+    FINDING_CRASH,
+    FINDING_TIMEOUT,
+    FINDING_RACE,
+    FINDING_DIVERGENCE,
+    FINDING_UNINITIALIZED,
+    FINDING_DEVICES_DIFFER,
+    FINDING_GUESS,
+    FINDING_DRIVER,
+    FINDING_LOADER,
+    FINDING_NOT_FINITE,
+    FINDING_KIND_COUNT
+};
+
+enum severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE, SEVERITY_COUNT };
+
+/* Where a finding leads. What is not known is NULL or 0. */
+struct place {
+    const char *file;
+    unsigned line, column;
+    const char *field; /* the setting at fault, spelt as for --set: "n", "a.count", "triad.local" */
+    const char *buffer;
+    bool has_index;
+    int64_t index;
+};
+
+#define NOWHERE ((struct place){0})
+
+struct finding {
+    enum finding_kind kind;
+    enum severity severity;
+    struct place place;
+    const char *message;
+    const char *fix; /* or NULL */
+};
+
+/* Owns its findings and their texts. A zeroed list is empty. */
+struct findings {
+    struct pool pool;
+    struct finding *items;
+    size_t count;
+};
+
+const char *finding_kind_name(enum finding_kind kind);
+const char *severity_name(enum severity severity);
+
+/* "file:line:column", as far as it is known; empty without a file. */
+const char *place_text(struct pool *pool, const struct place *place);
+
+/* Copies the texts that it is given. */
+void findings_add(struct findings *list, enum finding_kind kind, enum severity severity,
+                  struct place place, const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* Adds an error in what the user gave. Returns false, for `return findings_refuse(...)`. */
+bool findings_refuse(struct findings *list, struct place place, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Each gives the latest finding its fix. findings_suggest takes NULL for none. */
+void findings_fix(struct findings *list, const char *format, ...) PRINTF_LIKE(2, 3);
+void findings_suggest(struct findings *list, const char *fix);
+
+void findings_copy_one(struct findings *list, const struct finding *finding);
+
+/* Appends those of `more` that the list does not hold yet. */
+void findings_merge(struct findings *list, const struct findings *more);
+
+/* Errors first, then warnings, then notes, each in their order. */
+void findings_sort(struct findings *list);
+size_t findings_count(const struct findings *list, enum severity severity);
+const struct finding *findings_first_error(const struct findings *list);
+
+/* The gravest finding about a field of the form, or NULL. */
+const struct finding *findings_for_field(const struct findings *list, const char *field);
+void findings_free(struct findings *list);
+
+#endif

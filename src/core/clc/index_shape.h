@@ -1,0 +1,24 @@
+/* Which sizes a buffer's sides are, where its index shows that. With `r < M`, the index of
+ * `A[r * K + k]` says that A has M rows of K. */
+#ifndef CLEXPLORE_CLC_INDEX_SHAPE_H
+#define CLEXPLORE_CLC_INDEX_SHAPE_H
+
+#include "core/clc/outline.h"
+#include "core/opencl/program.h"
+
+/* An integer argument, a dimension of the range, or both where the one limits the other. */
+struct side {
+    const char *argument; /* or NULL */
+    int axis;             /* or negative */
+};
+
+struct sides {
+    unsigned count;       /* 0 where the indices do not tell */
+    struct side items[2]; /* the width first */
+    int column_axis;      /* the id that runs along a row; or negative */
+};
+
+struct sides sides_of(const struct outline *outline, const struct kernel *kernel,
+                      const char *buffer);
+
+#endif

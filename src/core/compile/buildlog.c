@@ -1,0 +1,338 @@
+#include "core/compile/buildlog.h"
+
+#include "base/strbuf.h"
+#include "base/text.h"
+#include "core/opencl/clerror.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_FINDINGS = 100 };
+
+struct diagnostic {
+    enum severity severity;
+    const char *file; /* the compiler's name for it; NULL if the line names no place */
+    unsigned line, column;
+    const char *message;
+};
+
+static const char *skip_severity(const char *text, enum severity *severity)
+{
+    text += str_starts(text, "fatal ") ? strlen("fatal ") : 0;
+    for (*severity = 0; *severity < SEVERITY_COUNT; (*severity)++) {
+        size_t length = strlen(severity_name(*severity));
+        if (str_starts(text, severity_name(*severity)) && text[length] == ':')
+            return str_skip_blanks(text + length + 1);
+    }
+    return NULL;
+}
+
+/* Reads "file:4:8: " and returns what follows it. */
+static const char *skip_place(struct pool *pool, const char *text, struct diagnostic *diagnostic)
+{
+    for (const char *colon = text; (colon = strchr(colon, ':')) && colon[1] != ' '; colon++) {
+        char *end;
+        diagnostic->line = (unsigned)strtoul(colon + 1, &end, 10);
+        if (!char_is_digit(colon[1]) || *end != ':' || !char_is_digit(end[1]))
+            continue;
+        diagnostic->column = (unsigned)strtoul(end + 1, &end, 10);
+        const char *rest = strstr(end, ": "); /* PoCL puts <Spelling=…> before it inside macros */
+        if (!rest)
+            break;
+        diagnostic->file = pool_slice(pool, text, (size_t)(colon - text));
+        return rest + 2;
+    }
+    return NULL;
+}
+
+/* PoCL writes "error: file:4:8: text", and the others "file:4:8: error: text". */
+static bool read_diagnostic(struct pool *pool, const char *line, struct diagnostic *diagnostic)
+{
+    *diagnostic = (struct diagnostic){0};
+    const char *rest = skip_severity(line, &diagnostic->severity);
+    if (rest) {
+        const char *message = skip_place(pool, rest, diagnostic);
+        diagnostic->message = message ? message : rest;
+    } else if ((rest = skip_place(pool, line, diagnostic))) {
+        diagnostic->message = skip_severity(rest, &diagnostic->severity);
+    }
+    return diagnostic->message != NULL;
+}
+
+static struct place place_of(const struct build *build, const struct diagnostic *diagnostic)
+{
+    const char *file = diagnostic->file;
+    if (!file || str_ends(file, ".h") ||
+        str_among(file, "<built-in> <command line> <scratch space>"))
+        return NOWHERE;
+    return source_place(build->source, diagnostic->line, diagnostic->column);
+}
+
+/* NVIDIA says the first of every kernel, and PoCL the second of a repair to mul24 or mad24. */
+static bool is_noise(const char *line)
+{
+    return strstr(line, "overriding noinline attribute") ||
+           strstr(line, "'mul24' macro redefined") || strstr(line, "'mad24' macro redefined") ||
+           !*str_skip_blanks(line);
+}
+
+static const char *plain_sign_for(uint32_t character)
+{
+    static const struct {
+        uint32_t first, last;
+        const char *plain;
+    } signs[] = {{0x2010, 0x2015, "-"},  {0x2212, 0x2212, "-"},  {0x2018, 0x201b, "'"},
+                 {0x201c, 0x201f, "\""}, {0xd7, 0xd7, "*"},      {0x2217, 0x2217, "*"},
+                 {0xf7, 0xf7, "/"},      {0x2264, 0x2264, "<="}, {0x2265, 0x2265, ">="},
+                 {0x2260, 0x2260, "!="}, {0x37e, 0x37e, ";"},    {0xff1b, 0xff1b, ";"},
+                 {0xff0c, 0xff0c, ","},  {0xff08, 0xff08, "("},  {0xff09, 0xff09, ")"},
+                 {0x2c6, 0x2c6, "^"},    {0x2dc, 0x2dc, "~"},    {0x2026, 0x2026, "..."},
+                 {0xfb01, 0xfb01, "fi"}, {0xfb02, 0xfb02, "fl"}};
+    for (size_t i = 0; i < COUNT_OF(signs); i++) {
+        if (character >= signs[i].first && character <= signs[i].last)
+            return signs[i].plain;
+    }
+    return NULL;
+}
+
+/* Text pasted from a slide or a PDF brings signs that only look like C's. */
+static void explain_pasted_signs(const struct build *build, struct findings *findings)
+{
+    const struct tokens *tokens = &build->outline->code.tokens;
+    unsigned reported = 0;
+    for (size_t at = 0; at < tokens->count && findings->count < MOST_FINDINGS; at++) {
+        const struct token *token = &tokens->items[at];
+        uint32_t character;
+        utf8_read(token->text, &character);
+        const char *plain = plain_sign_for(character);
+        if (!plain || token->line == reported)
+            continue;
+        reported = token->line;
+        struct place place = source_place(build->source, token->line, 0);
+        findings_add(findings, FINDING_BUILD, SEVERITY_ERROR, place,
+                     "line %u has '%s' (U+%04X) where '%s' belongs", place.line, token->text,
+                     character, plain);
+        findings_fix(
+            findings,
+            "type the %s again; text pasted from a PDF or a web page often has such look-alikes",
+            plain);
+    }
+}
+
+static void explain_missing_features(const struct build *build, struct findings *findings)
+{
+    static const struct {
+        enum feature feature;
+        const char *prefix; /* of the names that need it */
+        const char *clue;   /* in the log */
+        const char *what;
+    } needs[] = {{FEATURE_DOUBLES, "double", "double", "doubles"},
+                 {FEATURE_HALVES, "half", "half", "halves (cl_khr_fp16)"},
+                 {FEATURE_LONG_ATOMICS, "atom_", "atom_", "64-bit atomics"},
+                 {FEATURE_IMAGES, "image", "image", "images"},
+                 {FEATURE_3D_WRITES, "image3d_t", "3d_image_writes", "writes to 3-D images"},
+                 {FEATURE_SUBGROUPS, "sub_group_", "sub_group", "sub-groups"},
+                 {FEATURE_SUBGROUPS, "get_sub_group_", "sub_group", "sub-groups"}};
+    const struct tokens *tokens = &build->outline->code.tokens;
+    struct pool scratch = {0};
+    for (size_t i = 0; i < COUNT_OF(needs); i++) {
+        if (device_has(build->device, needs[i].feature) ||
+            !strstr(build->program->log, needs[i].clue))
+            continue;
+        for (size_t at = 0; at < tokens->count; at++) {
+            const char *name = tokens->items[at].text;
+            if (!str_starts(name, needs[i].prefix) ||
+                (!lexer_is_type(name) && !str_ends(needs[i].prefix, "_")))
+                continue;
+            findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                         source_place(build->source, tokens->items[at].line, 0),
+                         "this device has no %s, and the kernel uses %s", needs[i].what, name);
+            findings_suggest(findings,
+                             devices_offering(&scratch, build->devices, needs[i].feature));
+            break;
+        }
+    }
+    pool_free(&scratch);
+}
+
+/* Most compilers do not know these types, and would only call them unknown. */
+static void explain_unsupported_arguments(const struct build *build, struct findings *findings)
+{
+    for (size_t f = 0; f < build->outline->function_count; f++) {
+        const struct function *function = &build->outline->functions[f];
+        for (size_t i = 0; function->is_kernel && i < function->parameters.count; i++) {
+            const struct declaration *parameter = &function->parameters.items[i];
+            bool is_pipe = str_starts(parameter->type, "pipe ");
+            if (is_pipe || str_equal(parameter->type, "queue_t"))
+                findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                             source_place(build->source, parameter->line, 0),
+                             "the argument '%s' is a %s, which clexplore does not support",
+                             parameter->name, is_pipe ? "pipe" : "device queue");
+        }
+    }
+}
+
+/* Linkers word this in many ways, and name no line. */
+static bool explain_missing_body(const struct build *build, struct findings *findings)
+{
+    const struct tokens *tokens = &build->outline->code.tokens;
+    struct pool scratch = {0};
+    struct strings logged = strings_split(&scratch, build->program->log, " \n'\"`:,.");
+    size_t at = 1;
+    for (; at < tokens->count; at++) {
+        const char *name = tokens->items[at].text;
+        if (tokens->items[at].kind == LEXEME_NAME && tokens_is(tokens, at + 1, "(") &&
+            !lexer_is_keyword(name) && strings_has(&logged, name) &&
+            !outline_function(build->outline, name))
+            break;
+    }
+    pool_free(&scratch);
+    if (at >= tokens->count)
+        return false;
+    findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                 source_place(build->source, tokens->items[at].line, 0),
+                 "the function '%s' is called, but has no body in this source",
+                 tokens->items[at].text);
+    findings_fix(findings, "check its spelling; if a host program adds it, define or #include it");
+    return true;
+}
+
+static bool has_error_at(const struct findings *findings, size_t count, struct place place)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (findings->items[i].place.line == place.line &&
+            str_equal(findings->items[i].place.file, place.file))
+            return true;
+    }
+    return false;
+}
+
+static const char *fix_for(const char *message)
+{
+    static const struct {
+        const char *clue, *fix;
+    } fixes[] = {
+        {"is ambiguous",
+         "cast its arguments to one type; ids and sizes are size_t, and 1.0 is a double"},
+        {"unknown type name 'class'", "this is C++, and the compiler takes only OpenCL C"},
+        {"unknown type name 'template'", "this is C++, and the compiler takes only OpenCL C"},
+        {"unknown type name '__global__'",
+         "this is CUDA; in OpenCL C a kernel starts with `__kernel void`"},
+        {"pointer arguments to kernel functions must",
+         "write `__global` before the pointer's type"},
+    };
+    for (size_t i = 0; i < COUNT_OF(fixes); i++) {
+        if (strstr(message, fixes[i].clue))
+            return fixes[i].fix;
+    }
+    return NULL;
+}
+
+/* NVIDIA's assembler refuses at the build what other drivers refuse at the launch. */
+static void explain_local_memory(const struct build *build, struct findings *findings)
+{
+    static const char clue[] = "uses too much shared data (";
+    const char *at = strstr(build->program->log, clue);
+    if (!at)
+        return;
+    findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, source_place(build->source, 0, 0),
+                 "the kernel needs %s bytes of local memory, and this device has %s "
+                 "(CL_BUILD_PROGRAM_FAILURE)",
+                 units_count(strtoull(at + strlen(clue), NULL, 16)).text,
+                 units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
+    findings_fix(findings, LOCAL_MEMORY_FIX);
+}
+
+static void report_bare_failure(struct pool *pool, const struct program *program, const char *log,
+                                struct findings *findings)
+{
+    bool of_options = program->status == CL_INVALID_BUILD_OPTIONS ||
+                      program->status == CL_INVALID_COMPILER_OPTIONS;
+    const char *first_line = pool_slice(pool, log, strcspn(log, "\n"));
+    findings_add(findings,
+                 str_equal(program->failed_call, "clBuildProgram") ? FINDING_BUILD : FINDING_DRIVER,
+                 SEVERITY_ERROR, (struct place){.field = of_options ? "experiment.options" : NULL},
+                 "%s failed: %s (%s)%s%s", program->failed_call,
+                 clerror_explanation(program->status), clerror_name(program->status).text,
+                 *log ? ": " : "", first_line);
+}
+
+const char *buildlog_translate(struct pool *pool, const struct build *build,
+                               struct findings *findings)
+{
+    bool failed = build->program->status != CL_SUCCESS;
+    if (failed) {
+        explain_pasted_signs(build, findings);
+        explain_missing_features(build, findings);
+        explain_local_memory(build, findings);
+        explain_unsupported_arguments(build, findings);
+    }
+    size_t explained = findings->count;
+    const char *as_written = str_replace_all(pool, build->program->log, MAIN_STAND_IN, "main");
+    struct strings lines =
+        strings_lines(pool, str_replace_all(pool, as_written, "'" POCL_PREFIX, "'"));
+    struct strbuf log = {0};
+    for (size_t i = 0; i < lines.count; i++) {
+        struct diagnostic diagnostic;
+        if (is_noise(lines.items[i]))
+            continue;
+        bool understood = read_diagnostic(pool, lines.items[i], &diagnostic);
+        struct place place = understood ? place_of(build, &diagnostic) : NOWHERE;
+        if (place.file)
+            strbuf_format(&log, "%s: %s: %s\n", place_text(pool, &place),
+                          severity_name(diagnostic.severity), diagnostic.message);
+        else
+            strbuf_format(&log, "%s\n", lines.items[i]);
+        if (understood && diagnostic.severity != SEVERITY_NOTE && findings->count < MOST_FINDINGS &&
+            !has_error_at(findings, explained, place)) {
+            findings_add(findings, FINDING_BUILD, failed ? diagnostic.severity : SEVERITY_WARNING,
+                         place, "%s", diagnostic.message);
+            findings_suggest(findings, fix_for(diagnostic.message));
+        }
+    }
+    const char *text = strbuf_finish(&log, pool);
+    if (failed && !findings_first_error(findings) && !explain_missing_body(build, findings))
+        report_bare_failure(pool, build->program, text, findings);
+    return text;
+}
+
+/* A source that picks its precision with #ifdef would otherwise lose half its digits unnoticed. */
+static void explain_lost_doubles(const struct build *build, struct findings *findings)
+{
+    if (device_has(build->device, FEATURE_DOUBLES) || !strstr(build->source->text, "cl_khr_fp64"))
+        return;
+    struct outline with = outline_scan(build->source->text, "cl_khr_fp64");
+    for (size_t i = 0; i < build->outline->typedefs.count; i++) {
+        const struct declaration *alias = &build->outline->typedefs.items[i];
+        if (str_equal(alias->type, "float") &&
+            str_equal(outline_base_type(&with, alias->name), "double"))
+            findings_add(findings, FINDING_BUILD, SEVERITY_NOTE,
+                         source_place(build->source, alias->line, 0),
+                         "this device has no doubles, so '%s' is float here", alias->name);
+    }
+    outline_free(&with);
+}
+
+void buildlog_explain(const struct build *build, struct findings *findings)
+{
+    const struct function *renamed = outline_function(build->outline, MAIN_STAND_IN);
+    if (renamed) {
+        findings_add(
+            findings, FINDING_BUILD, SEVERITY_WARNING,
+            source_place(build->source, renamed->line, 0),
+            "OpenCL compilers reject the name 'main'; it was built here under another name");
+        findings_fix(findings, "rename it before you use it in a host program");
+    }
+    if (build->program->status != CL_SUCCESS)
+        return;
+    explain_lost_doubles(build, findings);
+    if (!build->program->kernel_count) {
+        findings_refuse(findings, source_place(build->source, 0, 0), "this file has no kernel");
+        if (build->outline->function_count)
+            findings_fix(findings, "to make '%s' one, write `__kernel void` before its name",
+                         kernel_shown_name(
+                             build->outline->functions[build->outline->function_count - 1].name));
+        else
+            findings_fix(findings, "a kernel is a function that starts with `__kernel void`");
+    }
+}

@@ -1,0 +1,43 @@
+/* A compiler's log in the user's terms: their file names and lines, and findings for its errors. */
+#ifndef CLEXPLORE_COMPILE_BUILDLOG_H
+#define CLEXPLORE_COMPILE_BUILDLOG_H
+
+#include "core/clc/outline.h"
+#include "core/opencl/device.h"
+#include "core/opencl/program.h"
+#include "core/opencl/source.h"
+
+struct build {
+    const struct source *source;
+    const struct outline *outline;
+    const struct program *program;
+    const struct device *device;
+    const struct devices *devices;
+};
+
+/* Returns the log, rewritten, and adds a finding for each error and warning in it. */
+const char *buildlog_translate(struct pool *pool, const struct build *build,
+                               struct findings *findings);
+
+/* Adds what the log does not say: the cause behind a failure, or what was changed to succeed. */
+void buildlog_explain(const struct build *build, struct findings *findings);
+
+/* A macro that the source's own host program would have passed. */
+struct guessed_macro {
+    const char *name;
+    const char *value;
+    unsigned line; /* of its first use, in `file` */
+    const char *file;
+};
+
+struct guessed_macros {
+    struct guessed_macro *items;
+    size_t count;
+};
+
+/* Adds a macro for each unknown name in `errors` that looks like one, and not like a slip.
+ * Returns whether it added or changed any. */
+bool buildlog_guess_macros(struct pool *pool, const struct build *build,
+                           const struct findings *errors, struct guessed_macros *macros);
+
+#endif

@@ -1,0 +1,265 @@
+#include "core/compile/buildlog.h"
+
+#include "core/clc/usage.h"
+#include "core/compile/guess_switch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_MACROS = 200, MOST_ERRORS_TRACED = 10, FEWEST_USES = 3 };
+
+static const char *unknown_name(struct pool *pool, const char *message)
+{
+    static const char *const openings[] = {"use of undeclared identifier '", "unknown type name '"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        if (str_starts(message, openings[i])) {
+            const char *name = message + strlen(openings[i]);
+            return pool_slice(pool, name, str_name_length(name));
+        }
+    }
+    return NULL;
+}
+
+static bool is_upper_case(const char *name)
+{
+    return !strpbrk(name, "abcdefghijklmnopqrstuvwxyz") &&
+           strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
+static bool is_used_as_type(const struct tokens *tokens, const char *name)
+{
+    for (size_t at = 1; at + 2 < tokens->count; at++) {
+        const struct token *next = &tokens->items[at + 1];
+        if (!tokens_is(tokens, at, name))
+            continue;
+        bool follows_qualifier = lexer_is_keyword(tokens->items[at - 1].text) &&
+                                 !str_among(tokens->items[at - 1].text, "return case else");
+        bool casts = tokens_is(tokens, at - 1, "(") && str_equal(next->text, ")") &&
+                     (at < 2 || tokens->items[at - 2].kind == LEXEME_SIGN) &&
+                     tokens->items[at + 2].kind != LEXEME_SIGN;
+        if (next->kind == LEXEME_NAME || follows_qualifier || casts)
+            return true;
+    }
+    return false;
+}
+
+/* The names that the source declares: each follows a type, or is a macro or an enumerator. */
+static struct strings declared_names(struct pool *pool, const struct outline *outline,
+                                     const struct guessed_macros *guessed)
+{
+    struct strings names = lexer_builtins(pool);
+    const struct tokens *tokens = &outline->code.tokens;
+    for (size_t i = 0; i < outline->code.macro_count; i++) {
+        bool is_guess = false;
+        for (size_t g = 0; g < guessed->count; g++)
+            is_guess |= str_equal(guessed->items[g].name, outline->code.macros[i].name);
+        if (!is_guess)
+            strings_add(pool, &names, outline->code.macros[i].name);
+    }
+    for (size_t i = 0; i < outline->typedefs.count; i++)
+        strings_add(pool, &names, outline->typedefs.items[i].name);
+    for (size_t at = 1, enum_end = 0; at < tokens->count; at++) {
+        const char *before = tokens->items[at - 1].text;
+        if (str_equal(before, "enum"))
+            enum_end = tokens_find(tokens, at, tokens->count, ";");
+        if (tokens->items[at].kind == LEXEME_NAME &&
+            (lexer_is_type(before) || tokens_is(tokens, at + 1, "=") || at < enum_end))
+            strings_add(pool, &names, tokens->items[at].text);
+    }
+    for (size_t f = 0; f < outline->function_count; f++) {
+        for (size_t i = 0; i < outline->functions[f].parameters.count; i++)
+            strings_add(pool, &names, outline->functions[f].parameters.items[i].name);
+    }
+    return names;
+}
+
+/* TILE_X beside TILE_Y, or SIZE2 beside SIZE1, is one of a series and no slip. */
+static bool is_sibling(const char *a, const char *b)
+{
+    size_t at = 0;
+    while (a[at] && a[at] == b[at])
+        at++;
+    return a[at] && b[at] && str_equal(a + at + 1, b + at + 1) &&
+           ((char_is_digit(a[at]) && char_is_digit(b[at])) ||
+            (at && a[at - 1] == '_' && (!a[at + 1] || a[at + 1] == '_')));
+}
+
+static bool is_slip(const struct outline *outline, const struct strings *declared, const char *name)
+{
+    size_t length = strlen(name);
+    for (size_t i = 0; i < declared->count; i++) {
+        const char *known = declared->items[i];
+        size_t allowed = length < 4 ? 0 : 1U + (length >= 12);
+        if (!is_upper_case(name) && length >= 8)
+            allowed = 3; /* it is far more often a variable than a macro */
+        if (str_distance(name, known) > allowed || is_sibling(name, known))
+            continue;
+        if (is_upper_case(known) || !is_upper_case(name))
+            return true;
+        /* `for (n = 0; n < N; n++)` is common, so only an argument in other letters counts. */
+        for (size_t f = 0; f < outline->function_count; f++) {
+            for (size_t p = 0; p < outline->functions[f].parameters.count; p++) {
+                if (str_equal_nocase(outline->functions[f].parameters.items[p].name, name))
+                    return true;
+            }
+        }
+    }
+    return str_starts(name, "CLK_");
+}
+
+/* Whether a variable that is declared with this type is used as in `v.x` or `v[i].x`. */
+static bool has_lanes(const struct tokens *tokens, const char *type)
+{
+    struct pool scratch = {0};
+    struct strings variables = {0};
+    bool found = false;
+    for (size_t at = 0; !found && at + 2 < tokens->count; at++) {
+        size_t next = at + 1;
+        if (tokens_is(tokens, at, type)) {
+            while (next + 1 < tokens->count &&
+                   (tokens_is(tokens, next, "*") || lexer_is_keyword(tokens->items[next].text)))
+                next++;
+            if (tokens->items[next].kind == LEXEME_NAME)
+                strings_add_once(&scratch, &variables, tokens->items[next].text);
+        } else if (strings_has(&variables, tokens->items[at].text)) {
+            next = tokens_is(tokens, next, "[") ? tokens_closing(tokens, next) + 1 : next;
+            found = next + 1 < tokens->count && tokens_is(tokens, next, ".") &&
+                    str_among(tokens->items[next + 1].text, "x y z w xy xyz s0 s1 s2 s3");
+        }
+    }
+    pool_free(&scratch);
+    return found;
+}
+
+static const char *guess_type(struct pool *pool, const struct tokens *tokens, const char *name)
+{
+    const char *lower = str_lower(pool, name);
+    const char *width = lower + strcspn(lower, "0123456789");
+    const char *scalar = "float";
+    if (str_among(lower, "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t")) {
+        static const char *const by_width[] = {"char", "short", "int", "long"};
+        int bytes = (int)strtol(width, NULL, 10) / 8;
+        return pool_format(pool, "%s%s", *lower == 'u' ? "u" : "",
+                           by_width[__builtin_ctz((unsigned)bytes)]);
+    }
+    if (str_starts(lower, "uint") || str_starts(lower, "ulong"))
+        scalar = "uint";
+    else if (str_starts(lower, "int") || strstr(lower, "_int") || strstr(lower, "index") ||
+             strstr(lower, "idx") || strstr(lower, "size"))
+        scalar = "int";
+    if (!str_among(width, "2 3 4 8 16"))
+        width = has_lanes(tokens, name) ? "4" : "";
+    return pool_format(pool, "%s%s", scalar, width);
+}
+
+struct uses {
+    size_t count;
+    bool as_variable, as_function;
+};
+
+static struct uses uses_of(const struct tokens *tokens, const char *name)
+{
+    struct uses uses = {0};
+    for (size_t at = 0; at + 1 < tokens->count; at++) {
+        if (!tokens_is(tokens, at, name))
+            continue;
+        uses.count++;
+        uses.as_variable |= str_among(tokens->items[at + 1].text, "= += -= *= /= ++ -- [ . ->");
+        uses.as_function |= tokens_is(tokens, at + 1, "(");
+    }
+    return uses;
+}
+
+/* `block_size` or `blockSize`, used often and never given a value. */
+static bool is_lower_case_constant(const char *name, struct uses uses)
+{
+    enum role role = role_of_name(name);
+    return uses.count >= FEWEST_USES && strpbrk(name + 1, "_ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+           (role == ROLE_SIZE || role == ROLE_BLOCK);
+}
+
+static const char *guess_macro(struct pool *pool, const struct outline *outline, const char *name)
+{
+    if (is_used_as_type(&outline->code.tokens, name)) {
+        bool customary = str_among(
+            str_lower(pool, name),
+            "real real2 real4 real_t real_type dtype scalar scalar_t data_t datatype value_type "
+            "float_t fptype fp_t numtyp type_t int8_t uint8_t int16_t uint16_t int32_t uint32_t "
+            "int64_t uint64_t");
+        return is_upper_case(name) || customary ? guess_type(pool, &outline->code.tokens, name)
+                                                : NULL;
+    }
+    struct uses uses = uses_of(&outline->code.tokens, name);
+    if (uses.as_variable || uses.as_function ||
+        !(is_upper_case(name) || is_lower_case_constant(name, uses)))
+        return NULL;
+    if (str_among(name, "PI PI_F"))
+        return "3.14159265f";
+    if (str_among(name, "EPS EPSILON"))
+        return "1e-6f";
+    static const char *const by_role[] = {
+        [ROLE_UNKNOWN] = "16",   [ROLE_SIZE] = "16",  [ROLE_OFFSET] = "0", [ROLE_STEP] = "1",
+        [ROLE_ITERATIONS] = "2", [ROLE_RADIUS] = "3", [ROLE_BLOCK] = "16"};
+    return by_role[role_of_name(name)];
+}
+
+static void add_macro(struct pool *pool, struct guessed_macros *macros, const char *name,
+                      const char *value, struct place place)
+{
+    *POOL_APPEND(pool, macros->items, macros->count) =
+        (struct guessed_macro){pool_text(pool, name), pool_text(pool, value), place.line,
+                               pool_text_or_null(pool, place.file)};
+}
+
+static bool is_defined(const struct outline *outline, const char *name)
+{
+    for (size_t i = 0; i < outline->code.macro_count; i++) {
+        if (str_equal(outline->code.macros[i].name, name))
+            return true;
+    }
+    return false;
+}
+
+/* One switch at a time, since it may mend many of the errors. */
+static bool guess_switch(struct pool *pool, const struct build *build,
+                         const struct findings *errors, struct guessed_macros *macros)
+{
+    for (size_t i = 0; i < MIN(errors->count, MOST_ERRORS_TRACED); i++) {
+        const struct finding *error = &errors->items[i];
+        const char *name = unknown_name(pool, error->message);
+        struct macro_switch found = name ? switch_that_defines(pool, build->source, name)
+                                         : switch_that_avoids(pool, build->source, error->place);
+        if (!found.name || is_defined(build->outline, found.name))
+            continue;
+        const char *value =
+            found.value ? found.value : guess_macro(pool, build->outline, found.name);
+        add_macro(pool, macros, found.name, value ? value : "1", found.place);
+        return true;
+    }
+    return false;
+}
+
+bool buildlog_guess_macros(struct pool *pool, const struct build *build,
+                           const struct findings *errors, struct guessed_macros *macros)
+{
+    if (macros->count < MOST_MACROS && guess_switch(pool, build, errors, macros))
+        return true;
+    struct pool scratch = {0};
+    struct strings declared = declared_names(&scratch, build->outline, macros);
+    struct strings seen = {0};
+    for (size_t i = 0; i < macros->count; i++)
+        strings_add(&scratch, &seen, macros->items[i].name);
+    size_t before = macros->count;
+    for (size_t i = 0; i < errors->count && macros->count < MOST_MACROS; i++) {
+        const struct finding *error = &errors->items[i];
+        const char *name = unknown_name(&scratch, error->message);
+        if (!name || strings_has(&seen, name))
+            continue;
+        strings_add(&scratch, &seen, name);
+        const char *value = guess_macro(&scratch, build->outline, name);
+        if (value && !is_slip(build->outline, &declared, name))
+            add_macro(pool, macros, name, value, error->place);
+    }
+    pool_free(&scratch);
+    return macros->count > before;
+}

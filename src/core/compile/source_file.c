@@ -1,0 +1,318 @@
+#include "core/compile/source_file.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "core/experiment/build_options.h"
+#include "core/value/expr.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { INCLUDE_DEPTH_LIMIT = 32, PARENTS_SEARCHED = 4 };
+
+struct loader {
+    const struct experiment *experiment;
+    struct source *source;
+    struct findings *findings;
+    struct pool scratch;
+    struct strbuf text;
+    unsigned line; /* the one being written */
+    struct strings folders;
+    struct strings open_files; /* the chain of includes */
+};
+
+static void emit(struct loader *loader, const char *text, size_t length)
+{
+    strbuf_add_bytes(&loader->text, text, length);
+    for (size_t i = 0; i < length; i++)
+        loader->line += text[i] == '\n';
+}
+
+static void emit_line(struct loader *loader, const char *text)
+{
+    emit(loader, text, strlen(text));
+    emit(loader, "\n", 1);
+}
+
+static void emit_define(struct loader *loader, const char *name, const char *value)
+{
+    emit_line(loader, pool_format(&loader->scratch, "#define %s %s", name,
+                                  str_replace_all(&loader->scratch, value, "\n", " ")));
+}
+
+static void begin_span(struct loader *loader, size_t file, unsigned line)
+{
+    struct source *source = loader->source;
+    *POOL_APPEND(&source->pool, source->spans, source->span_count) =
+        (struct source_span){loader->line, file, line};
+}
+
+/* Reads a file once, however often it is included. Returns NULL, or else why it cannot. */
+static const char *open_file(struct loader *loader, const char *path, size_t *index)
+{
+    struct source *source = loader->source;
+    const struct source_file *known = source_find(source, path);
+    *index = known ? (size_t)(known - source->files) : source->file_count;
+    if (known)
+        return NULL;
+    uint64_t stamp = file_stamp(path); /* first, so that a save during the read is noticed later */
+    char *text;
+    const char *failure = file_read_text(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
+    *POOL_APPEND(&source->pool, source->files, source->file_count) =
+        (struct source_file){pool_text(&source->pool, path), failure ? "" : text, stamp};
+    return failure;
+}
+
+static const char *existing_file(struct loader *loader, const char *folder, const char *name)
+{
+    const char *path = path_join(&loader->scratch, folder, name);
+    return file_exists(path) && !file_is_folder(path) ? path_brief_from_here(&loader->scratch, path)
+                                                      : NULL;
+}
+
+/* Host programs often pass -I for a folder above the kernel, or for a shared one beside that. */
+static const char *guess_header(struct loader *loader, const char *name)
+{
+    static const char *const neighbours[] = {".", "include", "common", "inc", "kernels"};
+    const char *folder = path_folder(
+        &loader->scratch, path_absolute(&loader->scratch, loader->source->files[0].path));
+    const char *beside = existing_file(loader, folder, path_name(name));
+    for (int up = 0; up <= PARENTS_SEARCHED && !str_among(folder, "/ /usr"); up++) {
+        for (size_t i = 0; i < COUNT_OF(neighbours); i++) {
+            const char *found =
+                existing_file(loader, path_join(&loader->scratch, folder, neighbours[i]), name);
+            if (found)
+                return found;
+        }
+        folder = path_folder(&loader->scratch, folder);
+    }
+    return beside;
+}
+
+static const char *find_header(struct loader *loader, const char *name, struct place from)
+{
+    name = str_replace_all(&loader->scratch, name, "\\", "/");
+    const char *found = existing_file(loader, path_folder(&loader->scratch, from.file), name);
+    for (size_t i = 0; !found && i < loader->folders.count; i++)
+        found = existing_file(loader, loader->folders.items[i], name);
+    if (!found && (found = guess_header(loader, name)) && !source_find(loader->source, found)) {
+        findings_add(loader->findings, FINDING_GUESS, SEVERITY_NOTE, from,
+                     "took %s for the header '%s'", found, name);
+        findings_fix(loader->findings, "to take another, name its folder with -I or under include");
+    }
+    return found;
+}
+
+/* The text after the directive `word`, if the line at `hash` is that one. */
+static const char *directive_rest(const char *hash, const char *word)
+{
+    const char *name = hash + 1 + strspn(hash + 1, " \t");
+    if (str_name_length(name) != strlen(word) || !str_starts(name, word))
+        return NULL;
+    return name + strlen(word) + strspn(name + strlen(word), " \t");
+}
+
+static void emit_file(struct loader *loader, size_t file);
+
+/* Puts the header in place of the directive, and returns how much of the line that used up. What
+ * is not found stays for the compiler to judge: it may stand in a branch that is not taken. */
+static size_t emit_include(struct loader *loader, const char *hash, size_t file, unsigned line)
+{
+    const char *quote = directive_rest(hash, "include");
+    if (!quote || (*quote != '"' && *quote != '<'))
+        return 0;
+    size_t length = strcspn(quote + 1, "\">\n");
+    struct place from = {.file = loader->source->files[file].path, .line = line};
+    const char *path =
+        quote[1 + length] && quote[1 + length] != '\n'
+            ? find_header(loader, pool_slice(&loader->scratch, quote + 1, length), from)
+            : NULL;
+    size_t header;
+    if (!path || loader->open_files.count >= INCLUDE_DEPTH_LIMIT)
+        return 0;
+    const char *failure = open_file(loader, path, &header);
+    if (failure)
+        findings_refuse(loader->findings, from, "cannot read %s: %s", path, failure);
+    if (!strings_has(&loader->open_files, path)) {
+        emit_line(loader, "");
+        emit_file(loader, header);
+        begin_span(loader, file, line);
+    }
+    return (size_t)(quote - hash) + length + 2;
+}
+
+static bool is_pragma_once(const char *hash)
+{
+    const char *rest = directive_rest(hash, "pragma");
+    return rest && str_name_length(rest) == strlen("once") && str_starts(rest, "once");
+}
+
+static void emit_file(struct loader *loader, size_t file)
+{
+    const char *text = loader->source->files[file].text;
+    bool once = false;
+    bool at_line_start = true;
+    strings_add(&loader->scratch, &loader->open_files, loader->source->files[file].path);
+    begin_span(loader, file, 1);
+    for (unsigned line = 1; *text && loader->text.length <= SOURCE_SIZE_LIMIT;) {
+        enum lexeme kind;
+        size_t length = lexer_next(text, &kind);
+        bool is_directive = at_line_start && *text == '#';
+        size_t replaced = is_directive ? emit_include(loader, text, file, line) : 0;
+        if (is_directive && is_pragma_once(text) && !once) {
+            once = true;
+            emit_line(loader, pool_format(&loader->scratch,
+                                          "#ifndef CLEXPLORE_ONCE_%zu\n#define CLEXPLORE_ONCE_%zu",
+                                          file, file));
+            begin_span(loader, file, line);
+            replaced = (size_t)(strstr(text, "once") - text) + strlen("once");
+        } else if (is_directive &&
+                   directive_rest(text, "line")) { /* it would shift the log's numbers */
+            replaced = strcspn(text, "\n");
+        }
+        if (replaced)
+            length = replaced;
+        else
+            emit(loader,
+                 length == strlen("main") && str_starts(text, "main") ? MAIN_STAND_IN : text,
+                 length);
+        at_line_start = kind == LEXEME_NEWLINE || (at_line_start && kind < LEXEME_NAME);
+        for (; length; length--)
+            line += *text++ == '\n';
+    }
+    if (once || !str_ends(loader->source->files[file].text, "\n"))
+        emit_line(loader, once ? "\n#endif" : "");
+    loader->open_files.count--;
+}
+
+/* -D and -I are obeyed here; a stray word is refused, since it crashes some compilers. */
+static void read_options(struct loader *loader)
+{
+    struct pool *pool = &loader->scratch;
+    const char *text = experiment_get(loader->experiment, EXPERIMENT_KEY("options"));
+    struct place place = {.field = "experiment.options"};
+    struct strings words = build_options_split(pool, text ? text : "");
+    struct strings passed = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        bool is_define = str_starts(word, "-D");
+        if (!is_define && !str_starts(word, "-I")) {
+            if (word[0] != '-' || !word[1] || strchr(word, ' ')) {
+                findings_refuse(loader->findings, place, "options: '%s' is not a build option",
+                                word);
+                findings_fix(loader->findings,
+                             "options start with a dash, as in -cl-fast-relaxed-math or -DN=16");
+            }
+            strings_add(pool, &passed, word);
+            continue;
+        }
+        const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
+        const char *sign = strchrnul(value, '=');
+        if (is_define ? !str_name_length(value) : !*value) {
+            findings_refuse(loader->findings, place, "options: %.2s needs %s after it", word,
+                            is_define ? "a name" : "a folder");
+        } else if (is_define) {
+            emit_define(loader, pool_slice(pool, value, (size_t)(sign - value)),
+                        *sign ? sign + 1 : "1");
+        } else {
+            strings_add(pool, &loader->folders, experiment_path(pool, loader->experiment, value));
+            strings_add(pool, &loader->folders,
+                        path_join(pool, path_folder(pool, loader->source->files[0].path), value));
+        }
+    }
+    loader->source->options = strings_join(&loader->source->pool, &passed, " ");
+}
+
+/* The parameters that have a value before the kernels are known, in whatever order they stand. */
+static struct expr_scope known_params(struct pool *pool, const struct section *params)
+{
+    size_t count = params ? params->count : 0;
+    struct expr_constant *constants = pool_alloc(pool, count, sizeof *constants);
+    bool *is_known = pool_alloc(pool, count, sizeof *is_known);
+    struct expr_scope scope = {.constants = constants};
+    for (bool progress = true; progress;) {
+        progress = false;
+        for (size_t i = 0; i < count; i++) {
+            struct expr_constant constant = {params->settings[i].key};
+            struct expr_error error;
+            if (is_known[i] ||
+                !expr_value(params->settings[i].value, &scope, &constant.value, &error))
+                continue;
+            constants[scope.constant_count++] = constant;
+            is_known[i] = progress = true;
+        }
+    }
+    return scope;
+}
+
+/* `TILE = n / 4` means the parameter n, which the compiler does not know. */
+static const char *define_value(struct loader *loader, const struct expr_scope *params,
+                                const char *text)
+{
+    struct expr_error error;
+    struct number value;
+    bool uses_param = false;
+    for (size_t i = 0; i < params->constant_count; i++)
+        uses_param |= expr_mentions(text, params->constants[i].name);
+    if (!uses_param || !expr_value(text, params, &value, &error))
+        return text;
+    struct label digits = number_text(value, false);
+    return pool_format(&loader->scratch, "(%s%s)", digits.text,
+                       value.kind == NUMBER_REAL && !strpbrk(digits.text, ".e") ? ".0" : "");
+}
+
+bool source_load(const struct experiment *experiment, const struct guessed_macros *guessed,
+                 struct source *source, struct findings *findings)
+{
+    *source = (struct source){.text = "", .options = ""};
+    struct loader loader = {
+        .experiment = experiment, .source = source, .findings = findings, .line = 1};
+    struct pool *pool = &loader.scratch;
+    size_t errors = findings_count(findings, SEVERITY_ERROR);
+    const char *path = experiment_source(pool, experiment);
+    size_t file;
+    const char *failure = open_file(&loader, path, &file);
+    if (failure) {
+        findings_refuse(findings, (struct place){.field = "experiment.source"},
+                        "cannot read %s: %s", path, failure);
+        const char *suggestion = file_suggest(pool, path);
+        findings_suggest(findings,
+                         suggestion && !str_ends(suggestion, ".ini'?") ? suggestion : NULL);
+    }
+    struct strings named =
+        strings_split(pool, experiment_get(experiment, EXPERIMENT_KEY("include")), ":");
+    for (size_t i = 0; i < named.count; i++)
+        strings_add(pool, &loader.folders, experiment_path(pool, experiment, named.items[i]));
+    read_options(&loader);
+    strings_add(pool, &loader.folders, path_folder(pool, path));
+    const struct section *defines = experiment_section(experiment, SECTION_DEFINES, "");
+    struct expr_scope params =
+        known_params(pool, defines ? experiment_section(experiment, SECTION_PARAMS, "") : NULL);
+    for (size_t i = 0; defines && i < defines->count; i++)
+        emit_define(&loader, defines->settings[i].key,
+                    define_value(&loader, &params, defines->settings[i].value));
+    for (size_t i = 0; i < guessed->count; i++)
+        emit_define(&loader, guessed->items[i].name, guessed->items[i].value);
+    emit_file(&loader, file);
+    if (loader.text.length > SOURCE_SIZE_LIMIT)
+        findings_refuse(findings, (struct place){.file = path},
+                        "with its headers, the source is larger than the limit of %s",
+                        units_bytes(SOURCE_SIZE_LIMIT).text);
+    source->text = strbuf_finish(&loader.text, &source->pool);
+    experiment_locate(experiment, findings);
+    pool_free(pool);
+    return findings_count(findings, SEVERITY_ERROR) == errors;
+}
+
+bool source_is_readable(const struct experiment *experiment, struct findings *findings)
+{
+    struct source source;
+    struct findings found = {0};
+    bool readable = source_load(experiment, &(struct guessed_macros){0}, &source, &found);
+    if (!readable)
+        findings_merge(findings, &found);
+    source_free(&source);
+    findings_free(&found);
+    return readable;
+}

@@ -1,0 +1,393 @@
+/* Tables of numbers: which lines and columns of a text are its data. Whatever is left out and
+ * could have been data gets a finding. */
+#include "core/datafile/data_codec.h"
+
+#include "base/text.h"
+#include "core/datafile/csv_cells.h"
+#include "core/value/values.h"
+
+#include <string.h>
+
+#define CSV_SIZE_LIMIT (64 * MEBIBYTE)
+
+enum { HEADER_LINES = 3 }; /* names, then perhaps units and a rule */
+
+struct column {
+    bool has_numbers, has_words;
+};
+
+/* Lines are cut into cells again on each pass, so that a large file is held only once. */
+struct table {
+    struct decoding *decoding;
+    struct strings lines;
+    struct csv_style style;
+    struct strings header; /* the cells of the last filled line above the data */
+    size_t header_at;
+    size_t first, widest; /* the first line of data, and the first that has `width` cells */
+    size_t width, height;
+    struct column *columns;
+    size_t column_count;
+    bool numbers_its_rows; /* the first column counts up from 0 or from 1 */
+    size_t *taken;         /* the columns that are read, in their order */
+    size_t taken_count;
+};
+
+struct row {
+    struct strings cells;
+    size_t numbers, words; /* damaged numbers count as numbers */
+    size_t lead, reach;    /* the first filled cell, and one past the last number */
+};
+
+static struct row row_at(struct pool *pool, const struct table *table, size_t index)
+{
+    struct row row = {.cells = csv_split(pool, table->lines.items[index], table->style.separator)};
+    for (size_t c = 0; c < row.cells.count; c++) {
+        enum cell_kind kind = csv_cell_kind(row.cells.items[c]);
+        row.lead += kind == CELL_EMPTY && row.lead == c;
+        row.words += kind == CELL_WORDS;
+        row.numbers += kind >= CELL_DAMAGED;
+        row.reach = kind >= CELL_DAMAGED ? c + 1 : row.reach;
+    }
+    return row;
+}
+
+static bool spells(const char *cell, size_t number)
+{
+    return str_equal(cell, label_format("%zu", number).text);
+}
+
+/* pandas heads columns that have no names with 0, 1, 2, … */
+static bool counts_columns(const struct row *row)
+{
+    bool counts = row->cells.count > row->lead;
+    for (size_t c = row->lead; counts && c < row->cells.count; c++)
+        counts = spells(row->cells.items[c], c - row->lead);
+    return counts;
+}
+
+static bool numbers_follow(const struct table *table)
+{
+    struct pool scratch = {0};
+    struct row next = {0};
+    for (size_t i = table->first + 1; !next.cells.count && i < table->lines.count; i++)
+        next = row_at(&scratch, table, i);
+    pool_free(&scratch);
+    return next.numbers || !next.cells.count;
+}
+
+/* A row that resembles the last one is data even if a cell is damaged: it must not pass for a
+ * header. */
+static bool is_data(const struct table *table, const struct row *row, const struct row *last)
+{
+    size_t dashes = 0; /* in a row of units, a dash stands for none */
+    for (size_t c = 0; c < row->cells.count; c++)
+        dashes += str_equal(row->cells.items[c], "-");
+    if (row->numbers == dashes || (row->lead == 1 && last->lead == 0 && counts_columns(row)))
+        return false;
+    bool is_sentence = table->style.separator == ' ' && row->words > row->numbers;
+    return (csv_cell_kind(row->cells.items[row->lead]) == CELL_NUMBER && !is_sentence) ||
+           (row->reach == last->reach && row->words <= last->words + 1 && numbers_follow(table));
+}
+
+static void find_first_row(struct table *table)
+{
+    struct pool *pool = &table->decoding->scratch;
+    struct row last = {0};
+    for (size_t i = table->lines.count; !last.numbers && i-- > 0;) {
+        struct pool scratch = {0};
+        if (row_at(&scratch, table, i).numbers)
+            last = row_at(pool, table, i);
+        pool_free(&scratch);
+    }
+    bool has_header = false;
+    for (table->first = last.numbers ? 0 : table->lines.count; table->first < table->lines.count;
+         table->first++) {
+        struct pool scratch = {0};
+        struct row row = row_at(&scratch, table, table->first);
+        bool found = is_data(table, &row, &last);
+        pool_free(&scratch);
+        if (found)
+            break;
+        has_header |= row.cells.count > 0;
+        table->header_at = row.cells.count ? table->first : table->header_at;
+    }
+    if (has_header)
+        table->header = row_at(pool, table, table->header_at).cells;
+}
+
+static void survey_row(struct table *table, const struct strings *cells, size_t index)
+{
+    while (table->column_count < cells->count)
+        (void)POOL_APPEND(&table->decoding->scratch, table->columns, table->column_count);
+    for (size_t c = 0; c < cells->count; c++) {
+        enum cell_kind kind = csv_cell_kind(cells->items[c]);
+        table->columns[c].has_words |= kind == CELL_WORDS;
+        table->columns[c].has_numbers |= kind >= CELL_DAMAGED;
+        if (kind >= CELL_DAMAGED && c >= table->width) {
+            table->width = c + 1;
+            table->widest = index;
+        }
+        if (kind == CELL_NUMBER && !table->style.decimal)
+            table->style.decimal = csv_proven_decimal(cells->items[c]);
+    }
+}
+
+static void survey(struct table *table, char separator)
+{
+    *table = (struct table){table->decoding, table->lines, .style.separator = separator};
+    find_first_row(table);
+    bool counts_from[2] = {true, true};
+    for (size_t i = table->first; i < table->lines.count; i++) {
+        struct pool scratch = {0};
+        struct strings cells = csv_split(&scratch, table->lines.items[i], separator);
+        for (size_t from = 0; cells.count && from < COUNT_OF(counts_from); from++)
+            counts_from[from] = counts_from[from] && spells(cells.items[0], from + table->height);
+        survey_row(table, &cells, i);
+        table->height += cells.count > 0;
+        pool_free(&scratch);
+    }
+    table->numbers_its_rows = counts_from[0] || counts_from[1];
+}
+
+/* "1,5" on each line is one column with decimal commas, or two columns of whole numbers. */
+static void settle_bare_commas(struct table *table)
+{
+    const struct type *type = table->decoding->type;
+    bool is_real = scalars[type->components[0].scalar].is_real;
+    bool proven = false;
+    if (table->style.separator != ',' || table->header.count > 1)
+        return;
+    for (size_t i = table->first; i < table->lines.count; i++) {
+        const char *line = str_skip_blanks(table->lines.items[i]);
+        const char *digits = line + (*line == '-');
+        bool grouped = csv_groups_thousands(digits, '.') || csv_groups_thousands(digits, ' ');
+        const char *rest = digits + strspn(digits, grouped ? "0123456789. " : "0123456789");
+        size_t decimals = *rest == ',' ? strspn(rest + 1, "0123456789") : 0;
+        const char *end = str_skip_blanks(rest + decimals + (decimals > 0));
+        if (*end && *end != '#')
+            return;
+        bool has_padded_group = decimals > (is_real ? 1 : 2) && rest[1] == '0';
+        proven |= rest > line && (has_padded_group || (is_real && !decimals));
+    }
+    if (proven) {
+        survey(table, 0);
+    } else if (is_real && type->component_count == 1) {
+        decoding_warn(table->decoding, (unsigned)table->first + 1,
+                      "for one number, write a decimal point; for two, put a blank after the comma",
+                      "'%.40s' is read as two numbers, but may be one with a decimal comma",
+                      table->lines.items[table->first]);
+    }
+}
+
+static bool mentions_number(const char *cell)
+{
+    while (*cell && !char_is_digit(*cell))
+        cell += MAX(str_name_length(cell), 1);
+    return *cell != '\0';
+}
+
+static void doubt_header(const struct table *table)
+{
+    struct pool *pool = &table->decoding->scratch;
+    struct row first = row_at(pool, table, table->first);
+    struct row above =
+        table->header.count ? row_at(pool, table, table->header_at) : (struct row){0};
+    bool has_row_of_numbers =
+        above.numbers && above.cells.count == table->width && !counts_columns(&above);
+    if (has_row_of_numbers || (table->width == 1 && above.cells.count &&
+                               mentions_number(table->lines.items[table->header_at])))
+        decoding_warn(table->decoding, (unsigned)table->header_at + 1,
+                      "if it is data, leave only the numbers; if not, start the line with #",
+                      "'%.40s' is left out as a header", table->lines.items[table->header_at]);
+    if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
+        return;
+    struct row second = row_at(pool, table, table->first + 1);
+    bool all_decimal = second.cells.count > 0;
+    for (size_t c = second.lead; c < second.cells.count; c++)
+        all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
+    if (all_decimal)
+        decoding_warn(table->decoding, (unsigned)table->first + 1,
+                      "if it is a header, start the line with #",
+                      "'%.40s' is read as data, but may number the columns",
+                      table->lines.items[table->first]);
+}
+
+static bool has_numbers_after(const struct table *table, size_t column)
+{
+    while (++column < table->column_count) {
+        if (table->columns[column].has_numbers)
+            return true;
+    }
+    return false;
+}
+
+static void choose_columns(struct table *table)
+{
+    struct decoding *decoding = table->decoding;
+    const struct strings *header = &table->header;
+    size_t reported = 0;
+    for (size_t c = 0; c < MAX(table->column_count, header->count); c++) {
+        struct column column = c < table->column_count ? table->columns[c] : (struct column){0};
+        const char *name = c < header->count ? header->items[c] : "";
+        bool names_columns = header->count >= table->width && table->style.separator != ' ';
+        bool is_index =
+            c == 0 && !*name && header->count == table->width && table->numbers_its_rows;
+        bool is_label = column.has_words && (table->height > 1 || *name);
+        if (!is_index && (column.has_numbers || (column.has_words && !is_label)))
+            *POOL_APPEND(&decoding->scratch, table->taken, table->taken_count) = c;
+        else if ((is_index || is_label || (*name && names_columns) ||
+                  (table->taken_count && has_numbers_after(table, c))) &&
+                 reported++ < 8)
+            decoding_warn(decoding, (unsigned)table->first + 1, NULL, "column %zu is left out: %s",
+                          c + 1,
+                          is_index ? "it has no name and numbers the rows" : "it holds no numbers");
+    }
+}
+
+/* A header that names all of an element's components tells their order. */
+static bool order_by_names(struct table *table, size_t line)
+{
+    const struct type *type = table->decoding->type;
+    struct strings names = row_at(&table->decoding->scratch, table, line).cells;
+    if (table->taken_count != type->component_count || !names.count)
+        return false;
+    size_t *order = pool_alloc(&table->decoding->scratch, table->taken_count, sizeof *order);
+    for (size_t c = 0; c < type->component_count; c++) {
+        size_t matches = 0;
+        for (size_t i = 0; i < table->taken_count && table->taken[i] < names.count; i++) {
+            if (str_equal_nocase(names.items[table->taken[i]], type->components[c].name)) {
+                order[c] = table->taken[i];
+                matches++;
+            }
+        }
+        if (matches != 1)
+            return false;
+    }
+    table->taken = order;
+    return true;
+}
+
+static bool refuse_widths(const struct table *table, size_t index, size_t other)
+{
+    struct pool *pool = &table->decoding->scratch;
+    size_t count = row_at(pool, table, index).cells.count;
+    return decoding_fail(table->decoding, (unsigned)index + 1,
+                         "this row has %zu cell%s, but line %zu has %zu", count, plural(count),
+                         other + 1, row_at(pool, table, other).cells.count);
+}
+
+static bool read_row(const struct table *table, size_t index, size_t *position)
+{
+    struct decoding *decoding = table->decoding;
+    struct pool scratch = {0};
+    struct strings cells = csv_split(&scratch, table->lines.items[index], table->style.separator);
+    bool done = true;
+    for (size_t i = 0; done && cells.count && i < table->taken_count; i++) {
+        if (table->taken[i] >= cells.count) {
+            done = index == table->first ? refuse_widths(table, table->widest, index)
+                                         : refuse_widths(table, index, table->first);
+            break;
+        }
+        struct number value;
+        const char *failure =
+            csv_read_cell(&scratch, table->style, cells.items[table->taken[i]], &value);
+        if (!failure)
+            failure = values_store(&scratch, decoding->type, decoding->into, (*position)++, value);
+        done = !failure || decoding_fail(decoding, (unsigned)index + 1, "%s", failure);
+    }
+    pool_free(&scratch);
+    return done;
+}
+
+/* East Asian keyboards type digits and signs in full width. */
+static const char *narrowed(struct pool *pool, const char *text)
+{
+    if (!strstr(text, "\xef\xbc"))
+        return text;
+    struct strbuf out = {0};
+    for (uint32_t character; *text;) {
+        text += utf8_read(text, &character);
+        utf8_add(&out, character > 0xff00 && character < 0xff5f ? character - 0xfee0 : character);
+    }
+    return strbuf_finish(&out, pool);
+}
+
+static bool read_rows(const struct table *table)
+{
+    struct decoding *decoding = table->decoding;
+    size_t columns = table->taken_count;
+    size_t lanes = decoding->type->component_count;
+    struct shape shape = shape_line(columns * table->height / lanes);
+    if (columns > lanes && columns % lanes == 0 && table->height > 1)
+        shape = (struct shape){2, {columns / lanes, table->height, 1}};
+    const char *uneven =
+        values_check_count(&decoding->scratch, decoding->type, columns * table->height);
+    if (decoding->into && (uneven || !decoding_set_shape(decoding, shape)))
+        return uneven && decoding_fail(decoding, 0, "%s", uneven);
+    for (size_t i = table->first, position = 0; i < table->lines.count; i++) {
+        if (!read_row(table, i, &position))
+            return false;
+    }
+    if (uneven)
+        return decoding_fail(decoding, 0, "%s", uneven);
+    decoding_check_rows(decoding, columns);
+    return decoding_set_shape(decoding, shape);
+}
+
+bool csv_decode(struct decoding *decoding)
+{
+    struct pool *pool = &decoding->scratch;
+    if (decoding->length > CSV_SIZE_LIMIT)
+        return decoding_fail(decoding, 0,
+                             "it is larger than the limit of %s for text; save it as .npy",
+                             units_bytes(CSV_SIZE_LIMIT).text);
+    const char *text = text_decode(pool, (const char *)decoding->bytes, decoding->length);
+    if (!text)
+        return decoding_fail(decoding, 0, "it is not a text file");
+    struct table table = {.decoding = decoding, .lines = strings_lines(pool, narrowed(pool, text))};
+    survey(&table, csv_find_separator(&table.lines));
+    if (!table.height)
+        return decoding_fail(decoding, 0, "it holds no row of numbers");
+    settle_bare_commas(&table);
+    doubt_header(&table);
+    choose_columns(&table);
+    for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {
+        if (order_by_names(&table, table.header_at - up))
+            break;
+    }
+    return read_rows(&table);
+}
+
+static const char *encode(struct encoding *encoding, char separator)
+{
+    const struct type *type = encoding->type;
+    size_t per_row = encoding->shape->rank > 1 ? encoding->shape->extent[0] : 1;
+    for (size_t c = 0; type->is_struct && per_row == 1 && c < type->component_count; c++)
+        strbuf_format(&encoding->out, "%s%c", type->components[c].name,
+                      c + 1 < type->component_count ? separator : '\n');
+    for (size_t i = 0, count = shape_count(encoding->shape); i < count; i++) {
+        for (size_t c = 0; c < type->component_count; c++) {
+            enum scalar scalar = type->components[c].scalar;
+            struct label text = scalar_text(scalar, type_load(type, encoding->elements, i, c));
+            strbuf_add(&encoding->out, text.text);
+            if (per_row == 2 && scalars[scalar].is_real &&
+                !strpbrk(text.text, ".en")) /* "1,5" would read two ways */
+                strbuf_add(&encoding->out, ".0");
+            strbuf_add_char(&encoding->out,
+                            (char)(c + 1 == type->component_count && (i + 1) % per_row == 0
+                                       ? '\n'
+                                       : separator));
+        }
+    }
+    return NULL;
+}
+
+const char *csv_encode(struct encoding *encoding)
+{
+    return encode(encoding, ',');
+}
+
+const char *tsv_encode(struct encoding *encoding)
+{
+    return encode(encoding, '\t');
+}

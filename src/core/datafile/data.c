@@ -1,0 +1,179 @@
+#include "core/datafile/data_codec.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+#define FOREIGN_FORMAT                                                                             \
+    "this format is not supported; use .npy, .csv, .png, .pgm or .ppm, or .bin for raw bytes"
+
+static const struct codec {
+    const char *suffix;
+    bool (*decode)(struct decoding *decoding);
+    const char *(*encode)(struct encoding *encoding);
+} codecs[] = {
+    {".csv", csv_decode, csv_encode}, {".tsv", csv_decode, tsv_encode},
+    {".npy", npy_decode, npy_encode}, {".png", png_decode, png_encode},
+    {".pgm", pnm_decode, pgm_encode}, {".ppm", pnm_decode, ppm_encode},
+    {".pnm", pnm_decode, ppm_encode},
+};
+
+static const struct codec *codec_for(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(codecs); i++) {
+        if (str_ends_nocase(path, codecs[i].suffix))
+            return &codecs[i];
+    }
+    return NULL;
+}
+
+bool decoding_fail(struct decoding *decoding, unsigned line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = pool_vformat(&decoding->scratch, format, arguments);
+    va_end(arguments);
+    return findings_refuse(decoding->findings, (struct place){.file = decoding->path, .line = line},
+                           "%s", reason);
+}
+
+void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
+                   ...)
+{
+    if (decoding->into) /* it was said when the shape was read */
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *doubt = pool_vformat(&decoding->scratch, format, arguments);
+    va_end(arguments);
+    findings_add(decoding->findings, FINDING_INPUT, SEVERITY_WARNING,
+                 (struct place){.file = decoding->path, .line = line}, "%s", doubt);
+    findings_suggest(decoding->findings, fix);
+}
+
+void decoding_check_rows(struct decoding *decoding, size_t columns)
+{
+    size_t lanes = decoding->type->component_count;
+    if (columns % lanes && lanes % columns)
+        decoding_warn(
+            decoding, 0, "give each row whole elements",
+            "a row has %zu numbers and a %s takes %zu, so elements run on into the next row",
+            columns, decoding->type->name, lanes);
+}
+
+bool decoding_set_shape(struct decoding *decoding, struct shape shape)
+{
+    decoding->shape = shape;
+    if (!shape_count(&shape))
+        return decoding_fail(decoding, 0, "the file holds no data");
+    return !decoding->into || shape_count(&shape) <= decoding->capacity ||
+           decoding_fail(decoding, 0, "the file grew while it was being read");
+}
+
+/* Digits and commas taken as the bytes of floats would be a silent misreading. */
+static bool looks_like_numbers(struct decoding *decoding)
+{
+    size_t length = MIN(decoding->length, 4096);
+    const char *start = (const char *)decoding->bytes;
+    /* Small 16-bit numbers are also valid UTF-16, so only a mark counts as that. */
+    if (length < 2 || (memchr(start, 0, length) && memcmp(start, "\xff\xfe", 2) != 0))
+        return false;
+    const char *text = text_decode(&decoding->scratch, start, length);
+    if (!text || !strpbrk(text, "0123456789"))
+        return false;
+    if (!text[strspn(text, "0123456789+-.,;eE \t\n")])
+        return true;
+    const char *line_end = strchr(text, '\n');
+    const char *rows = line_end ? line_end + 1 : "";
+    return strchr(rows, '\n') && strpbrk(rows, "0123456789") &&
+           !rows[strspn(rows, "0123456789+-.,;eE \t\n")];
+}
+
+static bool starts_with(const struct decoding *decoding, const char *magic)
+{
+    return decoding->length >= strlen(magic) && memcmp(decoding->bytes, magic, strlen(magic)) == 0;
+}
+
+static bool is_text_of_numbers(const char *path, const struct type *type)
+{
+    return !type_is_text(type) && str_ends_nocase(path, ".txt");
+}
+
+/* Taken as raw bytes, these would pass for data and be nonsense. */
+static bool is_foreign(const char *path)
+{
+    struct pool scratch = {0};
+    const char *suffix = strrchr(path_name(path), '.');
+    bool foreign = suffix && str_among(str_lower(&scratch, suffix),
+                                       ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
+                                       ".xls .xlsx .ods .wav");
+    pool_free(&scratch);
+    return foreign;
+}
+
+static bool raw_decode(struct decoding *decoding)
+{
+    const struct type *type = decoding->type;
+    if (is_foreign(decoding->path))
+        return decoding_fail(decoding, 0, FOREIGN_FORMAT);
+    if (!type_is_text(type) && starts_with(decoding, "\x93NUMPY"))
+        return npy_decode(decoding);
+    if (!type_is_text(type) && starts_with(decoding, "\x89PNG\r\n"))
+        return png_decode(decoding);
+    if (is_text_of_numbers(decoding->path, type) ||
+        (!type_is_text(type) && looks_like_numbers(decoding)))
+        return csv_decode(decoding);
+    if (decoding->length % type->size)
+        return decoding_fail(decoding, 0,
+                             "its %zu bytes do not make whole elements: each %s takes %zu",
+                             decoding->length, type->name, type->size);
+    if (!decoding_set_shape(decoding, shape_line(decoding->length / type->size)))
+        return false;
+    if (decoding->into)
+        memcpy(decoding->into, decoding->bytes, decoding->length);
+    return true;
+}
+
+bool data_read(const char *path, const struct type *type, void *into, size_t capacity,
+               struct shape *shape, struct findings *findings)
+{
+    struct decoding decoding = {
+        .path = path, .type = type, .into = into, .capacity = capacity, .findings = findings};
+    struct file_view view;
+    const char *failure = file_view_open(path, &view);
+    const struct codec *codec = codec_for(path);
+    bool done = false;
+    if (failure) {
+        findings_refuse(findings, NOWHERE, "cannot read %s: %s", path, failure);
+        findings_suggest(findings, file_suggest(&decoding.scratch, path));
+    } else {
+        decoding.bytes = view.bytes;
+        decoding.length = view.length;
+        done = codec ? codec->decode(&decoding) : raw_decode(&decoding);
+        file_view_close(&view);
+    }
+    *shape = done ? decoding.shape : (struct shape){0};
+    pool_free(&decoding.scratch);
+    return done;
+}
+
+bool data_write(const char *path, const struct type *type, const struct shape *shape,
+                const void *elements, struct findings *findings)
+{
+    struct encoding encoding = {.type = type, .shape = shape, .elements = elements};
+    const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : path);
+    const char *failure = FOREIGN_FORMAT;
+    if (codec)
+        failure = codec->encode(&encoding);
+    else if (!is_foreign(path))
+        failure = file_write(path, elements, shape_count(shape) * type->size);
+    if (codec && !failure)
+        failure = file_write(path, encoding.out.data, encoding.out.length);
+    if (!failure && *encoding.remark.text)
+        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, (struct place){.file = path}, "%s",
+                     encoding.remark.text);
+    strbuf_free(&encoding.out);
+    return !failure || findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+}

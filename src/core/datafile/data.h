@@ -1,0 +1,14 @@
+/* Buffers as data files. The name's suffix tells the format; an unknown one means raw bytes. */
+#ifndef CLEXPLORE_DATAFILE_DATA_H
+#define CLEXPLORE_DATAFILE_DATA_H
+
+#include "base/finding.h"
+#include "core/plan/plan.h"
+
+/* Finds the shape, and with `into` also stores the elements, of which `capacity` fit there. */
+bool data_read(const char *path, const struct type *type, void *into, size_t capacity,
+               struct shape *shape, struct findings *findings);
+bool data_write(const char *path, const struct type *type, const struct shape *shape,
+                const void *elements, struct findings *findings);
+
+#endif

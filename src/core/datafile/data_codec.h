@@ -1,0 +1,55 @@
+/* What each data format implements. */
+#ifndef CLEXPLORE_DATAFILE_DATA_CODEC_H
+#define CLEXPLORE_DATAFILE_DATA_CODEC_H
+
+#include "base/strbuf.h"
+#include "core/datafile/data.h"
+
+struct decoding {
+    const char *path;
+    const unsigned char *bytes;
+    size_t length;
+    const struct type *type;
+    void *into; /* NULL if only the shape is wanted */
+    size_t capacity;
+    struct shape shape;
+    struct pool scratch;
+    struct findings *findings;
+};
+
+struct encoding {
+    const struct type *type;
+    const struct shape *shape;
+    const void *elements;
+    struct strbuf out;
+    struct label remark; /* on what the format changed; empty if nothing */
+};
+
+/* Reports what is wrong with the file, at `line` if that is not 0. Returns false. */
+bool decoding_fail(struct decoding *decoding, unsigned line, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* Reports a reading that may not be the one that was meant. `fix` may be NULL. */
+void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
+
+/* Warns if elements would straddle the ends of rows that have so many numbers. */
+void decoding_check_rows(struct decoding *decoding, size_t columns);
+
+/* Sets the shape; false if it is empty or does not fit. Call it before storing anything. */
+bool decoding_set_shape(struct decoding *decoding, struct shape shape);
+
+bool csv_decode(struct decoding *decoding);
+bool npy_decode(struct decoding *decoding);
+bool png_decode(struct decoding *decoding);
+bool pnm_decode(struct decoding *decoding);
+
+/* Each returns NULL, or else why the format cannot hold the buffer. */
+const char *csv_encode(struct encoding *encoding);
+const char *tsv_encode(struct encoding *encoding);
+const char *npy_encode(struct encoding *encoding);
+const char *png_encode(struct encoding *encoding);
+const char *pgm_encode(struct encoding *encoding);
+const char *ppm_encode(struct encoding *encoding);
+
+#endif

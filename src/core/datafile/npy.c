@@ -1,0 +1,293 @@
+/* NumPy's array format: a magic word, a Python dictionary as the header, and the values. */
+#include "core/datafile/data_codec.h"
+
+#include "core/value/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_AXES = 8, HEADER_ALIGNMENT = 64 };
+
+static const char magic[] = "\x93NUMPY";
+
+/* Where a value lies in one of the array's items, and how it is stored. */
+struct slot {
+    enum scalar scalar;
+    bool swapped, is_known;
+    size_t offset;
+};
+
+struct array {
+    struct slot *slots; /* one; or for records, one per component of the buffer's type */
+    size_t slot_count;
+    size_t item_size;
+    bool has_records, column_major;
+    size_t axes[MOST_AXES]; /* the slowest first */
+    size_t axis_count;
+    size_t count; /* of items */
+    const unsigned char *values;
+};
+
+static char host_order(void)
+{
+    const uint16_t one = 1;
+    return *(const char *)&one ? '<' : '>';
+}
+
+static struct label scalar_code(enum scalar scalar)
+{
+    const struct scalar_info *info = &scalars[scalar];
+    int integer = info->is_signed ? 'i' : 'u';
+    return label_format("%c%zu", info->is_real ? 'f' : integer, info->size);
+}
+
+static void add_description(struct strbuf *out, const struct type *type)
+{
+    size_t end = 0;
+    strbuf_add(out, type->is_struct ? "[" : "");
+    for (size_t c = 0; c < (type->is_struct ? type->component_count : 1); c++) {
+        const struct component *part = &type->components[c];
+        if (part->offset > end)
+            strbuf_format(out, "('', '|V%zu'), ", part->offset - end);
+        struct label code =
+            label_format("'%c%s'", scalars[part->scalar].size == 1 ? '|' : host_order(),
+                         scalar_code(part->scalar).text);
+        if (type->is_struct)
+            strbuf_format(out, "('%s', %s)%s", part->name, code.text,
+                          c + 1 < type->component_count ? ", " : "");
+        else
+            strbuf_add(out, code.text);
+        end = part->offset + scalars[part->scalar].size;
+    }
+    if (type->is_struct && end < type->size)
+        strbuf_format(out, ", ('', '|V%zu')", type->size - end);
+    strbuf_add(out, type->is_struct ? "]" : "");
+}
+
+static const char *entry(const char *header, const char *key)
+{
+    const char *at = strstr(header, key);
+    at = at ? strchr(at, ':') : NULL;
+    return at ? str_skip_blanks(at + 1) : "";
+}
+
+/* Takes 'text' from `*at`, and what stands between it and the next thing. */
+static const char *take_quoted(struct pool *pool, const char **at)
+{
+    if (**at != '\'' && **at != '"')
+        return "?";
+    const char *text = pool_slice(pool, *at + 1, strcspn(*at + 1, "'\""));
+    *at += 1 + strlen(text);
+    *at += **at != '\0';
+    *at += strspn(*at, ", ");
+    return text;
+}
+
+static bool read_code(struct decoding *decoding, const char *code, struct slot *slot)
+{
+    slot->swapped = *code && strchr("<>", *code) && *code != host_order();
+    for (slot->scalar = 0; *code && slot->scalar < SCALAR_COUNT; slot->scalar++) {
+        if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1, scalar_code(slot->scalar).text))
+            return true;
+    }
+    slot->scalar = 0;
+    return decoding_fail(decoding, 0, "its dtype '%.20s' is not a plain integer or float", code);
+}
+
+/* Reads ('name', '<f4') or ('name', '<f4', (2, 3)), up to its closing bracket. */
+static bool read_field(struct decoding *decoding, const char **at, struct array *array)
+{
+    const struct type *type = decoding->type;
+    const char *name = take_quoted(&decoding->scratch, at);
+    const char *code = take_quoted(&decoding->scratch, at);
+    size_t count = 1;
+    for (char *end; char_is_digit((*at)[strspn(*at, "(, ")]); *at = end)
+        count = size_multiply(count, (size_t)strtoull(*at + strspn(*at, "(, "), &end, 10));
+    if (str_equal(code, "?"))
+        return decoding_fail(decoding, 0,
+                             "its records are nested; give them flat fields such as 'position.x'");
+    struct slot slot = {.is_known = true, .offset = array->item_size};
+    bool is_padding = str_starts(code, "|V");
+    if (!is_padding && !read_code(decoding, code, &slot))
+        return false;
+    size_t size = is_padding ? (size_t)strtoull(code + 2, NULL, 10) : scalars[slot.scalar].size;
+    array->item_size = size_add(array->item_size, size_multiply(size, count));
+    size_t taken = 0;
+    for (size_t c = 0; !is_padding && c < type->component_count; c++) {
+        if (component_in_field(&type->components[c], name)) {
+            array->slots[c] = slot;
+            array->slots[c].offset += taken++ * size;
+        }
+    }
+    if (!taken && !is_padding)
+        decoding_warn(decoding, 0, NULL,
+                      "its field '%.40s' is left out: a %s has none of that name", name,
+                      type->name);
+    return !taken || taken == count || (taken == 3 && count == 4) ||
+           decoding_fail(decoding, 0, "its field '%s' has %zu value%s, but in a %s it has %zu",
+                         name, count, plural(count), type->name, taken);
+}
+
+static bool read_description(struct decoding *decoding, const char *at, struct array *array)
+{
+    const struct type *type = decoding->type;
+    array->has_records = *at == '[';
+    if (!array->has_records) {
+        bool known = read_code(decoding, take_quoted(&decoding->scratch, &at), array->slots);
+        array->item_size = scalars[array->slots->scalar].size;
+        return known;
+    }
+    array->slot_count = type->component_count;
+    for (at++; *at == '('; at += strspn(at, "), ")) {
+        at++;
+        if (!read_field(decoding, &at, array))
+            return false;
+    }
+    for (size_t c = 0; c < type->component_count; c++) {
+        if (!array->slots[c].is_known)
+            return decoding_fail(decoding, 0, "its records have no field for the '%s' of a %s",
+                                 *type->components[c].name ? type->components[c].name : "value",
+                                 type->name);
+    }
+    return true;
+}
+
+static bool read_header(struct decoding *decoding, struct array *array)
+{
+    const unsigned char *bytes = decoding->bytes;
+    if (decoding->length < 12 || memcmp(bytes, magic, strlen(magic)) != 0)
+        return decoding_fail(decoding, 0, "it is not a NumPy .npy file");
+    size_t start = bytes[6] == 1 ? 10 : 12;
+    size_t length = bytes[8] | (size_t)bytes[9] << 8 |
+                    (start == 12 ? (size_t)bytes[10] << 16 | (size_t)bytes[11] << 24 : 0);
+    if (length > decoding->length - start)
+        return decoding_fail(decoding, 0, "the file ends inside its header");
+    const char *header = pool_slice(&decoding->scratch, (const char *)bytes + start, length);
+    if (!read_description(decoding, entry(header, "descr"), array))
+        return false;
+    array->column_major = str_starts(entry(header, "fortran_order"), "True");
+    array->count = 1;
+    const char *at = entry(header, "'shape'");
+    if (*at != '(')
+        return decoding_fail(decoding, 0, "its header gives no shape");
+    for (at = str_skip_blanks(at + 1); *at != ')'; at += strspn(at, "L, ")) {
+        char *end;
+        if (!char_is_digit(*at) || array->axis_count == MOST_AXES)
+            return decoding_fail(decoding, 0, "its shape is malformed, or has more than %d axes",
+                                 MOST_AXES);
+        array->axes[array->axis_count] = (size_t)strtoull(at, &end, 10);
+        array->count = size_multiply(array->count, array->axes[array->axis_count++]);
+        at = end;
+    }
+    array->values += start + length;
+    size_t needed = size_multiply(array->count, array->item_size);
+    size_t present = decoding->length - start - length;
+    return needed <= present ||
+           decoding_fail(decoding, 0,
+                         "it is cut short: its shape needs %zu bytes, and %zu are there", needed,
+                         present);
+}
+
+static struct number value_at(const struct array *array, size_t position)
+{
+    const struct slot *slot = &array->slots[position % array->slot_count];
+    size_t item = position / array->slot_count;
+    if (array->column_major) {
+        size_t stored = 0;
+        for (size_t axis = array->axis_count; axis-- > 0; item /= array->axes[axis])
+            stored = stored * array->axes[axis] + item % array->axes[axis];
+        item = stored;
+    }
+    const unsigned char *from = array->values + item * array->item_size + slot->offset;
+    size_t size = scalars[slot->scalar].size;
+    unsigned char bytes[sizeof(double)] = {0};
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = from[slot->swapped ? size - 1 - i : i];
+    return scalar_load(slot->scalar, bytes);
+}
+
+static struct shape shape_of(const struct array *array, size_t lanes)
+{
+    size_t rank = array->axis_count;
+    bool has_lane_axis = lanes > 1 && rank && array->axes[rank - 1] == lanes;
+    rank -= has_lane_axis;
+    if (rank < 2 || rank > 3 || (lanes > 1 && !has_lane_axis))
+        return shape_line(array->count / lanes);
+    struct shape shape = {(unsigned)rank, {1, 1, 1}};
+    for (size_t axis = 0; axis < rank; axis++)
+        shape.extent[axis] = array->axes[rank - 1 - axis];
+    return shape;
+}
+
+bool npy_decode(struct decoding *decoding)
+{
+    const struct type *type = decoding->type;
+    struct array array = {
+        .slots = pool_alloc(&decoding->scratch, type->component_count, sizeof *array.slots),
+        .slot_count = 1,
+        .values = decoding->bytes};
+    if (!read_header(decoding, &array))
+        return false;
+    size_t value_count = array.count * array.slot_count;
+    const char *failure = values_check_count(&decoding->scratch, type, value_count);
+    if (failure)
+        return decoding_fail(decoding, 0, "%s", failure);
+    if (!decoding_set_shape(decoding,
+                            shape_of(&array, array.has_records ? 1 : type->component_count)))
+        return false;
+    if (!array.has_records && array.axis_count > 1)
+        decoding_check_rows(decoding, array.axes[array.axis_count - 1]);
+    if (!decoding->into)
+        return true;
+    if (!array.has_records && !array.column_major && !array.slots->swapped &&
+        type_is_packed(type) && type->components[0].scalar == array.slots->scalar) {
+        memcpy(decoding->into, array.values, array.count * array.item_size);
+        return true;
+    }
+    for (size_t i = 0; i < value_count; i++) {
+        failure = values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
+        if (failure)
+            return decoding_fail(decoding, 0, "value %zu: %s", i + 1, failure);
+    }
+    return true;
+}
+
+const char *npy_encode(struct encoding *encoding)
+{
+    const struct type *type = encoding->type;
+    for (size_t c = 1; c < type->component_count; c++) {
+        if (type->components[c].offset <
+            type->components[c - 1].offset + scalars[type->components[c - 1].scalar].size)
+            return "its fields overlap, which NPY cannot say; use .csv or .bin";
+    }
+    struct strbuf header = {0};
+    strbuf_add(&header, "{'descr': ");
+    add_description(&header, type);
+    strbuf_add(&header, ", 'fortran_order': False, 'shape': (");
+    for (unsigned axis = encoding->shape->rank; axis-- > 0;)
+        strbuf_format(&header, "%zu, ", encoding->shape->extent[axis]);
+    if (!type->is_struct && type->component_count > 1)
+        strbuf_format(&header, "%zu", type->component_count);
+    strbuf_add(&header, "), }");
+    size_t length_bytes = header.length + HEADER_ALIGNMENT > UINT16_MAX ? 4 : 2;
+    while ((strlen(magic) + 2 + length_bytes + header.length + 1) % HEADER_ALIGNMENT)
+        strbuf_add_char(&header, ' ');
+    strbuf_add_char(&header, '\n');
+
+    struct strbuf *out = &encoding->out;
+    strbuf_add(out, magic);
+    strbuf_add_bytes(out, length_bytes == 2 ? "\1" : "\2", 2);
+    for (size_t i = 0; i < length_bytes; i++)
+        strbuf_add_char(out, (char)(header.length >> 8 * i & 0xff));
+    strbuf_add(out, strbuf_text(&header));
+    strbuf_free(&header);
+    size_t count = shape_count(encoding->shape);
+    if (type->is_struct || type_is_packed(type)) {
+        strbuf_add_bytes(out, encoding->elements, count * type->size);
+        return NULL;
+    }
+    for (size_t i = 0; i < count; i++) /* a 3-vector, without its fourth lane of padding */
+        strbuf_add_bytes(out, (const char *)encoding->elements + i * type->size,
+                         type->size / 4 * 3);
+    return NULL;
+}

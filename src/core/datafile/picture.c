@@ -1,0 +1,121 @@
+#include "core/datafile/picture.h"
+
+#include "core/value/values.h"
+
+#include <math.h>
+
+size_t picture_bytes(const struct picture *picture)
+{
+    return picture->width * picture->height * picture->channels *
+           (picture->brightest > UINT8_MAX ? 2 : 1);
+}
+
+void picture_put(struct picture *picture, size_t position, unsigned sample)
+{
+    if (picture->brightest > UINT8_MAX) {
+        picture->samples[2 * position] = (unsigned char)(sample >> 8);
+        position = 2 * position + 1;
+    }
+    picture->samples[position] = (unsigned char)(sample & 0xff);
+}
+
+static double picture_get(const struct picture *picture, size_t position)
+{
+    const unsigned char *samples = picture->samples;
+    return picture->brightest > UINT8_MAX ? samples[2 * position] << 8 | samples[2 * position + 1]
+                                          : samples[position];
+}
+
+/* Changes a pixel with `from` channels into one with `to`, in place. */
+static void convert_channels(double pixel[4], size_t from, size_t to, double opaque)
+{
+    double alpha = from % 2 ? opaque : pixel[from - 1];
+    if (from <= 2)
+        pixel[1] = pixel[2] = pixel[0];
+    else if (to <= 2 && (pixel[0] != pixel[1] || pixel[0] != pixel[2]))
+        pixel[0] = 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2]; /* luma, by BT.601 */
+    pixel[to == 2 ? 1 : 3] = alpha;
+}
+
+bool picture_accept(struct decoding *decoding, const struct picture *picture)
+{
+    if (decoding->type->component_count > 4)
+        return decoding_fail(decoding, 0,
+                             "a pixel has 1 to 4 channels, and a %s has %zu components",
+                             decoding->type->name, decoding->type->component_count);
+    if (picture->channels > 2 && decoding->type->component_count <= 2)
+        findings_add(decoding->findings, FINDING_INPUT, SEVERITY_NOTE,
+                     (struct place){.file = decoding->path},
+                     "this colour picture is read as grey, one %s for each pixel; for its colours, "
+                     "take a vector of 3 or 4",
+                     decoding->type->name);
+    if (size_multiply(picture->width, picture->height) > PICTURE_PIXEL_LIMIT)
+        return decoding_fail(decoding, 0, "it has more than %s pixels",
+                             units_count(PICTURE_PIXEL_LIMIT).text);
+    return decoding_set_shape(decoding, (struct shape){2, {picture->width, picture->height, 1}});
+}
+
+bool picture_store(struct decoding *decoding, const struct picture *picture)
+{
+    const struct type *type = decoding->type;
+    for (size_t i = 0; i < picture->width * picture->height; i++) {
+        double pixel[4] = {0};
+        for (size_t c = 0; c < picture->channels; c++) {
+            pixel[c] = picture_get(picture, i * picture->channels + c);
+            if (pixel[c] > picture->brightest)
+                return decoding_fail(
+                    decoding, 0, "pixel %zu, %zu is %g, above the header's largest value %u",
+                    i % picture->width, i / picture->width, pixel[c], picture->brightest);
+        }
+        convert_channels(pixel, picture->channels, type->component_count, picture->brightest);
+        for (size_t c = 0; c < type->component_count; c++) {
+            double value = scalars[type->components[c].scalar].is_real
+                               ? pixel[c] / picture->brightest
+                               : round(pixel[c]);
+            const char *failure = values_store(&decoding->scratch, type, decoding->into,
+                                               i * type->component_count + c, number_real(value));
+            if (failure)
+                return decoding_fail(decoding, 0, "pixel %zu, %zu: %s", i % picture->width,
+                                     i / picture->width, failure);
+        }
+    }
+    return true;
+}
+
+const char *picture_render(struct encoding *encoding, size_t channels, struct picture *picture)
+{
+    const struct type *type = encoding->type;
+    size_t count = shape_count(encoding->shape);
+    size_t lanes = type->component_count;
+    *picture = (struct picture){encoding->shape->extent[0], count / encoding->shape->extent[0],
+                                channels ? channels : lanes, UINT8_MAX, NULL};
+    if (lanes > 4 || type->is_struct)
+        return "a picture needs scalars, or vectors of 2 to 4 components";
+    if (type->components[0].scalar == SCALAR_USHORT)
+        picture->brightest = UINT16_MAX;
+
+    /* Values beyond a picture's usual range stretch it, so that nothing is clipped. */
+    double low = 0;
+    double high = scalars[type->components[0].scalar].is_real ? 1 : picture->brightest;
+    double usual_high = high;
+    for (size_t i = 0; i < count * lanes; i++) {
+        double value = number_to_real(type_load(type, encoding->elements, i / lanes, i % lanes));
+        low = isfinite(value) ? fmin(low, value) : low;
+        high = isfinite(value) ? fmax(high, value) : high;
+    }
+    if (low < 0 || high > usual_high)
+        encoding->remark =
+            label_format("the values were scaled: black is %g and white is %g", low, high);
+    picture->samples = xcalloc(picture_bytes(picture), 1);
+    for (size_t i = 0; i < count; i++) {
+        double pixel[4] = {0};
+        for (size_t c = 0; c < lanes; c++)
+            pixel[c] = number_to_real(type_load(type, encoding->elements, i, c));
+        convert_channels(pixel, lanes, picture->channels, high);
+        for (size_t c = 0; c < picture->channels; c++)
+            picture_put(picture, i * picture->channels + c,
+                        (unsigned)round(fmin(fmax((pixel[c] - low) / (high - low), 0), 1) *
+                                        picture->brightest));
+    }
+    return NULL;
+}

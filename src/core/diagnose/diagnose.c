@@ -1,0 +1,166 @@
+#include "core/diagnose/diagnose.h"
+
+#include "core/diagnose/suspect_line.h"
+#include "core/plan/contents.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+int64_t stray_index(const struct plan_buffer *buffer, int64_t offset)
+{
+    int64_t size = (int64_t)buffer->type.size;
+    return offset / size - (offset % size < 0);
+}
+
+struct place stray_place(const struct evidence *evidence, const struct stray *stray)
+{
+    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
+    unsigned line = suspect_line(evidence->outline, evidence->plan, stray);
+    if (!line && evidence->plan->step_count == 1) /* where the pointer is passed on */
+        line = stray->is_written ? buffer->write_line : buffer->read_line;
+    struct place place = line ? source_place(evidence->source, line, 0) : NOWHERE;
+    place.buffer = buffer->name;
+    place.has_index = true;
+    place.index = stray_index(buffer, stray->nearest);
+    return place;
+}
+
+static bool mentions(const struct outline *outline, const char *name)
+{
+    for (size_t i = 0; i < outline->code.tokens.count; i++) {
+        if (tokens_is(&outline->code.tokens, i, name))
+            return true;
+    }
+    return false;
+}
+
+/* An example helps only if the source has its names. */
+static void suggest_for_stray(const struct evidence *evidence, const struct stray *stray,
+                              int64_t index, struct findings *findings)
+{
+    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
+    const struct plan_step *step = &evidence->plan->steps[stray->step];
+    bool has_i = mentions(evidence->outline, "i");
+    bool has_n = mentions(evidence->outline, "n");
+    const char *above = has_i ? "`if (i > 0)`" : "an `if`";
+    const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
+    if (index < 0)
+        findings_fix(findings,
+                     "the first work-items have no neighbour on that side: guard the "
+                     "access with %s, or clamp the index",
+                     above);
+    else if (index > INT32_MAX && index <= UINT32_MAX)
+        findings_fix(findings,
+                     "an unsigned index went below 0 and wrapped around: guard the "
+                     "access with %s",
+                     above);
+    else if (buffer->kind == ARGUMENT_LOCAL)
+        findings_fix(
+            findings,
+            "each group has its own '%s', which ends at %s[%zu]: index it by the local id, "
+            "not the global one, and check its size",
+            buffer->name, buffer->name, buffer->count - 1);
+    else if (step->global_guessed && !buffer->size_guessed)
+        findings_fix(findings,
+                     "the global size %s is a guess: if it is wrong, set it and the kernel's "
+                     "sizes; or else check the index, and guard with %s",
+                     shape_text(&step->range.global).text, below);
+    else if (shape_count(&step->range.global) > buffer->count && has_i && !has_n)
+        findings_fix(findings,
+                     "there are %zu work-items: guard with `if (i < n)`, where n is a new argument "
+                     "for the size of '%s'",
+                     shape_count(&step->range.global), buffer->name);
+    else if (shape_count(&step->range.global) > buffer->count)
+        findings_fix(findings,
+                     "there are %zu work-items, more than '%s' has elements: guard with %s",
+                     shape_count(&step->range.global), buffer->name, below);
+    else
+        findings_fix(
+            findings,
+            "the last element is %s[%zu]: check the index against that size, or guard with %s",
+            buffer->name, buffer->count - 1, below);
+}
+
+static void diagnose_stray(const struct evidence *evidence, const struct stray *stray,
+                           struct findings *findings)
+{
+    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
+    const struct plan_step *step = &evidence->plan->steps[stray->step];
+    struct place place = stray_place(evidence, stray);
+    int64_t farthest = stray_index(buffer, stray->farthest);
+    const char *verb = stray->is_read ? "read" : "accessed";
+    struct label further =
+        label_format(farthest == place.index ? "%.0" PRId64 : " and as far as %" PRId64,
+                     farthest == place.index ? 0 : farthest);
+    struct label by =
+        label_format(evidence->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
+    findings_add(findings, FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, place,
+                 "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
+                 buffer->count, plural(buffer->count), stray->is_written ? "written" : verb,
+                 by.text, place.index < 0 ? "before its start" : "past its end", place.index,
+                 further.text);
+    suggest_for_stray(evidence, stray, place.index, findings);
+}
+
+void diagnose_strays(const struct evidence *evidence, struct findings *findings)
+{
+    /* What the user sized comes first: guessed sizes only followed it. */
+    for (int guessed = 0; guessed <= 1; guessed++) {
+        for (size_t i = 0; i < evidence->result->stray_count; i++) {
+            if (evidence->plan->buffers[evidence->result->strays[i].buffer].size_guessed == guessed)
+                diagnose_stray(evidence, &evidence->result->strays[i], findings);
+        }
+    }
+}
+
+static struct place cell(const struct plan_buffer *buffer, size_t index)
+{
+    return (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index};
+}
+
+static void diagnose_mismatch(struct pool *pool, const struct contents_view *view,
+                              const struct summary *summary, struct findings *findings)
+{
+    const struct plan_buffer *buffer = view->buffer;
+    size_t index = summary->first_mismatch;
+    size_t c = 0;
+    while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
+        c++;
+    const struct component *part = &buffer->type.components[c];
+    findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR, cell(buffer, index),
+                 "%s%s%s is %s, expected %s; %zu of %zu element%s differ%s",
+                 contents_element_name(pool, buffer, index), *part->name ? "." : "", part->name,
+                 scalar_text(part->scalar, type_load(&buffer->type, view->after, index, c)).text,
+                 scalar_text(part->scalar, type_load(&buffer->type, view->expected, index, c)).text,
+                 summary->mismatches, buffer->count, plural(buffer->count),
+                 summary->mismatches == 1 ? "s" : "");
+    if (!contents_element_changed(view, index))
+        findings_fix(findings, "that element did not change: check that the range reaches it and "
+                               "that the kernel writes it");
+}
+
+void diagnose_contents(const struct evidence *evidence, struct findings *findings)
+{
+    struct pool scratch = {0};
+    for (size_t i = 0; evidence->result->has_buffers && i < evidence->plan->buffer_count; i++) {
+        const struct summary *summary = &evidence->result->summaries[i];
+        const struct plan_buffer *buffer = &evidence->plan->buffers[i];
+        struct contents_view view = contents_view(buffer, evidence->memory);
+        if (!plan_buffer_has_contents(buffer))
+            continue;
+        if (summary->mismatches)
+            diagnose_mismatch(&scratch, &view, summary, findings);
+        if (summary->new_not_finite && (summary->mismatches || !plan_buffer_has_expect(buffer))) {
+            size_t index = summary->first_not_finite;
+            findings_add(findings, FINDING_NOT_FINITE, SEVERITY_WARNING, cell(buffer, index),
+                         "%s is now %s; %zu of %zu element%s became NaN or infinite",
+                         contents_element_name(&scratch, buffer, index),
+                         type_element_text(&scratch, &buffer->type, view.after, index),
+                         summary->new_not_finite, buffer->count, plural(buffer->count));
+            findings_fix(
+                findings,
+                "look for a division by zero, an overflow, or sqrt or log of a negative number");
+        }
+    }
+    pool_free(&scratch);
+}

@@ -1,0 +1,25 @@
+/* Findings about what a run did: stray accesses, wrong values, and values that stopped being
+ * numbers. */
+#ifndef CLEXPLORE_DIAGNOSE_DIAGNOSE_H
+#define CLEXPLORE_DIAGNOSE_DIAGNOSE_H
+
+#include "core/clc/outline.h"
+#include "core/opencl/source.h"
+#include "core/plan/result.h"
+
+struct evidence {
+    const struct source *source;
+    const struct plan *plan;
+    const struct result *result;
+    const char *memory;
+    const struct outline *outline;
+};
+
+/* The element that a byte offset from a buffer's start falls into. */
+int64_t stray_index(const struct plan_buffer *buffer, int64_t offset);
+struct place stray_place(const struct evidence *evidence, const struct stray *stray);
+
+void diagnose_strays(const struct evidence *evidence, struct findings *findings);
+void diagnose_contents(const struct evidence *evidence, struct findings *findings);
+
+#endif

@@ -1,0 +1,11 @@
+/* Oclgrind's reports, which come one per access, as findings: one per kind and source line. */
+#ifndef CLEXPLORE_DIAGNOSE_OCLGRIND_H
+#define CLEXPLORE_DIAGNOSE_OCLGRIND_H
+
+#include "core/diagnose/diagnose.h"
+
+/* Also adds the accesses outside global buffers to the result as strays. */
+void oclgrind_diagnose(const char *reports, const struct evidence *evidence, struct result *result,
+                       struct findings *findings);
+
+#endif

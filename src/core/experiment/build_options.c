@@ -1,0 +1,52 @@
+#include "core/experiment/build_options.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+
+#include <string.h>
+
+struct strings build_options_split(struct pool *pool, const char *text)
+{
+    struct strings words = {0};
+    for (text = str_skip_blanks(text); *text; text = str_skip_blanks(text)) {
+        struct strbuf word = {0};
+        for (char quote = 0; *text && (quote || !char_is_blank(*text)); text++) {
+            if (*text == quote || (!quote && (*text == '"' || *text == '\'')))
+                quote = (char)(quote ? 0 : *text);
+            else
+                strbuf_add_char(&word, *text);
+        }
+        strings_add(pool, &words, strbuf_finish(&word, pool));
+    }
+    return words;
+}
+
+static const char *quoted(struct pool *pool, const char *word)
+{
+    if (*word && !strpbrk(word, " \t\n\"'"))
+        return word;
+    return pool_format(pool, "'%s'", str_replace_all(pool, word, "'", "'\"'\"'"));
+}
+
+const char *build_options_move(struct pool *pool, const char *text, const char *from,
+                               const char *to)
+{
+    struct strings words = build_options_split(pool, text);
+    bool changed = false;
+    for (size_t i = 0; !file_same(from, to) && i < words.count; i++) {
+        if (!str_starts(words.items[i], "-I"))
+            continue;
+        bool is_apart = !words.items[i][2] && i + 1 < words.count;
+        const char *name = is_apart ? words.items[++i] : words.items[i] + 2;
+        const char *folder = path_join(pool, from, name);
+        if (*name && *name != '/' && file_is_folder(folder)) {
+            words.items[i] =
+                pool_format(pool, "%s%s", is_apart ? "" : "-I", path_relative(pool, to, folder));
+            changed = true;
+        }
+    }
+    for (size_t i = 0; i < words.count; i++)
+        words.items[i] = quoted(pool, words.items[i]);
+    return changed ? strings_join(pool, &words, " ") : text;
+}

@@ -1,0 +1,404 @@
+#include "core/experiment/experiment_file.h"
+
+#include "base/file.h"
+#include "base/inifile.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "core/experiment/build_options.h"
+#include "core/value/number.h"
+
+#include <string.h>
+
+enum { MOST_ERRORS = 20, MOST_ENTRIES = 2000 };
+
+struct reader {
+    struct experiment *experiment;
+    struct findings *findings;
+    struct pool *pool;
+    struct place place;
+    struct address section; /* its name is NULL before the first, and inside a bad one */
+    bool in_bad_section;
+    size_t entries;
+};
+
+bool experiment_file_named(const char *path)
+{
+    return str_ends_nocase(path, ".ini");
+}
+
+bool experiment_file_recognised(const char *path)
+{
+    struct pool scratch = {0};
+    char *text;
+    bool recognised = experiment_file_named(path);
+    if (!recognised && !file_read_text(&scratch, path, MEBIBYTE, &text) &&
+        str_contains_nocase(text, "[experiment]")) {
+        struct inifile file = inifile_parse(&scratch, text, false);
+        const struct ini_line *line = file.lines;
+        while (line + 1 < file.lines + file.count && line->kind == INI_NOTHING)
+            line++;
+        recognised = line->kind == INI_SECTION && str_equal_nocase(line->name, "experiment");
+    }
+    pool_free(&scratch);
+    return recognised;
+}
+
+/* Reads "buffer x". Returns false if the first word is no kind of section. */
+static bool read_heading(struct pool *pool, const char *heading, struct address *address)
+{
+    const char *word = pool_slice(pool, heading, strcspn(heading, " \t"));
+    address->section = str_skip_blanks(heading + strlen(word));
+    for (address->kind = 0; address->kind < SECTION_KIND_COUNT; address->kind++) {
+        if (str_equal_nocase(word, section_kind_name(address->kind)))
+            return true;
+    }
+    return false;
+}
+
+static bool open_section(struct reader *reader, const char *heading)
+{
+    struct address *address = &reader->section;
+    if (!read_heading(reader->pool, heading, address)) {
+        struct strings kinds = {0};
+        for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
+            strings_add(reader->pool, &kinds, section_kind_name(kind));
+        findings_refuse(reader->findings, reader->place, "there is no section [%s]", heading);
+        findings_suggest(reader->findings, strings_suggest(reader->pool, &kinds,
+                                                           pool_slice(reader->pool, heading,
+                                                                      strcspn(heading, " \t"))));
+        return false;
+    }
+    const char *kind = section_kind_name(address->kind);
+    if (!section_kind_takes_name(address->kind) && *address->section)
+        return findings_refuse(reader->findings, reader->place, "[%s] takes no name", kind);
+    if (address->kind == SECTION_BUFFER && !str_is_name(address->section))
+        return findings_refuse(reader->findings, reader->place,
+                               "a buffer needs the name of a kernel's argument, as in [buffer x]");
+    if (address->kind == SECTION_RULE && !*address->section)
+        return findings_refuse(reader->findings, reader->place,
+                               "a rule needs a name to be listed by, as in [rule no loop]");
+    const struct section *earlier =
+        experiment_section(reader->experiment, address->kind, address->section);
+    if (earlier) {
+        findings_refuse(reader->findings, reader->place, "[%s] is already at line %u", heading,
+                        earlier->line);
+        findings_suggest(
+            reader->findings,
+            address->kind == SECTION_STEP
+                ? "to run a kernel twice, name the steps differently and give each `kernel = NAME`"
+                : "join the two sections");
+        return false;
+    }
+    experiment_open_section(reader->experiment, address->kind, address->section)->line =
+        reader->place.line;
+    return true;
+}
+
+static void refuse_key(struct reader *reader, const char *key)
+{
+    enum section_kind kind = reader->section.kind;
+    struct strings keys = section_keys(reader->pool, kind);
+    if (!keys.count) {
+        findings_refuse(reader->findings, reader->place, "'%s' is not a name that C allows", key);
+        return;
+    }
+    findings_refuse(reader->findings, reader->place, "[%s] has no key '%s'",
+                    section_kind_name(kind), key);
+    findings_suggest(reader->findings, strings_suggest(reader->pool, &keys, key));
+    static const enum section_kind homes[] = {SECTION_RULE, SECTION_LESSON, SECTION_EXPERIMENT,
+                                              SECTION_BUFFER, SECTION_STEP};
+    for (size_t i = 0; i < COUNT_OF(homes); i++) {
+        if (section_key(reader->pool, homes[i], key))
+            findings_fix(reader->findings, "it belongs under [%s%s]", section_kind_name(homes[i]),
+                         section_kind_takes_name(homes[i]) ? " NAME" : "");
+    }
+}
+
+static void read_setting(struct reader *reader, const struct ini_line *line)
+{
+    struct address address = reader->section;
+    if (!address.section) {
+        findings_refuse(reader->findings, reader->place, "'%s' stands before any section",
+                        line->name);
+        findings_fix(reader->findings, "start the file with [experiment]");
+        return;
+    }
+    address.key = section_key(reader->pool, address.kind, line->name);
+    if (!address.key) {
+        refuse_key(reader, line->name);
+        return;
+    }
+    const struct section *section =
+        experiment_section(reader->experiment, address.kind, address.section);
+    for (size_t i = 0; i < section->count; i++) {
+        const struct setting *earlier = &section->settings[i];
+        if (str_equal(earlier->key, address.key))
+            findings_refuse(reader->findings, reader->place, "'%s' is already set at line %u",
+                            address.key, earlier->line);
+        else if (section_keys_conflict(address.kind, earlier->key, address.key))
+            findings_refuse(reader->findings, reader->place, "'%s' cannot go with '%s' at line %u",
+                            address.key, earlier->key, earlier->line);
+        else
+            continue;
+        findings_fix(reader->findings, "keep one of the two");
+        return;
+    }
+    experiment_set(reader->experiment, address, line->value);
+    experiment_setting(reader->experiment, address)->line = reader->place.line;
+}
+
+/* Comes first, since a newer format's keys would otherwise look like mistakes. */
+static bool check_format(const struct inifile *file, struct reader *reader)
+{
+    bool in_head = false;
+    for (size_t i = 0; i < file->count; i++) {
+        const struct ini_line *line = &file->lines[i];
+        struct number format;
+        if (line->kind == INI_SECTION)
+            in_head = str_equal_nocase(line->name, "experiment");
+        if (!in_head || line->kind != INI_SETTING || !str_equal_nocase(line->name, "format"))
+            continue;
+        reader->place.line = (unsigned)i + 1;
+        if (!number_parse(line->value, &format) || !number_make_whole(&format) ||
+            format.integer < 1)
+            return findings_refuse(reader->findings, reader->place,
+                                   "'%s' is no format number; write format = %d", line->value,
+                                   EXPERIMENT_FORMAT);
+        if (format.integer > EXPERIMENT_FORMAT)
+            return findings_refuse(
+                reader->findings, reader->place,
+                "this file has format %s and needs a newer clexplore; this one reads format %d",
+                line->value, EXPERIMENT_FORMAT);
+    }
+    return true;
+}
+
+bool experiment_parse(const char *text, const char *path, struct experiment *out,
+                      struct findings *findings)
+{
+    struct pool scratch = {0};
+    *out = (struct experiment){0};
+    out->path = pool_text(&out->pool, path);
+    out->folder = path_folder(&out->pool, path);
+    struct reader reader = {
+        .experiment = out, .findings = findings, .pool = &scratch, .place.file = path};
+    struct inifile file = inifile_parse(&scratch, text, false);
+    size_t before = findings->count;
+    bool readable = check_format(&file, &reader);
+    for (size_t i = 0; readable && i < file.count && findings->count < before + MOST_ERRORS; i++) {
+        const struct ini_line *line = &file.lines[i];
+        reader.place.line = (unsigned)i + 1;
+        if (line->kind != INI_NOTHING && ++reader.entries > MOST_ENTRIES)
+            readable = findings_refuse(findings, reader.place,
+                                       "the file has more than %d sections and keys", MOST_ENTRIES);
+        else if (line->kind == INI_MALFORMED)
+            findings_refuse(findings, reader.place, "%s", line->value);
+        else if (line->kind == INI_SECTION)
+            reader.in_bad_section = !open_section(&reader, line->name);
+        else if (line->kind == INI_SETTING && !reader.in_bad_section)
+            read_setting(&reader, line);
+    }
+    const char *source = experiment_get(out, EXPERIMENT_KEY("source"));
+    if (findings->count == before && (!source || !*source)) {
+        findings_refuse(findings, (struct place){.file = path}, "the experiment names no source");
+        findings_fix(findings, "under [experiment], write source = FILE.cl");
+    }
+    pool_free(&scratch);
+    return findings->count == before;
+}
+
+bool experiment_load(const char *path, struct experiment *out, struct findings *findings)
+{
+    struct pool scratch = {0};
+    char *text;
+    const char *failure = file_read_text(&scratch, path, EXPERIMENT_SIZE_LIMIT, &text);
+    *out = (struct experiment){0};
+    if (failure) {
+        findings_refuse(findings, NOWHERE, "cannot read %s: %s", path, failure);
+        findings_suggest(findings, file_suggest(&scratch, path));
+    }
+    bool loaded = !failure && experiment_parse(text, path, out, findings);
+    pool_free(&scratch);
+    return loaded;
+}
+
+static void add_settings(struct pool *pool, struct strbuf *out, const struct section *section)
+{
+    for (size_t i = 0; i < section->count; i++)
+        strbuf_format(out, "%s = %s\n", section->settings[i].key,
+                      inifile_quote(pool, section->settings[i].value));
+}
+
+/* Writes an original line with the value that it has now, and ticks that off in `pending`. */
+static void rewrite_setting(struct pool *pool, struct strbuf *out, const struct ini_line *line,
+                            struct section *pending)
+{
+    const char *key = pending ? section_key(pool, pending->kind, line->name) : NULL;
+    const char *comment = line->text + line->value_end;
+    for (size_t i = 0; key && i < pending->count; i++) {
+        const char *value = pending->settings[i].value;
+        if (!str_equal(pending->settings[i].key, key))
+            continue;
+        if (str_equal(value, line->value))
+            strbuf_format(out, "%s\n", line->text);
+        else
+            strbuf_format(out, "%.*s%s%s%s\n", (int)line->value_start, line->text,
+                          inifile_quote(pool, value),
+                          *comment && !char_is_blank(*comment) ? " " : "", comment);
+        ARRAY_REMOVE(pending->settings, pending->count, i);
+        return;
+    }
+    if (*str_skip_blanks(comment))
+        strbuf_format(out, "%s\n", str_skip_blanks(comment));
+}
+
+/* New keys go after a section's last one, not after the comments that introduce the next. */
+static bool is_last_of_section(const struct inifile *file, size_t at)
+{
+    while (++at < file->count && file->lines[at].kind == INI_NOTHING)
+        continue;
+    return at == file->count || file->lines[at].kind == INI_SECTION;
+}
+
+const char *experiment_format(struct pool *pool, const struct experiment *experiment,
+                              const char *original)
+{
+    struct experiment rest = experiment_copy(experiment);
+    struct inifile file = inifile_parse(pool, original, false);
+    struct strbuf out = {0};
+    struct section *pending = NULL;
+    for (size_t i = 0; i < file.count; i++) {
+        const struct ini_line *line = &file.lines[i];
+        struct address address;
+        if (line->kind == INI_SECTION) {
+            pending = read_heading(pool, line->name, &address)
+                          ? experiment_section(&rest, address.kind, address.section)
+                          : NULL;
+            const char *kept = pending ? line->text : str_skip_blanks(strchr(line->text, ']') + 1);
+            strbuf_format(&out, "%s%s", kept, *kept ? "\n" : "");
+        } else if (line->kind == INI_SETTING) {
+            rewrite_setting(pool, &out, line, pending);
+        } else {
+            strbuf_format(&out, "%s%s\n", line->kind == INI_MALFORMED ? "; " : "", line->text);
+        }
+        if (pending && line->kind != INI_NOTHING && is_last_of_section(&file, i)) {
+            add_settings(pool, &out, pending);
+            experiment_drop_section(&rest, pending->kind, pending->name);
+            pending = NULL;
+        }
+    }
+    for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++) {
+        for (size_t i = 0; i < rest.count; i++) {
+            const struct section *section = &rest.sections[i];
+            if (section->kind != kind)
+                continue;
+            strbuf_format(&out, "%s[%s%s%s]\n",
+                          out.length && !str_ends(out.data, "\n\n") ? "\n" : "",
+                          section_kind_name(kind), *section->name ? " " : "", section->name);
+            add_settings(pool, &out, section);
+        }
+    }
+    experiment_free(&rest);
+    return strbuf_finish(&out, pool);
+}
+
+static const char *rebased(struct pool *pool, const struct experiment *experiment, const char *path,
+                           const char *folder)
+{
+    return path_relative(pool, folder, experiment_path(pool, experiment, path));
+}
+
+static bool names_file(enum section_kind kind, const char *key)
+{
+    return (kind == SECTION_EXPERIMENT && str_equal(key, "source")) ||
+           (kind == SECTION_BUFFER && str_equal(key, "file")) ||
+           (kind == SECTION_LESSON && str_among(key, "text solution"));
+}
+
+/* Paths that were written in the file stay as they are while it stays in its folder. */
+static void move_paths(struct pool *pool, struct experiment *experiment, const char *folder)
+{
+    bool stays = experiment->path &&
+                 str_equal(path_absolute(pool, experiment->folder), path_absolute(pool, folder));
+    for (size_t i = 0; i < experiment->count; i++) {
+        struct section *section = &experiment->sections[i];
+        for (size_t s = 0; s < section->count; s++) {
+            struct setting *setting = &section->settings[s];
+            bool in_head = section->kind == SECTION_EXPERIMENT;
+            if (stays && setting->line)
+                continue;
+            if (in_head && str_equal(setting->key, "options")) {
+                setting->value = build_options_move(&experiment->pool, setting->value,
+                                                    experiment->folder, folder);
+            } else if (in_head && str_equal(setting->key, "include")) {
+                struct strings folders = strings_split(pool, setting->value, ":");
+                for (size_t f = 0; f < folders.count; f++)
+                    folders.items[f] = rebased(pool, experiment, folders.items[f], folder);
+                setting->value = strings_join(&experiment->pool, &folders, ":");
+            } else if (names_file(section->kind, setting->key)) {
+                setting->value =
+                    pool_text(&experiment->pool, rebased(pool, experiment, setting->value, folder));
+            }
+        }
+    }
+}
+
+void experiment_move(struct experiment *experiment, const char *path)
+{
+    const char *folder = path_folder(&experiment->pool, path);
+    move_paths(&experiment->pool, experiment, folder);
+    experiment_set(experiment, EXPERIMENT_KEY("format"),
+                   label_format("%d", EXPERIMENT_FORMAT).text);
+    experiment->path = pool_text(&experiment->pool, path);
+    experiment->folder = folder;
+}
+
+/* Another file that has the name is kept as a backup. The experiment's own file needs none, since
+ * `text` has its comments. */
+static const char *replace_file(struct pool *pool, const char *path, const char *text, bool is_own,
+                                struct findings *findings)
+{
+    char *old;
+    size_t length;
+    bool readable = !file_read(pool, path, EXPERIMENT_SIZE_LIMIT, &old, &length);
+    if (readable && strstr(old, "\r\n"))
+        text = str_replace_all(pool, text, "\n", "\r\n");
+    bool loses_nothing = is_own || (readable && (!length || str_equal(old, text)));
+    if (!loses_nothing && file_exists(path)) {
+        const char *backup;
+        const char *failure = file_back_up(pool, path, &backup);
+        if (failure)
+            return failure;
+        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+                     "the earlier %s is kept as %s", path, backup);
+    }
+    return file_write(path, text, strlen(text));
+}
+
+bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings)
+{
+    if (!experiment_file_named(path))
+        return findings_refuse(findings, NOWHERE,
+                               "cannot save as %s: an experiment's name must end in .ini", path);
+    struct pool scratch = {0};
+    struct experiment moved = experiment_copy(experiment);
+    experiment_move(&moved, path);
+    char *original = NULL;
+    bool has_original = experiment->path && !file_read_text(&scratch, experiment->path,
+                                                            EXPERIMENT_SIZE_LIMIT, &original);
+    const char *text =
+        experiment_format(&scratch, &moved, has_original ? original : "[experiment]\nformat = 1\n");
+    experiment_free(&moved);
+
+    /* Reading it back first proves that what is written can be opened again. */
+    bool saved = experiment_parse(text, path, &moved, findings);
+    bool is_own = has_original && file_same(experiment->path, path);
+    const char *failure = saved ? replace_file(&scratch, path, text, is_own, findings) : NULL;
+    if (failure)
+        saved = findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+    experiment_free(saved ? experiment : &moved);
+    if (saved)
+        *experiment = moved;
+    pool_free(&scratch);
+    return saved;
+}

@@ -1,0 +1,123 @@
+#include "core/opencl/property_rows.h"
+
+static void add_heading(struct pool *pool, struct sheet *sheet, const char *label)
+{
+    *POOL_APPEND(pool, sheet->rows, sheet->count) =
+        (struct sheet_row){.is_heading = true, .label = label, .value = "", .meaning = ""};
+}
+
+static void add_properties(struct pool *pool, struct sheet *sheet,
+                           const struct properties *properties)
+{
+    enum property_group group = GROUP_COUNT;
+    for (size_t i = 0; i < properties->count; i++) {
+        const struct property *property = &properties->items[i];
+        const struct property_info *info = &property_table[property->row];
+        if (info->group != group)
+            add_heading(pool, sheet, property_group_name(group = info->group));
+        *POOL_APPEND(pool, sheet->rows, sheet->count) =
+            (struct sheet_row){.label = info->label,
+                               .value = property_text(pool, property),
+                               .name = info->name,
+                               .meaning = info->meaning,
+                               .failed = property->status != CL_SUCCESS};
+    }
+}
+
+static void add_extensions(struct pool *pool, struct sheet *sheet, const char *names)
+{
+    struct strings extensions = strings_split(pool, names, " ");
+    strings_sort(&extensions);
+    for (size_t i = 0; i < extensions.count; i++) {
+        const char *meaning = extension_meaning(extensions.items[i]);
+        if (i == 0)
+            add_heading(pool, sheet, "What the extensions give");
+        *POOL_APPEND(pool, sheet->rows, sheet->count) =
+            (struct sheet_row){.label = extensions.items[i], .value = meaning, .meaning = ""};
+    }
+}
+
+static void add_image_formats(struct pool *pool, struct sheet *sheet, const struct device *device)
+{
+    struct strings orders = {0};
+    for (size_t i = 0; i < device->format_count; i++)
+        strings_add_once(pool, &orders, image_order_name(pool, device->formats[i].order));
+    for (size_t o = 0; o < orders.count; o++) {
+        struct strings channels = {0};
+        for (size_t i = 0; i < device->format_count; i++) {
+            if (str_equal(image_order_name(pool, device->formats[i].order), orders.items[o]))
+                strings_add_once(pool, &channels,
+                                 image_channel_name(pool, device->formats[i].channel));
+        }
+        strings_sort(&channels);
+        if (o == 0)
+            add_heading(pool, sheet, "2-D image formats");
+        *POOL_APPEND(pool, sheet->rows, sheet->count) =
+            (struct sheet_row){.label = pool_format(pool, "Format %s", orders.items[o]),
+                               .value = strings_join(pool, &channels, ", "),
+                               .meaning = "The channel types that an image with these channels can "
+                                          "have. read_imagef reads the NORM and FLOAT ones."};
+    }
+}
+
+struct sheet sheet_of_device(struct pool *pool, const struct device *device)
+{
+    struct sheet sheet = {0};
+    add_properties(pool, &sheet, &device->properties);
+    add_extensions(pool, &sheet, device_text(device, CL_DEVICE_EXTENSIONS));
+    add_image_formats(pool, &sheet, device);
+    add_properties(pool, &sheet, &device->platform->properties);
+    return sheet;
+}
+
+struct sheet sheet_of_platform(struct pool *pool, const struct platform *platform)
+{
+    struct sheet sheet = {0};
+    add_properties(pool, &sheet, &platform->properties);
+    add_extensions(pool, &sheet, properties_text(&platform->properties, CL_PLATFORM_EXTENSIONS));
+    return sheet;
+}
+
+static const struct sheet_row *find_row(const struct sheet *sheet, const struct sheet_row *like)
+{
+    for (size_t i = 0; i < sheet->count; i++) {
+        if (!sheet->rows[i].is_heading && str_equal(sheet->rows[i].name, like->name) &&
+            str_equal(sheet->rows[i].label, like->label))
+            return &sheet->rows[i];
+    }
+    return NULL;
+}
+
+static struct sheet_row side_by_side(const struct sheet_row *first, const struct sheet_row *second)
+{
+    struct sheet_row row = first ? *first : *second;
+    bool is_extension = !row.name && !*row.meaning;
+    if (is_extension)
+        row.meaning = row.value;
+    const char *absent = is_extension ? "no" : "not reported";
+    row.value = first ? (is_extension ? "yes" : first->value) : absent;
+    row.other = second ? (is_extension ? "yes" : second->value) : absent;
+    return row;
+}
+
+struct sheet sheet_compare(struct pool *pool, const struct device *first,
+                           const struct device *second)
+{
+    const struct sheet sides[] = {sheet_of_device(pool, first), sheet_of_device(pool, second)};
+    struct sheet sheet = {0};
+    for (int same = 0; same <= 1; same++) {
+        add_heading(pool, &sheet, same ? "The same on both" : "Differences");
+        for (size_t side = 0; side < COUNT_OF(sides); side++) {
+            for (size_t i = 0; i < sides[side].count; i++) {
+                const struct sheet_row *own = &sides[side].rows[i];
+                const struct sheet_row *twin = find_row(&sides[!side], own);
+                if (own->is_heading || (side && twin))
+                    continue;
+                struct sheet_row row = side ? side_by_side(NULL, own) : side_by_side(own, twin);
+                if (str_equal(row.value, row.other) == same)
+                    *POOL_APPEND(pool, sheet.rows, sheet.count) = row;
+            }
+        }
+    }
+    return sheet;
+}

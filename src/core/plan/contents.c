@@ -1,0 +1,186 @@
+#include "core/plan/contents.h"
+
+#include <math.h>
+#include <string.h>
+
+struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory)
+{
+    struct contents_view view = {buffer, memory + buffer->before_at, memory + buffer->after_at,
+                                 memory + buffer->expected_at, 0};
+    memcpy(&view.unit, memory + buffer->unit_at, sizeof view.unit);
+    return view;
+}
+
+void contents_measure_unit(const struct plan_buffer *buffer, char *memory)
+{
+    double unit = 0;
+    for (size_t i = 0; unit < 1 && i < buffer->count; i++) {
+        for (size_t c = 0; c < buffer->type.component_count; c++)
+            unit = fmax(unit, fabs(number_to_real(
+                                  type_load(&buffer->type, memory + buffer->expected_at, i, c))));
+    }
+    unit = unit > 0 && buffer->tolerance < 0 ? fmin(unit, 1) : 1;
+    memcpy(memory + buffer->unit_at, &unit, sizeof unit);
+}
+
+/* Copies one component of element `from` into the later elements. */
+static void repeat_component(const struct type *type, size_t component, char *into, size_t from,
+                             size_t to)
+{
+    static const char zeros[sizeof(double)];
+    size_t size = scalars[type->components[component].scalar].size;
+    char *first = into + from * type->size + type->components[component].offset;
+    if (memcmp(first, zeros, size) == 0)
+        return;
+    if (size < type->size) {
+        for (size_t i = 1; i < to - from; i++)
+            memcpy(first + i * type->size, first, size);
+        return;
+    }
+    for (size_t done = size, all = (to - from) * size; done < all; done *= 2)
+        memcpy(first + done, first, MIN(done, all - done));
+}
+
+/* Returns the element at which the evaluation failed, or else `end`. */
+static size_t compute_component(const struct expr *expr, const struct plan_buffer *buffer,
+                                size_t component, void *into, size_t from, size_t end,
+                                struct expr_error *error)
+{
+    struct expr_element element = {from, buffer->shape.extent[0], buffer->shape.extent[1]};
+    struct span span;
+    while (element.index < end) {
+        size_t stop = MIN(element.index + SPAN_LENGTH, end);
+        if (expr_evaluate_span(expr, element, stop - element.index, &span)) {
+            span_store(&span, &buffer->type, component, into, element.index);
+            element.index = stop;
+        }
+        for (struct number value; element.index < stop; element.index++) {
+            if (!expr_evaluate(expr, element, &value, error))
+                return element.index;
+            type_store(&buffer->type, into, element.index, component, value);
+        }
+    }
+    return end;
+}
+
+bool contents_compute(const struct plan *plan, const char *memory, const struct plan_buffer *buffer,
+                      const struct formula *formulas, void *into, size_t from, size_t to,
+                      struct findings *findings)
+{
+    struct pool scratch = {0};
+    struct expr_scope scope = plan_scope(&scratch, plan, memory);
+    scope.per_element = true;
+    bool done = true;
+    for (size_t c = 0; done && c < buffer->type.component_count; c++) {
+        if (!formulas[c].text)
+            continue;
+        const char *field = pool_format(&scratch, "%s.%s", buffer->name, formulas[c].key);
+        struct expr_error error;
+        scope.lane = formulas[c].lane;
+        scope.seed = str_hash(c, buffer->name, strlen(buffer->name));
+        const struct expr *expr = expr_compile(&scratch, formulas[c].text, &scope, &error);
+        size_t end = expr && expr_is_uniform(expr) ? from + 1 : to;
+        size_t reached = expr ? compute_component(expr, buffer, c, into, from, end, &error) : from;
+        if (reached < end)
+            done = findings_refuse(findings, (struct place){.field = field}, "%s: at i = %zu, %s",
+                                   field, reached, error.message);
+        else if (end < to)
+            repeat_component(&buffer->type, c, into, from, to);
+    }
+    pool_free(&scratch);
+    return done;
+}
+
+bool contents_changed(const struct contents_view *view, size_t index, size_t component)
+{
+    const struct type *type = &view->buffer->type;
+    size_t at = index * type->size + type->components[component].offset;
+    return memcmp((const char *)view->before + at, (const char *)view->after + at,
+                  scalars[type->components[component].scalar].size) != 0;
+}
+
+bool contents_mismatch(const struct contents_view *view, size_t index, size_t component)
+{
+    const struct plan_buffer *buffer = view->buffer;
+    const struct type *type = &buffer->type;
+    double tolerance = buffer->tolerance >= 0
+                           ? buffer->tolerance
+                           : scalars[type->components[component].scalar].tolerance;
+    return buffer->expects[component].text &&
+           !scalar_close(type_load(type, view->after, index, component),
+                         type_load(type, view->expected, index, component), tolerance, view->unit);
+}
+
+bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
+                       size_t component)
+{
+    /* Devices may fuse, reorder and approximate, so they get more room than `expect` gives. */
+    enum { ROUNDING_FACTOR = 10 };
+    const struct type *first = &a->buffer->type;
+    const struct type *second = &b->buffer->type;
+    double rounding = MAX(scalars[first->components[component].scalar].tolerance,
+                          scalars[second->components[component].scalar].tolerance);
+    return !scalar_close(type_load(second, b->after, index, component),
+                         type_load(first, a->after, index, component),
+                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), 1);
+}
+
+size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b)
+{
+    const struct plan_buffer *buffer = a->buffer;
+    if (type_same_layout(&buffer->type, &b->buffer->type) &&
+        memcmp(a->after, b->after, plan_buffer_bytes(buffer)) == 0)
+        return buffer->count;
+    for (size_t i = 0; i < buffer->count; i++) {
+        for (size_t c = 0; c < buffer->type.component_count; c++) {
+            if (contents_disagree(a, b, i, c))
+                return i;
+        }
+    }
+    return buffer->count;
+}
+
+typedef bool component_test(const struct contents_view *view, size_t index, size_t component);
+
+static bool any_component(const struct contents_view *view, size_t index, component_test *test)
+{
+    for (size_t c = 0; c < view->buffer->type.component_count; c++) {
+        if (test(view, index, c))
+            return true;
+    }
+    return false;
+}
+
+static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
+{
+    const struct type *type = &view->buffer->type;
+    return !isfinite(number_to_real(type_load(type, view->after, index, component))) &&
+           isfinite(number_to_real(type_load(type, view->before, index, component)));
+}
+
+bool contents_element_became_not_finite(const struct contents_view *view, size_t index)
+{
+    return any_component(view, index, became_not_finite);
+}
+
+bool contents_element_changed(const struct contents_view *view, size_t index)
+{
+    return any_component(view, index, contents_changed);
+}
+
+bool contents_element_mismatch(const struct contents_view *view, size_t index)
+{
+    return any_component(view, index, contents_mismatch);
+}
+
+const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer, size_t index)
+{
+    const size_t *extent = buffer->shape.extent;
+    if (buffer->shape.rank < 2)
+        return pool_format(pool, "%s[%zu]", buffer->name, index);
+    size_t rows = index / extent[0];
+    const char *slice =
+        buffer->shape.rank > 2 ? pool_format(pool, "slice %zu, ", rows / extent[1]) : "";
+    return pool_format(pool, "%s[%zu] (%srow %zu, col %zu)", buffer->name, index, slice,
+                       rows % extent[1], index % extent[0]);
+}

@@ -1,0 +1,44 @@
+/* A buffer's contents in a run's memory: computing them, and comparing them afterwards. */
+#ifndef CLEXPLORE_PLAN_CONTENTS_H
+#define CLEXPLORE_PLAN_CONTENTS_H
+
+#include "core/plan/result.h"
+
+/* One buffer before the run, after it, and as it was expected to be. */
+struct contents_view {
+    const struct plan_buffer *buffer;
+    const void *before, *after, *expected;
+    double unit;
+};
+
+struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory);
+
+/* Evaluates formulas, one per component, for the elements [from, to) into zeroed memory. Other
+ * buffers are read as they are before the run. */
+bool contents_compute(const struct plan *plan, const char *memory, const struct plan_buffer *buffer,
+                      const struct formula *formulas, void *into, size_t from, size_t to,
+                      struct findings *findings);
+
+/* Notes the largest expected size, up to 1, which the default tolerance is relative to. With 1
+ * throughout, every result would pass on data that is all tiny. */
+void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
+
+bool contents_changed(const struct contents_view *view, size_t index, size_t component);
+bool contents_mismatch(const struct contents_view *view, size_t index, size_t component);
+bool contents_element_became_not_finite(const struct contents_view *view, size_t index);
+bool contents_element_changed(const struct contents_view *view, size_t index);
+bool contents_element_mismatch(const struct contents_view *view, size_t index);
+
+/* Whether two runs' values of a buffer differ beyond rounding. Its count and components must be the
+ * same. */
+bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
+                       size_t component);
+
+/* The first element at which they do, or else the count. */
+size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b);
+
+/* "out[5]", or "out[37] (row 1, col 5)" in a buffer with rows. */
+const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer,
+                                  size_t index);
+
+#endif

@@ -1,0 +1,143 @@
+#include "core/plan/groups.h"
+
+#include <string.h>
+
+struct shape groups_grid(const struct shape *global, const struct shape *local)
+{
+    struct shape grid = {global->rank, {1, 1, 1}};
+    for (unsigned axis = 0; axis < grid.rank; axis++)
+        grid.extent[axis] = (MAX(global->extent[axis], 1) - 1) / MAX(local->extent[axis], 1) + 1;
+    return grid;
+}
+
+size_t groups_number(const struct shape *grid, const size_t id[3])
+{
+    return (id[2] * grid->extent[1] + id[1]) * grid->extent[0] + id[0];
+}
+
+void groups_id(const struct shape *grid, size_t number, size_t id[3])
+{
+    for (unsigned axis = 0; axis < 3; number /= grid->extent[axis++])
+        id[axis] = number % grid->extent[axis];
+}
+
+struct label groups_id_text(const struct shape *grid, size_t number)
+{
+    size_t id[3];
+    groups_id(grid, number, id);
+    if (grid->rank < 2)
+        return label_format("%zu", id[0]);
+    return grid->rank == 2 ? label_format("(%zu, %zu)", id[0], id[1])
+                           : label_format("(%zu, %zu, %zu)", id[0], id[1], id[2]);
+}
+
+struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_t *count)
+{
+    struct shape grid = groups_grid(&whole->global, &whole->local);
+    struct ndrange box = *whole;
+    size_t id[3];
+    size_t taken = 1;
+    bool is_full = true; /* along all earlier axes */
+    groups_id(&grid, *first, id);
+    for (unsigned axis = 0; axis < MIN(grid.rank, COUNT_OF(id)); axis++) {
+        size_t groups = is_full ? CLAMP(*count / taken, 1, grid.extent[axis] - id[axis]) : 1;
+        is_full &= groups == grid.extent[axis];
+        taken *= groups;
+        box.global.extent[axis] = groups * whole->local.extent[axis];
+        box.offset[axis] += id[axis] * whole->local.extent[axis];
+    }
+    *first += taken;
+    *count -= taken;
+    return box;
+}
+
+bool groups_parse_wish(const char *text, struct group_wish *wish, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const char *sign = strchr(text, '=');
+    struct strings ids = expr_split(&scratch, sign ? sign + 1 : text);
+    *wish = (struct group_wish){
+        GROUPS_ALONE,
+        label_format("%s", str_trim(&scratch, text, sign ? (size_t)(sign - text) : 0))};
+    struct number id;
+    while (wish->rank < MIN(ids.count, 3) && number_parse(ids.items[wish->rank], &id) &&
+           id.kind == NUMBER_INTEGER && id.integer >= 0)
+        wish->id[wish->rank++] = (size_t)id.integer;
+    bool is_whole = wish->rank && wish->rank == ids.count;
+    pool_free(&scratch);
+    return is_whole ||
+           findings_refuse(findings, NOWHERE,
+                           "--group takes a work-group's id, such as 3 or 3,1 or STEP=3, not '%s'",
+                           text);
+}
+
+static size_t find_step(const struct plan *plan, const char *name, struct findings *findings)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < plan->step_count; i++)
+        strings_add(&findings->pool, &names, plan_step_name(&plan->steps[i]));
+    size_t index = *name ? strings_find(&names, name) : 0;
+    if (index == names.count) {
+        findings_refuse(findings, NOWHERE, "--group: there is no step named '%s'", name);
+        findings_suggest(findings, strings_suggest(&findings->pool, &names, name));
+    }
+    return index;
+}
+
+static bool has_group(const struct plan_step *step, const struct shape *grid,
+                      const struct group_wish *wish, struct findings *findings)
+{
+    bool is_inside = true;
+    for (unsigned axis = 0; axis < 3; axis++)
+        is_inside &= wish->id[axis] < grid->extent[axis];
+    if (is_inside)
+        return true;
+    findings_refuse(findings, NOWHERE,
+                    "'%s' has no such work-group: global %s in groups of %s makes %s",
+                    plan_step_name(step), shape_text(&step->range.global).text,
+                    shape_text(&step->group).text, shape_text(grid).text);
+    findings_fix(findings, "the last one is %s", groups_id_text(grid, shape_count(grid) - 1).text);
+    return false;
+}
+
+bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct findings *findings)
+{
+    size_t index = find_step(plan, wish->step.text, findings);
+    if (index == plan->step_count)
+        return false;
+    struct plan_step *step = &plan->steps[index];
+    struct shape grid = groups_grid(&step->range.global, &step->group);
+    if (wish->scope != GROUPS_EACH && !has_group(step, &grid, wish, findings))
+        return false;
+    if (shape_count(&grid) >= OWNER_SEVERAL - 1)
+        return findings_refuse(findings, NOWHERE, "'%s' has too many work-groups to number them",
+                               plan_step_name(step));
+    if (!step->range.local.rank)
+        findings_add(
+            findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+            "local is auto, and drivers do not tell what they choose, so a group here is %s",
+            shape_text(&step->group).text);
+    if (index + 1 < plan->step_count)
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE,
+                     "the steps after '%s' are left out", plan_step_name(step));
+    size_t number = groups_number(&grid, wish->id);
+    plan->groups = wish->scope == GROUPS_ALONE ? (struct chosen_groups){number, 1, true}
+                   : wish->scope == GROUPS_UP_TO
+                       ? (struct chosen_groups){0, number + 1, false}
+                       : (struct chosen_groups){0, shape_count(&grid), true};
+    plan->step_count = index + 1;
+    step->range.local = step->group;
+    step->bytes = step->flops = 0;
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        for (size_t c = 0; c < plan->buffers[i].type.component_count; c++)
+            plan->buffers[i].expects[c].text = NULL;
+    }
+    plan_lay_out(plan);
+    return true;
+}
+
+const uint32_t *groups_writers(const struct plan *plan, const struct plan_buffer *buffer,
+                               const char *memory)
+{
+    return plan_has_writers(plan, buffer) ? (const uint32_t *)(memory + buffer->writers_at) : NULL;
+}

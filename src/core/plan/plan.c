@@ -1,0 +1,258 @@
+#include "core/plan/plan.h"
+
+const struct named_choice transfers[TRANSFER_COUNT] = {
+    {"write", "clEnqueueWriteBuffer and ReadBuffer, blocking"},
+    {"write-async", "the same calls without blocking, then a wait"},
+    {"map", "clEnqueueMapBuffer, memcpy, then unmap"},
+    {"use-host-ptr", "CL_MEM_USE_HOST_PTR: it lives in host memory"},
+    {"copy-host-ptr", "CL_MEM_COPY_HOST_PTR: filled as it is created"},
+};
+
+const struct named_choice contents_kinds[CONTENTS_COUNT] = {
+    {"fill", "an expression, such as i * 0.5 or random(0, 1)"},
+    {"values", "a list of numbers"},
+    {"text", "the bytes of a string"},
+    {"file", "an .npy, .csv, .png, .pgm, .ppm or raw file"},
+};
+
+const struct named_choice view_kinds[VIEW_COUNT] = {
+    {"table", "every value"},
+    {"heatmap", "values as colours"},
+    {"image", "elements as pixels"},
+    {"plot", "values along a line"},
+    {"histogram", "how often each value occurs"},
+};
+
+size_t size_add(size_t a, size_t b)
+{
+    return a > SIZE_MAX - b ? SIZE_MAX : a + b;
+}
+
+size_t size_multiply(size_t a, size_t b)
+{
+    return b && a > SIZE_MAX / b ? SIZE_MAX : a * b;
+}
+
+size_t size_round_up(size_t size, size_t multiple)
+{
+    return multiple && size % multiple ? size_add(size, multiple - size % multiple) : size;
+}
+
+size_t shape_count(const struct shape *shape)
+{
+    size_t count = 1;
+    for (unsigned axis = 0; axis < shape->rank; axis++)
+        count = size_multiply(count, shape->extent[axis]);
+    return count;
+}
+
+struct shape shape_line(size_t count)
+{
+    return (struct shape){1, {count, 1, 1}};
+}
+
+struct label shape_text(const struct shape *shape)
+{
+    struct label text = label_format("%zu", shape->extent[0]);
+    for (unsigned axis = 1; axis < shape->rank; axis++)
+        text = label_format("%s×%zu", text.text, shape->extent[axis]);
+    return text;
+}
+
+const char *shape_setting(struct pool *pool, const struct shape *shape)
+{
+    return str_replace_all(pool, shape_text(shape).text, "×", ", ");
+}
+
+bool ndrange_has_offset(const struct ndrange *range)
+{
+    return range->offset[0] || range->offset[1] || range->offset[2];
+}
+
+struct plan_buffer *plan_buffer(const struct plan *plan, const char *name)
+{
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (str_equal(plan->buffers[i].name, name))
+            return &plan->buffers[i];
+    }
+    return NULL;
+}
+
+struct plan_param *plan_param(const struct plan *plan, const char *name)
+{
+    for (size_t i = 0; i < plan->param_count; i++) {
+        if (str_equal(plan->params[i].name, name))
+            return &plan->params[i];
+    }
+    return NULL;
+}
+
+const char *plan_param_text(struct pool *pool, const struct plan_param *param)
+{
+    struct strings values = {0};
+    for (size_t i = 0; i < param->value_count; i++) {
+        enum scalar scalar =
+            i < param->type.component_count ? param->type.components[i].scalar : SCALAR_DOUBLE;
+        strings_add(pool, &values, pool_text(pool, scalar_text(scalar, param->values[i]).text));
+    }
+    return strings_join(pool, &values, ", ");
+}
+
+const char *plan_step_name(const struct plan_step *step)
+{
+    return *step->section ? step->section : kernel_shown_name(step->kernel);
+}
+
+size_t plan_buffer_bytes(const struct plan_buffer *buffer)
+{
+    return size_multiply(buffer->count, buffer->type.size);
+}
+
+bool plan_buffer_has_contents(const struct plan_buffer *buffer)
+{
+    return buffer->count && buffer->kind != ARGUMENT_LOCAL;
+}
+
+bool plan_buffer_on_device(const struct plan_buffer *buffer)
+{
+    return buffer->count && buffer->kind >= ARGUMENT_GLOBAL;
+}
+
+bool plan_buffer_is_output(const struct plan_buffer *buffer)
+{
+    return plan_buffer_on_device(buffer) && !buffer->read_only;
+}
+
+bool plan_buffer_has_expect(const struct plan_buffer *buffer)
+{
+    for (size_t i = 0; buffer->expects && i < buffer->type.component_count; i++) {
+        if (buffer->expects[i].text)
+            return true;
+    }
+    return false;
+}
+
+static bool fill_reads(const struct plan_buffer *buffer, const char *name)
+{
+    struct pool scratch = {0};
+    bool reads = false;
+    for (size_t i = 0; buffer->fills && !reads && i < buffer->type.component_count; i++) {
+        const char *fill = buffer->fills[i].text;
+        reads =
+            fill && expr_subscripts(str_replace_all(&scratch, fill, "sizeof(", "sizeof_"), name);
+    }
+    pool_free(&scratch);
+    return reads;
+}
+
+size_t plan_fill_order(const struct plan *plan, size_t *order)
+{
+    size_t placed = 0;
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        order[i] = i;
+    for (size_t next = 0; next < plan->buffer_count;) {
+        bool waits = false;
+        for (size_t i = placed; !waits && i < plan->buffer_count; i++)
+            waits = fill_reads(&plan->buffers[order[next]], plan->buffers[order[i]].name);
+        if (waits) {
+            next++;
+            continue;
+        }
+        size_t ready = order[next];
+        order[next] = order[placed];
+        order[placed++] = ready;
+        next = placed;
+    }
+    return placed;
+}
+
+struct strings plan_buffer_names(struct pool *pool, const struct plan *plan)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (plan_buffer_has_contents(&plan->buffers[i]))
+            strings_add(pool, &names, plan->buffers[i].name);
+    }
+    return names;
+}
+
+struct expr_scope plan_scope(struct pool *pool, const struct plan *plan, const char *memory)
+{
+    struct expr_array *arrays = pool_alloc(pool, plan->buffer_count, sizeof *arrays);
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        arrays[i] = (struct expr_array){buffer->name, &buffer->type,
+                                        plan_buffer_has_contents(buffer) ? buffer->count : 0,
+                                        memory ? memory + buffer->before_at : NULL};
+    }
+    return (struct expr_scope){.constants = plan->constants,
+                               .constant_count = plan->constant_count,
+                               .arrays = arrays,
+                               .array_count = plan->buffer_count};
+}
+
+bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer)
+{
+    bool is_zero = buffer->contents == CONTENTS_FILL && buffer->fills && !buffer->feed;
+    for (size_t i = 0; is_zero && i < buffer->type.component_count; i++)
+        is_zero = str_equal(buffer->fills[i].text, "0");
+    return is_zero;
+}
+
+bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer)
+{
+    const struct plan_step *step =
+        plan->groups.finds_writers ? &plan->steps[plan->step_count - 1] : NULL;
+    for (size_t i = 0; step && i < step->binding_count; i++) {
+        if (argument_takes_buffer(step->bindings[i].kind) &&
+            &plan->buffers[step->bindings[i].buffer] == buffer)
+            return plan_buffer_is_output(buffer);
+    }
+    return false;
+}
+
+static size_t reserve(size_t *size, size_t bytes)
+{
+    enum { LARGEST_PAGE = 1 << 16 };
+    size_t start = bytes >= HUGE_PAGE ? size_round_up(*size, HUGE_PAGE) : *size;
+    *size = size_add(start, size_round_up(bytes, LARGEST_PAGE));
+    return start;
+}
+
+void plan_lay_out(struct plan *plan)
+{
+    size_t *size = &plan->memory_size;
+    size_t most_zeros = 0;
+    *size = plan->zeros_size = 0;
+    reserve(size,
+            (plan->buffer_count + 1) * sizeof(double)); /* never empty, which no mapping may be */
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        struct plan_buffer *buffer = &plan->buffers[i];
+        size_t bytes = plan_buffer_has_contents(buffer) ? plan_buffer_bytes(buffer) : 0;
+        bool is_zero = plan_buffer_starts_as_zeros(buffer);
+        most_zeros = MAX(most_zeros, is_zero ? bytes : 0);
+        buffer->before_at = reserve(size, is_zero ? 0 : bytes);
+        buffer->after_at = reserve(size, plan_buffer_is_output(buffer) ? bytes : 0);
+        buffer->expected_at = reserve(size, plan_buffer_has_expect(buffer) ? bytes : 0);
+        bool has_writers = plan_has_writers(plan, buffer);
+        buffer->writers_at =
+            reserve(size, has_writers ? size_multiply(buffer->count, sizeof(uint32_t)) : 0);
+        buffer->unit_at = i * sizeof(double);
+    }
+    reserve(&plan->zeros_size, most_zeros);
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        struct plan_buffer *buffer = &plan->buffers[i];
+        if (plan_buffer_starts_as_zeros(buffer))
+            buffer->before_at = *size;
+        if (!plan_buffer_is_output(buffer))
+            buffer->after_at = buffer->before_at;
+        if (!plan_buffer_has_expect(buffer))
+            buffer->expected_at = buffer->before_at;
+    }
+}
+
+void plan_free(struct plan *plan)
+{
+    pool_free(&plan->pool);
+    *plan = (struct plan){0};
+}

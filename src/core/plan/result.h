@@ -1,0 +1,71 @@
+/* What running a plan gave. The buffers' contents are in the run's shared memory, at the places
+ * that the plan names. */
+#ifndef CLEXPLORE_PLAN_RESULT_H
+#define CLEXPLORE_PLAN_RESULT_H
+
+#include "base/finding.h"
+#include "core/opencl/calls.h"
+#include "core/plan/plan.h"
+#include "core/plan/timing.h"
+
+/* Counts are of elements. Each `first_` is valid only if its count is not 0. */
+struct summary {
+    size_t changed, first_changed;
+    size_t mismatches, first_mismatch;
+    size_t new_not_finite, first_not_finite; /* NaN or infinite now, and not before */
+    struct number min, max;                  /* over all components, without NaNs */
+    double mean;
+};
+
+enum command_kind { COMMAND_WRITE, COMMAND_KERNEL, COMMAND_READ, COMMAND_KIND_COUNT };
+
+/* A transfer or a launch of the pass that gave the result. Times count from the pass's start. */
+struct command {
+    enum command_kind kind;
+    size_t index;     /* of the buffer or the step */
+    const char *call; /* the OpenCL function that did it */
+    uint64_t queued, submit, start, end;
+    bool by_host; /* timed by the host's clock, for want of an event or of a real device clock */
+};
+
+/* Accesses on one side of a buffer, outside it. Offsets are in bytes from its start. */
+struct stray {
+    size_t step, buffer;
+    int64_t nearest, farthest;
+    bool is_read, is_written; /* neither, where the processor does not tell */
+};
+
+/* What came of running groups one by one. Each cell's writer is in the shared memory. */
+struct writers {
+    size_t groups;    /* how many were run; fewer than were chosen if that took too long */
+    size_t written;   /* cells of all buffers */
+    size_t shared;    /* those that several groups wrote */
+    size_t disturbed; /* writes that give another value when the groups run together */
+};
+
+struct result {
+    struct pool pool;
+    bool has_buffers;
+    bool host_clock;
+    struct summary *summaries; /* one per buffer of the plan */
+    size_t summary_count;
+    struct timing *timings; /* one per step; none if the run was not timed */
+    size_t timing_count;
+    struct command *commands;
+    size_t command_count;
+    struct stray *strays;
+    size_t stray_count;
+    uint64_t *addresses; /* of each buffer inside a simulator, whose reports name no buffers */
+    size_t address_count;
+    struct writers writers;
+    struct calls calls;
+    bool driver_failed; /* its context can no longer be trusted */
+    struct findings findings;
+};
+
+/* "write a", or a step's name. */
+const char *command_name(struct pool *pool, const struct plan *plan, const struct command *command);
+const char *command_kind_name(enum command_kind kind);
+void result_free(struct result *result);
+
+#endif

@@ -1,0 +1,216 @@
+#include "core/plan/summary.h"
+
+#include "base/parallel.h"
+#include "core/value/span.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SLICE = 1 << 18, LANES = 8 };
+
+/* The extremes and the sum of the values that are numbers. */
+struct range {
+    struct number min, max;
+    long double total;
+    size_t count;
+};
+
+struct hits {
+    size_t count, first;
+};
+
+/* The part of a buffer that one thread takes at a time. */
+struct slice {
+    struct range range;
+    struct hits changed, mismatches, not_finite;
+};
+
+struct job {
+    const struct contents_view *view;
+    struct slice *slices;
+};
+
+static void hits_add(struct hits *hits, struct hits more)
+{
+    hits->first = hits->count ? hits->first : more.first;
+    hits->count += more.count;
+}
+
+static void range_add(struct range *range, struct range more)
+{
+    if (more.count && (!range->count || number_compare(more.min, range->min) < 0))
+        range->min = more.min;
+    if (more.count && (!range->count || number_compare(more.max, range->max) > 0))
+        range->max = more.max;
+    range->total += more.total;
+    range->count += more.count;
+}
+
+/* The commonest case, with sizes that are constant so that the compiler uses vectors. */
+static struct range range_of_floats(const float *values)
+{
+    float low[LANES];
+    float high[LANES];
+    double sums[LANES] = {0};
+    memcpy(low, values, sizeof low);
+    memcpy(high, values, sizeof high);
+    for (const float *at = values; at < values + SPAN_LENGTH; at += LANES) {
+#pragma GCC unroll 2
+        for (size_t lane = 0; lane < LANES; lane++) {
+            low[lane] = MIN(at[lane], low[lane]);
+            high[lane] = MAX(at[lane], high[lane]);
+            sums[lane] += at[lane];
+        }
+    }
+    for (size_t lane = 1; lane < LANES; lane++) {
+        low[0] = MIN(low[lane], low[0]);
+        high[0] = MAX(high[lane], high[0]);
+        sums[0] += sums[lane];
+    }
+    return (struct range){number_real(low[0]), number_real(high[0]), sums[0], SPAN_LENGTH};
+}
+
+static struct range range_of_span(const struct span *span)
+{
+    const size_t count = span->count;
+    double total = 0;
+    if (span->is_real) {
+        double min = INFINITY;
+        double max = -INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            min = MIN(span->reals[i], min);
+            max = MAX(span->reals[i], max);
+            total += span->reals[i];
+        }
+        return (struct range){number_real(min), number_real(max), total, count};
+    }
+    int64_t min = INT64_MAX;
+    int64_t max = INT64_MIN;
+    for (size_t i = 0; i < count; i++) {
+        min = MIN(span->integers[i], min);
+        max = MAX(span->integers[i], max);
+        total += (double)span->integers[i];
+    }
+    return (struct range){number_integer(min), number_integer(max), total, count};
+}
+
+/* Returns whether every value is sure to be finite. */
+static bool measure(const struct contents_view *view, size_t component, size_t first, size_t count,
+                    struct range *range)
+{
+    const struct type *type = &view->buffer->type;
+    struct range quick = {.total = NAN};
+    struct span span;
+    if (type->components[0].scalar == SCALAR_FLOAT && type_is_packed(type) && count == SPAN_LENGTH)
+        /* All components count alike, so each call may take any part of the span's floats. */
+        quick = range_of_floats((const float *)view->after + first * type->component_count +
+                                component * SPAN_LENGTH);
+    else if (span_load(&span, type, component, view->after, first, count))
+        quick = range_of_span(&span);
+    range_add(range, quick);
+    return isfinite(quick.total);
+}
+
+static struct range measure_with_care(const struct contents_view *view, size_t first, size_t count)
+{
+    const struct type *type = &view->buffer->type;
+    struct range range = {0};
+    for (size_t i = first; i < first + count; i++) {
+        for (size_t c = 0; c < type->component_count; c++) {
+            struct number value = type_load(type, view->after, i, c);
+            if (!isnan(number_to_real(value)))
+                range_add(&range, (struct range){value, value, number_to_real(value), 1});
+        }
+    }
+    return range;
+}
+
+/* No element can pass `test` where it equals `reference` bit for bit. */
+static struct hits count_elements(const struct contents_view *view, const char *reference,
+                                  bool (*test)(const struct contents_view *, size_t), size_t first,
+                                  size_t count)
+{
+    const size_t size = view->buffer->type.size;
+    struct hits hits = {0};
+    if (reference == view->after ||
+        memcmp(reference + first * size, (const char *)view->after + first * size, count * size) ==
+            0)
+        return hits;
+    for (size_t i = first; i < first + count; i++) {
+        if (test(view, i))
+            hits_add(&hits, (struct hits){1, i});
+    }
+    return hits;
+}
+
+/* Elements without padding are compared as words, a whole span at once. */
+static struct hits count_changed(const struct contents_view *view, size_t first, size_t count)
+{
+    const struct type *type = &view->buffer->type;
+    const size_t words = type->size / sizeof(uint32_t);
+    if (view->before == view->after || count < SPAN_LENGTH || !words || !type_is_packed(type) ||
+        type->size % sizeof(uint32_t))
+        return count_elements(view, view->before, contents_element_changed, first, count);
+    const uint32_t *before = (const uint32_t *)view->before + first * words;
+    const uint32_t *after = (const uint32_t *)view->after + first * words;
+    uint32_t changed = 0;
+    for (size_t i = 0; words == 1 && i < SPAN_LENGTH; i++)
+        changed += before[i] != after[i];
+    for (size_t i = 0; words > 1 && i < SPAN_LENGTH; i++)
+        changed += memcmp(before + i * words, after + i * words, type->size) != 0;
+    size_t word = 0;
+    while (changed && word < SPAN_LENGTH * words - 1 && before[word] == after[word])
+        word++;
+    return (struct hits){changed, first + word / words};
+}
+
+static void summarise_slice(void *context, size_t index)
+{
+    const struct job *job = context;
+    const struct contents_view *view = job->view;
+    struct slice slice = {0};
+    size_t end = MIN((index + 1) * SLICE, view->buffer->count);
+    for (size_t first = index * SLICE; first < end; first += SPAN_LENGTH) {
+        size_t count = MIN(end - first, SPAN_LENGTH);
+        struct range range = {0};
+        bool is_finite = true;
+        for (size_t c = 0; is_finite && c < view->buffer->type.component_count; c++)
+            is_finite = measure(view, c, first, count, &range);
+        range_add(&slice.range, is_finite ? range : measure_with_care(view, first, count));
+        if (!is_finite)
+            hits_add(&slice.not_finite,
+                     count_elements(view, view->before, contents_element_became_not_finite, first,
+                                    count));
+        hits_add(&slice.changed, count_changed(view, first, count));
+        if (plan_buffer_has_expect(view->buffer))
+            hits_add(&slice.mismatches,
+                     count_elements(view, view->expected, contents_element_mismatch, first, count));
+    }
+    job->slices[index] = slice;
+}
+
+struct summary summary_of(const struct contents_view *view)
+{
+    size_t count = (view->buffer->count + SLICE - 1) / SLICE;
+    struct job job = {view, xcalloc(count, sizeof *job.slices)};
+    struct slice all = {.range = {number_real(NAN), number_real(NAN), 0, 0}};
+    parallel_for(count, summarise_slice, &job);
+    for (size_t i = 0; i < count; i++) {
+        range_add(&all.range, job.slices[i].range);
+        hits_add(&all.changed, job.slices[i].changed);
+        hits_add(&all.mismatches, job.slices[i].mismatches);
+        hits_add(&all.not_finite, job.slices[i].not_finite);
+    }
+    free(job.slices);
+    return (struct summary){
+        .changed = all.changed.count,
+        .first_changed = all.changed.first,
+        .mismatches = all.mismatches.count,
+        .first_mismatch = all.mismatches.first,
+        .new_not_finite = all.not_finite.count,
+        .first_not_finite = all.not_finite.first,
+        .min = all.range.min,
+        .max = all.range.max,
+        .mean = all.range.count ? (double)(all.range.total / (long double)all.range.count) : NAN};
+}

@@ -1,0 +1,309 @@
+#include "core/protocol/messages.h"
+
+const char *phase_name(enum phase phase)
+{
+    static const char *const names[PHASE_COUNT] = {"loading the driver",
+                                                   "making a context",
+                                                   "building",
+                                                   "filling buffers",
+                                                   "writing buffers",
+                                                   "running",
+                                                   "running",
+                                                   "reading buffers",
+                                                   "comparing",
+                                                   "timing"};
+    return names[phase];
+}
+
+bool phase_runs_kernel(enum phase phase)
+{
+    return phase == PHASE_GUARD || phase == PHASE_KERNEL || phase == PHASE_TIME;
+}
+
+void wire_progress(struct wire *wire, struct progress *progress)
+{
+    WIRE_ENUM(wire, progress->phase, PHASE_COUNT);
+    WIRE(wire, progress->step);
+    WIRE(wire, progress->fraction);
+}
+
+static void wire_index(struct wire *wire, size_t *index, size_t limit)
+{
+    WIRE(wire, *index);
+    wire->failed |= *index >= limit;
+}
+
+static void wire_properties(struct wire *wire, struct properties *properties)
+{
+    WIRE_ARRAY(wire, properties->items, properties->count);
+    for (size_t i = 0; i < properties->count; i++) {
+        struct property *property = &properties->items[i];
+        wire_index(wire, &property->row, property_table_size);
+        WIRE(wire, property->status);
+        wire_blob(wire, &property->bytes, &property->size);
+    }
+}
+
+void wire_listing(struct wire *wire, struct listing *listing)
+{
+    wire->pool = &listing->pool;
+    wire_text_or_null(wire, &listing->failure);
+    wire_text(wire, &listing->loader);
+    wire_text(wire, &listing->loader_name);
+    WIRE(wire, listing->status);
+    WIRE_ARRAY(wire, listing->platforms, listing->platform_count);
+    for (size_t p = 0; p < listing->platform_count; p++) {
+        struct platform *platform = &listing->platforms[p];
+        wire_properties(wire, &platform->properties);
+        WIRE(wire, platform->status);
+        WIRE_ARRAY(wire, platform->devices, platform->device_count);
+        for (size_t d = 0; d < platform->device_count; d++)
+            wire_properties(wire, &platform->devices[d].properties);
+    }
+}
+
+void wire_device_details(struct wire *wire, struct device *device)
+{
+    wire_properties(wire, &device->properties);
+    WIRE_ARRAY(wire, device->formats, device->format_count);
+    for (size_t i = 0; i < device->format_count; i++)
+        WIRE(wire, device->formats[i]);
+}
+
+void wire_build_request(struct wire *wire, struct build_request *request)
+{
+    WIRE(wire, request->device);
+    wire_text(wire, &request->text);
+    wire_text(wire, &request->options);
+    wire_text(wire, &request->folder);
+}
+
+static void wire_type(struct wire *wire, struct type *type)
+{
+    wire_text(wire, &type->name);
+    WIRE(wire, type->size);
+    wire_bool(wire, &type->is_struct);
+    WIRE_ARRAY(wire, type->components, type->component_count);
+    for (size_t i = 0; i < type->component_count; i++) {
+        struct component *component = &type->components[i];
+        wire_text(wire, &component->name);
+        WIRE_ENUM(wire, component->scalar, SCALAR_COUNT);
+        WIRE(wire, component->offset);
+        wire->failed |= size_add(component->offset, scalars[component->scalar].size) > type->size;
+    }
+}
+
+static void wire_kernel(struct wire *wire, struct kernel *kernel)
+{
+    wire_text(wire, &kernel->name);
+    WIRE(wire, kernel->group_limit);
+    WIRE(wire, kernel->preferred_multiple);
+    WIRE(wire, kernel->required_group);
+    WIRE(wire, kernel->local_bytes);
+    WIRE(wire, kernel->private_bytes);
+    WIRE_ARRAY(wire, kernel->arguments, kernel->argument_count);
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        struct argument *argument = &kernel->arguments[i];
+        wire_text(wire, &argument->name);
+        wire_text(wire, &argument->declared);
+        WIRE_ENUM(wire, argument->kind, ARGUMENT_KIND_COUNT);
+        wire_bool(wire, &argument->read_only);
+        wire_bool(wire, &argument->write_only);
+        wire_type(wire, &argument->type);
+    }
+}
+
+static void wire_calls(struct wire *wire, struct calls *calls)
+{
+    size_t count = calls->count;
+    WIRE(wire, count);
+    for (size_t i = 0; i < count && !wire->failed; i++) {
+        struct call call = wire->reading ? (struct call){0} : calls->items[i];
+        wire_text(wire, &call.function);
+        wire_text(wire, &call.arguments);
+        wire_text_or_null(wire, &call.makes);
+        WIRE_ENUM(wire, call.purpose, PURPOSE_COUNT);
+        WIRE(wire, call.status);
+        WIRE(wire, call.ns);
+        WIRE(wire, call.repeats);
+        if (wire->reading)
+            calls_add(calls, call);
+    }
+}
+
+void wire_program(struct wire *wire, struct program *program)
+{
+    wire->pool = &program->pool;
+    WIRE(wire, program->status);
+    wire_text(wire, &program->failed_call);
+    wire_text(wire, &program->log);
+    WIRE(wire, program->build_ns);
+    wire_calls(wire, &program->calls);
+    WIRE_ARRAY(wire, program->kernels, program->kernel_count);
+    for (size_t i = 0; i < program->kernel_count; i++)
+        wire_kernel(wire, &program->kernels[i]);
+}
+
+static void wire_formulas(struct wire *wire, struct formula **formulas, size_t count)
+{
+    WIRE_ARRAY(wire, *formulas, count);
+    for (size_t i = 0; i < count; i++) {
+        wire_text_or_null(wire, &(*formulas)[i].text);
+        wire_text(wire, &(*formulas)[i].key);
+        WIRE(wire, (*formulas)[i].lane);
+    }
+}
+
+static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
+{
+    wire_text(wire, &buffer->name);
+    WIRE_ENUM(wire, buffer->kind, ARGUMENT_KIND_COUNT);
+    wire_type(wire, &buffer->type);
+    WIRE(wire, buffer->shape);
+    WIRE(wire, buffer->count);
+    wire_bool(wire, &buffer->read_only);
+    WIRE(wire, buffer->pixel);
+    WIRE_ENUM(wire, buffer->transfer, TRANSFER_COUNT);
+    WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
+    wire_text(wire, &buffer->data);
+    wire_text_or_null(wire, &buffer->feed);
+    wire_formulas(wire, &buffer->fills, buffer->type.component_count);
+    wire_formulas(wire, &buffer->expects, buffer->type.component_count);
+    WIRE(wire, buffer->tolerance);
+}
+
+static void wire_step(struct wire *wire, struct plan_step *step)
+{
+    wire_text(wire, &step->section);
+    wire_text(wire, &step->kernel);
+    WIRE(wire, step->range);
+    WIRE_ARRAY(wire, step->bindings, step->binding_count);
+    for (size_t i = 0; i < step->binding_count; i++) {
+        struct binding *binding = &step->bindings[i];
+        wire_text(wire, &binding->argument);
+        WIRE_ENUM(wire, binding->kind, ARGUMENT_KIND_COUNT);
+        WIRE(wire, binding->buffer);
+        wire_bool(wire, &binding->is_never_read);
+        wire_blob(wire, &binding->bytes, &binding->size);
+    }
+}
+
+void wire_run_request(struct wire *wire, struct run_settings *settings, struct plan *plan)
+{
+    wire->pool = &plan->pool;
+    WIRE(wire, settings->passes);
+    WIRE(wire, settings->time_budget);
+    WIRE_ENUM(wire, settings->guarding, GUARDING_COUNT);
+    WIRE(wire, settings->transfer_repeats);
+    wire_bool(wire, &settings->by_host_clock);
+    wire_bool(wire, &settings->wants_preview);
+    wire_bool(wire, &settings->is_fed);
+    WIRE_ARRAY(wire, plan->constants, plan->constant_count);
+    for (size_t i = 0; i < plan->constant_count; i++) {
+        wire_text(wire, &plan->constants[i].name);
+        WIRE_ENUM(wire, plan->constants[i].value.kind, NUMBER_KIND_COUNT);
+        WIRE(wire, plan->constants[i].value.bits);
+    }
+    WIRE_ARRAY(wire, plan->buffers, plan->buffer_count);
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        wire_buffer(wire, &plan->buffers[i]);
+    WIRE_ARRAY(wire, plan->steps, plan->step_count);
+    for (size_t i = 0; i < plan->step_count; i++)
+        wire_step(wire, &plan->steps[i]);
+    WIRE(wire, plan->groups.first);
+    WIRE(wire, plan->groups.count);
+    wire_bool(wire, &plan->groups.finds_writers);
+    if (wire->reading && !wire->failed)
+        plan_lay_out(plan);
+}
+
+static void wire_findings(struct wire *wire, struct findings *findings)
+{
+    size_t count = findings->count;
+    WIRE(wire, count);
+    for (size_t i = 0; i < count && !wire->failed; i++) {
+        struct finding finding = wire->reading ? (struct finding){0} : findings->items[i];
+        WIRE_ENUM(wire, finding.kind, FINDING_KIND_COUNT);
+        WIRE_ENUM(wire, finding.severity, SEVERITY_COUNT);
+        wire_text_or_null(wire, &finding.place.file);
+        WIRE(wire, finding.place.line);
+        wire_text_or_null(wire, &finding.place.field);
+        wire_text_or_null(wire, &finding.place.buffer);
+        wire_text(wire, &finding.message);
+        wire_text_or_null(wire, &finding.fix);
+        if (wire->reading)
+            findings_copy_one(findings, &finding);
+    }
+}
+
+static void wire_summary(struct wire *wire, struct summary *summary, size_t elements)
+{
+    size_t *const counts[][2] = {{&summary->changed, &summary->first_changed},
+                                 {&summary->mismatches, &summary->first_mismatch},
+                                 {&summary->new_not_finite, &summary->first_not_finite}};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        wire_index(wire, counts[i][0], elements + 1);
+        wire_index(wire, counts[i][1], MAX(elements, 1));
+    }
+    WIRE_ENUM(wire, summary->min.kind, NUMBER_KIND_COUNT);
+    WIRE(wire, summary->min.bits);
+    WIRE_ENUM(wire, summary->max.kind, NUMBER_KIND_COUNT);
+    WIRE(wire, summary->max.bits);
+    WIRE(wire, summary->mean);
+}
+
+static void wire_times(struct wire *wire, struct result *result, const struct plan *plan)
+{
+    wire_bool(wire, &result->host_clock);
+    WIRE_ARRAY(wire, result->timings, result->timing_count);
+    wire->failed |= result->timing_count && result->timing_count != plan->step_count;
+    for (size_t i = 0; i < result->timing_count; i++) {
+        struct timing *timing = &result->timings[i];
+        WIRE(wire, timing->first);
+        WIRE_ARRAY(wire, timing->warm, timing->warm_count);
+        for (size_t run = 0; run < timing->warm_count; run++)
+            WIRE(wire, timing->warm[run]);
+    }
+    WIRE_ARRAY(wire, result->commands, result->command_count);
+    for (size_t i = 0; i < result->command_count; i++) {
+        struct command *command = &result->commands[i];
+        WIRE_ENUM(wire, command->kind, COMMAND_KIND_COUNT);
+        wire_index(wire, &command->index,
+                   command->kind == COMMAND_KERNEL ? plan->step_count : plan->buffer_count);
+        wire_text(wire, &command->call);
+        WIRE(wire, command->queued);
+        WIRE(wire, command->submit);
+        WIRE(wire, command->start);
+        WIRE(wire, command->end);
+        wire_bool(wire, &command->by_host);
+    }
+}
+
+void wire_result(struct wire *wire, struct result *result, const struct plan *plan)
+{
+    wire->pool = &result->pool;
+    wire_bool(wire, &result->has_buffers);
+    wire_bool(wire, &result->driver_failed);
+    WIRE_ARRAY(wire, result->summaries, result->summary_count);
+    wire->failed |= result->summary_count != plan->buffer_count;
+    for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
+        wire_summary(wire, &result->summaries[i], plan->buffers[i].count);
+    wire_times(wire, result, plan);
+    WIRE_ARRAY(wire, result->strays, result->stray_count);
+    for (size_t i = 0; i < result->stray_count; i++) {
+        struct stray *stray = &result->strays[i];
+        wire_index(wire, &stray->step, plan->step_count);
+        wire_index(wire, &stray->buffer, plan->buffer_count);
+        WIRE(wire, stray->nearest);
+        WIRE(wire, stray->farthest);
+        wire_bool(wire, &stray->is_read);
+        wire_bool(wire, &stray->is_written);
+    }
+    WIRE_ARRAY(wire, result->addresses, result->address_count);
+    wire->failed |= result->address_count > plan->buffer_count;
+    for (size_t i = 0; i < result->address_count; i++)
+        WIRE(wire, result->addresses[i]);
+    WIRE(wire, result->writers);
+    wire_calls(wire, &result->calls);
+    wire_findings(wire, &result->findings);
+}

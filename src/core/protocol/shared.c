@@ -1,0 +1,79 @@
+#include "core/protocol/shared.h"
+
+#include "base/parallel.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Linux 5.14 and 6.1 brought these. An older one refuses them, and then takes the faults. */
+enum { ADVICE_POPULATE_WRITE = 23, ADVICE_COLLAPSE = 25 };
+
+static bool map(struct shared *shared, int fd, const struct plan *plan, int protection)
+{
+    *shared = (struct shared){0};
+    size_t size = size_add(plan->memory_size, plan->zeros_size);
+    char *room = mmap(NULL, size_add(size, HUGE_PAGE), protection,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (room == MAP_FAILED)
+        return false;
+    size_t gap = size_round_up((uintptr_t)room, HUGE_PAGE) - (uintptr_t)room;
+    if (gap)
+        munmap(room, gap);
+    munmap(room + gap + size, HUGE_PAGE - gap);
+    *shared = (struct shared){room + gap, size};
+    if (plan->zeros_size >= HUGE_PAGE)
+        madvise(shared->bytes + plan->memory_size, plan->zeros_size, MADV_HUGEPAGE);
+    if (mmap(shared->bytes, plan->memory_size, protection, MAP_SHARED | MAP_FIXED, fd, 0) ==
+        MAP_FAILED)
+        shared_release(shared);
+    return shared->bytes != NULL;
+}
+
+int shared_create(struct shared *shared, const struct plan *plan)
+{
+    int fd = memfd_create("clexplore-buffers", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+    /* The seal keeps a worker from shrinking it, which would kill this process with SIGBUS. */
+    if (fd < 0 || (ftruncate(fd, (off_t)plan->memory_size) == 0 &&
+                   fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK) == 0 && map(shared, fd, plan, PROT_READ)))
+        return fd;
+    int error = errno;
+    close(fd);
+    errno = error;
+    return -1;
+}
+
+bool shared_attach(struct shared *shared, int fd, const struct plan *plan)
+{
+    bool mapped = map(shared, fd, plan, PROT_READ | PROT_WRITE);
+    close(fd);
+    return mapped;
+}
+
+bool shared_populate(char *bytes, size_t size)
+{
+    return madvise(bytes, size, ADVICE_POPULATE_WRITE) == 0;
+}
+
+/* Shared memory gets no huge pages by itself, but a stretch with one page can be made into one. */
+static void prepare_page(void *context, size_t index)
+{
+    char *page = (char *)context + index * HUGE_PAGE;
+    if (shared_populate(page, 1) && madvise(page, HUGE_PAGE, ADVICE_COLLAPSE) != 0)
+        shared_populate(page, HUGE_PAGE);
+}
+
+void shared_prepare(char *bytes, size_t size)
+{
+    size_t pages = size / HUGE_PAGE;
+    parallel_for(pages, prepare_page, bytes);
+    shared_populate(bytes + pages * HUGE_PAGE, size % HUGE_PAGE);
+}
+
+void shared_release(struct shared *shared)
+{
+    if (shared->bytes)
+        munmap(shared->bytes, shared->size);
+    *shared = (struct shared){0};
+}

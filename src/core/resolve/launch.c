@@ -1,0 +1,373 @@
+#include "core/resolve/resolver.h"
+
+#include <inttypes.h>
+
+/* One step, as it would be launched. */
+struct launch {
+    struct resolver *resolver;
+    const struct device *device;
+    const struct plan_step *step;
+    const struct step_facts *facts;
+};
+
+size_t launch_group_limit(const struct device *device, const struct kernel *kernel)
+{
+    size_t limit = (size_t)device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    return MAX(kernel->group_limit ? MIN(limit, kernel->group_limit) : limit, 1);
+}
+
+static size_t axis_limit(const struct device *device, unsigned axis)
+{
+    return MAX((size_t)device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, axis), 1);
+}
+
+struct shape launch_fit_local(const struct device *device, const struct kernel *kernel,
+                              const struct shape *global, const struct shape *wish)
+{
+    struct shape local = {global->rank, {1, 1, 1}};
+    size_t limit = launch_group_limit(device, kernel);
+    for (unsigned axis = 0; axis < local.rank; axis++)
+        local.extent[axis] = MAX(MIN(wish->extent[axis], MIN(limit, axis_limit(device, axis))), 1);
+    while (shape_count(&local) > limit) {
+        unsigned longest = 0;
+        for (unsigned axis = 1; axis < local.rank; axis++)
+            longest = local.extent[axis] >= local.extent[longest] ? axis : longest;
+        local.extent[longest] /= 2;
+    }
+    for (unsigned axis = 0; axis < local.rank; axis++) {
+        while (local.extent[axis] > 1 && global->extent[axis] % local.extent[axis])
+            local.extent[axis]--;
+    }
+    return local;
+}
+
+static struct place step_place(const struct launch *launch, const char *key)
+{
+    return resolver_place(launch->resolver, STEP_KEY(launch->step->section, key));
+}
+
+static struct place source_line(const struct launch *launch, unsigned line, const char *key)
+{
+    struct place place = source_place(launch->resolver->input->source, line, 0);
+    place.field = key ? step_place(launch, key).field : NULL;
+    return place;
+}
+
+static struct place kernel_place(const struct launch *launch)
+{
+    const struct function *function =
+        outline_function(launch->resolver->input->outline, launch->step->kernel);
+    return source_line(launch, function ? function->line : 0, NULL);
+}
+
+static struct label fitting_local(const struct launch *launch)
+{
+    const struct ndrange *range = &launch->step->range;
+    struct shape fitted =
+        launch_fit_local(launch->device, launch->facts->kernel, &range->global, &range->local);
+    return shape_text(&fitted);
+}
+
+static bool check_required_group(const struct launch *launch)
+{
+    const size_t *required = launch->facts->kernel->required_group;
+    const struct shape *local = &launch->step->range.local;
+    bool matches = local->rank != 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        matches &= local->extent[axis] == required[axis];
+    if (!required[0] || matches)
+        return true;
+    unsigned rank = kernel_required_rank(launch->facts->kernel);
+    struct shape wanted = {MAX(rank, launch->step->range.global.rank),
+                           {required[0], required[1], required[2]}};
+    findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+                 step_place(launch, "local"),
+                 "the kernel requires local size %s by reqd_work_group_size, not %s "
+                 "(CL_INVALID_WORK_GROUP_SIZE)",
+                 shape_text(&wanted).text, local->rank ? shape_text(local).text : "auto");
+    findings_fix(launch->resolver->findings, "use local %s in a %u-D range",
+                 shape_text(&wanted).text, wanted.rank);
+    return false;
+}
+
+static bool check_group_size(const struct launch *launch)
+{
+    struct findings *findings = launch->resolver->findings;
+    const struct shape *local = &launch->step->range.local;
+    uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    size_t kernel_limit = launch_group_limit(launch->device, launch->facts->kernel);
+    size_t before = findings->count;
+    unsigned axis = 0;
+    while (axis < local->rank && local->extent[axis] <= axis_limit(launch->device, axis))
+        axis++;
+    bool fits = shape_count(local) <= limit && axis == local->rank;
+    if (shape_count(local) > limit)
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+                     "local size %s makes groups of %zu work-items, and this device allows %" PRIu64
+                     " (CL_INVALID_WORK_GROUP_SIZE)",
+                     shape_text(local).text, shape_count(local), limit);
+    else if (!fits)
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+                     "local size %s is too large in dimension %u, where this device allows %zu "
+                     "(CL_INVALID_WORK_ITEM_SIZE)",
+                     shape_text(local).text, axis, axis_limit(launch->device, axis));
+    else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
+        findings_add(
+            findings, FINDING_LAUNCH,
+            launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING,
+            step_place(launch, "local"),
+            "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
+            kernel_limit, shape_count(local));
+    if (findings->count > before)
+        findings_fix(findings, "use local %s", fitting_local(launch).text);
+    return fits;
+}
+
+static void check_local(const struct launch *launch)
+{
+    struct findings *findings = launch->resolver->findings;
+    const struct ndrange *range = &launch->step->range;
+    if (range->local.rank && range->local.rank != range->global.rank) {
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+                     "local size %s is %u-D, but global size %s is %u-D",
+                     shape_text(&range->local).text, range->local.rank,
+                     shape_text(&range->global).text, range->global.rank);
+        findings_fix(findings, "use local %s", fitting_local(launch).text);
+        return;
+    }
+    if (!check_required_group(launch) || !range->local.rank || !check_group_size(launch))
+        return;
+    struct shape rounded = range->global;
+    for (unsigned axis = 0; axis < rounded.rank; axis++)
+        rounded.extent[axis] = size_round_up(rounded.extent[axis], range->local.extent[axis]);
+    if (shape_count(&rounded) == shape_count(&range->global))
+        return;
+    findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+                 "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
+                 shape_text(&range->global).text, shape_text(&range->local).text);
+    const char *smaller =
+        launch->facts->kernel->required_group[0]
+            ? ""
+            : pool_format(&launch->resolver->scratch, "local %s, or ", fitting_local(launch).text);
+    findings_fix(findings, "use %sglobal %s with an `if (i < n)` guard", smaller,
+                 shape_text(&rounded).text);
+}
+
+static void check_global(const struct launch *launch)
+{
+    struct findings *findings = launch->resolver->findings;
+    const struct ndrange *range = &launch->step->range;
+    const struct usage *usage = &launch->facts->usage;
+    size_t largest =
+        device_number(launch->device, CL_DEVICE_ADDRESS_BITS) == 32 ? UINT32_MAX : SIZE_MAX - 1;
+    bool countable = shape_count(&range->global) < SIZE_MAX;
+    bool has_offset = false;
+    for (unsigned axis = 0; axis < range->global.rank; axis++) {
+        countable &= size_add(range->global.extent[axis], range->offset[axis]) <= largest;
+        has_offset |= range->offset[axis] != 0;
+    }
+    if (!countable) {
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "global"),
+                     "global size %s%s is more than this device can count (%s)",
+                     shape_text(&range->global).text, has_offset ? " with its offset" : "",
+                     has_offset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE");
+        findings_fix(findings, "stay below %s", units_count(largest).text);
+    }
+    if (usage->dimensions > range->global.rank) {
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_WARNING,
+                     source_line(launch, usage->dimension_line, "global"),
+                     "the kernel uses dimension %u, but the range is %u-D, so that id is always 0",
+                     usage->dimensions - 1, range->global.rank);
+        struct shape wider = range->global;
+        for (; wider.rank < usage->dimensions; wider.rank++)
+            wider.extent[wider.rank] = launch->resolver->extent.axis[wider.rank];
+        findings_fix(findings, "give the global size %u dimensions, such as %s", wider.rank,
+                     shape_text(&wider).text);
+    }
+}
+
+static void check_unused_dimensions(const struct launch *launch)
+{
+    const struct usage *usage = &launch->facts->usage;
+    const struct shape *global = &launch->step->range.global;
+    struct shape used = *global;
+    used.rank = MIN(usage->dimensions, global->rank);
+    if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
+        return;
+    findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_WARNING,
+                 step_place(launch, "global"),
+                 "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
+                 "do the same work each time",
+                 global->rank, used.rank, shape_count(global) / shape_count(&used));
+    findings_fix(launch->resolver->findings, "use a %u-D range, or get_global_id(%u) in the kernel",
+                 used.rank, used.rank);
+}
+
+static void check_local_memory(const struct launch *launch)
+{
+    struct resolver *resolver = launch->resolver;
+    uint64_t limit = device_number(launch->device, CL_DEVICE_LOCAL_MEM_SIZE);
+    size_t needed = (size_t)launch->facts->kernel->local_bytes;
+    const struct plan_buffer *largest = NULL;
+    for (size_t i = 0; i < launch->step->binding_count; i++) {
+        if (launch->step->bindings[i].kind != ARGUMENT_LOCAL)
+            continue;
+        const struct plan_buffer *buffer =
+            &resolver->plan->buffers[launch->step->bindings[i].buffer];
+        needed = size_add(needed, plan_buffer_bytes(buffer));
+        largest =
+            !largest || plan_buffer_bytes(buffer) > plan_buffer_bytes(largest) ? buffer : largest;
+    }
+    if (needed <= limit)
+        return;
+    size_t others = largest ? needed - plan_buffer_bytes(largest) : needed;
+    bool mendable = largest && others + largest->type.size <= limit;
+    findings_add(
+        resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+        mendable ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
+                 : kernel_place(launch),
+        "the kernel needs %s bytes of local memory, and this device has %s (CL_OUT_OF_RESOURCES)",
+        units_count(needed).text, units_count(limit).text);
+    if (mendable)
+        findings_fix(resolver->findings, "give '%s' at most %" PRIu64 " elements", largest->name,
+                     (limit - others) / largest->type.size);
+    else
+        findings_fix(resolver->findings, LOCAL_MEMORY_FIX);
+}
+
+static void check_arguments(const struct launch *launch)
+{
+    struct findings *findings = launch->resolver->findings;
+    const struct kernel *kernel = launch->facts->kernel;
+    uint64_t constants = 0;
+    for (size_t i = 0; i < kernel->argument_count; i++) {
+        const struct argument *argument = &kernel->arguments[i];
+        constants += argument->kind == ARGUMENT_CONSTANT;
+        if (argument->kind == ARGUMENT_UNSUPPORTED)
+            findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, kernel_place(launch),
+                         "the argument '%s' is of type %s%s, which clexplore does not support",
+                         argument->name, argument->declared,
+                         str_equal(argument->declared, "queue_t") ? ", a device queue" : "");
+    }
+    uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
+    if (constants > limit) {
+        findings_add(findings, FINDING_LAUNCH, SEVERITY_WARNING, kernel_place(launch),
+                     "the kernel has %" PRIu64
+                     " __constant arguments, and this device promises only %" PRIu64,
+                     constants, limit);
+        findings_fix(findings, "declare some of them `__global const`");
+    }
+}
+
+static void check_image(struct resolver *resolver, const struct plan_buffer *buffer,
+                        struct place place)
+{
+    static const uint32_t limits[2][3] = {
+        {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
+        {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH}};
+    const struct device *device = resolver->input->device;
+    struct shape largest = buffer->shape;
+    bool fits = true;
+    for (unsigned axis = 0; axis < largest.rank; axis++) {
+        largest.extent[axis] =
+            (size_t)device_number(device, limits[buffer->kind == ARGUMENT_IMAGE3D][axis]);
+        fits &= buffer->shape.extent[axis] <= largest.extent[axis];
+    }
+    if (!device_has(device, FEATURE_IMAGES)) {
+        findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+                     "'%s' is an image, and this device has no images", buffer->name);
+        findings_suggest(
+            resolver->findings,
+            devices_offering(&resolver->scratch, resolver->input->devices, FEATURE_IMAGES));
+    } else if (!fits) {
+        findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+                     "the image '%s' is %s, too large for this device (CL_INVALID_IMAGE_SIZE)",
+                     buffer->name, shape_text(&buffer->shape).text);
+        findings_fix(resolver->findings, "stay within %s", shape_text(&largest).text);
+    }
+}
+
+static void check_buffer(struct resolver *resolver, const struct plan_buffer *buffer)
+{
+    struct place place =
+        resolver_place(resolver, buffer_size_key(resolver->experiment, buffer->name));
+    place.buffer = buffer->name;
+    bool constant = buffer->kind == ARGUMENT_CONSTANT;
+    uint64_t limit =
+        device_number(resolver->input->device,
+                      constant ? CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE : CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    size_t bytes = plan_buffer_bytes(buffer);
+    if (argument_is_image(buffer->kind))
+        check_image(resolver, buffer, place);
+    if (bytes <= limit)
+        return;
+    findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+                 "'%s' needs %s%s, and this device's largest %s is %s (%s)", buffer->name,
+                 bytes == SIZE_MAX ? "more than " : "", units_bytes(bytes).text,
+                 constant ? "__constant buffer" : "buffer", units_bytes(limit).text,
+                 constant ? "CL_OUT_OF_RESOURCES" : "CL_INVALID_BUFFER_SIZE");
+    findings_fix(resolver->findings, "use at most %" PRIu64 " elements%s",
+                 limit / buffer->type.size, constant ? ", or declare it `__global const`" : "");
+}
+
+static void check_total_memory(struct resolver *resolver)
+{
+    const struct plan *plan = resolver->plan;
+    const struct device *device = resolver->input->device;
+    const struct plan_buffer *largest = NULL;
+    size_t on_device = 0;
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        if (plan_buffer_on_device(buffer))
+            on_device = size_add(on_device, plan_buffer_bytes(buffer));
+        if (plan_buffer_has_contents(buffer) &&
+            (!largest || plan_buffer_bytes(buffer) > plan_buffer_bytes(largest)))
+            largest = buffer;
+    }
+    bool shares_memory =
+        device->type != DEVICE_GPU || device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    size_t needed = on_device;
+    uint64_t limit = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    const char *whose = "this device has";
+    if (needed <= limit) {
+        needed = size_add(plan->memory_size, shares_memory ? on_device : 0);
+        limit = resolver->input->host_memory;
+        whose = "with their copies from before and after the run, and this machine has only";
+    }
+    if (!largest || !limit || needed <= limit)
+        return;
+    findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+                 resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name)),
+                 "the buffers need %s of memory%s %s %s free", units_bytes(needed).text,
+                 needed == on_device ? ", and" : "", whose, units_bytes(limit).text);
+    findings_fix(resolver->findings,
+                 "use at most %.0f elements for '%s', and shrink the others alike",
+                 (double)largest->count * 0.95 * (double)limit / (double)needed, largest->name);
+}
+
+void launch_check(struct resolver *resolver)
+{
+    const struct plan *plan = resolver->plan;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        struct launch launch = {resolver, resolver->input->device, &plan->steps[i],
+                                &resolver->steps[i]};
+        check_arguments(&launch);
+        check_global(&launch);
+        check_unused_dimensions(&launch);
+        check_local(&launch);
+        check_local_memory(&launch);
+    }
+    /* Guessed sizes follow those that are set, so a set size that is too large explains them all.
+     */
+    for (int guessed = 0; guessed <= 1; guessed++) {
+        for (size_t i = 0;
+             i < plan->buffer_count && !(guessed && findings_first_error(resolver->findings));
+             i++) {
+            if (plan_buffer_on_device(&plan->buffers[i]) &&
+                plan->buffers[i].size_guessed == guessed)
+                check_buffer(resolver, &plan->buffers[i]);
+        }
+    }
+    if (!findings_first_error(resolver->findings))
+        check_total_memory(resolver);
+}

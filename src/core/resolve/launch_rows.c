@@ -1,0 +1,413 @@
+#include "core/resolve/launch_rows.h"
+
+#include "core/resolve/resolve.h"
+
+#include <string.h>
+
+struct builder {
+    struct pool *pool;
+    const struct experiment *experiment;
+    const struct form_input *input;
+    struct form form;
+};
+
+static struct form_row *add_row(struct builder *builder, struct address address, const char *label,
+                                const char *help)
+{
+    struct form_row *row = POOL_APPEND(builder->pool, builder->form.rows, builder->form.count);
+    *row = (struct form_row){.address = address,
+                             .field = address_text(builder->pool, address),
+                             .label = label,
+                             .set = experiment_get(builder->experiment, address),
+                             .unset = "",
+                             .value = "",
+                             .help = help};
+    return row;
+}
+
+static void guess(struct form_row *row, const char *text)
+{
+    row->unset = text;
+    row->is_guess = true;
+}
+
+/* "= 32×32", unless that only repeats what the row shows. */
+static const char *value_of(struct builder *builder, const struct form_row *row, const char *value)
+{
+    const char *plain = row->set ? str_replace_all(builder->pool, row->set, " ", "") : NULL;
+    bool repeats = !plain || str_equal(plain, str_replace_all(builder->pool, value, " ", ""));
+    return repeats ? "" : pool_format(builder->pool, "= %s", value);
+}
+
+static bool has_row(const struct builder *builder, struct address address)
+{
+    for (size_t i = 0; i < builder->form.count; i++) {
+        const struct address *known = &builder->form.rows[i].address;
+        if (known->kind == address.kind && str_equal(known->section, address.section) &&
+            str_equal(known->key, address.key))
+            return true;
+    }
+    return false;
+}
+
+/* Whatever is set has a row, so that it can be mended or removed. */
+static void add_remaining(struct builder *builder, const struct section *section,
+                          bool under_its_owner)
+{
+    for (size_t i = 0; section && i < section->count; i++) {
+        struct address address = {section->kind, section->name, section->settings[i].key};
+        if (has_row(builder, address) ||
+            (section->kind == SECTION_EXPERIMENT &&
+             str_among(address.key, "format title description source")))
+            continue;
+        const char *label =
+            under_its_owner || !*section->name ? address.key : address_text(builder->pool, address);
+        add_row(builder, address, label, "An extra setting. Del removes it.")->is_indented =
+            under_its_owner;
+    }
+}
+
+static void add_kernel_row(struct builder *builder, const struct plan_step *step)
+{
+    const struct program *program = builder->input->program;
+    struct named_choice *choices =
+        pool_alloc(builder->pool, program->kernel_count, sizeof *choices);
+    for (size_t k = 0; k < program->kernel_count; k++) {
+        struct strings names = {0};
+        for (size_t i = 0; i < program->kernels[k].argument_count; i++)
+            strings_add(builder->pool, &names, program->kernels[k].arguments[i].name);
+        choices[k] = (struct named_choice){
+            kernel_shown_name(program->kernels[k].name),
+            pool_format(builder->pool, "(%s)", strings_join(builder->pool, &names, ", "))};
+    }
+    struct form_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel",
+                                   "Which kernel of the file this step runs.");
+    row->kind = ROW_CHOICE;
+    row->choices = choices;
+    row->choice_count = program->kernel_count;
+    row->unset = kernel_shown_name(step->kernel);
+    if (!str_equal(plan_step_name(step), row->unset))
+        row->value = pool_format(builder->pool, "as step %s", plan_step_name(step));
+    else if (builder->input->plan->step_count > 1)
+        row->value = pool_format(builder->pool, "step %td", step - builder->input->plan->steps + 1);
+    else if (program->kernel_count > 1)
+        row->value = pool_format(builder->pool, "%zu in the file", program->kernel_count);
+}
+
+static void add_step(struct builder *builder, const struct plan_step *step)
+{
+    struct pool *pool = builder->pool;
+    const struct ndrange *range = &step->range;
+    add_kernel_row(builder, step);
+    struct form_row *row = add_row(builder, STEP_KEY(step->section, "global"), "global",
+                                   "How many work-items run, in 1 to 3 dimensions: 1024, or n, n.");
+    row->is_indented = true;
+    guess(row, shape_setting(pool, &range->global));
+    row->value =
+        step->global_guessed ? "" : value_of(builder, row, shape_setting(pool, &range->global));
+
+    row = add_row(builder, STEP_KEY(step->section, "local"), "local",
+                  "Work-items per group; it must divide global. With auto the driver picks.");
+    row->is_indented = true;
+    row->unset = "auto";
+    if (range->local.rank) {
+        size_t groups = shape_count(&range->global) / MAX(shape_count(&range->local), 1);
+        guess(row, shape_setting(pool, &range->local));
+        const char *value = value_of(builder, row, row->unset);
+        bool divides = range->local.rank == range->global.rank;
+        for (unsigned axis = 0; axis < range->local.rank; axis++)
+            divides &= range->global.extent[axis] % MAX(range->local.extent[axis], 1) == 0;
+        row->value = divides ? pool_format(pool, "%s%s%zu group%s", value, *value ? " · " : "",
+                                           groups, plural(groups))
+                             : value;
+    }
+    row = add_row(builder, STEP_KEY(step->section, "offset"), "offset",
+                  "Where the global ids start, in each dimension.");
+    row->is_indented = true;
+    row->unset = "0";
+    row->value = value_of(builder, row,
+                          shape_setting(pool, &(struct shape){range->global.rank,
+                                                              {range->offset[0], range->offset[1],
+                                                               range->offset[2]}}));
+
+    const struct {
+        const char *key, *help;
+        double amount;
+    } work[] = {{"bytes", "The bytes that one launch moves, for its GB/s.", step->bytes},
+                {"flops", "The operations in one launch, for its GFLOPS.", step->flops}};
+    for (size_t i = 0; i < COUNT_OF(work); i++) {
+        if (!experiment_get(builder->experiment, STEP_KEY(step->section, work[i].key)))
+            continue;
+        row = add_row(builder, STEP_KEY(step->section, work[i].key), work[i].key, work[i].help);
+        row->is_indented = true;
+        row->value = value_of(builder, row, units_count((uint64_t)MIN(work[i].amount, 1e19)).text);
+    }
+    add_remaining(builder, experiment_section(builder->experiment, SECTION_STEP, step->section),
+                  true);
+}
+
+/* "float4 at 16": a field's type, and its offset in the struct on this device. */
+static const char *field_layout(struct pool *pool, const struct type *type, const char *field)
+{
+    const struct component *first = NULL;
+    size_t count = 0;
+    for (size_t i = type->component_count; i-- > 0;) {
+        if (component_in_field(&type->components[i], field)) {
+            first = &type->components[i];
+            count++;
+        }
+    }
+    if (!first)
+        return "";
+    return pool_format(pool, "%s%s at %zu", scalars[first->scalar].name,
+                       count > 1 ? label_format("×%zu", count).text : "", first->offset);
+}
+
+static void add_param_fields(struct builder *builder, const struct plan_param *param)
+{
+    struct pool *pool = builder->pool;
+    struct strings fields = type_fields(pool, &param->type);
+    for (size_t f = 0; f < fields.count; f++) {
+        struct strings values = {0};
+        for (size_t i = 0; i < param->value_count; i++) {
+            if (component_in_field(&param->type.components[i], fields.items[f]))
+                strings_add(
+                    pool, &values,
+                    pool_text(
+                        pool,
+                        scalar_text(param->type.components[i].scalar, param->values[i]).text));
+        }
+        struct form_row *row =
+            add_row(builder, PARAM_KEY(pool_format(pool, "%s.%s", param->name, fields.items[f])),
+                    pool_format(pool, ".%s", fields.items[f]),
+                    "One field of the struct: a value, or one for each of its components.");
+        row->is_indented = true;
+        row->unset = strings_join(pool, &values, ", ");
+        row->is_guess = param->guessed;
+        row->value = field_layout(pool, &param->type, fields.items[f]);
+    }
+}
+
+static void add_param(struct builder *builder, const struct plan_param *param)
+{
+    struct pool *pool = builder->pool;
+    static const char *const helps[] = {
+        "A number that the other fields can use by name. + and - double and halve it.",
+        "The kernel's argument; other fields can use it too. + and - double, halve it.",
+        "The kernel's argument: one value for all components, or one for each."};
+    const char *help = helps[MIN(param->type.component_count, 2)];
+    struct form_row *row =
+        add_row(builder, PARAM_KEY(param->name), param->name,
+                param->is_sampler
+                    ? "nearest or linear; none, clamp, clamp-to-edge or repeat; normalized or not."
+                    : help);
+    if (param->is_sampler) {
+        guess(row, SAMPLER_GUESS);
+    } else if (param->type.is_struct) {
+        row->value = pool_format(pool, "%s, %zu bytes", param->type.name, param->type.size);
+        add_param_fields(builder, param);
+    } else {
+        guess(row, plan_param_text(pool, param));
+        const char *value = value_of(builder, row, row->unset);
+        row->value = pool_format(pool, "%s%s%s", value, *value && *param->type.name ? " " : "",
+                                 param->type.name);
+    }
+}
+
+static void add_contents(struct builder *builder, const struct plan_buffer *buffer)
+{
+    struct pool *pool = builder->pool;
+    const struct named_choice *kind = &contents_kinds[buffer->contents];
+    struct form_row *row =
+        add_row(builder, BUFFER_KEY(buffer->name, kind->name), kind->name,
+                pool_format(pool, "What it holds before the run: %s.", kind->meaning));
+    row->kind = ROW_CONTENTS;
+    row->is_indented = true;
+    if (buffer->contents != CONTENTS_FILL)
+        return;
+    bool has_parts = false;
+    for (size_t c = 0; c < buffer->type.component_count; c++)
+        has_parts |= !str_equal(buffer->fills[c].key, "fill");
+    if (!buffer->type.is_struct && !has_parts) {
+        guess(row, buffer->fills[0].text);
+        return;
+    }
+    row->value = pool_format(pool, "%zu bytes each", buffer->type.size);
+    struct strings fields = type_fields(pool, &buffer->type);
+    for (size_t f = 0, c = 0; f < fields.count; f++) {
+        while (!component_in_field(&buffer->type.components[c], fields.items[f]))
+            c++;
+        row = add_row(builder,
+                      BUFFER_KEY(buffer->name, pool_format(pool, "fill.%s", fields.items[f])),
+                      pool_format(pool, ".%s", fields.items[f]),
+                      "What this field holds before the run; `lane` counts its components.");
+        row->is_indented = true;
+        row->unset = buffer->fills[c].text;
+        row->is_guess = buffer->contents_guessed;
+        row->value = field_layout(pool, &buffer->type, fields.items[f]);
+    }
+}
+
+static void add_buffer(struct builder *builder, const struct plan_buffer *buffer)
+{
+    static const char *const spaces[ARGUMENT_KIND_COUNT] = {[ARGUMENT_LOCAL] = "local ",
+                                                            [ARGUMENT_CONSTANT] = "constant ",
+                                                            [ARGUMENT_IMAGE2D] = "image ",
+                                                            [ARGUMENT_IMAGE3D] = "image "};
+    struct pool *pool = builder->pool;
+    struct form_row *row =
+        add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name,
+                "Its size in elements: 1024, or width, height for rows. 0 passes NULL.");
+    row->kind = ROW_SIZE;
+    row->unset = shape_setting(pool, &buffer->shape);
+    row->is_guess = buffer->size_guessed;
+    row->value = pool_format(pool, "%s%s[%s]", spaces[buffer->kind] ? spaces[buffer->kind] : "",
+                             buffer->type.name, row->set ? shape_text(&buffer->shape).text : "");
+    if (!row->set && spaces[buffer->kind]) /* or it would not fit beside the guess */
+        row->value = pool_format(pool, "%s%s", spaces[buffer->kind], buffer->type.name);
+    if (buffer->type_is_open) {
+        row = add_row(builder, BUFFER_KEY(buffer->name, "type"), "type",
+                      "The kernel does not tell the type of an element: float, uchar4, …");
+        row->is_indented = true;
+        guess(row, buffer->type.name);
+    }
+    if (plan_buffer_has_contents(buffer))
+        add_contents(builder, buffer);
+    if (plan_buffer_on_device(buffer)) {
+        row =
+            add_row(builder, BUFFER_KEY(buffer->name, "transfer"), "transfer",
+                    pool_format(pool, "How it travels: %s.", transfers[buffer->transfer].meaning));
+        row->kind = ROW_CHOICE;
+        row->is_indented = true;
+        row->choices = transfers;
+        row->choice_count = TRANSFER_COUNT;
+        row->unset = transfers[TRANSFER_WRITE].name;
+    }
+    if (plan_buffer_on_device(buffer) && !buffer->read_only)
+        add_row(builder, BUFFER_KEY(buffer->name, "expect"), "expect",
+                "What element i should hold afterwards, such as a[i] + b[i].")
+            ->is_indented = true;
+    add_remaining(builder, experiment_section(builder->experiment, SECTION_BUFFER, buffer->name),
+                  true);
+}
+
+static void add_build_rows(struct builder *builder)
+{
+    static const char define_help[] = "A macro for the build, as with -D. Del removes it.";
+    const struct section *defines = experiment_section(builder->experiment, SECTION_DEFINES, "");
+    const struct guessed_macros *macros = builder->input->macros;
+    add_row(builder, EXPERIMENT_KEY("options"), "options",
+            "Options for the compiler, such as -cl-fast-relaxed-math.");
+    struct form_row *row =
+        add_row(builder, DEFINE_KEY(""), "defines", "Adds a macro for the build: NAME=VALUE.");
+    row->kind = ROW_NEW_DEFINE;
+    row->unset = "add NAME=VALUE";
+    for (size_t i = 0; defines && i < defines->count; i++)
+        add_row(builder, DEFINE_KEY(defines->settings[i].key), defines->settings[i].key,
+                define_help)
+            ->is_indented = true;
+    for (size_t i = 0; macros && i < macros->count; i++) {
+        if (has_row(builder, DEFINE_KEY(macros->items[i].name)))
+            continue;
+        row =
+            add_row(builder, DEFINE_KEY(macros->items[i].name), macros->items[i].name, define_help);
+        row->is_indented = true;
+        guess(row, macros->items[i].value);
+    }
+}
+
+/* What is set for the file's other kernels waits out of sight until one of them is chosen. */
+static bool waits_for_another_kernel(const struct builder *builder, const struct section *section)
+{
+    const struct program *program = builder->input->program;
+    for (size_t k = 0; program && section->kind == SECTION_BUFFER && k < program->kernel_count;
+         k++) {
+        for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
+            if (str_equal(program->kernels[k].arguments[i].name, section->name))
+                return true;
+        }
+    }
+    return false;
+}
+
+struct form form_build(struct pool *pool, const struct form_input *input)
+{
+    struct builder builder = {pool, input->experiment, input, {0}};
+    const struct plan *plan = input->plan;
+    bool params_first = plan->step_count > 1; /* or many steps would push them out of sight */
+    for (size_t i = 0; params_first && i < plan->param_count; i++)
+        add_param(&builder, &plan->params[i]);
+    for (size_t i = 0; input->program && i < plan->step_count; i++)
+        add_step(&builder, &plan->steps[i]);
+    for (size_t i = 0; !params_first && i < plan->param_count; i++)
+        add_param(&builder, &plan->params[i]);
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        add_buffer(&builder, &plan->buffers[i]);
+    add_build_rows(&builder);
+    for (size_t i = 0; i < input->experiment->count; i++) {
+        if (!waits_for_another_kernel(&builder, &input->experiment->sections[i]))
+            add_remaining(&builder, &input->experiment->sections[i], false);
+    }
+    return builder.form;
+}
+
+static bool has_several_sizes(struct pool *pool, const char *text)
+{
+    bool digits_by_digits =
+        strspn(text, "0123456789xX") == strlen(text) && strpbrk(text, "xX") && text[0] != '0';
+    return digits_by_digits || expr_split(pool, text).count > 1 || strstr(text, "×") ||
+           strstr(text, " x ");
+}
+
+const char *form_apply(struct pool *pool, struct experiment *experiment, const struct form_row *row,
+                       const char *text)
+{
+    struct address address = row->address;
+    if (!str_equal(address.key, "text") || address.kind != SECTION_BUFFER)
+        text = str_trim(pool, text, strlen(text));
+    if (row->kind == ROW_NEW_DEFINE && *text) {
+        text += str_starts(text, "-D") ? 2 : 0;
+        address.key = pool_slice(pool, text, str_name_length(text));
+        const char *rest = text + strlen(address.key);
+        if (!*address.key || (*rest && *rest != '=' && *rest != ' '))
+            return "write NAME=VALUE, with a name of letters, digits and _";
+        rest += strspn(rest, " =");
+        text = *rest ? rest : "1";
+    } else if (row->kind == ROW_SIZE && *text) {
+        address.key = has_several_sizes(pool, text) ? "shape" : "count";
+    }
+    experiment_set(experiment, address, *text ? text : NULL);
+    return NULL;
+}
+
+void form_add_step(struct experiment *experiment, const struct plan *plan, const char *kernel)
+{
+    if (plan->step_count == 1 && !*plan->steps[0].section) {
+        experiment_open_section(experiment, SECTION_STEP, "");
+        experiment_name_step(experiment, kernel_shown_name(plan->steps[0].kernel));
+    }
+    const char *name = kernel;
+    for (int n = 2; experiment_section(experiment, SECTION_STEP, name); n++)
+        name = pool_format(&experiment->pool, "%s_%d", kernel, n);
+    experiment_open_section(experiment, SECTION_STEP, name);
+    if (name != kernel)
+        experiment_set(experiment, STEP_KEY(name, "kernel"), kernel);
+}
+
+const char *form_scale(struct pool *pool, const struct form_row *row, bool doubled)
+{
+    struct strings pieces = expr_split(pool, row->set ? row->set : row->unset);
+    for (size_t i = 0; i < pieces.count; i++) {
+        struct number value;
+        if (!number_parse(pieces.items[i], &value))
+            return NULL;
+        if (value.kind == NUMBER_INTEGER && value.integer > INT64_MIN / 2 &&
+            value.integer < INT64_MAX / 2)
+            value.integer = doubled ? value.integer * 2 + !value.integer
+                                    : value.integer / 2 + (value.integer == 1);
+        else
+            value = number_real(number_to_real(value) * (doubled ? 2 : 0.5));
+        pieces.items[i] = pool_text(pool, number_text(value, false).text);
+    }
+    return strings_join(pool, &pieces, ", ");
+}

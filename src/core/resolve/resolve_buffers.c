@@ -1,0 +1,426 @@
+#include "core/resolve/resolver.h"
+
+#include "base/path.h"
+#include "core/value/values.h"
+
+#include <string.h>
+
+static const char *setting(const struct resolver *resolver, const struct plan_buffer *buffer,
+                           const char *key)
+{
+    return experiment_get(resolver->experiment, BUFFER_KEY(buffer->name, key));
+}
+
+static void merge_usage(struct argument_usage *all, const struct argument_usage *more)
+{
+    all->rank = MAX(all->rank, more->rank);
+    all->stride = MAX(all->stride, more->stride);
+    all->local_stride = MAX(all->local_stride, more->local_stride);
+    all->constant_reach = MAX(all->constant_reach, more->constant_reach);
+    all->is_read |= more->is_read && !all->is_written; /* what an earlier step wrote is no input */
+    all->is_written |= more->is_written;
+    all->is_passed_on |= more->is_passed_on;
+    all->follows_id |= more->follows_id;
+    all->has_free_index |= more->has_free_index;
+}
+
+static struct plan_buffer *add_buffer(struct plan *plan, const char *name, enum argument_kind kind)
+{
+    struct plan_buffer *buffer = POOL_APPEND(&plan->pool, plan->buffers, plan->buffer_count);
+    *buffer = (struct plan_buffer){
+        .name = pool_text(&plan->pool, name), .kind = kind, .type_is_open = true, .tolerance = -1};
+    return buffer;
+}
+
+static bool can_share(enum argument_kind a, enum argument_kind b)
+{
+    return a == b || (MIN(a, b) == ARGUMENT_GLOBAL && MAX(a, b) == ARGUMENT_CONSTANT);
+}
+
+static void bind_buffer(struct resolver *resolver, size_t step_index, size_t index)
+{
+    struct plan *plan = resolver->plan;
+    struct plan_step *step = &plan->steps[step_index];
+    const struct argument *argument = &resolver->steps[step_index].kernel->arguments[index];
+    const struct argument_usage *usage = &resolver->steps[step_index].usage.arguments[index];
+    struct address address =
+        STEP_KEY(step->section, pool_format(&resolver->scratch, "arg.%s", argument->name));
+    const char *name = resolver_bound_to(resolver, step, argument->name);
+    if (!str_is_name(name)) {
+        resolver_refuse(resolver, address, "give the name of a buffer",
+                        "'%s' cannot stand for a pointer", name);
+        name = argument->name;
+    }
+    struct plan_buffer *buffer = plan_buffer(plan, name);
+    if (!buffer) {
+        resolver->buffers[plan->buffer_count] =
+            (struct buffer_facts){.usage = *usage, .step = step_index};
+        buffer = add_buffer(plan, name, argument->kind);
+        buffer->read_only = buffer->write_only = true;
+        buffer->pixel = usage->pixel;
+        buffer->read_line = usage->read_line;
+        buffer->write_line = usage->write_line;
+    } else if (!can_share(buffer->kind, argument->kind)) {
+        resolver_refuse(resolver, address, "bind this argument to a buffer of its own",
+                        "an earlier argument takes '%s' as another kind of memory", name);
+    }
+    if (buffer->type_is_open && argument->type.component_count) {
+        buffer->type = type_copy(&plan->pool, &argument->type);
+        buffer->type_is_open = false;
+    }
+    buffer->read_only &= argument->read_only;
+    buffer->write_only &= argument->write_only;
+    step->bindings[index].is_never_read =
+        argument->write_only || (!usage->is_read && !usage->is_passed_on);
+    step->bindings[index].buffer = (size_t)(buffer - plan->buffers);
+    merge_usage(&resolver->buffers[step->bindings[index].buffer].usage, usage);
+}
+
+static bool holds_picture(const struct resolver *resolver, const struct plan_buffer *buffer)
+{
+    const char *file = setting(resolver, buffer, "file");
+    return file && (str_ends_nocase(file, ".png") || str_ends_nocase(file, ".ppm") ||
+                    str_ends_nocase(file, ".pgm"));
+}
+
+static struct type guess_type(struct resolver *resolver, const struct plan_buffer *buffer)
+{
+    struct pool *pool = &resolver->plan->pool;
+    if (!argument_is_image(buffer->kind))
+        return type_vector(pool, buffer->kind == ARGUMENT_VALUE ? SCALAR_DOUBLE : SCALAR_UCHAR, 1);
+    if (buffer->pixel == 'f')
+        return type_vector(pool, SCALAR_FLOAT, 4);
+    if (buffer->pixel == 'u')
+        return type_vector(pool, holds_picture(resolver, buffer) ? SCALAR_UCHAR : SCALAR_UINT, 4);
+    return type_vector(pool, SCALAR_INT, 4);
+}
+
+static bool suits_image(const struct plan_buffer *buffer, const struct type *type)
+{
+    const struct scalar_info *scalar = &scalars[type->components[0].scalar];
+    if (type->component_count > 4 || type->component_count == 3 || scalar->size == 8)
+        return false;
+    if (buffer->pixel == 'f')
+        return scalar->is_real || scalar->size <= 2;
+    return !scalar->is_real && scalar->is_signed == (buffer->pixel == 'i');
+}
+
+static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
+{
+    struct address address = BUFFER_KEY(buffer->name, "type");
+    const char *name = setting(resolver, buffer, "type");
+    struct pool *scratch = &resolver->scratch;
+    struct type type;
+    if (buffer->type_is_open)
+        buffer->type = guess_type(resolver, buffer);
+    if (!name || str_equal(name, buffer->type.name))
+        return;
+    if (!type_from_name(&resolver->plan->pool, str_lower(scratch, name), &type)) {
+        struct strings names = type_builtin_names(scratch);
+        resolver_refuse(resolver, address, strings_suggest(scratch, &names, name),
+                        "there is no type '%s'", name);
+    } else if (!buffer->type_is_open && !type_same_layout(&type, &buffer->type)) {
+        resolver_refuse(resolver, address, "leave the type out",
+                        "the kernel takes it as %s, not %s", buffer->type.name, name);
+    } else if (argument_is_image(buffer->kind) && !suits_image(buffer, &type)) {
+        resolver_refuse(resolver, address,
+                        pool_format(scratch, "use %s, or a narrower type with 1, 2 or 4 channels",
+                                    buffer->type.name),
+                        "the kernel cannot access an image of %s in the way that it does", name);
+    } else {
+        buffer->type = type;
+    }
+}
+
+static void read_data(struct resolver *resolver, struct plan_buffer *buffer, struct shape *shape)
+{
+    for (enum contents kind = CONTENTS_VALUES; kind < CONTENTS_COUNT; kind++) {
+        if (setting(resolver, buffer, contents_kinds[kind].name))
+            buffer->contents = kind;
+    }
+    if (buffer->contents == CONTENTS_FILL)
+        return;
+    const char *key = contents_kinds[buffer->contents].name;
+    struct pool *pool = &resolver->plan->pool;
+    const char *failure = NULL;
+    buffer->data = pool_text(pool, setting(resolver, buffer, key));
+    *shape = shape_line(strlen(buffer->data));
+    if (buffer->contents == CONTENTS_VALUES) {
+        failure = values_read(pool, buffer->data, &buffer->type, NULL, &shape->extent[0]);
+    } else if (buffer->contents == CONTENTS_FILE) {
+        const char *path = experiment_path(pool, resolver->experiment, buffer->data);
+        struct findings *findings = resolver->findings;
+        size_t known = findings->count;
+        *shape = resolver->input->measure(resolver->input->measure_context, path, &buffer->type,
+                                          findings);
+        for (; known < findings->count; known++)
+            findings->items[known].place.field =
+                address_text(&findings->pool, BUFFER_KEY(buffer->name, key));
+        buffer->data = path_absolute(pool, path);
+    } else if (!*buffer->data) {
+        failure = "the text is empty";
+    } else if (buffer->type.is_struct || scalars[buffer->type.components[0].scalar].size != 1) {
+        failure = pool_format(pool, "text needs a buffer of char or uchar, and this one holds %s",
+                              buffer->type.name);
+    } else {
+        shape->extent[0] = size_round_up(shape->extent[0], buffer->type.size) / buffer->type.size;
+    }
+    if (failure) {
+        *shape = (struct shape){0};
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, key), NULL, "%s", failure);
+    }
+}
+
+void buffers_collect(struct resolver *resolver)
+{
+    struct plan *plan = resolver->plan;
+    const struct experiment *experiment = resolver->experiment;
+    size_t most = experiment->count;
+    for (size_t s = 0; s < plan->step_count; s++)
+        most += plan->steps[s].binding_count;
+    resolver->buffers = pool_alloc(&resolver->scratch, most, sizeof *resolver->buffers);
+    for (size_t s = 0; s < plan->step_count; s++) {
+        for (size_t i = 0; i < plan->steps[s].binding_count; i++) {
+            if (argument_takes_buffer(plan->steps[s].bindings[i].kind))
+                bind_buffer(resolver, s, i);
+        }
+    }
+    for (size_t i = 0; i < experiment->count; i++) {
+        const struct section *section = &experiment->sections[i];
+        if (section->kind == SECTION_BUFFER && !plan_buffer(plan, section->name) &&
+            unused_is_mentioned(resolver, section->name, expr_subscripts)) {
+            resolver->buffers[plan->buffer_count].usage =
+                (struct argument_usage){.is_passed_on = true, .is_read = true};
+            add_buffer(plan, section->name, ARGUMENT_VALUE);
+        }
+    }
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        read_type(resolver, &plan->buffers[i]);
+        read_data(resolver, &plan->buffers[i], &resolver->buffers[i].data);
+        plan->buffers[i].count = resolver->buffers[i].data.rank
+                                     ? shape_count(&resolver->buffers[i].data)
+                                     : 0; /* for sizeof */
+    }
+}
+
+bool buffer_set_shape(struct resolver *resolver, size_t index, struct shape *shape)
+{
+    const char *name = resolver->plan->buffers[index].name;
+    const struct shape *data = &resolver->buffers[index].data;
+    if (resolver_shape(resolver, BUFFER_KEY(name, "shape"), 1, shape))
+        return true;
+    if (resolver_shape(resolver, BUFFER_KEY(name, "count"), 0, shape)) {
+        if (shape->rank > 1)
+            return resolver_refuse(
+                resolver, BUFFER_KEY(name, "count"),
+                "use shape for rows and columns, and write thousands without commas",
+                "a count is one number");
+        if (data->rank && shape_count(data) == shape->extent[0])
+            *shape = *data;
+        return true;
+    }
+    *shape = *data;
+    return data->rank != 0;
+}
+
+static void resolve_size(struct resolver *resolver, size_t index)
+{
+    struct plan_buffer *buffer = &resolver->plan->buffers[index];
+    buffer->size_guessed = !buffer_set_shape(resolver, index, &buffer->shape);
+    struct shape guess = guess_shape(resolver, index);
+    if (buffer->size_guessed ||
+        (buffer->shape.rank == 1 && shape_count(&guess) == buffer->shape.extent[0]))
+        buffer->shape = guess; /* a plain count keeps the rows that the kernel gives it */
+    buffer->count = shape_count(&buffer->shape);
+
+    unsigned image_rank = buffer->kind == ARGUMENT_IMAGE3D ? 3 : 2;
+    if (argument_is_image(buffer->kind) && (buffer->shape.rank != image_rank || !buffer->count))
+        resolver_refuse(resolver, buffer_size_key(resolver->experiment, buffer->name),
+                        image_rank == 2 ? "set shape = width, height"
+                                        : "set shape = width, height, depth",
+                        "a %u-D image needs %u sizes", image_rank, image_rank);
+    if (buffer->kind == ARGUMENT_LOCAL && !buffer->count)
+        resolver_refuse(resolver, buffer_size_key(resolver->experiment, buffer->name),
+                        "use 1 or more", "__local memory cannot be empty");
+
+    const struct shape *data = &resolver->buffers[index].data;
+    size_t given = data->rank ? shape_count(data) : buffer->count;
+    const char *key = contents_kinds[buffer->contents].name;
+    if (given > buffer->count)
+        resolver_refuse(
+            resolver, BUFFER_KEY(buffer->name, key),
+            pool_format(&resolver->scratch, "make the size %zu, or leave it out", given),
+            "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
+            buffer->count);
+    else if (given < buffer->count && buffer->contents != CONTENTS_TEXT)
+        findings_add(resolver->findings, FINDING_INPUT, SEVERITY_WARNING,
+                     resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
+                     "%s.%s: it has %zu of the buffer's %zu elements; the others are 0",
+                     buffer->name, key, given, buffer->count);
+    else if (data->rank == 2 && buffer->shape.rank == 2 &&
+             data->extent[0] != buffer->shape.extent[0])
+        findings_add(resolver->findings, FINDING_INPUT, SEVERITY_WARNING,
+                     resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
+                     "%s.%s: it is %s and the buffer %s (width first), so its rows are cut anew",
+                     buffer->name, key, shape_text(data).text, shape_text(&buffer->shape).text);
+}
+
+/* Spreads one expression, or one for each, over the components in `field`; NULL means all. */
+static void spread(struct resolver *resolver, const struct plan_buffer *buffer,
+                   const struct setting *entry, const char *field, struct formula *out)
+{
+    struct address address = BUFFER_KEY(buffer->name, entry->key);
+    const struct type *type = &buffer->type;
+    struct strings pieces = expr_split(&resolver->plan->pool, entry->value);
+    struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
+    scope.per_element = true;
+    size_t count = 0;
+    for (size_t i = 0; i < type->component_count; i++)
+        count += !field || component_in_field(&type->components[i], field);
+    if (count == 0) {
+        struct strings fields = type_fields(&resolver->scratch, type);
+        resolver_refuse(resolver, address,
+                        strings_suggest(&resolver->scratch, &fields, field ? field : ""),
+                        "a %s has no field '%s'", type->name, field);
+        return;
+    }
+    if (pieces.count != 1 && pieces.count != count) {
+        resolver_refuse(resolver, address,
+                        count == 1 && str_starts(entry->key, "fill")
+                            ? "for a list of numbers, use values"
+                            : NULL,
+                        "it has %zu expressions, but an element takes %zu", pieces.count, count);
+        return;
+    }
+    for (size_t i = 0, taken = 0; i < type->component_count; i++) {
+        if (field && !component_in_field(&type->components[i], field))
+            continue;
+        const char *text = pieces.items[pieces.count == 1 ? 0 : taken];
+        struct expr_error error;
+        scope.lane = taken++;
+        if (!expr_compile(&resolver->scratch, text, &scope, &error)) {
+            resolver_refuse(resolver, address, error.fix, "%s", error.message);
+            return;
+        }
+        out[i] = (struct formula){text, pool_text(&resolver->plan->pool, entry->key), scope.lane};
+    }
+}
+
+/* The expressions of `key` for each component; those of `key`.FIELD take precedence. */
+static struct formula *read_expressions(struct resolver *resolver, const struct plan_buffer *buffer,
+                                        const char *key)
+{
+    struct formula *out =
+        pool_alloc(&resolver->plan->pool, buffer->type.component_count, sizeof *out);
+    const struct section *section =
+        experiment_section(resolver->experiment, SECTION_BUFFER, buffer->name);
+    const struct setting *whole =
+        experiment_setting(resolver->experiment, BUFFER_KEY(buffer->name, key));
+    if (whole)
+        spread(resolver, buffer, whole, NULL, out);
+    for (size_t i = 0; section && i < section->count; i++) {
+        const struct setting *entry = &section->settings[i];
+        if (entry != whole && str_starts(entry->key, key))
+            spread(resolver, buffer, entry, entry->key + strlen(key) + 1, out);
+    }
+    return out;
+}
+
+/* The first choice is the default. */
+static unsigned read_choice(struct resolver *resolver, const struct plan_buffer *buffer,
+                            const char *key, const char *what, const struct named_choice *choices,
+                            unsigned count)
+{
+    const char *name = setting(resolver, buffer, key);
+    struct strings names = {0};
+    for (unsigned i = 0; name && i < count; i++) {
+        strings_add(&resolver->scratch, &names, choices[i].name);
+        if (str_equal_nocase(str_replace_all(&resolver->scratch, name, "_", "-"), choices[i].name))
+            return i;
+    }
+    if (name)
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, key),
+                        strings_suggest(&resolver->scratch, &names, name), "there is no %s '%s'",
+                        what, name);
+    return 0;
+}
+
+static void read_feed(struct resolver *resolver, struct plan_buffer *buffer)
+{
+    const char *name = setting(resolver, buffer, "feed");
+    if (!name)
+        return;
+    const struct plan_buffer *from = plan_buffer(resolver->plan, name);
+    struct strings names = plan_buffer_names(&resolver->scratch, resolver->plan);
+    if (!from || !plan_buffer_has_contents(from))
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
+                        strings_suggest(&resolver->scratch, &names, name),
+                        "there is no buffer '%s' to feed back", name);
+    else if (from->count != buffer->count || !type_same_layout(&from->type, &buffer->type))
+        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
+                        "give both the same type and size", "%s[%zu] cannot be fed into %s[%zu]",
+                        from->type.name, from->count, buffer->type.name, buffer->count);
+    else
+        buffer->feed = from->name;
+}
+
+static void resolve_contents(struct resolver *resolver, size_t index)
+{
+    struct plan_buffer *buffer = &resolver->plan->buffers[index];
+    const struct section *section =
+        experiment_section(resolver->experiment, SECTION_BUFFER, buffer->name);
+    for (size_t i = 0; section && buffer->kind == ARGUMENT_LOCAL && i < section->count; i++) {
+        if (!str_among(section->settings[i].key, "count shape type"))
+            resolver_refuse(resolver, BUFFER_KEY(buffer->name, section->settings[i].key),
+                            "set only its count",
+                            "the host can neither write nor read __local memory");
+    }
+    buffer->fills = read_expressions(resolver, buffer, "fill");
+    buffer->expects = read_expressions(resolver, buffer, "expect");
+    buffer->contents_guessed =
+        buffer->contents == CONTENTS_FILL && !setting(resolver, buffer, "fill");
+    for (size_t i = 0; buffer->contents == CONTENTS_FILL && i < buffer->type.component_count; i++) {
+        if (!buffer->fills[i].text)
+            buffer->fills[i] = (struct formula){
+                guess_fill(resolver, index, buffer->type.components[i].scalar), "fill", i};
+    }
+    buffer->transfer =
+        read_choice(resolver, buffer, "transfer", "transfer mode", transfers, TRANSFER_COUNT);
+    buffer->view = read_choice(resolver, buffer, "view", "view", view_kinds, VIEW_COUNT);
+    read_feed(resolver, buffer);
+    resolver_amount(resolver, BUFFER_KEY(buffer->name, "tolerance"), &buffer->tolerance);
+}
+
+/* A fill may read other buffers, as long as there is an order in which all can be filled. */
+static void refuse_circular_fills(struct resolver *resolver)
+{
+    const struct plan *plan = resolver->plan;
+    size_t *order = pool_alloc(&resolver->scratch, plan->buffer_count, sizeof *order);
+    size_t fillable = plan_fill_order(plan, order);
+    if (fillable < plan->buffer_count)
+        resolver_refuse(resolver, BUFFER_KEY(plan->buffers[order[fillable]].name, "fill"), NULL,
+                        "it needs contents that, in turn, need themselves");
+}
+
+void buffers_resolve(struct resolver *resolver)
+{
+    for (size_t i = 0; i < resolver->plan->buffer_count; i++)
+        resolve_size(resolver, i);
+    for (size_t i = 0; i < resolver->plan->buffer_count; i++)
+        resolve_contents(resolver, i);
+    refuse_circular_fills(resolver);
+}
+
+void buffers_note_counts(struct resolver *resolver, bool with_guesses)
+{
+    bool was_quiet = resolver->quiet;
+    resolver->quiet = true;
+    for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
+        struct shape shape;
+        bool is_set = buffer_set_shape(resolver, i, &shape);
+        if (!is_set && with_guesses)
+            shape = guess_shape(resolver, i);
+        resolver->plan->buffers[i].count = is_set || with_guesses ? shape_count(&shape) : 0;
+    }
+    resolver->quiet = was_quiet;
+}

@@ -1,0 +1,72 @@
+/* Expressions with C's operators, over checked 64-bit integers and doubles. */
+#ifndef CLEXPLORE_VALUE_EXPR_H
+#define CLEXPLORE_VALUE_EXPR_H
+
+#include "core/value/span.h"
+
+enum { EXPR_DEPTH_LIMIT = 1000 };
+
+struct expr_constant {
+    const char *name;
+    struct number value;
+};
+
+struct expr_array {
+    const char *name;
+    const struct type *type;
+    size_t count;
+    const void *elements; /* may stay NULL until the expression is evaluated */
+};
+
+/* The names that an expression may use. It must outlive what is compiled in it. */
+struct expr_scope {
+    const struct expr_constant *constants;
+    size_t constant_count;
+    const struct expr_array *arrays;
+    size_t array_count;
+    bool per_element; /* whether i, col, row, slice, lane and buffers' contents are known */
+    size_t lane;      /* the component being computed */
+    uint64_t seed;
+};
+
+/* The element being computed. */
+struct expr_element {
+    size_t index;
+    size_t width, height; /* of the buffer's shape, at least 1 */
+};
+
+struct expr_error {
+    char message[240];
+    char fix[240]; /* may be empty */
+};
+
+struct expr;
+
+/* NULL, with `error` filled, if the text is malformed or uses an unknown name. */
+const struct expr *expr_compile(struct pool *pool, const char *text, const struct expr_scope *scope,
+                                struct expr_error *error);
+bool expr_evaluate(const struct expr *expr, struct expr_element element, struct number *out,
+                   struct expr_error *error);
+
+/* The same values for up to SPAN_LENGTH elements, several times faster. False if it cannot tell
+ * them, in which case expr_evaluate gives each value or the error. */
+bool expr_evaluate_span(const struct expr *expr, struct expr_element first, size_t count,
+                        struct span *out);
+
+/* Whether it gives the same value for every element. */
+bool expr_is_uniform(const struct expr *expr);
+
+/* Compiles and evaluates in one go. */
+bool expr_value(const char *text, const struct expr_scope *scope, struct number *out,
+                struct expr_error *error);
+
+/* Whether the text uses `name`, even if it is malformed. */
+bool expr_mentions(const char *text, const char *name);
+
+/* Whether the text takes an element of `name`. */
+bool expr_subscripts(const char *text, const char *name);
+
+/* Splits at the commas that are outside brackets. Empty pieces are kept. */
+struct strings expr_split(struct pool *pool, const char *text);
+
+#endif

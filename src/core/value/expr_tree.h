@@ -1,0 +1,72 @@
+/* The compiled form of an expression, shared by its parser and its evaluator. */
+#ifndef CLEXPLORE_VALUE_EXPR_TREE_H
+#define CLEXPLORE_VALUE_EXPR_TREE_H
+
+#include "core/value/expr.h"
+
+enum { EXPR_SUM_NESTING = 4 };
+
+enum operation {
+    OP_CONSTANT,
+    OP_INDEX,
+    OP_COLUMN,
+    OP_ROW,
+    OP_SLICE,
+    OP_COUNTER,
+    OP_LOAD,
+    OP_NOT,
+    OP_NEGATE,
+    OP_COMPLEMENT,
+    OP_CAST,
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_REMAINDER,
+    OP_SHIFT_LEFT,
+    OP_SHIFT_RIGHT,
+    OP_BIT_AND,
+    OP_BIT_OR,
+    OP_BIT_XOR,
+    OP_LESS,
+    OP_LESS_EQUAL,
+    OP_GREATER,
+    OP_GREATER_EQUAL,
+    OP_EQUAL,
+    OP_NOT_EQUAL,
+    OP_AND,
+    OP_OR,
+    OP_CHOOSE,
+    OP_ABS,
+    OP_MIN,
+    OP_MAX,
+    OP_CLAMP,
+    OP_MATH,
+    OP_RANDOM,
+    OP_SUM,
+};
+
+struct expr {
+    enum operation operation;
+    bool is_real; /* known when compiling, as in C */
+    bool varies;  /* with the element */
+    unsigned height;
+    const struct expr *operands[3];
+    size_t operand_count;
+    struct number constant;
+    size_t slot; /* a load's component, or which counter of a sum */
+    enum scalar cast;
+    const struct expr_array *array;
+    double (*unary)(double);
+    double (*binary)(double, double);
+    uint64_t seed;
+};
+
+bool expr_compare(enum operation operation, struct number a, struct number b);
+
+/* In [0, 1). A function of the seed and the place alone, so the order of evaluation does not
+ * matter. */
+double expr_random(const struct expr *node, size_t index, const int64_t counters[EXPR_SUM_NESTING]);
+bool expr_fail(struct expr_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif

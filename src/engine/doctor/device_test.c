@@ -1,0 +1,233 @@
+/* The verdict on one device: kernels/doctor/self-test.ini, run like any other experiment. */
+#include "engine/doctor/doctor_parts.h"
+
+#include "base/path.h"
+#include "core/experiment/experiment_file.h"
+#include "core/opencl/clerror.h"
+#include "engine/platform/cache.h"
+#include "engine/platform/packages.h"
+
+#include <string.h>
+
+enum { LARGEST_GROUP = 16, BUILD_PATIENCE = 4, MOST_LOG_LINES = 3 };
+
+/* Each buffer of the experiment proves one thing. */
+static const struct {
+    const char *buffer, *proves;
+} proofs[] = {{"ints", "int"},
+              {"floats", "float"},
+              {"mirrored", "local memory with a barrier"},
+              {"total", "atomics"},
+              {"doubles", "double"}};
+
+/* A compiler that fails on one of these alone is still of use: Clover's aborts on any atomic. */
+static const struct optional_feature {
+    const char *name, *macro, *buffer;
+} optional_features[] = {{"doubles", "TEST_DOUBLES", "doubles"},
+                         {"atomics", "TEST_ATOMICS", "total"}};
+
+static void leave_out(struct experiment *experiment, const struct optional_feature *feature)
+{
+    experiment_set(experiment, DEFINE_KEY(feature->macro), NULL);
+    experiment_drop_section(experiment, SECTION_BUFFER, feature->buffer);
+}
+
+static void fit_to_device(struct experiment *experiment, const struct device *device)
+{
+    uint64_t limit = MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                         device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0));
+    unsigned group = LARGEST_GROUP;
+    while (group > 1 && group > limit)
+        group /= 2;
+    experiment_set(experiment, PARAM_KEY("group"), label_format("%u", group).text);
+    experiment_set(experiment, DEFINE_KEY("GROUP"), label_format("%u", group).text);
+    if (!device_has(device, FEATURE_DOUBLES))
+        leave_out(experiment, &optional_features[0]);
+}
+
+/* What came out right, or what came out wrong. */
+static const char *proofs_text(struct pool *pool, const struct outcome *outcome, bool right)
+{
+    struct strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(proofs); i++) {
+        const struct plan_buffer *buffer = plan_buffer(&outcome->plan, proofs[i].buffer);
+        if (buffer &&
+            !outcome->result.summaries[buffer - outcome->plan.buffers].mismatches == right)
+            strings_add(pool, &names, proofs[i].proves);
+    }
+    return strings_join(pool, &names, ", ");
+}
+
+/* A launch takes some time, and no longer than the whole test did by the host's clock. */
+static bool clock_is_real(const struct runner *runner)
+{
+    const struct result *result = &runner->outcome->result;
+    if (result->host_clock || !result->timing_count)
+        return false;
+    uint64_t launch = result->timings[0].first;
+    bool is_coarse = device_number(runner->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) > 1000;
+    return (launch || is_coarse) && launch <= (uint64_t)(clock_now() - runner->started);
+}
+
+/* The runner's own sentences about a build look for the mistake in the kernel. */
+static const char *refusal_text(struct pool *pool, const struct program *program)
+{
+    struct strings lines = strings_split(pool, program->log, "\n");
+    lines.count = MIN(lines.count, MOST_LOG_LINES);
+    return pool_format(pool, "%s failed (%s)%s%.400s", program->failed_call,
+                       clerror_name(program->status).text, lines.count ? ": " : "",
+                       strings_join(pool, &lines, " "));
+}
+
+static void fail(struct exam *exam, const char *stage, const char *detail)
+{
+    exam->verdict.failed_stage = stage;
+    exam->verdict.detail = pool_text(&exam->doctor->pool, detail);
+}
+
+static void judge(struct exam *exam)
+{
+    struct pool *pool = &exam->doctor->pool;
+    const struct runner *runner = exam->runner;
+    const struct finding *error = findings_first_error(&runner->findings);
+    const char *stage = runner->failed_stage;
+    if (!stage)
+        stage = runner->good ? "launch" : "build";
+    if (runner_succeeded(runner)) {
+        exam->verdict.has_real_clock = clock_is_real(runner);
+        exam->verdict.detail =
+            pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
+    } else if (runner->latest && runner->latest->program.status != CL_SUCCESS &&
+               !cache_trouble(pool, runner->device->driver)) {
+        fail(exam, stage, refusal_text(pool, &runner->latest->program));
+    } else if (error && error->kind == FINDING_MISMATCH && runner->outcome) {
+        fail(exam, "check",
+             pool_format(pool, "wrong results for %s: %s",
+                         proofs_text(pool, runner->outcome, false), error->message));
+    } else {
+        fail(exam, stage, error ? error->message : "the driver gave no result");
+    }
+}
+
+static void run(struct exam *exam, const struct optional_feature *left_out)
+{
+    struct run_options options = run_options_default();
+    options.settings.passes = 0;
+    options.settings.guarding = GUARDING_NONE;
+    options.timeout = inventory_deadline();
+    options.build_timeout = BUILD_PATIENCE * inventory_deadline();
+    struct experiment experiment = experiment_copy(&exam->experiment);
+    if (left_out)
+        leave_out(&experiment, left_out);
+    runner_start(exam->runner, &experiment, &options);
+    experiment_free(&experiment);
+}
+
+/* A compiler that hangs is not asked again, since each try would take a whole deadline. */
+static bool retry(struct exam *exam)
+{
+    const struct finding *error = findings_first_error(&exam->runner->findings);
+    if (!str_equal(exam->verdict.failed_stage, "build") || !error || error->kind == FINDING_TIMEOUT)
+        return false;
+    while (exam->retries < COUNT_OF(optional_features)) {
+        const struct optional_feature *feature = &optional_features[exam->retries++];
+        if (experiment_get(&exam->experiment, DEFINE_KEY(feature->macro))) {
+            run(exam, feature);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void on_runner(void *context)
+{
+    struct exam *exam = context;
+    struct verdict *verdict = &exam->verdict;
+    if (exam->runner->busy)
+        return;
+    if (!exam->retries) {
+        judge(exam);
+    } else if (runner_succeeded(exam->runner)) {
+        exam->culprit = optional_features[exam->retries - 1].name;
+        verdict->detail =
+            pool_format(&exam->doctor->pool, "it passes without %s, but with them: %s",
+                        exam->culprit, verdict->detail);
+    }
+    if (retry(exam))
+        return;
+    verdict->state = verdict->failed_stage ? VERDICT_FAILS : VERDICT_WORKS;
+    runner_rest(exam->runner);
+    doctor_advance(exam->doctor);
+}
+
+void exam_start(struct doctor *doctor, const struct device *device)
+{
+    struct pool *pool = &doctor->pool;
+    struct exam *exam = pool_alloc(pool, 1, sizeof *exam);
+    *exam = (struct exam){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
+    doctor->exams = pool_grow(pool, doctor->exams, doctor->exam_count, sizeof(struct exam *));
+    doctor->exams[doctor->exam_count++] = exam;
+
+    /* A runner with an environment of its own leaves the inventory's warm worker alone. */
+    struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
+    struct findings findings = {0};
+    const char *path = path_join(pool, path_bundled(pool, "kernels"), "doctor/self-test.ini");
+    if (experiment_load(path, &exam->experiment, &findings)) {
+        fit_to_device(&exam->experiment, device);
+        exam->runner = runner_create(doctor->inventory, device,
+                                     doctor->uses_warm_workers ? NULL : &own, on_runner, exam);
+        run(exam, NULL);
+    } else {
+        exam->verdict.state = VERDICT_FAILS;
+        fail(exam, "load",
+             pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
+                         path));
+    }
+    findings_free(&findings);
+}
+
+void exam_free(struct exam *exam)
+{
+    runner_free(exam->runner);
+    experiment_free(&exam->experiment);
+}
+
+const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict)
+{
+    if (verdict->state == VERDICT_FAILS)
+        return pool_format(pool, "at the %s stage: %s", verdict->failed_stage, verdict->detail);
+    return pool_format(pool, "%s; %s", verdict->detail,
+                       verdict->has_real_clock ? "a real clock" : "no real clock");
+}
+
+static const char *fix_for(struct pool *pool, const struct exam *exam)
+{
+    const struct driver *driver = exam->verdict.device->driver;
+    if (!exam->runner)
+        return "install clexplore again";
+    if (cache_trouble(pool, driver))
+        return CACHE_FIX;
+    if (exam->culprit)
+        return pool_format(pool, "use no %s on this device, or choose another with -d",
+                           exam->culprit);
+    return drivers_mend_command(pool, driver, packages_reinstall(pool, driver->library));
+}
+
+void exam_report(const struct exam *exam, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const struct verdict *verdict = &exam->verdict;
+    const struct device *device = verdict->device;
+    if (verdict->state == VERDICT_FAILS) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
+                     "device %s fails at the %s stage: %s", device_label(&scratch, device),
+                     verdict->failed_stage, verdict->detail);
+        findings_suggest(findings, fix_for(&scratch, exam));
+    } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
+               device->type != DEVICE_SIMULATOR) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "device %s has no real profiling clock: the times of its events mean nothing",
+                     device_label(&scratch, device));
+    }
+    pool_free(&scratch);
+}

@@ -1,0 +1,71 @@
+/* What the doctor's files share. Nothing else includes this. */
+#ifndef CLEXPLORE_DOCTOR_DOCTOR_PARTS_H
+#define CLEXPLORE_DOCTOR_DOCTOR_PARTS_H
+
+#include "engine/doctor/doctor.h"
+
+/* The test of one device. */
+struct exam {
+    struct doctor *doctor;
+    struct verdict verdict;
+    struct runner *runner;
+    struct experiment experiment;
+    const char *culprit; /* the feature without which the test passed, or NULL */
+    size_t retries;      /* after a failed build, each without one feature */
+};
+
+/* What an extra worker lists under other conditions than the inventory's. */
+struct trial {
+    struct doctor *doctor;
+    const struct driver *driver; /* NULL for all drivers together */
+    const char *change;          /* NAME=VALUE was set or NAME unset; or NULL */
+    const char *loader;          /* used in place of the usual one; or NULL */
+    struct worker *worker;       /* NULL once it is over */
+    struct listing listing;
+    const char *death; /* how the worker died, or NULL */
+};
+
+struct doctor {
+    struct pool pool;
+    struct inventory *inventory;
+    const char *only;
+    bool uses_warm_workers;
+    struct exam **exams;
+    size_t exam_count;
+    struct trial **trials;
+    size_t trial_count;
+    bool *slot_tried; /* beside the inventory's slots */
+    struct strings loaders;
+    bool has_surveyed, has_concluded;
+    struct findings findings;
+    loop_callback *changed;
+    void *context;
+};
+
+/* An exam or a trial is over. */
+void doctor_advance(struct doctor *doctor);
+
+void exam_start(struct doctor *doctor, const struct device *device);
+void exam_free(struct exam *exam);
+void exam_report(const struct exam *exam, struct findings *findings);
+
+void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
+                 const char *loader);
+void trial_free(struct trial *trial);
+
+/* The devices of a listing, as "name on platform". */
+struct strings listing_device_names(struct pool *pool, const struct listing *listing);
+
+/* Those of `names` that have no partner in `others`. Twin cards count twice. */
+struct strings names_without(struct pool *pool, struct strings names, struct strings others);
+
+/* Causes. Each `try` starts trials, and each `report` adds to the doctor's findings. */
+void doctor_try_variables(struct doctor *doctor, const struct slot *slot);
+void doctor_report_variables(struct doctor *doctor, struct slot *slot);
+void doctor_try_together(struct doctor *doctor);
+void doctor_report_together(struct doctor *doctor);
+void doctor_report_loaders(struct doctor *doctor);
+void doctor_report_registration(struct doctor *doctor);
+void doctor_report_hardware(struct doctor *doctor);
+
+#endif

@@ -1,0 +1,152 @@
+/* GPUs that give no device: those without a driver, and those that this user may not open. */
+#include "engine/doctor/doctor_parts.h"
+
+#include "base/path.h"
+#include "engine/platform/packages.h"
+#include "engine/platform/system.h"
+
+#include <grp.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12, INTEL = 0x8086 };
+
+static const struct gpu_vendor {
+    unsigned long id;
+    const char *name;
+    const char *driver; /* part of its library's name */
+    enum package package;
+} gpu_vendors[] = {{0x10de, "NVIDIA", "nvidia", PACKAGE_NVIDIA},
+                   {0x1002, "AMD", "amdocl", PACKAGE_AMD},
+                   {INTEL, "Intel", "igdrcl", PACKAGE_INTEL}};
+
+static unsigned long read_hex(struct pool *pool, const char *folder, const char *name)
+{
+    return strtoul(system_read(pool, path_join(pool, folder, name)), NULL, 16);
+}
+
+static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor *vendor)
+{
+    for (size_t p = 0; p < listing->platform_count; p++) {
+        for (size_t d = 0; d < listing->platforms[p].device_count; d++) {
+            const struct device *device = &listing->platforms[p].devices[d];
+            if (device->type == DEVICE_GPU &&
+                device_number(device, CL_DEVICE_VENDOR_ID) == vendor->id)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* A GPU that only a trial saw has a finding already, which names the variable. */
+static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor *vendor)
+{
+    bool seen = false;
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
+        seen |= lists_gpu_of(&doctor->inventory->slots[i].listing, vendor);
+    for (size_t i = 0; i < doctor->trial_count; i++)
+        seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
+    return seen;
+}
+
+static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vendor,
+                            const char *address)
+{
+    const struct inventory *inventory = doctor->inventory;
+    const struct driver *driver = NULL;
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        if (driver_is(inventory->slots[i].driver, vendor->driver) &&
+            !inventory->slots[i].listing.failure)
+            driver = inventory->slots[i].driver;
+    }
+    if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
+        return;
+    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                 "the %s GPU at PCI %s gives no OpenCL device%s%s", vendor->name, address,
+                 driver ? ", although its driver is installed: "
+                        : ": its vendor's driver is not installed",
+                 driver ? driver->library : "");
+    const char *check = driver ? packages_check_hardware(driver->library) : NULL;
+    findings_suggest(&doctor->findings,
+                     check ? check : packages_install(&doctor->pool, vendor->package));
+}
+
+static void report_gpus(struct doctor *doctor)
+{
+    struct pool scratch = {0};
+    struct strings cards = system_glob(&scratch, system_path(&scratch, "/sys/bus/pci/devices/*"));
+    bool seen[COUNT_OF(gpu_vendors)] = {0};
+    for (size_t i = 0; i < cards.count; i++) {
+        unsigned long class = read_hex(&scratch, cards.items[i], "class") >> 16;
+        if (class != PCI_CLASS_DISPLAY && class != PCI_CLASS_ACCELERATOR)
+            continue;
+        unsigned long id = read_hex(&scratch, cards.items[i], "vendor");
+        if (class == PCI_CLASS_ACCELERATOR && id == INTEL) /* an NPU, which has no OpenCL */
+            continue;
+        for (size_t v = 0; v < COUNT_OF(gpu_vendors); v++) {
+            if (gpu_vendors[v].id != id || seen[v])
+                continue;
+            seen[v] = true;
+            if (!has_seen_gpu_of(doctor, &gpu_vendors[v]))
+                report_idle_gpu(doctor, &gpu_vendors[v], path_name(cards.items[i]));
+        }
+    }
+    pool_free(&scratch);
+}
+
+static void report_closed_nodes(struct doctor *doctor, const struct strings *nodes,
+                                const struct stat *status)
+{
+    struct pool *pool = &doctor->pool;
+    const struct group *group = getgrgid(status->st_gid);
+    const char *name =
+        group ? pool_text(pool, group->gr_name) : pool_format(pool, "%ld", (long)status->st_gid);
+    bool group_may_open = (status->st_mode & (S_IRGRP | S_IWGRP)) == (S_IRGRP | S_IWGRP);
+    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                 "this user cannot open %s (group %s, mode %03o), so drivers do not see that GPU",
+                 strings_join(pool, nodes, ", "), name, (unsigned)status->st_mode & 0777);
+    if (group_may_open && group && status->st_gid != 0)
+        findings_fix(&doctor->findings, "sudo usermod -aG %s \"$USER\"   # then log in again",
+                     system_quote(pool, name));
+    else
+        findings_fix(&doctor->findings, "sudo setfacl -m \"u:$USER:rw\" %s   # until the next boot",
+                     strings_join(pool, nodes, " "));
+}
+
+static bool same_rights(const struct stat *a, const struct stat *b)
+{
+    return a->st_gid == b->st_gid && a->st_mode == b->st_mode;
+}
+
+/* Neighbours with the same rights make one finding, as the eight cards of a server do. */
+static void report_nodes(struct doctor *doctor)
+{
+    static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidiactl",
+                                           "/dev/nvidia[0-9]*", "/dev/nvidia-uvm"};
+    struct pool *pool = &doctor->pool;
+    struct strings closed = {0};
+    struct stat rights = {0};
+    for (size_t p = 0; p < COUNT_OF(patterns); p++) {
+        struct strings nodes = system_glob(pool, system_path(pool, patterns[p]));
+        for (size_t i = 0; i < nodes.count; i++) {
+            struct stat status;
+            if (access(nodes.items[i], R_OK | W_OK) == 0 || stat(nodes.items[i], &status) != 0)
+                continue;
+            if (closed.count && !same_rights(&rights, &status)) {
+                report_closed_nodes(doctor, &closed, &rights);
+                closed = (struct strings){0};
+            }
+            rights = status;
+            strings_add(pool, &closed, system_quote(pool, nodes.items[i]));
+        }
+    }
+    if (closed.count)
+        report_closed_nodes(doctor, &closed, &rights);
+}
+
+void doctor_report_hardware(struct doctor *doctor)
+{
+    report_nodes(doctor);
+    report_gpus(doctor);
+}

@@ -1,0 +1,219 @@
+/* A buffer's sizes, and its way to the device and back: the calls of worker/transfer.c, as C. */
+#include "engine/export/export_parts.h"
+
+#include <string.h>
+
+static const struct {
+    const char *flag, *there, *back;
+} modes[TRANSFER_COUNT] = {
+    [TRANSFER_WRITE] = {"", "a blocking write, which returns when the host's array is free again",
+                        "a blocking read, which returns when the data has arrived"},
+    [TRANSFER_WRITE_ASYNC] =
+        {"",
+         "a write that does not block. The host may do other work, but must "
+         "leave its array alone until the event has come",
+         "a read that does not block. The data is there when the event has come"},
+    [TRANSFER_MAP] = {" | CL_MEM_ALLOC_HOST_PTR",
+                      "mapping, which lends the host a pointer to its memory until the unmap",
+                      "mapping it for reading"},
+    [TRANSFER_USE_HOST_PTR] =
+        {" | CL_MEM_USE_HOST_PTR",
+         "lending it the host's array, which must outlive the OpenCL object",
+         "mapping it, which brings the host's own array up to date. The mapped "
+         "pointer leads into that array, hence memmove"},
+    [TRANSFER_COPY_HOST_PTR] = {" | CL_MEM_COPY_HOST_PTR", "a copy that is made as it is created",
+                                "a blocking read, which returns when the data has arrived"},
+};
+
+static const char *const side_names[] = {"WIDTH", "HEIGHT", "DEPTH"};
+
+static void define(struct exporter *exporter, const char *prefix, const struct host_buffer *buffer,
+                   const char *value)
+{
+    strbuf_format(&exporter->sizes,
+                  strchr(value, ' ') ? "#define %s_%s (%s)\n" : "#define %s_%s %s\n", prefix,
+                  buffer->upper, value);
+}
+
+static void define_sizes(struct exporter *exporter, const struct host_buffer *buffer)
+{
+    struct pool *pool = exporter->pool;
+    const struct plan_buffer *plan = buffer->plan;
+    struct address key = buffer_size_key(exporter->input->experiment, plan->name);
+    bool has_sides =
+        argument_is_image(plan->kind) || (plan->shape.rank > 1 && str_equal(key.key, "shape"));
+    struct strings sides = {0};
+    for (unsigned axis = 0; has_sides && axis < MIN(plan->shape.rank, COUNT_OF(side_names));
+         axis++) {
+        define(exporter, side_names[axis], buffer,
+               export_size(exporter, key, axis, plan->shape.extent[axis]));
+        strings_add(pool, &sides, pool_format(pool, "%s_%s", side_names[axis], buffer->upper));
+    }
+    define(exporter, "COUNT", buffer,
+           has_sides ? pool_format(pool, "(size_t)%s", strings_join(pool, &sides, " * "))
+                     : export_size(exporter, key, 0, plan->count));
+    define(exporter, "BYTES", buffer,
+           pool_format(pool, "COUNT_%s * sizeof(%s)", buffer->upper, buffer->type.name));
+}
+
+static const char *channel_type(const struct plan_buffer *buffer)
+{
+    static const char *const as_integers[SCALAR_COUNT] = {"CL_SIGNED_INT8",  "CL_UNSIGNED_INT8",
+                                                          "CL_SIGNED_INT16", "CL_UNSIGNED_INT16",
+                                                          "CL_SIGNED_INT32", "CL_UNSIGNED_INT32"};
+    static const char *const as_reals[SCALAR_COUNT] = {"CL_SNORM_INT8",
+                                                       "CL_UNORM_INT8",
+                                                       "CL_SNORM_INT16",
+                                                       "CL_UNORM_INT16",
+                                                       [SCALAR_HALF] = "CL_HALF_FLOAT",
+                                                       "CL_FLOAT"};
+    return (buffer->pixel == 'f' ? as_reals : as_integers)[buffer->type.components[0].scalar];
+}
+
+static void check(struct strbuf *out, const char *call, const struct host_buffer *buffer)
+{
+    c_lines(out, "    check(status, \"%s for %s\");", call, buffer->stem);
+}
+
+static void create(struct pool *pool, struct strbuf *out, const struct host_buffer *buffer,
+                   bool from_host)
+{
+    static const char *const orders[] = {[1] = "CL_R", [2] = "CL_RG", [4] = "CL_RGBA"};
+    const struct plan_buffer *plan = buffer->plan;
+    const char *host = from_host ? pool_format(pool, "host_%s", buffer->stem) : "NULL";
+    const char *flags = pool_format(pool, "CL_MEM_READ_%s%s", plan->read_only ? "ONLY" : "WRITE",
+                                    modes[plan->transfer].flag);
+    if (!argument_is_image(plan->kind)) {
+        c_lines(out, "    device_%s = clCreateBuffer(context, %s, BYTES_%s, %s, &status);",
+                buffer->stem, flags, buffer->upper, host);
+        check(out, "clCreateBuffer", buffer);
+        return;
+    }
+    c_lines(out,
+            "    const cl_image_format format = {%s, %s};\n"
+            "    const cl_image_desc description = {\n"
+            "        .image_type = CL_MEM_OBJECT_IMAGE%uD,",
+            orders[plan->type.component_count], channel_type(plan), plan->shape.rank);
+    for (unsigned axis = 0; axis < MIN(plan->shape.rank, COUNT_OF(side_names)); axis++)
+        c_lines(out, "        .image_%s = %s_%s,", str_lower(pool, side_names[axis]),
+                side_names[axis], buffer->upper);
+    c_lines(
+        out,
+        "    };\n    device_%s = clCreateImage(context, %s, &format, &description, %s, &status);",
+        buffer->stem, flags, host);
+    check(out, "clCreateImage", buffer);
+}
+
+static void move_by_copy(struct pool *pool, struct strbuf *out, const struct host_buffer *buffer,
+                         bool to_device)
+{
+    bool is_image = argument_is_image(buffer->plan->kind);
+    bool blocks = buffer->plan->transfer != TRANSFER_WRITE_ASYNC;
+    const char *call = pool_format(pool, "clEnqueue%s%s", to_device ? "Write" : "Read",
+                                   is_image ? "Image" : "Buffer");
+    c_lines(out, "%s    status = %s(queue, device_%s, %s, %s, host_%s, 0, NULL, %s);",
+            blocks ? "" : "    cl_event event;\n", call, buffer->stem,
+            blocks ? "CL_TRUE" : "CL_FALSE",
+            is_image ? "origin, region, 0, 0" : pool_format(pool, "0, BYTES_%s", buffer->upper),
+            buffer->stem, blocks ? "NULL" : "&event");
+    check(out, call, buffer);
+    if (!blocks)
+        c_lines(out, "    await_event(event);");
+}
+
+static void move_by_map(struct pool *pool, struct strbuf *out, const struct host_buffer *buffer,
+                        bool to_device)
+{
+    const char *flag = to_device ? "CL_MAP_WRITE" : "CL_MAP_READ";
+    const char *copy = buffer->plan->transfer == TRANSFER_USE_HOST_PTR ? "memmove" : "memcpy";
+    const char *host = pool_format(pool, "host_%s", buffer->stem);
+    if (argument_is_image(buffer->plan->kind)) {
+        c_lines(
+            out,
+            "    size_t row_pitch = 0, slice_pitch = 0; /* the driver may leave gaps between rows "
+            "*/\n"
+            "    char *mapped = clEnqueueMapImage(queue, device_%s, CL_TRUE, %s, origin, region, "
+            "&row_pitch, &slice_pitch, 0, NULL, NULL, &status);",
+            buffer->stem, flag);
+        check(out, "clEnqueueMapImage", buffer);
+        c_lines(out,
+                "    for (size_t z = 0; z < region[2]; z++) {\n"
+                "        for (size_t y = 0; y < region[1]; y++) {\n"
+                "            char *theirs = mapped + z * slice_pitch + y * row_pitch;\n"
+                "            %s *ours = %s + (z * region[1] + y) * region[0];\n"
+                "            %s(%s, region[0] * sizeof *ours);\n"
+                "        }\n"
+                "    }",
+                buffer->type.name, host, copy, to_device ? "theirs, ours" : "ours, theirs");
+    } else {
+        c_lines(
+            out,
+            "    void *mapped = clEnqueueMapBuffer(queue, device_%s, CL_TRUE, %s, 0, BYTES_%s, 0, "
+            "NULL, NULL, &status);",
+            buffer->stem, flag, buffer->upper);
+        check(out, "clEnqueueMapBuffer", buffer);
+        c_lines(out, "    %s(%s, %s, BYTES_%s);", copy, to_device ? "mapped" : host,
+                to_device ? host : "mapped", buffer->upper);
+    }
+    c_lines(out, "    status = clEnqueueUnmapMemObject(queue, device_%s, mapped, 0, NULL, NULL);",
+            buffer->stem);
+    check(out, "clEnqueueUnmapMemObject", buffer);
+}
+
+static void move(struct pool *pool, struct strbuf *out, const struct host_buffer *buffer,
+                 bool to_device)
+{
+    const struct plan_buffer *plan = buffer->plan;
+    if (argument_is_image(plan->kind))
+        c_lines(out,
+                "    const size_t origin[3] = {0, 0, 0};\n"
+                "    const size_t region[3] = {WIDTH_%s, HEIGHT_%s, %s};",
+                buffer->upper, buffer->upper,
+                plan->shape.rank == 3 ? pool_format(pool, "DEPTH_%s", buffer->upper) : "1");
+    if (plan->transfer == TRANSFER_MAP || plan->transfer == TRANSFER_USE_HOST_PTR)
+        move_by_map(pool, out, buffer, to_device);
+    else
+        move_by_copy(pool, out, buffer, to_device);
+}
+
+static void write_send(struct exporter *exporter, const struct host_buffer *buffer)
+{
+    struct strbuf *out = &exporter->sends;
+    enum transfer mode = buffer->plan->transfer;
+    bool from_host = mode == TRANSFER_USE_HOST_PTR || mode == TRANSFER_COPY_HOST_PTR;
+    c_comment(out, 0, "Gives %s to the device by %s.", buffer->plan->name, modes[mode].there);
+    c_lines(out, "static void send_%s(void)\n{\n    cl_int status;", buffer->stem);
+    create(exporter->pool, out, buffer, from_host);
+    if (!from_host)
+        move(exporter->pool, out, buffer, true);
+    c_lines(out, "}\n");
+}
+
+static void write_fetch(struct exporter *exporter, const struct host_buffer *buffer)
+{
+    struct strbuf *out = &exporter->fetches;
+    c_comment(out, 0, "Gets %s back by %s.", buffer->plan->name,
+              modes[buffer->plan->transfer].back);
+    c_lines(out, "static void fetch_%s(void)\n{\n    cl_int status;", buffer->stem);
+    move(exporter->pool, out, buffer, false);
+    c_lines(out, "}\n");
+}
+
+void export_buffer(struct exporter *exporter, size_t index)
+{
+    struct host_buffer *buffer = &exporter->buffers[index];
+    const struct plan_buffer *plan = buffer->plan;
+    if (!plan->count || plan->kind == ARGUMENT_VALUE)
+        return;
+    buffer->type = export_type(exporter, &plan->type);
+    exporter->uses_images |= argument_is_image(plan->kind);
+    define_sizes(exporter, buffer);
+    if (plan_buffer_on_device(plan)) {
+        export_contents(exporter, buffer);
+        write_send(exporter, buffer);
+    }
+    if (plan_buffer_is_output(plan)) {
+        write_fetch(exporter, buffer);
+        export_show(exporter, index);
+    }
+}

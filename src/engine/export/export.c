@@ -1,0 +1,124 @@
+#include "engine/export/export.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "engine/export/export_files.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+bool export_check_folder(const char *folder, struct findings *findings)
+{
+    struct stat status;
+    if (!*folder)
+        return findings_refuse(findings, NOWHERE, "the folder to export to has no name");
+    if (lstat(folder, &status) != 0)
+        return errno == ENOENT || findings_refuse(findings, NOWHERE, "cannot export to %s: %s",
+                                                  folder, strerror(errno));
+    struct pool scratch = {0};
+    struct strings names = {0};
+    const char *failure =
+        file_is_folder(folder) ? file_list(&scratch, folder, &names) : "it is not a folder";
+    if (!failure && names.count)
+        failure = pool_format(&scratch, "it is not empty, but holds %s%s", names.items[0],
+                              names.count > 1 ? " and more" : "");
+    if (failure) {
+        findings_refuse(findings, NOWHERE, "cannot export to %s: %s", folder, failure);
+        findings_fix(findings, "name a new or an empty folder; an export replaces nothing");
+    }
+    pool_free(&scratch);
+    return !failure;
+}
+
+bool export_is_possible(const struct runner *runner)
+{
+    for (size_t i = 0; i < runner->findings.count; i++) {
+        const struct finding *finding = &runner->findings.items[i];
+        if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH)
+            return false;
+    }
+    return !runner->busy && runner->outcome_is_current && !runner->outcome->result.stray_count;
+}
+
+/* These two add what they create to `made`, and return 0 or else errno. */
+
+static int make_folders(struct pool *pool, const char *path, struct strings *made)
+{
+    for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
+        const char *folder = pool_slice(pool, path, (size_t)(slash - path));
+        if (file_is_folder(folder))
+            continue;
+        if (mkdir(folder, 0777) != 0)
+            return errno;
+        strings_add(pool, made, folder);
+    }
+    return 0;
+}
+
+/* Unlike file_write, it never replaces a file, not even one that appeared a moment ago. */
+static int make_file(struct pool *pool, const char *path, const struct export_file *contents,
+                     struct strings *made)
+{
+    FILE *file = fopen(path, "wbxe");
+    if (!file)
+        return errno;
+    strings_add(pool, made, path);
+    int error = fwrite(contents->bytes, 1, contents->length, file) == contents->length ? 0 : errno;
+    return fclose(file) != 0 && !error ? errno : error;
+}
+
+static bool write_all(struct pool *pool, const struct export_files *composed, const char *folder,
+                      struct strings *files, struct findings *findings)
+{
+    struct strings made = {0};
+    for (size_t i = 0; i < composed->count; i++) {
+        const char *path = path_join(pool, folder, composed->items[i].name);
+        int error = make_folders(pool, path, &made);
+        if (!error)
+            error = make_file(pool, path, &composed->items[i], &made);
+        if (error) {
+            while (made.count)
+                remove(made.items[--made.count]);
+            *files = (struct strings){0};
+            return findings_refuse(findings, NOWHERE, "cannot write %s: %s; nothing was exported",
+                                   path, strerror(error));
+        }
+        strings_add(pool, files, path);
+    }
+    strings_sort(files);
+    return true;
+}
+
+bool export_write(struct pool *pool, const struct runner *runner, const char *folder,
+                  struct strings *files, struct findings *findings)
+{
+    *files = (struct strings){0};
+    if (!export_is_possible(runner)) {
+        findings_add(
+            findings, FINDING_LAUNCH, SEVERITY_ERROR, NOWHERE, "nothing was exported, because %s",
+            !runner->busy && findings_first_error(&runner->findings) ? "the run failed"
+                                                                     : "there is no finished run");
+        return false;
+    }
+    if (!export_check_folder(folder, findings))
+        return false;
+    struct pool scratch = {0};
+    const struct outcome *outcome = runner->outcome;
+    bool *reads_as_text = pool_alloc(&scratch, outcome->plan.buffer_count, sizeof *reads_as_text);
+    for (size_t i = 0; i < outcome->plan.buffer_count; i++)
+        reads_as_text[i] =
+            plan_buffer_on_device(&outcome->plan.buffers[i]) && outcome_reads_as_text(outcome, i);
+    struct export_input input = {.experiment = &runner->experiment,
+                                 .source = &runner->good->source,
+                                 .program = &runner->good->program,
+                                 .device = outcome->device,
+                                 .plan = &outcome->plan,
+                                 .memory = outcome->memory.bytes,
+                                 .reads_as_text = reads_as_text};
+    struct export_files composed = export_compose(&scratch, &input, findings);
+    bool written = write_all(pool, &composed, folder, files, findings);
+    pool_free(&scratch);
+    return written;
+}

@@ -1,0 +1,133 @@
+/* A step as a C function that sets its kernel's arguments and launches it. */
+#include "engine/export/export_parts.h"
+
+#include <CL/cl.h>
+
+static const char *addressing_name(uint32_t mode)
+{
+    switch (mode) {
+    case CL_ADDRESS_CLAMP:
+        return "CL_ADDRESS_CLAMP";
+    case CL_ADDRESS_CLAMP_TO_EDGE:
+        return "CL_ADDRESS_CLAMP_TO_EDGE";
+    case CL_ADDRESS_REPEAT:
+        return "CL_ADDRESS_REPEAT";
+    case CL_ADDRESS_MIRRORED_REPEAT:
+        return "CL_ADDRESS_MIRRORED_REPEAT";
+    default:
+        return "CL_ADDRESS_NONE";
+    }
+}
+
+/* Each of these prepares an argument, and returns the size and pointer for clSetKernelArg. */
+
+static const char *prepare_sampler(struct exporter *exporter, const struct binding *binding)
+{
+    struct pool *pool = exporter->pool;
+    const struct sampler *modes = binding->bytes;
+    const char *stem = c_stem(pool, &exporter->taken_samplers, binding->argument);
+    strings_add(pool, &exporter->samplers, stem);
+    c_comment(
+        &exporter->steps, 4,
+        "A sampler tells how to read an image: whether coordinates run from 0 to 1, what lies "
+        "beyond the edges, and whether neighbours are blended.");
+    c_lines(&exporter->steps,
+            "    sampler_%s = clCreateSampler(context, %s, %s, %s, &status);\n"
+            "    check(status, \"clCreateSampler for %s\");",
+            stem, modes->normalized ? "CL_TRUE" : "CL_FALSE", addressing_name(modes->addressing),
+            modes->filter == CL_FILTER_LINEAR ? "CL_FILTER_LINEAR" : "CL_FILTER_NEAREST", stem);
+    return pool_format(pool, "sizeof(cl_sampler), &sampler_%s", stem);
+}
+
+static const char *prepare_value(struct exporter *exporter, size_t step, size_t index,
+                                 const char *stem)
+{
+    const struct kernel *kernel = program_kernel(
+        exporter->input->program, kernel_shown_name(exporter->input->plan->steps[step].kernel));
+    struct host_type type = export_type(exporter, &kernel->arguments[index].type);
+    c_lines(&exporter->steps, "    const %s arg_%s = %s;", type.name, stem,
+            export_argument(exporter, step, index, &type));
+    return pool_format(exporter->pool, "sizeof arg_%s, &arg_%s", stem, stem);
+}
+
+static const char *prepare_buffer(struct exporter *exporter, const struct binding *binding)
+{
+    const struct host_buffer *buffer = &exporter->buffers[binding->buffer];
+    if (binding->kind == ARGUMENT_LOCAL) {
+        c_comment(&exporter->steps, 4,
+                  "__local memory has only a size: each work-group gets its own, unfilled.");
+        return pool_format(exporter->pool, "BYTES_%s, NULL", buffer->upper);
+    }
+    if (!buffer->plan->count) {
+        c_comment(&exporter->steps, 4, "The kernel gets a NULL pointer for %s.", binding->argument);
+        return "sizeof(cl_mem), NULL";
+    }
+    return pool_format(exporter->pool, "sizeof(cl_mem), &device_%s", buffer->stem);
+}
+
+static void set_arguments(struct exporter *exporter, size_t step_index, const char *kernel)
+{
+    const struct plan_step *step = &exporter->input->plan->steps[step_index];
+    struct strings taken = {0};
+    for (size_t i = 0; i < step->binding_count; i++) {
+        const struct binding *binding = &step->bindings[i];
+        const char *stem = c_stem(exporter->pool, &taken, binding->argument);
+        const char *value;
+        if (binding->kind == ARGUMENT_SAMPLER)
+            value = prepare_sampler(exporter, binding);
+        else if (binding->kind == ARGUMENT_VALUE)
+            value = prepare_value(exporter, step_index, i, stem);
+        else
+            value = prepare_buffer(exporter, binding);
+        c_lines(&exporter->steps,
+                "    status = clSetKernelArg(kernel_%s, %zu, %s);\n"
+                "    check(status, \"clSetKernelArg for %s\");",
+                kernel, i, value, stem);
+    }
+}
+
+static void declare_sizes(struct exporter *exporter, const struct plan_step *step, const char *key,
+                          const size_t *extent, const char *meaning)
+{
+    struct strings sizes = {0};
+    for (unsigned axis = 0; axis < step->range.global.rank; axis++)
+        strings_add(exporter->pool, &sizes,
+                    export_size(exporter, STEP_KEY(step->section, key), axis, extent[axis]));
+    c_comment(&exporter->steps, 4, "%s", meaning);
+    c_lines(&exporter->steps, "    const size_t %s[%zu] = {%s};", key, sizes.count,
+            strings_join(exporter->pool, &sizes, ", "));
+}
+
+void export_step(struct exporter *exporter, size_t index)
+{
+    const struct plan_step *step = &exporter->input->plan->steps[index];
+    const struct ndrange *range = &step->range;
+    const char *stem = exporter->step_stems.items[index];
+    const char *kernel =
+        exporter->kernel_stems.items[strings_find(&exporter->kernels, step->kernel)];
+    struct strbuf *out = &exporter->steps;
+    c_comment(out, 0, "Sets the arguments of the kernel %s, and runs it once for each work-item.",
+              kernel_shown_name(step->kernel));
+    c_lines(out, "static void run_%s(void)\n{\n    cl_int status;", stem);
+    set_arguments(exporter, index, kernel);
+    strbuf_add(out, "\n");
+    declare_sizes(exporter, step, "global", range->global.extent,
+                  range->local.rank
+                      ? "How many work-items there are in all."
+                      : "How many work-items there are. With NULL for the local size, "
+                        "the driver groups them.");
+    if (range->local.rank)
+        declare_sizes(exporter, step, "local", range->local.extent,
+                      "How many form a work-group. It must divide the global size.");
+    if (ndrange_has_offset(range))
+        declare_sizes(exporter, step, "offset", range->offset, "Where get_global_id starts.");
+    c_lines(out,
+            "    cl_event event;\n"
+            "    status = clEnqueueNDRangeKernel(queue, kernel_%s, %u, %s, global, %s, 0, NULL, "
+            "&event);\n"
+            "    check(status, \"clEnqueueNDRangeKernel for %s\");\n"
+            "    await_event(event);\n"
+            "}\n",
+            kernel, range->global.rank, ndrange_has_offset(range) ? "offset" : "NULL",
+            range->local.rank ? "local" : "NULL", stem);
+}

@@ -1,0 +1,356 @@
+#include "engine/jobs/checker.h"
+
+#include "core/experiment/pin.h"
+#include "engine/platform/packages.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Oclgrind runs a few hundred thousand simple work-items a second, and its race detector keeps
+ * about a hundred bytes of state for each byte of a buffer. */
+enum { MOST_ITEMS_IN_FULL = 1 << 17, AUTO_GROUP = 64, SAMPLED_GROUPS = 4 };
+#define MOST_BYTES_FOR_RACES (8 * MEBIBYTE)
+#define ATTEMPT_TIMEOUT (8 * SECOND)
+
+/* Oclgrind would choose groups of one, and the quick check would see two work-items. */
+static struct shape simulated_local(const struct ndrange *range)
+{
+    struct shape local = {range->global.rank, {AUTO_GROUP, 1, 1}};
+    while (range->global.extent[0] % local.extent[0])
+        local.extent[0]--;
+    return range->local.rank ? range->local : local;
+}
+
+static size_t device_bytes(const struct plan *plan)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        bytes = size_add(bytes, plan_buffer_bytes(&plan->buffers[i]));
+    return bytes;
+}
+
+/* Oclgrind takes all that comes out of an image to be unset, even its width. */
+static bool has_images(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (argument_is_image(plan->buffers[i].kind))
+            return true;
+    }
+    return false;
+}
+
+static void prepare(struct checker *checker, const struct compilation *compilation)
+{
+    struct experiment *experiment = &checker->experiment;
+    const struct plan *plan = &checker->plan;
+    pin_guesses(experiment, plan);
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        struct shape local = simulated_local(&step->range);
+        size_t items = shape_count(&step->range.global);
+        experiment_set(experiment, STEP_KEY(step->section, "local"), shape_text(&local).text);
+        checker->work_items = size_add(checker->work_items, items);
+        checker->groups = MAX(checker->groups, items / MAX(shape_count(&local), 1));
+    }
+    for (size_t i = 0; i < plan->buffer_count; i++) /* Oclgrind takes host memory to be unset */
+        if (plan->buffers[i].transfer != TRANSFER_WRITE)
+            experiment_set(experiment, BUFFER_KEY(plan->buffers[i].name, "transfer"), NULL);
+    for (size_t i = 0; i < compilation->macros.count; i++)
+        experiment_set(experiment, DEFINE_KEY(compilation->macros.items[i].name),
+                       compilation->macros.items[i].value);
+    /* The optimiser would remove the very reads of unset values that are looked for. */
+    const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
+    experiment_set(experiment, EXPERIMENT_KEY("options"),
+                   pool_format(&checker->pool, "%s -cl-opt-disable", options ? options : ""));
+    checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
+    checker->finds_races = device_bytes(plan) <= MOST_BYTES_FOR_RACES;
+    checker->finds_uninitialized = !has_images(plan);
+}
+
+/* Where the buffers are too large for the race detector, it gets the first groups and the start of
+ * each buffer. Returns whether that is small enough. */
+static bool cut_to_sample(struct checker *checker)
+{
+    const struct plan *plan = &checker->plan;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        struct shape global = simulated_local(&step->range);
+        global.extent[0] = MIN(global.extent[0] * SAMPLED_GROUPS, step->range.global.extent[0]);
+        experiment_set(&checker->experiment, STEP_KEY(step->section, "global"),
+                       shape_text(&global).text);
+    }
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        size_t most = MOST_BYTES_FOR_RACES / plan->buffer_count / buffer->type.size;
+        if (buffer->count <= most)
+            continue;
+        if (argument_is_image(buffer->kind) || buffer->contents != CONTENTS_FILL)
+            return false;
+        experiment_set(&checker->experiment, BUFFER_KEY(buffer->name, "count"),
+                       label_format("%zu", most).text);
+    }
+    return true;
+}
+
+static void copy_limits(struct checker *checker, const struct device *device)
+{
+    static const struct {
+        const char *variable;
+        uint32_t code;
+    } limits[] = {{"OCLGRIND_GLOBAL_MEM_SIZE", CL_DEVICE_GLOBAL_MEM_SIZE},
+                  {"OCLGRIND_LOCAL_MEM_SIZE", CL_DEVICE_LOCAL_MEM_SIZE},
+                  {"OCLGRIND_CONSTANT_MEM_SIZE", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE},
+                  {"OCLGRIND_MAX_WGSIZE", CL_DEVICE_MAX_WORK_GROUP_SIZE}};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        strings_add(&checker->pool, &checker->limits,
+                    pool_format(&checker->pool, "%s=%" PRIu64, limits[i].variable,
+                                MIN(device_number(device, limits[i].code), (uint64_t)INT32_MAX)));
+    static const char *const interfering[] = {"OCLGRIND_LOG", "OCLGRIND_INTERACTIVE",
+                                              "OCLGRIND_MAX_ERRORS=2000"};
+    for (size_t i = 0; i < COUNT_OF(interfering); i++)
+        strings_add(&checker->pool, &checker->limits, interfering[i]);
+}
+
+static void finish(struct checker *checker)
+{
+    checker->busy = false;
+    findings_sort(&checker->findings);
+    if (checker->changed)
+        checker->changed(checker->context);
+}
+
+static void on_runner(void *context);
+
+static void attempt(void *context)
+{
+    struct checker *checker = context;
+    struct strings environment = {0};
+    for (size_t i = 0; i < checker->limits.count; i++)
+        strings_add(&checker->pool, &environment, checker->limits.items[i]);
+    strings_add(&checker->pool, &environment,
+                checker->is_quick && !checker->is_sampling ? "OCLGRIND_QUICK=1" : "OCLGRIND_QUICK");
+    strings_add(&checker->pool, &environment,
+                checker->finds_races || checker->is_sampling ? "OCLGRIND_DATA_RACES=1"
+                                                             : "OCLGRIND_DATA_RACES");
+    strings_add(&checker->pool, &environment,
+                checker->finds_uninitialized && !checker->is_sampling ? "OCLGRIND_UNINITIALIZED=1"
+                                                                      : "OCLGRIND_UNINITIALIZED");
+    strings_add(&checker->pool, &environment,
+                checker->counts_reads ? "OCLGRIND_INST_COUNTS=1" : "OCLGRIND_INST_COUNTS");
+    if (checker->counts_reads) /* it aborts on a locale that is not installed */
+        strings_add(&checker->pool, &environment, "LC_ALL=C");
+    runner_free(checker->runner);
+    checker->runner = runner_create(checker->inventory, checker->inventory->devices.items[0],
+                                    &environment, on_runner, checker);
+    runner_start(checker->runner, &checker->experiment, &checker->options);
+}
+
+static bool is_verdict(const struct finding *finding)
+{
+    return finding->kind == FINDING_RACE || finding->kind == FINDING_DIVERGENCE ||
+           finding->kind == FINDING_UNINITIALIZED || finding->kind == FINDING_OUT_OF_BOUNDS ||
+           (finding->kind == FINDING_DRIVER && finding->severity == SEVERITY_NOTE) ||
+           (finding->kind == FINDING_CRASH && str_starts(finding->message, "Oclgrind reports"));
+}
+
+/* A kernel that is written for one group size may be right in its own host program. */
+static void mention_guesses(struct checker *checker)
+{
+    const struct plan *plan = &checker->plan;
+    for (size_t i = 0; findings_first_error(&checker->findings) && i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        if (!step->local_guessed || !step->range.local.rank)
+            continue;
+        findings_add(&checker->findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+                     "'%s' was checked with a guessed local size of %s", plan_step_name(step),
+                     shape_text(&step->range.local).text);
+        findings_fix(&checker->findings, "if it is written for another, set that and check again");
+    }
+}
+
+static void report_scope(struct checker *checker, const struct finding *obstacle)
+{
+    struct findings *findings = &checker->findings;
+    checker->is_complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
+                           checker->finds_races && checker->finds_uninitialized;
+    mention_guesses(checker);
+    if (obstacle) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "Oclgrind could not finish, so the check is incomplete: %s",
+                     obstacle->message);
+        findings_suggest(findings,
+                         obstacle->kind == FINDING_TIMEOUT
+                             ? "check it with a smaller range, or with fewer rounds of its loops"
+                             : NULL);
+        return;
+    }
+    if (!findings_first_error(findings))
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "Oclgrind found no mistake in %s",
+                     checker->is_complete ? pool_format(&checker->pool, "%s work-item%s",
+                                                        units_count(checker->work_items).text,
+                                                        plural(checker->work_items))
+                                          : "what it checked");
+    if (checker->work_items == 1) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "only one work-item ran, and one alone cannot race");
+        findings_fix(findings, "give the global size that it is meant to run with");
+    }
+    if (checker->is_quick && checker->groups > 2) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "to save time, Oclgrind ran only the first and the last of %s work-groups, "
+                     "and left out the others",
+                     units_count(checker->groups).text);
+        findings_fix(findings, "a smaller range is checked in full");
+    }
+    if (checker->is_sampling) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+                     "to save memory, the search for races took only the first %d work-groups, and "
+                     "left out the others",
+                     SAMPLED_GROUPS);
+        findings_fix(findings, "with buffers of up to %s it takes them all",
+                     units_bytes(MOST_BYTES_FOR_RACES).text);
+    } else if (!checker->finds_races) {
+        findings_add(
+            findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+            "the search for races was left out: it needs too much memory for buffers above %s",
+            units_bytes(MOST_BYTES_FOR_RACES).text);
+        findings_fix(findings, "check it with smaller buffers");
+    }
+    bool by_images = has_images(&checker->plan);
+    if (!checker->finds_uninitialized)
+        findings_add(
+            findings, FINDING_DRIVER, by_images ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
+            "the search for unset values was left out: Oclgrind cannot follow them through %s",
+            by_images ? "images" : "this kernel");
+}
+
+/* A sample counts only if the kernel stayed inside what was left of the buffers. */
+static void take_sampled_races(struct checker *checker)
+{
+    const struct findings *found = &checker->runner->findings;
+    for (size_t i = 0; i < found->count; i++) {
+        enum finding_kind kind = found->items[i].kind;
+        if (found->items[i].severity == SEVERITY_ERROR && kind != FINDING_RACE &&
+            kind != FINDING_MISMATCH)
+            checker->is_sampling = false;
+    }
+    for (size_t i = 0; checker->is_sampling && i < found->count; i++) {
+        if (found->items[i].kind == FINDING_RACE)
+            findings_copy_one(&checker->findings, &found->items[i]);
+    }
+    report_scope(checker, NULL);
+    finish(checker);
+}
+
+/* Oclgrind prints a line such as "512 - load global (2048 bytes)" after each launch. */
+static uint64_t count_bytes_read(const char *output)
+{
+    static const char *const marks[] = {" - load global (", " - load constant ("};
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        for (const char *at = output; (at = strstr(at, marks[i])); at++)
+            bytes += strtoull(at + strlen(marks[i]), NULL, 10);
+    }
+    return bytes;
+}
+
+static void on_runner(void *context)
+{
+    struct checker *checker = context;
+    const struct findings *found = &checker->runner->findings;
+    const struct finding *obstacle = NULL;
+    if (checker->runner->busy)
+        return;
+    if (checker->is_sampling) {
+        take_sampled_races(checker);
+        return;
+    }
+    checker->bytes_read = count_bytes_read(checker->runner->output);
+    findings_free(&checker->findings);
+    for (size_t i = 0; i < found->count; i++) {
+        const struct finding *finding = &found->items[i];
+        if (is_verdict(finding))
+            findings_copy_one(&checker->findings, finding);
+        else if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH &&
+                 !obstacle)
+            obstacle = finding;
+    }
+    if (obstacle && obstacle->kind == FINDING_TIMEOUT && !checker->is_quick &&
+        checker->groups > 2) {
+        checker->is_quick = true;
+    } else if (obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER) &&
+               checker->finds_uninitialized) {
+        checker->finds_uninitialized = false;
+    } else if (!obstacle && !checker->finds_races && cut_to_sample(checker)) {
+        checker->is_sampling = true;
+    } else {
+        report_scope(checker, obstacle);
+        finish(checker);
+        return;
+    }
+    loop_after(checker->inventory->loop, 0, attempt, checker);
+}
+
+static void on_inventory(void *context)
+{
+    struct checker *checker = context;
+    if (inventory_busy(checker->inventory) || checker->runner || !checker->busy)
+        return;
+    if (checker->inventory->devices.count) {
+        inventory_stop_idle_workers(checker->inventory);
+        attempt(checker);
+        return;
+    }
+    checker->is_missing = true;
+    findings_add(&checker->findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
+                 "checking needs Oclgrind, which is not installed");
+    findings_suggest(&checker->findings, packages_install(&checker->pool, PACKAGE_OCLGRIND));
+    finish(checker);
+}
+
+struct checker *checker_start(struct runner *real, const struct experiment *experiment,
+                              loop_callback *changed, void *context)
+{
+    struct checker *checker = xcalloc(1, sizeof *checker);
+    *checker = (struct checker){.busy = true,
+                                .experiment = experiment_copy(experiment),
+                                .options = run_options_default(),
+                                .changed = changed,
+                                .context = context};
+    checker->options.tolerate_unused = true;
+    checker->options.timeout =
+        MIN(real->options.timeout, ATTEMPT_TIMEOUT) +
+        (real->options.timeout > DEFAULT_RUN_TIMEOUT ? real->options.timeout : 0);
+    struct findings ignored = {0};
+    checker->plan = runner_resolve(real, experiment, &ignored);
+    prepare(checker, real->good);
+    copy_limits(checker, real->device);
+    findings_free(&ignored);
+    checker->inventory =
+        inventory_start(real->inventory->loop, SEARCH_SIMULATOR, on_inventory, checker);
+    loop_after(real->inventory->loop, 0, on_inventory,
+               checker); /* with no driver to ask, nothing else would call it */
+    return checker;
+}
+
+void checker_count_reads(struct checker *checker)
+{
+    checker->counts_reads = true;
+}
+
+void checker_free(struct checker *checker)
+{
+    if (!checker)
+        return;
+    loop_cancel(checker->inventory->loop, attempt, checker);
+    loop_cancel(checker->inventory->loop, on_inventory, checker);
+    runner_free(checker->runner);
+    inventory_free(checker->inventory);
+    experiment_free(&checker->experiment);
+    plan_free(&checker->plan);
+    findings_free(&checker->findings);
+    pool_free(&checker->pool);
+    free(checker);
+}

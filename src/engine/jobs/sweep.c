@@ -1,0 +1,337 @@
+#include "engine/jobs/sweep.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void finish(struct sweep *sweep)
+{
+    sweep->busy = false;
+    runner_rest(sweep->runner);
+    findings_sort(&sweep->findings);
+    if (sweep->changed)
+        sweep->changed(sweep->context);
+}
+
+static bool read_axes(struct sweep *sweep, const struct strings *over)
+{
+    size_t combinations = 1;
+    if (over->count > SWEEP_MOST_AXES)
+        return findings_refuse(&sweep->findings, NOWHERE, "a sweep goes over at most %d keys",
+                               SWEEP_MOST_AXES);
+    for (; sweep->axis_count < over->count; sweep->axis_count++) {
+        const char *text = over->items[sweep->axis_count];
+        const char *sign = strchrnul(text, '=');
+        struct sweep_axis axis = {str_trim(&sweep->pool, text, (size_t)(sign - text)),
+                                  expr_split(&sweep->pool, *sign ? sign + 1 : "")};
+        if (!*axis.key || strings_has(&axis.values, "")) {
+            findings_refuse(&sweep->findings, NOWHERE, "'%s' is not of the form KEY=V1,V2", text);
+            findings_fix(&sweep->findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
+            return false;
+        }
+        for (size_t i = 0; i < sweep->axis_count; i++) {
+            if (str_equal(sweep->axes[i].key, axis.key))
+                return findings_refuse(&sweep->findings, NOWHERE,
+                                       "'%s' is swept twice; give all its values at once",
+                                       axis.key);
+        }
+        sweep->axes[sweep->axis_count] = axis;
+        combinations = size_multiply(combinations, axis.values.count);
+    }
+    return combinations <= SWEEP_MOST_VARIANTS ||
+           findings_refuse(&sweep->findings, NOWHERE,
+                           "that makes %zu variants, and the limit is %d", combinations,
+                           SWEEP_MOST_VARIANTS);
+}
+
+static void add_local_sizes(struct sweep *sweep, const struct shape *global, struct shape local,
+                            unsigned axis, size_t room)
+{
+    struct strings *values = &sweep->axes[0].values;
+    if (axis == global->rank) {
+        strings_add(&sweep->pool, values,
+                    str_replace_all(&sweep->pool, shape_text(&local).text, "×", "x"));
+        return;
+    }
+    unsigned outermost = global->rank - 1 - axis;
+    size_t limit = MIN(
+        room, (size_t)device_item(sweep->runner->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, outermost));
+    for (size_t size = 1; size <= limit && values->count < SWEEP_MOST_VARIANTS; size++) {
+        local.extent[outermost] = size;
+        if (global->extent[outermost] % size == 0)
+            add_local_sizes(sweep, global, local, axis + 1, room / size);
+    }
+}
+
+/* The sizes that divide every step's range. */
+static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
+{
+    struct shape common = plan->steps[0].range.global;
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct plan_step *step = &plan->steps[i];
+        if (step->range.global.rank != common.rank)
+            return findings_refuse(&sweep->findings, NOWHERE,
+                                   "the steps differ in their dimensions, so no local size suits "
+                                   "all; sweep STEP.local over some values");
+        for (unsigned axis = 0; axis < common.rank; axis++) {
+            for (size_t other = step->range.global.extent[axis]; other;) {
+                size_t rest = common.extent[axis] % other;
+                common.extent[axis] = other;
+                other = rest;
+            }
+        }
+    }
+    sweep->axis_count = 1;
+    sweep->axes[0].key = "local";
+    strings_add(&sweep->pool, &sweep->axes[0].values, "auto");
+    add_local_sizes(sweep, &common, (struct shape){common.rank, {1, 1, 1}}, 0,
+                    (size_t)device_number(sweep->runner->device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    if (sweep->axes[0].values.count == SWEEP_MOST_VARIANTS)
+        findings_add(&sweep->findings, FINDING_LAUNCH, SEVERITY_WARNING, NOWHERE,
+                     "only the first %d local sizes are tried", SWEEP_MOST_VARIANTS);
+    return true;
+}
+
+static void list_variants(struct sweep *sweep)
+{
+    sweep->variant_count = 1;
+    for (size_t a = 0; a < sweep->axis_count; a++)
+        sweep->variant_count *= sweep->axes[a].values.count;
+    sweep->variants = pool_alloc(&sweep->pool, sweep->variant_count, sizeof *sweep->variants);
+    for (size_t i = 0; i < sweep->variant_count; i++) {
+        for (size_t a = sweep->axis_count, rest = i; a-- > 0; rest /= sweep->axes[a].values.count)
+            sweep->variants[i].values[a] =
+                sweep->axes[a].values.items[rest % sweep->axes[a].values.count];
+    }
+}
+
+/* A name that the source tests or uses, and that is no parameter, is a macro. */
+static bool is_macro(const struct sweep *sweep, const char *key)
+{
+    const struct compilation *good = sweep->runner->good;
+    for (size_t k = 0; k < good->program.kernel_count; k++) {
+        for (size_t i = 0; i < good->program.kernels[k].argument_count; i++) {
+            if (str_equal(good->program.kernels[k].arguments[i].name, key))
+                return false;
+        }
+    }
+    return !experiment_get(&sweep->base, PARAM_KEY(key)) &&
+           !str_among(key, "local global offset") && str_is_name(key) &&
+           expr_mentions(good->source.text, key);
+}
+
+bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
+                      struct experiment *out, struct findings *findings)
+{
+    *out = experiment_copy(&sweep->base);
+    for (size_t a = 0; a < sweep->axis_count; a++) {
+        const char *key = sweep->axes[a].key;
+        if (str_among(key, "local global offset") && !experiment_get(out, PARAM_KEY(key)))
+            experiment_set_for_all_steps(out, key, variant->values[a]);
+        else if (is_macro(sweep, key))
+            experiment_set(out, DEFINE_KEY(key), variant->values[a]);
+        else if (!experiment_assign(out, pool_format(&out->pool, "%s=%s", key, variant->values[a]),
+                                    findings))
+            return false;
+    }
+    return true;
+}
+
+/* Without expect, variants that only tune are held against the experiment as it is. */
+static void choose_reference(struct sweep *sweep)
+{
+    const struct plan *plan = &sweep->runner->outcome->plan;
+    bool only_tunes = true;
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        if (plan_buffer_has_expect(&plan->buffers[i]))
+            return;
+    }
+    for (size_t a = 0; a < sweep->axis_count; a++) {
+        const char *key = sweep->axes[a].key;
+        only_tunes &= str_among(key, "local experiment.options") || str_ends(key, ".local") ||
+                      str_ends(key, ".transfer") || str_starts(key, "defines.") ||
+                      is_macro(sweep, key);
+    }
+    if (only_tunes) {
+        sweep->reference = sweep->runner->outcome;
+        sweep->runner->outcome = NULL;
+        return;
+    }
+    findings_add(&sweep->findings, FINDING_MISMATCH, SEVERITY_WARNING, NOWHERE,
+                 "the values are not checked: these variants are meant to give different results, "
+                 "and no buffer has an expect");
+    findings_fix(&sweep->findings, "give the output an expect");
+}
+
+/* A guessed range would follow the local size, and each variant would do other work. */
+static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
+{
+    for (size_t a = 0; a < sweep->axis_count; a++) {
+        if (!str_equal(sweep->axes[a].key, "local") && !str_ends(sweep->axes[a].key, ".local"))
+            return;
+    }
+    for (size_t i = 0; i < plan->step_count; i++) {
+        if (plan->steps[i].global_guessed)
+            experiment_set(&sweep->base, STEP_KEY(plan->steps[i].section, "global"),
+                           shape_setting(&sweep->pool, &plan->steps[i].range.global));
+    }
+}
+
+/* Returns whether there is anything to sweep. */
+static bool begin(struct sweep *sweep)
+{
+    const struct runner *runner = sweep->runner;
+    const struct finding *error = findings_first_error(&runner->findings);
+    sweep->has_begun = true;
+    bool is_measurable = runner->outcome_is_current &&
+                         (!error || error->kind == FINDING_MISMATCH); /* a variant may mend that */
+    for (size_t i = 0; i < runner->findings.count; i++) {
+        if (!is_measurable || runner->findings.items[i].severity != SEVERITY_ERROR)
+            findings_copy_one(&sweep->findings, &runner->findings.items[i]);
+    }
+    if (!is_measurable || (!sweep->axis_count && !list_local_sizes(sweep, &runner->outcome->plan)))
+        return false;
+    fix_guessed_ranges(sweep, &runner->outcome->plan);
+    list_variants(sweep);
+    choose_reference(sweep);
+    return true;
+}
+
+static const char *difference_from_reference(struct sweep *sweep)
+{
+    const struct outcome *outcome = sweep->runner->outcome;
+    for (size_t b = 0; sweep->reference && b < sweep->reference->plan.buffer_count; b++) {
+        struct contents_view model = outcome_view(sweep->reference, b);
+        const struct plan_buffer *own = plan_buffer(&outcome->plan, model.buffer->name);
+        if (!own || !(sweep->reference->result.summaries[b].changed ||
+                      outcome->result.summaries[own - outcome->plan.buffers].changed))
+            continue;
+        struct contents_view view = contents_view(own, outcome->memory.bytes);
+        if (own->count != model.buffer->count ||
+            own->type.component_count != model.buffer->type.component_count)
+            return pool_format(&sweep->pool,
+                               "%s has another size than in the experiment as it is, so it cannot "
+                               "be checked without an expect",
+                               own->name);
+        size_t index = contents_first_disagreement(&model, &view);
+        if (index < own->count)
+            return pool_format(
+                &sweep->pool, "%s is %s, but %s in the experiment as it is",
+                contents_element_name(&sweep->pool, own, index),
+                type_element_text(&sweep->pool, &own->type, view.after, index),
+                type_element_text(&sweep->pool, &model.buffer->type, model.after, index));
+    }
+    return NULL;
+}
+
+static void judge(struct sweep *sweep, struct variant *variant)
+{
+    const struct runner *runner = sweep->runner;
+    const struct finding *error = findings_first_error(&runner->findings);
+    variant->is_done = true;
+    variant->problem =
+        error ? pool_text(&sweep->pool, error->message) : difference_from_reference(sweep);
+    variant->is_ok = !variant->problem;
+    if (error && error->kind == FINDING_INPUT && !findings_first_error(&sweep->findings))
+        findings_copy_one(&sweep->findings, error);
+    for (size_t i = 0; variant->is_ok && i < runner->outcome->result.timing_count; i++) {
+        struct timing_figures step = timing_figures(&runner->outcome->result.timings[i]);
+        struct timing_figures *all = &variant->time;
+        *all = (struct timing_figures){all->min + step.min, all->median + step.median,
+                                       all->max + step.max, all->spread + step.spread, step.runs};
+    }
+}
+
+static void advance(void *context)
+{
+    struct sweep *sweep = context;
+    if (sweep->has_begun)
+        judge(sweep, &sweep->variants[sweep->done_count++]);
+    bool goes_on = (sweep->has_begun || begin(sweep)) && sweep->done_count < sweep->variant_count;
+    struct experiment next = {0};
+    if (goes_on &&
+        sweep_experiment(sweep, &sweep->variants[sweep->done_count], &next, &sweep->findings)) {
+        runner_start(sweep->runner, &next, &sweep->options);
+        if (sweep->changed)
+            sweep->changed(sweep->context);
+    } else {
+        if (!sweep_best(sweep) && !findings_first_error(&sweep->findings))
+            findings_add(&sweep->findings, FINDING_MISMATCH, SEVERITY_ERROR, NOWHERE,
+                         "no variant ran and gave the right result");
+        if (sweep_is_too_short(sweep))
+            findings_add(&sweep->findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE, SWEEP_TOO_SHORT);
+        finish(sweep);
+    }
+    experiment_free(&next);
+}
+
+static void on_runner(void *context)
+{
+    struct sweep *sweep = context;
+    if (!sweep->runner->busy)
+        loop_after(sweep->runner->inventory->loop, 0, advance, sweep);
+}
+
+struct sweep *sweep_start(struct inventory *inventory, const struct device *device,
+                          const struct experiment *experiment, const struct strings *over,
+                          const struct run_options *options, loop_callback *changed, void *context)
+{
+    struct sweep *sweep = xcalloc(1, sizeof *sweep);
+    *sweep = (struct sweep){.base = experiment_copy(experiment),
+                            .options = *options,
+                            .changed = changed,
+                            .context = context};
+    sweep->runner = runner_create(inventory, device, NULL, on_runner, sweep);
+    sweep->busy = read_axes(sweep, over);
+    if (sweep->busy)
+        runner_start(sweep->runner, experiment, options);
+    return sweep;
+}
+
+void sweep_stop(struct sweep *sweep)
+{
+    loop_cancel(sweep->runner->inventory->loop, advance, sweep);
+    runner_cancel(sweep->runner);
+    runner_rest(sweep->runner);
+    sweep->busy = false;
+}
+
+void sweep_free(struct sweep *sweep)
+{
+    if (!sweep)
+        return;
+    sweep_stop(sweep);
+    runner_free(sweep->runner);
+    outcome_free(sweep->reference);
+    experiment_free(&sweep->base);
+    findings_free(&sweep->findings);
+    pool_free(&sweep->pool);
+    free(sweep);
+}
+
+const struct variant *sweep_best(const struct sweep *sweep)
+{
+    const struct variant *best = NULL;
+    for (size_t i = 0; i < sweep->done_count; i++) {
+        if (sweep->variants[i].is_ok &&
+            (!best || sweep->variants[i].time.median < best->time.median))
+            best = &sweep->variants[i];
+    }
+    return best;
+}
+
+bool sweep_is_too_short(const struct sweep *sweep)
+{
+    enum { WAKING_NS = 10000 };
+    const struct variant *best = sweep_best(sweep);
+    return best && best->time.median < WAKING_NS;
+}
+
+const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,
+                               const struct variant *variant)
+{
+    struct strings parts = {0};
+    for (size_t a = 0; a < sweep->axis_count; a++)
+        strings_add(pool, &parts,
+                    pool_format(pool, "%s=%s", sweep->axes[a].key, variant->values[a]));
+    return strings_join(pool, &parts, " ");
+}

@@ -1,0 +1,68 @@
+/* Runs an experiment once for each combination of some values, or for each legal local size, and
+ * checks every output so that a fast wrong variant cannot win. */
+#ifndef CLEXPLORE_JOBS_SWEEP_H
+#define CLEXPLORE_JOBS_SWEEP_H
+
+#include "engine/run/runner.h"
+
+enum { SWEEP_MOST_AXES = 3, SWEEP_MOST_VARIANTS = 2000 };
+
+/* A key as for --set, or "local" or "global" for every step, and the values to try. */
+struct sweep_axis {
+    const char *key;
+    struct strings values;
+};
+
+struct variant {
+    const char *values[SWEEP_MOST_AXES];
+    bool is_done, is_ok;
+    struct timing_figures time; /* of all steps together; valid if it is ok */
+    const char *problem;        /* why it is not */
+};
+
+struct sweep {
+    bool busy;
+    struct sweep_axis axes[SWEEP_MOST_AXES];
+    size_t axis_count;
+    struct variant *variants;
+    size_t variant_count, done_count;
+    struct findings findings;
+    struct runner *runner;
+
+    struct pool pool;
+    struct experiment base;
+    struct run_options options;
+    struct outcome
+        *reference; /* of the experiment as it is; NULL where outputs are not compared with it */
+    bool has_begun;
+    loop_callback *changed;
+    void *context;
+};
+
+/* `over` holds KEY=V1,V2,… for each axis; with none, the local sizes are swept. */
+struct sweep *sweep_start(struct inventory *inventory, const struct device *device,
+                          const struct experiment *experiment, const struct strings *over,
+                          const struct run_options *options, loop_callback *changed, void *context);
+
+/* Keeps what has been measured. */
+void sweep_stop(struct sweep *sweep);
+
+/* NULL is allowed. */
+void sweep_free(struct sweep *sweep);
+
+/* The fastest that is right, or NULL. */
+const struct variant *sweep_best(const struct sweep *sweep);
+
+/* Whether the time that a device takes to wake can outweigh the differences. */
+bool sweep_is_too_short(const struct sweep *sweep);
+#define SWEEP_TOO_SHORT "at a few microseconds the order is partly chance; sweep a larger problem"
+
+/* "n=16 TILE=4" */
+const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,
+                               const struct variant *variant);
+
+/* The experiment as it was run for a variant. `out` must be freed even after a failure. */
+bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
+                      struct experiment *out, struct findings *findings);
+
+#endif

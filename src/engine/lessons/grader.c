@@ -1,0 +1,359 @@
+#include "engine/lessons/grader.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "core/compile/source_file.h"
+#include "engine/lessons/submission.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The cases, in order: the build, the lesson's checks, Oclgrind, and the lesson's rules. */
+enum { BUILD_CASE, FIRST_CHECK_CASE };
+
+static size_t oclgrind_case(const struct grader *grader)
+{
+    return FIRST_CHECK_CASE + grader->lesson->check_count;
+}
+
+const char *grade_name(enum grade verdict)
+{
+    static const char *const names[GRADE_COUNT] = {"pending", "passed", "failed", "skipped"};
+    return names[verdict];
+}
+
+static struct findings *current_findings(struct grader *grader)
+{
+    return &grader->cases[grader->done_count].findings;
+}
+
+/* The usual fixes speak of sizes and ranges, which a learner cannot change. */
+static void advise(const struct lesson *lesson, struct finding *finding)
+{
+    const char *advice = lesson_text_advice(&lesson->text, finding);
+    if (advice)
+        finding->fix = advice;
+    else if (finding->kind == FINDING_OUT_OF_BOUNDS)
+        finding->fix =
+            "the lesson sets the sizes: correct the index, or guard the access with an `if`";
+    else if (finding->kind == FINDING_MISMATCH && finding->fix)
+        finding->fix = "that element did not change: check the index that the kernel writes to";
+}
+
+static void close_case(struct grader *grader, bool was_tried)
+{
+    struct grader_case *current = &grader->cases[grader->done_count++];
+    struct findings *findings = &current->findings;
+    findings_sort(findings);
+    for (size_t i = 0; i < findings->count; i++) {
+        const char **file = &findings->items[i].place.file;
+        if (*file)
+            *file = path_brief_from_here(&findings->pool, *file);
+        if (findings->items[i].severity == SEVERITY_ERROR &&
+            grader->done_count - 1 <= oclgrind_case(grader)) /* a rule has its own message */
+            advise(grader->lesson, &findings->items[i]);
+    }
+    current->verdict = findings_first_error(findings) ? GRADE_FAILED
+                       : was_tried                    ? GRADE_PASSED
+                                                      : GRADE_SKIPPED;
+}
+
+static void copy_errors(struct findings *to, const struct findings *from)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        if (from->items[i].severity == SEVERITY_ERROR)
+            findings_copy_one(to, &from->items[i]);
+    }
+}
+
+/* A name that nothing defines is guessed in other runs, but no host program would build it. */
+static void refuse_borrowings(struct grader *grader, const struct compilation *build)
+{
+    struct findings *findings = current_findings(grader);
+    for (size_t i = 0; i < build->macros.count; i++) {
+        const struct guessed_macro *macro = &build->macros.items[i];
+        findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                     (struct place){.file = macro->file, .line = macro->line},
+                     "%s is defined nowhere", macro->name);
+    }
+    for (size_t i = 1; grader->lesson->solution && i < build->source.file_count; i++) {
+        if (file_same(build->source.files[i].path, grader->lesson->solution))
+            findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                         (struct place){.file = grader->source},
+                         "this includes the lesson's solution");
+    }
+}
+
+/* A text with no kernel in it is a wrong answer, where other commands call it bad input. */
+static void blame_submission(struct grader *grader)
+{
+    struct findings *findings = current_findings(grader);
+    char *text;
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = &findings->items[i];
+        if (finding->kind == FINDING_INPUT && finding->place.file &&
+            file_same(finding->place.file, grader->source) &&
+            !file_read_text(&grader->pool, grader->source, SOURCE_SIZE_LIMIT, &text))
+            finding->kind = FINDING_BUILD;
+    }
+}
+
+static void judge_build(struct grader *grader)
+{
+    const struct runner *runner = grader->runner;
+    struct findings *findings = current_findings(grader);
+    if (runner->good) {
+        refuse_borrowings(grader, runner->good);
+        submission_check_signatures(grader->lesson, &runner->good->source, &runner->good->outline,
+                                    findings);
+    }
+    if (!findings->count) /* or they would only be its consequences */
+        copy_errors(findings, &runner->findings);
+    blame_submission(grader);
+    close_case(grader, true);
+}
+
+static void measure_first_check(struct grader *grader)
+{
+    const struct outcome *outcome = grader->runner->outcome;
+    struct pool *pool = &grader->pool;
+    struct strings moves = {0};
+    for (size_t i = 0; i < outcome->result.command_count; i++) {
+        const struct command *command = &outcome->result.commands[i];
+        if (command->kind == COMMAND_KERNEL)
+            continue;
+        const struct plan_buffer *buffer = &outcome->plan.buffers[command->index];
+        grader->bytes_moved += plan_buffer_bytes(buffer);
+        strings_add(pool, &moves,
+                    pool_format(pool, "%s %s", command->kind == COMMAND_READ ? "read" : "write",
+                                buffer->name));
+    }
+    grader->transfers =
+        pool_format(pool, "move between host and device in %zu transfer%s (%s)", moves.count,
+                    plural(moves.count), strings_join(pool, &moves, ", "));
+    struct findings ignored = {0};
+    grader->first_plan = runner_resolve(grader->runner, &grader->runner->experiment, &ignored);
+    findings_free(&ignored);
+}
+
+static void judge_check(struct grader *grader)
+{
+    const struct runner *runner = grader->runner;
+    struct findings *findings = current_findings(grader);
+    copy_errors(findings, &runner->findings);
+    for (size_t i = 0; i < runner->findings.count; i++) {
+        const struct finding *finding = &runner->findings.items[i];
+        grader->has_hung |= finding->kind == FINDING_TIMEOUT;
+        /* Where the lesson leaves a size open, the runner hides an overrun by growing it. */
+        if (finding->kind == FINDING_GUESS && finding->place.has_index)
+            findings_add(findings, FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, finding->place,
+                         "the kernel goes past the end of '%s'", finding->place.buffer);
+    }
+    if (grader->done_count == FIRST_CHECK_CASE && runner->outcome_is_current &&
+        !runner->outcome->result.stray_count)
+        measure_first_check(grader);
+    close_case(grader, true);
+}
+
+/* Causes come before their effects: a skipped barrier or a stray index makes races, and each of
+ * those makes unset values. */
+enum { RANK_CAUSE, RANK_RACE, RANK_UNSET, RANK_COUNT };
+
+static int rank_of(const struct finding *finding)
+{
+    return finding->kind == FINDING_UNINITIALIZED ? RANK_UNSET
+           : finding->kind == FINDING_RACE        ? RANK_RACE
+                                                  : RANK_CAUSE;
+}
+
+static void judge_simulation(struct grader *grader)
+{
+    const struct checker *checker = grader->checker;
+    struct findings *findings = current_findings(grader);
+    if (checker->is_missing) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "races were not looked for, as Oclgrind is not installed; a kernel can have "
+                     "one and still give the right values here");
+        findings_suggest(findings, checker->findings.items[0].fix);
+    }
+    for (int rank = 0; rank < RANK_COUNT && !checker->is_missing; rank++) {
+        for (size_t i = 0; i < checker->findings.count; i++) {
+            const struct finding *finding = &checker->findings.items[i];
+            if (finding->severity != SEVERITY_NOTE && rank_of(finding) == rank)
+                findings_copy_one(findings, finding);
+        }
+    }
+    close_case(grader, !findings->count);
+}
+
+static void check_limit(struct grader *grader, const struct rule *rule, uint64_t bytes)
+{
+    struct findings *findings = current_findings(grader);
+    struct expr_scope scope = plan_scope(&grader->pool, &grader->first_plan, NULL);
+    struct expr_error error;
+    struct number limit;
+    if (!expr_value(rule->limit, &scope, &limit, &error)) {
+        findings_refuse(findings, (struct place){.file = grader->lesson->path, .line = rule->line},
+                        "[rule %s]: %s", rule->name, error.message);
+        findings_suggest(findings, *error.fix ? error.fix : NULL);
+    } else if (!((double)bytes <= number_to_real(limit))) {
+        findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR,
+                     (struct place){.file = grader->source},
+                     "%s; at %s, %" PRIu64 " bytes %s, and the limit is %.0f", rule->message,
+                     grader->lesson->checks[0].label, bytes,
+                     rule->kind == RULE_BYTES_READ ? "come from global memory" : grader->transfers,
+                     number_to_real(limit));
+    }
+}
+
+static void judge_rule(struct grader *grader, const struct rule *rule)
+{
+    const struct compilation *build = grader->runner->good;
+    const struct checker *checker = grader->checker;
+    bool can_tell = rule->kind <= RULE_FORBID || grader->first_plan.step_count;
+    if (can_tell && rule->kind == RULE_BYTES_READ && !checker->is_complete) {
+        findings_add(current_findings(grader), FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "reads were not counted, as Oclgrind %s",
+                     checker->is_missing ? "is not installed" : "did not run all of the kernel");
+        can_tell = false;
+    } else if (rule->kind <= RULE_FORBID) {
+        submission_check_pattern(rule, &build->source, &build->outline, current_findings(grader));
+    } else if (can_tell) {
+        check_limit(grader, rule,
+                    rule->kind == RULE_BYTES_READ ? checker->bytes_read : grader->bytes_moved);
+    }
+    close_case(grader, can_tell);
+}
+
+static void advance(void *context);
+
+static void on_work(void *context)
+{
+    struct grader *grader = context;
+    if (!grader->runner->busy)
+        loop_after(grader->runner->inventory->loop, 0, advance, grader);
+}
+
+static void start_case(struct grader *grader)
+{
+    const struct lesson *lesson = grader->lesson;
+    size_t at = grader->done_count;
+    bool is_check = at >= FIRST_CHECK_CASE && at < oclgrind_case(grader);
+    struct experiment trial =
+        lesson_trial(lesson, &lesson->checks[is_check ? at - FIRST_CHECK_CASE : 0], grader->source);
+    grader->options.build_only = at == BUILD_CASE;
+    if (at < oclgrind_case(grader)) {
+        runner_start(grader->runner, &trial, &grader->options);
+    } else {
+        runner_rest(grader->runner);
+        grader->checker = checker_start(grader->runner, &trial, on_work, grader);
+        checker_count_reads(grader->checker);
+    }
+    experiment_free(&trial);
+}
+
+static void advance(void *context)
+{
+    struct grader *grader = context;
+    if (grader->done_count == BUILD_CASE) {
+        judge_build(grader);
+    } else if (grader->done_count < oclgrind_case(grader)) {
+        judge_check(grader);
+    } else {
+        judge_simulation(grader);
+        for (size_t i = 0; i < grader->lesson->rule_count; i++)
+            judge_rule(grader, &grader->lesson->rules[i]);
+    }
+    /* After a hang Oclgrind still runs, since it names the barrier that not all have reached. */
+    size_t next = grader->cases[BUILD_CASE].verdict == GRADE_FAILED ? grader->case_count
+                  : grader->has_hung                                ? oclgrind_case(grader)
+                                                                    : 0;
+    while (grader->done_count < next)
+        close_case(grader, false);
+    if (grader->done_count < grader->case_count)
+        start_case(grader);
+    else
+        grader_stop(grader);
+    if (grader->changed)
+        grader->changed(grader->context);
+}
+
+static void add_case(struct grader *grader, const char *label)
+{
+    POOL_APPEND(&grader->pool, grader->cases, grader->case_count)->label = label;
+}
+
+struct grader *grader_start(struct inventory *inventory, const struct device *device,
+                            const struct lesson *lesson, const char *source,
+                            const struct run_options *options, loop_callback *changed,
+                            void *context)
+{
+    struct grader *grader = xcalloc(1, sizeof *grader);
+    *grader = (struct grader){.busy = true,
+                              .lesson = lesson,
+                              .options = run_options_default(),
+                              .changed = changed,
+                              .context = context};
+    grader->source = pool_text(&grader->pool, source);
+    grader->options.timeout = options->timeout;
+    grader->options.build_timeout = options->build_timeout;
+    grader->options.tolerate_unused = true; /* a solution may do without an argument */
+    grader->options.settings.passes = 0;
+    add_case(grader, "build");
+    for (size_t i = 0; i < lesson->check_count; i++)
+        add_case(grader, lesson->checks[i].label);
+    add_case(grader, "Oclgrind");
+    for (size_t i = 0; i < lesson->rule_count; i++)
+        add_case(grader, lesson->rules[i].name);
+    grader->runner = runner_create(inventory, device, NULL, on_work, grader);
+    start_case(grader);
+    return grader;
+}
+
+void grader_stop(struct grader *grader)
+{
+    loop_cancel(grader->runner->inventory->loop, advance, grader);
+    checker_free(grader->checker);
+    grader->checker = NULL;
+    runner_cancel(grader->runner);
+    runner_rest(grader->runner);
+    grader->busy = false;
+}
+
+void grader_free(struct grader *grader)
+{
+    if (!grader)
+        return;
+    grader_stop(grader);
+    runner_free(grader->runner);
+    for (size_t i = 0; i < grader->case_count; i++)
+        findings_free(&grader->cases[i].findings);
+    plan_free(&grader->first_plan);
+    pool_free(&grader->pool);
+    free(grader);
+}
+
+static bool is_symptom(const struct finding *finding)
+{
+    return finding->kind == FINDING_MISMATCH || finding->kind == FINDING_CRASH ||
+           finding->kind == FINDING_TIMEOUT ||
+           (finding->kind == FINDING_OUT_OF_BOUNDS && !finding->place.line);
+}
+
+const struct grader_case *grader_first_failure(const struct grader *grader)
+{
+    const struct grader_case *simulation = &grader->cases[oclgrind_case(grader)];
+    for (size_t i = 0; i < grader->done_count; i++) {
+        const struct grader_case *one = &grader->cases[i];
+        if (one->verdict == GRADE_FAILED)
+            return simulation->verdict == GRADE_FAILED && is_symptom(&one->findings.items[0])
+                       ? simulation
+                       : one;
+    }
+    return NULL;
+}
+
+bool grader_passed(const struct grader *grader)
+{
+    return grader->done_count == grader->case_count && !grader_first_failure(grader);
+}

@@ -1,0 +1,63 @@
+/* Checks one source against a lesson: builds it, runs it at each of the lesson's sizes, runs the
+ * first of those under Oclgrind, and applies the rules. Only the source is the learner's; sizes,
+ * data and expectations are always the lesson's. */
+#ifndef CLEXPLORE_LESSONS_GRADER_H
+#define CLEXPLORE_LESSONS_GRADER_H
+
+#include "engine/jobs/checker.h"
+#include "engine/lessons/lesson.h"
+
+enum grade { GRADE_PENDING, GRADE_PASSED, GRADE_FAILED, GRADE_SKIPPED, GRADE_COUNT };
+
+struct grader_case {
+    const char *label; /* "build", "n=1000", "Oclgrind", or the name of a rule */
+    enum grade verdict;
+    /* A failed case has an error, first. One that could not be tried on this machine has a warning;
+     * one that was skipped after a failure has nothing. */
+    struct findings findings;
+};
+
+struct grader {
+    /* For others to read. */
+    bool busy;
+    struct grader_case *cases;
+    size_t case_count, done_count;
+    struct runner *runner;
+
+    /* Its own. */
+    const struct lesson *lesson;
+    struct pool pool;
+    const char *source;
+    struct run_options options;
+    struct checker *checker;
+    struct plan first_plan; /* of the first check, for the rules' limits; empty if it did not run */
+    uint64_t bytes_moved;   /* in that run */
+    const char *transfers;  /* of those bytes, in words */
+    bool has_hung;
+    loop_callback *changed;
+    void *context;
+};
+
+const char *grade_name(enum grade verdict);
+
+/* `lesson` must outlive the grader. Of `options` only the deadlines count. `changed` may be NULL;
+ * it is called after each case, and must not free the grader. */
+struct grader *grader_start(struct inventory *inventory, const struct device *device,
+                            const struct lesson *lesson, const char *source,
+                            const struct run_options *options, loop_callback *changed,
+                            void *context);
+
+/* Cases that were not reached stay pending. */
+void grader_stop(struct grader *grader);
+
+/* NULL is allowed. */
+void grader_free(struct grader *grader);
+
+/* Whether it came to its end with no case failed. */
+bool grader_passed(const struct grader *grader);
+
+/* The failed case to mend first, or NULL. That is the earliest, unless it shows only a symptom,
+ * such as a wrong value, and Oclgrind has found a cause. */
+const struct grader_case *grader_first_failure(const struct grader *grader);
+
+#endif

@@ -1,0 +1,202 @@
+#include "engine/lessons/lesson.h"
+
+#include "base/path.h"
+
+#include <string.h>
+
+enum { MOST_CHECKS = 32 };
+
+const char *lesson_name(struct pool *pool, const char *path)
+{
+    const char *stem = path_stem(pool, path);
+    const char *after_number = stem + strspn(stem, "0123456789");
+    const char *name = after_number + strspn(after_number, "-_. ");
+    return after_number > stem && name > after_number && *name ? name : stem;
+}
+
+static struct place line_of(const struct lesson *lesson, unsigned line)
+{
+    return (struct place){.file = lesson->path, .line = line};
+}
+
+/* A misspelt key would check the same size over and over. */
+static bool check_key(struct lesson *lesson, const char *key, struct place place,
+                      struct findings *findings)
+{
+    struct pool *pool = &lesson->pool;
+    const struct experiment *experiment = &lesson->experiment;
+    struct address address = experiment_address(experiment, pool, key);
+    if (section_kind_takes_name(address.kind)
+            ? experiment_section(experiment, address.kind, address.section) != NULL
+            : address.kind != SECTION_EXPERIMENT && experiment_get(experiment, address))
+        return true;
+    const struct section *params = experiment_section(experiment, SECTION_PARAMS, "");
+    struct strings names = {0};
+    for (size_t i = 0; params && i < params->count; i++)
+        strings_add(pool, &names, params->settings[i].key);
+    findings_refuse(findings, place,
+                    "checks: '%s' is no parameter or define of this lesson, nor a key of one of "
+                    "its buffers or steps",
+                    key);
+    findings_suggest(findings, strings_suggest(pool, &names, key));
+    return false;
+}
+
+/* A word without = continues the value before it, as in `in.fill=random(0, 9)`. */
+static struct strings split_assignments(struct pool *pool, const char *text)
+{
+    struct strings words = strings_split(pool, text, " \t");
+    text = str_replace_all(pool, strings_join(pool, &words, " "), " =", "=");
+    words = strings_split(pool, str_replace_all(pool, text, "= ", "="), " ");
+    struct strings assignments = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char **last = assignments.count ? &assignments.items[assignments.count - 1] : NULL;
+        if (last && !strchr(words.items[i], '=')) {
+            *last = pool_format(pool, "%s %s", *last, words.items[i]);
+            continue;
+        }
+        if (last && str_ends(*last, ","))
+            *last = pool_slice(pool, *last, strlen(*last) - 1);
+        strings_add(pool, &assignments, words.items[i]);
+    }
+    return assignments;
+}
+
+static void read_check(struct lesson *lesson, const char *text, struct place place,
+                       struct findings *findings)
+{
+    struct pool *pool = &lesson->pool;
+    struct strings assignments = split_assignments(pool, text);
+    struct strings keys = {0};
+    for (size_t i = 0; i < assignments.count; i++) {
+        const char *sign = strchrnul(assignments.items[i], '=');
+        const char *key =
+            pool_slice(pool, assignments.items[i], (size_t)(sign - assignments.items[i]));
+        if (!*sign || !sign[1] || strchr(sign + 1, '=') || strings_has(&keys, key)) {
+            findings_refuse(findings, place, "checks: '%s' does not give each key one value", text);
+            findings_fix(findings, "part the checks with |, as in n=37 size=16 | n=1000 size=64");
+            return;
+        }
+        if (!check_key(lesson, key, place, findings))
+            return;
+        strings_add(pool, &keys, key);
+    }
+    *POOL_APPEND(pool, lesson->checks, lesson->check_count) =
+        (struct lesson_check){strings_join(pool, &assignments, " "), assignments};
+}
+
+static void read_checks(struct lesson *lesson, const struct experiment *file, unsigned section_line,
+                        struct findings *findings)
+{
+    const struct setting *setting = experiment_setting(file, LESSON_KEY("checks"));
+    struct place place = line_of(lesson, setting ? setting->line : section_line);
+    struct strings checks = strings_split(&lesson->pool, setting ? setting->value : "", "|");
+    if (!checks.count) {
+        findings_refuse(findings, place, "the lesson has no sizes to check");
+        findings_fix(findings, "under [lesson], write checks = n=37 | n=1000");
+    } else if (checks.count > MOST_CHECKS) {
+        findings_refuse(findings, place, "checks: there are %zu, and the limit is %d", checks.count,
+                        MOST_CHECKS);
+    } else {
+        for (size_t i = 0; i < checks.count; i++)
+            read_check(lesson, checks.items[i], place, findings);
+    }
+}
+
+static void read_rule(struct lesson *lesson, const struct experiment *file,
+                      const struct section *section, struct findings *findings)
+{
+    static const char *const keys[RULE_KIND_COUNT] = {"require", "forbid", "most_bytes_read",
+                                                      "most_bytes_moved"};
+    struct pool *pool = &lesson->pool;
+    struct rule rule = {.name = pool_text(pool, section->name)};
+    const struct setting *test = NULL;
+    for (enum rule_kind kind = 0; !test && kind < RULE_KIND_COUNT; kind++) {
+        test = experiment_setting(file, RULE_KEY(section->name, keys[kind]));
+        rule.kind = kind;
+    }
+    rule.message =
+        pool_text_or_null(pool, experiment_get(file, RULE_KEY(section->name, "message")));
+    if (!test || !rule.message || !*rule.message) {
+        findings_refuse(findings, line_of(lesson, section->line), "[rule %s] needs %s", rule.name,
+                        test ? "a message, to tell the learner what is wrong"
+                             : "one of require, forbid, most_bytes_read and most_bytes_moved");
+        return;
+    }
+    rule.line = test->line;
+    rule.limit = pool_text(pool, test->value);
+    const char *failure =
+        rule.kind <= RULE_FORBID ? pattern_parse(pool, test->value, &rule.pattern) : NULL;
+    if (failure)
+        findings_refuse(findings, line_of(lesson, test->line), "%s: %s", test->key, failure);
+    *POOL_APPEND(pool, lesson->rules, lesson->rule_count) = rule;
+}
+
+bool lesson_expects(const struct section *section)
+{
+    for (size_t i = 0; section->kind == SECTION_BUFFER && i < section->count; i++) {
+        if (str_starts(section->settings[i].key, "expect"))
+            return true;
+    }
+    return false;
+}
+
+bool lesson_read(const struct experiment *file, struct lesson *out, struct findings *findings)
+{
+    *out = (struct lesson){.experiment = experiment_copy(file)};
+    struct pool *pool = &out->pool;
+    const char *title = experiment_get(file, EXPERIMENT_KEY("title"));
+    const char *description = experiment_get(file, EXPERIMENT_KEY("description"));
+    const char *solution = experiment_get(file, LESSON_KEY("solution"));
+    out->path = pool_text(pool, file->path);
+    out->name = lesson_name(pool, file->path);
+    out->title = pool_text(pool, title ? title : out->name);
+    out->description = pool_text(pool, description ? description : "");
+    out->starter = experiment_source(pool, file);
+    out->solution = solution ? experiment_path(pool, file, solution) : NULL;
+    const struct section *head = experiment_section(file, SECTION_LESSON, "");
+    if (!head) {
+        findings_refuse(findings, line_of(out, 0), "this experiment is no lesson");
+        findings_fix(findings, "give it a [lesson] section, with text and checks");
+        return false;
+    }
+    size_t before = findings->count;
+    bool has_expect = false;
+    read_checks(out, file, head->line, findings);
+    for (size_t i = 0; i < file->count; i++) {
+        const struct section *section = &file->sections[i];
+        has_expect |= lesson_expects(section);
+        if (section->kind == SECTION_RULE)
+            read_rule(out, file, section, findings);
+        if (section->kind == SECTION_RULE || section->kind == SECTION_LESSON)
+            experiment_drop_section(&out->experiment, section->kind, section->name);
+    }
+    if (!has_expect) {
+        findings_refuse(findings, line_of(out, head->line),
+                        "no buffer has an expect, so any kernel would pass");
+        findings_fix(findings, "under the output's [buffer NAME], write expect = EXPRESSION");
+    }
+    return findings->count == before;
+}
+
+void lesson_free(struct lesson *lesson)
+{
+    experiment_free(&lesson->experiment);
+    outline_free(&lesson->starter_outline);
+    pool_free(&lesson->pool);
+    *lesson = (struct lesson){0};
+}
+
+struct experiment lesson_trial(const struct lesson *lesson, const struct lesson_check *check,
+                               const char *source)
+{
+    struct experiment trial = experiment_copy(&lesson->experiment);
+    for (size_t i = 0; i < check->assignments.count; i++) {
+        const char *assignment = check->assignments.items[i];
+        const char *sign = strchr(assignment, '=');
+        const char *key = pool_slice(&trial.pool, assignment, (size_t)(sign - assignment));
+        experiment_set(&trial, experiment_address(&trial, &trial.pool, key), sign + 1);
+    }
+    experiment_set(&trial, EXPERIMENT_KEY("source"), path_absolute(&trial.pool, source));
+    return trial;
+}

@@ -1,0 +1,54 @@
+/* A lesson: an experiment with an expectation, a text, the sizes to check, and rules for what
+ * values alone cannot show. docs/teaching.md describes its files. */
+#ifndef CLEXPLORE_LESSONS_LESSON_H
+#define CLEXPLORE_LESSONS_LESSON_H
+
+#include "core/clc/pattern.h"
+#include "core/experiment/experiment.h"
+#include "engine/lessons/lesson_text.h"
+
+/* One run of a learner's kernel. */
+struct lesson_check {
+    const char *label;          /* "n=1000 size=64" */
+    struct strings assignments; /* as for --set */
+};
+
+enum rule_kind { RULE_REQUIRE, RULE_FORBID, RULE_BYTES_READ, RULE_BYTES_MOVED, RULE_KIND_COUNT };
+
+struct rule {
+    enum rule_kind kind;
+    const char *name, *message;
+    struct pattern pattern; /* for the first two kinds */
+    const char *limit;      /* an expression, for the others */
+    unsigned line;
+};
+
+struct lesson {
+    struct pool pool;
+    const char *name, *title, *description;
+    const char *path, *starter; /* the .ini, and the source that the learner starts from */
+    const char *solution;       /* a path, or NULL */
+    struct lesson_text text;
+    struct experiment experiment; /* runs the starter; without [lesson] and [rule] */
+    struct outline starter_outline;
+    struct lesson_check *checks; /* at least one */
+    size_t check_count;
+    struct rule *rules;
+    size_t rule_count;
+};
+
+/* "bounds" for "week1/02-bounds.ini". */
+const char *lesson_name(struct pool *pool, const char *path);
+
+/* Takes all that the lesson's .ini itself says. `out` must be freed even after a failure. */
+bool lesson_read(const struct experiment *file, struct lesson *out, struct findings *findings);
+void lesson_free(struct lesson *lesson);
+
+/* Whether it is the section of a buffer whose values are checked. */
+bool lesson_expects(const struct section *section);
+
+/* The experiment that tries `source`, a path as seen from the current directory, in one check. */
+struct experiment lesson_trial(const struct lesson *lesson, const struct lesson_check *check,
+                               const char *source);
+
+#endif

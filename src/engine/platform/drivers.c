@@ -1,0 +1,370 @@
+#include "engine/platform/drivers.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "engine/platform/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { ICD_SIZE_LIMIT = 1 << 16 };
+
+/* A pattern that starts with / is a vendor's standard folder; others lie on the linker's path. */
+static const struct {
+    const char *icd;
+    const char *pattern;
+} known_drivers[] = {
+    {"nvidia", "libnvidia-opencl.so.1"},
+    {"nvidia", "/usr/local/nvidia/lib64/libnvidia-opencl.so.1"},
+    {"amdocl64", "libamdocl64.so"},
+    {"amdocl64", "/opt/rocm*/lib/libamdocl64.so"},
+    {"amdocl64", "/opt/rocm*/opencl/lib/libamdocl64.so"},
+    {"amdocl64", "/opt/amdgpu-pro/lib/x86_64-linux-gnu/libamdocl64.so"},
+    {"intel", "intel-opencl/libigdrcl.so"},
+    {"intel", "libigdrcl.so"},
+    {"intel64", "libintelocl.so"},
+    {"intel64", "/opt/intel/oneapi/compiler/latest/lib/libintelocl.so"},
+    {"intel64", "/opt/intel/oneapi/compiler/latest/linux/lib/x64/libintelocl.so"},
+    {"pocl", "libpocl.so.2"},
+    {"rusticl", "libRusticlOpenCL.so.1"},
+    {"oclgrind", "oclgrind/liboclgrind-rt-icd.so"},
+    {"oclgrind", "liboclgrind-rt-icd.so"},
+};
+
+struct search {
+    struct drivers *drivers;
+    struct pool *pool;
+    struct strings folders;
+};
+
+const char *drivers_sudo_for(struct pool *pool, const char *path)
+{
+    return access(system_nearest_existing(pool, path), W_OK) == 0 ? "" : "sudo ";
+}
+
+const char *drivers_write_command(struct pool *pool, const char *library, const char *icd)
+{
+    const char *sudo = drivers_sudo_for(pool, icd);
+    const char *folder = path_folder(pool, icd);
+    const char *mkdir = file_is_folder(folder) ? ""
+                                               : pool_format(pool, "%smkdir -p %s && ", sudo,
+                                                             system_quote(pool, folder));
+    return pool_format(pool, "%secho %s | %stee %s", mkdir, system_quote(pool, library), sudo,
+                       system_quote(pool, icd));
+}
+
+static const char *icd_stem(struct pool *pool, const struct driver *driver)
+{
+    const char *name = driver_name(driver);
+    name += !driver->icd && str_starts(name, "lib") ? strlen("lib") : 0;
+    name = pool_slice(pool, name, strcspn(name, "."));
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
+        if (str_equal(path_name(known_drivers[i].pattern), path_name(driver->library)))
+            name = known_drivers[i].icd;
+    }
+    return name;
+}
+
+bool drivers_folder_has(struct pool *pool, const char *folder, const struct driver *driver)
+{
+    return file_exists(pool_format(pool, "%s/%s.icd", folder, icd_stem(pool, driver)));
+}
+
+const char *drivers_free_icd(struct pool *pool, const char *folder, const struct driver *driver)
+{
+    const char *name = icd_stem(pool, driver);
+    const char *icd = path_join(pool, folder, pool_format(pool, "%s.icd", name));
+    for (int copy = 2; file_exists(icd); copy++)
+        icd = path_join(pool, folder, pool_format(pool, "%s-%d.icd", name, copy));
+    return icd;
+}
+
+const char *drivers_register_command(struct pool *pool, const struct drivers *drivers,
+                                     const struct driver *driver)
+{
+    bool is_read = !drivers->variable || file_is_folder(drivers->vendors);
+    const char *folder = is_read ? drivers->vendors : system_path(pool, SYSTEM_VENDORS);
+    const char *command =
+        drivers_write_command(pool, driver->library, drivers_free_icd(pool, folder, driver));
+    return is_read ? command : pool_format(pool, "%s && unset %s", command, drivers->variable);
+}
+
+static const char *removal(struct pool *pool, const char *icd)
+{
+    return pool_format(pool, "%srm %s", drivers_sudo_for(pool, path_folder(pool, icd)),
+                       system_quote(pool, icd));
+}
+
+static const char *disabling(struct pool *pool, const struct driver *driver)
+{
+    if (driver->icd)
+        return removal(pool, driver->icd);
+    if (!driver->in_variable)
+        return driver->registered ? "unset OCL_ICD_VENDORS" : NULL;
+    struct strings named = strings_split(pool, getenv("OCL_ICD_FILENAMES"), ":");
+    for (size_t i = named.count; i-- > 0;) {
+        if (str_equal(named.items[i], driver->library))
+            ARRAY_REMOVE(named.items, named.count, i);
+    }
+    return named.count ? pool_format(pool, "export OCL_ICD_FILENAMES=%s",
+                                     system_quote(pool, strings_join(pool, &named, ":")))
+                       : "unset OCL_ICD_FILENAMES";
+}
+
+const char *drivers_mend_command(struct pool *pool, const struct driver *driver,
+                                 const char *first_try)
+{
+    const char *disable = disabling(pool, driver);
+    if (first_try && disable)
+        return pool_format(pool, "%s   # or, to do without this driver: %s", first_try, disable);
+    return first_try ? first_try : disable;
+}
+
+const char *drivers_isolate_command(struct pool *pool, const struct driver *driver)
+{
+    return pool_format(pool,
+                       "export OCL_ICD_VENDORS=\"$(mktemp -d)/\" && unset OCL_ICD_FILENAMES && "
+                       "echo %s > \"${OCL_ICD_VENDORS}only.icd\"   # this driver alone",
+                       system_quote(pool, driver->library));
+}
+
+struct strings drivers_loaders(struct pool *pool)
+{
+    struct strings folders = system_library_folders(pool);
+    return system_find_library(pool, &folders, "libOpenCL.so.1");
+}
+
+/* Links are kept, since the file behind libnvidia-opencl.so.1 changes with each update. */
+static const char *on_linker_path(const struct search *search, const char *name)
+{
+    for (size_t i = 0; i < search->folders.count; i++) {
+        const char *path = path_join(search->pool, search->folders.items[i], name);
+        if (system_library_fits(search->pool, path))
+            return path;
+    }
+    return NULL;
+}
+
+/* Returns the driver that was already known for this library, or else adds it and returns NULL. */
+static struct driver *add_driver(struct search *search, struct driver driver)
+{
+    /* What no loader would load goes by its full name, which cannot lead to the current folder. */
+    if (!driver.registered && !driver.in_variable && driver.library[0] != '/')
+        driver.library = on_linker_path(search, driver.library);
+    if (!driver.library)
+        return NULL;
+    struct drivers *drivers = search->drivers;
+    struct strings files = system_find_library(search->pool, &search->folders, driver.library);
+    driver.path = files.count ? files.items[0] : NULL;
+    for (size_t i = 0; i < drivers->count; i++) {
+        if (str_equal(drivers->items[i].library, driver.library) ||
+            (driver.path && str_equal(drivers->items[i].path, driver.path)))
+            return &drivers->items[i];
+    }
+    *POOL_APPEND(search->pool, drivers->items, drivers->count) = driver;
+    return NULL;
+}
+
+static void report_icd(struct search *search, const char *icd, const char *problem, const char *fix)
+{
+    findings_add(&search->drivers->findings, FINDING_LOADER, SEVERITY_WARNING,
+                 (struct place){.file = icd}, "%s", problem);
+    findings_suggest(&search->drivers->findings, fix);
+}
+
+/* Loaders take the file's bytes, less one final newline, as the library's name. */
+static const char *flaw_in(struct pool *pool, const char *bytes, size_t length, const char *library)
+{
+    if (length == strlen(bytes) &&
+        (str_equal(bytes, library) || str_equal(bytes, pool_format(pool, "%s\n", library))))
+        return NULL;
+    if (memchr(bytes, '\r', length))
+        return "has Windows line ends (CRLF)";
+    return (unsigned char)bytes[0] >= 0xef
+               ? "starts with a byte order mark"
+               : "has stray blanks or extra lines around the library's name";
+}
+
+/* `in_use` is false for a folder that the loader is not looking at. */
+static void read_icd(struct search *search, const char *icd, bool in_use)
+{
+    struct pool *pool = search->pool;
+    char *bytes;
+    size_t length;
+    const char *failure = file_read(pool, icd, ICD_SIZE_LIMIT, &bytes, &length);
+    struct strings lines = strings_split(pool, text_decode(pool, bytes, length), "\n");
+    bool well_named = str_ends(icd, ".icd");
+    if (!lines.count) {
+        if (in_use && well_named && file_is_folder(icd))
+            report_icd(search, icd, "this is a folder, where loaders expect an .icd file",
+                       pool_format(pool, "%smv -i %s %s",
+                                   drivers_sudo_for(pool, path_folder(pool, icd)),
+                                   system_quote(pool, icd),
+                                   system_quote(pool, pool_format(pool, "%s.folder", icd))));
+        else if (in_use && well_named && failure && file_exists(icd))
+            report_icd(search, icd, pool_format(pool, "this .icd file cannot be read: %s", failure),
+                       pool_format(pool, "sudo chmod a+r %s", system_quote(pool, icd)));
+        else if (in_use && well_named)
+            report_icd(search, icd,
+                       failure ? "this .icd file is a link to nothing"
+                               : "this .icd file is empty, which makes some loaders hang",
+                       removal(pool, icd));
+        return;
+    }
+    const char *library = lines.items[0];
+    for (size_t i = lines.count; i-- > 0;) { /* a comment may stand above it */
+        if (strstr(lines.items[i], ".so") && !strchr("#;", lines.items[i][0]))
+            library = lines.items[i];
+    }
+    if (!well_named && (!in_use || !strstr(library, ".so")))
+        return;
+    const char *flaw = flaw_in(pool, bytes, length, library);
+    struct driver *twin =
+        add_driver(search, (struct driver){.library = library,
+                                           .icd = icd,
+                                           .is_hidden = !in_use,
+                                           .registered = in_use && well_named && !flaw});
+    if (!in_use || (twin && !well_named))
+        return;
+    if (twin) {
+        twin->registered |= !flaw;
+        report_icd(
+            search, icd,
+            pool_format(
+                pool, "this file repeats the driver of %s, so some programs list its devices twice",
+                driver_name(twin)),
+            removal(pool, icd));
+    } else if (!well_named) {
+        const char *name = path_name(icd);
+        const char *proper =
+            path_join(pool, path_folder(pool, icd),
+                      pool_format(pool, "%.*s.icd", (int)strcspn(name, "."), name));
+        report_icd(search, icd, "loaders ignore this file, because its name does not end in .icd",
+                   pool_format(pool, "%smv -i %s %s", drivers_sudo_for(pool, proper),
+                               system_quote(pool, icd), system_quote(pool, proper)));
+    } else if (flaw) {
+        report_icd(search, icd,
+                   pool_format(pool, "this .icd file %s, so loaders do not find %s", flaw, library),
+                   drivers_write_command(pool, library, icd));
+    }
+}
+
+static void read_vendors_folder(struct search *search, const char *folder, bool in_use)
+{
+    struct strings names;
+    const char *failure = file_list(search->pool, folder, &names);
+    if (failure && in_use && file_exists(folder))
+        report_icd(
+            search, folder, pool_format(search->pool, "this folder cannot be read: %s", failure),
+            pool_format(search->pool, "sudo chmod a+rx %s", system_quote(search->pool, folder)));
+    for (int well_named = 1; well_named >= 0; well_named--) {
+        for (size_t i = 0; i < names.count; i++) {
+            if (str_ends(names.items[i], ".icd") == well_named)
+                read_icd(search, path_join(search->pool, folder, names.items[i]), in_use);
+        }
+    }
+}
+
+static void read_variable_vendors(struct search *search, const char *value, const char *usual)
+{
+    if (file_is_folder(value)) {
+        read_vendors_folder(search, value, true);
+    } else if (str_ends(value, ".icd") &&
+               (file_exists(value) || file_exists(path_join(search->pool, usual, value)))) {
+        read_icd(search, file_exists(value) ? value : path_join(search->pool, usual, value), true);
+    } else if (strstr(path_name(value), ".so")) {
+        add_driver(search, (struct driver){.library = value, .registered = true});
+    } else {
+        findings_add(&search->drivers->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
+                     "OCL_ICD_VENDORS names %s, which does not exist, and so hides every driver",
+                     value);
+        findings_fix(&search->drivers->findings, "unset OCL_ICD_VENDORS");
+    }
+}
+
+static void add_unregistered(struct search *search)
+{
+    struct pool *pool = search->pool;
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
+        const char *pattern = known_drivers[i].pattern;
+        struct strings found = {0};
+        if (pattern[0] == '/')
+            found = system_glob(pool, system_path(pool, pattern));
+        else
+            strings_add(pool, &found, pattern);
+        for (size_t f = 0; f < found.count; f++) {
+            bool known = false; /* a second copy of a driver would list the same devices again */
+            for (size_t d = 0; d < search->drivers->count; d++)
+                known |=
+                    search->drivers->items[d].path &&
+                    str_equal(path_name(search->drivers->items[d].library), path_name(pattern));
+            if (!known)
+                add_driver(search, (struct driver){.library = found.items[f]});
+        }
+    }
+}
+
+/* Conda's loader reads its environment's folder, and not the system's. */
+static const char *default_vendors(struct search *search)
+{
+    struct pool *pool = search->pool;
+    const char *loader = on_linker_path(search, "libOpenCL.so.1");
+    const char *prefix =
+        loader ? path_folder(pool, path_folder(pool, path_absolute(pool, loader))) : NULL;
+    if (prefix && file_is_folder(path_join(pool, prefix, "conda-meta")))
+        return pool_format(pool, "%s" SYSTEM_VENDORS, prefix);
+    return system_path(pool, SYSTEM_VENDORS);
+}
+
+/* Where the loader looks unless it is told otherwise, and the system's folder if that is another.
+ */
+static void read_default_folders(struct search *search, const char *usual, bool in_use)
+{
+    const char *system = system_path(search->pool, SYSTEM_VENDORS);
+    read_vendors_folder(search, usual, in_use);
+    if (!str_equal(usual, system)) /* conda's package ocl-icd-system links the two */
+        read_vendors_folder(search, system,
+                            in_use &&
+                                file_exists(path_join(search->pool, usual, "ocl-icd-system")));
+}
+
+struct drivers drivers_find(enum search_scope scope)
+{
+    struct drivers drivers = {0};
+    struct search search = {&drivers, &drivers.pool, system_library_folders(&drivers.pool)};
+    const char *usual = default_vendors(&search);
+    const char *vendors = system_variable("OCL_ICD_VENDORS");
+    const char *moved = system_variable("OPENCL_VENDOR_PATH");
+    drivers.vendors = moved ? moved : usual;
+    if (vendors) {
+        read_variable_vendors(&search, vendors, drivers.vendors);
+        drivers.variable = "OCL_ICD_VENDORS";
+        drivers.vendors = vendors;
+    } else if (moved) {
+        read_vendors_folder(&search, moved, true);
+        drivers.variable = "OPENCL_VENDOR_PATH";
+    } else {
+        read_default_folders(&search, usual, true);
+    }
+    drivers.is_partial = drivers.variable && scope == SEARCH_USUAL;
+    struct strings named = strings_split(search.pool, getenv("OCL_ICD_FILENAMES"), ":");
+    for (size_t i = 0; i < named.count; i++)
+        add_driver(&search, (struct driver){.library = named.items[i], .in_variable = true});
+    if (drivers.variable && !drivers.is_partial)
+        read_default_folders(&search, usual, false);
+    if (!drivers.is_partial)
+        add_unregistered(&search);
+    for (size_t i = drivers.count; scope == SEARCH_SIMULATOR && i-- > 0;) {
+        if (!strstr(path_name(drivers.items[i].library), "oclgrind"))
+            ARRAY_REMOVE(drivers.items, drivers.count, i);
+    }
+    return drivers;
+}
+
+void drivers_free(struct drivers *drivers)
+{
+    findings_free(&drivers->findings);
+    pool_free(&drivers->pool);
+}

@@ -1,0 +1,337 @@
+#include "engine/platform/inventory.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "core/opencl/clerror.h"
+#include "engine/platform/cache.h"
+#include "engine/platform/packages.h"
+#include "engine/platform/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define DETAILS_DEADLINE (30 * SECOND)
+
+int64_t inventory_deadline(void)
+{
+    const char *text = system_variable("CLEXPLORE_DRIVER_TIMEOUT");
+    double seconds = text ? strtod(text, NULL) : 0;
+    return seconds > 0 && seconds < 1e6 ? (int64_t)(seconds * SECOND) : 5 * SECOND;
+}
+
+bool loader_mentions(const char *loader, const char *text)
+{
+    struct file_view view;
+    if (file_view_open(loader, &view))
+        return false;
+    bool found = view.length && memmem(view.bytes, view.length, text, strlen(text));
+    file_view_close(&view);
+    return found;
+}
+
+static void notify(const struct inventory *inventory)
+{
+    if (inventory->changed)
+        inventory->changed(inventory->context);
+}
+
+static void number_devices(struct inventory *inventory)
+{
+    struct devices *devices = &inventory->devices;
+    devices->count = 0;
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        const struct listing *listing = &inventory->slots[i].listing;
+        for (size_t p = 0; p < listing->platform_count; p++) {
+            for (size_t d = 0; d < listing->platforms[p].device_count; d++) {
+                struct device *device = &listing->platforms[p].devices[d];
+                device->id = devices->count;
+                devices->items = pool_grow(&inventory->pool, devices->items, devices->count,
+                                           sizeof(struct device *));
+                devices->items[devices->count++] = device;
+            }
+        }
+    }
+}
+
+static struct worker_listener listener_for(struct slot *slot);
+
+static void describe_next(struct slot *slot)
+{
+    const struct devices *devices = &slot->inventory->devices;
+    slot->describing = NULL;
+    for (size_t i = devices->count; slot->inventory->wants_details && i-- > 0;) {
+        if (devices->items[i]->driver == slot->driver && !devices->items[i]->has_details)
+            slot->describing = devices->items[i];
+    }
+    if (!slot->describing)
+        return;
+    if (!slot->worker) {
+        slot->worker = worker_start(slot->inventory->loop, slot->driver->library, NULL);
+        worker_listen(slot->worker, listener_for(slot));
+    }
+    struct wire request = {0};
+    slot->describing->has_details = true;
+    WIRE(&request, slot->describing->index);
+    worker_request(slot->worker, MESSAGE_DESCRIBE, &request, -1, DETAILS_DEADLINE);
+}
+
+static void settle(struct slot *slot, enum slot_state state)
+{
+    slot->state = state;
+    slot->inventory->pending--;
+    number_devices(slot->inventory);
+    describe_next(slot);
+    notify(slot->inventory);
+}
+
+/* The fix for a driver that cannot work as it is: take it out of other programs' way. */
+static void fail(struct slot *slot, struct pool *pool, const char *message, const char *first_try)
+{
+    const struct driver *driver = slot->driver;
+    findings_add(&slot->findings, FINDING_DRIVER,
+                 (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
+                     ? SEVERITY_WARNING
+                     : SEVERITY_NOTE,
+                 (struct place){.file = driver->icd}, "%s", message);
+    findings_suggest(&slot->findings, drivers_mend_command(pool, driver, first_try));
+    worker_stop(slot->worker);
+    slot->worker = NULL;
+}
+
+static void explain_listing(struct slot *slot, struct pool *pool)
+{
+    const struct listing *listing = &slot->listing;
+    const struct driver *driver = slot->driver;
+    if (listing->failure && strstr(listing->failure, "not an OpenCL driver")) {
+        fail(slot, pool,
+             pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure), NULL);
+    } else if (listing->failure) {
+        const char *what = driver->path ? "cannot be loaded" : "is missing";
+        fail(slot, pool,
+             pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
+             packages_reinstall(pool, driver->library));
+    } else {
+        const char *words = worker_errors(slot->worker, pool);
+        fail(slot, pool,
+             pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
+                         driver->library, clerror_name(listing->status).text, *words ? ": " : "",
+                         str_trim(pool, words, strlen(words))),
+             packages_check_hardware(driver->library));
+    }
+}
+
+static void on_details(struct slot *slot, struct wire *reply)
+{
+    struct device details = {0};
+    reply->pool = &slot->listing.pool;
+    wire_device_details(reply, &details);
+    if (reply->failed)
+        return;
+    if (details.properties.count) {
+        slot->describing->properties = details.properties;
+        slot->describing->formats = details.formats;
+        slot->describing->format_count = details.format_count;
+    }
+    describe_next(slot);
+    notify(slot->inventory);
+}
+
+static void on_reply(void *context, struct wire *reply)
+{
+    struct slot *slot = context;
+    if (slot->describing) {
+        on_details(slot, reply);
+        return;
+    }
+    wire_listing(reply, &slot->listing);
+    if (reply->failed) {
+        listing_free(&slot->listing);
+        return;
+    }
+    listing_complete(&slot->listing, slot->driver);
+    if (slot->driver->in_variable)
+        slot->driver->registered = loader_mentions(slot->listing.loader, "OCL_ICD_FILENAMES");
+    struct pool scratch = {0};
+    if (!slot->listing.platform_count)
+        explain_listing(slot, &scratch);
+    pool_free(&scratch);
+    settle(slot, slot->listing.platform_count ? SLOT_LISTED : SLOT_FAILED);
+}
+
+static void on_death(void *context, const struct death *death)
+{
+    struct slot *slot = context;
+    struct pool scratch = {0};
+    const char *library = slot->driver->library;
+    const char *how = death_text(&scratch, death);
+    worker_stop(slot->worker);
+    slot->worker = NULL;
+    if (slot->describing) {
+        findings_add(&slot->findings, FINDING_DRIVER, SEVERITY_WARNING,
+                     (struct place){.file = slot->driver->icd}, "while %s, the driver %s %s",
+                     phase_name(death->progress.phase), library, how);
+        describe_next(slot);
+        notify(slot->inventory);
+    } else if (slot->state == SLOT_ASKED) {
+        if (death->cause == DEATH_EXIT && strstr(death->last_words, "libOpenCL.so")) {
+            slot->inventory->lacks_loader = true;
+            slot->inventory->loader_failure =
+                pool_text(&slot->inventory->pool,
+                          strstr(death->last_words, ": ") ? strstr(death->last_words, ": ") : "");
+        } else if (death->cause == DEATH_NOT_STARTED) {
+            findings_add(&slot->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
+                         "clexplore's worker %s", how);
+        } else {
+            slot->has_died = true;
+            fail(
+                slot, &scratch,
+                pool_format(
+                    &scratch, "while loading, the driver %s %s%s%s", library, how,
+                    death->cause == DEATH_DEADLINE ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
+                    slot->driver->registered ? "; it takes other OpenCL programs down with it"
+                                             : ""),
+                packages_reinstall(&scratch, library));
+        }
+        settle(slot, SLOT_FAILED);
+    }
+    pool_free(&scratch);
+}
+
+static struct worker_listener listener_for(struct slot *slot)
+{
+    return (struct worker_listener){.replied = on_reply, .died = on_death, .context = slot};
+}
+
+struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
+                                  loop_callback *changed, void *context)
+{
+    struct inventory *inventory = xcalloc(1, sizeof *inventory);
+    *inventory = (struct inventory){
+        .loop = loop, .drivers = drivers_find(scope), .changed = changed, .context = context};
+    inventory->pending = inventory->drivers.count;
+    inventory->slots =
+        pool_alloc(&inventory->pool, inventory->drivers.count, sizeof *inventory->slots);
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        struct slot *slot = &inventory->slots[i];
+        *slot = (struct slot){.inventory = inventory, .driver = &inventory->drivers.items[i]};
+        slot->worker = worker_start(loop, slot->driver->library, NULL);
+        worker_listen(slot->worker, listener_for(slot));
+        worker_request(slot->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
+    }
+    inventory->lacks_loader = !inventory->drivers.count && !drivers_loaders(&inventory->pool).count;
+    return inventory;
+}
+
+void inventory_free(struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        worker_stop(inventory->slots[i].worker);
+        listing_free(&inventory->slots[i].listing);
+        findings_free(&inventory->slots[i].findings);
+    }
+    drivers_free(&inventory->drivers);
+    pool_free(&inventory->pool);
+    free(inventory);
+}
+
+void inventory_want_details(struct inventory *inventory)
+{
+    if (inventory->wants_details)
+        return;
+    inventory->wants_details = true;
+    for (size_t i = 0; i < inventory->drivers.count; i++)
+        describe_next(&inventory->slots[i]);
+}
+
+static bool is_idle(const struct slot *slot)
+{
+    return slot->state != SLOT_ASKED && !slot->describing;
+}
+
+bool inventory_busy(const struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        if (!is_idle(&inventory->slots[i]))
+            return true;
+    }
+    return false;
+}
+
+struct worker *inventory_take_worker(struct inventory *inventory, const struct device *device)
+{
+    struct slot *slot = &inventory->slots[device->driver - inventory->drivers.items];
+    struct worker *worker = is_idle(slot) ? slot->worker : NULL;
+    if (worker)
+        slot->worker = NULL;
+    return worker;
+}
+
+void inventory_stop_idle_workers(struct inventory *inventory)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        struct slot *slot = &inventory->slots[i];
+        if (is_idle(slot)) {
+            worker_stop(slot->worker);
+            slot->worker = NULL;
+        }
+    }
+}
+
+const struct listing *inventory_loader(const struct inventory *inventory)
+{
+    const struct listing *found = NULL;
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        const struct listing *listing = &inventory->slots[i].listing;
+        if (listing->loader && *listing->loader && (!found || *listing->loader_name))
+            found = listing;
+    }
+    return found;
+}
+
+const char *inventory_loader_text(struct pool *pool, const struct inventory *inventory)
+{
+    const struct listing *listing = inventory_loader(inventory);
+    if (!listing)
+        return "none";
+    return str_equal(listing->loader_name, "") || !listing->loader_name
+               ? listing->loader
+               : pool_format(pool, "%s (%s)", listing->loader, listing->loader_name);
+}
+
+static void report_cache(const struct slot *slot, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const char *trouble = slot->listing.failure ? NULL : cache_trouble(&scratch, slot->driver);
+    if (trouble) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE, "%s", trouble);
+        findings_suggest(findings, CACHE_FIX);
+    }
+    pool_free(&scratch);
+}
+
+void inventory_findings(const struct inventory *inventory, struct findings *findings)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++)
+        report_cache(&inventory->slots[i], findings);
+    struct pool scratch = {0};
+    if (inventory->lacks_loader) {
+        findings_add(findings, FINDING_LOADER, SEVERITY_ERROR, NOWHERE,
+                     "no OpenCL loader can be used: libOpenCL.so.1 is missing or damaged, so no "
+                     "program can reach a driver%s",
+                     inventory->loader_failure ? inventory->loader_failure : "");
+        findings_suggest(findings, packages_install(&scratch, PACKAGE_LOADER));
+    }
+    findings_merge(findings, &inventory->drivers.findings);
+    for (size_t i = 0; i < inventory->drivers.count; i++)
+        findings_merge(findings, &inventory->slots[i].findings);
+    if (!inventory->drivers.count) {
+        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+                     "no OpenCL driver is registered in %s (CL_PLATFORM_NOT_FOUND_KHR, -1001)",
+                     inventory->drivers.vendors);
+        findings_suggest(findings,
+                         inventory->drivers.is_partial
+                             ? pool_format(&scratch, "unset %s", inventory->drivers.variable)
+                             : packages_install(&scratch, PACKAGE_POCL));
+    }
+    pool_free(&scratch);
+}

@@ -1,0 +1,64 @@
+/* The machine's devices. Each driver is asked in a worker of its own, all side by side, so one that
+ * aborts or hangs hides no other. */
+#ifndef CLEXPLORE_PLATFORM_INVENTORY_H
+#define CLEXPLORE_PLATFORM_INVENTORY_H
+
+#include "engine/platform/drivers.h"
+#include "engine/platform/worker.h"
+
+enum slot_state { SLOT_ASKED, SLOT_LISTED, SLOT_FAILED };
+
+/* One driver, and what came of loading it. */
+struct slot {
+    struct inventory *inventory;
+    struct driver *driver;
+    enum slot_state state;
+    bool has_died; /* it aborted or hung while loading */
+    struct listing listing;
+    struct worker *worker; /* kept warm for whoever runs on it first; or NULL */
+    struct device *describing;
+    struct findings findings;
+};
+
+struct inventory {
+    struct loop *loop;
+    struct drivers drivers;
+    struct slot *slots;     /* beside the drivers */
+    struct devices devices; /* their numbers are final once nothing is pending */
+    struct pool pool;
+    size_t pending;
+    bool wants_details;
+    bool lacks_loader;
+    const char *loader_failure; /* ": " and the linker's words about that; or NULL */
+    loop_callback *changed;     /* may be NULL */
+    void *context;
+};
+
+/* How long a driver may take to load: CLEXPLORE_DRIVER_TIMEOUT seconds, or a few. */
+int64_t inventory_deadline(void);
+
+struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
+                                  loop_callback *changed, void *context);
+void inventory_free(struct inventory *inventory);
+
+/* Also fetches what needs a context, for every device. `inventory_busy` tells when that is done. */
+void inventory_want_details(struct inventory *inventory);
+bool inventory_busy(const struct inventory *inventory);
+
+/* Hands over the driver's warm worker, or gives NULL. */
+struct worker *inventory_take_worker(struct inventory *inventory, const struct device *device);
+void inventory_stop_idle_workers(struct inventory *inventory);
+
+/* The loader that the workers use; NULL until one has told. */
+const struct listing *inventory_loader(const struct inventory *inventory);
+
+/* Its path, with its name and version where it tells them. */
+const char *inventory_loader_text(struct pool *pool, const struct inventory *inventory);
+
+/* Adds what went wrong with the .icd files and the drivers. */
+void inventory_findings(const struct inventory *inventory, struct findings *findings);
+
+/* Whether a loader's file holds `text`, such as the name of a variable that it obeys. */
+bool loader_mentions(const char *loader, const char *text);
+
+#endif

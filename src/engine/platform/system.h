@@ -1,0 +1,42 @@
+/* Facts about this machine that bear on OpenCL. Setting CLEXPLORE_SYSROOT makes it read /etc, /sys,
+ * /dev and /opt from inside that folder, which is how the tests stand up broken machines. */
+#ifndef CLEXPLORE_PLATFORM_SYSTEM_H
+#define CLEXPLORE_PLATFORM_SYSTEM_H
+
+#include "base/str.h"
+
+const char *system_path(struct pool *pool, const char *absolute);
+
+/* The start of a small file such as those in /proc and /sys; empty if it cannot be read. */
+const char *system_read(struct pool *pool, const char *path);
+
+/* A value of /etc/os-release without its quotes; empty if it is not there. */
+const char *system_release(struct pool *pool, const char *key);
+
+/* `path` if it exists, or else the nearest thing above it that does. */
+const char *system_nearest_existing(struct pool *pool, const char *path);
+
+/* The paths that match a shell pattern, sorted. */
+struct strings system_glob(struct pool *pool, const char *pattern);
+
+/* Where the dynamic linker looks, in its order. Relative entries are left out, so that nothing is
+ * ever loaded from the current directory. */
+struct strings system_library_folders(struct pool *pool);
+
+/* The linker passes over a library for another word size, such as a 32-bit Mesa. */
+bool system_library_fits(struct pool *pool, const char *path);
+
+/* Every distinct file that the linker could take for `name`, the one that it takes first. */
+struct strings system_find_library(struct pool *pool, const struct strings *folders,
+                                   const char *name);
+
+/* Bytes that can be allocated without swapping or passing a container's limit; 0 if not known. */
+uint64_t system_free_memory(void);
+
+/* `text` as one word of a shell command. */
+const char *system_quote(struct pool *pool, const char *text);
+
+/* The value of an environment variable, or NULL if it is unset or empty. */
+const char *system_variable(const char *name);
+
+#endif

@@ -1,0 +1,98 @@
+#include "engine/run/outcome.h"
+
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool outcome_receive(struct outcome *outcome, struct wire *message)
+{
+    static uint64_t received;
+    outcome->serial = ++received;
+    result_free(&outcome->result);
+    wire_result(message, &outcome->result, &outcome->plan);
+    if (message->failed)
+        result_free(&outcome->result);
+    return !message->failed;
+}
+
+void outcome_free(struct outcome *outcome)
+{
+    if (!outcome)
+        return;
+    shared_release(&outcome->memory);
+    result_free(&outcome->result);
+    plan_free(&outcome->plan);
+    free(outcome);
+}
+
+struct contents_view outcome_view(const struct outcome *outcome, size_t buffer)
+{
+    return contents_view(&outcome->plan.buffers[buffer], outcome->memory.bytes);
+}
+
+struct label outcome_rates(const struct plan_step *step, uint64_t ns)
+{
+    struct label rates = {{0}};
+    if (ns && step->bytes > 0)
+        rates = label_format("%s GB/s", units_figure(step->bytes / (double)ns).text);
+    if (ns && step->flops > 0)
+        rates = label_format("%s%s%s GFLOPS", rates.text, *rates.text ? "  " : "",
+                             units_figure(step->flops / (double)ns).text);
+    return rates;
+}
+
+static struct label brief_number(struct number value)
+{
+    bool is_whole =
+        value.kind != NUMBER_REAL || (value.real == trunc(value.real) && fabs(value.real) < 1e9);
+    return is_whole || isnan(value.real) ? number_text(value, false)
+                                         : label_format("%.6g", value.real);
+}
+
+const char *outcome_range_text(struct pool *pool, const struct outcome *outcome, size_t buffer)
+{
+    const struct summary *summary = &outcome->result.summaries[buffer];
+    return pool_format(pool, "min %s  max %s  mean %s", brief_number(summary->min).text,
+                       brief_number(summary->max).text,
+                       brief_number(number_real(summary->mean)).text);
+}
+
+const char *outcome_change_text(struct pool *pool, const struct outcome *outcome, size_t index)
+{
+    const struct plan_buffer *buffer = &outcome->plan.buffers[index];
+    const struct summary *summary = &outcome->result.summaries[index];
+    const char *changed =
+        summary->changed ? pool_format(pool, "%zu of %zu changed", summary->changed, buffer->count)
+                         : "unchanged";
+    if (summary->mismatches)
+        return pool_format(pool, "%s, %zu not as expected", changed, summary->mismatches);
+    return pool_format(pool, "%s%s", changed,
+                       plan_buffer_has_expect(buffer) ? ", all as expected" : "");
+}
+
+const char *outcome_text(struct pool *pool, const struct outcome *outcome, size_t buffer,
+                         size_t limit)
+{
+    struct contents_view view = outcome_view(outcome, buffer);
+    return type_is_text(&view.buffer->type)
+               ? pool_slice(pool, view.after, strnlen(view.after, MIN(view.buffer->count, limit)))
+               : NULL;
+}
+
+bool outcome_reads_as_text(const struct outcome *outcome, size_t buffer)
+{
+    enum { SAMPLE = 256 };
+    struct pool scratch = {0};
+    const char *text = outcome_text(&scratch, outcome, buffer, SAMPLE);
+    bool has_text_input = false;
+    for (size_t i = 0; i < outcome->plan.buffer_count; i++)
+        has_text_input |= outcome->plan.buffers[i].contents == CONTENTS_TEXT;
+    bool readable = text && *text &&
+                    (has_text_input ||
+                     outcome->plan.buffers[buffer].type.components[0].scalar == SCALAR_CHAR) &&
+                    str_equal(text, text_printable(&scratch, text));
+    pool_free(&scratch);
+    return readable;
+}

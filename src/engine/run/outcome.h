@@ -1,0 +1,40 @@
+/* What one run left behind. It outlives the worker that made it. */
+#ifndef CLEXPLORE_RUN_OUTCOME_H
+#define CLEXPLORE_RUN_OUTCOME_H
+
+#include "core/opencl/device.h"
+#include "core/plan/contents.h"
+#include "core/protocol/messages.h"
+#include "core/protocol/shared.h"
+
+struct outcome {
+    uint64_t serial; /* no other contents have had it */
+    const struct device *device;
+    struct plan plan;
+    struct result result;
+    struct shared memory;
+};
+
+/* Takes the result from a worker's message. False, and with no result, if that is garbled. */
+bool outcome_receive(struct outcome *outcome, struct wire *message);
+/* NULL is allowed. */
+void outcome_free(struct outcome *outcome);
+struct contents_view outcome_view(const struct outcome *outcome, size_t buffer);
+
+/* "2.41 GB/s  1.20 GFLOPS", from the step's bytes and flops; empty if neither is known. */
+struct label outcome_rates(const struct plan_step *step, uint64_t ns);
+
+/* "min 0  max 18  mean 9" */
+const char *outcome_range_text(struct pool *pool, const struct outcome *outcome, size_t buffer);
+
+/* "9 of 10 changed, all as expected" */
+const char *outcome_change_text(struct pool *pool, const struct outcome *outcome, size_t buffer);
+
+/* A buffer of chars as a string, up to its first NUL. NULL for other types. */
+const char *outcome_text(struct pool *pool, const struct outcome *outcome, size_t buffer,
+                         size_t limit);
+
+/* Whether that string is all printable, so that it is better shown as text than as numbers. */
+bool outcome_reads_as_text(const struct outcome *outcome, size_t buffer);
+
+#endif

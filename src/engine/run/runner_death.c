@@ -1,0 +1,83 @@
+/* Why a worker died during a run, in the user's terms. */
+#include "engine/run/runner_parts.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+static void explain_timeout(struct runner *runner, const struct death *death, const char *kernel,
+                            struct place place)
+{
+    findings_add(&runner->gathered, FINDING_TIMEOUT, SEVERITY_ERROR, place,
+                 "'%s' did not finish within %g s, and was stopped", kernel,
+                 (double)death->deadline / SECOND);
+    findings_fix(&runner->gathered, "look for a loop that never ends, or a barrier that not all "
+                                    "work-items reach; if it is only slow, raise --timeout");
+}
+
+static void explain_crash(struct runner *runner, struct pool *pool, const struct death *death,
+                          const char *kernel, struct place place)
+{
+    enum { NULL_REACH = 1 << 28 };
+    struct findings *findings = &runner->gathered;
+    const struct plan *plan = &runner->running->plan;
+    const char *verb = death->fault.is_written ? "wrote to" : "read from";
+    if (death->cause == DEATH_SIGNAL && death->number == SIGSEGV && !death->has_fault) {
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "'%s' crashed with a stack overflow: its private data does not fit on the "
+                     "stack, or it overran a private array",
+                     kernel);
+        findings_fix(findings, "make its private arrays or the local size smaller, or move the "
+                               "data into a __global buffer; a larger `ulimit -s` also helps. If "
+                               "they are small, --check finds the overrun");
+        return;
+    }
+    for (size_t i = 0; death->has_fault && !death->fault.misaligned &&
+                       death->fault.address < NULL_REACH && i < plan->buffer_count;
+         i++) {
+        if (plan->buffers[i].count)
+            continue;
+        place.buffer = plan->buffers[i].name;
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "'%s' crashed: it %s a NULL pointer, and '%s' is NULL because its count is 0",
+                     kernel, verb, place.buffer);
+        findings_fix(findings, "give '%s' a size, or test it with `if (%s)`", place.buffer,
+                     place.buffer);
+        return;
+    }
+    if (death->has_fault && death->fault.misaligned)
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "'%s' crashed on an address that is wild, or not aligned for its vector type",
+                     kernel);
+    else if (death->has_fault)
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "'%s' crashed: it %s address 0x%" PRIx64 ", which belongs to no buffer",
+                     kernel, verb, death->fault.address);
+    else
+        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+                     "while '%s' ran, the driver %s", kernel, death_text(pool, death));
+    findings_fix(findings, "look for a wild index, an overrun of a private or __local array, or a "
+                           "barrier that not all work-items reach; --check finds the line");
+}
+
+void runner_explain_death(struct runner *runner, const struct death *death)
+{
+    struct pool scratch = {0};
+    const struct plan *plan = &runner->running->plan;
+    const struct plan_step *step = &plan->steps[MIN(death->progress.step, plan->step_count - 1)];
+    const struct function *function = outline_function(&runner->good->outline, step->kernel);
+    struct place place = source_place(&runner->good->source, function ? function->line : 0, 0);
+    if (!phase_runs_kernel(death->progress.phase)) {
+        findings_add(&runner->gathered,
+                     death->cause == DEATH_DEADLINE ? FINDING_TIMEOUT : FINDING_CRASH,
+                     SEVERITY_ERROR, NOWHERE, "while %s, the worker %s",
+                     phase_name(death->progress.phase), death_text(&scratch, death));
+        if (death->progress.phase > PHASE_KERNEL)
+            findings_fix(&runner->gathered,
+                         "the kernel may have damaged the driver's memory; --check finds the line");
+    } else if (death->cause == DEATH_DEADLINE) {
+        explain_timeout(runner, death, plan_step_name(step), place);
+    } else {
+        explain_crash(runner, &scratch, death, plan_step_name(step), place);
+    }
+    pool_free(&scratch);
+}

@@ -1,0 +1,139 @@
+#include "engine/session/catalog.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "core/experiment/experiment_file.h"
+#include "engine/lessons/course.h"
+
+#include <string.h>
+
+static const char *head_text(struct pool *pool, const struct experiment *experiment,
+                             const char *key, const char *fallback)
+{
+    const char *text = experiment_get(experiment, EXPERIMENT_KEY(key));
+    return pool_text(pool, text ? text : fallback);
+}
+
+struct catalog catalog_load(struct findings *findings)
+{
+    struct catalog catalog = {0};
+    struct pool *pool = &catalog.pool;
+    const char *folder = path_bundled(pool, "kernels");
+    struct strings names;
+    const char *failure = file_list(pool, folder, &names);
+    if (failure)
+        findings_refuse(findings, NOWHERE, "cannot read the bundled kernels in %s: %s", folder,
+                        failure);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *path = path_join(pool, folder, names.items[i]);
+        struct experiment experiment = {0};
+        if (experiment_file_named(path) && experiment_load(path, &experiment, findings)) {
+            const char *name = path_stem(pool, path);
+            *POOL_APPEND(pool, catalog.entries, catalog.count) =
+                (struct catalog_entry){name, head_text(pool, &experiment, "title", name),
+                                       head_text(pool, &experiment, "description", ""), path,
+                                       experiment_source(pool, &experiment)};
+        }
+        experiment_free(&experiment);
+    }
+    return catalog;
+}
+
+void catalog_free(struct catalog *catalog)
+{
+    pool_free(&catalog->pool);
+    *catalog = (struct catalog){0};
+}
+
+bool catalog_owns(const char *path)
+{
+    struct pool scratch = {0};
+    bool owned = str_starts(path_absolute(&scratch, path),
+                            pool_format(&scratch, "%s/", path_bundled(&scratch, "kernels")));
+    pool_free(&scratch);
+    return owned;
+}
+
+bool catalog_copy_source(struct experiment *experiment, const char *beside,
+                         struct findings *findings)
+{
+    struct pool scratch = {0};
+    const char *source = experiment_source(&scratch, experiment);
+    const char *failure = NULL;
+    char *text;
+    if (catalog_owns(source) && !catalog_owns(beside) &&
+        !file_read_text(&scratch, source, EXPERIMENT_SIZE_LIMIT, &text)) {
+        const char *stem =
+            path_join(&scratch, path_folder(&scratch, beside), path_stem(&scratch, beside));
+        const char *copy = pool_format(&scratch, "%s.cl", stem);
+        char *there;
+        for (int n = 2;
+             file_exists(copy) && (file_read_text(&scratch, copy, EXPERIMENT_SIZE_LIMIT, &there) ||
+                                   !str_equal(there, text));
+             n++)
+            copy = pool_format(&scratch, "%s-%d.cl", stem, n);
+        failure = file_exists(copy) ? NULL : file_write(copy, text, strlen(text));
+        if (failure)
+            findings_refuse(findings, NOWHERE, "cannot write %s: %s", copy, failure);
+        else
+            experiment_set(experiment, EXPERIMENT_KEY("source"), path_absolute(&scratch, copy));
+    }
+    pool_free(&scratch);
+    return !failure;
+}
+
+static void report_missing(struct pool *pool, const char *what, const struct course *course,
+                           struct findings *findings)
+{
+    struct findings ignored = {0};
+    struct catalog catalog = catalog_load(&ignored);
+    struct strings names = {0};
+    for (size_t i = 0; i < catalog.count; i++)
+        strings_add(pool, &names, catalog.entries[i].name);
+    for (size_t i = 0; i < course->count; i++)
+        strings_add(pool, &names, course->lessons[i].name);
+    const char *nearby_file = file_suggest(pool, what);
+    findings_refuse(findings, NOWHERE, "there is no file or bundled experiment named '%s'", what);
+    const char *stem = path_stem(pool, what);
+    findings_suggest(findings, nearby_file && !strings_nearest(&names, stem)
+                                   ? nearby_file
+                                   : strings_suggest(pool, &names, stem));
+    catalog_free(&catalog);
+    findings_free(&ignored);
+}
+
+static bool names_bundled_file(struct pool *pool, const char *what)
+{
+    return !strchr(what, '/') && file_exists(path_join(pool, path_bundled(pool, "kernels"), what));
+}
+
+bool catalog_open(const char *what, struct experiment *out, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const char *bundled = path_join(&scratch, path_bundled(&scratch, "kernels"),
+                                    pool_format(&scratch, "%s.ini", what));
+    bool is_plain_name = !strpbrk(what, "/.");
+    char *text;
+    bool opened = true;
+    *out = (struct experiment){0};
+    /* A compiled program called `hello` does not hide the bundled experiment of that name. */
+    bool may_be_bundled =
+        is_plain_name && file_read_text(&scratch, what, EXPERIMENT_SIZE_LIMIT, &text);
+    struct course course = may_be_bundled ? course_load(NULL) : (struct course){0};
+    const struct lesson *lesson = course_find(&course, what);
+    if (may_be_bundled && file_exists(bundled)) {
+        opened = experiment_load(bundled, out, findings);
+    } else if (lesson) {
+        *out = experiment_copy(&lesson->experiment);
+    } else if (!file_exists(what) && (is_plain_name || names_bundled_file(&scratch, what))) {
+        report_missing(&scratch, what, &course, findings);
+        opened = false;
+    } else if (experiment_file_recognised(what)) {
+        opened = experiment_load(what, out, findings);
+    } else {
+        *out = experiment_for_source(what);
+    }
+    course_free(&course);
+    pool_free(&scratch);
+    return opened;
+}

@@ -1,0 +1,34 @@
+/* The bundled experiments, and opening whatever the user names. */
+#ifndef CLEXPLORE_SESSION_CATALOG_H
+#define CLEXPLORE_SESSION_CATALOG_H
+
+#include "core/experiment/experiment.h"
+
+struct catalog_entry {
+    const char *name, *title, *description;
+    const char *path, *source;
+};
+
+struct catalog {
+    struct pool pool;
+    struct catalog_entry *entries;
+    size_t count;
+};
+
+/* Without the lessons, which engine/lessons/course.h lists. */
+struct catalog catalog_load(struct findings *findings);
+void catalog_free(struct catalog *catalog);
+
+/* Whether a file is one of those that came with the program, which must not be changed. */
+bool catalog_owns(const char *path);
+
+/* If the experiment's source is bundled, copies it into the folder of `beside` and uses the copy.
+ * A file that is already there is never overwritten. */
+bool catalog_copy_source(struct experiment *experiment, const char *beside,
+                         struct findings *findings);
+
+/* Opens a kernel source, an experiment or a bundled name; a lesson's name gives its starter.
+ * `out` must be freed even after a failure. */
+bool catalog_open(const char *what, struct experiment *out, struct findings *findings);
+
+#endif

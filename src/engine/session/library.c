@@ -1,0 +1,179 @@
+#include "engine/session/library.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+#include "core/clc/outline.h"
+#include "core/experiment/experiment_file.h"
+
+#include <string.h>
+
+enum { MOST_RECENT = 8 };
+#define PREVIEW_LIMIT MEBIBYTE
+#define FIRST_EXPERIMENT "vector-add"
+
+static struct strings recent_files(struct pool *pool)
+{
+    const char *list = path_user_state(pool, "recent");
+    char *text;
+    size_t length;
+    struct strings lines = list && !file_read(pool, list, MEBIBYTE, &text, &length)
+                               ? strings_lines(pool, text)
+                               : (struct strings){0};
+    struct strings present = {0};
+    for (size_t i = 0; i < lines.count && present.count < MOST_RECENT; i++) {
+        if (lines.items[i][0] == '/' && file_exists(lines.items[i]))
+            strings_add_once(pool, &present, lines.items[i]);
+    }
+    return present;
+}
+
+void library_remember(const char *path)
+{
+    struct pool scratch = {0};
+    const char *list = path_user_state(&scratch, "recent");
+    if (list && !catalog_owns(path) && !strchr(path, '\n')) {
+        struct strings earlier = recent_files(&scratch);
+        struct strings files = {0};
+        strings_add(&scratch, &files, path_absolute(&scratch, path));
+        for (size_t i = 0; i < earlier.count; i++)
+            strings_add_once(&scratch, &files, earlier.items[i]);
+        const char *text = pool_format(&scratch, "%s\n", strings_join(&scratch, &files, "\n"));
+        file_write_deep(list, text, strlen(text));
+    }
+    pool_free(&scratch);
+}
+
+static void add_item(struct library *library, struct library_item item)
+{
+    *POOL_APPEND(&library->pool, library->items, library->count) = item;
+}
+
+static void add_folder(struct library *library)
+{
+    struct pool *pool = &library->pool;
+    struct strings names;
+    library->failure = pool_text_or_null(pool, file_list(pool, library->folder, &names));
+    if (!str_equal(library->folder, "/"))
+        add_item(library, (struct library_item){SHELF_FOLDER, "../", "",
+                                                path_folder(pool, library->folder), true, false});
+    struct library_item *found = pool_alloc(pool, names.count, sizeof *found);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        const char *path = path_join(pool, library->folder, name);
+        bool is_folder = file_is_folder(path);
+        found[i] = (struct library_item){SHELF_FOLDER,
+                                         is_folder ? pool_format(pool, "%s/", name) : name,
+                                         "",
+                                         path,
+                                         is_folder,
+                                         !is_folder && (str_ends_nocase(name, ".cl") ||
+                                                        str_ends_nocase(name, ".ocl") ||
+                                                        experiment_file_named(name))};
+    }
+    for (int rank = 0; rank < 3; rank++) { /* kernels, then folders, then the rest */
+        for (size_t i = 0; i < names.count; i++) {
+            if (names.items[i][0] != '.' &&
+                rank == (found[i].is_likely ? 0 : 2 - found[i].is_folder))
+                add_item(library, found[i]);
+        }
+    }
+}
+
+struct library library_load(const char *folder)
+{
+    struct library library = {0};
+    struct pool *pool = &library.pool;
+    struct findings ignored = {0};
+    struct catalog catalog = catalog_load(&ignored);
+    library.folder = path_absolute(pool, folder);
+    for (int first = 1; first >= 0; first--) {
+        for (size_t i = 0; i < catalog.count; i++) {
+            const struct catalog_entry *entry = &catalog.entries[i];
+            if (str_equal(entry->name, FIRST_EXPERIMENT) == first)
+                add_item(&library,
+                         (struct library_item){SHELF_BUNDLED, pool_text(pool, entry->name),
+                                               pool_text(pool, entry->title),
+                                               pool_text(pool, entry->path), false, true});
+        }
+    }
+    struct strings recent = recent_files(pool);
+    for (size_t i = 0; i < recent.count; i++)
+        add_item(&library,
+                 (struct library_item){SHELF_RECENT, path_name(recent.items[i]),
+                                       path_brief(pool, path_folder(pool, recent.items[i])),
+                                       recent.items[i], false, true});
+    add_folder(&library);
+    catalog_free(&catalog);
+    findings_free(&ignored);
+    return library;
+}
+
+void library_free(struct library *library)
+{
+    pool_free(&library->pool);
+    *library = (struct library){0};
+}
+
+static const char *describe_source(struct pool *pool, const char *text)
+{
+    struct outline outline = outline_scan(text, "");
+    struct strings names = {0};
+    for (size_t i = 0; i < outline.function_count; i++) {
+        if (outline.functions[i].is_kernel)
+            strings_add(pool, &names, outline.functions[i].name);
+    }
+    const char *description =
+        names.count ? pool_format(pool, "%zu kernel%s: %s", names.count, plural(names.count),
+                                  strings_join(pool, &names, ", "))
+                    : "No kernel shows in this file.";
+    outline_free(&outline);
+    return description;
+}
+
+static void read_experiment(struct preview *preview)
+{
+    struct experiment experiment;
+    struct findings findings = {0};
+    if (experiment_load(preview->path, &experiment, &findings)) {
+        const char *description = experiment_get(&experiment, EXPERIMENT_KEY("description"));
+        preview->source_path = experiment_source(&preview->pool, &experiment);
+        preview->description = pool_text_or_null(
+            &preview->pool,
+            description ? description : experiment_get(&experiment, EXPERIMENT_KEY("title")));
+    } else {
+        preview->description =
+            pool_format(&preview->pool, "This is no experiment: %s", findings.items[0].message);
+    }
+    experiment_free(&experiment);
+    findings_free(&findings);
+}
+
+void preview_load(struct preview *preview, const char *path)
+{
+    uint64_t stamp = file_stamp(path);
+    if (str_equal(preview->path, path) && preview->stamp == stamp)
+        return;
+    preview_free(preview);
+    struct pool *pool = &preview->pool;
+    preview->path = preview->source_path = pool_text(pool, path);
+    preview->stamp = stamp;
+    preview->source = "";
+    if (experiment_file_named(path))
+        read_experiment(preview);
+    char *text;
+    const char *failure = file_read_text(pool, preview->source_path, PREVIEW_LIMIT, &text);
+    if (failure)
+        preview->description =
+            pool_format(pool, "No preview of %s: %s.", path_name(preview->source_path), failure);
+    else
+        preview->source = text;
+    if (!preview->description)
+        preview->description = describe_source(pool, preview->source);
+}
+
+void preview_free(struct preview *preview)
+{
+    pool_free(&preview->pool);
+    *preview = (struct preview){0};
+}

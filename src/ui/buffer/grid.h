@@ -1,0 +1,24 @@
+/* The two halves of the heat map and the image: where their elements go, and what they look like.
+ */
+#ifndef CLEXPLORE_BUFFER_GRID_H
+#define CLEXPLORE_BUFFER_GRID_H
+
+#include "ui/buffer/picture.h"
+
+struct grid_layout {
+    struct grid grid;   /* what shows; the rest is in the view's lens */
+    struct rect legend; /* empty if it goes on the caption's line */
+    bool legend_is_upright;
+};
+
+/* Zooms and scrolls the view's lens to the cursor, and draws the rulers. False if there is no room.
+ */
+bool grid_lay_out(const struct scene *scene, struct grid_layout *layout);
+
+/* The line of the picture that runs through the middle of a row of bins. */
+int grid_line(const struct lens *lens, size_t row);
+
+void grid_move(struct buffer_view *view, const struct table *table, enum action motion);
+void grid_click(struct buffer_view *view, const struct table *table, int x, int y);
+
+#endif

@@ -1,0 +1,216 @@
+/* The histogram. The cursor is on the bar that holds its element's value, and takes the first
+ * element of any bar that it moves to. */
+#include "ui/buffer/picture.h"
+
+#include <math.h>
+
+/* The bar for what is no number stands apart, on the right. */
+enum { APART = 2 };
+
+struct histogram {
+    struct scene *scene;
+    const struct lens *lens;
+    const struct tally *tally;
+    bool is_whole;
+    size_t tallest, current;
+};
+
+/* Whole numbers get bars that each take equally many of them. */
+static struct bar_range whole_bars(struct range range, bool is_whole, size_t most)
+{
+    double step = range.high / (double)most - range.low / (double)most;
+    if (is_whole && step < 1e12) {
+        double values = range.high - range.low + 1;
+        double round = (double)round_step(values / (double)most, (size_t)values);
+        step = ceil(values / (double)most);
+        step = round < 1.4 * step ? round : step; /* so that even data looks even */
+        return (struct bar_range){range.low, step, (size_t)ceil(values / step)};
+    }
+    /* A little more, so that the last bar takes the highest value too. */
+    return isnormal(step) ? (struct bar_range){range.low, step * (1 + 1e-6), most}
+                          : (struct bar_range){range.low, 1, 1};
+}
+
+static struct bar_range fit(struct lens *lens, struct range range, bool is_whole, size_t most,
+                            double cursor)
+{
+    enum { CLOSEST = 24 };
+    struct bar_range bars = whole_bars(range, is_whole, most);
+    double total = (double)bars.count;
+    unsigned steps = 0;
+    for (; steps < MIN(lens->closeness, CLOSEST) && total > 1 && !(is_whole && bars.step <= 1);
+         steps++) {
+        double step = is_whole ? ceil(bars.step / 2) : bars.step / 2;
+        total = ceil(total * (bars.step / step));
+        bars.step = step;
+    }
+    double place =
+        isfinite(cursor) ? (cursor / 2 - bars.low / 2) / bars.step * 2 : (double)lens->across.start;
+    size_t old_count = lens->drawn_closeness == steps ? lens->across.length : 0;
+    lens->across.start = window_follow(lens->across.start, old_count, bars.count, (size_t)total,
+                                       (size_t)CLAMP(place, 0, total - 1));
+    lens->across.length = bars.count;
+    lens->drawn_closeness = lens->closeness = steps;
+    bars.low += (double)lens->across.start * bars.step;
+    return bars;
+}
+
+static void draw_bar(const struct histogram *histogram, size_t at, int x, int width)
+{
+    static const char *const eighths[] = {"", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+    const struct bar *bar = &histogram->tally->bars[at];
+    const struct rect area = histogram->lens->area;
+    double scale = 8.0 * area.height / (double)histogram->tallest;
+    int height = bar->count ? MAX((int)((double)bar->count * scale + 0.5), 1) : 0;
+    int unchanged = bar->unchanged == bar->count ? height : (int)((double)bar->unchanged * scale);
+    bool is_current = at == histogram->current && histogram->scene->panel->has_focus;
+    for (int line = 0; 8 * line < height; line++) {
+        struct pen pen =
+            pen_on((struct rect){x, area.y, width, area.height}, area.height - 1 - line);
+        int filled = MIN(height - 8 * line, 8);
+        bool is_unchanged = unchanged > 8 * line + filled / 2;
+        while (pen_room(&pen))
+            pen_write(&pen,
+                      is_current     ? STYLE_WARNING
+                      : is_unchanged ? STYLE_DIM
+                                     : STYLE_PLOT,
+                      is_unchanged && filled > 4 ? "▒" : eighths[filled]);
+    }
+    struct pen above = pen_on(area, MAX(area.height - 1 - (height + 7) / 8, 0));
+    above.x = x + (width - 1) / 2;
+    if (bar->mismatches)
+        pen_write_on(&above, alarm_pixel(TRAIT_MISMATCH), alarm_sign(TRAIT_MISMATCH));
+}
+
+static struct label edge_text(const struct histogram *histogram, size_t bar)
+{
+    const struct bar_range *range = &histogram->tally->range;
+    return picture_number(range->low + (double)bar * range->step, range->step);
+}
+
+static void draw_ruler(const struct histogram *histogram)
+{
+    const struct scene *scene = histogram->scene;
+    const struct lens *lens = histogram->lens;
+    const struct bar_range *range = &histogram->tally->range;
+    const struct pen axis = pen_on(scene->area, lens->area.height);
+    struct pen pen = axis;
+    int cursor =
+        histogram->current < range->count
+            ? lens->area.x + (int)histogram->current * lens->growth + (lens->growth - 1) / 2
+            : pen.right - 1;
+    if (histogram->tally->bars[range->count + BAR_NOT_FINITE].count)
+        pen_write_at_end(&pen, STYLE_ERROR, "N∞");
+    int widest = text_width(edge_text(histogram, range->count).text);
+    double step = round_real(range->step / lens->growth * (widest + 2), histogram->is_whole);
+    double first = ceil(range->low / step);
+    /* A whole number's label goes under the middle of its share of a bar. */
+    double shift = histogram->is_whole ? 0.49 : 0;
+    for (int tick = 0; tick < lens->area.width; tick++) {
+        double value = (first + tick) * step;
+        double bar = (value - range->low + shift) / range->step;
+        if (bar >= 0 && bar <= (double)range->count)
+            axis_label(&pen, lens->area.x + (int)(bar * lens->growth),
+                       picture_number(value, step).text, scene->panel->has_focus ? cursor : -1);
+    }
+    axis_cursor(scene, axis, cursor);
+}
+
+static const char *describe_bar(const struct histogram *histogram)
+{
+    struct pool *pool = histogram->scene->panel->pool;
+    const struct tally *tally = histogram->tally;
+    size_t at = histogram->current;
+    struct label count =
+        label_format("%s%s", tally->counted < tally->count && !tally->keeps_bars ? "≈" : "",
+                     units_count(tally->bars[at].count).text);
+    if (at >= tally->range.count)
+        return at == tally->range.count + BAR_NOT_FINITE
+                   ? pool_format(pool, "%s not finite; ", count.text)
+                   : NULL;
+    if (tally->range.step == 1 && (histogram->is_whole || tally->range.count == 1))
+        return pool_format(pool, "%s × %s; ", count.text, edge_text(histogram, at).text);
+    return pool_format(pool, "%s from %s to below %s; ", count.text, edge_text(histogram, at).text,
+                       edge_text(histogram, at + 1).text);
+}
+
+static void draw(struct scene *scene)
+{
+    enum { WIDEST_BAR = 8, MOST_BARS = 80 };
+    struct buffer_view *view = scene->view;
+    const struct plan_buffer *buffer = scene->table->contents.buffer;
+    struct lens *lens = &view->histogram;
+    struct series series = table_series(scene->table, picture_lane(scene));
+    struct histogram histogram = {scene, lens, .tallest = 1};
+    histogram.is_whole = picture_is_whole(scene);
+    int label_width = text_width(picture_number((double)buffer->count, 1).text);
+    int room = scene->area.width - label_width - 1 - APART;
+    view->tally = NULL;
+    if (room < 2 || scene->area.height < 2)
+        return;
+    size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
+    double cursor = series_value(&series, view->cursor / scene->table->lanes);
+    struct bar_range bars =
+        fit(lens, picture_range(scene, series.component), histogram.is_whole, most, cursor);
+    view->tally = histogram.tally = survey_tally(view->survey, &series, &bars);
+    survey_hurry(view->survey);
+    size_t apart = bars.count + BAR_NOT_FINITE;
+    for (size_t at = 0; at <= bars.count; at++)
+        histogram.tallest =
+            MAX(histogram.tallest, view->tally->bars[at < bars.count ? at : apart].count);
+    histogram.current = bar_for(&bars, cursor);
+    lens->area =
+        chart_axes(scene->area, (struct range){0, (double)histogram.tallest}, true, label_width);
+    lens->growth = MIN(room / (int)bars.count, WIDEST_BAR);
+    for (size_t at = 0; at < bars.count; at++)
+        draw_bar(&histogram, at, lens->area.x + (int)at * lens->growth,
+                 lens->growth - (lens->growth > 2));
+    draw_bar(&histogram, apart, lens->area.x + lens->area.width - 1, 1);
+    draw_ruler(&histogram);
+    scene->remark = describe_bar(&histogram);
+}
+
+/* The bars from left to right: below the range, within it, above it, and not finite. */
+static size_t bar_in_order(const struct tally *tally, size_t place)
+{
+    size_t count = tally->range.count;
+    return place == 0 ? count + BAR_BELOW : place <= count ? place - 1 : place;
+}
+
+static void move(struct buffer_view *view, const struct table *table, enum action motion)
+{
+    const struct tally *tally = view->tally;
+    if (!tally)
+        return;
+    struct series series = table_series(table, view->cursor % table->lanes);
+    size_t current = bar_for(&tally->range, series_value(&series, view->cursor / table->lanes));
+    size_t places = tally->range.count + EXTRA_BARS;
+    size_t place = 0;
+    while (bar_in_order(tally, place) != current)
+        place++;
+    bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN ||
+                    motion == ACTION_LAST;
+    bool goes_far = motion >= ACTION_PAGE_UP && motion <= ACTION_LAST;
+    while ((place = forwards ? place + 1 : place - 1) < places) {
+        const struct bar *bar = &tally->bars[bar_in_order(tally, place)];
+        if (bar->count)
+            table_go(view, table, bar->element);
+        if (bar->count && !goes_far)
+            return;
+    }
+}
+
+static void click(struct buffer_view *view, const struct table *table, int x, int y)
+{
+    const struct lens *lens = &view->histogram;
+    const struct tally *tally = view->tally;
+    if (!tally || !rect_holds(lens->area, x, y))
+        return;
+    size_t at = (size_t)((x - lens->area.x) / lens->growth);
+    const struct bar *bar =
+        &tally->bars[at < tally->range.count ? at : tally->range.count + BAR_NOT_FINITE];
+    if (bar->count)
+        table_go(view, table, bar->element);
+}
+
+const struct viewer histogram_viewer = {draw, move, click};

@@ -1,0 +1,139 @@
+/* What the colours and signs of a heat map or an image mean: beside it, or on one line. */
+#include "ui/buffer/picture.h"
+
+#include <inttypes.h>
+
+enum { MOST_NOTES = 7, SHORTEST_BAR = 3 };
+
+/* A sample of a look, or of a sign on it, and its meaning. */
+struct note {
+    struct pixel pixel;
+    const char *sign; /* or NULL */
+    struct label text;
+};
+
+static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOTES])
+{
+    static const struct {
+        enum trait trait;
+        const char *text;
+    } alarms[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
+    const struct table *table = legend->table;
+    size_t count = 0;
+    if (table->owners && table->owners_shown && table->owners_shown != UINT32_MAX)
+        notes[count++] = (struct note){table_owner_pixel(table, table->owners_shown), NULL,
+                                       label_format("group %" PRIu32, table->owners_shown - 1)};
+    if (legend->has_shared)
+        notes[count++] = (struct note){table_owner_pixel(table, OWNER_SEVERAL), NULL, {"several"}};
+    for (size_t i = 0; i < COUNT_OF(alarms); i++) {
+        if (legend->traits & alarms[i].trait)
+            notes[count++] =
+                (struct note){alarm_pixel(alarms[i].trait), alarm_sign(alarms[i].trait),
+                              label_format("%s", alarms[i].text)};
+    }
+    if (legend->has_unchanged)
+        notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
+    const struct cut *across = &legend->lens->across;
+    const struct cut *down = &legend->lens->down;
+    if (across->length > across->bins || down->length > down->bins)
+        notes[count++] = (struct note){
+            .text = label_format("%.*g×%.*g a dot", across->length % across->bins ? 2 : 9,
+                                 (double)across->length / (double)across->bins,
+                                 down->length % down->bins ? 2 : 9,
+                                 (double)down->length / (double)down->bins)};
+    return count;
+}
+
+static void draw_note(struct pen *pen, const struct note *note)
+{
+    if (note->sign || note->pixel.letter)
+        pen_write_on(pen, note->pixel, note->sign ? note->sign : (char[]){note->pixel.letter, 0});
+    else if (note->pixel.kind)
+        pen_pixels(pen, note->pixel, note->pixel);
+    pen->x += note->pixel.kind != PIXEL_EMPTY;
+    pen_write(pen, note->pixel.kind ? STYLE_TEXT : STYLE_DIM, note->text.text);
+}
+
+static struct pixel bar_pixel(const struct legend *legend, int at, int length)
+{
+    double fraction =
+        legend->range.low < legend->range.high ? (double)at / MAX(length - 1, 1) : 0.5;
+    return (struct pixel){PIXEL_PLAIN, shade_on_map(legend->map, fraction)};
+}
+
+static bool has_bar(const struct legend *legend)
+{
+    return !legend->is_rgb && !legend->table->owners;
+}
+
+static struct label heading(const struct legend *legend)
+{
+    return legend->table->owners
+               ? label_format("by group")
+               : label_format("RGB %s–%s", range_label(legend->range, legend->range.low).text,
+                              range_label(legend->range, legend->range.high).text);
+}
+
+static void draw_upright_bar(const struct legend *legend, struct rect area)
+{
+    for (int line = 0; line < area.height; line++) {
+        struct pen pen = pen_on(area, area.height - 1 - line);
+        for (int i = 0; i < 2; i++)
+            pen_pixels(&pen, bar_pixel(legend, 2 * line + 1, 2 * area.height),
+                       bar_pixel(legend, 2 * line, 2 * area.height));
+        pen.x++;
+        pen_finish(&pen, STYLE_VALUE,
+                   tick_label(legend->range, legend->is_whole, line, area.height).text);
+    }
+}
+
+void legend_draw_upright(const struct legend *legend, struct rect area)
+{
+    enum { TALLEST_BAR = 21 };
+    struct note notes[MOST_NOTES];
+    int count = (int)list_notes(legend, notes);
+    if (has_bar(legend)) {
+        int height = CLAMP(area.height - count - (area.height >= ROOMY), SHORTEST_BAR, TALLEST_BAR);
+        draw_upright_bar(legend, rect_cut_top(&area, height));
+    } else {
+        struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
+        pen_finish(&pen, STYLE_VALUE, heading(legend).text);
+    }
+    rect_cut_top(&area, area.height > count);
+    for (int i = 0; i < count; i++) {
+        struct pen pen = pen_on(area, i);
+        draw_note(&pen, &notes[i]);
+    }
+}
+
+static int note_width(const struct note *note)
+{
+    return 2 + 2 * (note->pixel.kind != PIXEL_EMPTY) + text_width(note->text.text);
+}
+
+void legend_draw_along(const struct legend *legend, struct pen *pen)
+{
+    enum { FAIR_BAR = 6, LONGEST_BAR = 24 };
+    struct note notes[MOST_NOTES];
+    size_t count = list_notes(legend, notes);
+    struct label low = range_label(legend->range, legend->range.low);
+    struct label high = range_label(legend->range, legend->range.high);
+    int bar = pen_room(pen) - text_width(low.text) - text_width(high.text) - 2;
+    for (size_t i = 0; i < count && bar - note_width(&notes[i]) >= FAIR_BAR; i++)
+        bar -= note_width(&notes[i]);
+    bar = MIN(bar, LONGEST_BAR);
+    if (has_bar(legend) && bar >= SHORTEST_BAR) {
+        pen_format(pen, STYLE_VALUE, "%s ", low.text);
+        for (int at = 0; at < bar; at++)
+            pen_pixels(pen, bar_pixel(legend, at, bar), bar_pixel(legend, at, bar));
+        pen_format(pen, STYLE_VALUE, " %s", high.text);
+    } else {
+        struct label text =
+            has_bar(legend) ? label_format("%s–%s", low.text, high.text) : heading(legend);
+        pen_cell(pen, STYLE_VALUE, text.text, MIN(text_width(text.text), pen_room(pen)));
+    }
+    for (size_t i = 0; i < count && note_width(&notes[i]) <= pen_room(pen); i++) {
+        pen->x += 2;
+        draw_note(pen, &notes[i]);
+    }
+}

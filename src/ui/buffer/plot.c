@@ -1,0 +1,246 @@
+/* The line plot: values against their index. A column of many elements spans all their values. */
+#include "ui/buffer/picture.h"
+
+#include "ui/terminal/terminal.h"
+
+#include <math.h>
+
+/* What one column of the chart shows, in pixels from the bottom. */
+struct stroke {
+    int low, high; /* none if low is above high */
+    const struct bin *bin;
+};
+
+struct plot {
+    const struct scene *scene;
+    const struct lens *lens;
+    struct range range;
+    const struct bin *bins;
+};
+
+static int level_of(const struct plot *plot, double value)
+{
+    int pixels = 2 * plot->lens->area.height;
+    return MIN((int)(range_fraction(plot->range, value) * pixels), pixels - 1);
+}
+
+/* Columns and bins count from the chart's left. A bin has one column or several. */
+static size_t bin_at(const struct plot *plot, int column)
+{
+    return (size_t)column * plot->lens->across.bins / (size_t)plot->lens->area.width;
+}
+
+static int middle_of(const struct plot *plot, size_t bin)
+{
+    return (int)((2 * bin + 1) * (size_t)plot->lens->area.width / (2 * plot->lens->across.bins));
+}
+
+/* Between the middles of two bins, the line runs straight. */
+static struct stroke stroke_at(const struct plot *plot, int column)
+{
+    size_t at = bin_at(plot, column);
+    const struct bin *bin = &plot->bins[at];
+    int middle = middle_of(plot, at);
+    size_t next = column > middle ? at + 1 : at - 1;
+    if (bin->traits & TRAIT_FINITE && column == middle)
+        return (struct stroke){level_of(plot, bin->min), level_of(plot, bin->max), bin};
+    if (next >= plot->lens->across.bins || !(bin->traits & plot->bins[next].traits & TRAIT_FINITE))
+        return (struct stroke){1, 0, bin};
+    double way = (double)(column - middle) / (middle_of(plot, next) - middle);
+    int level = level_of(plot, range_value((struct range){bin->mean, plot->bins[next].mean}, way));
+    return (struct stroke){level, level, bin};
+}
+
+/* Reaches halfway to a neighbour, so that a steep line has no holes. */
+static void join(struct stroke *stroke, struct stroke own, struct stroke other)
+{
+    if (own.low > own.high || other.low > other.high)
+        return;
+    stroke->high = MAX(stroke->high, own.high + (other.low - own.high - 1) / 2);
+    stroke->low = MIN(stroke->low, own.low - (own.low - other.high) / 2);
+}
+
+static void draw_stroke(const struct plot *plot, int column, struct stroke stroke)
+{
+    static const char *const signs[2][4] = {{"", "_", "\"", "#"}, {"", "▄", "▀", "█"}};
+    const struct rect area = plot->lens->area;
+    const struct bin *bin = stroke.bin;
+    bool is_changed = bin->traits & TRAIT_CHANGED;
+    /* A spread to both sides is a lighter band with the mean running through it; a spike is solid.
+     */
+    int mean = level_of(plot, bin->mean);
+    bool is_band = MIN(level_of(plot, bin->max) - mean, mean - level_of(plot, bin->min)) >= 2;
+    for (int line = stroke.low / 2; stroke.low <= stroke.high && line <= stroke.high / 2; line++) {
+        struct pen pen = pen_on(area, area.height - 1 - line);
+        int halves = (stroke.low <= 2 * line) + 2 * (stroke.high > 2 * line);
+        pen.x += column;
+        if (!is_changed)
+            pen_write(&pen, STYLE_DIM, halves == 3 ? ":" : terminal_has_unicode() ? "·" : ".");
+        else if (is_band && line != mean / 2)
+            pen_write(&pen, STYLE_PLOT, terminal_has_unicode() ? "▒" : "|");
+        else
+            pen_write(&pen, STYLE_PLOT, signs[terminal_has_unicode()][halves]);
+    }
+}
+
+static void draw_line(const struct plot *plot)
+{
+    const int width = plot->lens->area.width;
+    for (int column = 0; column < width; column++) {
+        struct stroke own = stroke_at(plot, column);
+        struct stroke stroke = own;
+        if (column > 0)
+            join(&stroke, own, stroke_at(plot, column - 1));
+        if (column + 1 < width)
+            join(&stroke, own, stroke_at(plot, column + 1));
+        draw_stroke(plot, column, stroke);
+    }
+}
+
+/* Alarms go along the top. With room, each element gets a dot, and then its value. */
+static void draw_points(const struct plot *plot)
+{
+    const struct table *table = plot->scene->table;
+    const struct rect area = plot->lens->area;
+    int room = area.width / (int)plot->lens->across.bins;
+    bool has_values = room > 2 && room > MIN(table_widest_cell(table), 6) && area.height > 2;
+    for (size_t at = 0; at < plot->lens->across.bins; at++) {
+        const struct bin *bin = &plot->bins[at];
+        int x = area.x + middle_of(plot, at);
+        int line = area.height - 1 - level_of(plot, bin->mean) / 2;
+        struct pen pen = pen_on(area, line);
+        pen.x = x;
+        if (room > 2 && bin->traits & TRAIT_FINITE)
+            pen_write(&pen, bin->traits & TRAIT_CHANGED ? STYLE_HEADING : STYLE_DIM, "●");
+        if (has_values && bin->traits & TRAIT_FINITE) {
+            struct label text = table_cell_text(
+                table, (plot->lens->across.start + at) * table->lanes + picture_lane(plot->scene),
+                room - 1);
+            pen = pen_on(area, line ? line - 1 : 1);
+            pen.x =
+                MAX(MIN(x - text_width(text.text) / 2, pen.right - text_width(text.text)), area.x);
+            pen_write(&pen, STYLE_TEXT, text.text);
+        }
+        pen = pen_on(area, 0);
+        pen.x = x;
+        if (alarm_sign(bin->traits))
+            pen_write_on(&pen, alarm_pixel(bin->traits), alarm_sign(bin->traits));
+    }
+}
+
+static void draw_ruler(const struct plot *plot)
+{
+    const struct scene *scene = plot->scene;
+    const struct lens *lens = plot->lens;
+    struct pen pen = pen_on(scene->area, lens->area.height);
+    size_t end = lens->across.start + lens->across.length;
+    int widest = text_width(label_format("%zu", end - 1).text);
+    size_t step = round_step((double)lens->across.length * (widest + 2) / lens->area.width,
+                             scene->table->contents.buffer->count);
+    int cursor = lens->area.x +
+                 middle_of(plot, cut_bin(&lens->across, scene->view->cursor / scene->table->lanes));
+    for (size_t at = size_round_up(lens->across.start, step); at < end; at += step)
+        axis_label(&pen, lens->area.x + middle_of(plot, cut_bin(&lens->across, at)),
+                   label_format("%zu", at).text, scene->panel->has_focus ? cursor : -1);
+    axis_cursor(scene, pen, cursor);
+}
+
+/* What the cursor is drawn to in a column: an alarm, or the tip of a spike. */
+static size_t notable_element(const struct plot *plot, const struct bin *bin)
+{
+    double middle = range_fraction(plot->range, bin->mean);
+    double above = range_fraction(plot->range, bin->max) - middle;
+    double below = middle - range_fraction(plot->range, bin->min);
+    if (bin->traits & TRAITS_ALARMING)
+        return bin->alarm_at;
+    return fabs(above - below) < 0.1 ? NO_ELEMENT : above > below ? bin->max_at : bin->min_at;
+}
+
+static void draw_cursor(const struct plot *plot)
+{
+    struct buffer_view *view = plot->scene->view;
+    const struct table *table = plot->scene->table;
+    size_t at = cut_bin(&plot->lens->across, view->cursor / table->lanes);
+    size_t notable = view->is_aiming ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
+    if (notable != NO_ELEMENT)
+        table_go(view, table, notable);
+    view->is_aiming = false;
+    for (int line = 0; plot->scene->panel->has_focus && line < plot->lens->area.height; line++) {
+        struct pen pen = pen_on(plot->lens->area, line);
+        pen.x += middle_of(plot, at);
+        pen_write(&pen, STYLE_WARNING, "│");
+    }
+}
+
+static void fit(struct lens *lens, size_t count, size_t cursor)
+{
+    enum { FEWEST = 4 };
+    size_t length = count;
+    unsigned steps = 0;
+    for (; steps < lens->closeness && length > FEWEST; steps++)
+        length = MAX(round_step((double)length / 3, 1), FEWEST);
+    lens->closeness = steps;
+    lens->across.start =
+        window_follow(lens->across.start, lens->across.length, length, count, cursor);
+    lens->across.length = length;
+}
+
+static void draw(struct scene *scene)
+{
+    const struct table *table = scene->table;
+    const struct plan_buffer *buffer = table->contents.buffer;
+    struct lens *lens = &scene->view->plot;
+    struct series series = table_series(table, picture_lane(scene));
+    fit(lens, buffer->count, scene->view->cursor / table->lanes);
+    struct plot plot = {
+        scene, lens,
+        picture_range_within(scene, series.component, lens->across.start, lens->across.length)};
+    /* Room for the usual labels keeps the chart still while its range changes. */
+    lens->area = chart_axes(scene->area, plot.range, picture_is_whole(scene),
+                            scene->area.width > 30 ? 5 : 0);
+    if (rect_is_empty(lens->area))
+        return;
+    struct grid grid = grid_along(buffer->count, lens->across.start, lens->across.length,
+                                  (size_t)lens->area.width);
+    plot.bins = survey_reduce(scene->view->survey, &series, &grid)->bins;
+    lens->across = grid.across;
+    survey_hurry(scene->view->survey);
+    draw_cursor(&plot);
+    draw_line(&plot);
+    draw_points(&plot);
+    draw_ruler(&plot);
+}
+
+static void move(struct buffer_view *view, const struct table *table, enum action motion)
+{
+    const struct lens *lens = &view->plot;
+    size_t element = view->cursor / table->lanes;
+    bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
+    if (rect_is_empty(lens->area))
+        return;
+    size_t distance = motion == ACTION_UP || motion == ACTION_DOWN ? MAX(lens->across.length / 8, 1)
+                                                                   : lens->across.length;
+    if (motion == ACTION_LEFT || motion == ACTION_RIGHT) {
+        size_t bin = cut_bin(&lens->across, CLAMP(element, lens->across.start,
+                                                  lens->across.start + lens->across.length - 1));
+        element = forwards ? cut_position(&lens->across, bin + 1)
+                           : MAX(cut_position(&lens->across, bin), 1) - 1;
+    } else {
+        element = forwards ? element + distance : element - MIN(distance, element);
+    }
+    table_go(view, table, element);
+    view->is_aiming = true;
+}
+
+static void click(struct buffer_view *view, const struct table *table, int x, int y)
+{
+    const struct lens *lens = &view->plot;
+    if (!rect_holds(lens->area, x, y))
+        return;
+    size_t width = (size_t)lens->area.width;
+    table_go(view, table,
+             cut_position(&lens->across, (size_t)(x - lens->area.x) * lens->across.bins / width));
+    view->is_aiming = true;
+}
+
+const struct viewer plot_viewer = {draw, move, click};

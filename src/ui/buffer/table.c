@@ -1,0 +1,249 @@
+/* A buffer as a table. Only the cells that show are read, so its size costs nothing. */
+#include "ui/buffer/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static uint32_t owner_of(const struct table *table, size_t position)
+{
+    return table->owners ? table->owners[position / table->lanes] : OWNER_NONE;
+}
+
+/* Whether the group that writes it has yet to run. */
+static bool is_pending(const struct table *table, size_t position)
+{
+    uint32_t owner = owner_of(table, position);
+    return owner != OWNER_NONE && !owner_has_run(owner, table->owners_shown);
+}
+
+static struct label hex_text(const struct table *table, const char *values, size_t position)
+{
+    const struct type *type = &table->contents.buffer->type;
+    const struct component *part = &type->components[position % table->lanes];
+    static const enum scalar by_size[] = {
+        [1] = SCALAR_UCHAR, [2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG};
+    size_t size = scalars[part->scalar].size;
+    return label_format(
+        "%0*" PRIx64, (int)size * 2,
+        scalar_load(by_size[size], values + position / table->lanes * type->size + part->offset)
+            .bits);
+}
+
+struct label table_cell_text(const struct table *table, size_t position, int width)
+{
+    const void *values = is_pending(table, position) ? table->contents.before : table->values;
+    struct number value = type_load(&table->contents.buffer->type, values, position / table->lanes,
+                                    position % table->lanes);
+    if (table->format == CELLS_HEX)
+        return hex_text(table, values, position);
+    if (table->format == CELLS_TEXT) {
+        double code = number_to_real(value);
+        return code >= ' ' && code < 0x7f ? label_format("%c", (int)code) : label_format("·");
+    }
+    bool is_whole = value.kind != NUMBER_REAL || isnan(value.real) ||
+                    (value.real == trunc(value.real) && fabs(value.real) < 1e9);
+    struct label text = is_whole ? number_text(value, false) : label_format("%.6g", value.real);
+    for (int digits = 5; value.kind == NUMBER_REAL && digits > 0 && (int)strlen(text.text) > width;
+         digits--)
+        text = label_format("%.*g", digits, value.real);
+    return text;
+}
+
+/* From the extremes and a fixed sample, so that columns keep still while the table scrolls. */
+int table_widest_cell(const struct table *shown)
+{
+    enum { SAMPLES = 97, WIDEST_REAL = 10 };
+    struct table finished = *shown; /* nor while groups are stepped through */
+    const struct table *table = &finished;
+    finished.owners = NULL;
+    int width = 1;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        width = MAX(
+            width,
+            text_width(
+                table_cell_text(table, (table->cells - 1) / (SAMPLES - 1) * i, WIDEST_REAL).text));
+        width = MAX(width,
+                    text_width(table_cell_text(table, table->cells - 1 - MIN(i, table->cells - 1),
+                                               WIDEST_REAL)
+                                   .text));
+    }
+    const struct number extremes[] = {table->summary->min, table->summary->max};
+    for (size_t i = 0; table->format == CELLS_DECIMAL && i < COUNT_OF(extremes); i++) {
+        int length = text_width(number_text(extremes[i], true).text);
+        width = MAX(width, extremes[i].kind == NUMBER_REAL ? MIN(length, 8) : length);
+    }
+    return width;
+}
+
+/* Elements per row of the table, or 0 where rows just wrap. */
+static size_t row_width(const struct buffer_view *view, const struct table *table)
+{
+    const struct shape *shape = &table->contents.buffer->shape;
+    size_t width = view->row_width   ? view->row_width
+                   : shape->rank > 1 ? shape->extent[0]
+                                     : SIZE_MAX;
+    return width == SIZE_MAX ? 0 : MIN(width, table->contents.buffer->count);
+}
+
+static struct label column_name(const struct buffer_view *view, const struct table *table,
+                                size_t column)
+{
+    const char *lane = table->contents.buffer->type.components[column % table->lanes].name;
+    if (!row_width(view, table))
+        return table->lanes > 1 ? label_format("%s", lane) : label_format("+%zu", column);
+    return label_format("%zu%s%s", column / table->lanes, *lane ? "." : "", lane);
+}
+
+/* A round number of cells per row keeps the indices easy to add up. */
+static void wrap_rows(struct buffer_view *view, bool is_prose, int room)
+{
+    static const int round_counts[] = {64, 50, 32, 20, 16, 10, 8, 5, 4, 2};
+    for (size_t i = 0; i < COUNT_OF(round_counts); i++) {
+        int count = round_counts[i];
+        int width = MAX(view->cell_width, !is_prose && count > 10 ? 4 : 0);
+        if ((is_prose || count <= 20) && count * width <= room) {
+            view->per_row = (size_t)MAX(count, 1);
+            view->cell_width = width;
+            return;
+        }
+    }
+}
+
+/* With room for a group's letter, or for a ! that does not touch the cell before. */
+static int cell_room(const struct table *table)
+{
+    return MAX(table_widest_cell(table), 2) + 1 + (table->owners ? 2 : 0) +
+           (table->summary->mismatches > 0);
+}
+
+/* Lays the table out, and scrolls it to the cursor. */
+static void fit(const struct scene *scene)
+{
+    struct buffer_view *view = scene->view;
+    const struct table *table = scene->table;
+    const struct rect area = scene->area;
+    bool has_rows = row_width(view, table);
+    bool is_prose = table->format == CELLS_TEXT;
+    size_t cells_per_row = row_width(view, table) * table->lanes;
+    view->per_row = MAX(MAX(cells_per_row, table->lanes), 1);
+    view->label_width = text_width(label_format("%zu", has_rows ? (table->cells - 1) / view->per_row
+                                                                : table->contents.buffer->count - 1)
+                                       .text) +
+                        1;
+    view->cell_width = is_prose ? 1 : cell_room(table);
+    if (!is_prose && scene->peer && tables_match(table, scene->peer))
+        view->cell_width = MAX(view->cell_width, cell_room(scene->peer));
+    for (size_t c = 0; !is_prose && c < MIN(table->lanes, 64); c++)
+        view->cell_width = MAX(
+            view->cell_width, text_width(column_name(view, table, view->per_row - 1 - c).text) + 1);
+    if (!has_rows && table->lanes == 1)
+        wrap_rows(view, is_prose, area.width - view->label_width);
+    struct scroller rows = {view->cursor / view->per_row, view->top, 0, 0};
+    struct scroller columns = {view->cursor % view->per_row, view->left, 0, 0};
+    scroller_fit(&rows, (table->cells - 1) / view->per_row + 1, area.height - !is_prose);
+    scroller_fit(&columns, view->per_row, (area.width - view->label_width) / view->cell_width);
+    view->top = rows.top;
+    view->left = columns.top;
+    view->rows_shown = rows.height;
+}
+
+static void draw_cell(const struct buffer_view *view, const struct table *table, struct pen *pen,
+                      size_t position, bool has_focus)
+{
+    size_t element = position / table->lanes;
+    uint32_t owner = owner_of(table, position);
+    bool is_due = !is_pending(table, position);
+    bool is_wrong = is_due && contents_mismatch(&table->contents, element, position % table->lanes);
+    enum style style =
+        is_due && contents_changed(&table->contents, element, position % table->lanes)
+            ? STYLE_CHANGED
+        : table->summary->changed ? STYLE_DIM
+                                  : STYLE_TEXT;
+    bool is_prose = table->format == CELLS_TEXT;
+    int width = view->cell_width;
+    int letter_width = table->owners && !is_prose ? 2 : 0;
+    struct label text = table_cell_text(table, position, width - 1 - letter_width);
+    if (is_wrong && !is_prose)
+        text = label_format("!%s", text.text);
+    pen->is_selected = has_focus && position == view->cursor;
+    if (owner_has_run(owner, table->owners_shown) &&
+        text_width(text.text) + letter_width <= width) {
+        struct pixel pixel = table_owner_pixel(table, owner);
+        pen_write_on(pen, pixel,
+                     is_prose
+                         ? text.text
+                         : label_format("%*s%c:%s", width - letter_width - text_width(text.text),
+                                        "", pixel.letter, text.text)
+                               .text);
+    } else {
+        pen_cell_right(pen, is_wrong ? STYLE_MISMATCH : style, text.text, width);
+    }
+    pen->is_selected = false;
+}
+
+static void draw(struct scene *scene)
+{
+    const struct buffer_view *view = scene->view;
+    const struct table *table = scene->table;
+    const struct panel *panel = scene->panel;
+    struct rect area = scene->area;
+    fit(scene);
+    size_t end =
+        MIN(view->per_row,
+            view->left + (size_t)MAX((area.width - view->label_width) / view->cell_width, 1));
+    if (table->format != CELLS_TEXT) {
+        struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
+        pen.x += view->label_width;
+        for (size_t column = view->left; column < MIN(end, table->cells); column++)
+            pen_cell_right(&pen, STYLE_VALUE, column_name(view, table, column).text,
+                           view->cell_width);
+        if (end < view->per_row)
+            pen_write_at_end(&pen, STYLE_DIM, "→");
+    }
+    for (size_t row = view->top;
+         row < view->top + view->rows_shown && row * view->per_row < table->cells; row++) {
+        struct pen pen = pen_on(area, (int)(row - view->top));
+        pen_format(&pen, STYLE_VALUE, "%*zu ", view->label_width - 1,
+                   row_width(view, table) ? row : row * view->per_row / table->lanes);
+        for (size_t column = view->left;
+             column < end && row * view->per_row + column < table->cells; column++)
+            draw_cell(view, table, &pen, row * view->per_row + column, panel->has_focus);
+    }
+    if (area.x + area.width == panel->inside.x + panel->inside.width)
+        canvas_scrollbar(panel->frame, view->top, view->rows_shown,
+                         (table->cells - 1) / view->per_row + 1);
+}
+
+static void move_cursor(struct buffer_view *view, const struct table *table, enum action action)
+{
+    size_t per_row = MAX(view->per_row, 1);
+    struct scroller rows = {view->cursor / per_row, 0, (table->cells - 1) / per_row + 1,
+                            view->rows_shown};
+    scroller_move(&rows, action_motion(action));
+    if (action == ACTION_FIRST || action == ACTION_LAST)
+        view->cursor = action == ACTION_FIRST ? 0 : table->cells;
+    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
+        view->cursor = action == ACTION_RIGHT ? view->cursor + 1 : MAX(view->cursor, 1) - 1;
+    else
+        view->cursor = rows.cursor * per_row + view->cursor % per_row;
+    view->cursor = MIN(view->cursor, table->cells - 1);
+}
+
+static void click(struct buffer_view *view, const struct table *table, int x, int y)
+{
+    if (!view->cell_width)
+        return;
+    size_t column =
+        view->left + (size_t)(MAX(x - view->area.x - view->label_width, 0) / view->cell_width);
+    size_t row = view->top + (size_t)MAX(y - view->area.y - (table->format != CELLS_TEXT), 0);
+    view->cursor = MIN(row * view->per_row + MIN(column, view->per_row - 1), table->cells - 1);
+}
+
+void table_go(struct buffer_view *view, const struct table *table, size_t element)
+{
+    view->cursor = MIN(element, table->contents.buffer->count - 1) * table->lanes +
+                   view->cursor % table->lanes;
+}
+
+const struct viewer table_viewer = {draw, move_cursor, click};

@@ -1,0 +1,23 @@
+/* What the Range pane's map and its keys share. */
+#ifndef CLEXPLORE_PANES_RANGE_H
+#define CLEXPLORE_PANES_RANGE_H
+
+#include "ui/widgets/widgets.h"
+
+/* The step that shows, as the form has it now. */
+struct ranged {
+    const struct plan_step *step;
+    struct shape global, local, grid;
+};
+
+/* The number of the group that a work-item is in. */
+size_t range_group_of(const struct ranged *range, const size_t item[3]);
+
+/* `study` may be NULL. */
+void range_map_draw(struct range_view *view, const struct ranged *range, const struct study *study,
+                    struct rect area);
+/* Each goes by the map as it was last drawn. Positions are the screen's. */
+void range_map_move(struct range_view *view, const struct ranged *range, enum action motion);
+void range_map_click(struct range_view *view, const struct ranged *range, int x, int y);
+
+#endif

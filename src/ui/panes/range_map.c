@@ -1,0 +1,228 @@
+/* An NDRange as a map. A cell is a work-item, or from farther away a work-group. One dimension is
+ * wrapped into rows, and of three only the cursor's slice shows. */
+#include "ui/panes/range.h"
+
+#include "ui/terminal/pixels.h"
+
+enum { PLAIN_CELL = 2 };
+
+/* The range in cells. */
+struct chart {
+    size_t unit[3];   /* work-items to a cell */
+    size_t extent[3]; /* in cells */
+    size_t run;       /* cells of a row between two gaps */
+    size_t columns, rows;
+    int cell_width;
+    bool has_ids;
+};
+
+size_t range_group_of(const struct ranged *range, const size_t item[3])
+{
+    size_t id[3];
+    for (unsigned axis = 0; axis < 3; axis++)
+        id[axis] = item[axis] / range->local.extent[axis];
+    return groups_number(&range->grid, id);
+}
+
+static struct label cell_id(const struct ranged *range, bool shows_groups, const size_t cell[3])
+{
+    const size_t *offset = shows_groups ? (const size_t[3]){0} : range->step->range.offset;
+    return range->global.rank == 1
+               ? label_format("%zu", cell[0] + offset[0])
+               : label_format("%zu,%zu", cell[0] + offset[0], cell[1] + offset[1]);
+}
+
+static size_t columns_within(const struct chart *chart, int width)
+{
+    size_t room = (size_t)MAX(width, 0) + 1;
+    size_t run_width = size_add(size_multiply(chart->run, (size_t)chart->cell_width), 1);
+    size_t rest = room % run_width;
+    return MAX(room / run_width * chart->run + (rest ? rest - 1 : 0) / (size_t)chart->cell_width,
+               1);
+}
+
+/* Whole groups to a row, or where one is too wide, rows that it fills. */
+static size_t wrapped_columns(const struct chart *chart, int width)
+{
+    size_t fitting = columns_within(chart, width);
+    if (fitting >= chart->extent[0])
+        return chart->extent[0];
+    if (fitting >= chart->run)
+        return fitting / chart->run * chart->run;
+    size_t columns = fitting;
+    while (chart->run % columns)
+        columns--;
+    return 3 * columns > fitting ? columns : fitting;
+}
+
+static struct chart chart_of(const struct ranged *range, bool shows_groups, struct rect area)
+{
+    struct chart chart = {.run = shows_groups ? SIZE_MAX : range->local.extent[0]};
+    size_t last[3];
+    for (unsigned axis = 0; axis < 3; axis++) {
+        chart.unit[axis] = shows_groups ? range->local.extent[axis] : 1;
+        chart.extent[axis] = (shows_groups ? &range->grid : &range->global)->extent[axis];
+        last[axis] = chart.extent[axis] - 1;
+    }
+    chart.cell_width = text_width(cell_id(range, shows_groups, last).text) + 1;
+    chart.has_ids =
+        range->global.rank == 1 || columns_within(&chart, area.width) >= chart.extent[0];
+    chart.cell_width = chart.has_ids ? chart.cell_width : PLAIN_CELL;
+    chart.columns = range->global.rank == 1 ? wrapped_columns(&chart, area.width) : chart.extent[0];
+    chart.rows =
+        range->global.rank == 1 ? (chart.extent[0] - 1) / chart.columns + 1 : chart.extent[1];
+    return chart;
+}
+
+/* Unless the user chose, the work-items show as long as a few groups of them fit. */
+static bool should_show_groups(const struct range_view *view, const struct ranged *range,
+                               struct rect area)
+{
+    if (view->level != LEVEL_AUTOMATIC)
+        return view->level == LEVEL_GROUPS;
+    struct chart chart = chart_of(range, false, area);
+    size_t shown = MIN(columns_within(&chart, area.width), chart.columns) *
+                   MIN((size_t)area.height, chart.rows);
+    return shape_count(&range->grid) > 2 &&
+           shown / 2 < range->local.extent[0] * range->local.extent[1];
+}
+
+static void place_of(const struct ranged *range, const struct chart *chart, const size_t item[3],
+                     size_t *column, size_t *row)
+{
+    size_t x = item[0] / chart->unit[0];
+    *column = x % chart->columns;
+    *row = range->global.rank == 1 ? x / chart->columns : item[1] / chart->unit[1];
+}
+
+/* The work-item in that cell that has the cursor's place within its own. False past the end. */
+static bool item_at(const struct range_view *view, const struct ranged *range,
+                    const struct chart *chart, size_t column, size_t row, size_t item[3])
+{
+    size_t cell[3] = {column, row, view->cursor[2] / chart->unit[2]};
+    if (range->global.rank == 1) {
+        cell[0] += row * chart->columns;
+        cell[1] = 0;
+    }
+    for (unsigned axis = 0; axis < 3; axis++)
+        item[axis] = MIN(cell[axis] * chart->unit[axis] + view->cursor[axis] % chart->unit[axis],
+                         range->global.extent[axis] - 1);
+    return cell[0] < chart->extent[0] && cell[1] < chart->extent[1];
+}
+
+static struct pixel look_of(const struct ranged *range, const struct study *study,
+                            const size_t item[3])
+{
+    size_t group = range_group_of(range, item);
+    enum group_scope scope = study ? study->wanted.scope : GROUPS_EACH;
+    if (scope == GROUPS_EACH)
+        return pixel_of_group((uint32_t)group, GROUP_EQUAL);
+    if (group == study->wanted.group)
+        return pixel_of_group((uint32_t)group, GROUP_CURRENT);
+    return scope == GROUPS_UP_TO && group < study->wanted.group
+               ? pixel_of_group((uint32_t)group, GROUP_OTHER)
+               : (struct pixel){PIXEL_EMPTY};
+}
+
+static bool is_cut_short(const struct ranged *range, const size_t item[3])
+{
+    bool is_short = false;
+    for (unsigned axis = 0; axis < 3; axis++)
+        is_short |= item[axis] >= range->global.extent[axis] / range->local.extent[axis] *
+                                      range->local.extent[axis];
+    return is_short;
+}
+
+static void draw_cell(struct pen *pen, const struct range_view *view, const struct ranged *range,
+                      const struct chart *chart, const size_t item[3], struct pixel look)
+{
+    size_t cell[3] = {item[0] / chart->unit[0], item[1] / chart->unit[1], 0};
+    bool is_cursor = item[0] == view->cursor[0] && item[1] == view->cursor[1];
+    bool is_short = is_cut_short(range, item);
+    struct label id = chart->has_ids ? cell_id(range, view->shows_groups, cell)
+                      : look.letter  ? label_format("%c", look.letter)
+                                     : label_format(".");
+    struct label text = label_format("%*s%s", chart->cell_width - 1, id.text,
+                                     is_cursor  ? "◂"
+                                     : is_short ? "!"
+                                                : " ");
+    if (is_cursor || is_short || look.kind == PIXEL_EMPTY)
+        pen_write(pen, is_cursor ? STYLE_SELECTION : is_short ? STYLE_ERROR : STYLE_DIM, text.text);
+    else
+        pen_write_on(pen, look, text.text);
+}
+
+void range_map_draw(struct range_view *view, const struct ranged *range, const struct study *study,
+                    struct rect area)
+{
+    view->area = area;
+    view->shows_groups = should_show_groups(view, range, area);
+    struct chart chart = chart_of(range, view->shows_groups, area);
+    place_of(range, &chart, view->cursor, &view->columns.cursor, &view->rows.cursor);
+    size_t fitting =
+        columns_within(&chart, area.width - (columns_within(&chart, area.width) < chart.columns));
+    scroller_fit(&view->columns, chart.columns, (int)fitting);
+    scroller_fit(&view->rows, chart.rows, area.height);
+    for (size_t row = view->rows.top; row < MIN(chart.rows, view->rows.top + view->rows.height);
+         row++) {
+        struct pen pen = pen_on(area, (int)(row - view->rows.top));
+        size_t item[3];
+        for (size_t column = view->columns.top;
+             column < MIN(chart.columns, view->columns.top + fitting) &&
+             item_at(view, range, &chart, column, row, item);
+             column++) {
+            if (column > view->columns.top && column % chart.run == 0)
+                pen_write(&pen, STYLE_BORDER, "│");
+            draw_cell(&pen, view, range, &chart, item, look_of(range, study, item));
+        }
+    }
+}
+
+static void go_to(struct range_view *view, const struct ranged *range, const struct chart *chart,
+                  size_t column, size_t row)
+{
+    size_t item[3];
+    item_at(view, range, chart, MIN(column, chart->columns - 1), MIN(row, chart->rows - 1), item);
+    for (unsigned axis = 0; axis < 3; axis++)
+        view->cursor[axis] = item[axis];
+}
+
+void range_map_move(struct range_view *view, const struct ranged *range, enum action motion)
+{
+    struct chart chart = chart_of(range, view->shows_groups, view->area);
+    bool turns_slice =
+        range->global.rank == 3 && (motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN);
+    if (motion == ACTION_FIRST || motion == ACTION_LAST) {
+        for (unsigned axis = 0; axis < 3; axis++)
+            view->cursor[axis] = motion == ACTION_FIRST ? 0 : range->global.extent[axis] - 1;
+    } else if (turns_slice || motion == ACTION_LEFT || motion == ACTION_RIGHT) {
+        unsigned axis = turns_slice ? 2 : 0;
+        size_t *at = &view->cursor[axis];
+        if (motion == ACTION_RIGHT || motion == ACTION_PAGE_DOWN)
+            *at += range->global.extent[axis] - *at > chart.unit[axis] ? chart.unit[axis] : 0;
+        else
+            *at -= *at >= chart.unit[axis] ? chart.unit[axis] : 0;
+    } else if (range->global.rank == 3 &&
+               (motion == ACTION_UP
+                    ? !view->rows.cursor && view->cursor[2] >= chart.unit[2]
+                    : view->rows.cursor + 1 == chart.rows &&
+                          range->global.extent[2] - view->cursor[2] > chart.unit[2])) {
+        view->cursor[2] =
+            motion == ACTION_UP ? view->cursor[2] - chart.unit[2] : view->cursor[2] + chart.unit[2];
+        go_to(view, range, &chart, view->columns.cursor, motion == ACTION_UP ? chart.rows : 0);
+    } else {
+        scroller_act(&view->rows, motion);
+        go_to(view, range, &chart, view->columns.cursor, view->rows.cursor);
+    }
+}
+
+void range_map_click(struct range_view *view, const struct ranged *range, int x, int y)
+{
+    struct chart chart = chart_of(range, view->shows_groups, view->area);
+    size_t column = view->columns.top;
+    if (!rect_holds(view->area, x, y))
+        return;
+    for (int edge = view->area.x + chart.cell_width; edge <= x; edge += chart.cell_width)
+        edge += ++column % chart.run == 0;
+    go_to(view, range, &chart, column, view->rows.top + (size_t)(y - view->area.y));
+}

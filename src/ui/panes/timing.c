@@ -1,0 +1,318 @@
+/* The times of the last run: each kernel's figures, and the pass as a timeline. */
+#include "ui/widgets/roofline.h"
+#include "ui/widgets/widgets.h"
+
+enum { TIME_WIDTH = 8, MOST_BINS = 40 };
+
+static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE_KERNEL,
+                                                              STYLE_READ};
+
+/* Lines are drawn in order; those outside the window get a pen that draws nothing. */
+struct page {
+    const struct workspace *workspace;
+    const struct outcome *outcome;
+    struct pool *pool;
+    struct rect area;
+    int row;
+    int name_width;
+    struct peaks peaks;
+};
+
+static struct pen next_line(struct page *page)
+{
+    return pen_on(page->area, page->row++);
+}
+
+static const struct outcome *timed_outcome(const struct app *app)
+{
+    const struct outcome *outcome =
+        app->workspace && app->workspace->runner ? app->workspace->runner->outcome : NULL;
+    return outcome && outcome->result.timing_count ? outcome : NULL;
+}
+
+static void draw_step(struct page *page, size_t index, bool with_change)
+{
+    const struct plan_step *step = &page->outcome->plan.steps[index];
+    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct timing_figures *before =
+        with_change ? workspace_baseline(page->workspace, step) : NULL;
+    const struct trend *trend =
+        index < WORKSPACE_MARKED_STEPS ? &page->workspace->trends[index] : NULL;
+    struct timing_figures figures = timing_figures(timing);
+    struct label rates = outcome_rates(step, figures.median);
+    struct label remark = before ? timing_change_text(&figures, before)
+                                 : label_format("min %s", units_time(figures.min).text);
+    enum style style = !before || !timing_differs(&figures, before) ? STYLE_DIM
+                       : figures.median < before->median            ? STYLE_GOOD
+                                                                    : STYLE_WARNING;
+    struct pen pen = next_line(page);
+    pen_cell(&pen, STYLE_KERNEL, plan_step_name(step), page->name_width);
+    pen_cell_right(&pen, STYLE_HEADING, units_time(figures.median).text, TIME_WIDTH);
+    if (*rates.text)
+        pen_format(&pen, STYLE_GOOD, "  %s", rates.text);
+    if (text_width(remark.text) + 2 <= pen_room(&pen))
+        pen_format(&pen, style, "  %-11s", remark.text);
+    pen.x++;
+    if (trend && trend->count > 1)
+        pen_sparkline(&pen, STYLE_KERNEL, trend->medians, trend->count);
+    else
+        pen_sparkline(&pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, MOST_BINS));
+}
+
+/* Several steps side by side, as the rungs of a ladder. */
+static void draw_comparison(struct page *page)
+{
+    enum { RATIO_WIDTH = 15 };
+    const struct outcome *outcome = page->outcome;
+    uint64_t first = timing_figures(&outcome->result.timings[0]).median;
+    uint64_t slowest = 1;
+    for (size_t i = 0; i < outcome->plan.step_count; i++)
+        slowest = MAX(slowest, timing_figures(&outcome->result.timings[i]).median);
+    for (size_t i = 0; i < outcome->plan.step_count; i++) {
+        uint64_t median = timing_figures(&outcome->result.timings[i]).median;
+        struct pen pen = next_line(page);
+        pen_format(&pen, STYLE_DIM, "%zu ", i + 1);
+        pen_cell(&pen, STYLE_KERNEL, plan_step_name(&outcome->plan.steps[i]), page->name_width);
+        pen_cell_right(&pen, STYLE_HEADING, units_time(median).text, TIME_WIDTH);
+        pen_cell_right(&pen, STYLE_TEXT,
+                       i ? label_format("%s× as fast",
+                                        units_figure((double)first / (double)MAX(median, 1)).text)
+                               .text
+                         : "",
+                       RATIO_WIDTH);
+        pen.x++;
+        pen_bar(&pen, STYLE_KERNEL, (double)median / (double)slowest, pen_room(&pen));
+    }
+}
+
+static void draw_note(struct page *page, const char *text)
+{
+    struct pen pen = next_line(page);
+    pen.x++;
+    pen_finish(&pen, STYLE_TEXT, with_keys(page->pool, text));
+}
+
+static void draw_details(struct page *page, size_t index)
+{
+    const struct plan_step *step = &page->outcome->plan.steps[index];
+    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct timing_figures *before = workspace_baseline(page->workspace, step);
+    const struct kernel *kernel =
+        program_kernel(&page->workspace->runner->good->program, kernel_shown_name(step->kernel));
+    struct timing_figures figures = timing_figures(timing);
+    draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
+                                units_time(timing->first).text, units_time(figures.spread).text,
+                                figures.runs, plural(figures.runs)));
+    if (before || index == 0)
+        draw_note(page,
+                  before ? pool_format(page->pool, "%s: %s was %s",
+                                       timing_change_text(&figures, before).text,
+                                       page->workspace->pinned.count ? "pinned" : "the last edit",
+                                       units_time(before->median).text)
+                         : "{pin} pins this run, to compare others with");
+    uint64_t bins[MOST_BINS];
+    size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
+    uint64_t end = timing_histogram(timing, bins, count);
+    struct pen pen = next_line(page);
+    pen_format(&pen, STYLE_DIM, " %s ", units_time(figures.min).text);
+    pen_sparkline(&pen, STYLE_VALUE, bins, count);
+    pen_format(&pen, STYLE_DIM, " %s%s", units_time(end).text, end < figures.max ? "+" : "");
+    draw_note(page, kernel ? kernel_limits_text(page->pool, kernel) : "");
+}
+
+static struct roofline place_of(const struct page *page, size_t step)
+{
+    return roofline_place(&page->peaks, &page->outcome->plan, step,
+                          timing_figures(&page->outcome->result.timings[step]).median);
+}
+
+static void draw_share(struct page *page, size_t step)
+{
+    struct roofline place = place_of(page, step);
+    if (place.share > 0)
+        draw_note(page, roofline_text(&place).text);
+    else if (place.gbps > 0 || place.gflops > 0)
+        draw_note(page, "{bench} compares it with the device's best");
+}
+
+static void draw_roofline(struct page *page)
+{
+    size_t count = page->outcome->plan.step_count;
+    struct roofline *places = pool_alloc(page->pool, count, sizeof *places);
+    bool shows = false;
+    for (size_t i = 0; i < count; i++) {
+        places[i] = place_of(page, i);
+        shows |= roofline_shows(&places[i]);
+    }
+    roofline_draw(page->area, page->row, places, count);
+    page->row += shows ? ROOFLINE_ROWS : 0;
+}
+
+/* Dots while a command waits in the queue, and a block while it runs. */
+static void draw_command(struct page *page, const struct command *command, uint64_t length)
+{
+    enum { CALL_WIDTH = 23 };
+    struct pen pen = next_line(page);
+    pen_cell(&pen, command_styles[command->kind],
+             command_name(page->pool, &page->outcome->plan, command), page->name_width);
+    pen_cell_right(&pen, STYLE_TEXT, units_time(command->end - command->start).text, TIME_WIDTH);
+    pen.x += 2;
+    if (pen_room(&pen) > 2 * CALL_WIDTH)
+        pen_cell(&pen, STYLE_DIM, command->call, CALL_WIDTH);
+    int origin = pen.x;
+    int width = pen_room(&pen) - 1;
+    double scale = (double)width / (double)length;
+    for (pen.x += (int)((double)command->queued * scale);
+         width > 0 && pen.x < origin + (int)((double)command->start * scale) && pen_room(&pen);)
+        pen_write(&pen, STYLE_DIM, "·");
+    pen_bar(&pen, command_styles[command->kind],
+            (double)(command->end - command->start) / (double)length, width);
+}
+
+static void draw_timeline(struct page *page)
+{
+    const struct result *result = &page->outcome->result;
+    uint64_t totals[COMMAND_KIND_COUNT] = {0};
+    uint64_t length = 1;
+    for (size_t i = 0; i < result->command_count; i++) {
+        totals[result->commands[i].kind] += result->commands[i].end - result->commands[i].start;
+        length = MAX(length, result->commands[i].end);
+    }
+    struct pen pen = next_line(page);
+    pen_finish(&pen, STYLE_DIM,
+               pool_format(page->pool, "One pass: %s copying, %s computing",
+                           units_time(totals[COMMAND_WRITE] + totals[COMMAND_READ]).text,
+                           units_time(totals[COMMAND_KERNEL]).text));
+    for (size_t i = 0; i < result->command_count; i++)
+        draw_command(page, &result->commands[i], length);
+}
+
+/* Where lines are few: "write a 1.2 ms, b 1.1 ms", wrapped. */
+static void draw_brief_transfers(struct page *page, enum command_kind kind)
+{
+    const struct result *result = &page->outcome->result;
+    struct pen pen = {0};
+    int room = 0;
+    for (size_t i = 0; i < result->command_count; i++) {
+        const struct command *command = &result->commands[i];
+        if (command->kind != kind)
+            continue;
+        const char *piece =
+            pool_format(page->pool, " %s %s", page->outcome->plan.buffers[command->index].name,
+                        units_time(command->end - command->start).text);
+        if (text_width(piece) < room) {
+            pen_write(&pen, STYLE_TEXT, ",");
+        } else {
+            pen = next_line(page);
+            pen_format(&pen, command_styles[kind], "%-5s", command_kind_name(kind));
+            room = page->area.width - 4;
+        }
+        pen_write(&pen, STYLE_TEXT, piece);
+        room -= text_width(piece) + 1;
+    }
+}
+
+static void draw_page(struct page *page, bool with_details, bool with_timeline)
+{
+    const struct result *result = &page->outcome->result;
+    for (size_t i = 0; i < result->command_count; i++) {
+        if (with_timeline || result->commands[i].kind == COMMAND_KERNEL)
+            page->name_width = MAX(
+                page->name_width,
+                text_width(command_name(page->pool, &page->outcome->plan, &result->commands[i])));
+    }
+    page->name_width = MIN(page->name_width, page->area.width / 2);
+    bool compares = with_details && page->outcome->plan.step_count > 1;
+    if (compares) {
+        draw_comparison(page);
+        draw_roofline(page);
+    }
+    for (size_t i = 0; i < page->outcome->plan.step_count; i++) {
+        draw_step(page, i, !with_details);
+        if (with_details || (page->outcome->plan.step_count == 1 && place_of(page, i).share > 0))
+            draw_share(page, i);
+        if (with_details)
+            draw_details(page, i);
+    }
+    if (with_details && !compares)
+        draw_roofline(page);
+    if (with_timeline) {
+        draw_timeline(page);
+    } else {
+        draw_brief_transfers(page, COMMAND_WRITE);
+        draw_brief_transfers(page, COMMAND_READ);
+    }
+}
+
+static struct page page_on(struct app *app, const struct outcome *outcome, struct rect area,
+                           int row)
+{
+    return (struct page){
+        app->workspace, outcome, &app->frame_pool, area, row, 0, bench_peaks(app, outcome->device)};
+}
+
+/* On a page without height nothing shows. */
+static int count_rows(struct app *app, int width, bool with_timeline)
+{
+    struct page page = page_on(app, timed_outcome(app), (struct rect){.width = width}, 0);
+    draw_page(&page, app->wishes.focus == PANE_TIMING, with_timeline);
+    return page.row;
+}
+
+int timing_rows(struct app *app, bool in_full)
+{
+    enum { NARROW = 40, FEWEST_ROWS = 4 };
+    if (!timed_outcome(app))
+        return FEWEST_ROWS;
+    return MAX(count_rows(app, NARROW, in_full || app->wishes.focus == PANE_TIMING), FEWEST_ROWS);
+}
+
+static void timing_draw(struct app *app, struct panel *panel)
+{
+    const struct workspace *workspace = app->workspace;
+    const struct outcome *outcome = timed_outcome(app);
+    if (!outcome) {
+        canvas_paragraph(&panel->inside, STYLE_DIM, "Nothing has been timed.");
+        return;
+    }
+    bool with_timeline = panel->has_focus || timing_rows(app, true) <= panel->inside.height;
+    size_t rows = (size_t)count_rows(app, panel->inside.width, with_timeline);
+    scroller_fit_page(&app->timing, rows, panel->inside.height);
+    struct page page = page_on(app, outcome, panel->inside, -(int)app->timing.top);
+    draw_page(&page, panel->has_focus, with_timeline);
+    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, rows);
+    pen_write_at_end(
+        &panel->title, STYLE_DIM,
+        label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
+    pen_write(&panel->remark, STYLE_WARNING, workspace->is_stale ? " earlier " : "");
+    pen_write(&panel->remark, STYLE_WARNING,
+              outcome->result.host_clock ? " by the host's clock " : "");
+    pen_write(&panel->remark, STYLE_NOTE, workspace->pinned.count ? " pinned " : "");
+    if (workspace->runs > 1)
+        pen_write_at_end(&panel->remark, STYLE_DIM,
+                         label_format(" run %zu ", workspace->runs).text);
+}
+
+static bool timing_act(struct app *app, enum action action)
+{
+    if (action == ACTION_PIN)
+        workspace_toggle_pin(app->workspace);
+    return scroller_act(&app->timing, action);
+}
+
+const struct pane timing_pane = {
+    .name = "Timing",
+    .help =
+        "Each kernel's median time over its warm launches, by the device's own clock, and how that "
+        "compares with the last edit or a pinned run. "
+        "Below it: the first launch, the spread (the width of the middle half of the runs), a "
+        "histogram, and the kernel's limits. "
+        "Then one pass as a timeline, with dots while a command waits in the queue.\n"
+        "Where a driver has no real clock, the host's is used, and includes the cost of the calls. "
+        "For GB/s and GFLOPS, press {set} and set KERNEL.bytes or KERNEL.flops. Once {bench} has "
+        "measured "
+        "the device, a roofline shows what it can reach: up a slope where memory is the limit, and "
+        "then level where arithmetic is.",
+    .draw = timing_draw,
+    .act = timing_act,
+};

@@ -1,0 +1,240 @@
+#include "ui/shell/settings.h"
+
+#include "base/file.h"
+#include "base/inifile.h"
+#include "base/path.h"
+#include "base/strbuf.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FILE_NAME "settings.ini"
+#define NEW_FILE "[settings]\nformat = 1\n"
+enum { SETTINGS_FORMAT = 1 };
+
+/* Any letter case, either dash, and either spelling of colour. */
+static const char *usual_form(struct pool *pool, const char *name)
+{
+    return str_replace_all(pool, str_replace_all(pool, str_lower(pool, name), "_", "-"), "color",
+                           "colour");
+}
+
+static const char *read_colour_map(struct pool *pool, const char *value, enum colour_map *map)
+{
+    struct strings names = {0};
+    for (enum colour_map known = 0; known < MAP_COUNT; known++)
+        strings_add(pool, &names, colour_map_name(known));
+    *map = (enum colour_map)strings_find(
+        &names, str_replace_all(pool, str_lower(pool, value), "gray", "grey"));
+    return *map < MAP_COUNT ? NULL
+                            : pool_format(pool, "there is no colour map '%s'; %s", value,
+                                          strings_suggest(pool, &names, value));
+}
+
+static const char *read_setting(struct pool *pool, const char *key, const char *value,
+                                struct settings *settings)
+{
+    if (str_equal(key, "format"))
+        return strtod(value, NULL) == SETTINGS_FORMAT
+                   ? NULL
+                   : pool_format(pool,
+                                 "this file has format '%s', and this clexplore reads format %d",
+                                 value, SETTINGS_FORMAT);
+    if (str_among(key, "theme device")) {
+        text_replace(str_equal(key, "theme") ? &settings->theme : &settings->device,
+                     *value ? value : NULL);
+        return NULL;
+    }
+    if (str_equal(key, "colour-map"))
+        return read_colour_map(pool, value, &settings->colour_map);
+    if (str_equal(key, "ascii"))
+        return inifile_switch(pool, value, &settings->only_ascii);
+    if (str_equal(key, "mouse")) {
+        const char *problem = inifile_switch(pool, value, &settings->ignores_mouse);
+        settings->ignores_mouse = !settings->ignores_mouse;
+        return problem;
+    }
+    struct strings keys = strings_split(pool, "format theme colour-map device mouse ascii", " ");
+    return pool_format(pool, "[settings] has no key '%s'; %s", key,
+                       strings_suggest(pool, &keys, key));
+}
+
+static const char *read_keys(struct pool *pool, const char *name, const char *value, unsigned line,
+                             struct settings *settings)
+{
+    struct strings actions = {0};
+    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
+        strings_add(pool, &actions, action_name(action));
+    if (!strings_has(&actions, name)) {
+        const char *nearest = strings_nearest(&actions, name);
+        return pool_format(pool, "there is no action '%s'%s", name,
+                           nearest ? pool_format(pool, "; did you mean '%s'?", nearest) : "");
+    }
+    struct rebinding *rebinding = &settings->keys[ACTION_NONE + 1 + strings_find(&actions, name)];
+    struct strings words = strings_split(pool, value, " \t");
+    rebinding->line = line;
+    if (str_equal_nocase(value, "none"))
+        return rebinding == &settings->keys[ACTION_QUIT] ? "quit needs a key" : NULL;
+    if (!words.count || words.count > MOST_KEYS)
+        return pool_format(
+            pool,
+            "'%s' takes 1 to %d keys with blanks between them, or none; put ; and # in quotes",
+            name, MOST_KEYS);
+    for (size_t i = 0; i < words.count; i++) {
+        rebinding->keys[i] = key_named(
+            str_replace_all(pool, words.items[i], strlen(words.items[i]) > 1 ? "+" : "-", "-"));
+        if (!rebinding->keys[i])
+            return pool_format(
+                pool, "'%s' is no key; write one character, or a name such as Space, F5 or Ctrl-R",
+                words.items[i]);
+    }
+    return NULL;
+}
+
+static const uint32_t *keys_of(const struct settings *settings, const struct key_binding *binding)
+{
+    return settings->keys[binding->action].line ? settings->keys[binding->action].keys
+                                                : binding->keys;
+}
+
+static const char *find_clash(struct pool *pool, const struct settings *settings, unsigned *line)
+{
+    for (size_t pair = 0; pair < key_binding_count * key_binding_count; pair++) {
+        const struct key_binding *own = &key_bindings[pair / key_binding_count];
+        const struct key_binding *other = &key_bindings[pair % key_binding_count];
+        *line = settings->keys[own->action].line;
+        /* One pane's own action may take over a key for moving there: its row is found first. */
+        bool overrides = action_motion(other->action) != MOTION_NONE && own < other &&
+                         !(own->panes & (own->panes - 1));
+        if (*line <= settings->keys[other->action].line || !(own->panes & other->panes) ||
+            overrides)
+            continue;
+        for (size_t k = 0; k < (size_t)MOST_KEYS * MOST_KEYS; k++) {
+            uint32_t key = keys_of(settings, own)[k / MOST_KEYS];
+            if (key && key == keys_of(settings, other)[k % MOST_KEYS])
+                return pool_format(pool,
+                                   "%s is also the key for '%s'; give that another key, or none",
+                                   key_label(key).text, action_name(other->action));
+        }
+    }
+    return NULL;
+}
+
+const char *settings_parse(struct pool *pool, const char *text, const char *path,
+                           struct settings *settings)
+{
+    struct inifile file = inifile_parse(pool, text, false);
+    struct strings seen = {0};
+    const char *section = NULL;
+    const char *problem = NULL;
+    unsigned number = 0;
+    *settings = (struct settings){0};
+    while (!problem && number < file.count) {
+        const struct ini_line *line = &file.lines[number++];
+        problem = line->kind == INI_MALFORMED ? line->value : NULL;
+        if (line->kind == INI_SECTION &&
+            !str_among(section = str_lower(pool, line->name), "settings keys"))
+            problem = pool_format(pool, "there is no section [%s], only [settings] and [keys]",
+                                  line->name);
+        if (line->kind != INI_SETTING)
+            continue;
+        const char *key = usual_form(pool, line->name);
+        const char *full_name = pool_format(pool, "%s.%s", section ? section : "", key);
+        if (!section)
+            problem =
+                pool_format(pool, "'%s' stands before any section; start with [settings] or [keys]",
+                            line->name);
+        else if (strings_has(&seen, full_name))
+            problem = pool_format(pool, "'%s' is set twice", line->name);
+        else
+            problem = str_equal(section, "keys")
+                          ? read_keys(pool, key, line->value, number, settings)
+                          : read_setting(pool, key, line->value, settings);
+        strings_add(pool, &seen, full_name);
+    }
+    if (!problem && !(problem = find_clash(pool, settings, &number)))
+        return NULL;
+    settings_free(settings);
+    return pool_format(pool, "%s:%u: %s", path, number, problem);
+}
+
+/* Also gives the file's text. */
+static const char *load(struct pool *pool, const char *path, char **text, struct settings *settings)
+{
+    *settings = (struct settings){0};
+    *text = pool_text(pool, NEW_FILE);
+    const char *failure =
+        path && file_exists(path) ? file_read_text(pool, path, MEBIBYTE, text) : NULL;
+    return failure ? pool_format(pool, "cannot read %s: %s", path_brief(pool, path), failure)
+                   : settings_parse(pool, *text, path ? path_brief(pool, path) : "", settings);
+}
+
+const char *settings_load(struct pool *pool, struct settings *settings)
+{
+    char *text;
+    return load(pool, path_user_config(pool, FILE_NAME), &text, settings);
+}
+
+void settings_free(struct settings *settings)
+{
+    free(settings->theme);
+    free(settings->device);
+    *settings = (struct settings){0};
+}
+
+void settings_bind(const struct settings *settings)
+{
+    for (size_t i = 0; i < key_binding_count; i++)
+        memmove(key_bindings[i].keys, keys_of(settings, &key_bindings[i]),
+                sizeof key_bindings[i].keys);
+}
+
+const char *settings_with(struct pool *pool, const char *text, const char *key, const char *value)
+{
+    struct inifile file = inifile_parse(pool, text, false);
+    struct strbuf out = {0};
+    size_t own = SIZE_MAX;
+    size_t last = SIZE_MAX; /* of the lines of [settings] */
+    bool is_inside = false;
+    value = inifile_quote(pool, value);
+    for (size_t i = 0; i < file.count; i++) {
+        const struct ini_line *line = &file.lines[i];
+        is_inside =
+            line->kind == INI_SECTION ? str_equal_nocase(line->name, "settings") : is_inside;
+        last = is_inside && line->kind != INI_NOTHING ? i : last;
+        own = is_inside && line->kind == INI_SETTING && str_equal(usual_form(pool, line->name), key)
+                  ? i
+                  : own;
+    }
+    for (size_t i = 0; i < file.count; i++) {
+        const struct ini_line *line = &file.lines[i];
+        if (i == own)
+            strbuf_format(&out, "%.*s%s%s%s\n", (int)line->value_start, line->text, value,
+                          line->text[line->value_end] && !char_is_blank(line->text[line->value_end])
+                              ? " "
+                              : "",
+                          line->text + line->value_end);
+        else
+            strbuf_format(&out, "%s\n", line->text);
+        if (own == SIZE_MAX && i == last)
+            strbuf_format(&out, "%s = %s\n", key, value);
+    }
+    if (last == SIZE_MAX)
+        strbuf_format(&out, "\n" NEW_FILE "%s = %s\n", key, value);
+    return strbuf_finish(&out, pool);
+}
+
+const char *settings_store(struct pool *pool, const char *key, const char *value)
+{
+    const char *path = path_user_config(pool, FILE_NAME);
+    struct settings old;
+    char *text;
+    const char *problem = load(pool, path, &text, &old);
+    settings_free(&old);
+    if (problem || !path)
+        return problem ? problem : "HOME is not set";
+    const char *changed = settings_with(pool, text, key, value);
+    const char *failure = file_write_deep(path, changed, strlen(changed));
+    return failure ? pool_format(pool, "cannot write %s: %s", path_brief(pool, path), failure)
+                   : NULL;
+}

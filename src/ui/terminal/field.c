@@ -1,0 +1,127 @@
+#include "ui/terminal/field.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+void field_set(struct field *field, const char *text)
+{
+    strbuf_splice(&field->text, 0, field->text.length, text, strlen(text));
+    field->cursor = field->text.length;
+    field->is_selected = false;
+}
+
+void field_offer(struct field *field, const char *text)
+{
+    field_set(field, text);
+    field->is_selected = true;
+}
+
+void field_free(struct field *field)
+{
+    strbuf_free(&field->text);
+    field->cursor = 0;
+}
+
+static size_t step_back(const char *text, size_t at)
+{
+    while (at > 0 && ((unsigned char)text[--at] & 0xc0) == 0x80)
+        continue;
+    return at;
+}
+
+static size_t word_start(const char *text, size_t at)
+{
+    while (at > 0 && strchr(" /", text[at - 1]))
+        at--;
+    while (at > 0 && !strchr(" /", text[at - 1]))
+        at--;
+    return at;
+}
+
+static void erase(struct field *field, size_t from, size_t to)
+{
+    strbuf_splice(&field->text, from, to - from, NULL, 0);
+    field->cursor = from;
+}
+
+static void insert(struct field *field, uint32_t character)
+{
+    struct strbuf encoded = {0};
+    utf8_add(&encoded, character == 0xa0 ? ' ' : character);
+    strbuf_splice(&field->text, field->cursor, 0, encoded.data, encoded.length);
+    field->cursor += encoded.length;
+    strbuf_free(&encoded);
+}
+
+bool field_input(struct field *field, const struct input *input)
+{
+    const char *text = strbuf_text(&field->text);
+    size_t at = field->cursor;
+    uint32_t next;
+    size_t after = text[at] ? at + utf8_read(text + at, &next) : at;
+    if (input->pasted || key_is_text(input->key)) {
+        if (field->is_selected)
+            field_set(field, "");
+        insert(field, key_is_text(input->key) ? input->key : ' ');
+        return true;
+    }
+    switch (input->key) {
+    case INPUT_LEFT:
+    case CONTROL('b'):
+        field->cursor = step_back(text, at);
+        break;
+    case INPUT_RIGHT:
+    case CONTROL('f'):
+        field->cursor = after;
+        break;
+    case INPUT_HOME:
+    case CONTROL('a'):
+        field->cursor = 0;
+        break;
+    case INPUT_END:
+    case CONTROL('e'):
+        field->cursor = field->text.length;
+        break;
+    case INPUT_BACKSPACE:
+        erase(field, step_back(text, at), at);
+        break;
+    case INPUT_DELETE:
+    case CONTROL('d'):
+        erase(field, at, after);
+        break;
+    case CONTROL('u'):
+        erase(field, 0, at);
+        break;
+    case CONTROL('k'):
+        erase(field, at, field->text.length);
+        break;
+    case CONTROL('w'):
+        erase(field, word_start(text, at), at);
+        break;
+    default:
+        return false;
+    }
+    field->is_selected = false;
+    return true;
+}
+
+void field_draw(const struct field *field, struct pen *pen, const char *hint)
+{
+    const char *text = strbuf_text(&field->text);
+    int room = pen_room(pen);
+    if (!room)
+        return;
+    struct pool scratch = {0};
+    size_t first = field->cursor;
+    for (int shown = 0; first > 0 && shown < room; shown++)
+        first = step_back(text, first);
+    const char *before =
+        text_tail(&scratch, pool_slice(&scratch, text + first, field->cursor - first), room - 1);
+    pen->is_selected = false;
+    canvas_fill((struct rect){pen->x, pen->y, room, 1}, STYLE_FIELD);
+    pen_write(pen, field->is_selected ? STYLE_SELECTION : STYLE_FIELD, before);
+    canvas_place_cursor(MIN(pen->x, pen->right - 1), pen->y);
+    pen_finish(pen, *text ? STYLE_FIELD : STYLE_DIM, *text ? text + field->cursor : hint);
+    pool_free(&scratch);
+}

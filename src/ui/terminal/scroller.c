@@ -1,0 +1,38 @@
+#include "ui/terminal/scroller.h"
+
+#include "base/memory.h"
+
+void scroller_reveal(struct scroller *scroller, size_t first, size_t last)
+{
+    if (last >= scroller->top + scroller->height)
+        scroller->top = last + 1 - scroller->height;
+    scroller->top = MIN(scroller->top, first);
+}
+
+void scroller_fit(struct scroller *scroller, size_t count, int height)
+{
+    scroller->count = count;
+    scroller->height = (size_t)MAX(height, 1);
+    scroller->cursor = MIN(scroller->cursor, MAX(count, 1) - 1);
+    scroller->top = MIN(scroller->top, count - MIN(count, scroller->height));
+    scroller_reveal(scroller, scroller->cursor, scroller->cursor);
+}
+
+void scroller_fit_page(struct scroller *scroller, size_t count, int height)
+{
+    scroller->height = (size_t)MAX(height, 1);
+    scroller->count = count - MIN(count, scroller->height) + 1;
+    scroller->top = scroller->cursor = MIN(scroller->cursor, scroller->count - 1);
+}
+
+void scroller_move(struct scroller *scroller, enum motion motion)
+{
+    size_t last = MAX(scroller->count, 1) - 1;
+    size_t distance = motion == MOTION_UP || motion == MOTION_DOWN ? 1 : scroller->height;
+    if (motion == MOTION_FIRST || motion == MOTION_LAST)
+        distance = MAX(last, scroller->cursor);
+    if (motion == MOTION_UP || motion == MOTION_PAGE_UP || motion == MOTION_FIRST)
+        scroller->cursor -= MIN(distance, scroller->cursor);
+    else if (motion != MOTION_NONE)
+        scroller->cursor = MIN(scroller->cursor + distance, last);
+}

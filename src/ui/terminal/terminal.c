@@ -1,0 +1,94 @@
+#include "ui/terminal/terminal.h"
+
+#include "ui/terminal/keyboard.h"
+#include <curses.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static struct {
+    SCREEN *screen;
+    bool has_unicode;
+} terminal;
+
+static void mark_pastes(bool on)
+{
+    fputs(on ? "\033[?2004h" : "\033[?2004l", stdout);
+    fflush(stdout);
+}
+
+const char *terminal_open(bool with_mouse, bool only_ascii)
+{
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return "there is none here";
+    if (!getenv("TERM") || str_equal(getenv("TERM"), "dumb")) /* newterm would accept it */
+        return "this one cannot move its cursor";
+    setlocale(LC_CTYPE, ""); /* and no more: numbers keep their decimal point */
+    terminal.has_unicode = !only_ascii && str_equal(nl_langinfo(CODESET), "UTF-8");
+    terminal.screen = newterm(NULL, stdout, stdin);
+    if (!terminal.screen)
+        return "this one's TERM is not in the terminfo database";
+    raw();
+    noecho();
+    nonl();
+    keypad(stdscr, TRUE);
+    nodelay(stdscr, TRUE);
+    if (with_mouse)
+        mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    mouseinterval(0);
+    keyboard_open();
+    if (has_colors()) {
+        start_color();
+        use_default_colors();
+    }
+    mark_pastes(true);
+    return NULL;
+}
+
+void terminal_suspend(void)
+{
+    keyboard_await_receipt();
+    mark_pastes(false);
+    endwin();
+}
+
+void terminal_close(void)
+{
+    if (!isendwin())
+        terminal_suspend();
+    delscreen(terminal.screen);
+}
+
+void terminal_refit(void)
+{
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, TRUE);
+}
+
+void terminal_resume(void)
+{
+    refresh();
+    terminal_refit();
+    mark_pastes(true);
+}
+
+bool terminal_has_unicode(void)
+{
+    return terminal.has_unicode;
+}
+
+bool terminal_is_linux_console(void)
+{
+    return str_starts(termname(), "linux");
+}
+
+bool terminal_is_gone(void)
+{
+    struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
+    return poll(&keyboard, 1, 0) > 0 && keyboard.revents & (POLLHUP | POLLERR | POLLNVAL);
+}

@@ -1,0 +1,82 @@
+/* The worker's state: one driver, and the context and program that stay warm between requests. */
+#ifndef CLEXPLORE_WORKER_WORKER_STATE_H
+#define CLEXPLORE_WORKER_WORKER_STATE_H
+
+#include "core/clc/outline.h"
+#include "core/protocol/channel.h"
+#include "core/protocol/messages.h"
+#include "worker/call_log.h"
+
+/* The layouts that the last probe found, which hold while the declarations stay the same. */
+struct probed_types {
+    struct pool pool;
+    uint64_t key;
+    struct strings names;
+    struct type *types;
+};
+
+struct workshop {
+    struct channel channel;
+    uint32_t request;
+    const char *library; /* NULL to load all that the loader finds */
+    struct driver driver;
+    bool loaded;
+    struct listing listing;
+    cl_device_id *ids; /* in the order of the listing */
+    size_t id_count;
+
+    struct device *device; /* that of the context; NULL without one */
+    cl_device_id id;
+    cl_context context;
+    cl_command_queue queue;
+    struct program program;
+    cl_program built;
+    cl_kernel *kernels; /* beside the program's */
+    struct probed_types probed;
+    struct build_request source; /* of the program, in its pool */
+    cl_kernel partial;           /* the last that groups.c built; or NULL */
+    uint64_t partial_key;
+
+    struct recorder recorder;
+    struct calls setup; /* from the platforms to the queue */
+};
+
+void workshop_send(struct workshop *shop, enum message_type type, struct wire *payload);
+bool workshop_is_hurried(const struct workshop *shop);
+void workshop_report(struct workshop *shop, enum phase phase, size_t step, double fraction);
+
+/* query.c */
+void query_load(struct workshop *shop);
+struct device *query_device(const struct workshop *shop, size_t index);
+void query_details(struct workshop *shop);
+
+/* build.c. Each returns OpenCL's status, and names the call that failed in the program. */
+cl_int build_context(struct workshop *shop, size_t device);
+void build_program(struct workshop *shop, const struct build_request *request);
+
+/* Builds a helper of our own and returns its kernel `name`, or NULL. */
+cl_kernel build_helper(struct workshop *shop, const char *text, const char *options,
+                       const char *name);
+
+/* Runs a helper as one work-item, and reads `count` numbers from its first argument. */
+bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count);
+
+/* padding.c: an argument for kernels that have none, where the compiler needs that. */
+const char *padding_add(struct pool *pool, const struct device *device, const char *text,
+                        const struct outline *outline);
+void padding_hide(struct kernel *kernel);
+void padding_set(cl_kernel handle); /* of a kernel that shows no arguments */
+
+/* signature.c */
+struct kernel signature_read(struct workshop *shop, cl_kernel kernel,
+                             const struct outline *outline);
+
+/* probe.c: asks the device's compiler for the layout of each type that is not built in. */
+void probe_types(struct workshop *shop, const struct build_request *request,
+                 const struct outline *outline);
+
+/* run.c */
+struct result run_plan(struct workshop *shop, const struct plan *plan,
+                       const struct run_settings *settings, char *memory);
+
+#endif
