@@ -46,7 +46,7 @@ void findings_add(struct findings *list, enum finding_kind kind, enum severity s
     add_owned(list, (struct finding){kind, severity, place, message, NULL});
 }
 
-bool findings_refuse(struct findings *list, struct place place, const char *format, ...)
+bool findings_input_error(struct findings *list, struct place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -65,8 +65,8 @@ const char *place_text(struct pool *pool, const struct place *place);
 void findings_add(struct findings *list, enum finding_kind kind, enum severity severity,
                   struct place place, const char *format, ...) PRINTF_LIKE(5, 6);
 
-/* Adds an error in what the user gave. Returns false, for `return findings_refuse(...)`. */
-bool findings_refuse(struct findings *list, struct place place, const char *format, ...)
+/* Adds an error in what the user gave. Returns false, for `return findings_input_error(...)`. */
+bool findings_input_error(struct findings *list, struct place place, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* Each gives the latest finding its fix. findings_suggest takes NULL for none. */

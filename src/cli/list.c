@@ -10,10 +10,10 @@ struct view {
     struct pool pool;
 };
 
-static void print_sheet(const struct sheet *sheet)
+static void print_properties(const struct property_rows *properties)
 {
-    for (size_t i = 0; i < sheet->count; i++) {
-        const struct sheet_row *row = &sheet->rows[i];
+    for (size_t i = 0; i < properties->count; i++) {
+        const struct property_row *row = &properties->rows[i];
         if (row->is_heading)
             console_print(stdout, "      %s\n", row->label);
         else
@@ -31,9 +31,10 @@ static void print_platform(struct view *view, const struct platform *platform,
                   driver->registered ? "" : ", not registered: unseen by other programs");
     if (!platform->device_count) {
         console_print(stdout, "     no devices\n");
-        struct sheet sheet =
-            view->all ? sheet_of_platform(&view->pool, platform) : (struct sheet){0};
-        print_sheet(&sheet);
+        struct property_rows properties = view->all
+                                              ? property_rows_of_platform(&view->pool, platform)
+                                              : (struct property_rows){0};
+        print_properties(&properties);
     }
     for (size_t i = 0; i < platform->device_count; i++) {
         const struct device *device = &platform->devices[i];
@@ -43,8 +44,9 @@ static void print_platform(struct view *view, const struct platform *platform,
         console_print(stdout, "%c %zu  %s  %s  %s\n", is_default ? '*' : ' ', device->id,
                       device_type_name(device->type), device->name,
                       device_outline(&view->pool, device));
-        struct sheet sheet = view->all ? sheet_of_device(&view->pool, device) : (struct sheet){0};
-        print_sheet(&sheet);
+        struct property_rows properties =
+            view->all ? property_rows_of_device(&view->pool, device) : (struct property_rows){0};
+        print_properties(&properties);
     }
 }
 

@@ -31,11 +31,11 @@ static const struct plan_buffer *named_buffer(struct session *session, const str
         return buffer;
     struct strings names = plan_buffer_names(&session->pool, plan);
     if (buffer)
-        findings_refuse(&session->findings, NOWHERE, "%s %s: the host cannot read %s", option, name,
-                        buffer->count ? "__local memory" : "a NULL buffer");
+        findings_input_error(&session->findings, NOWHERE, "%s %s: the host cannot read %s", option,
+                             name, buffer->count ? "__local memory" : "a NULL buffer");
     else
-        findings_refuse(&session->findings, NOWHERE, "%s: there is no buffer named '%s'", option,
-                        name);
+        findings_input_error(&session->findings, NOWHERE, "%s: there is no buffer named '%s'",
+                             option, name);
     findings_suggest(&session->findings, strings_suggest(&session->pool, &names, name));
     return NULL;
 }
@@ -62,8 +62,8 @@ static void deliver_buffers(struct session *session, const struct runner *runner
             pool_slice(&session->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
         const char *path = path_expand_home(&session->pool, sign + 1);
         if (is_code(session, &runner->source, path))
-            findings_refuse(&session->findings, NOWHERE,
-                            "--dump would overwrite %s, which this run is made from", path);
+            findings_input_error(&session->findings, NOWHERE,
+                                 "--dump would overwrite %s, which this run is made from", path);
         else if (buffer)
             data_write(path, &buffer->type, &buffer->shape,
                        contents_view(buffer, outcome->memory.bytes).after, &session->findings);
@@ -74,8 +74,8 @@ static void deliver_trace(struct session *session, const struct runner *runner, 
 {
     const struct outcome *outcome = runner->outcome;
     if (is_code(session, &runner->source, path))
-        findings_refuse(&session->findings, NOWHERE,
-                        "--trace would overwrite %s, which this run is made from", path);
+        findings_input_error(&session->findings, NOWHERE,
+                             "--trace would overwrite %s, which this run is made from", path);
     else
         trace_write(path, runner->device->name, &outcome->plan, &outcome->result,
                     &session->findings);
@@ -192,17 +192,17 @@ static bool check_outputs(struct session *session)
     const char *saved = options_get(session->options, OPTION_SAVE);
     for (size_t i = 0; i < dumped->count; i++) {
         if (!strchr(dumped->items[i], '=') || str_ends(dumped->items[i], "="))
-            return findings_refuse(&session->findings, NOWHERE,
-                                   "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'",
-                                   dumped->items[i]);
+            return findings_input_error(
+                &session->findings, NOWHERE,
+                "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'", dumped->items[i]);
     }
     if (saved && file_exists(saved) && catalog_owns(saved))
-        return findings_refuse(&session->findings, NOWHERE,
-                               "--save %s: that file came with clexplore; choose another name",
-                               saved);
+        return findings_input_error(&session->findings, NOWHERE,
+                                    "--save %s: that file came with clexplore; choose another name",
+                                    saved);
     return !saved || experiment_file_named(saved) ||
-           findings_refuse(&session->findings, NOWHERE,
-                           "--save %s: an experiment's name must end in .ini", saved);
+           findings_input_error(&session->findings, NOWHERE,
+                                "--save %s: an experiment's name must end in .ini", saved);
 }
 
 static void choose_and_run(struct session *session)

@@ -20,7 +20,7 @@ static struct roofline place_of(const struct outcome *outcome, size_t index)
 {
     const struct plan_step *step = &outcome->plan.steps[index];
     struct peaks peaks =
-        step->bytes > 0 || step->flops > 0 ? records_recall(outcome->device) : (struct peaks){0};
+        step->bytes > 0 || step->flops > 0 ? bench_store_load(outcome->device) : (struct peaks){0};
     return roofline_place(&peaks, &outcome->plan, index,
                           timing_figures(&outcome->result.timings[index]).median);
 }

@@ -4,14 +4,14 @@
 #include <string.h>
 #include <unistd.h>
 
-static cl_int note_status(struct workshop *shop, cl_int status, const char *call)
+static cl_int note_status(struct worker_state *shop, cl_int status, const char *call)
 {
     shop->program.status = status;
     shop->program.failed_call = status == CL_SUCCESS ? "" : call;
     return status;
 }
 
-static void release_program(struct workshop *shop)
+static void release_program(struct worker_state *shop)
 {
     for (size_t i = 0; i < shop->program.kernel_count; i++)
         clReleaseKernel(shop->kernels[i]);
@@ -25,7 +25,7 @@ static void release_program(struct workshop *shop)
     program_free(&shop->program);
 }
 
-cl_int build_context(struct workshop *shop, size_t index)
+cl_int build_context(struct worker_state *shop, size_t index)
 {
     struct device *device = query_device(shop, index);
     if (device && device == shop->device)
@@ -42,10 +42,10 @@ cl_int build_context(struct workshop *shop, size_t index)
     if (!device)
         return note_status(shop, CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
 
-    workshop_report(shop, PHASE_CONTEXT, 0, -1);
+    worker_state_report(shop, PHASE_CONTEXT, 0, -1);
     cl_int status;
     shop->id = shop->ids[index];
-    shop->recorder.calls = &shop->setup;
+    shop->call_log.calls = &shop->setup;
     CREATE(shop, shop->context, status, clCreateContext, (NULL, 1, &shop->id, NULL, NULL, &status),
            "NULL, 1, &device, NULL, NULL, &status");
     if (note_status(shop, status, "clCreateContext") != CL_SUCCESS)
@@ -53,13 +53,13 @@ cl_int build_context(struct workshop *shop, size_t index)
     CREATE(shop, shop->queue, status, clCreateCommandQueue,
            (shop->context, shop->id, CL_QUEUE_PROFILING_ENABLE, &status),
            "context, device, CL_QUEUE_PROFILING_ENABLE, &status");
-    shop->recorder.calls = NULL;
+    shop->call_log.calls = NULL;
     if (note_status(shop, status, "clCreateCommandQueue") == CL_SUCCESS)
         shop->device = device;
     return status;
 }
 
-cl_kernel build_helper(struct workshop *shop, const char *text, const char *options,
+cl_kernel build_helper(struct worker_state *shop, const char *text, const char *options,
                        const char *name)
 {
     cl_program program = clCreateProgramWithSource(shop->context, 1, &text, NULL, NULL);
@@ -73,7 +73,7 @@ cl_kernel build_helper(struct workshop *shop, const char *text, const char *opti
     return kernel;
 }
 
-bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_t count)
+bool build_ask(struct worker_state *shop, cl_kernel helper, uint64_t *answers, size_t count)
 {
     const size_t one = 1;
     cl_mem out =
@@ -89,7 +89,7 @@ bool build_ask(struct workshop *shop, cl_kernel helper, uint64_t *answers, size_
     return answered;
 }
 
-static void read_log(struct workshop *shop)
+static void read_log(struct worker_state *shop)
 {
     const size_t limit = MEBIBYTE;
     size_t size = 0;
@@ -110,7 +110,7 @@ static unsigned line_of(const struct outline *outline, const struct kernel *kern
     return function ? function->line : UINT32_MAX;
 }
 
-static void read_kernels(struct workshop *shop, const struct outline *outline)
+static void read_kernels(struct worker_state *shop, const struct outline *outline)
 {
     struct program *program = &shop->program;
     cl_uint count = 0;
@@ -124,7 +124,7 @@ static void read_kernels(struct workshop *shop, const struct outline *outline)
                          "program, %u, kernels, NULL", count),
                     "clCreateKernelsInProgram") != CL_SUCCESS)
         return;
-    recorder_turn_to(&shop->recorder, PURPOSE_SIGNATURES);
+    call_log_turn_to(&shop->call_log, PURPOSE_SIGNATURES);
     for (; program->kernel_count < count; program->kernel_count++) {
         size_t at = program->kernel_count;
         cl_kernel handle = shop->kernels[at];
@@ -139,7 +139,7 @@ static void read_kernels(struct workshop *shop, const struct outline *outline)
     }
 }
 
-static bool compile(struct workshop *shop, const struct build_request *request)
+static bool compile(struct worker_state *shop, const struct build_request *request)
 {
     const char *text = request->text;
     cl_int status;
@@ -158,7 +158,7 @@ static bool compile(struct workshop *shop, const struct build_request *request)
     return shop->program.status == CL_SUCCESS;
 }
 
-void build_program(struct workshop *shop, const struct build_request *request)
+void build_program(struct worker_state *shop, const struct build_request *request)
 {
     release_program(shop);
     cl_int status = build_context(shop, request->device);
@@ -166,8 +166,8 @@ void build_program(struct workshop *shop, const struct build_request *request)
         calls_add(&shop->program.calls, shop->setup.items[i]);
     if (status != CL_SUCCESS)
         return;
-    shop->recorder.calls = &shop->program.calls;
-    workshop_report(shop, PHASE_BUILD, 0, -1);
+    shop->call_log.calls = &shop->program.calls;
+    worker_state_report(shop, PHASE_BUILD, 0, -1);
     struct build_request own = *request;
     struct outline outline =
         outline_scan(own.text, device_text(shop->device, CL_DEVICE_EXTENSIONS));

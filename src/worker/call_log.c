@@ -2,33 +2,33 @@
 
 #include "base/units.h"
 
-void recorder_begin(struct recorder *recorder)
+void call_log_begin(struct call_log *call_log)
 {
-    recorder->began = clock_now();
+    call_log->began = clock_now();
 }
 
-cl_int recorder_end(struct recorder *recorder, const char *function, cl_int status,
+cl_int call_log_end(struct call_log *call_log, const char *function, cl_int status,
                     const char *format, ...)
 {
     struct call call = {
-        function, "", recorder->purpose, status, (uint64_t)(clock_now() - recorder->began), 1};
+        function, "", call_log->purpose, status, (uint64_t)(clock_now() - call_log->began), 1};
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
     if (!call_is_ours(&call))
         call.arguments = pool_vformat(&scratch, format, arguments);
     va_end(arguments);
-    call.makes = call_is_ours(&call) ? NULL : recorder->makes;
-    recorder->makes = NULL;
-    if (recorder->calls)
-        calls_add(recorder->calls, call);
+    call.makes = call_is_ours(&call) ? NULL : call_log->makes;
+    call_log->makes = NULL;
+    if (call_log->calls)
+        calls_add(call_log->calls, call);
     pool_free(&scratch);
     return status;
 }
 
-enum purpose recorder_turn_to(struct recorder *recorder, enum purpose purpose)
+enum purpose call_log_turn_to(struct call_log *call_log, enum purpose purpose)
 {
-    enum purpose before = recorder->purpose;
-    recorder->purpose = purpose;
+    enum purpose before = call_log->purpose;
+    call_log->purpose = purpose;
     return before;
 }

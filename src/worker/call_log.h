@@ -6,27 +6,27 @@
 
 #include <CL/cl.h>
 
-struct recorder {
+struct call_log {
     struct calls *calls; /* where they go now; NULL for nowhere */
     enum purpose purpose;
     const char *makes; /* the name of what the next call creates; or NULL */
     int64_t began;
 };
 
-void recorder_begin(struct recorder *recorder);
+void call_log_begin(struct call_log *call_log);
 /* Returns `status`. The format gives the arguments as a host program would spell them. */
-cl_int recorder_end(struct recorder *recorder, const char *function, cl_int status,
+cl_int call_log_end(struct call_log *call_log, const char *function, cl_int status,
                     const char *format, ...) PRINTF_LIKE(4, 5);
 /* Returns the purpose that held before. */
-enum purpose recorder_turn_to(struct recorder *recorder, enum purpose purpose);
+enum purpose call_log_turn_to(struct call_log *call_log, enum purpose purpose);
 
 /* Each makes the call and yields its status. `arguments` stand in brackets. */
 #define CALL(shop, function, arguments, ...)                                                       \
-    (recorder_begin(&(shop)->recorder),                                                            \
-     recorder_end(&(shop)->recorder, #function, function arguments, __VA_ARGS__))
+    (call_log_begin(&(shop)->call_log),                                                            \
+     call_log_end(&(shop)->call_log, #function, function arguments, __VA_ARGS__))
 #define CREATE(shop, object, status, function, arguments, ...)                                     \
-    (recorder_begin(&(shop)->recorder), (object) = function arguments,                             \
-     recorder_end(&(shop)->recorder, #function, status, __VA_ARGS__))
+    (call_log_begin(&(shop)->call_log), (object) = function arguments,                             \
+     call_log_end(&(shop)->call_log, #function, status, __VA_ARGS__))
 /* For a call that is only ever ours, and so shows no arguments. */
 #define OWN_CALL(shop, function, arguments) CALL(shop, function, arguments, "…")
 

@@ -11,21 +11,22 @@ struct canary {
     unsigned char *scratch;
 };
 
-static bool create_with_zones(struct job *job, size_t index, struct canary *canary)
+static bool create_with_zones(struct execution *execution, size_t index, struct canary *canary)
 {
-    const struct plan_buffer *buffer = &job->plan->buffers[index];
-    struct workshop *shop = job->shop;
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
+    struct worker_state *shop = execution->shop;
     size_t bytes = plan_buffer_bytes(buffer);
     size_t alignment =
         MAX((size_t)device_number(shop->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 4096);
     size_t zone = size_round_up(CLAMP(bytes, MEBIBYTE / 4, 4 * MEBIBYTE), alignment);
     if (buffer->kind != ARGUMENT_GLOBAL || buffer->read_only ||
         bytes + 2 * zone > device_number(shop->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE))
-        return transfer_create(job, index, CL_MEM_COPY_HOST_PTR, job->memory + buffer->before_at);
+        return transfer_create(execution, index, CL_MEM_COPY_HOST_PTR,
+                               execution->memory + buffer->before_at);
 
     cl_int status;
     *canary = (struct canary){NULL, zone, (unsigned char)(0xa5 + index % 16),
-                              pool_alloc(&job->scratch, zone, 1)};
+                              pool_alloc(&execution->scratch, zone, 1)};
     CREATE(shop, canary->whole, status, clCreateBuffer,
            (shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), "…");
     /* Not clEnqueueFillBuffer, which faults on NVIDIA 580 at an offset beyond 2 GiB. */
@@ -34,21 +35,21 @@ static bool create_with_zones(struct job *job, size_t index, struct canary *cana
         status = OWN_CALL(
             shop, clEnqueueWriteBuffer,
             (shop->queue, canary->whole, CL_TRUE, at, zone, canary->scratch, 0, NULL, NULL));
-    if (!job_check(job, status, "clCreateBuffer", buffer->name))
+    if (!execution_check(execution, status, "clCreateBuffer", buffer->name))
         return false;
-    CREATE(shop, job->mems[index], status, clCreateSubBuffer,
+    CREATE(shop, execution->mems[index], status, clCreateSubBuffer,
            (canary->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
             &(cl_buffer_region){zone, bytes}, &status),
            "…");
-    return job_check(job, status, "clCreateSubBuffer", buffer->name) &&
-           transfer_restore(job, index);
+    return execution_check(execution, status, "clCreateSubBuffer", buffer->name) &&
+           transfer_restore(execution, index);
 }
 
-static bool inspect_zone(struct job *job, const struct canary *canary, struct stray stray,
-                         int64_t offset)
+static bool inspect_zone(struct execution *execution, const struct canary *canary,
+                         struct out_of_bounds access, int64_t offset)
 {
-    cl_int status = OWN_CALL(job->shop, clEnqueueReadBuffer,
-                             (job->shop->queue, canary->whole, CL_TRUE,
+    cl_int status = OWN_CALL(execution->shop, clEnqueueReadBuffer,
+                             (execution->shop->queue, canary->whole, CL_TRUE,
                               (size_t)(offset + (int64_t)canary->zone), canary->zone,
                               canary->scratch, 0, NULL, NULL));
     bool is_whole = canary->scratch[0] == canary->pattern &&
@@ -60,40 +61,42 @@ static bool inspect_zone(struct job *job, const struct canary *canary, struct st
     while (high > low && canary->scratch[high] == canary->pattern)
         high--;
     if (status == CL_SUCCESS && low < canary->zone) {
-        stray.nearest = offset + (int64_t)(offset < 0 ? high : low);
-        stray.farthest = offset + (int64_t)(offset < 0 ? low : high);
-        *POOL_APPEND(&job->result.pool, job->result.strays, job->result.stray_count) = stray;
+        access.nearest = offset + (int64_t)(offset < 0 ? high : low);
+        access.farthest = offset + (int64_t)(offset < 0 ? low : high);
+        *POOL_APPEND(&execution->result.pool, execution->result.out_of_bounds,
+                     execution->result.out_of_bounds_count) = access;
     }
-    return job_check(job, status, "clEnqueueReadBuffer", job->plan->buffers[stray.buffer].name);
+    return execution_check(execution, status, "clEnqueueReadBuffer",
+                           execution->plan->buffers[access.buffer].name);
 }
 
-static bool inspect_zones(struct job *job, size_t step, void *context)
+static bool inspect_zones(struct execution *execution, size_t step, void *context)
 {
     const struct canary *canaries = context;
     bool done = true;
-    for (size_t i = 0; done && i < job->plan->buffer_count; i++) {
-        struct stray stray = {.step = step, .buffer = i, .is_written = true};
+    for (size_t i = 0; done && i < execution->plan->buffer_count; i++) {
+        struct out_of_bounds access = {.step = step, .buffer = i, .is_written = true};
         done = !canaries[i].whole ||
-               (inspect_zone(job, &canaries[i], stray, -(int64_t)canaries[i].zone) &&
-                inspect_zone(job, &canaries[i], stray,
-                             (int64_t)plan_buffer_bytes(&job->plan->buffers[i])));
+               (inspect_zone(execution, &canaries[i], access, -(int64_t)canaries[i].zone) &&
+                inspect_zone(execution, &canaries[i], access,
+                             (int64_t)plan_buffer_bytes(&execution->plan->buffers[i])));
     }
     return done;
 }
 
-bool guard_canaries(struct job *job)
+bool guard_canaries(struct execution *execution)
 {
-    size_t count = job->plan->buffer_count;
-    struct canary *canaries = pool_alloc(&job->scratch, count, sizeof *canaries);
+    size_t count = execution->plan->buffer_count;
+    struct canary *canaries = pool_alloc(&execution->scratch, count, sizeof *canaries);
     bool done = true;
     for (size_t i = 0; done && i < count; i++)
-        done = !plan_buffer_on_device(&job->plan->buffers[i]) ||
-               create_with_zones(job, i, &canaries[i]);
-    done = done && job_guarded_pass(job, inspect_zones, canaries);
-    job_release_buffers(job);
+        done = !plan_buffer_on_device(&execution->plan->buffers[i]) ||
+               create_with_zones(execution, i, &canaries[i]);
+    done = done && execution_guarded_pass(execution, inspect_zones, canaries);
+    execution_release_buffers(execution);
     for (size_t i = 0; i < count; i++) {
         if (canaries[i].whole)
-            OWN_CALL(job->shop, clReleaseMemObject, (canaries[i].whole));
+            OWN_CALL(execution->shop, clReleaseMemObject, (canaries[i].whole));
     }
     return done;
 }

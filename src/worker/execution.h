@@ -6,8 +6,8 @@
 
 #define PROGRESS_INTERVAL (20 * MILLISECOND)
 
-struct job {
-    struct workshop *shop;
+struct execution {
+    struct worker_state *shop;
     const struct plan *plan;
     const struct run_settings *settings;
     char *memory;
@@ -22,61 +22,64 @@ struct job {
 };
 
 /* run.c */
-void job_summarise(struct job *job);
+void execution_summarise(struct execution *execution);
 /* Sends the summaries, once, if they are wanted. */
-void job_preview(struct job *job);
+void execution_preview(struct execution *execution);
 
 /* fill.c */
-bool fill_buffers(struct job *job);
+bool fill_buffers(struct execution *execution);
 
 /* job.c */
 
 /* True for CL_SUCCESS. Anything else becomes a finding about `subject`. */
-bool job_check(struct job *job, cl_int status, const char *call, const char *subject);
+bool execution_check(struct execution *execution, cl_int status, const char *call,
+                     const char *subject);
 
 /* Waits for a command that was enqueued at `began`, and takes its times. It ran from the start
  * of `first` to the end of `last`; without events, the host's clock times it. Releases both. */
-cl_int job_finish_command(struct job *job, int64_t began, cl_event first, cl_event last,
-                          struct command *command);
-void job_release_buffers(struct job *job);
+cl_int execution_finish_command(struct execution *execution, int64_t began, cl_event first,
+                                cl_event last, struct command *command);
+void execution_release_buffers(struct execution *execution);
 
 /* A run shows what one pass printed, however many it makes. */
-void job_mute(struct job *job);
-void job_unmute(struct job *job);
+void execution_mute(struct execution *execution);
+void execution_unmute(struct execution *execution);
 
 /* launch.c */
-bool job_launch(struct job *job, size_t step, struct command *command);
+bool execution_launch(struct execution *execution, size_t step, struct command *command);
 /* With a `count` of 0, the whole range. */
-bool launch_groups(struct job *job, size_t step, size_t first, size_t count,
+bool launch_groups(struct execution *execution, size_t step, size_t first, size_t count,
                    struct command *command);
 
 /* groups.c */
 /* Builds the last step's kernel so that some groups can be launched without the others. */
-bool groups_prepare(struct job *job);
+bool groups_prepare(struct execution *execution);
 /* Runs each chosen group alone, and notes the cells that it writes. */
-bool groups_find_writers(struct job *job);
+bool groups_find_writers(struct execution *execution);
 
 /* transfer.c: the calls that a buffer's transfer mode names, recorded as commands. */
-bool transfer_in(struct job *job, size_t buffer);
-bool transfer_out(struct job *job, size_t buffer);
+bool transfer_in(struct execution *execution, size_t buffer);
+bool transfer_out(struct execution *execution, size_t buffer);
 
 /* For our own passes: plain calls, not recorded. */
-bool transfer_create(struct job *job, size_t buffer, cl_mem_flags flags, void *host);
+bool transfer_create(struct execution *execution, size_t buffer, cl_mem_flags flags, void *host);
 /* With a NULL `host`, from the contents before the run, or into those after it. */
-bool transfer_copy(struct job *job, size_t buffer, void *host, bool to_device);
-bool transfer_restore(struct job *job, size_t buffer);
-bool transfer_fetch(struct job *job, size_t buffer);
+bool transfer_copy(struct execution *execution, size_t buffer, void *host, bool to_device);
+bool transfer_restore(struct execution *execution, size_t buffer);
+bool transfer_fetch(struct execution *execution, size_t buffer);
 
 /* guard.c and canary.c: passes that add a stray for each buffer that is accessed out of bounds.
  * If there are any, they leave that pass's contents as the result. */
-bool guard_pages(struct job *job, enum guarding guarding);
-bool guard_canaries(struct job *job);
+bool guard_pages(struct execution *execution, enum guarding guarding);
+bool guard_canaries(struct execution *execution);
 
 /* Makes a crash report itself before the worker dies. */
-void guard_report_faults(const struct workshop *shop);
+void guard_report_faults(const struct worker_state *shop);
 
 /* Runs the steps on `job->mems`, calling `inspect` after each, until one has strayed. */
-bool job_guarded_pass(struct job *job, bool (*inspect)(struct job *job, size_t step, void *context),
-                      void *context);
+bool execution_guarded_pass(struct execution *execution,
+                            bool (*inspect)(struct execution *execution, size_t step,
+                                            void *context),
+                            void *context);
 
 #endif

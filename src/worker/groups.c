@@ -42,26 +42,26 @@ static const char *disguise(struct pool *pool, const struct ndrange *range, cons
     return strbuf_finish(&out, pool);
 }
 
-bool groups_prepare(struct job *job)
+bool groups_prepare(struct execution *execution)
 {
-    struct workshop *shop = job->shop;
-    const struct plan_step *step = &job->plan->steps[job->plan->step_count - 1];
+    struct worker_state *shop = execution->shop;
+    const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
     const struct kernel *kernel = program_kernel(&shop->program, kernel_shown_name(step->kernel));
-    const char *text = disguise(&job->scratch, &step->range, shop->source.text);
+    const char *text = disguise(&execution->scratch, &step->range, shop->source.text);
     uint64_t key = str_hash((uint64_t)(kernel - shop->program.kernels), text, strlen(text));
     if (shop->partial && shop->partial_key == key)
         return true;
     if (shop->partial)
         clReleaseKernel(shop->partial);
     char name[1024] = {0};
-    workshop_report(shop, PHASE_BUILD, 0, -1);
-    recorder_turn_to(&shop->recorder, PURPOSE_GROUPS);
+    worker_state_report(shop, PHASE_BUILD, 0, -1);
+    call_log_turn_to(&shop->call_log, PURPOSE_GROUPS);
     clGetKernelInfo(shop->kernels[kernel - shop->program.kernels], CL_KERNEL_FUNCTION_NAME,
                     sizeof name - 1, name, NULL);
     shop->partial = build_helper(shop, text, shop->source.options, name);
     shop->partial_key = key;
     if (!shop->partial)
-        findings_add(&job->result.findings, FINDING_BUILD, SEVERITY_ERROR, NOWHERE,
+        findings_add(&execution->result.findings, FINDING_BUILD, SEVERITY_ERROR, NOWHERE,
                      "'%s' cannot run group by group: it does not build with get_group_id and the "
                      "size functions as macros",
                      plan_step_name(step));
@@ -70,16 +70,16 @@ bool groups_prepare(struct job *job)
 
 /* A write of the value that a cell already holds would not show. So a buffer that is never read
  * starts as the opposite of its result. */
-static bool watch(struct job *job, struct watched *watched, bool is_never_read)
+static bool watch(struct execution *execution, struct watched *watched, bool is_never_read)
 {
-    const struct plan_buffer *buffer = &job->plan->buffers[watched->index];
-    const char *result = job->memory + buffer->after_at;
+    const struct plan_buffer *buffer = &execution->plan->buffers[watched->index];
+    const char *result = execution->memory + buffer->after_at;
     size_t bytes = plan_buffer_bytes(buffer);
-    watched->start = pool_alloc(&job->scratch, bytes, 1);
-    watched->now = pool_alloc(&job->scratch, bytes, 1);
+    watched->start = pool_alloc(&execution->scratch, bytes, 1);
+    watched->now = pool_alloc(&execution->scratch, bytes, 1);
     for (size_t i = 0; is_never_read && i < bytes; i++)
         watched->start[i] = (char)~result[i];
-    return transfer_copy(job, watched->index, watched->start, is_never_read);
+    return transfer_copy(execution, watched->index, watched->start, is_never_read);
 }
 
 static bool is_written(const struct type *type, const char *now, const char *start,
@@ -96,15 +96,15 @@ static bool is_written(const struct type *type, const char *now, const char *sta
     return written;
 }
 
-static bool note_writes(struct job *job, const struct watched *watched, size_t group)
+static bool note_writes(struct execution *execution, const struct watched *watched, size_t group)
 {
     enum { RUN = 1024 };
-    const struct plan_buffer *buffer = &job->plan->buffers[watched->index];
+    const struct plan_buffer *buffer = &execution->plan->buffers[watched->index];
     const size_t size = buffer->type.size;
-    struct writers *tally = &job->result.writers;
-    uint32_t *writers = (uint32_t *)(job->memory + buffer->writers_at);
+    struct writers *histogram = &execution->result.writers;
+    uint32_t *writers = (uint32_t *)(execution->memory + buffer->writers_at);
     bool any = false;
-    if (!transfer_copy(job, watched->index, watched->now, false))
+    if (!transfer_copy(execution, watched->index, watched->now, false))
         return false;
     for (size_t from = 0; from < buffer->count; from += RUN) {
         size_t end = MIN(from + RUN, buffer->count);
@@ -115,37 +115,38 @@ static bool note_writes(struct job *job, const struct watched *watched, size_t g
         for (size_t i = from; i < end; i++) {
             bool is_disturbed = false;
             if (!is_written(&buffer->type, watched->now + i * size, watched->start + i * size,
-                            job->memory + buffer->after_at + i * size, &is_disturbed))
+                            execution->memory + buffer->after_at + i * size, &is_disturbed))
                 continue;
-            tally->written += !writers[i];
-            tally->shared += writers[i] && writers[i] != OWNER_SEVERAL;
-            tally->disturbed += is_disturbed;
+            histogram->written += !writers[i];
+            histogram->shared += writers[i] && writers[i] != OWNER_SEVERAL;
+            histogram->disturbed += is_disturbed;
             writers[i] = writers[i] ? OWNER_SEVERAL : (uint32_t)group + 1;
         }
     }
-    return !any || transfer_copy(job, watched->index, watched->start, true);
+    return !any || transfer_copy(execution, watched->index, watched->start, true);
 }
 
-static bool run_earlier_steps(struct job *job)
+static bool run_earlier_steps(struct execution *execution)
 {
     bool done = true;
-    for (size_t i = 0; done && i < job->plan->buffer_count; i++)
-        done = !plan_buffer_is_output(&job->plan->buffers[i]) || transfer_restore(job, i);
-    for (size_t step = 0; done && step + 1 < job->plan->step_count; step++) {
-        workshop_report(job->shop, PHASE_KERNEL, step, -1);
-        done = job_launch(job, step, &(struct command){0});
+    for (size_t i = 0; done && i < execution->plan->buffer_count; i++)
+        done =
+            !plan_buffer_is_output(&execution->plan->buffers[i]) || transfer_restore(execution, i);
+    for (size_t step = 0; done && step + 1 < execution->plan->step_count; step++) {
+        worker_state_report(execution->shop, PHASE_KERNEL, step, -1);
+        done = execution_launch(execution, step, &(struct command){0});
     }
     return done;
 }
 
-bool groups_find_writers(struct job *job)
+bool groups_find_writers(struct execution *execution)
 {
-    const struct plan *plan = job->plan;
+    const struct plan *plan = execution->plan;
     const size_t last = plan->step_count - 1;
     struct watched *watched = NULL;
     size_t count = 0;
-    recorder_turn_to(&job->shop->recorder, PURPOSE_GROUPS);
-    bool done = run_earlier_steps(job);
+    call_log_turn_to(&execution->shop->call_log, PURPOSE_GROUPS);
+    bool done = run_earlier_steps(execution);
     for (size_t b = 0; done && b < plan->buffer_count; b++) {
         bool is_never_read = true;
         for (size_t i = 0; i < plan->steps[last].binding_count; i++) {
@@ -154,24 +155,24 @@ bool groups_find_writers(struct job *job)
             is_never_read &= !is_this || binding->is_never_read;
         }
         if (plan_has_writers(plan, &plan->buffers[b])) {
-            POOL_APPEND(&job->scratch, watched, count)->index = b;
-            done = watch(job, &watched[count - 1], is_never_read);
+            POOL_APPEND(&execution->scratch, watched, count)->index = b;
+            done = watch(execution, &watched[count - 1], is_never_read);
         }
     }
-    size_t *searched = &job->result.writers.groups;
+    size_t *searched = &execution->result.writers.groups;
     int64_t began = clock_now();
     for (int64_t reported = 0;
          done && *searched < plan->groups.count && clock_now() - began < SEARCH_TIME;
          *searched += done) {
         if (clock_now() - reported > PROGRESS_INTERVAL) {
-            workshop_report(job->shop, PHASE_KERNEL, last,
-                            (double)*searched / (double)plan->groups.count);
+            worker_state_report(execution->shop, PHASE_KERNEL, last,
+                                (double)*searched / (double)plan->groups.count);
             reported = clock_now();
         }
         size_t group = plan->groups.first + *searched;
-        done = launch_groups(job, last, group, 1, &(struct command){0});
+        done = launch_groups(execution, last, group, 1, &(struct command){0});
         for (size_t i = 0; done && i < count; i++)
-            done = note_writes(job, &watched[i], group);
+            done = note_writes(execution, &watched[i], group);
     }
     return done;
 }

@@ -72,22 +72,23 @@ static enum side note_hit(struct region *region, const char *address, bool is_re
     return side;
 }
 
-static struct stray stray_of(struct region *region, enum side side)
+static struct out_of_bounds out_of_bounds_of(struct region *region, enum side side)
 {
     struct hits *hits = &region->hits[side];
     int64_t last = (int64_t)region->bytes - 1;
-    return (struct stray){.buffer = (size_t)(region - watch.regions),
-                          .nearest = side == BEFORE ? -hits->nearest : last + hits->nearest,
-                          .farthest = side == BEFORE ? -hits->farthest : last + hits->farthest,
-                          .is_read = hits->is_read,
-                          .is_written = hits->is_written};
+    return (struct out_of_bounds){.buffer = (size_t)(region - watch.regions),
+                                  .nearest = side == BEFORE ? -hits->nearest : last + hits->nearest,
+                                  .farthest =
+                                      side == BEFORE ? -hits->farthest : last + hits->farthest,
+                                  .is_read = hits->is_read,
+                                  .is_written = hits->is_written};
 }
 
 static void blame(struct fault *fault, struct region *region, enum side side)
 {
-    struct stray stray = stray_of(region, side);
-    *fault = (struct fault){fault->signal, false,          fault->address, (int64_t)stray.buffer,
-                            stray.nearest, stray.farthest, stray.is_read,  stray.is_written};
+    struct out_of_bounds access = out_of_bounds_of(region, side);
+    *fault = (struct fault){fault->signal,  false,           fault->address, (int64_t)access.buffer,
+                            access.nearest, access.farthest, access.is_read, access.is_written};
 }
 
 static void die_of(struct fault fault)
@@ -142,7 +143,7 @@ static void on_fault(int number, siginfo_t *info, void *context)
     die_of(fault);
 }
 
-void guard_report_faults(const struct workshop *shop)
+void guard_report_faults(const struct worker_state *shop)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     watch.request = shop->request;
@@ -189,26 +190,26 @@ static void note_changes(struct region *region, const char *bytes, size_t size, 
 }
 
 /* Both passes may see the same end of a buffer overrun, each in part. */
-static void add_stray(struct result *result, struct stray stray, size_t step)
+static void add_out_of_bounds(struct result *result, struct out_of_bounds access, size_t step)
 {
-    stray.step = step;
-    for (size_t i = 0; i < result->stray_count; i++) {
-        struct stray *known = &result->strays[i];
-        if (known->buffer != stray.buffer || (known->nearest < 0) != (stray.nearest < 0))
+    access.step = step;
+    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
+        struct out_of_bounds *known = &result->out_of_bounds[i];
+        if (known->buffer != access.buffer || (known->nearest < 0) != (access.nearest < 0))
             continue;
-        if (llabs(stray.nearest) < llabs(known->nearest))
-            known->nearest = stray.nearest;
-        if (llabs(stray.farthest) > llabs(known->farthest))
-            known->farthest = stray.farthest;
-        known->is_read |= stray.is_read;
-        known->is_written |= stray.is_written;
+        if (llabs(access.nearest) < llabs(known->nearest))
+            known->nearest = access.nearest;
+        if (llabs(access.farthest) > llabs(known->farthest))
+            known->farthest = access.farthest;
+        known->is_read |= access.is_read;
+        known->is_written |= access.is_written;
         return;
     }
-    *POOL_APPEND(&result->pool, result->strays, result->stray_count) = stray;
+    *POOL_APPEND(&result->pool, result->out_of_bounds, result->out_of_bounds_count) = access;
 }
 
 /* Only the first access to a page faults. What else was written shows in the page itself. */
-static bool collect_strays(struct job *job, size_t step, void *context)
+static bool collect_out_of_bounds(struct execution *execution, size_t step, void *context)
 {
     (void)context;
     for (size_t i = 0; i < MIN(watch.opened, MOST_OPENED_PAGES); i++)
@@ -220,7 +221,7 @@ static bool collect_strays(struct job *job, size_t step, void *context)
                          region->slack_filling);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (region->hits[side].nearest)
-                add_stray(&job->result, stray_of(region, side), step);
+                add_out_of_bounds(&execution->result, out_of_bounds_of(region, side), step);
         }
     }
     return true;
@@ -231,34 +232,35 @@ static bool is_guarded(const struct plan_buffer *buffer)
     return plan_buffer_on_device(buffer) && !argument_is_image(buffer->kind);
 }
 
-static bool create_guarded(struct job *job, size_t index, size_t alignment)
+static bool create_guarded(struct execution *execution, size_t index, size_t alignment)
 {
-    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
     struct region *region = &watch.regions[index];
-    char *before = job->memory + buffer->before_at;
+    char *before = execution->memory + buffer->before_at;
     if (!is_guarded(buffer))
         return !plan_buffer_on_device(buffer) ||
-               transfer_create(job, index, CL_MEM_COPY_HOST_PTR, before);
+               transfer_create(execution, index, CL_MEM_COPY_HOST_PTR, before);
     if (!place_region(region, buffer, alignment))
-        return job_check(job, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
+        return execution_check(execution, CL_OUT_OF_HOST_MEMORY, "mmap", buffer->name);
     if (!plan_buffer_starts_as_zeros(buffer))
         parallel_copy(region->start, before, region->bytes);
     /* With the starts flush, the other pass has watched the ends; zeros do less harm as indices. */
     region->slack_filling = alignment == watch.page_size ? 0 : SLACK_PATTERN;
     memset(region->start + region->bytes, region->slack_filling, slack_after(region));
-    return transfer_create(job, index, CL_MEM_USE_HOST_PTR, region->start);
+    return transfer_create(execution, index, CL_MEM_USE_HOST_PTR, region->start);
 }
 
-static bool guarded_pass(struct job *job, size_t alignment)
+static bool guarded_pass(struct execution *execution, size_t alignment)
 {
-    watch.regions = pool_alloc(&job->scratch, job->plan->buffer_count, sizeof *watch.regions);
-    watch.count = job->plan->buffer_count;
+    watch.regions =
+        pool_alloc(&execution->scratch, execution->plan->buffer_count, sizeof *watch.regions);
+    watch.count = execution->plan->buffer_count;
     watch.opened = 0;
     bool done = true;
     for (size_t i = 0; done && i < watch.count; i++)
-        done = create_guarded(job, i, alignment);
-    done = done && job_guarded_pass(job, collect_strays, NULL);
-    job_release_buffers(job);
+        done = create_guarded(execution, i, alignment);
+    done = done && execution_guarded_pass(execution, collect_out_of_bounds, NULL);
+    execution_release_buffers(execution);
     for (; watch.count > 0; watch.count--) {
         const struct region *region = &watch.regions[watch.count - 1];
         if (region->base)
@@ -267,15 +269,15 @@ static bool guarded_pass(struct job *job, size_t alignment)
     return done;
 }
 
-bool guard_pages(struct job *job, enum guarding guarding)
+bool guard_pages(struct execution *execution, enum guarding guarding)
 {
     watch.page_size = (size_t)sysconf(_SC_PAGESIZE);
     bool has_slack = false;
-    for (size_t i = 0; i < job->plan->buffer_count; i++)
-        has_slack |= is_guarded(&job->plan->buffers[i]) &&
-                     plan_buffer_bytes(&job->plan->buffers[i]) % watch.page_size;
+    for (size_t i = 0; i < execution->plan->buffer_count; i++)
+        has_slack |= is_guarded(&execution->plan->buffers[i]) &&
+                     plan_buffer_bytes(&execution->plan->buffers[i]) % watch.page_size;
     static const size_t alignments[GUARDING_COUNT] = {
         [GUARDING_ALIGNED] = 128, [GUARDING_CLOSE] = 16, [GUARDING_EXACT] = 1};
-    return (!has_slack || guarded_pass(job, alignments[guarding])) &&
-           guarded_pass(job, watch.page_size);
+    return (!has_slack || guarded_pass(execution, alignments[guarding])) &&
+           guarded_pass(execution, watch.page_size);
 }

@@ -15,40 +15,42 @@ static const char *value_text(struct pool *pool, const struct argument *argument
                : "&value";
 }
 
-static bool set_argument(struct job *job, cl_kernel handle, const struct kernel *kernel,
+static bool set_argument(struct execution *execution, cl_kernel handle, const struct kernel *kernel,
                          const struct plan_step *step, cl_uint index, cl_sampler *sampler)
 {
-    struct workshop *shop = job->shop;
+    struct worker_state *shop = execution->shop;
     const struct binding *binding = &step->bindings[index];
     const char *name = kernel_shown_name(step->kernel);
     cl_int status;
     if (binding->kind == ARGUMENT_SAMPLER) {
         const struct sampler *modes = binding->bytes;
-        shop->recorder.makes = binding->argument;
+        shop->call_log.makes = binding->argument;
         CREATE(shop, *sampler, status, clCreateSampler,
                (shop->context, modes->normalized, modes->addressing, modes->filter, &status),
                "context, %s, 0x%x, 0x%x, &status", modes->normalized ? "CL_TRUE" : "CL_FALSE",
                modes->addressing, modes->filter);
-        if (!job_check(job, status, "clCreateSampler", binding->argument))
+        if (!execution_check(execution, status, "clCreateSampler", binding->argument))
             return false;
         status = CALL(shop, clSetKernelArg, (handle, index, sizeof(cl_sampler), sampler),
                       "%s, %u, sizeof(cl_sampler), &%s", name, index, binding->argument);
     } else if (binding->kind == ARGUMENT_LOCAL) {
-        size_t bytes = plan_buffer_bytes(&job->plan->buffers[binding->buffer]);
+        size_t bytes = plan_buffer_bytes(&execution->plan->buffers[binding->buffer]);
         status = CALL(shop, clSetKernelArg, (handle, index, bytes, NULL), "%s, %u, %zu, NULL", name,
                       index, bytes);
     } else if (binding->kind != ARGUMENT_VALUE) {
-        status = CALL(
-            shop, clSetKernelArg, (handle, index, sizeof(cl_mem), &job->mems[binding->buffer]),
-            "%s, %u, sizeof(cl_mem), &%s", name, index, job->plan->buffers[binding->buffer].name);
+        status = CALL(shop, clSetKernelArg,
+                      (handle, index, sizeof(cl_mem), &execution->mems[binding->buffer]),
+                      "%s, %u, sizeof(cl_mem), &%s", name, index,
+                      execution->plan->buffers[binding->buffer].name);
     } else {
-        const char *value = shop->recorder.purpose == PURPOSE_RUN
-                                ? value_text(&job->scratch, &kernel->arguments[index], binding)
-                                : "";
+        const char *value =
+            shop->call_log.purpose == PURPOSE_RUN
+                ? value_text(&execution->scratch, &kernel->arguments[index], binding)
+                : "";
         status = CALL(shop, clSetKernelArg, (handle, index, binding->size, binding->bytes),
                       "%s, %u, %zu, %s", name, index, binding->size, value);
     }
-    return job_check(job, status, "clSetKernelArg", binding->argument);
+    return execution_check(execution, status, "clSetKernelArg", binding->argument);
 }
 
 static struct label sizes_text(const size_t *sizes, unsigned rank)
@@ -61,8 +63,9 @@ static struct label sizes_text(const size_t *sizes, unsigned rank)
     return label_format("{%s}", text.text);
 }
 
-static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct plan_step *step,
-                             const struct ndrange *range, struct command *command)
+static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
+                             const struct plan_step *step, const struct ndrange *range,
+                             struct command *command)
 {
     unsigned rank = range->global.rank;
     const size_t *offset = ndrange_has_offset(range) ? range->offset : NULL;
@@ -72,33 +75,35 @@ static bool enqueue_and_wait(struct job *job, cl_kernel kernel, const struct pla
     cl_event event = NULL;
     int64_t began = clock_now();
     cl_int status =
-        CALL(job->shop, clEnqueueNDRangeKernel,
-             (job->shop->queue, kernel, rank, offset, range->global.extent, local, 0, NULL, &event),
+        CALL(execution->shop, clEnqueueNDRangeKernel,
+             (execution->shop->queue, kernel, rank, offset, range->global.extent, local, 0, NULL,
+              &event),
              "queue, %s, %u, %s, %s, %s, 0, NULL, &event", kernel_shown_name(step->kernel), rank,
              sizes[0].text, sizes[1].text, sizes[2].text);
-    if (!job_check(job, status, "clEnqueueNDRangeKernel", plan_step_name(step)))
+    if (!execution_check(execution, status, "clEnqueueNDRangeKernel", plan_step_name(step)))
         return false;
-    status = job_finish_command(job, began, event, event, command);
+    status = execution_finish_command(execution, began, event, event, command);
     if (status == CL_SUCCESS)
         return true;
-    job->result.driver_failed = true;
-    findings_add(&job->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
+    execution->result.driver_failed = true;
+    findings_add(&execution->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
                  "the device stopped '%s': %s (%s)", plan_step_name(step),
                  clerror_explanation(status), clerror_name(status).text);
-    findings_fix(&job->result.findings, "%s",
-                 job->shop->device->type == DEVICE_CPU
+    findings_fix(&execution->result.findings, "%s",
+                 execution->shop->device->type == DEVICE_CPU
                      ? "--check finds a mistake in the kernel; if there is none, try another device"
                      : "run it on a CPU device, or with --check, to see the buffer and index");
     return false;
 }
 
-bool launch_groups(struct job *job, size_t index, size_t first, size_t count,
+bool launch_groups(struct execution *execution, size_t index, size_t first, size_t count,
                    struct command *command)
 {
-    const struct plan_step *step = &job->plan->steps[index];
-    const struct program *program = &job->shop->program;
+    const struct plan_step *step = &execution->plan->steps[index];
+    const struct program *program = &execution->shop->program;
     const struct kernel *kernel = program_kernel(program, kernel_shown_name(step->kernel));
-    cl_kernel handle = count ? job->shop->partial : job->shop->kernels[kernel - program->kernels];
+    cl_kernel handle =
+        count ? execution->shop->partial : execution->shop->kernels[kernel - program->kernels];
     cl_sampler *samplers = xcalloc(step->binding_count, sizeof(cl_sampler));
     *command =
         (struct command){.kind = COMMAND_KERNEL, .index = index, .call = "clEnqueueNDRangeKernel"};
@@ -106,22 +111,23 @@ bool launch_groups(struct job *job, size_t index, size_t first, size_t count,
     if (!step->binding_count)
         padding_set(handle);
     for (cl_uint i = 0; done && i < step->binding_count; i++)
-        done = set_argument(job, handle, kernel, step, i, &samplers[i]);
+        done = set_argument(execution, handle, kernel, step, i, &samplers[i]);
     do {
         struct ndrange range = count ? groups_take_box(&step->range, &first, &count) : step->range;
-        done = done && enqueue_and_wait(job, handle, step, &range, command);
+        done = done && enqueue_and_wait(execution, handle, step, &range, command);
     } while (done && count);
     for (size_t i = 0; i < step->binding_count; i++) {
         if (samplers[i])
-            CALL(job->shop, clReleaseSampler, (samplers[i]), "%s", step->bindings[i].argument);
+            CALL(execution->shop, clReleaseSampler, (samplers[i]), "%s",
+                 step->bindings[i].argument);
     }
     free(samplers);
     return done;
 }
 
-bool job_launch(struct job *job, size_t step, struct command *command)
+bool execution_launch(struct execution *execution, size_t step, struct command *command)
 {
-    const struct chosen_groups *chosen = &job->plan->groups;
-    return launch_groups(job, step, chosen->first,
-                         step + 1 == job->plan->step_count ? chosen->count : 0, command);
+    const struct chosen_groups *chosen = &execution->plan->groups;
+    return launch_groups(execution, step, chosen->first,
+                         step + 1 == execution->plan->step_count ? chosen->count : 0, command);
 }

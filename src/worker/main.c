@@ -12,28 +12,28 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-void workshop_send(struct workshop *shop, enum message_type type, struct wire *payload)
+void worker_state_send(struct worker_state *shop, enum message_type type, struct wire *payload)
 {
     channel_queue(&shop->channel, type, shop->request, payload, -1);
     if (!channel_flush(&shop->channel))
         _exit(EXIT_SUCCESS);
 }
 
-void workshop_report(struct workshop *shop, enum phase phase, size_t step, double fraction)
+void worker_state_report(struct worker_state *shop, enum phase phase, size_t step, double fraction)
 {
     struct wire payload = {0};
     wire_progress(&payload, &(struct progress){phase, step, fraction});
-    workshop_send(shop, MESSAGE_PROGRESS, &payload);
+    worker_state_send(shop, MESSAGE_PROGRESS, &payload);
 }
 
 /* Nothing else is sent while a request is being served. */
-bool workshop_is_hurried(const struct workshop *shop)
+bool worker_state_is_hurried(const struct worker_state *shop)
 {
     return shop->channel.in.length > shop->channel.consumed ||
            poll(&(struct pollfd){shop->channel.fd, POLLIN, 0}, 1, 0) > 0;
 }
 
-static void serve_describe(struct workshop *shop, struct wire *request, struct wire *reply)
+static void serve_describe(struct worker_state *shop, struct wire *request, struct wire *reply)
 {
     size_t index;
     WIRE(request, index);
@@ -43,7 +43,7 @@ static void serve_describe(struct workshop *shop, struct wire *request, struct w
     wire_device_details(reply, device ? device : &(struct device){0});
 }
 
-static void serve_run(struct workshop *shop, struct wire *request, struct wire *reply)
+static void serve_run(struct worker_state *shop, struct wire *request, struct wire *reply)
 {
     struct run_settings settings = {0};
     struct plan plan = {0};
@@ -62,14 +62,14 @@ static void serve_run(struct workshop *shop, struct wire *request, struct wire *
     plan_free(&plan);
 }
 
-static void serve(struct workshop *shop, enum message_type type, struct wire *request)
+static void serve(struct worker_state *shop, enum message_type type, struct wire *request)
 {
     struct pool scratch = {0};
     struct wire reply = {0};
     struct build_request build;
     request->pool = &scratch;
     query_load(shop);
-    shop->recorder = (struct recorder){0};
+    shop->call_log = (struct call_log){0};
     if (type == MESSAGE_LIST) {
         wire_listing(&reply, &shop->listing);
     } else if (type == MESSAGE_DESCRIBE) {
@@ -82,7 +82,7 @@ static void serve(struct workshop *shop, enum message_type type, struct wire *re
         serve_run(shop, request, &reply);
     }
     fflush(stdout); /* what was printed must arrive before the reply */
-    workshop_send(shop, MESSAGE_REPLY, &reply);
+    worker_state_send(shop, MESSAGE_REPLY, &reply);
     request->pool = NULL;
     pool_free(&scratch);
 }
@@ -114,7 +114,7 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     widen_stack_guards();
 
-    static struct workshop shop;
+    static struct worker_state shop;
     shop.channel = channel_open(CHANNEL_WORKER_FD);
     shop.library = argc > 2 ? argv[2] : NULL;
     for (;;) {

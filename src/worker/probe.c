@@ -129,7 +129,7 @@ static void add_components(const struct probe *probe, struct pool *pool, struct 
 }
 
 /* With `depth` at DEEPEST it asks for no fields: the fallback where ours are not the compiler's. */
-static bool ask(struct workshop *shop, const struct build_request *request,
+static bool ask(struct worker_state *shop, const struct build_request *request,
                 const struct outline *outline, unsigned depth)
 {
     struct probed_types *probed = &shop->probed;
@@ -180,7 +180,7 @@ static bool needs_probe(const struct outline *outline, const struct argument *ar
            !str_equal(outline_base_type(outline, element_name(outline, argument)), "void");
 }
 
-void probe_types(struct workshop *shop, const struct build_request *request,
+void probe_types(struct worker_state *shop, const struct build_request *request,
                  const struct outline *outline)
 {
     struct program *program = &shop->program;

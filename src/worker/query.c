@@ -64,7 +64,7 @@ static struct properties ask_all(struct pool *pool, struct subject subject)
     return all;
 }
 
-static void add_platform(struct workshop *shop, cl_platform_id id)
+static void add_platform(struct worker_state *shop, cl_platform_id id)
 {
     struct listing *listing = &shop->listing;
     struct platform *platform =
@@ -122,7 +122,7 @@ static void name_loader(struct listing *listing)
         pool_format(&listing->pool, "%s%s%s", known, *version.text ? " " : "", version.text);
 }
 
-void query_load(struct workshop *shop)
+void query_load(struct worker_state *shop)
 {
     struct listing *listing = &shop->listing;
     if (shop->loaded)
@@ -144,7 +144,7 @@ void query_load(struct workshop *shop)
     }
     cl_platform_id ids[MOST_OBJECTS];
     cl_uint count = 0;
-    shop->recorder.calls = &shop->setup;
+    shop->call_log.calls = &shop->setup;
     listing->status = CALL(shop, clGetPlatformIDs, (MOST_OBJECTS, ids, &count),
                            "%d, platforms, &count", MOST_OBJECTS);
     if (listing->status == CL_SUCCESS && count == 0)
@@ -157,7 +157,7 @@ void query_load(struct workshop *shop)
     listing_complete(listing, &shop->driver);
 }
 
-struct device *query_device(const struct workshop *shop, size_t index)
+struct device *query_device(const struct worker_state *shop, size_t index)
 {
     for (size_t p = 0; p < shop->listing.platform_count; p++) {
         const struct platform *platform = &shop->listing.platforms[p];
@@ -168,7 +168,7 @@ struct device *query_device(const struct workshop *shop, size_t index)
     return NULL;
 }
 
-static cl_int ask_kernel_multiple(struct workshop *shop, size_t *multiple)
+static cl_int ask_kernel_multiple(struct worker_state *shop, size_t *multiple)
 {
     /* PoCL gives every kernel its device's figure, and a build would double the listing's time. */
     const struct device *device = shop->device;
@@ -187,7 +187,7 @@ static cl_int ask_kernel_multiple(struct workshop *shop, size_t *multiple)
     return status;
 }
 
-static void add_kernel_multiple(struct workshop *shop)
+static void add_kernel_multiple(struct worker_state *shop)
 {
     struct pool *pool = &shop->listing.pool;
     struct properties *properties = &shop->device->properties;
@@ -203,7 +203,7 @@ static void add_kernel_multiple(struct workshop *shop)
     properties->items[at] = answer;
 }
 
-void query_details(struct workshop *shop)
+void query_details(struct worker_state *shop)
 {
     struct device *device = shop->device;
     if (device->has_details)

@@ -7,170 +7,176 @@
 
 #include <string.h>
 
-static bool look_for_strays(struct job *job, enum guarding guarding)
+static bool look_for_out_of_bounds(struct execution *execution, enum guarding guarding)
 {
-    const struct device *device = job->shop->device;
+    const struct device *device = execution->shop->device;
     if (guarding == GUARDING_NONE ||
         device->type == DEVICE_SIMULATOR) /* which checks for itself, and needs plain buffers */
         return true;
-    recorder_turn_to(&job->shop->recorder, PURPOSE_BOUNDS);
+    call_log_turn_to(&execution->shop->call_log, PURPOSE_BOUNDS);
     bool uses_host_memory =
         device->type == DEVICE_CPU && !str_equal(device->platform->name, "Clover");
-    return uses_host_memory ? guard_pages(job, guarding) : guard_canaries(job);
+    return uses_host_memory ? guard_pages(execution, guarding) : guard_canaries(execution);
 }
 
 /* Oclgrind's reports give addresses, so a helper tells which buffer each one belongs to. */
-static void find_addresses(struct job *job)
+static void find_addresses(struct execution *execution)
 {
-    struct result *result = &job->result;
+    struct result *result = &execution->result;
     cl_kernel helper = build_helper(
-        job->shop,
+        execution->shop,
         "kernel void where(global ulong *out, global const char *p) { *out = (ulong)p; }", "",
         "where");
     if (!helper)
         return;
-    result->address_count = job->plan->buffer_count;
+    result->address_count = execution->plan->buffer_count;
     result->addresses = pool_alloc(&result->pool, result->address_count, sizeof *result->addresses);
     for (size_t i = 0; i < result->address_count; i++) {
-        if (job->mems[i] && !argument_is_image(job->plan->buffers[i].kind) &&
-            clSetKernelArg(helper, 1, sizeof(cl_mem), &job->mems[i]) == CL_SUCCESS)
-            build_ask(job->shop, helper, &result->addresses[i], 1);
+        if (execution->mems[i] && !argument_is_image(execution->plan->buffers[i].kind) &&
+            clSetKernelArg(helper, 1, sizeof(cl_mem), &execution->mems[i]) == CL_SUCCESS)
+            build_ask(execution->shop, helper, &result->addresses[i], 1);
     }
     clReleaseKernel(helper);
 }
 
-static bool first_pass(struct job *job)
+static bool first_pass(struct execution *execution)
 {
-    const struct plan *plan = job->plan;
-    struct result *result = &job->result;
+    const struct plan *plan = execution->plan;
+    struct result *result = &execution->result;
     bool done = true;
-    workshop_report(job->shop, PHASE_WRITE, 0, -1);
-    recorder_turn_to(&job->shop->recorder, PURPOSE_RUN);
-    job->origin = clock_now();
+    worker_state_report(execution->shop, PHASE_WRITE, 0, -1);
+    call_log_turn_to(&execution->shop->call_log, PURPOSE_RUN);
+    execution->origin = clock_now();
     for (size_t i = 0; done && i < plan->buffer_count; i++)
-        done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(job, i);
-    if (done && job->shop->device->type == DEVICE_SIMULATOR) {
-        recorder_turn_to(&job->shop->recorder, PURPOSE_BOUNDS);
-        find_addresses(job);
-        recorder_turn_to(&job->shop->recorder, PURPOSE_RUN);
+        done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(execution, i);
+    if (done && execution->shop->device->type == DEVICE_SIMULATOR) {
+        call_log_turn_to(&execution->shop->call_log, PURPOSE_BOUNDS);
+        find_addresses(execution);
+        call_log_turn_to(&execution->shop->call_log, PURPOSE_RUN);
     }
     result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
     for (size_t step = 0; done && step < plan->step_count; step++) {
         struct command *command =
             POOL_APPEND(&result->pool, result->commands, result->command_count);
-        workshop_report(job->shop, PHASE_KERNEL, step, -1);
-        done = job_launch(job, step, command);
+        worker_state_report(execution->shop, PHASE_KERNEL, step, -1);
+        done = execution_launch(execution, step, command);
         result->timings[step].first = command->end - command->start;
         result->host_clock |= command->by_host;
     }
-    job_mute(job);
-    workshop_report(job->shop, PHASE_READ, 0, -1);
+    execution_mute(execution);
+    worker_state_report(execution->shop, PHASE_READ, 0, -1);
     for (size_t i = 0; done && i < plan->buffer_count; i++)
-        done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_out(job, i);
+        done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_out(execution, i);
     result->timing_count = done ? plan->step_count : 0;
     return done;
 }
 
-void job_summarise(struct job *job)
+void execution_summarise(struct execution *execution)
 {
-    for (size_t i = 0; i < job->plan->buffer_count; i++) {
-        struct contents_view view = contents_view(&job->plan->buffers[i], job->memory);
+    for (size_t i = 0; i < execution->plan->buffer_count; i++) {
+        struct contents_view view = contents_view(&execution->plan->buffers[i], execution->memory);
         if (!plan_buffer_has_contents(view.buffer))
             continue;
-        workshop_report(job->shop, PHASE_COMPARE, 0, (double)i / (double)job->plan->buffer_count);
-        job->result.summaries[i] = summary_of(&view);
+        worker_state_report(execution->shop, PHASE_COMPARE, 0,
+                            (double)i / (double)execution->plan->buffer_count);
+        execution->result.summaries[i] = summary_of(&view);
     }
 }
 
-void job_preview(struct job *job)
+void execution_preview(struct execution *execution)
 {
-    if (!job->has_previewed && job->settings->wants_preview) {
+    if (!execution->has_previewed && execution->settings->wants_preview) {
         struct wire payload = {0};
         wire_result(&payload,
                     &(struct result){.has_buffers = true,
-                                     .summaries = job->result.summaries,
-                                     .summary_count = job->result.summary_count},
-                    job->plan);
-        workshop_send(job->shop, MESSAGE_PREVIEW, &payload);
+                                     .summaries = execution->result.summaries,
+                                     .summary_count = execution->result.summary_count},
+                    execution->plan);
+        worker_state_send(execution->shop, MESSAGE_PREVIEW, &payload);
     }
-    job->has_previewed = true;
+    execution->has_previewed = true;
 }
 
 /* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
  * be timed on infinities. */
-static bool timed_pass(struct job *job, double fraction, int64_t *reported)
+static bool timed_pass(struct execution *execution, double fraction, int64_t *reported)
 {
-    const struct plan *plan = job->plan;
-    struct result *result = &job->result;
+    const struct plan *plan = execution->plan;
+    struct result *result = &execution->result;
     for (size_t i = 0; i < plan->buffer_count; i++) {
-        if (job->mems[i] && (result->summaries[i].changed || plan->step_count > 1) &&
-            !plan->buffers[i].read_only && !transfer_restore(job, i))
+        if (execution->mems[i] && (result->summaries[i].changed || plan->step_count > 1) &&
+            !plan->buffers[i].read_only && !transfer_restore(execution, i))
             return false;
     }
     for (size_t step = 0; step < plan->step_count; step++) {
         struct timing *timing = &result->timings[step];
         struct command command;
         if (clock_now() - *reported > PROGRESS_INTERVAL) {
-            workshop_report(job->shop, PHASE_TIME, step, fraction);
+            worker_state_report(execution->shop, PHASE_TIME, step, fraction);
             *reported = clock_now();
         }
-        if (!job_launch(job, step, &command))
+        if (!execution_launch(execution, step, &command))
             return false;
         *POOL_APPEND(&result->pool, timing->warm, timing->warm_count) = command.end - command.start;
     }
     return true;
 }
 
-static void time_passes(struct job *job, const struct run_settings *settings)
+static void time_passes(struct execution *execution, const struct run_settings *settings)
 {
     int64_t began = clock_now();
     int64_t reported = 0;
     uint64_t first = 0;
-    recorder_turn_to(&job->shop->recorder, PURPOSE_TIMES);
-    for (size_t step = 0; step < job->plan->step_count; step++)
-        first += job->result.timings[step].first;
+    call_log_turn_to(&execution->shop->call_log, PURPOSE_TIMES);
+    for (size_t step = 0; step < execution->plan->step_count; step++)
+        first += execution->result.timings[step].first;
     if (settings->time_budget && first > (uint64_t)SECOND)
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {
         if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
-            workshop_is_hurried(job->shop) ||
-            !timed_pass(job, (double)pass / (double)settings->passes, &reported))
+            worker_state_is_hurried(execution->shop) ||
+            !timed_pass(execution, (double)pass / (double)settings->passes, &reported))
             return;
     }
 }
 
-struct result run_plan(struct workshop *shop, const struct plan *plan,
+struct result run_plan(struct worker_state *shop, const struct plan *plan,
                        const struct run_settings *settings, char *memory)
 {
-    struct job job = {.shop = shop, .plan = plan, .settings = settings, .real_stdout = -1};
-    job.memory = memory;
-    job.mems = pool_alloc(&job.scratch, plan->buffer_count, sizeof(cl_mem));
-    job.host_blocks = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.host_blocks);
-    job.is_read = pool_alloc(&job.scratch, plan->buffer_count, sizeof *job.is_read);
-    job.result.summary_count = plan->buffer_count;
-    job.result.summaries =
-        pool_alloc(&job.result.pool, plan->buffer_count, sizeof *job.result.summaries);
-    job.result.host_clock = settings->by_host_clock ||
-                            device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+    struct execution execution = {
+        .shop = shop, .plan = plan, .settings = settings, .real_stdout = -1};
+    execution.memory = memory;
+    execution.mems = pool_alloc(&execution.scratch, plan->buffer_count, sizeof(cl_mem));
+    execution.host_blocks =
+        pool_alloc(&execution.scratch, plan->buffer_count, sizeof *execution.host_blocks);
+    execution.is_read =
+        pool_alloc(&execution.scratch, plan->buffer_count, sizeof *execution.is_read);
+    execution.result.summary_count = plan->buffer_count;
+    execution.result.summaries =
+        pool_alloc(&execution.result.pool, plan->buffer_count, sizeof *execution.result.summaries);
+    execution.result.host_clock =
+        settings->by_host_clock ||
+        device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(shop);
 
-    shop->recorder.calls = &job.result.calls;
+    shop->call_log.calls = &execution.result.calls;
     /* After a stray access the real pass is left out: it would damage the driver's own memory. */
-    if ((!plan->groups.count || groups_prepare(&job)) && fill_buffers(&job) &&
-        look_for_strays(&job, settings->guarding) && (job.result.stray_count || first_pass(&job))) {
-        job_summarise(&job);
-        job.result.has_buffers = true;
-        if (!job.result.stray_count) {
-            job_preview(&job);
-            time_passes(&job, settings);
+    if ((!plan->groups.count || groups_prepare(&execution)) && fill_buffers(&execution) &&
+        look_for_out_of_bounds(&execution, settings->guarding) &&
+        (execution.result.out_of_bounds_count || first_pass(&execution))) {
+        execution_summarise(&execution);
+        execution.result.has_buffers = true;
+        if (!execution.result.out_of_bounds_count) {
+            execution_preview(&execution);
+            time_passes(&execution, settings);
         }
-        if (!job.result.stray_count && plan->groups.finds_writers)
-            groups_find_writers(&job);
+        if (!execution.result.out_of_bounds_count && plan->groups.finds_writers)
+            groups_find_writers(&execution);
     }
-    recorder_turn_to(&shop->recorder, PURPOSE_RUN);
-    job_release_buffers(&job);
-    shop->recorder.calls = NULL;
-    job_unmute(&job);
-    pool_free(&job.scratch);
-    return job.result;
+    call_log_turn_to(&shop->call_log, PURPOSE_RUN);
+    execution_release_buffers(&execution);
+    shop->call_log.calls = NULL;
+    execution_unmute(&execution);
+    pool_free(&execution.scratch);
+    return execution.result;
 }

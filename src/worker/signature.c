@@ -11,7 +11,7 @@ static const char *as_written(const char *name)
     return str_starts(name, POCL_PREFIX) ? name + strlen(POCL_PREFIX) : name;
 }
 
-static const char *argument_text(struct workshop *shop, cl_kernel kernel, cl_uint index,
+static const char *argument_text(struct worker_state *shop, cl_kernel kernel, cl_uint index,
                                  cl_kernel_arg_info what)
 {
     char text[LONGEST_NAME] = {0};
@@ -46,7 +46,7 @@ static enum argument_kind kind_of(const char *base_type, cl_kernel_arg_address_q
 
 /* `written` is the parameter as the source has it, or NULL. It fills in what a driver leaves out.
  */
-static struct argument read_argument(struct workshop *shop, cl_kernel kernel, cl_uint index,
+static struct argument read_argument(struct worker_state *shop, cl_kernel kernel, cl_uint index,
                                      const struct outline *outline,
                                      const struct declaration *written)
 {
@@ -90,7 +90,8 @@ static struct argument read_argument(struct workshop *shop, cl_kernel kernel, cl
     return argument;
 }
 
-struct kernel signature_read(struct workshop *shop, cl_kernel handle, const struct outline *outline)
+struct kernel signature_read(struct worker_state *shop, cl_kernel handle,
+                             const struct outline *outline)
 {
     struct pool *pool = &shop->program.pool;
     char name[LONGEST_NAME] = {0};

@@ -14,7 +14,7 @@ static const size_t corner[3] = {0, 0, 0};
 
 /* A transfer under way. */
 struct move {
-    struct job *job;
+    struct execution *execution;
     const struct plan_buffer *buffer;
     cl_mem mem;
     char *host;
@@ -51,14 +51,14 @@ static struct label flags_text(cl_mem_flags flags)
                                                         : "");
 }
 
-bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *host)
+bool transfer_create(struct execution *execution, size_t index, cl_mem_flags flags, void *host)
 {
-    struct workshop *shop = job->shop;
-    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    struct worker_state *shop = execution->shop;
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
     const size_t *extent = buffer->shape.extent;
     struct label host_name = host ? label_format("host_%s", buffer->name) : label_format("NULL");
     cl_int status;
-    shop->recorder.makes = buffer->name;
+    shop->call_log.makes = buffer->name;
     flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (argument_is_image(buffer->kind)) {
         cl_image_format format = image_format(buffer);
@@ -68,51 +68,53 @@ bool transfer_create(struct job *job, size_t index, cl_mem_flags flags, void *ho
                                      .image_width = extent[0],
                                      .image_height = extent[1],
                                      .image_depth = extent[2]};
-        CREATE(shop, job->mems[index], status, clCreateImage,
+        CREATE(shop, execution->mems[index], status, clCreateImage,
                (shop->context, flags, &format, &description, host, &status),
                "context, %s, {CL_%s, CL_%s}, {%s}, %s, &status", flags_text(flags).text,
-               image_order_name(&job->scratch, format.image_channel_order),
-               image_channel_name(&job->scratch, format.image_channel_data_type),
-               shape_setting(&job->scratch, &buffer->shape), host_name.text);
+               image_order_name(&execution->scratch, format.image_channel_order),
+               image_channel_name(&execution->scratch, format.image_channel_data_type),
+               shape_setting(&execution->scratch, &buffer->shape), host_name.text);
     } else {
-        CREATE(shop, job->mems[index], status, clCreateBuffer,
+        CREATE(shop, execution->mems[index], status, clCreateBuffer,
                (shop->context, flags, plan_buffer_bytes(buffer), host, &status),
                "context, %s, %zu, %s, &status", flags_text(flags).text, plan_buffer_bytes(buffer),
                host_name.text);
     }
-    return job_check(job, status, creating_call(buffer), buffer->name);
+    return execution_check(execution, status, creating_call(buffer), buffer->name);
 }
 
-static struct move begin_move(struct job *job, size_t index, bool to_device)
+static struct move begin_move(struct execution *execution, size_t index, bool to_device)
 {
-    const struct plan_buffer *buffer = &job->plan->buffers[index];
-    if (!to_device && !job->is_read[index]) /* not at the start, when the guards need the room */
-        shared_prepare(job->memory + buffer->after_at, plan_buffer_bytes(buffer));
-    job->is_read[index] |= !to_device;
-    return (struct move){.job = job,
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
+    if (!to_device &&
+        !execution->is_read[index]) /* not at the start, when the guards need the room */
+        shared_prepare(execution->memory + buffer->after_at, plan_buffer_bytes(buffer));
+    execution->is_read[index] |= !to_device;
+    return (struct move){.execution = execution,
                          .buffer = buffer,
-                         .mem = job->mems[index],
-                         .host = job->memory + (to_device ? buffer->before_at : buffer->after_at),
+                         .mem = execution->mems[index],
+                         .host =
+                             execution->memory + (to_device ? buffer->before_at : buffer->after_at),
                          .to_device = to_device};
 }
 
 static cl_int move_by_copy(struct move *move, cl_bool blocking)
 {
-    struct workshop *shop = move->job->shop;
+    struct worker_state *shop = move->execution->shop;
     cl_command_queue queue = shop->queue;
     const char *name = move->buffer->name;
     const char *waits = blocking ? "CL_TRUE" : "CL_FALSE";
     const size_t *region = move->buffer->shape.extent;
     size_t bytes = plan_buffer_bytes(move->buffer);
     cl_int status;
-    recorder_begin(&shop->recorder);
+    call_log_begin(&shop->call_log);
     if (argument_is_image(move->buffer->kind)) {
         move->call = move->to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage";
         status = move->to_device ? clEnqueueWriteImage(queue, move->mem, blocking, corner, region,
                                                        0, 0, move->host, 0, NULL, &move->last)
                                  : clEnqueueReadImage(queue, move->mem, blocking, corner, region, 0,
                                                       0, move->host, 0, NULL, &move->last);
-        recorder_end(&shop->recorder, move->call, status,
+        call_log_end(&shop->call_log, move->call, status,
                      "queue, %s, %s, {0, 0, 0}, {%zu, %zu, %zu}, 0, 0, host_%s, 0, NULL, &event",
                      name, waits, region[0], region[1], region[2], name);
     } else {
@@ -121,7 +123,7 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
                                                         move->host, 0, NULL, &move->last)
                                  : clEnqueueReadBuffer(queue, move->mem, blocking, 0, bytes,
                                                        move->host, 0, NULL, &move->last);
-        recorder_end(&shop->recorder, move->call, status,
+        call_log_end(&shop->call_log, move->call, status,
                      "queue, %s, %s, 0, %zu, host_%s, 0, NULL, &event", name, waits, bytes, name);
     }
     move->first = move->last;
@@ -130,7 +132,7 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
 
 static cl_int move_by_map(struct move *move)
 {
-    struct workshop *shop = move->job->shop;
+    struct worker_state *shop = move->execution->shop;
     const char *name = move->buffer->name;
     bool is_image = argument_is_image(move->buffer->kind);
     cl_map_flags flags = move->to_device ? CL_MAP_WRITE : CL_MAP_READ;
@@ -142,7 +144,7 @@ static cl_int move_by_map(struct move *move)
     char *mapped;
     cl_int status;
     move->call = is_image ? "clEnqueueMapImage" : "clEnqueueMapBuffer";
-    shop->recorder.makes = "pointer";
+    shop->call_log.makes = "pointer";
     if (is_image)
         CREATE(shop, mapped, status, clEnqueueMapImage,
                (shop->queue, move->mem, CL_TRUE, flags, corner, shape.extent, &row_pitch,
@@ -172,20 +174,21 @@ static cl_int move_by_map(struct move *move)
 /* With `recorded`, it joins the result's commands. */
 static bool end_move(struct move *move, cl_int status, int64_t began, bool recorded)
 {
-    struct job *job = move->job;
+    struct execution *execution = move->execution;
     struct command command = {.kind = move->to_device ? COMMAND_WRITE : COMMAND_READ,
-                              .index = (size_t)(move->buffer - job->plan->buffers),
+                              .index = (size_t)(move->buffer - execution->plan->buffers),
                               .call = move->call};
     if (status == CL_SUCCESS)
-        status = job_finish_command(job, began, move->first, move->last, &command);
+        status = execution_finish_command(execution, began, move->first, move->last, &command);
     if (recorded)
-        *POOL_APPEND(&job->result.pool, job->result.commands, job->result.command_count) = command;
-    return job_check(job, status, move->call, move->buffer->name);
+        *POOL_APPEND(&execution->result.pool, execution->result.commands,
+                     execution->result.command_count) = command;
+    return execution_check(execution, status, move->call, move->buffer->name);
 }
 
-static bool move_once(struct job *job, size_t index, bool to_device)
+static bool move_once(struct execution *execution, size_t index, bool to_device)
 {
-    struct move move = begin_move(job, index, to_device);
+    struct move move = begin_move(execution, index, to_device);
     enum transfer mode = move.buffer->transfer;
     int64_t began = clock_now();
     bool maps = mode == TRANSFER_MAP || mode == TRANSFER_USE_HOST_PTR;
@@ -194,12 +197,12 @@ static bool move_once(struct job *job, size_t index, bool to_device)
                     began, true);
 }
 
-static bool move_by_mode(struct job *job, size_t index, bool to_device)
+static bool move_by_mode(struct execution *execution, size_t index, bool to_device)
 {
-    struct result *result = &job->result;
-    bool done = move_once(job, index, to_device);
-    for (size_t i = 0; done && i < job->settings->transfer_repeats; i++) {
-        done = move_once(job, index, to_device);
+    struct result *result = &execution->result;
+    bool done = move_once(execution, index, to_device);
+    for (size_t i = 0; done && i < execution->settings->transfer_repeats; i++) {
+        done = move_once(execution, index, to_device);
         const struct command *again = &result->commands[--result->command_count];
         struct command *best = &result->commands[result->command_count - 1];
         if (again->end - again->start < best->end - best->start)
@@ -216,77 +219,79 @@ static void touch_piece(void *context, size_t index)
 /* A CPU device's new buffer has no pages yet. Faulting them in one by one takes ten times as long
  * as the copy, so for a large one all cores do that first. They stay the pages that any host
  * program would get, so the kernel's time is the same. */
-static void touch_pages(struct job *job, size_t index)
+static void touch_pages(struct execution *execution, size_t index)
 {
-    const struct plan_buffer *buffer = &job->plan->buffers[index];
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
     size_t bytes = plan_buffer_bytes(buffer);
-    if (bytes < LARGE_BUFFER || job->shop->device->type != DEVICE_CPU ||
+    if (bytes < LARGE_BUFFER || execution->shop->device->type != DEVICE_CPU ||
         argument_is_image(buffer->kind))
         return;
-    struct workshop *shop = job->shop;
-    enum purpose purpose = recorder_turn_to(&shop->recorder, PURPOSE_TIMES);
+    struct worker_state *shop = execution->shop;
+    enum purpose purpose = call_log_turn_to(&shop->call_log, PURPOSE_TIMES);
     char *mapped;
     cl_int status;
     if (CREATE(shop, mapped, status, clEnqueueMapBuffer,
-               (shop->queue, job->mems[index], CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL, NULL,
+               (shop->queue, execution->mems[index], CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL, NULL,
                 &status),
                "…") == CL_SUCCESS) {
         size_t gap = size_round_up((uintptr_t)mapped, HOST_BLOCK_ALIGNMENT) - (uintptr_t)mapped;
         parallel_for((bytes - gap) / HUGE_PAGE, touch_piece, mapped + gap);
         OWN_CALL(shop, clEnqueueUnmapMemObject,
-                 (shop->queue, job->mems[index], mapped, 0, NULL, NULL));
+                 (shop->queue, execution->mems[index], mapped, 0, NULL, NULL));
         OWN_CALL(shop, clFinish, (shop->queue));
     }
-    recorder_turn_to(&shop->recorder, purpose);
+    call_log_turn_to(&shop->call_log, purpose);
 }
 
-bool transfer_in(struct job *job, size_t index)
+bool transfer_in(struct execution *execution, size_t index)
 {
-    struct move move = begin_move(job, index, true);
+    struct move move = begin_move(execution, index, true);
     enum transfer mode = move.buffer->transfer;
     if (mode != TRANSFER_USE_HOST_PTR && mode != TRANSFER_COPY_HOST_PTR) {
-        if (!transfer_create(job, index, mode == TRANSFER_MAP ? CL_MEM_ALLOC_HOST_PTR : 0, NULL))
+        if (!transfer_create(execution, index, mode == TRANSFER_MAP ? CL_MEM_ALLOC_HOST_PTR : 0,
+                             NULL))
             return false;
-        touch_pages(job, index);
-        return move_by_mode(job, index, true);
+        touch_pages(execution, index);
+        return move_by_mode(execution, index, true);
     }
 
     void *host = move.host;
     if (mode == TRANSFER_USE_HOST_PTR) { /* the kernel may change it, and the contents from before
                                             must stay */
         size_t bytes = plan_buffer_bytes(move.buffer);
-        job->host_blocks[index] =
+        execution->host_blocks[index] =
             aligned_alloc(HOST_BLOCK_ALIGNMENT, size_round_up(bytes, HOST_BLOCK_ALIGNMENT));
-        if (!job->host_blocks[index])
-            return job_check(job, CL_OUT_OF_HOST_MEMORY, "aligned_alloc", move.buffer->name);
-        host = memcpy(job->host_blocks[index], host, bytes);
+        if (!execution->host_blocks[index])
+            return execution_check(execution, CL_OUT_OF_HOST_MEMORY, "aligned_alloc",
+                                   move.buffer->name);
+        host = memcpy(execution->host_blocks[index], host, bytes);
     }
     int64_t began = clock_now();
     move.call = creating_call(move.buffer);
     return transfer_create(
-               job, index,
+               execution, index,
                mode == TRANSFER_USE_HOST_PTR ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR, host) &&
            end_move(&move, CL_SUCCESS, began, true);
 }
 
-bool transfer_out(struct job *job, size_t index)
+bool transfer_out(struct execution *execution, size_t index)
 {
-    return move_by_mode(job, index, false);
+    return move_by_mode(execution, index, false);
 }
 
-bool transfer_copy(struct job *job, size_t index, void *host, bool to_device)
+bool transfer_copy(struct execution *execution, size_t index, void *host, bool to_device)
 {
-    struct move move = begin_move(job, index, to_device);
+    struct move move = begin_move(execution, index, to_device);
     move.host = host ? host : move.host;
-    return end_move(&move, move_by_copy(&move, CL_TRUE), job->origin, false);
+    return end_move(&move, move_by_copy(&move, CL_TRUE), execution->origin, false);
 }
 
-bool transfer_restore(struct job *job, size_t index)
+bool transfer_restore(struct execution *execution, size_t index)
 {
-    return transfer_copy(job, index, NULL, true);
+    return transfer_copy(execution, index, NULL, true);
 }
 
-bool transfer_fetch(struct job *job, size_t index)
+bool transfer_fetch(struct execution *execution, size_t index)
 {
-    return transfer_copy(job, index, NULL, false);
+    return transfer_copy(execution, index, NULL, false);
 }

@@ -1,29 +1,45 @@
+import graphlib
 import re
 import subprocess
 
 from harness import PROGRAM, ROOT, Case
 
-ORDER = ["base", "model", "formats", "protocol", "worker", "engine", "cli", "tui", "views"]
+SOURCE = ROOT / "src"
+ORDER = re.findall(r"^include src/(.*)/Makefile.inc$", (ROOT / "Makefile.am").read_text(), re.MULTILINE)
+
+
+def folder(module):
+    return module.rpartition("/")[0]
 
 
 class Layers(Case):
-    def includes(self):
-        found = [(path, used) for path in (ROOT / "src").glob("*/*.[ch]")
-                 for used in re.findall(r'#include "(\w+)/', path.read_text())]
+    def uses(self):
+        """Pairs of modules, where a module is a .c file with its header: the user, and the one that it includes."""
+        found = {(str(path.relative_to(SOURCE).with_suffix("")), used) for path in SOURCE.glob("*/**/*.[ch]")
+                 for used in re.findall(r'^#include "(.*)\.h"$', path.read_text(), re.MULTILINE)}
         self.assertGreater(len(found), 100)
-        return found
+        return sorted((user, used) for user, used in found if user != used)
 
-    def test_a_folder_uses_only_those_above_it(self):
-        for path, used in self.includes():
-            self.assertLessEqual(ORDER.index(used), ORDER.index(path.parent.name), path)
+    def test_a_folder_uses_only_those_before_it(self):
+        for user, used in self.uses():
+            self.assertLessEqual(ORDER.index(folder(used)), ORDER.index(folder(user)), f"{user} includes {used}")
+
+    def test_no_modules_include_each_other_in_a_circle(self):
+        graph = graphlib.TopologicalSorter()
+        for user, used in self.uses():
+            graph.add(user, used)
+        try:
+            graph.prepare()
+        except graphlib.CycleError as circle:
+            self.fail(" is included by ".join(circle.args[1]))
 
     def test_nothing_uses_the_worker(self):
-        for path, used in self.includes():
-            self.assertTrue(used != "worker" or path.parent.name == "worker", path)
+        for user, used in self.uses():
+            self.assertTrue(folder(used) != "worker" or folder(user) == "worker", user)
 
-    def test_the_widgets_know_no_experiment(self):
-        for path, used in self.includes():
-            self.assertTrue(path.parent.name != "tui" or used in ("base", "tui"), path)
+    def test_the_terminal_layer_knows_no_experiment(self):
+        for user, used in self.uses():
+            self.assertTrue(folder(user) != "ui/terminal" or folder(used) in ("base", "ui/terminal"), user)
 
     def test_the_program_that_the_user_sees_does_not_link_opencl(self):
         def libraries(program):

@@ -56,15 +56,16 @@ static bool is_known(struct side side)
 }
 
 /* Reads `row * width`, in either order. */
-static struct sides read_rows(const struct body *body, struct stretch product,
-                              struct stretch column)
+static struct index_shape read_rows(const struct body *body, struct stretch product,
+                                    struct stretch column)
 {
     size_t star = tokens_find(body->tokens, product.from, product.to, "*");
     struct stretch factors[] = {{product.from, star}, {star + 1, product.to}};
     for (size_t i = 0; star < product.to && i < COUNT_OF(factors); i++) {
-        struct sides sides = {2,
-                              {{argument_in(body, factors[i]), -1}, side_of(body, factors[!i])},
-                              axis_of(body, column)};
+        struct index_shape sides = {
+            2,
+            {{argument_in(body, factors[i]), -1}, side_of(body, factors[!i])},
+            axis_of(body, column)};
         struct side along = side_of(body, column);
         if (!sides.items[0].argument || !is_known(sides.items[1]) || !is_known(along))
             continue;
@@ -74,27 +75,27 @@ static struct sides read_rows(const struct body *body, struct stretch product,
             sides.column_axis = -1;
         return sides;
     }
-    return (struct sides){0};
+    return (struct index_shape){0};
 }
 
-static struct sides read_index(const struct body *body, struct stretch index, unsigned depth)
+static struct index_shape read_index(const struct body *body, struct stretch index, unsigned depth)
 {
     size_t plus = tokens_find(body->tokens, index.from, index.to, "+");
     if (plus < index.to) {
         struct stretch left = {index.from, plus};
         struct stretch right = {plus + 1, index.to};
-        struct sides sides = read_rows(body, left, right);
+        struct index_shape sides = read_rows(body, left, right);
         return sides.count ? sides : read_rows(body, right, left);
     }
     struct stretch value = last_after(body, index, "=");
-    struct sides sides = value.to > value.from && depth < DEEPEST
-                             ? read_index(body, value, depth + 1)
-                             : (struct sides){0};
+    struct index_shape sides = value.to > value.from && depth < DEEPEST
+                                   ? read_index(body, value, depth + 1)
+                                   : (struct index_shape){0};
     struct side side = side_of(body, index);
-    return sides.count == 2 ? sides : (struct sides){side.argument != NULL, {side}, -1};
+    return sides.count == 2 ? sides : (struct index_shape){side.argument != NULL, {side}, -1};
 }
 
-static bool same_sides(const struct sides *a, const struct sides *b)
+static bool same_sides(const struct index_shape *a, const struct index_shape *b)
 {
     bool same = a->count == b->count;
     for (unsigned i = 0; same && i < a->count; i++)
@@ -103,23 +104,23 @@ static bool same_sides(const struct sides *a, const struct sides *b)
     return same;
 }
 
-struct sides sides_of(const struct outline *outline, const struct kernel *kernel,
-                      const char *buffer)
+struct index_shape index_shape_of(const struct outline *outline, const struct kernel *kernel,
+                                  const char *buffer)
 {
     const struct function *function = outline_function(outline, kernel->name);
-    struct sides found = {0};
+    struct index_shape found = {0};
     if (!function || function->body_end - function->body > LONGEST_BODY)
         return found;
     struct body body = {&outline->code.tokens, kernel, function->body};
     for (size_t at = function->body; at < function->body_end; at++) {
         if (!tokens_is(body.tokens, at, buffer))
             continue;
-        struct sides sides = {0};
+        struct index_shape sides = {0};
         if (tokens_is(body.tokens, at + 1, "["))
             sides =
                 read_index(&body, (struct stretch){at + 2, tokens_closing(body.tokens, at + 1)}, 0);
         if (!sides.count || (found.count && !same_sides(&found, &sides)))
-            return (struct sides){0};
+            return (struct index_shape){0};
         found = sides;
     }
     return found;

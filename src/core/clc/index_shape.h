@@ -12,13 +12,13 @@ struct side {
     int axis;             /* or negative */
 };
 
-struct sides {
+struct index_shape {
     unsigned count;       /* 0 where the indices do not tell */
     struct side items[2]; /* the width first */
     int column_axis;      /* the id that runs along a row; or negative */
 };
 
-struct sides sides_of(const struct outline *outline, const struct kernel *kernel,
-                      const char *buffer);
+struct index_shape index_shape_of(const struct outline *outline, const struct kernel *kernel,
+                                  const char *buffer);
 
 #endif

@@ -327,7 +327,8 @@ void buildlog_explain(const struct build *build, struct findings *findings)
         return;
     explain_lost_doubles(build, findings);
     if (!build->program->kernel_count) {
-        findings_refuse(findings, source_place(build->source, 0, 0), "this file has no kernel");
+        findings_input_error(findings, source_place(build->source, 0, 0),
+                             "this file has no kernel");
         if (build->outline->function_count)
             findings_fix(findings, "to make '%s' one, write `__kernel void` before its name",
                          kernel_shown_name(

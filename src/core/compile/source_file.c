@@ -133,7 +133,7 @@ static size_t emit_include(struct loader *loader, const char *hash, size_t file,
         return 0;
     const char *failure = open_file(loader, path, &header);
     if (failure)
-        findings_refuse(loader->findings, from, "cannot read %s: %s", path, failure);
+        findings_input_error(loader->findings, from, "cannot read %s: %s", path, failure);
     if (!strings_has(&loader->open_files, path)) {
         emit_line(loader, "");
         emit_file(loader, header);
@@ -199,8 +199,8 @@ static void read_options(struct loader *loader)
         bool is_define = str_starts(word, "-D");
         if (!is_define && !str_starts(word, "-I")) {
             if (word[0] != '-' || !word[1] || strchr(word, ' ')) {
-                findings_refuse(loader->findings, place, "options: '%s' is not a build option",
-                                word);
+                findings_input_error(loader->findings, place, "options: '%s' is not a build option",
+                                     word);
                 findings_fix(loader->findings,
                              "options start with a dash, as in -cl-fast-relaxed-math or -DN=16");
             }
@@ -210,8 +210,8 @@ static void read_options(struct loader *loader)
         const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
         const char *sign = strchrnul(value, '=');
         if (is_define ? !str_name_length(value) : !*value) {
-            findings_refuse(loader->findings, place, "options: %.2s needs %s after it", word,
-                            is_define ? "a name" : "a folder");
+            findings_input_error(loader->findings, place, "options: %.2s needs %s after it", word,
+                                 is_define ? "a name" : "a folder");
         } else if (is_define) {
             emit_define(loader, pool_slice(pool, value, (size_t)(sign - value)),
                         *sign ? sign + 1 : "1");
@@ -274,8 +274,8 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     size_t file;
     const char *failure = open_file(&loader, path, &file);
     if (failure) {
-        findings_refuse(findings, (struct place){.field = "experiment.source"},
-                        "cannot read %s: %s", path, failure);
+        findings_input_error(findings, (struct place){.field = "experiment.source"},
+                             "cannot read %s: %s", path, failure);
         const char *suggestion = file_suggest(pool, path);
         findings_suggest(findings,
                          suggestion && !str_ends(suggestion, ".ini'?") ? suggestion : NULL);
@@ -296,9 +296,9 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
         emit_define(&loader, guessed->items[i].name, guessed->items[i].value);
     emit_file(&loader, file);
     if (loader.text.length > SOURCE_SIZE_LIMIT)
-        findings_refuse(findings, (struct place){.file = path},
-                        "with its headers, the source is larger than the limit of %s",
-                        units_bytes(SOURCE_SIZE_LIMIT).text);
+        findings_input_error(findings, (struct place){.file = path},
+                             "with its headers, the source is larger than the limit of %s",
+                             units_bytes(SOURCE_SIZE_LIMIT).text);
     source->text = strbuf_finish(&loader.text, &source->pool);
     experiment_locate(experiment, findings);
     pool_free(pool);

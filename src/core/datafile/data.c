@@ -35,8 +35,8 @@ bool decoding_fail(struct decoding *decoding, unsigned line, const char *format,
     va_start(arguments, format);
     const char *reason = pool_vformat(&decoding->scratch, format, arguments);
     va_end(arguments);
-    return findings_refuse(decoding->findings, (struct place){.file = decoding->path, .line = line},
-                           "%s", reason);
+    return findings_input_error(decoding->findings,
+                                (struct place){.file = decoding->path, .line = line}, "%s", reason);
 }
 
 void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
@@ -146,7 +146,7 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
     const struct codec *codec = codec_for(path);
     bool done = false;
     if (failure) {
-        findings_refuse(findings, NOWHERE, "cannot read %s: %s", path, failure);
+        findings_input_error(findings, NOWHERE, "cannot read %s: %s", path, failure);
         findings_suggest(findings, file_suggest(&decoding.scratch, path));
     } else {
         decoding.bytes = view.bytes;
@@ -175,5 +175,6 @@ bool data_write(const char *path, const struct type *type, const struct shape *s
         findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, (struct place){.file = path}, "%s",
                      encoding.remark.text);
     strbuf_free(&encoding.out);
-    return !failure || findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+    return !failure ||
+           findings_input_error(findings, NOWHERE, "cannot write %s: %s", path, failure);
 }

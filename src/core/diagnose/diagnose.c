@@ -6,22 +6,23 @@
 #include <inttypes.h>
 #include <math.h>
 
-int64_t stray_index(const struct plan_buffer *buffer, int64_t offset)
+int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset)
 {
     int64_t size = (int64_t)buffer->type.size;
     return offset / size - (offset % size < 0);
 }
 
-struct place stray_place(const struct evidence *evidence, const struct stray *stray)
+struct place out_of_bounds_place(const struct evidence *evidence,
+                                 const struct out_of_bounds *access)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
-    unsigned line = suspect_line(evidence->outline, evidence->plan, stray);
+    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
+    unsigned line = suspect_line(evidence->outline, evidence->plan, access);
     if (!line && evidence->plan->step_count == 1) /* where the pointer is passed on */
-        line = stray->is_written ? buffer->write_line : buffer->read_line;
+        line = access->is_written ? buffer->write_line : buffer->read_line;
     struct place place = line ? source_place(evidence->source, line, 0) : NOWHERE;
     place.buffer = buffer->name;
     place.has_index = true;
-    place.index = stray_index(buffer, stray->nearest);
+    place.index = out_of_bounds_index(buffer, access->nearest);
     return place;
 }
 
@@ -35,11 +36,12 @@ static bool mentions(const struct outline *outline, const char *name)
 }
 
 /* An example helps only if the source has its names. */
-static void suggest_for_stray(const struct evidence *evidence, const struct stray *stray,
-                              int64_t index, struct findings *findings)
+static void suggest_for_out_of_bounds(const struct evidence *evidence,
+                                      const struct out_of_bounds *access, int64_t index,
+                                      struct findings *findings)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
-    const struct plan_step *step = &evidence->plan->steps[stray->step];
+    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
+    const struct plan_step *step = &evidence->plan->steps[access->step];
     bool has_i = mentions(evidence->outline, "i");
     bool has_n = mentions(evidence->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
@@ -81,14 +83,14 @@ static void suggest_for_stray(const struct evidence *evidence, const struct stra
             buffer->name, buffer->count - 1, below);
 }
 
-static void diagnose_stray(const struct evidence *evidence, const struct stray *stray,
-                           struct findings *findings)
+static void diagnose_out_of_bounds(const struct evidence *evidence,
+                                   const struct out_of_bounds *access, struct findings *findings)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[stray->buffer];
-    const struct plan_step *step = &evidence->plan->steps[stray->step];
-    struct place place = stray_place(evidence, stray);
-    int64_t farthest = stray_index(buffer, stray->farthest);
-    const char *verb = stray->is_read ? "read" : "accessed";
+    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
+    const struct plan_step *step = &evidence->plan->steps[access->step];
+    struct place place = out_of_bounds_place(evidence, access);
+    int64_t farthest = out_of_bounds_index(buffer, access->farthest);
+    const char *verb = access->is_read ? "read" : "accessed";
     struct label further =
         label_format(farthest == place.index ? "%.0" PRId64 : " and as far as %" PRId64,
                      farthest == place.index ? 0 : farthest);
@@ -96,19 +98,20 @@ static void diagnose_stray(const struct evidence *evidence, const struct stray *
         label_format(evidence->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
     findings_add(findings, FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, place,
                  "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
-                 buffer->count, plural(buffer->count), stray->is_written ? "written" : verb,
+                 buffer->count, plural(buffer->count), access->is_written ? "written" : verb,
                  by.text, place.index < 0 ? "before its start" : "past its end", place.index,
                  further.text);
-    suggest_for_stray(evidence, stray, place.index, findings);
+    suggest_for_out_of_bounds(evidence, access, place.index, findings);
 }
 
-void diagnose_strays(const struct evidence *evidence, struct findings *findings)
+void diagnose_bounds(const struct evidence *evidence, struct findings *findings)
 {
     /* What the user sized comes first: guessed sizes only followed it. */
     for (int guessed = 0; guessed <= 1; guessed++) {
-        for (size_t i = 0; i < evidence->result->stray_count; i++) {
-            if (evidence->plan->buffers[evidence->result->strays[i].buffer].size_guessed == guessed)
-                diagnose_stray(evidence, &evidence->result->strays[i], findings);
+        for (size_t i = 0; i < evidence->result->out_of_bounds_count; i++) {
+            if (evidence->plan->buffers[evidence->result->out_of_bounds[i].buffer].size_guessed ==
+                guessed)
+                diagnose_out_of_bounds(evidence, &evidence->result->out_of_bounds[i], findings);
         }
     }
 }

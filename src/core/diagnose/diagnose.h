@@ -16,10 +16,11 @@ struct evidence {
 };
 
 /* The element that a byte offset from a buffer's start falls into. */
-int64_t stray_index(const struct plan_buffer *buffer, int64_t offset);
-struct place stray_place(const struct evidence *evidence, const struct stray *stray);
+int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset);
+struct place out_of_bounds_place(const struct evidence *evidence,
+                                 const struct out_of_bounds *access);
 
-void diagnose_strays(const struct evidence *evidence, struct findings *findings);
+void diagnose_bounds(const struct evidence *evidence, struct findings *findings);
 void diagnose_contents(const struct evidence *evidence, struct findings *findings);
 
 #endif

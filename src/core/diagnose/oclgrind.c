@@ -113,35 +113,35 @@ static void read_detail(struct reader *reader, struct report *report, const char
     }
 }
 
-static void note_stray(struct reader *reader, const struct report *report)
+static void note_out_of_bounds(struct reader *reader, const struct report *report)
 {
     struct result *result = reader->result;
-    struct stray stray = {0,
-                          (size_t)(report->buffer - reader->evidence->plan->buffers),
-                          report->offset,
-                          report->offset,
-                          false,
-                          strstr(report->headline, "write") != NULL};
-    stray.is_read = !stray.is_written;
+    struct out_of_bounds access = {0,
+                                   (size_t)(report->buffer - reader->evidence->plan->buffers),
+                                   report->offset,
+                                   report->offset,
+                                   false,
+                                   strstr(report->headline, "write") != NULL};
+    access.is_read = !access.is_written;
     if (report->offset >= 0) /* a wide access may start inside */
-        stray.nearest = stray.farthest =
+        access.nearest = access.farthest =
             MAX(report->offset, (int64_t)plan_buffer_bytes(report->buffer));
-    for (size_t i = 0; i < result->stray_count; i++) {
-        struct stray *known = &result->strays[i];
-        if (known->buffer == stray.buffer && (known->nearest < 0) == (stray.nearest < 0)) {
+    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
+        struct out_of_bounds *known = &result->out_of_bounds[i];
+        if (known->buffer == access.buffer && (known->nearest < 0) == (access.nearest < 0)) {
             known->farthest =
-                llabs(stray.farthest) > llabs(known->farthest) ? stray.farthest : known->farthest;
+                llabs(access.farthest) > llabs(known->farthest) ? access.farthest : known->farthest;
             return;
         }
     }
-    *POOL_APPEND(&result->pool, result->strays, result->stray_count) = stray;
+    *POOL_APPEND(&result->pool, result->out_of_bounds, result->out_of_bounds_count) = access;
 }
 
 static void file_report(struct reader *reader, struct report report)
 {
     locate(reader, &report);
     if (report.kind == FINDING_OUT_OF_BOUNDS && report.buffer)
-        note_stray(reader, &report);
+        note_out_of_bounds(reader, &report);
     if (report.kind == FINDING_RACE && report.lines[1] && report.lines[1] < report.lines[0]) {
         unsigned later = report.lines[0];
         report.lines[0] = report.lines[1];
@@ -190,7 +190,7 @@ static const char *memory_name(struct reader *reader, const struct report *repor
     if (report->buffer) {
         place->buffer = report->buffer->name;
         place->has_index = true;
-        place->index = stray_index(report->buffer, report->offset);
+        place->index = out_of_bounds_index(report->buffer, report->offset);
         return pool_format(&reader->pool, "%s[%" PRId64 "]", place->buffer, place->index);
     }
     const char *name =
@@ -344,8 +344,9 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
 {
     struct reader reader = {.evidence = evidence, .result = result};
     struct strings lines = strings_lines(&reader.pool, reports);
-    result->strays = NULL; /* a simulator's worker finds none, and its empty array cannot grow */
-    result->stray_count = 0;
+    result->out_of_bounds =
+        NULL; /* a simulator's worker finds none, and its empty array cannot grow */
+    result->out_of_bounds_count = 0;
     for (size_t i = 0; i < lines.count; i++) {
         struct report report = {.headline = lines.items[i]};
         if (!classify(report.headline, &report.kind))

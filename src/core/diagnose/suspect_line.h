@@ -7,6 +7,6 @@
 
 /* The line of the compiled text with the likeliest subscript for `stray`; 0 if there is none. */
 unsigned suspect_line(const struct outline *outline, const struct plan *plan,
-                      const struct stray *stray);
+                      const struct out_of_bounds *access);
 
 #endif

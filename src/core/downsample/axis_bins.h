@@ -4,18 +4,18 @@
 
 #include <stddef.h>
 
-struct cut {
+struct axis_bins {
     size_t start, length, bins;
 };
 
 /* The first position of a bin. */
-static inline size_t cut_position(const struct cut *cut, size_t bin)
+static inline size_t axis_bins_position(const struct axis_bins *cut, size_t bin)
 {
     return cut->start + bin * cut->length / cut->bins;
 }
 
 /* The bin of a position within the stretch. */
-static inline size_t cut_bin(const struct cut *cut, size_t position)
+static inline size_t axis_bins_bin(const struct axis_bins *cut, size_t position)
 {
     return ((position - cut->start + 1) * cut->bins - 1) / cut->length;
 }

@@ -18,34 +18,34 @@ struct job {
     uint64_t frame;   /* the last that asked for it */
     size_t size;
     unsigned versions_behind; /* since it was last done */
-    bool is_done, is_tally;
+    bool is_done, is_histogram;
     struct reduction reduction;
-    struct tally tally;
+    struct histogram histogram;
 };
 
-struct survey {
+struct downsample_cache {
     uint64_t outcome, frame;
     struct job jobs[JOBS];
 };
 
-struct survey *survey_create(void)
+struct downsample_cache *downsample_cache_create(void)
 {
-    return xcalloc(1, sizeof(struct survey));
+    return xcalloc(1, sizeof(struct downsample_cache));
 }
 
-void survey_free(struct survey *survey)
+void downsample_cache_free(struct downsample_cache *cache)
 {
-    for (size_t i = 0; survey && i < JOBS; i++) {
-        reduction_free(&survey->jobs[i].reduction);
-        tally_free(&survey->jobs[i].tally);
+    for (size_t i = 0; cache && i < JOBS; i++) {
+        reduction_free(&cache->jobs[i].reduction);
+        histogram_free(&cache->jobs[i].histogram);
     }
-    free(survey);
+    free(cache);
 }
 
-void survey_begin_frame(struct survey *survey, uint64_t outcome)
+void downsample_cache_begin_frame(struct downsample_cache *cache, uint64_t outcome)
 {
-    survey->outcome = outcome;
-    survey->frame++;
+    cache->outcome = outcome;
+    cache->frame++;
 }
 
 static uint64_t subject_of(const struct series *series, const void *part, size_t part_size)
@@ -64,18 +64,18 @@ static uint64_t subject_of(const struct series *series, const void *part, size_t
 enum need { NEED_NOTHING, NEED_RENEWAL, NEED_START };
 
 /* The subject's job, or else the one that has not been asked for the longest. */
-static struct job *claim(struct survey *survey, const struct series *series, uint64_t subject,
-                         size_t size, enum need *need)
+static struct job *claim(struct downsample_cache *cache, const struct series *series,
+                         uint64_t subject, size_t size, enum need *need)
 {
     enum { MOST_BEHIND = 3 };
-    const uint64_t facts[] = {survey->outcome, (uintptr_t)series->owners, series->owners_shown};
+    const uint64_t facts[] = {cache->outcome, (uintptr_t)series->owners, series->owners_shown};
     uint64_t version = str_hash(0, facts, sizeof facts);
-    struct job *job = &survey->jobs[0];
+    struct job *job = &cache->jobs[0];
     for (size_t i = 1; i < JOBS && job->subject != subject; i++) {
-        if (survey->jobs[i].subject == subject || survey->jobs[i].frame < job->frame)
-            job = &survey->jobs[i];
+        if (cache->jobs[i].subject == subject || cache->jobs[i].frame < job->frame)
+            job = &cache->jobs[i];
     }
-    job->frame = survey->frame;
+    job->frame = cache->frame;
     *need = NEED_NOTHING;
     if (job->subject == subject && job->version == version)
         return job;
@@ -92,13 +92,14 @@ static struct job *claim(struct survey *survey, const struct series *series, uin
     return job;
 }
 
-const struct reduction *survey_reduce(struct survey *survey, const struct series *series,
-                                      const struct grid *grid)
+const struct reduction *downsample_cache_reduce(struct downsample_cache *cache,
+                                                const struct series *series,
+                                                const struct grid *grid)
 {
     enum need need;
-    struct job *job = claim(survey, series, subject_of(series, grid, sizeof *grid),
+    struct job *job = claim(cache, series, subject_of(series, grid, sizeof *grid),
                             grid->across.length * grid->down.length, &need);
-    job->is_tally = false;
+    job->is_histogram = false;
     if (need == NEED_START)
         reduction_start(&job->reduction, series, grid);
     else if (need == NEED_RENEWAL)
@@ -106,65 +107,66 @@ const struct reduction *survey_reduce(struct survey *survey, const struct series
     return &job->reduction;
 }
 
-const struct tally *survey_tally(struct survey *survey, const struct series *series,
-                                 const struct bar_range *range)
+const struct histogram *downsample_cache_histogram(struct downsample_cache *cache,
+                                                   const struct series *series,
+                                                   const struct bar_range *range)
 {
     enum need need;
-    struct job *job = claim(survey, series, subject_of(series, range, sizeof *range),
+    struct job *job = claim(cache, series, subject_of(series, range, sizeof *range),
                             series->contents.buffer->count, &need);
-    job->is_tally = true;
+    job->is_histogram = true;
     if (need == NEED_START)
-        tally_start(&job->tally, series, range);
+        histogram_start(&job->histogram, series, range);
     else if (need == NEED_RENEWAL)
-        tally_renew(&job->tally, series);
-    return &job->tally;
+        histogram_renew(&job->histogram, series);
+    return &job->histogram;
 }
 
-static bool is_waiting(const struct survey *survey, const struct job *job)
+static bool is_waiting(const struct downsample_cache *cache, const struct job *job)
 {
-    return job->subject && job->frame == survey->frame && !job->is_done;
+    return job->subject && job->frame == cache->frame && !job->is_done;
 }
 
 /* Jobs take turns, so that an image's channels keep in step. Returns whether more is left of those
  * up to the size `most`. */
-static bool work_for(struct survey *survey, int64_t ns, size_t most)
+static bool work_for(struct downsample_cache *cache, int64_t ns, size_t most)
 {
     int64_t deadline = clock_now() + ns;
     bool has_more;
     do {
         has_more = false;
-        for (struct job *job = survey->jobs; job < survey->jobs + JOBS; job++) {
-            if (!is_waiting(survey, job) || job->size > most)
+        for (struct job *job = cache->jobs; job < cache->jobs + JOBS; job++) {
+            if (!is_waiting(cache, job) || job->size > most)
                 continue;
-            job->is_done = job->is_tally ? tally_advance(&job->tally, EFFORT)
-                                         : reduction_advance(&job->reduction, EFFORT);
+            job->is_done = job->is_histogram ? histogram_advance(&job->histogram, EFFORT)
+                                             : reduction_advance(&job->reduction, EFFORT);
             has_more |= !job->is_done;
         }
     } while (has_more && clock_now() < deadline);
     return has_more;
 }
 
-void survey_hurry(struct survey *survey)
+void downsample_cache_hurry(struct downsample_cache *cache)
 {
-    work_for(survey, SECOND, TINY);
-    work_for(survey, 2 * MILLISECOND, SMALL);
+    work_for(cache, SECOND, TINY);
+    work_for(cache, 2 * MILLISECOND, SMALL);
 }
 
-bool survey_work(struct survey *survey, uint64_t outcome)
+bool downsample_cache_work(struct downsample_cache *cache, uint64_t outcome)
 {
-    return outcome == survey->outcome && work_for(survey, SLICE, SIZE_MAX);
+    return outcome == cache->outcome && work_for(cache, SLICE, SIZE_MAX);
 }
 
-double survey_progress(const struct survey *survey)
+double downsample_cache_progress(const struct downsample_cache *cache)
 {
     double done = 0;
     double all = 0;
-    for (const struct job *job = survey->jobs; job < survey->jobs + JOBS; job++) {
-        if (!job->subject || job->frame != survey->frame)
+    for (const struct job *job = cache->jobs; job < cache->jobs + JOBS; job++) {
+        if (!job->subject || job->frame != cache->frame)
             continue;
         all += (double)job->size;
-        done += (double)job->size *
-                (job->is_tally ? tally_progress(&job->tally) : reduction_progress(&job->reduction));
+        done += (double)job->size * (job->is_histogram ? histogram_progress(&job->histogram)
+                                                       : reduction_progress(&job->reduction));
     }
     return all > 0 ? done / all : 1;
 }

@@ -19,37 +19,39 @@ static size_t common_divisor(size_t a, size_t b)
     return b ? common_divisor(b, a % b) : a;
 }
 
-void tally_renew(struct tally *tally, const struct series *series)
+void histogram_renew(struct histogram *histogram, const struct series *series)
 {
-    tally->series = *series;
-    tally->count = series->contents.buffer->count;
-    tally->stretches = (tally->count - 1) / SPAN_LENGTH + 1;
-    tally->next = tally->counted = 0;
-    tally->keeps_bars = true;
+    histogram->series = *series;
+    histogram->count = series->contents.buffer->count;
+    histogram->stretches = (histogram->count - 1) / SPAN_LENGTH + 1;
+    histogram->next = histogram->counted = 0;
+    histogram->keeps_bars = true;
     /* Steps of the golden ratio spread evenly at every stage, and these reach each stretch once. */
-    tally->stride = (size_t)((double)tally->stretches * 0.6180339887) + 1;
-    while (common_divisor(tally->stride, tally->stretches) != 1)
-        tally->stride--;
-    memset(tally->counting, 0, (tally->range.count + EXTRA_BARS) * sizeof *tally->counting);
+    histogram->stride = (size_t)((double)histogram->stretches * 0.6180339887) + 1;
+    while (common_divisor(histogram->stride, histogram->stretches) != 1)
+        histogram->stride--;
+    memset(histogram->counting, 0,
+           (histogram->range.count + EXTRA_BARS) * sizeof *histogram->counting);
 }
 
-void tally_start(struct tally *tally, const struct series *series, const struct bar_range *range)
+void histogram_start(struct histogram *histogram, const struct series *series,
+                     const struct bar_range *range)
 {
     enum { FIRST_STRETCHES = 16 };
-    tally_free(tally);
-    tally->range = *range;
-    tally->bars = xcalloc(range->count + EXTRA_BARS, sizeof *tally->bars);
-    tally->counting = xcalloc(range->count + EXTRA_BARS, sizeof *tally->counting);
-    tally_renew(tally, series);
-    tally->keeps_bars = false;
-    tally_advance(tally, (size_t)FIRST_STRETCHES * SPAN_LENGTH);
+    histogram_free(histogram);
+    histogram->range = *range;
+    histogram->bars = xcalloc(range->count + EXTRA_BARS, sizeof *histogram->bars);
+    histogram->counting = xcalloc(range->count + EXTRA_BARS, sizeof *histogram->counting);
+    histogram_renew(histogram, series);
+    histogram->keeps_bars = false;
+    histogram_advance(histogram, (size_t)FIRST_STRETCHES * SPAN_LENGTH);
 }
 
-static void count_stretch(struct tally *tally, size_t first, size_t end)
+static void count_stretch(struct histogram *histogram, size_t first, size_t end)
 {
-    const struct series *series = &tally->series;
-    const size_t below = tally->range.count + BAR_BELOW;
-    const size_t above = tally->range.count + BAR_ABOVE;
+    const struct series *series = &histogram->series;
+    const size_t below = histogram->range.count + BAR_BELOW;
+    const size_t above = histogram->range.count + BAR_ABOVE;
     struct span span;
     bool changed[SPAN_LENGTH];
     size_t wrong = series_next_mismatch(series, first, end);
@@ -57,8 +59,8 @@ static void count_stretch(struct tally *tally, size_t first, size_t end)
     series_changes(series, first, end - first, changed);
     for (size_t i = first; i < end; i++) {
         double value = span.reals[i - first];
-        size_t at = bar_for(&tally->range, value);
-        struct bar *bar = &tally->counting[at];
+        size_t at = bar_for(&histogram->range, value);
+        struct bar *bar = &histogram->counting[at];
         if (!bar->count++ || (at == below   ? value > bar->value
                               : at == above ? value < bar->value
                                             : i < bar->element)) {
@@ -71,37 +73,37 @@ static void count_stretch(struct tally *tally, size_t first, size_t end)
         if (i == wrong)
             wrong = series_next_mismatch(series, i + 1, end);
     }
-    tally->counted += end - first;
+    histogram->counted += end - first;
 }
 
-bool tally_advance(struct tally *tally, size_t effort)
+bool histogram_advance(struct histogram *histogram, size_t effort)
 {
-    const size_t count = tally->count;
-    for (size_t spent = 0; spent < effort && tally->counted < count; spent += SPAN_LENGTH) {
-        count_stretch(tally, tally->next * SPAN_LENGTH,
-                      MIN((tally->next + 1) * SPAN_LENGTH, count));
-        tally->next += tally->stride;
-        tally->next -= tally->next >= tally->stretches ? tally->stretches : 0;
+    const size_t count = histogram->count;
+    for (size_t spent = 0; spent < effort && histogram->counted < count; spent += SPAN_LENGTH) {
+        count_stretch(histogram, histogram->next * SPAN_LENGTH,
+                      MIN((histogram->next + 1) * SPAN_LENGTH, count));
+        histogram->next += histogram->stride;
+        histogram->next -= histogram->next >= histogram->stretches ? histogram->stretches : 0;
     }
-    if (tally->counted < count && tally->keeps_bars)
+    if (histogram->counted < count && histogram->keeps_bars)
         return false;
-    double scale = (double)count / (double)MAX(tally->counted, 1);
-    for (size_t i = 0; i < tally->range.count + EXTRA_BARS; i++) {
-        tally->bars[i] = tally->counting[i];
-        tally->bars[i].count = (size_t)((double)tally->counting[i].count * scale);
-        tally->bars[i].unchanged = (size_t)((double)tally->counting[i].unchanged * scale);
+    double scale = (double)count / (double)MAX(histogram->counted, 1);
+    for (size_t i = 0; i < histogram->range.count + EXTRA_BARS; i++) {
+        histogram->bars[i] = histogram->counting[i];
+        histogram->bars[i].count = (size_t)((double)histogram->counting[i].count * scale);
+        histogram->bars[i].unchanged = (size_t)((double)histogram->counting[i].unchanged * scale);
     }
-    return tally->counted == count;
+    return histogram->counted == count;
 }
 
-double tally_progress(const struct tally *tally)
+double histogram_progress(const struct histogram *histogram)
 {
-    return (double)tally->counted / (double)tally->count;
+    return (double)histogram->counted / (double)histogram->count;
 }
 
-void tally_free(struct tally *tally)
+void histogram_free(struct histogram *histogram)
 {
-    free(tally->bars);
-    free(tally->counting);
-    *tally = (struct tally){0};
+    free(histogram->bars);
+    free(histogram->counting);
+    *histogram = (struct histogram){0};
 }

@@ -20,7 +20,7 @@ struct bar {
     double value;   /* of that element */
 };
 
-struct tally {
+struct histogram {
     struct series series;
     struct bar_range range;
     struct bar *bars;               /* to show: estimates until it is done; owned */
@@ -33,10 +33,11 @@ struct tally {
 size_t bar_for(const struct bar_range *range, double value);
 
 /* As those of a reduction. */
-void tally_start(struct tally *tally, const struct series *series, const struct bar_range *range);
-void tally_renew(struct tally *tally, const struct series *series);
-bool tally_advance(struct tally *tally, size_t effort);
-double tally_progress(const struct tally *tally);
-void tally_free(struct tally *tally);
+void histogram_start(struct histogram *histogram, const struct series *series,
+                     const struct bar_range *range);
+void histogram_renew(struct histogram *histogram, const struct series *series);
+bool histogram_advance(struct histogram *histogram, size_t effort);
+double histogram_progress(const struct histogram *histogram);
+void histogram_free(struct histogram *histogram);
 
 #endif

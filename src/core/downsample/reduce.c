@@ -12,7 +12,7 @@ static const struct bin empty_bin = {.min = INFINITY, .max = -INFINITY};
 struct grid grid_along(size_t count, size_t first, size_t length, size_t columns)
 {
     return (struct grid){
-        mosaic_of_rows(count, count), {first, length, MIN(columns, length)}, {0, 1, 1}};
+        slice_layout_of_rows(count, count), {first, length, MIN(columns, length)}, {0, 1, 1}};
 }
 
 static size_t bin_count(const struct reduction *reduction)
@@ -22,7 +22,8 @@ static size_t bin_count(const struct reduction *reduction)
 
 static struct spot corner(const struct grid *grid, size_t column, size_t row)
 {
-    return (struct spot){cut_position(&grid->across, column), cut_position(&grid->down, row)};
+    return (struct spot){axis_bins_position(&grid->across, column),
+                         axis_bins_position(&grid->down, row)};
 }
 
 static void raise_alarm(struct bin *bin, enum trait trait, size_t element)
@@ -86,7 +87,7 @@ static struct bin sample(const struct reduction *reduction, size_t column, size_
 {
     struct bin bin = empty_bin;
     size_t element =
-        mosaic_element(&reduction->grid.mosaic, corner(&reduction->grid, column, row), NULL);
+        slice_layout_element(&reduction->grid.slices, corner(&reduction->grid, column, row), NULL);
     if (element != NO_ELEMENT)
         add_run(&bin, &reduction->series, element, 1);
     return bin;
@@ -141,7 +142,7 @@ static size_t scan(struct reduction *reduction, size_t effort)
         if (spent >= effort)
             return spent;
         struct spot spot = {from.x + next->x, from.y + next->y};
-        size_t element = mosaic_element(&grid->mosaic, spot, &run);
+        size_t element = slice_layout_element(&grid->slices, spot, &run);
         run = MIN(run, to.x - spot.x);
         if (element != NO_ELEMENT) {
             run = MIN(run, SPAN_LENGTH);

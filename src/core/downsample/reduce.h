@@ -28,8 +28,8 @@ struct bin {
 
 /* A rectangle of a mosaic, cut into bins. */
 struct grid {
-    struct mosaic mosaic;
-    struct cut across, down;
+    struct slice_layout slices;
+    struct axis_bins across, down;
 };
 
 struct reduction {

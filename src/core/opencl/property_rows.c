@@ -1,12 +1,12 @@
 #include "core/opencl/property_rows.h"
 
-static void add_heading(struct pool *pool, struct sheet *sheet, const char *label)
+static void add_heading(struct pool *pool, struct property_rows *listed, const char *label)
 {
-    *POOL_APPEND(pool, sheet->rows, sheet->count) =
-        (struct sheet_row){.is_heading = true, .label = label, .value = "", .meaning = ""};
+    *POOL_APPEND(pool, listed->rows, listed->count) =
+        (struct property_row){.is_heading = true, .label = label, .value = "", .meaning = ""};
 }
 
-static void add_properties(struct pool *pool, struct sheet *sheet,
+static void add_properties(struct pool *pool, struct property_rows *listed,
                            const struct properties *properties)
 {
     enum property_group group = GROUP_COUNT;
@@ -14,30 +14,31 @@ static void add_properties(struct pool *pool, struct sheet *sheet,
         const struct property *property = &properties->items[i];
         const struct property_info *info = &property_table[property->row];
         if (info->group != group)
-            add_heading(pool, sheet, property_group_name(group = info->group));
-        *POOL_APPEND(pool, sheet->rows, sheet->count) =
-            (struct sheet_row){.label = info->label,
-                               .value = property_text(pool, property),
-                               .name = info->name,
-                               .meaning = info->meaning,
-                               .failed = property->status != CL_SUCCESS};
+            add_heading(pool, listed, property_group_name(group = info->group));
+        *POOL_APPEND(pool, listed->rows, listed->count) =
+            (struct property_row){.label = info->label,
+                                  .value = property_text(pool, property),
+                                  .name = info->name,
+                                  .meaning = info->meaning,
+                                  .failed = property->status != CL_SUCCESS};
     }
 }
 
-static void add_extensions(struct pool *pool, struct sheet *sheet, const char *names)
+static void add_extensions(struct pool *pool, struct property_rows *listed, const char *names)
 {
     struct strings extensions = strings_split(pool, names, " ");
     strings_sort(&extensions);
     for (size_t i = 0; i < extensions.count; i++) {
         const char *meaning = extension_meaning(extensions.items[i]);
         if (i == 0)
-            add_heading(pool, sheet, "What the extensions give");
-        *POOL_APPEND(pool, sheet->rows, sheet->count) =
-            (struct sheet_row){.label = extensions.items[i], .value = meaning, .meaning = ""};
+            add_heading(pool, listed, "What the extensions give");
+        *POOL_APPEND(pool, listed->rows, listed->count) =
+            (struct property_row){.label = extensions.items[i], .value = meaning, .meaning = ""};
     }
 }
 
-static void add_image_formats(struct pool *pool, struct sheet *sheet, const struct device *device)
+static void add_image_formats(struct pool *pool, struct property_rows *listed,
+                              const struct device *device)
 {
     struct strings orders = {0};
     for (size_t i = 0; i < device->format_count; i++)
@@ -51,46 +52,48 @@ static void add_image_formats(struct pool *pool, struct sheet *sheet, const stru
         }
         strings_sort(&channels);
         if (o == 0)
-            add_heading(pool, sheet, "2-D image formats");
-        *POOL_APPEND(pool, sheet->rows, sheet->count) =
-            (struct sheet_row){.label = pool_format(pool, "Format %s", orders.items[o]),
-                               .value = strings_join(pool, &channels, ", "),
-                               .meaning = "The channel types that an image with these channels can "
-                                          "have. read_imagef reads the NORM and FLOAT ones."};
+            add_heading(pool, listed, "2-D image formats");
+        *POOL_APPEND(pool, listed->rows, listed->count) = (struct property_row){
+            .label = pool_format(pool, "Format %s", orders.items[o]),
+            .value = strings_join(pool, &channels, ", "),
+            .meaning = "The channel types that an image with these channels can "
+                       "have. read_imagef reads the NORM and FLOAT ones."};
     }
 }
 
-struct sheet sheet_of_device(struct pool *pool, const struct device *device)
+struct property_rows property_rows_of_device(struct pool *pool, const struct device *device)
 {
-    struct sheet sheet = {0};
-    add_properties(pool, &sheet, &device->properties);
-    add_extensions(pool, &sheet, device_text(device, CL_DEVICE_EXTENSIONS));
-    add_image_formats(pool, &sheet, device);
-    add_properties(pool, &sheet, &device->platform->properties);
-    return sheet;
+    struct property_rows listed = {0};
+    add_properties(pool, &listed, &device->properties);
+    add_extensions(pool, &listed, device_text(device, CL_DEVICE_EXTENSIONS));
+    add_image_formats(pool, &listed, device);
+    add_properties(pool, &listed, &device->platform->properties);
+    return listed;
 }
 
-struct sheet sheet_of_platform(struct pool *pool, const struct platform *platform)
+struct property_rows property_rows_of_platform(struct pool *pool, const struct platform *platform)
 {
-    struct sheet sheet = {0};
-    add_properties(pool, &sheet, &platform->properties);
-    add_extensions(pool, &sheet, properties_text(&platform->properties, CL_PLATFORM_EXTENSIONS));
-    return sheet;
+    struct property_rows listed = {0};
+    add_properties(pool, &listed, &platform->properties);
+    add_extensions(pool, &listed, properties_text(&platform->properties, CL_PLATFORM_EXTENSIONS));
+    return listed;
 }
 
-static const struct sheet_row *find_row(const struct sheet *sheet, const struct sheet_row *like)
+static const struct property_row *find_row(const struct property_rows *listed,
+                                           const struct property_row *like)
 {
-    for (size_t i = 0; i < sheet->count; i++) {
-        if (!sheet->rows[i].is_heading && str_equal(sheet->rows[i].name, like->name) &&
-            str_equal(sheet->rows[i].label, like->label))
-            return &sheet->rows[i];
+    for (size_t i = 0; i < listed->count; i++) {
+        if (!listed->rows[i].is_heading && str_equal(listed->rows[i].name, like->name) &&
+            str_equal(listed->rows[i].label, like->label))
+            return &listed->rows[i];
     }
     return NULL;
 }
 
-static struct sheet_row side_by_side(const struct sheet_row *first, const struct sheet_row *second)
+static struct property_row side_by_side(const struct property_row *first,
+                                        const struct property_row *second)
 {
-    struct sheet_row row = first ? *first : *second;
+    struct property_row row = first ? *first : *second;
     bool is_extension = !row.name && !*row.meaning;
     if (is_extension)
         row.meaning = row.value;
@@ -100,24 +103,25 @@ static struct sheet_row side_by_side(const struct sheet_row *first, const struct
     return row;
 }
 
-struct sheet sheet_compare(struct pool *pool, const struct device *first,
-                           const struct device *second)
+struct property_rows property_rows_compare(struct pool *pool, const struct device *first,
+                                           const struct device *second)
 {
-    const struct sheet sides[] = {sheet_of_device(pool, first), sheet_of_device(pool, second)};
-    struct sheet sheet = {0};
+    const struct property_rows sides[] = {property_rows_of_device(pool, first),
+                                          property_rows_of_device(pool, second)};
+    struct property_rows listed = {0};
     for (int same = 0; same <= 1; same++) {
-        add_heading(pool, &sheet, same ? "The same on both" : "Differences");
+        add_heading(pool, &listed, same ? "The same on both" : "Differences");
         for (size_t side = 0; side < COUNT_OF(sides); side++) {
             for (size_t i = 0; i < sides[side].count; i++) {
-                const struct sheet_row *own = &sides[side].rows[i];
-                const struct sheet_row *twin = find_row(&sides[!side], own);
+                const struct property_row *own = &sides[side].rows[i];
+                const struct property_row *twin = find_row(&sides[!side], own);
                 if (own->is_heading || (side && twin))
                     continue;
-                struct sheet_row row = side ? side_by_side(NULL, own) : side_by_side(own, twin);
+                struct property_row row = side ? side_by_side(NULL, own) : side_by_side(own, twin);
                 if (str_equal(row.value, row.other) == same)
-                    *POOL_APPEND(pool, sheet.rows, sheet.count) = row;
+                    *POOL_APPEND(pool, listed.rows, listed.count) = row;
             }
         }
     }
-    return sheet;
+    return listed;
 }

@@ -4,7 +4,7 @@
 
 #include "core/opencl/device.h"
 
-struct sheet_row {
+struct property_row {
     bool is_heading;
     const char *label;
     const char *value;
@@ -14,16 +14,16 @@ struct sheet_row {
     bool failed;
 };
 
-struct sheet {
-    struct sheet_row *rows;
+struct property_rows {
+    struct property_row *rows;
     size_t count;
 };
 
-struct sheet sheet_of_device(struct pool *pool, const struct device *device);
-struct sheet sheet_of_platform(struct pool *pool, const struct platform *platform);
+struct property_rows property_rows_of_device(struct pool *pool, const struct device *device);
+struct property_rows property_rows_of_platform(struct pool *pool, const struct platform *platform);
 
 /* Two devices side by side, the differences first. */
-struct sheet sheet_compare(struct pool *pool, const struct device *first,
-                           const struct device *second);
+struct property_rows property_rows_compare(struct pool *pool, const struct device *first,
+                                           const struct device *second);
 
 #endif

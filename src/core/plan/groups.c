@@ -51,24 +51,25 @@ struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_
     return box;
 }
 
-bool groups_parse_wish(const char *text, struct group_wish *wish, struct findings *findings)
+bool groups_parse_request(const char *text, struct group_request *request,
+                          struct findings *findings)
 {
     struct pool scratch = {0};
     const char *sign = strchr(text, '=');
     struct strings ids = expr_split(&scratch, sign ? sign + 1 : text);
-    *wish = (struct group_wish){
+    *request = (struct group_request){
         GROUPS_ALONE,
         label_format("%s", str_trim(&scratch, text, sign ? (size_t)(sign - text) : 0))};
     struct number id;
-    while (wish->rank < MIN(ids.count, 3) && number_parse(ids.items[wish->rank], &id) &&
+    while (request->rank < MIN(ids.count, 3) && number_parse(ids.items[request->rank], &id) &&
            id.kind == NUMBER_INTEGER && id.integer >= 0)
-        wish->id[wish->rank++] = (size_t)id.integer;
-    bool is_whole = wish->rank && wish->rank == ids.count;
+        request->id[request->rank++] = (size_t)id.integer;
+    bool is_whole = request->rank && request->rank == ids.count;
     pool_free(&scratch);
     return is_whole ||
-           findings_refuse(findings, NOWHERE,
-                           "--group takes a work-group's id, such as 3 or 3,1 or STEP=3, not '%s'",
-                           text);
+           findings_input_error(
+               findings, NOWHERE,
+               "--group takes a work-group's id, such as 3 or 3,1 or STEP=3, not '%s'", text);
 }
 
 static size_t find_step(const struct plan *plan, const char *name, struct findings *findings)
@@ -78,40 +79,42 @@ static size_t find_step(const struct plan *plan, const char *name, struct findin
         strings_add(&findings->pool, &names, plan_step_name(&plan->steps[i]));
     size_t index = *name ? strings_find(&names, name) : 0;
     if (index == names.count) {
-        findings_refuse(findings, NOWHERE, "--group: there is no step named '%s'", name);
+        findings_input_error(findings, NOWHERE, "--group: there is no step named '%s'", name);
         findings_suggest(findings, strings_suggest(&findings->pool, &names, name));
     }
     return index;
 }
 
 static bool has_group(const struct plan_step *step, const struct shape *grid,
-                      const struct group_wish *wish, struct findings *findings)
+                      const struct group_request *request, struct findings *findings)
 {
     bool is_inside = true;
     for (unsigned axis = 0; axis < 3; axis++)
-        is_inside &= wish->id[axis] < grid->extent[axis];
+        is_inside &= request->id[axis] < grid->extent[axis];
     if (is_inside)
         return true;
-    findings_refuse(findings, NOWHERE,
-                    "'%s' has no such work-group: global %s in groups of %s makes %s",
-                    plan_step_name(step), shape_text(&step->range.global).text,
-                    shape_text(&step->group).text, shape_text(grid).text);
+    findings_input_error(findings, NOWHERE,
+                         "'%s' has no such work-group: global %s in groups of %s makes %s",
+                         plan_step_name(step), shape_text(&step->range.global).text,
+                         shape_text(&step->group).text, shape_text(grid).text);
     findings_fix(findings, "the last one is %s", groups_id_text(grid, shape_count(grid) - 1).text);
     return false;
 }
 
-bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct findings *findings)
+bool groups_narrow(struct plan *plan, const struct group_request *request,
+                   struct findings *findings)
 {
-    size_t index = find_step(plan, wish->step.text, findings);
+    size_t index = find_step(plan, request->step.text, findings);
     if (index == plan->step_count)
         return false;
     struct plan_step *step = &plan->steps[index];
     struct shape grid = groups_grid(&step->range.global, &step->group);
-    if (wish->scope != GROUPS_EACH && !has_group(step, &grid, wish, findings))
+    if (request->scope != GROUPS_EACH && !has_group(step, &grid, request, findings))
         return false;
     if (shape_count(&grid) >= OWNER_SEVERAL - 1)
-        return findings_refuse(findings, NOWHERE, "'%s' has too many work-groups to number them",
-                               plan_step_name(step));
+        return findings_input_error(findings, NOWHERE,
+                                    "'%s' has too many work-groups to number them",
+                                    plan_step_name(step));
     if (!step->range.local.rank)
         findings_add(
             findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
@@ -120,9 +123,9 @@ bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct find
     if (index + 1 < plan->step_count)
         findings_add(findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE,
                      "the steps after '%s' are left out", plan_step_name(step));
-    size_t number = groups_number(&grid, wish->id);
-    plan->groups = wish->scope == GROUPS_ALONE ? (struct chosen_groups){number, 1, true}
-                   : wish->scope == GROUPS_UP_TO
+    size_t number = groups_number(&grid, request->id);
+    plan->groups = request->scope == GROUPS_ALONE ? (struct chosen_groups){number, 1, true}
+                   : request->scope == GROUPS_UP_TO
                        ? (struct chosen_groups){0, number + 1, false}
                        : (struct chosen_groups){0, shape_count(&grid), true};
     plan->step_count = index + 1;

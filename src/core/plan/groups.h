@@ -21,7 +21,7 @@ struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_
 
 enum group_scope { GROUPS_AS_USUAL, GROUPS_ALONE, GROUPS_UP_TO, GROUPS_EACH };
 
-struct group_wish {
+struct group_request {
     enum group_scope scope;
     struct label step; /* empty for the first */
     size_t id[3];      /* of a group; with GROUPS_EACH it does not count */
@@ -29,9 +29,11 @@ struct group_wish {
 };
 
 /* Reads [STEP=]X[,Y[,Z]]. */
-bool groups_parse_wish(const char *text, struct group_wish *wish, struct findings *findings);
+bool groups_parse_request(const char *text, struct group_request *request,
+                          struct findings *findings);
 /* Cuts off the steps after the wished one, and drops the expectations, which are of a whole run. */
-bool groups_narrow(struct plan *plan, const struct group_wish *wish, struct findings *findings);
+bool groups_narrow(struct plan *plan, const struct group_request *request,
+                   struct findings *findings);
 
 /* NULL unless the plan finds writers and the buffer can have any. */
 const uint32_t *groups_writers(const struct plan *plan, const struct plan_buffer *buffer,

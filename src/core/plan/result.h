@@ -29,7 +29,7 @@ struct command {
 };
 
 /* Accesses on one side of a buffer, outside it. Offsets are in bytes from its start. */
-struct stray {
+struct out_of_bounds {
     size_t step, buffer;
     int64_t nearest, farthest;
     bool is_read, is_written; /* neither, where the processor does not tell */
@@ -53,8 +53,8 @@ struct result {
     size_t timing_count;
     struct command *commands;
     size_t command_count;
-    struct stray *strays;
-    size_t stray_count;
+    struct out_of_bounds *out_of_bounds;
+    size_t out_of_bounds_count;
     uint64_t *addresses; /* of each buffer inside a simulator, whose reports name no buffers */
     size_t address_count;
     struct writers writers;

@@ -289,15 +289,15 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
         wire_summary(wire, &result->summaries[i], plan->buffers[i].count);
     wire_times(wire, result, plan);
-    WIRE_ARRAY(wire, result->strays, result->stray_count);
-    for (size_t i = 0; i < result->stray_count; i++) {
-        struct stray *stray = &result->strays[i];
-        wire_index(wire, &stray->step, plan->step_count);
-        wire_index(wire, &stray->buffer, plan->buffer_count);
-        WIRE(wire, stray->nearest);
-        WIRE(wire, stray->farthest);
-        wire_bool(wire, &stray->is_read);
-        wire_bool(wire, &stray->is_written);
+    WIRE_ARRAY(wire, result->out_of_bounds, result->out_of_bounds_count);
+    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
+        struct out_of_bounds *access = &result->out_of_bounds[i];
+        wire_index(wire, &access->step, plan->step_count);
+        wire_index(wire, &access->buffer, plan->buffer_count);
+        WIRE(wire, access->nearest);
+        WIRE(wire, access->farthest);
+        wire_bool(wire, &access->is_read);
+        wire_bool(wire, &access->is_written);
     }
     WIRE_ARRAY(wire, result->addresses, result->address_count);
     wire->failed |= result->address_count > plan->buffer_count;

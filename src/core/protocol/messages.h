@@ -71,7 +71,7 @@ struct fault {
     int64_t misaligned;
     uint64_t address;
     int64_t buffer;                                 /* whose surroundings were hit; -1 for none */
-    int64_t nearest, farthest, is_read, is_written; /* as in struct stray */
+    int64_t nearest, farthest, is_read, is_written; /* as in struct out_of_bounds */
 };
 
 const char *phase_name(enum phase phase);

@@ -151,7 +151,7 @@ static void follow_size_macros(struct resolver *resolver)
 void guess_extent(struct resolver *resolver)
 {
     struct extent *extent = &resolver->extent;
-    guess_follow_sides(resolver);
+    guess_sizes_from_shapes(resolver);
     for (size_t i = 0; i < resolver->plan->step_count; i++)
         follow_sizes(resolver, i);
     follow_buffers(resolver, true);
@@ -193,8 +193,8 @@ static size_t power_of_two_within(size_t size)
     return power;
 }
 
-static struct shape wished_local(const struct resolver *resolver, const struct step_facts *facts,
-                                 unsigned rank)
+static struct shape preferred_local(const struct resolver *resolver, const struct step_facts *facts,
+                                    unsigned rank)
 {
     const size_t *tile = facts->usage.tile;
     size_t side = block_macro(resolver->input->outline);
@@ -203,10 +203,10 @@ static struct shape wished_local(const struct resolver *resolver, const struct s
                                             : MIN(tile[0], 256)); /* less any halo */
     else if (!side && tile[0])
         side = power_of_two_within(whole_root(MIN(tile[0], 256), rank));
-    struct shape wish = {rank, {1, 1, 1}};
+    struct shape request = {rank, {1, 1, 1}};
     for (unsigned axis = 0; axis < rank; axis++)
-        wish.extent[axis] = side ? side : usual_group_side[rank];
-    return wish;
+        request.extent[axis] = side ? side : usual_group_side[rank];
+    return request;
 }
 
 static bool has_size_argument(const struct step_facts *facts)
@@ -224,13 +224,13 @@ static void guess_local(struct resolver *resolver, struct plan_step *step,
 {
     const struct resolve_input *input = resolver->input;
     struct ndrange *range = &step->range;
-    const struct shape wish = wished_local(resolver, facts, range->global.rank);
+    const struct shape request = preferred_local(resolver, facts, range->global.rank);
     bool is_tiled = block_macro(input->outline) || facts->usage.tile[0];
-    struct shape fitted = wish;
-    for (unsigned axis = 0; axis < wish.rank; axis++) {
+    struct shape fitted = request;
+    for (unsigned axis = 0; axis < request.rank; axis++) {
         size_t *size = &range->global.extent[axis];
         if (is_tiled && step->global_guessed && has_size_argument(facts))
-            *size = size_round_up(*size, wish.extent[axis]);
+            *size = size_round_up(*size, request.extent[axis]);
         while (!is_tiled &&
                *size % fitted.extent[axis]) /* a power of two, for kernels that halve their group */
             fitted.extent[axis] /= 2;
@@ -242,15 +242,15 @@ static void guess_local(struct resolver *resolver, struct plan_step *step,
     for (size_t i = 0; input->suits_all_devices && i < input->devices->count; i++)
         fitted = launch_fit_local(input->devices->items[i], &kernel, &range->global, &fitted);
     range->local = launch_fit_local(input->device, &kernel, &range->global, &fitted);
-    if (!is_tiled || resolver->quiet || shape_count(&range->local) == shape_count(&wish))
+    if (!is_tiled || resolver->quiet || shape_count(&range->local) == shape_count(&request))
         return;
     findings_add(resolver->findings, FINDING_GUESS, SEVERITY_WARNING,
                  resolver_place(resolver, STEP_KEY(step->section, "local")),
                  "the kernel seems to be written for groups of %s, which this range or device does "
                  "not allow; with the guessed %s its results may be wrong",
-                 shape_text(&wish).text, shape_text(&range->local).text);
+                 shape_text(&request).text, shape_text(&range->local).text);
     findings_fix(resolver->findings, "make the global size a multiple of %s, or set the local size",
-                 shape_text(&wish).text);
+                 shape_text(&request).text);
 }
 
 void guess_range(struct resolver *resolver, size_t index)
@@ -354,7 +354,7 @@ static struct shape guess_first_shape(const struct resolver *resolver, size_t in
         return shape_line(guess_local_count(resolver, index));
     if (has_only_constant_indices(&facts->usage))
         return shape_line(facts->usage.constant_reach);
-    struct shape named = guess_shape_by_sides(resolver, index);
+    struct shape named = guess_shape_from_index(resolver, index);
     if (named.rank)
         return named;
     unsigned rank = buffer_rank(resolver, index);

@@ -42,7 +42,7 @@ static void imply(struct resolver *resolver, struct side side, size_t size)
 
 static void imply_from_buffer(struct resolver *resolver, size_t index, bool has_two_sizes)
 {
-    const struct sides *sides = &resolver->buffers[index].sides;
+    const struct index_shape *sides = &resolver->buffers[index].sides;
     struct shape shape;
     if (!sides->count || !buffer_set_shape(resolver, index, &shape) ||
         (sides->count == 2 && shape.rank != 2) == has_two_sizes)
@@ -66,13 +66,13 @@ static void set_axis(struct extent *extent, int axis, size_t size)
         extent->axis[axis] = size;
 }
 
-void guess_follow_sides(struct resolver *resolver)
+void guess_sizes_from_shapes(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
     for (size_t i = 0; plan->step_count == 1 && i < plan->buffer_count; i++) {
         if (plan->buffers[i].kind == ARGUMENT_GLOBAL || plan->buffers[i].kind == ARGUMENT_CONSTANT)
-            resolver->buffers[i].sides = sides_of(resolver->input->outline,
-                                                  resolver->steps[0].kernel, plan->buffers[i].name);
+            resolver->buffers[i].sides = index_shape_of(
+                resolver->input->outline, resolver->steps[0].kernel, plan->buffers[i].name);
     }
     for (int whole = 1; whole >= 0;
          whole--) { /* a plain count of a matrix needs one side from elsewhere */
@@ -80,7 +80,7 @@ void guess_follow_sides(struct resolver *resolver)
             imply_from_buffer(resolver, i, whole);
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
-        const struct sides *sides = &resolver->buffers[i].sides;
+        const struct index_shape *sides = &resolver->buffers[i].sides;
         for (unsigned s = 0; s < sides->count; s++)
             set_axis(&resolver->extent, sides->items[s].axis, side_size(resolver, sides->items[s]));
         if (sides->count)
@@ -88,9 +88,9 @@ void guess_follow_sides(struct resolver *resolver)
     }
 }
 
-struct shape guess_shape_by_sides(const struct resolver *resolver, size_t index)
+struct shape guess_shape_from_index(const struct resolver *resolver, size_t index)
 {
-    const struct sides *sides = &resolver->buffers[index].sides;
+    const struct index_shape *sides = &resolver->buffers[index].sides;
     struct shape shape = {sides->count, {1, 1, 1}};
     for (unsigned i = 0; i < sides->count; i++)
         shape.extent[i] = side_size(resolver, sides->items[i]);

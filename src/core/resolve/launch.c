@@ -22,12 +22,13 @@ static size_t axis_limit(const struct device *device, unsigned axis)
 }
 
 struct shape launch_fit_local(const struct device *device, const struct kernel *kernel,
-                              const struct shape *global, const struct shape *wish)
+                              const struct shape *global, const struct shape *request)
 {
     struct shape local = {global->rank, {1, 1, 1}};
     size_t limit = launch_group_limit(device, kernel);
     for (unsigned axis = 0; axis < local.rank; axis++)
-        local.extent[axis] = MAX(MIN(wish->extent[axis], MIN(limit, axis_limit(device, axis))), 1);
+        local.extent[axis] =
+            MAX(MIN(request->extent[axis], MIN(limit, axis_limit(device, axis))), 1);
     while (shape_count(&local) > limit) {
         unsigned longest = 0;
         for (unsigned axis = 1; axis < local.rank; axis++)

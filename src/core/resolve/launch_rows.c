@@ -7,32 +7,33 @@
 struct builder {
     struct pool *pool;
     const struct experiment *experiment;
-    const struct form_input *input;
-    struct form form;
+    const struct launch_input *input;
+    struct launch_rows form;
 };
 
-static struct form_row *add_row(struct builder *builder, struct address address, const char *label,
-                                const char *help)
+static struct launch_row *add_row(struct builder *builder, struct address address,
+                                  const char *label, const char *help)
 {
-    struct form_row *row = POOL_APPEND(builder->pool, builder->form.rows, builder->form.count);
-    *row = (struct form_row){.address = address,
-                             .field = address_text(builder->pool, address),
-                             .label = label,
-                             .set = experiment_get(builder->experiment, address),
-                             .unset = "",
-                             .value = "",
-                             .help = help};
+    struct launch_row *row = POOL_APPEND(builder->pool, builder->form.rows, builder->form.count);
+    *row = (struct launch_row){.address = address,
+                               .field = address_text(builder->pool, address),
+                               .label = label,
+                               .set = experiment_get(builder->experiment, address),
+                               .unset = "",
+                               .value = "",
+                               .help = help};
     return row;
 }
 
-static void guess(struct form_row *row, const char *text)
+static void guess(struct launch_row *row, const char *text)
 {
     row->unset = text;
     row->is_guess = true;
 }
 
 /* "= 32×32", unless that only repeats what the row shows. */
-static const char *value_of(struct builder *builder, const struct form_row *row, const char *value)
+static const char *value_of(struct builder *builder, const struct launch_row *row,
+                            const char *value)
 {
     const char *plain = row->set ? str_replace_all(builder->pool, row->set, " ", "") : NULL;
     bool repeats = !plain || str_equal(plain, str_replace_all(builder->pool, value, " ", ""));
@@ -80,8 +81,8 @@ static void add_kernel_row(struct builder *builder, const struct plan_step *step
             kernel_shown_name(program->kernels[k].name),
             pool_format(builder->pool, "(%s)", strings_join(builder->pool, &names, ", "))};
     }
-    struct form_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel",
-                                   "Which kernel of the file this step runs.");
+    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel",
+                                     "Which kernel of the file this step runs.");
     row->kind = ROW_CHOICE;
     row->choices = choices;
     row->choice_count = program->kernel_count;
@@ -99,8 +100,9 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     struct pool *pool = builder->pool;
     const struct ndrange *range = &step->range;
     add_kernel_row(builder, step);
-    struct form_row *row = add_row(builder, STEP_KEY(step->section, "global"), "global",
-                                   "How many work-items run, in 1 to 3 dimensions: 1024, or n, n.");
+    struct launch_row *row =
+        add_row(builder, STEP_KEY(step->section, "global"), "global",
+                "How many work-items run, in 1 to 3 dimensions: 1024, or n, n.");
     row->is_indented = true;
     guess(row, shape_setting(pool, &range->global));
     row->value =
@@ -177,7 +179,7 @@ static void add_param_fields(struct builder *builder, const struct plan_param *p
                         pool,
                         scalar_text(param->type.components[i].scalar, param->values[i]).text));
         }
-        struct form_row *row =
+        struct launch_row *row =
             add_row(builder, PARAM_KEY(pool_format(pool, "%s.%s", param->name, fields.items[f])),
                     pool_format(pool, ".%s", fields.items[f]),
                     "One field of the struct: a value, or one for each of its components.");
@@ -196,7 +198,7 @@ static void add_param(struct builder *builder, const struct plan_param *param)
         "The kernel's argument; other fields can use it too. + and - double, halve it.",
         "The kernel's argument: one value for all components, or one for each."};
     const char *help = helps[MIN(param->type.component_count, 2)];
-    struct form_row *row =
+    struct launch_row *row =
         add_row(builder, PARAM_KEY(param->name), param->name,
                 param->is_sampler
                     ? "nearest or linear; none, clamp, clamp-to-edge or repeat; normalized or not."
@@ -218,7 +220,7 @@ static void add_contents(struct builder *builder, const struct plan_buffer *buff
 {
     struct pool *pool = builder->pool;
     const struct named_choice *kind = &contents_kinds[buffer->contents];
-    struct form_row *row =
+    struct launch_row *row =
         add_row(builder, BUFFER_KEY(buffer->name, kind->name), kind->name,
                 pool_format(pool, "What it holds before the run: %s.", kind->meaning));
     row->kind = ROW_CONTENTS;
@@ -255,7 +257,7 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
                                                             [ARGUMENT_IMAGE2D] = "image ",
                                                             [ARGUMENT_IMAGE3D] = "image "};
     struct pool *pool = builder->pool;
-    struct form_row *row =
+    struct launch_row *row =
         add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name,
                 "Its size in elements: 1024, or width, height for rows. 0 passes NULL.");
     row->kind = ROW_SIZE;
@@ -298,7 +300,7 @@ static void add_build_rows(struct builder *builder)
     const struct guessed_macros *macros = builder->input->macros;
     add_row(builder, EXPERIMENT_KEY("options"), "options",
             "Options for the compiler, such as -cl-fast-relaxed-math.");
-    struct form_row *row =
+    struct launch_row *row =
         add_row(builder, DEFINE_KEY(""), "defines", "Adds a macro for the build: NAME=VALUE.");
     row->kind = ROW_NEW_DEFINE;
     row->unset = "add NAME=VALUE";
@@ -330,7 +332,7 @@ static bool waits_for_another_kernel(const struct builder *builder, const struct
     return false;
 }
 
-struct form form_build(struct pool *pool, const struct form_input *input)
+struct launch_rows launch_rows_build(struct pool *pool, const struct launch_input *input)
 {
     struct builder builder = {pool, input->experiment, input, {0}};
     const struct plan *plan = input->plan;
@@ -359,8 +361,8 @@ static bool has_several_sizes(struct pool *pool, const char *text)
            strstr(text, " x ");
 }
 
-const char *form_apply(struct pool *pool, struct experiment *experiment, const struct form_row *row,
-                       const char *text)
+const char *launch_rows_apply(struct pool *pool, struct experiment *experiment,
+                              const struct launch_row *row, const char *text)
 {
     struct address address = row->address;
     if (!str_equal(address.key, "text") || address.kind != SECTION_BUFFER)
@@ -380,7 +382,8 @@ const char *form_apply(struct pool *pool, struct experiment *experiment, const s
     return NULL;
 }
 
-void form_add_step(struct experiment *experiment, const struct plan *plan, const char *kernel)
+void launch_rows_add_step(struct experiment *experiment, const struct plan *plan,
+                          const char *kernel)
 {
     if (plan->step_count == 1 && !*plan->steps[0].section) {
         experiment_open_section(experiment, SECTION_STEP, "");
@@ -394,7 +397,7 @@ void form_add_step(struct experiment *experiment, const struct plan *plan, const
         experiment_set(experiment, STEP_KEY(name, "kernel"), kernel);
 }
 
-const char *form_scale(struct pool *pool, const struct form_row *row, bool doubled)
+const char *launch_rows_scale(struct pool *pool, const struct launch_row *row, bool doubled)
 {
     struct strings pieces = expr_split(pool, row->set ? row->set : row->unset);
     for (size_t i = 0; i < pieces.count; i++) {

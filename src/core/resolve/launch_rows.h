@@ -14,7 +14,7 @@ enum row_kind {
     ROW_NEW_DEFINE, /* takes NAME=VALUE */
 };
 
-struct form_row {
+struct launch_row {
     enum row_kind kind;
     struct address address;
     const char *field; /* the address as findings name it */
@@ -29,12 +29,12 @@ struct form_row {
     size_t choice_count;
 };
 
-struct form {
-    struct form_row *rows;
+struct launch_rows {
+    struct launch_row *rows;
     size_t count;
 };
 
-struct form_input {
+struct launch_input {
     const struct experiment *experiment;
     const struct plan *plan;             /* may be empty */
     const struct program *program;       /* NULL if nothing has built */
@@ -42,17 +42,18 @@ struct form_input {
 };
 
 /* The rows point into the input, and into `pool`. */
-struct form form_build(struct pool *pool, const struct form_input *input);
+struct launch_rows launch_rows_build(struct pool *pool, const struct launch_input *input);
 
 /* Applies what was typed into a row; an empty text unsets it. Returns NULL, or else why the
  * text cannot even be kept. */
-const char *form_apply(struct pool *pool, struct experiment *experiment, const struct form_row *row,
-                       const char *text);
+const char *launch_rows_apply(struct pool *pool, struct experiment *experiment,
+                              const struct launch_row *row, const char *text);
 
 /* Appends a step that runs `kernel`, after those of `plan`. */
-void form_add_step(struct experiment *experiment, const struct plan *plan, const char *kernel);
+void launch_rows_add_step(struct experiment *experiment, const struct plan *plan,
+                          const char *kernel);
 
 /* A row's numbers doubled or halved; NULL if it holds anything but numbers. */
-const char *form_scale(struct pool *pool, const struct form_row *row, bool doubled);
+const char *launch_rows_scale(struct pool *pool, const struct launch_row *row, bool doubled);
 
 #endif

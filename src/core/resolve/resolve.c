@@ -19,8 +19,8 @@ bool resolver_refuse(struct resolver *resolver, struct address address, const ch
     va_start(arguments, format);
     const char *reason = pool_vformat(&resolver->scratch, format, arguments);
     va_end(arguments);
-    findings_refuse(resolver->findings, place, "%s: %s",
-                    *address.section ? place.field : address.key, reason);
+    findings_input_error(resolver->findings, place, "%s: %s",
+                         *address.section ? place.field : address.key, reason);
     findings_suggest(resolver->findings, fix);
     return false;
 }
@@ -146,8 +146,8 @@ static const struct kernel *find_kernel(struct resolver *resolver, const char *s
         place.file = resolver->experiment->path;
         place.line = step->line;
     }
-    findings_refuse(resolver->findings, place, "%s has no kernel named '%s'",
-                    resolver->input->source->files[0].path, name ? name : section);
+    findings_input_error(resolver->findings, place, "%s has no kernel named '%s'",
+                         resolver->input->source->files[0].path, name ? name : section);
     findings_suggest(resolver->findings,
                      strings_suggest(&resolver->scratch, &names, name ? name : section));
     const char *nearest = strings_nearest(&names, name ? name : section);

@@ -23,7 +23,7 @@ struct buffer_facts {
     struct argument_usage usage; /* over all steps */
     size_t step;                 /* the first that takes it */
     struct shape data;           /* of its values, text or file; rank 0 without any */
-    struct sides sides;
+    struct index_shape sides;
 };
 
 /* What an integer argument must be for the buffers that are set. */
@@ -82,9 +82,9 @@ bool unused_is_mentioned(const struct resolver *resolver, const char *name,
                          bool (*uses)(const char *text, const char *name));
 
 /* guess_sides.c. The last two give 0, and rank 0, where they cannot tell. */
-void guess_follow_sides(struct resolver *resolver);
+void guess_sizes_from_shapes(struct resolver *resolver);
 size_t guess_implied_size(const struct resolver *resolver, const char *argument);
-struct shape guess_shape_by_sides(const struct resolver *resolver, size_t buffer);
+struct shape guess_shape_from_index(const struct resolver *resolver, size_t buffer);
 
 /* guess.c */
 void guess_extent(struct resolver *resolver);
@@ -100,6 +100,6 @@ size_t launch_group_limit(const struct device *device, const struct kernel *kern
 
 /* The largest local size within `wish` that divides `global` and that the device takes. */
 struct shape launch_fit_local(const struct device *device, const struct kernel *kernel,
-                              const struct shape *global, const struct shape *wish);
+                              const struct shape *global, const struct shape *request);
 
 #endif

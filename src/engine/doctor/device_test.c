@@ -79,60 +79,61 @@ static const char *refusal_text(struct pool *pool, const struct program *program
                        strings_join(pool, &lines, " "));
 }
 
-static void fail(struct exam *exam, const char *stage, const char *detail)
+static void fail(struct device_test *device_test, const char *stage, const char *detail)
 {
-    exam->verdict.failed_stage = stage;
-    exam->verdict.detail = pool_text(&exam->doctor->pool, detail);
+    device_test->verdict.failed_stage = stage;
+    device_test->verdict.detail = pool_text(&device_test->doctor->pool, detail);
 }
 
-static void judge(struct exam *exam)
+static void judge(struct device_test *device_test)
 {
-    struct pool *pool = &exam->doctor->pool;
-    const struct runner *runner = exam->runner;
+    struct pool *pool = &device_test->doctor->pool;
+    const struct runner *runner = device_test->runner;
     const struct finding *error = findings_first_error(&runner->findings);
     const char *stage = runner->failed_stage;
     if (!stage)
         stage = runner->good ? "launch" : "build";
     if (runner_succeeded(runner)) {
-        exam->verdict.has_real_clock = clock_is_real(runner);
-        exam->verdict.detail =
+        device_test->verdict.has_real_clock = clock_is_real(runner);
+        device_test->verdict.detail =
             pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
     } else if (runner->latest && runner->latest->program.status != CL_SUCCESS &&
                !cache_trouble(pool, runner->device->driver)) {
-        fail(exam, stage, refusal_text(pool, &runner->latest->program));
+        fail(device_test, stage, refusal_text(pool, &runner->latest->program));
     } else if (error && error->kind == FINDING_MISMATCH && runner->outcome) {
-        fail(exam, "check",
+        fail(device_test, "check",
              pool_format(pool, "wrong results for %s: %s",
                          proofs_text(pool, runner->outcome, false), error->message));
     } else {
-        fail(exam, stage, error ? error->message : "the driver gave no result");
+        fail(device_test, stage, error ? error->message : "the driver gave no result");
     }
 }
 
-static void run(struct exam *exam, const struct optional_feature *left_out)
+static void run(struct device_test *device_test, const struct optional_feature *left_out)
 {
     struct run_options options = run_options_default();
     options.settings.passes = 0;
     options.settings.guarding = GUARDING_NONE;
     options.timeout = inventory_deadline();
     options.build_timeout = BUILD_PATIENCE * inventory_deadline();
-    struct experiment experiment = experiment_copy(&exam->experiment);
+    struct experiment experiment = experiment_copy(&device_test->experiment);
     if (left_out)
         leave_out(&experiment, left_out);
-    runner_start(exam->runner, &experiment, &options);
+    runner_start(device_test->runner, &experiment, &options);
     experiment_free(&experiment);
 }
 
 /* A compiler that hangs is not asked again, since each try would take a whole deadline. */
-static bool retry(struct exam *exam)
+static bool retry(struct device_test *device_test)
 {
-    const struct finding *error = findings_first_error(&exam->runner->findings);
-    if (!str_equal(exam->verdict.failed_stage, "build") || !error || error->kind == FINDING_TIMEOUT)
+    const struct finding *error = findings_first_error(&device_test->runner->findings);
+    if (!str_equal(device_test->verdict.failed_stage, "build") || !error ||
+        error->kind == FINDING_TIMEOUT)
         return false;
-    while (exam->retries < COUNT_OF(optional_features)) {
-        const struct optional_feature *feature = &optional_features[exam->retries++];
-        if (experiment_get(&exam->experiment, DEFINE_KEY(feature->macro))) {
-            run(exam, feature);
+    while (device_test->retries < COUNT_OF(optional_features)) {
+        const struct optional_feature *feature = &optional_features[device_test->retries++];
+        if (experiment_get(&device_test->experiment, DEFINE_KEY(feature->macro))) {
+            run(device_test, feature);
             return true;
         }
     }
@@ -141,55 +142,58 @@ static bool retry(struct exam *exam)
 
 static void on_runner(void *context)
 {
-    struct exam *exam = context;
-    struct verdict *verdict = &exam->verdict;
-    if (exam->runner->busy)
+    struct device_test *device_test = context;
+    struct verdict *verdict = &device_test->verdict;
+    if (device_test->runner->busy)
         return;
-    if (!exam->retries) {
-        judge(exam);
-    } else if (runner_succeeded(exam->runner)) {
-        exam->culprit = optional_features[exam->retries - 1].name;
+    if (!device_test->retries) {
+        judge(device_test);
+    } else if (runner_succeeded(device_test->runner)) {
+        device_test->culprit = optional_features[device_test->retries - 1].name;
         verdict->detail =
-            pool_format(&exam->doctor->pool, "it passes without %s, but with them: %s",
-                        exam->culprit, verdict->detail);
+            pool_format(&device_test->doctor->pool, "it passes without %s, but with them: %s",
+                        device_test->culprit, verdict->detail);
     }
-    if (retry(exam))
+    if (retry(device_test))
         return;
     verdict->state = verdict->failed_stage ? VERDICT_FAILS : VERDICT_WORKS;
-    runner_rest(exam->runner);
-    doctor_advance(exam->doctor);
+    runner_rest(device_test->runner);
+    doctor_advance(device_test->doctor);
 }
 
-void exam_start(struct doctor *doctor, const struct device *device)
+void device_test_start(struct doctor *doctor, const struct device *device)
 {
     struct pool *pool = &doctor->pool;
-    struct exam *exam = pool_alloc(pool, 1, sizeof *exam);
-    *exam = (struct exam){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
-    doctor->exams = pool_grow(pool, doctor->exams, doctor->exam_count, sizeof(struct exam *));
-    doctor->exams[doctor->exam_count++] = exam;
+    struct device_test *device_test = pool_alloc(pool, 1, sizeof *device_test);
+    *device_test =
+        (struct device_test){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
+    doctor->device_tests = pool_grow(pool, doctor->device_tests, doctor->device_test_count,
+                                     sizeof(struct device_test *));
+    doctor->device_tests[doctor->device_test_count++] = device_test;
 
     /* A runner with an environment of its own leaves the inventory's warm worker alone. */
     struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
     struct findings findings = {0};
     const char *path = path_join(pool, path_bundled(pool, "kernels"), "doctor/self-test.ini");
-    if (experiment_load(path, &exam->experiment, &findings)) {
-        fit_to_device(&exam->experiment, device);
-        exam->runner = runner_create(doctor->inventory, device,
-                                     doctor->uses_warm_workers ? NULL : &own, on_runner, exam);
-        run(exam, NULL);
+    if (experiment_load(path, &device_test->experiment, &findings)) {
+        fit_to_device(&device_test->experiment, device);
+        device_test->runner =
+            runner_create(doctor->inventory, device, doctor->uses_warm_workers ? NULL : &own,
+                          on_runner, device_test);
+        run(device_test, NULL);
     } else {
-        exam->verdict.state = VERDICT_FAILS;
-        fail(exam, "load",
+        device_test->verdict.state = VERDICT_FAILS;
+        fail(device_test, "load",
              pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
                          path));
     }
     findings_free(&findings);
 }
 
-void exam_free(struct exam *exam)
+void device_test_free(struct device_test *device_test)
 {
-    runner_free(exam->runner);
-    experiment_free(&exam->experiment);
+    runner_free(device_test->runner);
+    experiment_free(&device_test->experiment);
 }
 
 const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict)
@@ -200,29 +204,29 @@ const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict
                        verdict->has_real_clock ? "a real clock" : "no real clock");
 }
 
-static const char *fix_for(struct pool *pool, const struct exam *exam)
+static const char *fix_for(struct pool *pool, const struct device_test *device_test)
 {
-    const struct driver *driver = exam->verdict.device->driver;
-    if (!exam->runner)
+    const struct driver *driver = device_test->verdict.device->driver;
+    if (!device_test->runner)
         return "install clexplore again";
     if (cache_trouble(pool, driver))
         return CACHE_FIX;
-    if (exam->culprit)
+    if (device_test->culprit)
         return pool_format(pool, "use no %s on this device, or choose another with -d",
-                           exam->culprit);
+                           device_test->culprit);
     return drivers_mend_command(pool, driver, packages_reinstall(pool, driver->library));
 }
 
-void exam_report(const struct exam *exam, struct findings *findings)
+void device_test_report(const struct device_test *device_test, struct findings *findings)
 {
     struct pool scratch = {0};
-    const struct verdict *verdict = &exam->verdict;
+    const struct verdict *verdict = &device_test->verdict;
     const struct device *device = verdict->device;
     if (verdict->state == VERDICT_FAILS) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
                      "device %s fails at the %s stage: %s", device_label(&scratch, device),
                      verdict->failed_stage, verdict->detail);
-        findings_suggest(findings, fix_for(&scratch, exam));
+        findings_suggest(findings, fix_for(&scratch, device_test));
     } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
                device->type != DEVICE_SIMULATOR) {
         findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,

@@ -11,7 +11,7 @@ static const struct device *chosen_device(const struct doctor *doctor, struct fi
     return devices_choose(&doctor->inventory->devices, doctor->only, findings);
 }
 
-static void start_exams(struct doctor *doctor)
+static void start_device_tests(struct doctor *doctor)
 {
     const struct inventory *inventory = doctor->inventory;
     if (doctor->only && inventory->pending) /* a better match may still come */
@@ -20,15 +20,15 @@ static void start_exams(struct doctor *doctor)
         const struct device *device = inventory->devices.items[i];
         if (!doctor_verdict(doctor, device) &&
             (!doctor->only || device == chosen_device(doctor, NULL)))
-            exam_start(doctor, device);
+            device_test_start(doctor, device);
     }
 }
 
 static bool is_waiting(const struct doctor *doctor)
 {
     bool waiting = doctor->inventory->pending;
-    for (size_t i = 0; i < doctor->exam_count; i++)
-        waiting |= doctor->exams[i]->verdict.state == VERDICT_TESTING;
+    for (size_t i = 0; i < doctor->device_test_count; i++)
+        waiting |= doctor->device_tests[i]->verdict.state == VERDICT_TESTING;
     for (size_t i = 0; i < doctor->trial_count; i++)
         waiting |= doctor->trials[i]->worker != NULL;
     return waiting;
@@ -41,8 +41,8 @@ static void report_nothing_works(struct doctor *doctor)
     bool any_works = false;
     for (size_t i = 0; i < inventory->drivers.count; i++)
         has_pocl |= driver_is(&inventory->drivers.items[i], "pocl");
-    for (size_t i = 0; i < doctor->exam_count; i++)
-        any_works |= doctor->exams[i]->verdict.state == VERDICT_WORKS;
+    for (size_t i = 0; i < doctor->device_test_count; i++)
+        any_works |= doctor->device_tests[i]->verdict.state == VERDICT_WORKS;
     findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "%s",
                  any_works
                      ? "other programs find no device here: no driver that works is registered"
@@ -55,9 +55,9 @@ static void report_nothing_works(struct doctor *doctor)
                      packages_install(&doctor->pool, PACKAGE_POCL));
 }
 
-static void survey(struct doctor *doctor)
+static void each_alone(struct doctor *doctor)
 {
-    doctor->has_surveyed = true;
+    doctor->has_run_each_alone = true;
     if (doctor->inventory->lacks_loader)
         return;
     doctor_report_registration(doctor);
@@ -86,15 +86,15 @@ static void advance(void *context)
     const struct inventory *inventory = doctor->inventory;
     if (doctor->has_concluded)
         return;
-    start_exams(doctor);
+    start_device_tests(doctor);
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         if (inventory->slots[i].state != SLOT_ASKED && !doctor->slot_tried[i]) {
             doctor->slot_tried[i] = true;
             doctor_try_variables(doctor, &inventory->slots[i]);
         }
     }
-    if (!inventory->pending && !doctor->has_surveyed)
-        survey(doctor);
+    if (!inventory->pending && !doctor->has_run_each_alone)
+        each_alone(doctor);
     if (!is_waiting(doctor))
         conclude(doctor);
     if (doctor->changed)
@@ -136,8 +136,8 @@ void doctor_free(struct doctor *doctor)
     if (!doctor)
         return;
     loop_cancel(doctor->inventory->loop, advance, doctor);
-    for (size_t i = 0; i < doctor->exam_count; i++)
-        exam_free(doctor->exams[i]);
+    for (size_t i = 0; i < doctor->device_test_count; i++)
+        device_test_free(doctor->device_tests[i]);
     for (size_t i = 0; i < doctor->trial_count; i++)
         trial_free(doctor->trials[i]);
     findings_free(&doctor->findings);
@@ -152,8 +152,8 @@ bool doctor_busy(const struct doctor *doctor)
 
 bool doctor_is_content(const struct doctor *doctor)
 {
-    for (size_t i = 0; i < doctor->exam_count; i++) {
-        const struct verdict *verdict = &doctor->exams[i]->verdict;
+    for (size_t i = 0; i < doctor->device_test_count; i++) {
+        const struct verdict *verdict = &doctor->device_tests[i]->verdict;
         if (verdict->state == VERDICT_WORKS &&
             (doctor->only || verdict->device->driver->registered))
             return true;
@@ -161,28 +161,29 @@ bool doctor_is_content(const struct doctor *doctor)
     return false;
 }
 
-static const struct exam *exam_of(const struct doctor *doctor, const struct device *device)
+static const struct device_test *device_test_of(const struct doctor *doctor,
+                                                const struct device *device)
 {
-    for (size_t i = 0; i < doctor->exam_count; i++) {
-        if (doctor->exams[i]->verdict.device == device)
-            return doctor->exams[i];
+    for (size_t i = 0; i < doctor->device_test_count; i++) {
+        if (doctor->device_tests[i]->verdict.device == device)
+            return doctor->device_tests[i];
     }
     return NULL;
 }
 
 const struct verdict *doctor_verdict(const struct doctor *doctor, const struct device *device)
 {
-    const struct exam *exam = exam_of(doctor, device);
-    return exam ? &exam->verdict : NULL;
+    const struct device_test *device_test = device_test_of(doctor, device);
+    return device_test ? &device_test->verdict : NULL;
 }
 
 void doctor_findings(const struct doctor *doctor, struct findings *findings)
 {
     const struct devices *devices = &doctor->inventory->devices;
     for (size_t i = 0; i < devices->count; i++) {
-        const struct exam *exam = exam_of(doctor, devices->items[i]);
-        if (exam)
-            exam_report(exam, findings);
+        const struct device_test *device_test = device_test_of(doctor, devices->items[i]);
+        if (device_test)
+            device_test_report(device_test, findings);
     }
     inventory_findings(doctor->inventory, findings);
     findings_merge(findings, &doctor->findings);

@@ -5,7 +5,7 @@
 #include "engine/doctor/doctor.h"
 
 /* The test of one device. */
-struct exam {
+struct device_test {
     struct doctor *doctor;
     struct verdict verdict;
     struct runner *runner;
@@ -30,13 +30,13 @@ struct doctor {
     struct inventory *inventory;
     const char *only;
     bool uses_warm_workers;
-    struct exam **exams;
-    size_t exam_count;
+    struct device_test **device_tests;
+    size_t device_test_count;
     struct trial **trials;
     size_t trial_count;
     bool *slot_tried; /* beside the inventory's slots */
     struct strings loaders;
-    bool has_surveyed, has_concluded;
+    bool has_run_each_alone, has_concluded;
     struct findings findings;
     loop_callback *changed;
     void *context;
@@ -45,9 +45,9 @@ struct doctor {
 /* An exam or a trial is over. */
 void doctor_advance(struct doctor *doctor);
 
-void exam_start(struct doctor *doctor, const struct device *device);
-void exam_free(struct exam *exam);
-void exam_report(const struct exam *exam, struct findings *findings);
+void device_test_start(struct doctor *doctor, const struct device *device);
+void device_test_free(struct device_test *device_test);
+void device_test_report(const struct device_test *device_test, struct findings *findings);
 
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
                  const char *loader);

@@ -13,10 +13,10 @@ bool export_check_folder(const char *folder, struct findings *findings)
 {
     struct stat status;
     if (!*folder)
-        return findings_refuse(findings, NOWHERE, "the folder to export to has no name");
+        return findings_input_error(findings, NOWHERE, "the folder to export to has no name");
     if (lstat(folder, &status) != 0)
-        return errno == ENOENT || findings_refuse(findings, NOWHERE, "cannot export to %s: %s",
-                                                  folder, strerror(errno));
+        return errno == ENOENT || findings_input_error(findings, NOWHERE, "cannot export to %s: %s",
+                                                       folder, strerror(errno));
     struct pool scratch = {0};
     struct strings names = {0};
     const char *failure =
@@ -25,7 +25,7 @@ bool export_check_folder(const char *folder, struct findings *findings)
         failure = pool_format(&scratch, "it is not empty, but holds %s%s", names.items[0],
                               names.count > 1 ? " and more" : "");
     if (failure) {
-        findings_refuse(findings, NOWHERE, "cannot export to %s: %s", folder, failure);
+        findings_input_error(findings, NOWHERE, "cannot export to %s: %s", folder, failure);
         findings_fix(findings, "name a new or an empty folder; an export replaces nothing");
     }
     pool_free(&scratch);
@@ -39,7 +39,8 @@ bool export_is_possible(const struct runner *runner)
         if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH)
             return false;
     }
-    return !runner->busy && runner->outcome_is_current && !runner->outcome->result.stray_count;
+    return !runner->busy && runner->outcome_is_current &&
+           !runner->outcome->result.out_of_bounds_count;
 }
 
 /* These two add what they create to `made`, and return 0 or else errno. */
@@ -82,8 +83,9 @@ static bool write_all(struct pool *pool, const struct export_files *composed, co
             while (made.count)
                 remove(made.items[--made.count]);
             *files = (struct strings){0};
-            return findings_refuse(findings, NOWHERE, "cannot write %s: %s; nothing was exported",
-                                   path, strerror(error));
+            return findings_input_error(findings, NOWHERE,
+                                        "cannot write %s: %s; nothing was exported", path,
+                                        strerror(error));
         }
         strings_add(pool, files, path);
     }

@@ -34,11 +34,11 @@ static uint64_t power_of_two_within(uint64_t limit)
     return power;
 }
 
-static uint64_t group_within(const struct device *device, uint64_t wish)
+static uint64_t group_within(const struct device *device, uint64_t request)
 {
     return power_of_two_within(
-        MIN(wish, MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                      device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0))));
+        MIN(request, MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                         device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0))));
 }
 
 static uint64_t native_lanes(const struct device *device, enum peak peak)
@@ -85,12 +85,12 @@ static void shape_memory(const struct bench *bench, struct experiment *experimen
 }
 
 /* Whole mebibytes, and no more than the device and this machine can spare. */
-static size_t affordable(const struct device *device, uint64_t wish)
+static size_t affordable(const struct device *device, uint64_t request)
 {
     uint64_t spare = system_free_memory() ? system_free_memory() / 6 : UINT64_MAX;
     uint64_t limit = MIN(device_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                          MIN(device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE) / 4, spare));
-    return (size_t)MAX(MIN(wish, limit) / MEBIBYTE, 1) * MEBIBYTE;
+    return (size_t)MAX(MIN(request, limit) / MEBIBYTE, 1) * MEBIBYTE;
 }
 
 /* NVIDIA's driver does not tell the size of its last cache, so a card gets a fixed, large size. */
@@ -206,7 +206,7 @@ static void end_device(struct bench *bench)
             strftime(peaks->date.text, sizeof peaks->date.text, "%Y-%m-%d", &day);
     }
     if (*peaks->date.text)
-        records_keep(bench->runner->device, peaks, &bench->findings);
+        bench_store_save(bench->runner->device, peaks, &bench->findings);
     runner_free(bench->runner);
     bench->runner = NULL;
 }

@@ -24,7 +24,7 @@ static const char *record_path(struct pool *pool, const struct device *device)
         pool, pool_format(pool, "bench/%016" PRIx64 ".json", str_hash(0, name, strlen(name))));
 }
 
-struct peaks records_recall(const struct device *device)
+struct peaks bench_store_load(const struct device *device)
 {
     struct pool scratch = {0};
     struct peaks peaks = {0};
@@ -41,7 +41,8 @@ struct peaks records_recall(const struct device *device)
     return peaks;
 }
 
-void records_keep(const struct device *device, const struct peaks *peaks, struct findings *findings)
+void bench_store_save(const struct device *device, const struct peaks *peaks,
+                      struct findings *findings)
 {
     struct pool scratch = {0};
     const char *path = record_path(&scratch, device);

@@ -6,9 +6,9 @@
 #include "core/plan/peaks.h"
 
 /* Without a date if the device was never measured, or its file is damaged. */
-struct peaks records_recall(const struct device *device);
+struct peaks bench_store_load(const struct device *device);
 /* Adds a warning if they cannot be written. */
-void records_keep(const struct device *device, const struct peaks *peaks,
-                  struct findings *findings);
+void bench_store_save(const struct device *device, const struct peaks *peaks,
+                      struct findings *findings);
 
 #endif

@@ -16,7 +16,7 @@ static void notify(const struct comparison *comparison)
 
 static bool has_result(const struct runner *runner)
 {
-    return runner->outcome_is_current && !runner->outcome->result.stray_count;
+    return runner->outcome_is_current && !runner->outcome->result.out_of_bounds_count;
 }
 
 static const struct outcome *reference(const struct comparison *comparison)

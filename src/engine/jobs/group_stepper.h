@@ -5,46 +5,48 @@
 
 #include "engine/run/runner.h"
 
-struct study_wish {
+struct group_choice {
     enum group_scope scope;
     size_t group; /* its number */
 };
 
-struct study {
+struct group_stepper {
     /* For others to read. */
     struct runner *runner; /* with the findings and the output of the last run */
     size_t step;
     struct shape grid;
-    struct study_wish wanted, shown;
-    struct outcome *survey; /* of each group alone; NULL until it is needed */
+    struct group_choice wanted, shown;
+    struct outcome *each_alone; /* of each group alone; NULL until it is needed */
     bool is_playing, has_failed;
 
     /* Its own. */
     struct outcome *partial;
-    struct study_wish running;
+    struct group_choice running;
     struct experiment experiment;
     struct run_options options;
     loop_callback *changed;
     void *context;
 };
 
-/* `plan` is that of the experiment. Nothing runs until study_show. */
-struct study *study_open(struct inventory *inventory, const struct device *device,
-                         const struct experiment *experiment, const struct plan *plan, size_t step,
-                         const struct run_options *options, loop_callback *changed, void *context);
+/* `plan` is that of the experiment. Nothing runs until group_stepper_show. */
+struct group_stepper *group_stepper_open(struct inventory *inventory, const struct device *device,
+                                         const struct experiment *experiment,
+                                         const struct plan *plan, size_t step,
+                                         const struct run_options *options, loop_callback *changed,
+                                         void *context);
 /* NULL is allowed. */
-void study_free(struct study *study);
+void group_stepper_free(struct group_stepper *stepper);
 
 /* Stops playing. A run under way ends first. */
-void study_show(struct study *study, struct study_wish wish);
+void group_stepper_show(struct group_stepper *stepper, struct group_choice request);
 /* Goes through the groups from `first` on, in a few seconds however many there are. */
-void study_play(struct study *study, size_t first);
+void group_stepper_play(struct group_stepper *stepper, size_t first);
 
 /* What `shown` gave; NULL before the first result. */
-const struct outcome *study_outcome(const struct study *study);
+const struct outcome *group_stepper_outcome(const struct group_stepper *stepper);
 /* The writer of each cell of that outcome's buffer, or NULL. */
-const uint32_t *study_writers(const struct study *study, size_t buffer);
+const uint32_t *group_stepper_writers(const struct group_stepper *stepper, size_t buffer);
 /* A sentence on how the groups depend on each other; NULL if nothing shows that they do. */
-const char *study_dependence(struct pool *pool, const struct study *study);
+const char *group_stepper_dependence(struct pool *pool, const struct group_stepper *stepper);
 
 #endif

@@ -16,31 +16,32 @@ static bool read_axes(struct sweep *sweep, const struct strings *over)
 {
     size_t combinations = 1;
     if (over->count > SWEEP_MOST_AXES)
-        return findings_refuse(&sweep->findings, NOWHERE, "a sweep goes over at most %d keys",
-                               SWEEP_MOST_AXES);
+        return findings_input_error(&sweep->findings, NOWHERE, "a sweep goes over at most %d keys",
+                                    SWEEP_MOST_AXES);
     for (; sweep->axis_count < over->count; sweep->axis_count++) {
         const char *text = over->items[sweep->axis_count];
         const char *sign = strchrnul(text, '=');
         struct sweep_axis axis = {str_trim(&sweep->pool, text, (size_t)(sign - text)),
                                   expr_split(&sweep->pool, *sign ? sign + 1 : "")};
         if (!*axis.key || strings_has(&axis.values, "")) {
-            findings_refuse(&sweep->findings, NOWHERE, "'%s' is not of the form KEY=V1,V2", text);
+            findings_input_error(&sweep->findings, NOWHERE, "'%s' is not of the form KEY=V1,V2",
+                                 text);
             findings_fix(&sweep->findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
             return false;
         }
         for (size_t i = 0; i < sweep->axis_count; i++) {
             if (str_equal(sweep->axes[i].key, axis.key))
-                return findings_refuse(&sweep->findings, NOWHERE,
-                                       "'%s' is swept twice; give all its values at once",
-                                       axis.key);
+                return findings_input_error(&sweep->findings, NOWHERE,
+                                            "'%s' is swept twice; give all its values at once",
+                                            axis.key);
         }
         sweep->axes[sweep->axis_count] = axis;
         combinations = size_multiply(combinations, axis.values.count);
     }
     return combinations <= SWEEP_MOST_VARIANTS ||
-           findings_refuse(&sweep->findings, NOWHERE,
-                           "that makes %zu variants, and the limit is %d", combinations,
-                           SWEEP_MOST_VARIANTS);
+           findings_input_error(&sweep->findings, NOWHERE,
+                                "that makes %zu variants, and the limit is %d", combinations,
+                                SWEEP_MOST_VARIANTS);
 }
 
 static void add_local_sizes(struct sweep *sweep, const struct shape *global, struct shape local,
@@ -69,9 +70,10 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
         if (step->range.global.rank != common.rank)
-            return findings_refuse(&sweep->findings, NOWHERE,
-                                   "the steps differ in their dimensions, so no local size suits "
-                                   "all; sweep STEP.local over some values");
+            return findings_input_error(
+                &sweep->findings, NOWHERE,
+                "the steps differ in their dimensions, so no local size suits "
+                "all; sweep STEP.local over some values");
         for (unsigned axis = 0; axis < common.rank; axis++) {
             for (size_t other = step->range.global.extent[axis]; other;) {
                 size_t rest = common.extent[axis] % other;

@@ -38,9 +38,9 @@ static void add_lesson(struct course *course, const char *path)
     is_good = is_good && lesson_load(&file, &lesson, &course->findings);
     const struct lesson *namesake = is_good ? course_find(course, lesson.name) : NULL;
     if (namesake) {
-        is_good = findings_refuse(&course->findings, (struct place){.file = path},
-                                  "%s is already the lesson '%s'", path_name(namesake->path),
-                                  lesson.name);
+        is_good = findings_input_error(&course->findings, (struct place){.file = path},
+                                       "%s is already the lesson '%s'", path_name(namesake->path),
+                                       lesson.name);
         findings_fix(&course->findings, "the files' names must differ in more than their numbers");
     }
     if (is_good)
@@ -68,8 +68,8 @@ struct course course_load(const char *folder)
     struct strings names;
     const char *failure = file_list(pool, course.folder, &names);
     if (failure) {
-        findings_refuse(&course.findings, NOWHERE, "cannot read the lessons in %s: %s",
-                        course.folder, failure);
+        findings_input_error(&course.findings, NOWHERE, "cannot read the lessons in %s: %s",
+                             course.folder, failure);
         findings_suggest(&course.findings, file_suggest(pool, course.folder));
     }
     if (names.count)
@@ -79,7 +79,7 @@ struct course course_load(const char *folder)
             add_lesson(&course, path_join(pool, course.folder, names.items[i]));
     }
     if (!course.count && !findings_first_error(&course.findings)) {
-        findings_refuse(&course.findings, NOWHERE, "there is no lesson in %s", course.folder);
+        findings_input_error(&course.findings, NOWHERE, "there is no lesson in %s", course.folder);
         findings_fix(&course.findings, "a lesson is an .ini file with a [lesson] section");
     }
     findings_sort(&course.findings);
@@ -127,7 +127,7 @@ static bool make_copy(struct pool *pool, const char *path, const char *text,
     }
     const char *failure = file_write_deep(path, text, strlen(text));
     if (failure)
-        return findings_refuse(findings, NOWHERE, "cannot write %s: %s", path, failure);
+        return findings_input_error(findings, NOWHERE, "cannot write %s: %s", path, failure);
     file_write(record, hash, strlen(hash)); /* a failure costs only the note */
     return true;
 }
@@ -137,9 +137,9 @@ static bool copy_starter(struct pool *pool, const struct lesson *lesson, const c
 {
     char *text;
     const char *failure = file_read_text(pool, lesson->starter, SOURCE_SIZE_LIMIT, &text);
-    return failure
-               ? findings_refuse(findings, NOWHERE, "cannot read %s: %s", lesson->starter, failure)
-               : make_copy(pool, path, text, outdated, findings);
+    return failure ? findings_input_error(findings, NOWHERE, "cannot read %s: %s", lesson->starter,
+                                          failure)
+                   : make_copy(pool, path, text, outdated, findings);
 }
 
 static bool copy_experiment(struct pool *pool, const struct lesson *lesson, const char *path,
@@ -163,12 +163,13 @@ bool course_open(const struct course *course, const struct lesson *lesson, struc
         path_join(&scratch, course->work_folder, pool_format(&scratch, "%s.ini", lesson->name));
     struct strings outdated = {0};
     *out = (struct experiment){0};
-    bool copied = file_same(course->folder, course->work_folder)
-                      ? findings_refuse(findings, NOWHERE,
-                                        "%s is where your copies go; move the course elsewhere",
-                                        course->work_folder)
-                      : copy_starter(&scratch, lesson, source, &outdated, findings) &&
-                            copy_experiment(&scratch, lesson, path, source, &outdated, findings);
+    bool copied =
+        file_same(course->folder, course->work_folder)
+            ? findings_input_error(findings, NOWHERE,
+                                   "%s is where your copies go; move the course elsewhere",
+                                   course->work_folder)
+            : copy_starter(&scratch, lesson, source, &outdated, findings) &&
+                  copy_experiment(&scratch, lesson, path, source, &outdated, findings);
     bool opened = copied && experiment_load(path, out, findings);
     if (copied && !opened)
         findings_fix(findings, "mend that file, or delete it to get a fresh one");

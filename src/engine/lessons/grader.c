@@ -150,7 +150,7 @@ static void judge_check(struct grader *grader)
                          "the kernel goes past the end of '%s'", finding->place.buffer);
     }
     if (grader->done_count == FIRST_CHECK_CASE && runner->outcome_is_current &&
-        !runner->outcome->result.stray_count)
+        !runner->outcome->result.out_of_bounds_count)
         measure_first_check(grader);
     close_case(grader, true);
 }
@@ -193,8 +193,9 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
     struct expr_error error;
     struct number limit;
     if (!expr_value(rule->limit, &scope, &limit, &error)) {
-        findings_refuse(findings, (struct place){.file = grader->lesson->path, .line = rule->line},
-                        "[rule %s]: %s", rule->name, error.message);
+        findings_input_error(findings,
+                             (struct place){.file = grader->lesson->path, .line = rule->line},
+                             "[rule %s]: %s", rule->name, error.message);
         findings_suggest(findings, *error.fix ? error.fix : NULL);
     } else if (!((double)bytes <= number_to_real(limit))) {
         findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR,

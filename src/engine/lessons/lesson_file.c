@@ -14,8 +14,8 @@ static const char *read_named(struct pool *pool, const struct experiment *file,
     if (!failure)
         return text;
     const char *nearby = file_suggest(pool, path);
-    findings_refuse(findings, (struct place){.file = file->path, .line = setting->line},
-                    "%s: cannot read %s: %s", setting->key, path, failure);
+    findings_input_error(findings, (struct place){.file = file->path, .line = setting->line},
+                         "%s: cannot read %s: %s", setting->key, path, failure);
     if (!file_exists(path))
         findings_suggest(findings, nearby ? nearby : "give the name of a file beside the lesson");
     return NULL;
@@ -26,10 +26,11 @@ static void read_text(struct lesson *lesson, const struct experiment *file,
 {
     const struct setting *setting = experiment_setting(file, LESSON_KEY("text"));
     if (!setting) {
-        findings_refuse(findings,
-                        (struct place){.file = file->path,
-                                       .line = experiment_section(file, SECTION_LESSON, "")->line},
-                        "the lesson has no text");
+        findings_input_error(
+            findings,
+            (struct place){.file = file->path,
+                           .line = experiment_section(file, SECTION_LESSON, "")->line},
+            "the lesson has no text");
         findings_fix(findings, "under [lesson], write text = FILE.md");
         return;
     }
@@ -56,8 +57,8 @@ static void name_step(struct lesson *lesson, struct findings *findings)
             return;
         }
     }
-    findings_refuse(findings, (struct place){.file = lesson->path},
-                    "the starter has no kernel, and no step names one");
+    findings_input_error(findings, (struct place){.file = lesson->path},
+                         "the starter has no kernel, and no step names one");
     findings_fix(findings, "write [step NAME], with the name of the kernel to be written");
 }
 

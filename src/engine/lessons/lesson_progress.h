@@ -5,30 +5,31 @@
 
 #include "engine/lessons/course.h"
 
-struct standing {
+struct lesson_record {
     bool is_started, is_passed, saw_solution;
     size_t hints_seen;
 };
 
-struct logbook {
+struct lesson_progress {
     struct pool pool;
     const char *path; /* NULL for a user without a home */
-    struct logbook_entry {
+    struct lesson_progress_entry {
         const char *lesson;
-        struct standing standing;
+        struct lesson_record lesson_record;
     } * entries;
     size_t count;
 };
 
-struct logbook logbook_load(const struct course *course);
-void logbook_free(struct logbook *logbook);
+struct lesson_progress lesson_progress_load(const struct course *course);
+void lesson_progress_free(struct lesson_progress *progress);
 
 /* `hints_seen` is at most the number that the lesson has. */
-struct standing logbook_get(const struct logbook *logbook, const struct lesson *lesson);
+struct lesson_record lesson_progress_get(const struct lesson_progress *progress,
+                                         const struct lesson *lesson);
 
 /* Adds `news` to what is known, as in (struct standing){.is_passed = true}; nothing is ever taken
  * back. Returns NULL, or else why it could not be written. */
-const char *logbook_note(struct logbook *logbook, const struct lesson *lesson,
-                         struct standing news);
+const char *lesson_progress_note(struct lesson_progress *progress, const struct lesson *lesson,
+                                 struct lesson_record news);
 
 #endif

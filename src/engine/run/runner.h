@@ -17,7 +17,7 @@ struct run_options {
     bool force_build; /* even if nothing has changed */
     bool tolerate_unused;
     bool suits_all_devices; /* see struct resolve_input */
-    struct group_wish groups;
+    struct group_request groups;
     struct run_settings settings;
     int64_t timeout;       /* for each launch */
     int64_t build_timeout; /* and for all other work */

@@ -114,7 +114,7 @@ static bool narrow(struct runner *runner)
     if (runner->options.groups.scope == GROUPS_AS_USUAL)
         return true;
     if (runner->device->type == DEVICE_SIMULATOR) /* its reports would name the wrong lines */
-        return findings_refuse(
+        return findings_input_error(
             &runner->gathered, NOWHERE,
             "single work-groups run only on a real device, and this is a simulator");
     return groups_narrow(&runner->running->plan, &runner->options.groups, &runner->gathered);
@@ -157,12 +157,12 @@ static struct evidence evidence_of(const struct runner *runner)
 }
 
 /* How many elements would hold a stray access, with room to spare; 0 if growing is no cure. */
-static size_t grown_count(const struct runner *runner, const struct stray *stray)
+static size_t grown_count(const struct runner *runner, const struct out_of_bounds *access)
 {
-    const struct plan_buffer *buffer = &runner->running->plan.buffers[stray->buffer];
-    if (!buffer->size_guessed || stray->nearest < 0)
+    const struct plan_buffer *buffer = &runner->running->plan.buffers[access->buffer];
+    if (!buffer->size_guessed || access->nearest < 0)
         return 0;
-    size_t needed = (size_t)stray_index(buffer, stray->farthest) + 1;
+    size_t needed = (size_t)out_of_bounds_index(buffer, access->farthest) + 1;
     size_t count = buffer->count;
     while (count < needed)
         count = size_multiply(count, 2);
@@ -180,23 +180,23 @@ static bool grow(struct runner *runner)
     struct evidence evidence = evidence_of(runner);
     struct pool *pool = &runner->growth_pool;
     bool helps = false;
-    for (size_t i = 0; i < result->stray_count; i++) {
-        if (!evidence.plan->buffers[result->strays[i].buffer].size_guessed)
+    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
+        if (!evidence.plan->buffers[result->out_of_bounds[i].buffer].size_guessed)
             return false;
-        helps |= grown_count(runner, &result->strays[i]) != 0;
+        helps |= grown_count(runner, &result->out_of_bounds[i]) != 0;
     }
     if (!helps || runner->superseded || runner->growth_rounds++ == MOST_GROWTH_ROUNDS)
         return false;
-    for (size_t i = 0; i < result->stray_count; i++) {
-        if (!grown_count(runner, &result->strays[i]))
+    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
+        if (!grown_count(runner, &result->out_of_bounds[i]))
             continue;
-        const struct plan_buffer *buffer = &evidence.plan->buffers[result->strays[i].buffer];
+        const struct plan_buffer *buffer = &evidence.plan->buffers[result->out_of_bounds[i].buffer];
         size_t known = 0;
         while (known < runner->growth_count &&
                !str_equal(runner->growths[known].buffer, buffer->name))
             known++;
         if (known == runner->growth_count) {
-            struct place place = stray_place(&evidence, &result->strays[i]);
+            struct place place = out_of_bounds_place(&evidence, &result->out_of_bounds[i]);
             place.file = pool_text_or_null(pool, place.file);
             place.buffer = pool_text(pool, buffer->name);
             *POOL_APPEND(pool, runner->growths, runner->growth_count) =
@@ -205,7 +205,7 @@ static bool grow(struct runner *runner)
                 (struct growth_reason){buffer->count, place};
         }
         runner->growths[known].count =
-            MAX(runner->growths[known].count, grown_count(runner, &result->strays[i]));
+            MAX(runner->growths[known].count, grown_count(runner, &result->out_of_bounds[i]));
     }
     return true;
 }
@@ -277,8 +277,8 @@ void runner_on_result(struct runner *runner, struct wire *reply)
     findings_merge(&runner->gathered, &simulated);
     findings_free(&simulated);
     if (runner->device->type != DEVICE_SIMULATOR)
-        diagnose_strays(&evidence, &runner->gathered);
-    if (!outcome->result.stray_count)
+        diagnose_bounds(&evidence, &runner->gathered);
+    if (!outcome->result.out_of_bounds_count)
         diagnose_contents(&evidence, &runner->gathered);
     report_growths(runner);
     if (outcome->result.has_buffers) {
@@ -300,13 +300,14 @@ void runner_on_run_death(struct runner *runner, const struct death *death)
         oclgrind_diagnose(worker_errors(runner->worker, &runner->output_pool), &evidence,
                           &outcome->result, &runner->gathered);
     runner_rest(runner);
-    bool strayed = death->has_fault && fault->buffer >= 0 &&
-                   (size_t)fault->buffer < outcome->plan.buffer_count &&
-                   death->progress.step < outcome->plan.step_count;
-    if (strayed)
-        *POOL_APPEND(&outcome->result.pool, outcome->result.strays, outcome->result.stray_count) =
-            (struct stray){death->progress.step, (size_t)fault->buffer, fault->nearest,
-                           fault->farthest,      fault->is_read != 0,   fault->is_written != 0};
+    bool is_out_of_bounds = death->has_fault && fault->buffer >= 0 &&
+                            (size_t)fault->buffer < outcome->plan.buffer_count &&
+                            death->progress.step < outcome->plan.step_count;
+    if (is_out_of_bounds)
+        *POOL_APPEND(&outcome->result.pool, outcome->result.out_of_bounds,
+                     outcome->result.out_of_bounds_count) = (struct out_of_bounds){
+            death->progress.step, (size_t)fault->buffer, fault->nearest,
+            fault->farthest,      fault->is_read != 0,   fault->is_written != 0};
 
     bool needs_alignment = death->has_fault && fault->misaligned &&
                            death->progress.phase == PHASE_GUARD &&
@@ -317,8 +318,8 @@ void runner_on_run_death(struct runner *runner, const struct death *death)
         run_again(runner);
         return;
     }
-    if (strayed)
-        diagnose_strays(&evidence, &runner->gathered);
+    if (is_out_of_bounds)
+        diagnose_bounds(&evidence, &runner->gathered);
     else
         runner_explain_death(runner, death);
     report_growths(runner);

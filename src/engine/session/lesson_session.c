@@ -3,76 +3,78 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct tutor *tutor_create(const char *folder, loop_callback *changed, void *context)
+struct lesson_session *lesson_session_create(const char *folder, loop_callback *changed,
+                                             void *context)
 {
-    struct tutor *tutor = xcalloc(1, sizeof *tutor);
-    *tutor = (struct tutor){.course = course_load(folder), .changed = changed, .context = context};
-    tutor->logbook = logbook_load(&tutor->course);
-    return tutor;
+    struct lesson_session *lessons = xcalloc(1, sizeof *lessons);
+    *lessons = (struct lesson_session){
+        .course = course_load(folder), .changed = changed, .context = context};
+    lessons->progress = lesson_progress_load(&lessons->course);
+    return lessons;
 }
 
-void tutor_free(struct tutor *tutor)
+void lesson_session_free(struct lesson_session *lessons)
 {
-    if (!tutor)
+    if (!lessons)
         return;
-    grader_free(tutor->grader);
-    logbook_free(&tutor->logbook);
-    course_free(&tutor->course);
-    free(tutor);
+    grader_free(lessons->grader);
+    lesson_progress_free(&lessons->progress);
+    course_free(&lessons->course);
+    free(lessons);
 }
 
-void tutor_note(struct tutor *tutor, struct standing news)
+void lesson_session_note(struct lesson_session *lessons, struct lesson_record news)
 {
-    tutor->trouble = logbook_note(&tutor->logbook, tutor->lesson, news);
+    lessons->trouble = lesson_progress_note(&lessons->progress, lessons->lesson, news);
 }
 
-void tutor_adopt(struct tutor *tutor, const struct experiment *experiment)
+void lesson_session_adopt(struct lesson_session *lessons, const struct experiment *experiment)
 {
-    grader_free(tutor->grader);
-    tutor->grader = NULL;
-    tutor->checks_ended = 0;
-    tutor->lesson = course_lesson_of(&tutor->course, experiment);
-    if (tutor->lesson)
-        tutor_note(tutor, (struct standing){.is_started = true});
+    grader_free(lessons->grader);
+    lessons->grader = NULL;
+    lessons->checks_ended = 0;
+    lessons->lesson = course_lesson_of(&lessons->course, experiment);
+    if (lessons->lesson)
+        lesson_session_note(lessons, (struct lesson_record){.is_started = true});
 }
 
 static void on_grader(void *context)
 {
-    struct tutor *tutor = context;
-    tutor->checks_ended += !tutor->grader->busy;
-    if (grader_passed(tutor->grader))
-        tutor_note(tutor, (struct standing){.is_passed = true});
-    tutor->changed(tutor->context);
+    struct lesson_session *lessons = context;
+    lessons->checks_ended += !lessons->grader->busy;
+    if (grader_passed(lessons->grader))
+        lesson_session_note(lessons, (struct lesson_record){.is_passed = true});
+    lessons->changed(lessons->context);
 }
 
-void tutor_follow(struct tutor *tutor, const struct workspace *workspace)
+void lesson_session_follow(struct lesson_session *lessons, const struct session *session)
 {
-    const struct runner *runner = workspace->runner;
-    if (!tutor->lesson || !runner || !runner->latest)
+    const struct runner *runner = session->runner;
+    if (!lessons->lesson || !runner || !runner->latest)
         return;
     /* Not the build's key, which also changes with the form's defines and options. */
     uint64_t key = 0;
     for (size_t i = 0; i < runner->source.file_count; i++)
         key = str_hash(key, runner->source.files[i].text, strlen(runner->source.files[i].text));
-    if (tutor->grader &&
-        (key != tutor->checked_key || tutor->grader->runner->device != runner->device)) {
-        grader_free(tutor->grader);
-        tutor->grader = NULL;
+    if (lessons->grader &&
+        (key != lessons->checked_key || lessons->grader->runner->device != runner->device)) {
+        grader_free(lessons->grader);
+        lessons->grader = NULL;
     }
-    if (tutor->grader || runner->busy)
+    if (lessons->grader || runner->busy)
         return;
     struct pool scratch = {0};
-    tutor->checked_key = key;
-    tutor->grader = grader_start(workspace->inventory, runner->device, tutor->lesson,
-                                 course_copy_path(&scratch, &tutor->course, tutor->lesson),
-                                 &workspace->options, on_grader, tutor);
+    lessons->checked_key = key;
+    lessons->grader = grader_start(session->inventory, runner->device, lessons->lesson,
+                                   course_copy_path(&scratch, &lessons->course, lessons->lesson),
+                                   &session->options, on_grader, lessons);
     pool_free(&scratch);
 }
 
-size_t tutor_passed_count(const struct tutor *tutor)
+size_t lesson_session_passed_count(const struct lesson_session *lessons)
 {
     size_t count = 0;
-    for (size_t i = 0; i < tutor->course.count; i++)
-        count += logbook_get(&tutor->logbook, &tutor->course.lessons[i]).is_passed;
+    for (size_t i = 0; i < lessons->course.count; i++)
+        count += lesson_progress_get(&lessons->progress, &lessons->course.lessons[i]).is_passed;
     return count;
 }

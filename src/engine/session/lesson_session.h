@@ -7,10 +7,10 @@
 #include "engine/lessons/lesson_progress.h"
 #include "engine/session/session.h"
 
-struct tutor {
+struct lesson_session {
     /* For others to read. */
     struct course course;
-    struct logbook logbook;
+    struct lesson_progress progress;
     const struct lesson *lesson; /* that of the open experiment; or NULL */
     struct grader *grader;       /* of its source as last built; or NULL */
     size_t checks_ended;         /* since it was opened */
@@ -23,14 +23,15 @@ struct tutor {
 };
 
 /* With a NULL `folder`, the bundled course. */
-struct tutor *tutor_create(const char *folder, loop_callback *changed, void *context);
+struct lesson_session *lesson_session_create(const char *folder, loop_callback *changed,
+                                             void *context);
 /* NULL is allowed. */
-void tutor_free(struct tutor *tutor);
+void lesson_session_free(struct lesson_session *lessons);
 
-void tutor_adopt(struct tutor *tutor, const struct experiment *experiment);
+void lesson_session_adopt(struct lesson_session *lessons, const struct experiment *experiment);
 /* Starts a check once the workspace has run a source that was not checked on its device yet. */
-void tutor_follow(struct tutor *tutor, const struct workspace *workspace);
-void tutor_note(struct tutor *tutor, struct standing news);
-size_t tutor_passed_count(const struct tutor *tutor);
+void lesson_session_follow(struct lesson_session *lessons, const struct session *session);
+void lesson_session_note(struct lesson_session *lessons, struct lesson_record news);
+size_t lesson_session_passed_count(const struct lesson_session *lessons);
 
 #endif

@@ -12,33 +12,33 @@
 #define ANIMATION_PAUSE (30 * MILLISECOND)
 #define ANIMATION_TIME_BUDGET (5 * MILLISECOND)
 
-static bool is_animated(const struct workspace *workspace)
+static bool is_animated(const struct session *session)
 {
     bool feeds = false;
-    for (size_t i = 0; i < workspace->plan.buffer_count; i++)
-        feeds |= workspace->plan.buffers[i].feed != NULL;
-    return feeds && !workspace->is_stale;
+    for (size_t i = 0; i < session->plan.buffer_count; i++)
+        feeds |= session->plan.buffers[i].feed != NULL;
+    return feeds && !session->is_stale;
 }
 
-static void notify(const struct workspace *workspace)
+static void notify(const struct session *session)
 {
-    workspace->changed(workspace->context);
+    session->changed(session->context);
 }
 
-static void gather_findings(struct workspace *workspace)
+static void gather_findings(struct session *session)
 {
-    struct runner *runner = workspace->runner;
-    struct findings *all = &workspace->findings;
+    struct runner *runner = session->runner;
+    struct findings *all = &session->findings;
     findings_free(all);
-    plan_free(&workspace->plan);
-    findings_merge(all, &workspace->reload_findings);
+    plan_free(&session->plan);
+    findings_merge(all, &session->reload_findings);
     if (!runner)
         return;
     struct findings resolved = {0};
-    bool is_settled = workspace->seen_attempt == runner->attempt_serial && runner->attempt_serial;
-    workspace->plan = runner_resolve(runner, &workspace->experiment, &resolved);
-    if (workspace->comparison && !workspace->comparison->busy) /* it has run on this device too */
-        comparison_findings(workspace->comparison, all);
+    bool is_settled = session->seen_attempt == runner->attempt_serial && runner->attempt_serial;
+    session->plan = runner_resolve(runner, &session->experiment, &resolved);
+    if (session->comparison && !session->comparison->busy) /* it has run on this device too */
+        comparison_findings(session->comparison, all);
     else if (is_settled)
         findings_merge(all, &runner->findings);
     else if (runner->latest)
@@ -53,127 +53,126 @@ static void gather_findings(struct workspace *workspace)
     if (!is_settled || runner->latest != runner->good)
         findings_merge(all, &resolved);
     findings_free(&resolved);
-    if (workspace->checker && !workspace->checker->busy)
-        findings_merge(all, &workspace->checker->findings);
+    if (session->checker && !session->checker->busy)
+        findings_merge(all, &session->checker->findings);
     findings_sort(all);
 }
 
-static void start(struct workspace *workspace, bool build_only, bool force_build)
+static void start(struct session *session, bool build_only, bool force_build)
 {
-    struct run_options options = workspace->options;
-    workspace_end_study(workspace);
+    struct run_options options = session->options;
+    session_end_group_stepper(session);
     options.build_only = build_only;
     options.force_build = force_build;
-    options.settings.wants_preview = workspace->is_stale;
-    options.settings.is_fed = is_animated(workspace);
-    if (options.settings.is_fed && workspace->is_live)
+    options.settings.wants_preview = session->is_stale;
+    options.settings.is_fed = is_animated(session);
+    if (options.settings.is_fed && session->is_live)
         options.settings.time_budget = MIN(options.settings.time_budget, ANIMATION_TIME_BUDGET);
-    if (workspace->runner)
-        runner_start(workspace->runner, &workspace->experiment, &options);
+    if (session->runner)
+        runner_start(session->runner, &session->experiment, &options);
 }
 
-static bool is_inspecting(const struct workspace *workspace)
+static bool is_inspecting(const struct session *session)
 {
-    return (workspace->checker && workspace->checker->busy) ||
-           (workspace->sweep && workspace->sweep->busy) ||
-           (workspace->comparison && workspace->comparison->busy);
+    return (session->checker && session->checker->busy) ||
+           (session->sweep && session->sweep->busy) ||
+           (session->comparison && session->comparison->busy);
 }
 
 static void run_live(void *context)
 {
-    struct workspace *workspace = context;
-    if (workspace->is_live && workspace->runner && !workspace->runner->busy &&
-        !is_inspecting(workspace))
-        start(workspace, false, false);
+    struct session *session = context;
+    if (session->is_live && session->runner && !session->runner->busy && !is_inspecting(session))
+        start(session, false, false);
 }
 
 static void on_runner(void *context)
 {
-    struct workspace *workspace = context;
-    struct runner *runner = workspace->runner;
+    struct session *session = context;
+    struct runner *runner = session->runner;
     if (runner->busy) {
         /* The form is wanted as soon as there is a signature, even if the kernel then never ends.
          */
-        if (runner->good != workspace->seen_build)
-            gather_findings(workspace);
-        workspace->seen_build = runner->good;
-        notify(workspace);
+        if (runner->good != session->seen_build)
+            gather_findings(session);
+        session->seen_build = runner->good;
+        notify(session);
         return;
     }
-    workspace->seen_attempt = runner->attempt_serial;
+    session->seen_attempt = runner->attempt_serial;
     if (runner->outcome_is_current)
-        workspace_note_outcome(workspace);
+        session_note_outcome(session);
     else if (!runner->options.build_only)
-        workspace->is_stale = true;
-    gather_findings(workspace);
-    if (workspace->wants_check && runner_has_launched(runner))
-        workspace_check(workspace);
-    workspace->wants_check = false;
+        session->is_stale = true;
+    gather_findings(session);
+    if (session->wants_check && runner_has_launched(runner))
+        session_check(session);
+    session->wants_check = false;
     /* After a crash or a hang, live mode waits for the next change: one message, not a stream. */
     if (runner->outcome_is_current)
-        loop_after(workspace->inventory->loop,
-                   is_animated(workspace) ? ANIMATION_PAUSE : LIVE_PAUSE, run_live, workspace);
-    notify(workspace);
+        loop_after(session->inventory->loop, is_animated(session) ? ANIMATION_PAUSE : LIVE_PAUSE,
+                   run_live, session);
+    notify(session);
 }
 
 static void on_inspection(void *context)
 {
-    struct workspace *workspace = context;
-    if (!is_inspecting(workspace)) {
-        gather_findings(workspace);
-        loop_after(workspace->inventory->loop, LIVE_PAUSE, run_live, workspace);
+    struct session *session = context;
+    if (!is_inspecting(session)) {
+        gather_findings(session);
+        loop_after(session->inventory->loop, LIVE_PAUSE, run_live, session);
     }
-    notify(workspace);
+    notify(session);
 }
 
-bool workspace_end_study(struct workspace *workspace)
+bool session_end_group_stepper(struct session *session)
 {
-    bool had_one = workspace->study;
-    study_free(workspace->study);
-    workspace->study = NULL;
+    bool had_one = session->stepper;
+    group_stepper_free(session->stepper);
+    session->stepper = NULL;
     return had_one;
 }
 
-struct study *workspace_study(struct workspace *workspace, size_t step)
+struct group_stepper *session_group_stepper(struct session *session, size_t step)
 {
-    if (workspace->study && workspace->study->step == step)
-        return workspace->study;
-    workspace_end_study(workspace);
-    workspace->is_live = false;
-    if (step < workspace->plan.step_count)
-        workspace->study = study_open(workspace->inventory, workspace->runner->device,
-                                      &workspace->experiment, &workspace->plan, step,
-                                      &workspace->options, workspace->changed, workspace->context);
-    return workspace->study;
+    if (session->stepper && session->stepper->step == step)
+        return session->stepper;
+    session_end_group_stepper(session);
+    session->is_live = false;
+    if (step < session->plan.step_count)
+        session->stepper = group_stepper_open(
+            session->inventory, session->runner->device, &session->experiment, &session->plan, step,
+            &session->options, session->changed, session->context);
+    return session->stepper;
 }
 
-static void drop_inspections(struct workspace *workspace)
+static void drop_inspections(struct session *session)
 {
-    workspace_end_study(workspace);
-    checker_free(workspace->checker);
-    comparison_free(workspace->comparison);
-    sweep_free(workspace->sweep);
-    workspace->sweep = NULL;
-    workspace->checker = NULL;
-    workspace->comparison = NULL;
+    session_end_group_stepper(session);
+    checker_free(session->checker);
+    comparison_free(session->comparison);
+    sweep_free(session->sweep);
+    session->sweep = NULL;
+    session->checker = NULL;
+    session->comparison = NULL;
 }
 
-static void forget_results(struct workspace *workspace)
+static void forget_results(struct session *session)
 {
-    drop_inspections(workspace);
-    workspace->is_stale = true;
-    workspace->seen_attempt = 0;
-    workspace->wants_check = false;
+    drop_inspections(session);
+    session->is_stale = true;
+    session->seen_attempt = 0;
+    session->wants_check = false;
 }
 
 /* Without live mode an edit is only built, so that the form follows the defines and the kernel. */
-static void after_edit(struct workspace *workspace)
+static void after_edit(struct session *session)
 {
-    const struct runner *runner = workspace->runner;
+    const struct runner *runner = session->runner;
     bool run_was_asked_for = runner && runner->busy && !runner->options.build_only;
-    forget_results(workspace);
-    start(workspace, !workspace->is_live && !run_was_asked_for, false);
-    gather_findings(workspace);
+    forget_results(session);
+    start(session, !session->is_live && !run_was_asked_for, false);
+    gather_findings(session);
 }
 
 static void history_clear(struct history *history)
@@ -184,237 +183,234 @@ static void history_clear(struct history *history)
 
 static void history_push(struct history *history, struct experiment experiment)
 {
-    if (history->count == WORKSPACE_UNDO_DEPTH) {
+    if (history->count == SESSION_UNDO_DEPTH) {
         experiment_free(&history->items[0]);
         ARRAY_REMOVE(history->items, history->count, 0);
     }
     history->items[history->count++] = experiment;
 }
 
-void workspace_commit(struct workspace *workspace, struct experiment *edited)
+void session_commit(struct session *session, struct experiment *edited)
 {
-    if (experiment_equal(edited, &workspace->experiment)) {
+    if (experiment_equal(edited, &session->experiment)) {
         experiment_free(edited);
         return;
     }
-    history_push(&workspace->undo, workspace->experiment);
-    history_clear(&workspace->redo);
-    workspace->experiment = *edited;
+    history_push(&session->undo, session->experiment);
+    history_clear(&session->redo);
+    session->experiment = *edited;
     *edited = (struct experiment){0};
-    after_edit(workspace);
+    after_edit(session);
 }
 
-static bool travel(struct workspace *workspace, struct history *from, struct history *to)
+static bool travel(struct session *session, struct history *from, struct history *to)
 {
     if (!from->count)
         return false;
-    history_push(to, workspace->experiment);
-    workspace->experiment = from->items[--from->count];
-    after_edit(workspace);
+    history_push(to, session->experiment);
+    session->experiment = from->items[--from->count];
+    after_edit(session);
     return true;
 }
 
-bool workspace_undo(struct workspace *workspace)
+bool session_undo(struct session *session)
 {
-    return travel(workspace, &workspace->undo, &workspace->redo);
+    return travel(session, &session->undo, &session->redo);
 }
 
-bool workspace_redo(struct workspace *workspace)
+bool session_redo(struct session *session)
 {
-    return travel(workspace, &workspace->redo, &workspace->undo);
+    return travel(session, &session->redo, &session->undo);
 }
 
-static void reload_experiment(struct workspace *workspace)
+static void reload_experiment(struct session *session)
 {
     struct experiment loaded;
-    findings_free(&workspace->reload_findings);
-    bool readable =
-        experiment_load(workspace->experiment.path, &loaded, &workspace->reload_findings);
-    if (readable && !experiment_equal(&loaded, &workspace->saved)) {
-        workspace->notice = workspace_is_edited(workspace)
-                                ? "The experiment's file changed and was read again; {undo} brings "
-                                  "back your own edits."
-                                : "The experiment's file changed and was read again.";
-        experiment_free(&workspace->saved);
-        workspace->saved = experiment_copy(&loaded);
-        workspace_commit(workspace, &loaded);
+    findings_free(&session->reload_findings);
+    bool readable = experiment_load(session->experiment.path, &loaded, &session->reload_findings);
+    if (readable && !experiment_equal(&loaded, &session->saved)) {
+        session->notice = session_is_edited(session)
+                              ? "The experiment's file changed and was read again; {undo} brings "
+                                "back your own edits."
+                              : "The experiment's file changed and was read again.";
+        experiment_free(&session->saved);
+        session->saved = experiment_copy(&loaded);
+        session_commit(session, &loaded);
     }
     experiment_free(&loaded);
 }
 
-void workspace_on_files_changed(struct workspace *workspace)
+void session_on_files_changed(struct session *session)
 {
-    if (workspace->experiment_file_changed && workspace->experiment.path)
-        reload_experiment(workspace);
-    workspace->file_changed = workspace->experiment_file_changed = false;
-    forget_results(workspace);
-    start(workspace, false, false);
-    gather_findings(workspace);
-    notify(workspace);
+    if (session->experiment_file_changed && session->experiment.path)
+        reload_experiment(session);
+    session->file_changed = session->experiment_file_changed = false;
+    forget_results(session);
+    start(session, false, false);
+    gather_findings(session);
+    notify(session);
 }
 
-struct workspace *workspace_open(struct inventory *inventory, struct experiment *experiment,
-                                 const struct run_options *options, loop_callback *changed,
-                                 void *context)
+struct session *session_open(struct inventory *inventory, struct experiment *experiment,
+                             const struct run_options *options, loop_callback *changed,
+                             void *context)
 {
-    struct workspace *workspace = xcalloc(1, sizeof *workspace);
-    workspace->experiment = *experiment;
-    workspace->saved = experiment_copy(experiment);
+    struct session *session = xcalloc(1, sizeof *session);
+    session->experiment = *experiment;
+    session->saved = experiment_copy(experiment);
     *experiment = (struct experiment){0};
-    workspace->inventory = inventory;
-    workspace->options = *options;
-    workspace->options.tolerate_unused = true; /* renaming an argument must not stop the runs */
-    workspace->options.settings.time_budget =
-        MIN(options->settings.time_budget, SCREEN_TIME_BUDGET);
-    workspace->changed = changed;
-    workspace->context = context;
-    workspace->is_stale = true;
-    workspace_watch(workspace);
-    return workspace;
+    session->inventory = inventory;
+    session->options = *options;
+    session->options.tolerate_unused = true; /* renaming an argument must not stop the runs */
+    session->options.settings.time_budget = MIN(options->settings.time_budget, SCREEN_TIME_BUDGET);
+    session->changed = changed;
+    session->context = context;
+    session->is_stale = true;
+    session_watch(session);
+    return session;
 }
 
-void workspace_free(struct workspace *workspace)
+void session_free(struct session *session)
 {
-    if (!workspace)
+    if (!session)
         return;
-    loop_cancel(workspace->inventory->loop, run_live, workspace);
-    loop_cancel(workspace->inventory->loop, workspace_watch, workspace);
-    drop_inspections(workspace);
-    runner_free(workspace->runner);
-    history_clear(&workspace->undo);
-    history_clear(&workspace->redo);
-    experiment_free(&workspace->experiment);
-    experiment_free(&workspace->saved);
-    plan_free(&workspace->plan);
-    findings_free(&workspace->findings);
-    findings_free(&workspace->reload_findings);
-    pool_free(&workspace->watch_pool);
-    free(workspace);
+    loop_cancel(session->inventory->loop, run_live, session);
+    loop_cancel(session->inventory->loop, session_watch, session);
+    drop_inspections(session);
+    runner_free(session->runner);
+    history_clear(&session->undo);
+    history_clear(&session->redo);
+    experiment_free(&session->experiment);
+    experiment_free(&session->saved);
+    plan_free(&session->plan);
+    findings_free(&session->findings);
+    findings_free(&session->reload_findings);
+    pool_free(&session->watch_pool);
+    free(session);
 }
 
-void workspace_use_device(struct workspace *workspace, const struct device *device)
+void session_use_device(struct session *session, const struct device *device)
 {
-    bool wanted_check = workspace->wants_check;
-    forget_results(workspace);
-    workspace->wants_check = wanted_check;
-    runner_free(workspace->runner);
-    workspace->runner = runner_create(workspace->inventory, device, NULL, on_runner, workspace);
-    workspace->seen_build = NULL;
-    start(workspace, false, false);
-    gather_findings(workspace);
+    bool wanted_check = session->wants_check;
+    forget_results(session);
+    session->wants_check = wanted_check;
+    runner_free(session->runner);
+    session->runner = runner_create(session->inventory, device, NULL, on_runner, session);
+    session->seen_build = NULL;
+    start(session, false, false);
+    gather_findings(session);
 }
 
-void workspace_run(struct workspace *workspace)
+void session_run(struct session *session)
 {
-    comparison_free(workspace->comparison); /* its findings would hide those of this run */
-    workspace->comparison = NULL;
-    start(workspace, false, false);
+    comparison_free(session->comparison); /* its findings would hide those of this run */
+    session->comparison = NULL;
+    start(session, false, false);
 }
 
-void workspace_rebuild(struct workspace *workspace)
+void session_rebuild(struct session *session)
 {
-    bool starts_afresh = is_animated(workspace);
-    workspace->is_stale |= starts_afresh;
-    start(workspace, !workspace->is_live && !starts_afresh, true);
+    bool starts_afresh = is_animated(session);
+    session->is_stale |= starts_afresh;
+    start(session, !session->is_live && !starts_afresh, true);
 }
 
-void workspace_set_live(struct workspace *workspace, bool live)
+void session_set_live(struct session *session, bool live)
 {
-    workspace->is_live = live;
-    run_live(workspace);
+    session->is_live = live;
+    run_live(session);
 }
 
-void workspace_check(struct workspace *workspace)
+void session_check(struct session *session)
 {
-    struct runner *runner = workspace->runner;
+    struct runner *runner = session->runner;
     if (!runner || !runner_has_launched(runner) ||
         runner->busy) { /* the check takes its sizes from a run */
-        workspace->wants_check = true;
+        session->wants_check = true;
         if (runner && (!runner->busy || runner->options.build_only))
-            workspace_run(workspace);
+            session_run(session);
         return;
     }
-    checker_free(workspace->checker);
-    workspace->checker = checker_start(runner, &workspace->experiment, on_inspection, workspace);
+    checker_free(session->checker);
+    session->checker = checker_start(runner, &session->experiment, on_inspection, session);
 }
 
-void workspace_compare(struct workspace *workspace)
+void session_compare(struct session *session)
 {
-    comparison_free(workspace->comparison);
-    workspace->comparison = comparison_start(workspace->inventory, &workspace->experiment,
-                                             &workspace->options, on_inspection, workspace);
+    comparison_free(session->comparison);
+    session->comparison = comparison_start(session->inventory, &session->experiment,
+                                           &session->options, on_inspection, session);
 }
 
-void workspace_sweep(struct workspace *workspace, const struct strings *over)
+void session_sweep(struct session *session, const struct strings *over)
 {
-    struct run_options options = workspace->options;
+    struct run_options options = session->options;
     options.tolerate_unused = false; /* or a misspelt key would sweep nothing */
-    sweep_free(workspace->sweep);
-    workspace->sweep =
-        workspace->runner
-            ? sweep_start(workspace->inventory, workspace->runner->device, &workspace->experiment,
-                          over, &options, on_inspection, workspace)
-            : NULL;
+    sweep_free(session->sweep);
+    session->sweep = session->runner
+                         ? sweep_start(session->inventory, session->runner->device,
+                                       &session->experiment, over, &options, on_inspection, session)
+                         : NULL;
 }
 
-bool workspace_cancel(struct workspace *workspace)
+bool session_cancel(struct session *session)
 {
-    bool was_running = workspace->runner && workspace->runner->busy;
-    bool was_working = was_running || workspace->is_live || is_inspecting(workspace);
-    was_working |= workspace_end_study(workspace);
-    if (workspace->sweep)
-        sweep_stop(workspace->sweep);
-    if (is_inspecting(workspace))
-        drop_inspections(workspace);
+    bool was_running = session->runner && session->runner->busy;
+    bool was_working = was_running || session->is_live || is_inspecting(session);
+    was_working |= session_end_group_stepper(session);
+    if (session->sweep)
+        sweep_stop(session->sweep);
+    if (is_inspecting(session))
+        drop_inspections(session);
     if (was_running)
-        runner_cancel(workspace->runner);
-    workspace->is_live = workspace->wants_check = false;
-    gather_findings(workspace);
+        runner_cancel(session->runner);
+    session->is_live = session->wants_check = false;
+    gather_findings(session);
     return was_working;
 }
 
-const char *workspace_activity(struct pool *pool, const struct workspace *workspace)
+const char *session_activity(struct pool *pool, const struct session *session)
 {
-    const struct runner *runner = workspace->runner;
-    if (workspace->checker && workspace->checker->busy)
+    const struct runner *runner = session->runner;
+    if (session->checker && session->checker->busy)
         return "checking under Oclgrind";
-    if (workspace->sweep && workspace->sweep->busy)
+    if (session->sweep && session->sweep->busy)
         return "sweeping";
-    if (workspace->comparison && workspace->comparison->busy)
+    if (session->comparison && session->comparison->busy)
         return pool_format(pool, "running on device %zu of %zu",
-                           MAX(workspace->comparison->runner_count, 1),
-                           workspace->inventory->devices.count);
-    if (workspace->study && workspace->study->runner->busy)
+                           MAX(session->comparison->runner_count, 1),
+                           session->inventory->devices.count);
+    if (session->stepper && session->stepper->runner->busy)
         return "running work-groups";
     if (!runner || !runner->busy)
         return NULL;
     const struct progress *progress = &runner->progress;
-    if (phase_runs_kernel(progress->phase) && progress->step < workspace->plan.step_count)
+    if (phase_runs_kernel(progress->phase) && progress->step < session->plan.step_count)
         return pool_format(pool, "%s %s", phase_name(progress->phase),
-                           plan_step_name(&workspace->plan.steps[progress->step]));
+                           plan_step_name(&session->plan.steps[progress->step]));
     return progress->fraction > 0 ? pool_format(pool, "%s %.0f%%", phase_name(progress->phase),
                                                 100 * progress->fraction)
                                   : phase_name(progress->phase);
 }
 
-const struct outcome *workspace_buffers(const struct workspace *workspace)
+const struct outcome *session_buffers(const struct session *session)
 {
-    const struct runner *runner = workspace->runner;
-    if (workspace->study && study_outcome(workspace->study))
-        return study_outcome(workspace->study);
+    const struct runner *runner = session->runner;
+    if (session->stepper && group_stepper_outcome(session->stepper))
+        return group_stepper_outcome(session->stepper);
     return !runner ? NULL : runner_preview(runner) ? runner_preview(runner) : runner->outcome;
 }
 
-bool workspace_buffers_are_stale(const struct workspace *workspace)
+bool session_buffers_are_stale(const struct session *session)
 {
-    const struct runner *runner = workspace->runner;
-    return workspace->is_stale && !(workspace->study && study_outcome(workspace->study)) &&
+    const struct runner *runner = session->runner;
+    return session->is_stale && !(session->stepper && group_stepper_outcome(session->stepper)) &&
            !(runner && runner_preview(runner) && !runner->superseded);
 }
 
-bool workspace_is_edited(const struct workspace *workspace)
+bool session_is_edited(const struct session *session)
 {
-    return !experiment_equal(&workspace->experiment, &workspace->saved);
+    return !experiment_equal(&session->experiment, &session->saved);
 }
 
 /* Earlier states move to the new file too, so that undoing past a save still saves to it. */
@@ -427,19 +423,19 @@ static void move_history(struct history *history, const struct experiment *saved
     }
 }
 
-bool workspace_save(struct workspace *workspace, const char *path, struct findings *findings)
+bool session_save(struct session *session, const char *path, struct findings *findings)
 {
-    if (!runner_save(workspace->runner, &workspace->experiment, path, findings))
+    if (!runner_save(session->runner, &session->experiment, path, findings))
         return false;
-    move_history(&workspace->undo, &workspace->experiment);
-    move_history(&workspace->redo, &workspace->experiment);
-    experiment_free(&workspace->saved);
-    workspace->saved = experiment_copy(&workspace->experiment);
-    findings_free(&workspace->reload_findings);
-    workspace->watched_count = 0; /* our own write is no change from outside */
+    move_history(&session->undo, &session->experiment);
+    move_history(&session->redo, &session->experiment);
+    experiment_free(&session->saved);
+    session->saved = experiment_copy(&session->experiment);
+    findings_free(&session->reload_findings);
+    session->watched_count = 0; /* our own write is no change from outside */
     /* The source may now be a copy, and the step have a name. A result that was current stays so.
      */
-    start(workspace, workspace->is_stale && !workspace->is_live, false);
-    gather_findings(workspace);
+    start(session, session->is_stale && !session->is_live, false);
+    gather_findings(session);
     return true;
 }

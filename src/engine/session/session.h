@@ -8,10 +8,10 @@
 #include "engine/jobs/group_stepper.h"
 #include "engine/jobs/sweep.h"
 
-enum { WORKSPACE_UNDO_DEPTH = 200, WORKSPACE_TREND_LENGTH = 120, WORKSPACE_MARKED_STEPS = 32 };
+enum { SESSION_UNDO_DEPTH = 200, SESSION_TREND_LENGTH = 120, SESSION_MARKED_STEPS = 32 };
 
 struct history {
-    struct experiment items[WORKSPACE_UNDO_DEPTH];
+    struct experiment items[SESSION_UNDO_DEPTH];
     size_t count;
 };
 
@@ -22,7 +22,7 @@ struct watched_file {
 
 /* A step's median in each of the latest runs of the same experiment. */
 struct trend {
-    uint64_t medians[WORKSPACE_TREND_LENGTH];
+    uint64_t medians[SESSION_TREND_LENGTH];
     size_t count;
 };
 
@@ -31,11 +31,11 @@ struct marks {
     struct mark {
         struct label step;
         struct timing_figures time;
-    } items[WORKSPACE_MARKED_STEPS];
+    } items[SESSION_MARKED_STEPS];
     size_t count;
 };
 
-struct workspace {
+struct session {
     /* For others to read. */
     struct experiment experiment;
     struct plan plan;
@@ -44,10 +44,10 @@ struct workspace {
     struct checker *checker;  /* NULL unless this experiment was checked */
     struct comparison *comparison; /* likewise */
     struct sweep *sweep;           /* likewise */
-    struct study *study;           /* likewise */
+    struct group_stepper *stepper; /* likewise */
     struct marks latest, previous, pinned;
-    struct trend trends[WORKSPACE_MARKED_STEPS]; /* of the first steps of the last run */
-    size_t runs;                                 /* since the last change */
+    struct trend trends[SESSION_MARKED_STEPS]; /* of the first steps of the last run */
+    size_t runs;                               /* since the last change */
     bool is_live;
     bool is_stale;      /* the outcome is not that of the experiment and its files as they are */
     const char *notice; /* something that happened by itself; whoever shows it clears it */
@@ -69,58 +69,58 @@ struct workspace {
 };
 
 /* Takes over `experiment`. Nothing runs until it has a device. */
-struct workspace *workspace_open(struct inventory *inventory, struct experiment *experiment,
-                                 const struct run_options *options, loop_callback *changed,
-                                 void *context);
+struct session *session_open(struct inventory *inventory, struct experiment *experiment,
+                             const struct run_options *options, loop_callback *changed,
+                             void *context);
 
 /* NULL is allowed. */
-void workspace_free(struct workspace *workspace);
+void session_free(struct session *session);
 
 /* Also runs it there. */
-void workspace_use_device(struct workspace *workspace, const struct device *device);
+void session_use_device(struct session *session, const struct device *device);
 
 /* Takes over `edited` as the next state. */
-void workspace_commit(struct workspace *workspace, struct experiment *edited);
+void session_commit(struct session *session, struct experiment *edited);
 
 /* Each returns whether there was a state to go to. */
-bool workspace_undo(struct workspace *workspace);
-bool workspace_redo(struct workspace *workspace);
+bool session_undo(struct session *session);
+bool session_redo(struct session *session);
 
-void workspace_run(struct workspace *workspace);
-void workspace_rebuild(struct workspace *workspace);
-void workspace_set_live(struct workspace *workspace, bool live);
-void workspace_check(struct workspace *workspace);
-void workspace_compare(struct workspace *workspace);
+void session_run(struct session *session);
+void session_rebuild(struct session *session);
+void session_set_live(struct session *session, bool live);
+void session_check(struct session *session);
+void session_compare(struct session *session);
 
-void workspace_sweep(struct workspace *workspace, const struct strings *over);
+void session_sweep(struct session *session, const struct strings *over);
 /* The study of that step, begun if there is none. Its buffers show until it ends, as it does with
  * any edit or run. NULL without a plan. */
-struct study *workspace_study(struct workspace *workspace, size_t step);
+struct group_stepper *session_group_stepper(struct session *session, size_t step);
 /* Returns whether there was one. */
-bool workspace_end_study(struct workspace *workspace);
-void workspace_toggle_pin(struct workspace *workspace);
+bool session_end_group_stepper(struct session *session);
+void session_toggle_pin(struct session *session);
 
 /* The step's time in the pinned run, or else before the last edit; NULL if there is neither. */
-const struct timing_figures *workspace_baseline(const struct workspace *workspace,
-                                                const struct plan_step *step);
+const struct timing_figures *session_baseline(const struct session *session,
+                                              const struct plan_step *step);
 
 /* Stops all work and live mode. Returns whether there was any. */
-bool workspace_cancel(struct workspace *workspace);
+bool session_cancel(struct session *session);
 
 /* What is under way, in words; NULL if nothing is. */
-const char *workspace_activity(struct pool *pool, const struct workspace *workspace);
+const char *session_activity(struct pool *pool, const struct session *session);
 
 /* The newest buffers, which after an edit come before the checks and times; or NULL. */
-const struct outcome *workspace_buffers(const struct workspace *workspace);
-bool workspace_buffers_are_stale(const struct workspace *workspace);
-bool workspace_is_edited(const struct workspace *workspace);
-bool workspace_save(struct workspace *workspace, const char *path, struct findings *findings);
+const struct outcome *session_buffers(const struct session *session);
+bool session_buffers_are_stale(const struct session *session);
+bool session_is_edited(const struct session *session);
+bool session_save(struct session *session, const char *path, struct findings *findings);
 
-/* workspace_times.c */
-void workspace_note_outcome(struct workspace *workspace);
+/* session_times.c */
+void session_note_outcome(struct session *session);
 
-/* workspace_watch.c */
-void workspace_watch(void *workspace);
-void workspace_on_files_changed(struct workspace *workspace);
+/* session_watch.c */
+void session_watch(void *session);
+void session_on_files_changed(struct session *session);
 
 #endif

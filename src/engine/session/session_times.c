@@ -3,38 +3,38 @@
 
 #include <string.h>
 
-void workspace_note_outcome(struct workspace *workspace)
+void session_note_outcome(struct session *session)
 {
-    const struct result *result = &workspace->runner->outcome->result;
-    if (workspace->is_stale) {
-        memset(workspace->trends, 0, sizeof workspace->trends);
-        workspace->runs = 0;
-        workspace->previous = workspace->latest;
+    const struct result *result = &session->runner->outcome->result;
+    if (session->is_stale) {
+        memset(session->trends, 0, sizeof session->trends);
+        session->runs = 0;
+        session->previous = session->latest;
     }
-    workspace->latest.count = MIN(result->timing_count, WORKSPACE_MARKED_STEPS);
-    for (size_t i = 0; i < workspace->latest.count; i++)
-        workspace->latest.items[i] = (struct mark){
-            label_format("%s", plan_step_name(&workspace->runner->outcome->plan.steps[i])),
+    session->latest.count = MIN(result->timing_count, SESSION_MARKED_STEPS);
+    for (size_t i = 0; i < session->latest.count; i++)
+        session->latest.items[i] = (struct mark){
+            label_format("%s", plan_step_name(&session->runner->outcome->plan.steps[i])),
             timing_figures(&result->timings[i])};
-    for (size_t i = 0; i < workspace->latest.count; i++) {
-        struct trend *trend = &workspace->trends[i];
-        if (trend->count == WORKSPACE_TREND_LENGTH)
+    for (size_t i = 0; i < session->latest.count; i++) {
+        struct trend *trend = &session->trends[i];
+        if (trend->count == SESSION_TREND_LENGTH)
             ARRAY_REMOVE(trend->medians, trend->count, 0);
-        trend->medians[trend->count++] = workspace->latest.items[i].time.median;
+        trend->medians[trend->count++] = session->latest.items[i].time.median;
     }
-    workspace->runs++;
-    workspace->is_stale = false;
+    session->runs++;
+    session->is_stale = false;
 }
 
-void workspace_toggle_pin(struct workspace *workspace)
+void session_toggle_pin(struct session *session)
 {
-    workspace->pinned = workspace->pinned.count ? (struct marks){0} : workspace->latest;
+    session->pinned = session->pinned.count ? (struct marks){0} : session->latest;
 }
 
-const struct timing_figures *workspace_baseline(const struct workspace *workspace,
-                                                const struct plan_step *step)
+const struct timing_figures *session_baseline(const struct session *session,
+                                              const struct plan_step *step)
 {
-    const struct marks *marks = workspace->pinned.count ? &workspace->pinned : &workspace->previous;
+    const struct marks *marks = session->pinned.count ? &session->pinned : &session->previous;
     for (size_t i = 0; i < marks->count; i++) {
         if (str_equal(marks->items[i].step.text, plan_step_name(step)))
             return &marks->items[i].time;

@@ -17,7 +17,7 @@ void buffer_view_free(struct buffer_view *view)
     free(view->name);
     free(view->partner);
     free(view->partner_view);
-    survey_free(view->survey);
+    downsample_cache_free(view->cache);
     *view = (struct buffer_view){0};
 }
 
@@ -180,12 +180,12 @@ static void refine(void *context)
 {
     struct app *app = context;
     struct table table;
-    if (app->is_done || !app->buffer.survey || !open_table(app, &table))
+    if (app->is_done || !app->buffer.cache || !open_table(app, &table))
         return;
-    bool has_more = survey_work(app->buffer.survey, table.serial);
+    bool has_more = downsample_cache_work(app->buffer.cache, table.serial);
     /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
     if (has_more)
-        loop_after(app->loop, app->workspace->runner->busy ? MILLISECOND : 0, refine, app);
+        loop_after(app->loop, app->session->runner->busy ? MILLISECOND : 0, refine, app);
     if (!has_more)
         app_changed(app);
     else if (app->arrangement.is_on_top[PANE_BUFFER] &&
@@ -196,7 +196,7 @@ static void refine(void *context)
 static void keep_refining(struct app *app, struct pen *remark)
 {
     struct buffer_view *view = &app->buffer;
-    double progress = survey_progress(view->survey);
+    double progress = downsample_cache_progress(view->cache);
     if (progress >= 1) {
         view->refining_since = 0;
         return;
@@ -209,7 +209,7 @@ static void keep_refining(struct app *app, struct pen *remark)
                          label_format(" refining %2d%% ", (int)(progress * 100)).text);
 }
 
-static void draw_verdict(const struct workspace *workspace, struct panel *panel,
+static void draw_verdict(const struct session *session, struct panel *panel,
                          const struct table *table)
 {
     const char *verdict = outcome_change_text(panel->pool, table->outcome, table->index);
@@ -221,9 +221,9 @@ static void draw_verdict(const struct workspace *workspace, struct panel *panel,
                                   label_format(" of %zu", table->contents.buffer->count).text, "");
     if (text_width(verdict) + 2 > pen_room(&panel->remark) && strchr(verdict, ','))
         verdict = strchr(verdict, ',') + strlen(", ");
-    if (workspace_buffers_are_stale(workspace))
+    if (session_buffers_are_stale(session))
         pen_write(&panel->remark, STYLE_WARNING,
-                  workspace->runner->busy || workspace->is_live
+                  session->runner->busy || session->is_live
                       ? " an earlier result "
                       : with_keys(panel->pool, " an earlier result; {run} runs again "));
     else
@@ -250,15 +250,15 @@ static void follow_group(struct buffer_view *view, const struct table *table)
 
 static void buffer_draw(struct app *app, struct panel *panel)
 {
-    const struct workspace *workspace = app->workspace;
+    const struct session *session = app->session;
     struct table table;
     if (!open_table(app, &table)) {
-        bool is_busy = !workspace->runner || workspace->runner->busy;
+        bool is_busy = !session->runner || session->runner->busy;
         pen_write(&panel->title, panel->has_focus ? STYLE_FOCUS : STYLE_HEADING, " Buffers ");
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          table.outcome ? "This kernel has no buffer to show."
                          : is_busy     ? "No result yet."
-                         : findings_first_error(&workspace->findings)
+                         : findings_first_error(&session->findings)
                              ? "No result. The log tells why."
                              : with_keys(panel->pool, "No result yet; {run} runs it."));
         return;
@@ -266,10 +266,10 @@ static void buffer_draw(struct app *app, struct panel *panel)
     struct buffer_view *view = &app->buffer;
     struct scene scene = {view, &table, panel, panel->inside};
     struct table partner;
-    if (!view->survey)
-        view->survey = survey_create();
-    survey_begin_frame(view->survey, table.serial);
-    view->tally = NULL;
+    if (!view->cache)
+        view->cache = downsample_cache_create();
+    downsample_cache_begin_frame(view->cache, table.serial);
+    view->bar_counts = NULL;
     view->inside = panel->inside;
     view->cursor = MIN(view->cursor, table.cells - 1);
     follow_group(view, &table);
@@ -279,7 +279,7 @@ static void buffer_draw(struct app *app, struct panel *panel)
     else
         draw_alone(&scene);
     keep_refining(app, &panel->remark);
-    draw_verdict(workspace, panel, &table);
+    draw_verdict(session, panel, &table);
     if (panel->has_focus)
         app->hint = view->is_seeking
                         ? "Looking for the next difference…"

@@ -13,7 +13,7 @@ enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
 /* What part of a buffer a picture shows. A histogram counts bars in place of elements. */
 struct lens {
     unsigned closeness; /* steps of zoom from the whole */
-    struct cut across, down;
+    struct axis_bins across, down;
     struct rect area;     /* as last drawn, like the rest */
     int growth, growth_y; /* pixels to a bin, which differ only in a flat strip */
     unsigned drawn_closeness;
@@ -39,9 +39,9 @@ struct buffer_view {
     bool is_aiming;  /* the cursor is to go to what stands out among the elements that it covers */
     bool is_seeking; /* for the next difference, from `sought` on */
     size_t sought;   /* an element */
-    struct survey *survey;     /* owned; or NULL */
-    int64_t refining_since;    /* or 0 */
-    const struct tally *tally; /* the survey's, as last drawn; or NULL */
+    struct downsample_cache *cache;     /* owned; or NULL */
+    int64_t refining_since;             /* or 0 */
+    const struct histogram *bar_counts; /* the survey's, as last drawn; or NULL */
 
     char *partner; /* the buffer that shows beside it; or NULL */
     enum moment partner_moment;

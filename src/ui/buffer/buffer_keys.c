@@ -96,7 +96,7 @@ static void go_to(struct app *app, const char *text)
         return;
     const struct plan_buffer *buffer = table.contents.buffer;
     size_t per_row = table.kind == VIEW_TABLE ? app->buffer.per_row / table.lanes
-                                              : picture_mosaic(&app->buffer, &table).slice_width;
+                                              : picture_slices(&app->buffer, &table).slice_width;
     size_t index =
         count == 1 ? numbers[0] : size_add(size_multiply(numbers[0], per_row), numbers[1]);
     if (index >= buffer->count)

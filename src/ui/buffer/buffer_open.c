@@ -3,7 +3,7 @@
 
 static const uint32_t *owners_of(const struct app *app, size_t buffer)
 {
-    return app->workspace->study ? study_writers(app->workspace->study, buffer) : NULL;
+    return app->session->stepper ? group_stepper_writers(app->session->stepper, buffer) : NULL;
 }
 
 /* Of equals the first table shows, and the last picture, which is what the others lead up to. */
@@ -33,7 +33,7 @@ bool table_has_image(const struct table *table)
 static struct table table_of(const struct app *app, size_t index, enum moment moment,
                              enum cell_format format)
 {
-    const struct outcome *outcome = workspace_buffers(app->workspace);
+    const struct outcome *outcome = session_buffers(app->session);
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     struct table table = {
         .outcome = outcome,
@@ -62,7 +62,7 @@ static void set_kind(struct table *table, enum view_kind kind)
 bool open_table(const struct app *app, struct table *table)
 {
     const struct buffer_view *view = &app->buffer;
-    const struct outcome *outcome = app->workspace ? workspace_buffers(app->workspace) : NULL;
+    const struct outcome *outcome = app->session ? session_buffers(app->session) : NULL;
     *table = (struct table){.outcome = outcome};
     size_t best = 0;
     for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
@@ -76,11 +76,11 @@ bool open_table(const struct app *app, struct table *table)
         return false;
     *table = table_of(app, table->index, view->moment, view->format);
     set_kind(table, view->has_kind ? view->kind : table->contents.buffer->view);
-    const struct study *study = app->workspace->study;
-    if (study && view->moment == MOMENT_AFTER) {
+    const struct group_stepper *stepper = app->session->stepper;
+    if (stepper && view->moment == MOMENT_AFTER) {
         table->owners = owners_of(app, table->index);
         table->owners_shown =
-            study->shown.scope == GROUPS_EACH ? UINT32_MAX : (uint32_t)study->shown.group + 1;
+            stepper->shown.scope == GROUPS_EACH ? UINT32_MAX : (uint32_t)stepper->shown.group + 1;
     }
     return true;
 }

@@ -109,9 +109,9 @@ static void make_tiles(struct painting *painting)
     const struct reduction *reductions[CHANNELS] = {0};
     for (size_t c = 0; c < (legend->is_rgb ? CHANNELS : 1); c++) {
         struct series series = table_series(scene->table, legend->is_rgb ? c : picture_lane(scene));
-        reductions[c] = survey_reduce(scene->view->survey, &series, grid);
+        reductions[c] = downsample_cache_reduce(scene->view->cache, &series, grid);
     }
-    survey_hurry(scene->view->survey);
+    downsample_cache_hurry(scene->view->cache);
     size_t count = grid->across.bins * grid->down.bins;
     size_t wrong = 0;
     painting->tiles = pool_alloc(scene->panel->pool, count, sizeof *painting->tiles);
@@ -250,8 +250,8 @@ static void draw_labels(const struct painting *painting)
         struct tile tile = painting->tiles[i];
         struct pen pen = tile_pen(painting, at.x, at.y);
         const char *sign = alarm_sign(tile.traits);
-        size_t element = mosaic_element(
-            &grid->mosaic, (struct spot){grid->across.start + at.x, grid->down.start + at.y}, NULL);
+        size_t element = slice_layout_element(
+            &grid->slices, (struct spot){grid->across.start + at.x, grid->down.start + at.y}, NULL);
         if (painting->has_values && tile.pixel.letter)
             pen_write_on(&(struct pen){pen.x, pen.y - 1, pen.left, pen.right},
                          tile_pixel(painting, tile), (char[]){tile.pixel.letter, 0});
@@ -268,9 +268,9 @@ static void draw_cursor(const struct painting *painting)
     struct buffer_view *view = painting->scene->view;
     const struct table *table = painting->scene->table;
     const struct lens *lens = painting->lens;
-    struct spot spot = mosaic_spot(&painting->grid.mosaic, view->cursor / table->lanes);
-    size_t column = cut_bin(&lens->across, spot.x);
-    size_t row = cut_bin(&lens->down, spot.y);
+    struct spot spot = slice_layout_spot(&painting->grid.slices, view->cursor / table->lanes);
+    size_t column = axis_bins_bin(&lens->across, spot.x);
+    size_t row = axis_bins_bin(&lens->down, spot.y);
     struct pen pen = tile_pen(painting, column, row);
     struct tile tile = lens->growth == 1
                            ? louder_tile(painting, (int)column, grid_line(lens, row))

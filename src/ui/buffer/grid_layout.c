@@ -22,12 +22,12 @@ static int showable(int growth)
     return growth > 1 && !pixels_are_halves() ? growth / 2 * 2 : growth;
 }
 
-static struct scale whole_scale(const struct mosaic *mosaic, struct rect area)
+static struct scale whole_scale(const struct slice_layout *slices, struct rect area)
 {
     size_t width = (size_t)MAX(area.width, 1);
     size_t height = 2 * (size_t)MAX(area.height, 1);
-    size_t growth = MIN(width / mosaic->width, height / mosaic->height);
-    return (struct scale){MAX(divide_up(mosaic->width, width), divide_up(mosaic->height, height)),
+    size_t growth = MIN(width / slices->width, height / slices->height);
+    return (struct scale){MAX(divide_up(slices->width, width), divide_up(slices->height, height)),
                           showable((int)MAX(growth, 1))};
 }
 
@@ -39,10 +39,11 @@ static struct scale closer(struct scale scale, int most_growth)
     return (struct scale){1, MAX(MIN(growth, most_growth), scale.growth)};
 }
 
-static struct scale zoomed_scale(struct lens *lens, const struct mosaic *mosaic, struct rect area)
+static struct scale zoomed_scale(struct lens *lens, const struct slice_layout *slices,
+                                 struct rect area)
 {
     int most_growth = MIN(area.width, 2 * area.height) / 2 * 2;
-    struct scale scale = whole_scale(mosaic, area);
+    struct scale scale = whole_scale(slices, area);
     unsigned steps = 0;
     for (; steps < lens->closeness && (scale.shrink > 1 || scale.growth < most_growth); steps++)
         scale = closer(scale, most_growth);
@@ -60,34 +61,34 @@ static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
 }
 
 /* Scrolls along one axis, by whole bins so that they keep their elements. */
-static void fit_axis(struct cut *cut, size_t shrink, int room, size_t extent, size_t cursor)
+static void fit_axis(struct axis_bins *cut, size_t shrink, int room, size_t extent, size_t cursor)
 {
     size_t total = divide_up(extent, shrink);
     size_t bins = CLAMP((size_t)room, 1, total);
     size_t old_bins = cut->length == bins * shrink ? bins : 0;
     size_t first = window_follow(cut->start / shrink, old_bins, bins, total, cursor / shrink);
-    *cut = (struct cut){first * shrink, bins * shrink, bins};
+    *cut = (struct axis_bins){first * shrink, bins * shrink, bins};
 }
 
-static void fit(struct lens *lens, const struct mosaic *mosaic, struct rect room,
+static void fit(struct lens *lens, const struct slice_layout *slices, struct rect room,
                 struct spot cursor)
 {
-    struct scale scale = zoomed_scale(lens, mosaic, room);
-    bool is_strip = mosaic->height <= FLATTEST && (int)mosaic->height * FLATTEST <= 2 * room.height;
+    struct scale scale = zoomed_scale(lens, slices, room);
+    bool is_strip = slices->height <= FLATTEST && (int)slices->height * FLATTEST <= 2 * room.height;
     lens->growth = scale.growth;
     lens->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
-    fit_axis(&lens->across, axis_shrink(scale.shrink, mosaic->width, room.width),
-             room.width / lens->growth, mosaic->width, cursor.x);
-    fit_axis(&lens->down, axis_shrink(scale.shrink, mosaic->height, 2 * room.height),
-             2 * room.height / lens->growth_y, mosaic->height, cursor.y);
+    fit_axis(&lens->across, axis_shrink(scale.shrink, slices->width, room.width),
+             room.width / lens->growth, slices->width, cursor.x);
+    fit_axis(&lens->down, axis_shrink(scale.shrink, slices->height, 2 * room.height),
+             2 * room.height / lens->growth_y, slices->height, cursor.y);
     /* A buffer that only just does not fit has a few lines merged, and is not halved. */
     double share =
-        fmin(room.width / (double)mosaic->width, 2 * room.height / (double)mosaic->height);
+        fmin(room.width / (double)slices->width, 2 * room.height / (double)slices->height);
     if (!lens->closeness && share < 1 && share > 0.75 && !is_strip) {
-        lens->across =
-            (struct cut){0, mosaic->width, MAX((size_t)(share * (double)mosaic->width + 1e-6), 1)};
-        lens->down = (struct cut){0, mosaic->height,
-                                  MAX((size_t)(share * (double)mosaic->height + 1e-6), 1)};
+        lens->across = (struct axis_bins){0, slices->width,
+                                          MAX((size_t)(share * (double)slices->width + 1e-6), 1)};
+        lens->down = (struct axis_bins){0, slices->height,
+                                        MAX((size_t)(share * (double)slices->height + 1e-6), 1)};
     }
     lens->area = rect_centred(room, (int)lens->across.bins * lens->growth,
                               ((int)lens->down.bins * lens->growth_y + 1) / 2);
@@ -107,68 +108,69 @@ int grid_line(const struct lens *lens, size_t row)
     return ((int)row * lens->growth_y + (lens->growth_y - 1) / 2) / 2;
 }
 
-static void draw_slice_numbers(const struct lens *lens, const struct mosaic *mosaic,
+static void draw_slice_numbers(const struct lens *lens, const struct slice_layout *slices,
                                struct rect top, struct rect side)
 {
     struct pen ruler = pen_on(top, 0);
-    size_t across = mosaic->slice_width + mosaic->gap;
-    size_t down = mosaic->slice_height + mosaic->gap;
+    size_t across = slices->slice_width + slices->gap;
+    size_t down = slices->slice_height + slices->gap;
     for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->across.bins; bin++) {
-        size_t k = cut_position(&lens->across, bin) / across;
+        size_t k = axis_bins_position(&lens->across, bin) / across;
         if (k != labelled)
             ruler_label(&ruler, top.x + (int)bin * lens->growth,
                         label_format(bin ? "+%zu" : "slice +%zu", k).text);
         labelled = k;
     }
     for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->down.bins; bin++) {
-        size_t k = cut_position(&lens->down, bin) / down;
+        size_t k = axis_bins_position(&lens->down, bin) / down;
         struct pen pen = pen_on(side, grid_line(lens, bin));
         if (k != labelled)
             pen_write_at_end(&pen, STYLE_VALUE,
-                             label_format("%zu ", k * mosaic->slices_across).text);
+                             label_format("%zu ", k * slices->slices_across).text);
         labelled = k;
     }
 }
 
 /* The round step between labels that are to be `pixels` apart. */
-static size_t ruler_step(const struct cut *cut, int growth, int pixels, size_t extent)
+static size_t ruler_step(const struct axis_bins *cut, int growth, int pixels, size_t extent)
 {
     return round_step((double)cut->length / (double)cut->bins / growth * pixels, extent);
 }
 
-static void draw_rulers(const struct lens *lens, const struct mosaic *mosaic, bool wraps,
+static void draw_rulers(const struct lens *lens, const struct slice_layout *slices, bool wraps,
                         struct rect top, struct rect side)
 {
     struct pen ruler = pen_on(top, 0);
-    int widest = text_width(label_format("%zu", mosaic->width).text) + wraps;
-    const struct cut *cut = &lens->across;
-    size_t step = ruler_step(cut, lens->growth, widest + 2, mosaic->width);
+    int widest = text_width(label_format("%zu", slices->width).text) + wraps;
+    const struct axis_bins *cut = &lens->across;
+    size_t step = ruler_step(cut, lens->growth, widest + 2, slices->width);
     for (size_t x = size_round_up(cut->start, step);
-         x < MIN(cut->start + cut->length, mosaic->width); x += step) {
+         x < MIN(cut->start + cut->length, slices->width); x += step) {
         struct label text = label_format(wraps ? "+%zu" : "%zu", x);
         int centring = MAX((lens->growth - text_width(text.text)) / 2, 0);
-        ruler_label(&ruler, top.x + (int)cut_bin(cut, x) * lens->growth + centring, text.text);
+        ruler_label(&ruler, top.x + (int)axis_bins_bin(cut, x) * lens->growth + centring,
+                    text.text);
     }
     cut = &lens->down;
-    step = ruler_step(cut, lens->growth_y, 4, mosaic->height);
+    step = ruler_step(cut, lens->growth_y, 4, slices->height);
     for (size_t y = size_round_up(cut->start, step);
-         y < MIN(cut->start + cut->length, mosaic->height); y += step) {
-        struct pen pen = pen_on(side, grid_line(lens, cut_bin(cut, y)));
+         y < MIN(cut->start + cut->length, slices->height); y += step) {
+        struct pen pen = pen_on(side, grid_line(lens, axis_bins_bin(cut, y)));
         pen_write_at_end(&pen, STYLE_VALUE,
-                         label_format("%zu ", wraps ? y * mosaic->width : y).text);
+                         label_format("%zu ", wraps ? y * slices->width : y).text);
     }
 }
 
-static double magnification(const struct mosaic *mosaic, struct rect area)
+static double magnification(const struct slice_layout *slices, struct rect area)
 {
-    struct scale scale = whole_scale(mosaic, area);
+    struct scale scale = whole_scale(slices, area);
     return rect_is_empty(area) ? 0 : scale.growth / (double)scale.shrink;
 }
 
-static int ruler_width(const struct mosaic *mosaic, bool wraps)
+static int ruler_width(const struct slice_layout *slices, bool wraps)
 {
-    size_t slices = mosaic->count / mosaic->slice_width / mosaic->slice_height;
-    size_t last = mosaic->gap ? slices : wraps ? mosaic->count : mosaic->height;
+    size_t depth = slices->count / slices->slice_width / slices->slice_height;
+    size_t last = slices->gap ? depth : wraps ? slices->count : slices->height;
     return text_width(label_format("%zu", last - 1).text) + 1;
 }
 
@@ -183,8 +185,8 @@ static size_t wrap_width(size_t count, struct rect area)
         double size_before = best_size;
         for (size_t width = 1; width / 3 < count;
              width = round_step((double)width + 1, kinds_of_round[i])) {
-            struct mosaic mosaic = mosaic_of_rows(count, width);
-            double size = magnification(&mosaic, area);
+            struct slice_layout slices = slice_layout_of_rows(count, width);
+            double size = magnification(&slices, area);
             if (size >= best_size && size > size_before) {
                 best = width;
                 best_size = size;
@@ -205,7 +207,7 @@ static struct rect make_room_for_legend(const struct scene *scene, struct grid_l
     layout->legend = rect_cut_bottom(&low, low.height > 2);
     layout->legend_is_upright =
         narrow.width >= LEGEND_WIDTH &&
-        magnification(&layout->grid.mosaic, narrow) >= magnification(&layout->grid.mosaic, low);
+        magnification(&layout->grid.slices, narrow) >= magnification(&layout->grid.slices, low);
     return layout->legend_is_upright ? narrow : low;
 }
 
@@ -213,21 +215,21 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
 {
     struct lens *lens = &scene->view->grid;
     scene->view->wrap_width = wrap_width(scene->table->contents.buffer->count, scene->area);
-    const struct mosaic mosaic = picture_mosaic(scene->view, scene->table);
-    *layout = (struct grid_layout){{mosaic}};
+    const struct slice_layout slices = picture_slices(scene->view, scene->table);
+    *layout = (struct grid_layout){{slices}};
     struct rect room = make_room_for_legend(scene, layout);
     bool wraps = picture_wraps(scene->view, scene->table);
-    int side = ruler_width(&mosaic, wraps);
+    int side = ruler_width(&slices, wraps);
     struct rect ruled = {room.x + side, room.y + 1, room.width - side, room.height - 1};
     /* Rulers may cost a little of the picture's size, but not a step such as from 2 to 1. */
     bool has_rulers =
-        room.height >= ROOMY && magnification(&mosaic, ruled) >= 0.8 * magnification(&mosaic, room);
+        room.height >= ROOMY && magnification(&slices, ruled) >= 0.8 * magnification(&slices, room);
     room = has_rulers ? ruled : room;
     if (rect_is_empty(room))
         return false;
 
-    fit(lens, &mosaic, room, mosaic_spot(&mosaic, scene->view->cursor / scene->table->lanes));
-    layout->grid = (struct grid){mosaic, lens->across, lens->down};
+    fit(lens, &slices, room, slice_layout_spot(&slices, scene->view->cursor / scene->table->lanes));
+    layout->grid = (struct grid){slices, lens->across, lens->down};
     const struct rect area = lens->area;
     if (layout->legend_is_upright) {
         int height = MIN(MAX(area.height, ROOMY - 1), room.height);
@@ -237,21 +239,21 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     }
     struct rect top = {area.x, area.y - 1, area.width, 1};
     struct rect left = {area.x - side, area.y, side, area.height};
-    if (has_rulers && mosaic.gap)
-        draw_slice_numbers(lens, &mosaic, top, left);
+    if (has_rulers && slices.gap)
+        draw_slice_numbers(lens, &slices, top, left);
     else if (has_rulers)
-        draw_rulers(lens, &mosaic, wraps, top, left);
+        draw_rulers(lens, &slices, wraps, top, left);
     return true;
 }
 
 /* Goes some bins along an axis, and on over a gap between slices. */
-static size_t stride(const struct cut *cut, size_t from, size_t bins, bool forwards, size_t extent,
-                     size_t slice, size_t gap)
+static size_t stride(const struct axis_bins *cut, size_t from, size_t bins, bool forwards,
+                     size_t extent, size_t slice, size_t gap)
 {
-    const struct cut endless = {0, cut->length, cut->bins};
-    size_t bin = cut_bin(&endless, from);
+    const struct axis_bins endless = {0, cut->length, cut->bins};
+    size_t bin = axis_bins_bin(&endless, from);
     size_t to =
-        MIN(cut_position(&endless, forwards ? bin + bins : bin - MIN(bins, bin)), extent - 1);
+        MIN(axis_bins_position(&endless, forwards ? bin + bins : bin - MIN(bins, bin)), extent - 1);
     size_t within = to % (slice + gap);
     if (within < slice)
         return to;
@@ -261,40 +263,40 @@ static size_t stride(const struct cut *cut, size_t from, size_t bins, bool forwa
 void grid_move(struct buffer_view *view, const struct table *table, enum action motion)
 {
     const struct lens *lens = &view->grid;
-    const struct mosaic mosaic = picture_mosaic(view, table);
+    const struct slice_layout slices = picture_slices(view, table);
     size_t element = view->cursor / table->lanes;
-    struct spot spot = mosaic_spot(&mosaic, element);
+    struct spot spot = slice_layout_spot(&slices, element);
     bool is_page = motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN;
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
     bool is_reduced = lens->down.length > lens->down.bins;
     if (rect_is_empty(lens->area))
         return;
-    if (is_page && mosaic.gap) {
-        size_t slice = mosaic.slice_width * mosaic.slice_height;
-        if (forwards ? element + slice < mosaic.count : element >= slice)
+    if (is_page && slices.gap) {
+        size_t slice = slices.slice_width * slices.slice_height;
+        if (forwards ? element + slice < slices.count : element >= slice)
             table_go(view, table, forwards ? element + slice : element - slice);
         return;
     }
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT)
-        spot.x = stride(&lens->across, spot.x, 1, forwards, mosaic.width, mosaic.slice_width,
-                        mosaic.gap);
+        spot.x = stride(&lens->across, spot.x, 1, forwards, slices.width, slices.slice_width,
+                        slices.gap);
     else /* a reduced picture is crossed by characters, of two pixels each */
         spot.y = stride(&lens->down, spot.y, is_page ? lens->down.bins : 1U + is_reduced, forwards,
-                        mosaic.height, mosaic.slice_height, mosaic.gap);
-    table_go(view, table, mosaic_element(&mosaic, spot, NULL));
+                        slices.height, slices.slice_height, slices.gap);
+    table_go(view, table, slice_layout_element(&slices, spot, NULL));
     view->is_aiming = is_reduced || (lens->across.length > lens->across.bins && lens->growth_y > 1);
 }
 
 void grid_click(struct buffer_view *view, const struct table *table, int x, int y)
 {
     const struct lens *lens = &view->grid;
-    const struct mosaic mosaic = picture_mosaic(view, table);
+    const struct slice_layout slices = picture_slices(view, table);
     if (!rect_holds(lens->area, x, y))
         return;
     struct spot spot = {
-        cut_position(&lens->across, (size_t)((x - lens->area.x) / lens->growth)),
-        cut_position(&lens->down, (size_t)(2 * (y - lens->area.y) / lens->growth_y))};
-    size_t element = mosaic_element(&mosaic, spot, NULL);
+        axis_bins_position(&lens->across, (size_t)((x - lens->area.x) / lens->growth)),
+        axis_bins_position(&lens->down, (size_t)(2 * (y - lens->area.y) / lens->growth_y))};
+    size_t element = slice_layout_element(&slices, spot, NULL);
     if (element != NO_ELEMENT)
         table_go(view, table, element);
     view->is_aiming = element != NO_ELEMENT;

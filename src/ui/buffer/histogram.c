@@ -7,10 +7,10 @@
 /* The bar for what is no number stands apart, on the right. */
 enum { APART = 2 };
 
-struct histogram {
+struct chart {
     struct scene *scene;
     const struct lens *lens;
-    const struct tally *tally;
+    const struct histogram *histogram;
     bool is_whole;
     size_t tallest, current;
 };
@@ -55,15 +55,15 @@ static struct bar_range fit(struct lens *lens, struct range range, bool is_whole
     return bars;
 }
 
-static void draw_bar(const struct histogram *histogram, size_t at, int x, int width)
+static void draw_bar(const struct chart *chart, size_t at, int x, int width)
 {
     static const char *const eighths[] = {"", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    const struct bar *bar = &histogram->tally->bars[at];
-    const struct rect area = histogram->lens->area;
-    double scale = 8.0 * area.height / (double)histogram->tallest;
+    const struct bar *bar = &chart->histogram->bars[at];
+    const struct rect area = chart->lens->area;
+    double scale = 8.0 * area.height / (double)chart->tallest;
     int height = bar->count ? MAX((int)((double)bar->count * scale + 0.5), 1) : 0;
     int unchanged = bar->unchanged == bar->count ? height : (int)((double)bar->unchanged * scale);
-    bool is_current = at == histogram->current && histogram->scene->panel->has_focus;
+    bool is_current = at == chart->current && chart->scene->panel->has_focus;
     for (int line = 0; 8 * line < height; line++) {
         struct pen pen =
             pen_on((struct rect){x, area.y, width, area.height}, area.height - 1 - line);
@@ -82,30 +82,29 @@ static void draw_bar(const struct histogram *histogram, size_t at, int x, int wi
         pen_write_on(&above, alarm_pixel(TRAIT_MISMATCH), alarm_sign(TRAIT_MISMATCH));
 }
 
-static struct label edge_text(const struct histogram *histogram, size_t bar)
+static struct label edge_text(const struct chart *chart, size_t bar)
 {
-    const struct bar_range *range = &histogram->tally->range;
+    const struct bar_range *range = &chart->histogram->range;
     return picture_number(range->low + (double)bar * range->step, range->step);
 }
 
-static void draw_ruler(const struct histogram *histogram)
+static void draw_ruler(const struct chart *chart)
 {
-    const struct scene *scene = histogram->scene;
-    const struct lens *lens = histogram->lens;
-    const struct bar_range *range = &histogram->tally->range;
+    const struct scene *scene = chart->scene;
+    const struct lens *lens = chart->lens;
+    const struct bar_range *range = &chart->histogram->range;
     const struct pen axis = pen_on(scene->area, lens->area.height);
     struct pen pen = axis;
-    int cursor =
-        histogram->current < range->count
-            ? lens->area.x + (int)histogram->current * lens->growth + (lens->growth - 1) / 2
-            : pen.right - 1;
-    if (histogram->tally->bars[range->count + BAR_NOT_FINITE].count)
+    int cursor = chart->current < range->count
+                     ? lens->area.x + (int)chart->current * lens->growth + (lens->growth - 1) / 2
+                     : pen.right - 1;
+    if (chart->histogram->bars[range->count + BAR_NOT_FINITE].count)
         pen_write_at_end(&pen, STYLE_ERROR, "N∞");
-    int widest = text_width(edge_text(histogram, range->count).text);
-    double step = round_real(range->step / lens->growth * (widest + 2), histogram->is_whole);
+    int widest = text_width(edge_text(chart, range->count).text);
+    double step = round_real(range->step / lens->growth * (widest + 2), chart->is_whole);
     double first = ceil(range->low / step);
     /* A whole number's label goes under the middle of its share of a bar. */
-    double shift = histogram->is_whole ? 0.49 : 0;
+    double shift = chart->is_whole ? 0.49 : 0;
     for (int tick = 0; tick < lens->area.width; tick++) {
         double value = (first + tick) * step;
         double bar = (value - range->low + shift) / range->step;
@@ -116,22 +115,22 @@ static void draw_ruler(const struct histogram *histogram)
     axis_cursor(scene, axis, cursor);
 }
 
-static const char *describe_bar(const struct histogram *histogram)
+static const char *describe_bar(const struct chart *chart)
 {
-    struct pool *pool = histogram->scene->panel->pool;
-    const struct tally *tally = histogram->tally;
-    size_t at = histogram->current;
-    struct label count =
-        label_format("%s%s", tally->counted < tally->count && !tally->keeps_bars ? "≈" : "",
-                     units_count(tally->bars[at].count).text);
-    if (at >= tally->range.count)
-        return at == tally->range.count + BAR_NOT_FINITE
+    struct pool *pool = chart->scene->panel->pool;
+    const struct histogram *histogram = chart->histogram;
+    size_t at = chart->current;
+    struct label count = label_format(
+        "%s%s", histogram->counted < histogram->count && !histogram->keeps_bars ? "≈" : "",
+        units_count(histogram->bars[at].count).text);
+    if (at >= histogram->range.count)
+        return at == histogram->range.count + BAR_NOT_FINITE
                    ? pool_format(pool, "%s not finite; ", count.text)
                    : NULL;
-    if (tally->range.step == 1 && (histogram->is_whole || tally->range.count == 1))
-        return pool_format(pool, "%s × %s; ", count.text, edge_text(histogram, at).text);
-    return pool_format(pool, "%s from %s to below %s; ", count.text, edge_text(histogram, at).text,
-                       edge_text(histogram, at + 1).text);
+    if (histogram->range.step == 1 && (chart->is_whole || histogram->range.count == 1))
+        return pool_format(pool, "%s × %s; ", count.text, edge_text(chart, at).text);
+    return pool_format(pool, "%s from %s to below %s; ", count.text, edge_text(chart, at).text,
+                       edge_text(chart, at + 1).text);
 }
 
 static void draw(struct scene *scene)
@@ -141,58 +140,58 @@ static void draw(struct scene *scene)
     const struct plan_buffer *buffer = scene->table->contents.buffer;
     struct lens *lens = &view->histogram;
     struct series series = table_series(scene->table, picture_lane(scene));
-    struct histogram histogram = {scene, lens, .tallest = 1};
-    histogram.is_whole = picture_is_whole(scene);
+    struct chart chart = {scene, lens, .tallest = 1};
+    chart.is_whole = picture_is_whole(scene);
     int label_width = text_width(picture_number((double)buffer->count, 1).text);
     int room = scene->area.width - label_width - 1 - APART;
-    view->tally = NULL;
+    view->bar_counts = NULL;
     if (room < 2 || scene->area.height < 2)
         return;
     size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
     double cursor = series_value(&series, view->cursor / scene->table->lanes);
     struct bar_range bars =
-        fit(lens, picture_range(scene, series.component), histogram.is_whole, most, cursor);
-    view->tally = histogram.tally = survey_tally(view->survey, &series, &bars);
-    survey_hurry(view->survey);
+        fit(lens, picture_range(scene, series.component), chart.is_whole, most, cursor);
+    view->bar_counts = chart.histogram = downsample_cache_histogram(view->cache, &series, &bars);
+    downsample_cache_hurry(view->cache);
     size_t apart = bars.count + BAR_NOT_FINITE;
     for (size_t at = 0; at <= bars.count; at++)
-        histogram.tallest =
-            MAX(histogram.tallest, view->tally->bars[at < bars.count ? at : apart].count);
-    histogram.current = bar_for(&bars, cursor);
+        chart.tallest =
+            MAX(chart.tallest, view->bar_counts->bars[at < bars.count ? at : apart].count);
+    chart.current = bar_for(&bars, cursor);
     lens->area =
-        chart_axes(scene->area, (struct range){0, (double)histogram.tallest}, true, label_width);
+        chart_axes(scene->area, (struct range){0, (double)chart.tallest}, true, label_width);
     lens->growth = MIN(room / (int)bars.count, WIDEST_BAR);
     for (size_t at = 0; at < bars.count; at++)
-        draw_bar(&histogram, at, lens->area.x + (int)at * lens->growth,
+        draw_bar(&chart, at, lens->area.x + (int)at * lens->growth,
                  lens->growth - (lens->growth > 2));
-    draw_bar(&histogram, apart, lens->area.x + lens->area.width - 1, 1);
-    draw_ruler(&histogram);
-    scene->remark = describe_bar(&histogram);
+    draw_bar(&chart, apart, lens->area.x + lens->area.width - 1, 1);
+    draw_ruler(&chart);
+    scene->remark = describe_bar(&chart);
 }
 
 /* The bars from left to right: below the range, within it, above it, and not finite. */
-static size_t bar_in_order(const struct tally *tally, size_t place)
+static size_t bar_in_order(const struct histogram *histogram, size_t place)
 {
-    size_t count = tally->range.count;
+    size_t count = histogram->range.count;
     return place == 0 ? count + BAR_BELOW : place <= count ? place - 1 : place;
 }
 
 static void move(struct buffer_view *view, const struct table *table, enum action motion)
 {
-    const struct tally *tally = view->tally;
-    if (!tally)
+    const struct histogram *histogram = view->bar_counts;
+    if (!histogram)
         return;
     struct series series = table_series(table, view->cursor % table->lanes);
-    size_t current = bar_for(&tally->range, series_value(&series, view->cursor / table->lanes));
-    size_t places = tally->range.count + EXTRA_BARS;
+    size_t current = bar_for(&histogram->range, series_value(&series, view->cursor / table->lanes));
+    size_t places = histogram->range.count + EXTRA_BARS;
     size_t place = 0;
-    while (bar_in_order(tally, place) != current)
+    while (bar_in_order(histogram, place) != current)
         place++;
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN ||
                     motion == ACTION_LAST;
     bool goes_far = motion >= ACTION_PAGE_UP && motion <= ACTION_LAST;
     while ((place = forwards ? place + 1 : place - 1) < places) {
-        const struct bar *bar = &tally->bars[bar_in_order(tally, place)];
+        const struct bar *bar = &histogram->bars[bar_in_order(histogram, place)];
         if (bar->count)
             table_go(view, table, bar->element);
         if (bar->count && !goes_far)
@@ -203,12 +202,13 @@ static void move(struct buffer_view *view, const struct table *table, enum actio
 static void click(struct buffer_view *view, const struct table *table, int x, int y)
 {
     const struct lens *lens = &view->histogram;
-    const struct tally *tally = view->tally;
-    if (!tally || !rect_holds(lens->area, x, y))
+    const struct histogram *histogram = view->bar_counts;
+    if (!histogram || !rect_holds(lens->area, x, y))
         return;
     size_t at = (size_t)((x - lens->area.x) / lens->growth);
     const struct bar *bar =
-        &tally->bars[at < tally->range.count ? at : tally->range.count + BAR_NOT_FINITE];
+        &histogram
+             ->bars[at < histogram->range.count ? at : histogram->range.count + BAR_NOT_FINITE];
     if (bar->count)
         table_go(view, table, bar->element);
 }

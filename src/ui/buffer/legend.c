@@ -33,8 +33,8 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     }
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
-    const struct cut *across = &legend->lens->across;
-    const struct cut *down = &legend->lens->down;
+    const struct axis_bins *across = &legend->lens->across;
+    const struct axis_bins *down = &legend->lens->down;
     if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
             .text = label_format("%.*g×%.*g a dot", across->length % across->bins ? 2 : 9,

@@ -8,8 +8,8 @@ static void widen(struct range *range, double low, double high)
 }
 
 /* The worker's summary serves where it can; it mixes all components, and counts infinities. */
-static void widen_to_table(struct range *range, struct survey *survey, const struct table *table,
-                           size_t lane, const struct grid *grid)
+static void widen_to_table(struct range *range, struct downsample_cache *cache,
+                           const struct table *table, size_t lane, const struct grid *grid)
 {
     double min = number_to_real(table->summary->min);
     double max = number_to_real(table->summary->max);
@@ -19,8 +19,8 @@ static void widen_to_table(struct range *range, struct survey *survey, const str
         return;
     }
     struct series series = {table->contents, table->values, lane};
-    const struct reduction *reduction = survey_reduce(survey, &series, grid);
-    survey_hurry(survey);
+    const struct reduction *reduction = downsample_cache_reduce(cache, &series, grid);
+    downsample_cache_hurry(cache);
     for (size_t i = 0; i < grid->across.bins; i++)
         widen(range, reduction->bins[i].min, reduction->bins[i].max);
 }
@@ -34,11 +34,11 @@ struct range picture_range_within(const struct scene *scene, size_t lane, size_t
     struct range range = {INFINITY, -INFINITY};
     struct table before = *table;
     before.values = table->contents.before;
-    widen_to_table(&range, scene->view->survey, table, lane, &grid);
+    widen_to_table(&range, scene->view->cache, table, lane, &grid);
     if (scene->peer && scene->peer->index == table->index)
-        widen_to_table(&range, scene->view->survey, scene->peer, lane, &grid);
+        widen_to_table(&range, scene->view->cache, scene->peer, lane, &grid);
     if (table->owners && viewers[table->kind] != &grid_viewer)
-        widen_to_table(&range, scene->view->survey, &before, lane, &grid);
+        widen_to_table(&range, scene->view->cache, &before, lane, &grid);
     return range.low <= range.high ? range : (struct range){0, 0};
 }
 
@@ -63,13 +63,13 @@ bool picture_wraps(const struct buffer_view *view, const struct table *table)
     return view->row_width ? view->row_width == SIZE_MAX : table->contents.buffer->shape.rank < 2;
 }
 
-struct mosaic picture_mosaic(const struct buffer_view *view, const struct table *table)
+struct slice_layout picture_slices(const struct buffer_view *view, const struct table *table)
 {
     const struct plan_buffer *buffer = table->contents.buffer;
     if (picture_wraps(view, table))
-        return mosaic_of_rows(buffer->count, view->wrap_width);
-    return view->row_width ? mosaic_of_rows(buffer->count, view->row_width)
-                           : mosaic_of_shape(&buffer->shape);
+        return slice_layout_of_rows(buffer->count, view->wrap_width);
+    return view->row_width ? slice_layout_of_rows(buffer->count, view->row_width)
+                           : slice_layout_of_shape(&buffer->shape);
 }
 
 bool picture_is_whole(const struct scene *scene)

@@ -22,7 +22,7 @@ double range_value(struct range range, double fraction);
 
 /* Whether the buffer has no rows of its own, and so wraps like text. */
 bool picture_wraps(const struct buffer_view *view, const struct table *table);
-struct mosaic picture_mosaic(const struct buffer_view *view, const struct table *table);
+struct slice_layout picture_slices(const struct buffer_view *view, const struct table *table);
 size_t picture_lane(const struct scene *scene);
 bool picture_is_whole(const struct scene *scene); /* whether that lane holds integers */
 bool picture_is_in_colour(const struct buffer_view *view, const struct table *table);

@@ -137,10 +137,11 @@ static void draw_ruler(const struct plot *plot)
     int widest = text_width(label_format("%zu", end - 1).text);
     size_t step = round_step((double)lens->across.length * (widest + 2) / lens->area.width,
                              scene->table->contents.buffer->count);
-    int cursor = lens->area.x +
-                 middle_of(plot, cut_bin(&lens->across, scene->view->cursor / scene->table->lanes));
+    int cursor =
+        lens->area.x +
+        middle_of(plot, axis_bins_bin(&lens->across, scene->view->cursor / scene->table->lanes));
     for (size_t at = size_round_up(lens->across.start, step); at < end; at += step)
-        axis_label(&pen, lens->area.x + middle_of(plot, cut_bin(&lens->across, at)),
+        axis_label(&pen, lens->area.x + middle_of(plot, axis_bins_bin(&lens->across, at)),
                    label_format("%zu", at).text, scene->panel->has_focus ? cursor : -1);
     axis_cursor(scene, pen, cursor);
 }
@@ -160,7 +161,7 @@ static void draw_cursor(const struct plot *plot)
 {
     struct buffer_view *view = plot->scene->view;
     const struct table *table = plot->scene->table;
-    size_t at = cut_bin(&plot->lens->across, view->cursor / table->lanes);
+    size_t at = axis_bins_bin(&plot->lens->across, view->cursor / table->lanes);
     size_t notable = view->is_aiming ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
     if (notable != NO_ELEMENT)
         table_go(view, table, notable);
@@ -202,9 +203,9 @@ static void draw(struct scene *scene)
         return;
     struct grid grid = grid_along(buffer->count, lens->across.start, lens->across.length,
                                   (size_t)lens->area.width);
-    plot.bins = survey_reduce(scene->view->survey, &series, &grid)->bins;
+    plot.bins = downsample_cache_reduce(scene->view->cache, &series, &grid)->bins;
     lens->across = grid.across;
-    survey_hurry(scene->view->survey);
+    downsample_cache_hurry(scene->view->cache);
     draw_cursor(&plot);
     draw_line(&plot);
     draw_points(&plot);
@@ -221,10 +222,11 @@ static void move(struct buffer_view *view, const struct table *table, enum actio
     size_t distance = motion == ACTION_UP || motion == ACTION_DOWN ? MAX(lens->across.length / 8, 1)
                                                                    : lens->across.length;
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT) {
-        size_t bin = cut_bin(&lens->across, CLAMP(element, lens->across.start,
-                                                  lens->across.start + lens->across.length - 1));
-        element = forwards ? cut_position(&lens->across, bin + 1)
-                           : MAX(cut_position(&lens->across, bin), 1) - 1;
+        size_t bin =
+            axis_bins_bin(&lens->across, CLAMP(element, lens->across.start,
+                                               lens->across.start + lens->across.length - 1));
+        element = forwards ? axis_bins_position(&lens->across, bin + 1)
+                           : MAX(axis_bins_position(&lens->across, bin), 1) - 1;
     } else {
         element = forwards ? element + distance : element - MIN(distance, element);
     }
@@ -238,8 +240,9 @@ static void click(struct buffer_view *view, const struct table *table, int x, in
     if (!rect_holds(lens->area, x, y))
         return;
     size_t width = (size_t)lens->area.width;
-    table_go(view, table,
-             cut_position(&lens->across, (size_t)(x - lens->area.x) * lens->across.bins / width));
+    table_go(
+        view, table,
+        axis_bins_position(&lens->across, (size_t)(x - lens->area.x) * lens->across.bins / width));
     view->is_aiming = true;
 }
 

@@ -13,7 +13,7 @@ static struct known_peaks *known_of(struct bench_view *view, const struct device
             return &view->known[i];
     }
     struct known_peaks *known = POOL_APPEND(&view->pool, view->known, view->known_count);
-    *known = (struct known_peaks){device, records_recall(device)};
+    *known = (struct known_peaks){device, bench_store_load(device)};
     return known;
 }
 
@@ -39,7 +39,7 @@ bool bench_cancel(struct app *app)
     bool was_busy = view->bench && view->bench->busy;
     if (was_busy) {
         const struct device *device = view->bench->devices.items[view->bench->done_count];
-        known_of(view, device)->peaks = records_recall(device);
+        known_of(view, device)->peaks = bench_store_load(device);
     }
     bench_free(view->bench);
     view->bench = NULL;
@@ -48,7 +48,7 @@ bool bench_cancel(struct app *app)
 
 void bench_measure(struct app *app, bool on_all)
 {
-    bool is_browsing = screen_of(app->wishes.focus) == SCREEN_DEVICES;
+    bool is_browsing = screen_of(app->layout.focus) == SCREEN_DEVICES;
     const struct device *selected = is_browsing ? devices_selected(app).device : NULL;
     const struct device *device = selected ? selected : app->device;
     const struct devices *all = &app->inventory->devices;
@@ -58,8 +58,8 @@ void bench_measure(struct app *app, bool on_all)
         return;
     }
     bench_cancel(app);
-    if (app->workspace) /* its runs would take the device's time */
-        workspace_set_live(app->workspace, false);
+    if (app->session) /* its runs would take the device's time */
+        session_set_live(app->session, false);
     app->bench.bench =
         bench_start(app->inventory, on_all ? all : &(struct devices){&all->items[device->id], 1},
                     on_bench, app);

@@ -53,7 +53,7 @@ static void draw_explanation(struct app *app, struct panel *panel, const struct 
 
 static void calls_draw(struct app *app, struct panel *panel)
 {
-    const struct runner *runner = app->workspace->runner;
+    const struct runner *runner = app->session->runner;
     struct calls_view *view = &app->calls;
     struct calls calls = runner ? runner_calls(runner) : (struct calls){0};
     size_t plain = 0;
@@ -78,10 +78,10 @@ static void calls_draw(struct app *app, struct panel *panel)
         draw_call(panel, &pen, &calls.items[from + i]);
     }
     canvas_scrollbar(panel->frame, view->rows.top, view->rows.height, count);
-    pen_write_at_end(&panel->title, app->workspace->is_stale ? STYLE_WARNING : STYLE_DIM,
-                     view->shows_ours           ? " for our own checks "
-                     : app->workspace->is_stale ? with_keys(panel->pool, " earlier; {run} runs ")
-                                                : "");
+    pen_write_at_end(&panel->title, app->session->is_stale ? STYLE_WARNING : STYLE_DIM,
+                     view->shows_ours         ? " for our own checks "
+                     : app->session->is_stale ? with_keys(panel->pool, " earlier; {run} runs ")
+                                              : "");
     calls_free(&calls);
 }
 
@@ -100,8 +100,8 @@ static void calls_click(struct app *app, int x, int y)
 
 static bool can_export(struct app *app)
 {
-    const struct workspace *workspace = app->workspace;
-    bool can = workspace->runner && !workspace->is_stale && export_is_possible(workspace->runner);
+    const struct session *session = app->session;
+    bool can = session->runner && !session->is_stale && export_is_possible(session->runner);
     if (!can)
         app_say(app, STYLE_WARNING, "Only a run that worked can be exported; {run} runs it.");
     return can;
@@ -114,7 +114,7 @@ static void export_to(struct app *app, const char *typed)
     const char *folder = path_expand_home(&findings.pool, typed);
     if (!*typed || !can_export(app))
         app_say(app, STYLE_WARNING, "Not exported.");
-    else if (export_write(&findings.pool, app->workspace->runner, folder, &files, &findings))
+    else if (export_write(&findings.pool, app->session->runner, folder, &files, &findings))
         app_say(app, STYLE_GOOD, "Wrote %s. To build and run it: make -C %s run",
                 path_join(&findings.pool, typed, "host.c"), system_quote(&findings.pool, folder));
     if (findings.count)
@@ -125,10 +125,9 @@ static void export_to(struct app *app, const char *typed)
 void calls_export(struct app *app)
 {
     struct pool scratch = {0};
-    workspace_set_live(app->workspace, false);
-    const char *stem =
-        path_stem(&scratch, experiment_source(&scratch, &app->workspace->experiment));
-    if (app->workspace->runner && (app->workspace->runner->busy || can_export(app)))
+    session_set_live(app->session, false);
+    const char *stem = path_stem(&scratch, experiment_source(&scratch, &app->session->experiment));
+    if (app->session->runner && (app->session->runner->busy || can_export(app)))
         dialog_prompt(app,
                       (struct prompt){.label = "Export a C program to",
                                       .hint = "a new or empty folder",

@@ -3,26 +3,26 @@
 
 #include "base/path.h"
 
-struct tutor *course_tutor(struct app *app)
+struct lesson_session *course_lessons(struct app *app)
 {
-    if (app->tutor)
-        return app->tutor;
-    struct tutor *tutor = app->tutor =
-        tutor_create(options_get(app->options, OPTION_LESSONS), app_changed, app);
+    if (app->lessons)
+        return app->lessons;
+    struct lesson_session *lessons = app->lessons =
+        lesson_session_create(options_get(app->options, OPTION_LESSONS), app_changed, app);
     size_t *cursor = &app->course.list.cursor;
-    while (*cursor + 1 < tutor->course.count &&
-           logbook_get(&tutor->logbook, &tutor->course.lessons[*cursor]).is_passed)
+    while (*cursor + 1 < lessons->course.count &&
+           lesson_progress_get(&lessons->progress, &lessons->course.lessons[*cursor]).is_passed)
         ++*cursor;
-    return tutor;
+    return lessons;
 }
 
 void course_open_lesson(struct app *app, const struct lesson *lesson)
 {
     struct findings findings = {0};
     struct experiment experiment = {0};
-    const struct course *course = &app->tutor->course;
+    const struct course *course = &app->lessons->course;
     app->course.list.cursor = (size_t)(lesson - course->lessons);
-    if (lesson == app->tutor->lesson)
+    if (lesson == app->lessons->lesson)
         app_focus(app, PANE_LESSON);
     else if (course_open(course, lesson, &experiment, &findings))
         documents_open(app, experiment.path);
@@ -34,29 +34,30 @@ void course_open_lesson(struct app *app, const struct lesson *lesson)
 
 static const struct lesson *selected_lesson(const struct app *app)
 {
-    const struct course *course = &app->tutor->course;
+    const struct course *course = &app->lessons->course;
     return course->count ? &course->lessons[MIN(app->course.list.cursor, course->count - 1)] : NULL;
 }
 
 static void course_draw(struct app *app, struct panel *panel)
 {
-    const struct tutor *tutor = app->tutor;
-    const struct course *course = &tutor->course;
+    const struct lesson_session *lessons = app->lessons;
+    const struct course *course = &lessons->course;
     struct scroller *list = &app->course.list;
     scroller_fit(list, course->count, panel->inside.height);
     for (size_t i = list->top; i < MIN(course->count, list->top + list->height); i++) {
-        struct standing standing = logbook_get(&tutor->logbook, &course->lessons[i]);
+        struct lesson_record lesson_record =
+            lesson_progress_get(&lessons->progress, &course->lessons[i]);
         struct pen pen = list_pen(panel, list, i);
-        pen_write(&pen, standing.is_passed ? STYLE_GOOD : STYLE_NOTE,
-                  standing.is_passed    ? "✓"
-                  : standing.is_started ? "·"
-                                        : " ");
+        pen_write(&pen, lesson_record.is_passed ? STYLE_GOOD : STYLE_NOTE,
+                  lesson_record.is_passed    ? "✓"
+                  : lesson_record.is_started ? "·"
+                                             : " ");
         pen_format(&pen, STYLE_DIM, "%3zu ", i + 1);
         pen_finish(&pen, STYLE_TEXT, course->lessons[i].title);
     }
     canvas_scrollbar(panel->frame, list->top, list->height, course->count);
-    pen_format(&panel->remark, STYLE_GOOD, " %zu of %zu passed ", tutor_passed_count(tutor),
-               course->count);
+    pen_format(&panel->remark, STYLE_GOOD, " %zu of %zu passed ",
+               lesson_session_passed_count(lessons), course->count);
     if (course->count)
         app->hint = pool_format(
             panel->pool, "Your copy: %s",
@@ -98,7 +99,7 @@ const struct pane course_pane = {
 
 static void about_draw(struct app *app, struct panel *panel)
 {
-    const struct findings *findings = &app->tutor->course.findings;
+    const struct findings *findings = &app->lessons->course.findings;
     const struct lesson *lesson = selected_lesson(app);
     struct entry_lines lines = {0};
     for (size_t i = 0; i < findings->count; i++)

@@ -120,8 +120,8 @@ static void search(struct app *app, const char *text)
     struct tree tree = build_tree(app, &scratch);
     text_replace(&app->devices.filter, *text ? text : NULL);
     app->devices.properties.cursor = *text != '\0';
-    app->wishes.last_tab = PANE_PROPERTIES;
-    for (size_t i = tree.count; *text && app->wishes.focus == PANE_TREE && i-- > 0;) {
+    app->layout.last_tab = PANE_PROPERTIES;
+    for (size_t i = tree.count; *text && app->layout.focus == PANE_TREE && i-- > 0;) {
         const struct node *node = &tree.nodes[i];
         if (node->platform && (node->device || !node->platform->device_count) &&
             (str_contains_nocase(node->device ? node->device->name : "", text) ||
@@ -135,7 +135,7 @@ static void search(struct app *app, const char *text)
 
 static void end_search(struct app *app, const char *text)
 {
-    if (*text && app->wishes.focus == PANE_DOCTOR)
+    if (*text && app->layout.focus == PANE_DOCTOR)
         app_focus(app, PANE_PROPERTIES);
 }
 
@@ -202,7 +202,7 @@ static bool tree_act(struct app *app, enum action action)
     } else if (action == ACTION_OPEN && device) {
         app_use_device(app, device);
         app_say(app, STYLE_GOOD, "Now using device %zu. Press %s.", device->id,
-                app->workspace ? "{workbench} for the workbench" : "{kernels} to pick a kernel");
+                app->session ? "{workbench} for the workbench" : "{kernels} to pick a kernel");
     } else if (action == ACTION_OPEN || action == ACTION_RIGHT) {
         app_focus(app, action == ACTION_OPEN ? PANE_DOCTOR : PANE_PROPERTIES);
     } else {

@@ -6,29 +6,29 @@
 /* The form of an experiment. While a field is open, that of the experiment as if it were accepted.
  */
 struct shown_form {
-    struct form form;
+    struct launch_rows form;
     const struct findings *findings;
     struct experiment trial;
     struct plan trial_plan;
     struct findings trial_findings;
 };
 
-static struct form form_of(const struct workspace *workspace, struct pool *pool,
-                           const struct experiment *experiment, const struct plan *plan)
+static struct launch_rows form_of(const struct session *session, struct pool *pool,
+                                  const struct experiment *experiment, const struct plan *plan)
 {
-    const struct runner *runner = workspace->runner;
-    return form_build(
-        pool, &(struct form_input){experiment, plan,
-                                   runner && runner->good ? &runner->good->program : NULL,
-                                   runner && runner->latest ? &runner->latest->macros : NULL});
+    const struct runner *runner = session->runner;
+    return launch_rows_build(
+        pool, &(struct launch_input){experiment, plan,
+                                     runner && runner->good ? &runner->good->program : NULL,
+                                     runner && runner->latest ? &runner->latest->macros : NULL});
 }
 
-static struct form current_form(const struct app *app, struct pool *pool)
+static struct launch_rows current_form(const struct app *app, struct pool *pool)
 {
-    return form_of(app->workspace, pool, &app->workspace->experiment, &app->workspace->plan);
+    return form_of(app->session, pool, &app->session->experiment, &app->session->plan);
 }
 
-static struct form_row *find_row(const struct form *form, const char *field)
+static struct launch_row *find_row(const struct launch_rows *form, const char *field)
 {
     for (size_t i = 0; i < form->count; i++) {
         if (str_equal(form->rows[i].field, field))
@@ -39,10 +39,10 @@ static struct form_row *find_row(const struct form *form, const char *field)
 
 /* The row under the cursor. An open field keeps the cursor on its row, even if a rebuild moves
  * that. */
-static struct form_row *cursor_row(struct app *app, const struct form *form)
+static struct launch_row *cursor_row(struct app *app, const struct launch_rows *form)
 {
-    struct form_view *view = &app->form;
-    struct form_row *row = view->is_editing ? find_row(form, view->edited) : NULL;
+    struct launch_view *view = &app->form;
+    struct launch_row *row = view->is_editing ? find_row(form, view->edited) : NULL;
     view->is_editing = row != NULL;
     if (!row)
         return &form->rows[MIN(view->rows.entries.cursor, form->count - 1)];
@@ -52,26 +52,26 @@ static struct form_row *cursor_row(struct app *app, const struct form *form)
 
 /* A contents row takes the key of the kind that is being typed. */
 static const char *apply_typed(struct app *app, struct pool *pool, struct experiment *experiment,
-                               struct form_row row)
+                               struct launch_row row)
 {
     const char *text = strbuf_text(&app->form.field.text);
     if (row.kind == ROW_CONTENTS && *text)
         row.address.key = contents_kinds[app->form.contents].name;
-    return form_apply(pool, experiment, &row, text);
+    return launch_rows_apply(pool, experiment, &row, text);
 }
 
 static void try_typed(struct app *app, struct pool *pool, struct shown_form *shown,
-                      struct form_row *row)
+                      struct launch_row *row)
 {
-    struct workspace *workspace = app->workspace;
-    shown->trial = experiment_copy(&workspace->experiment);
+    struct session *session = app->session;
+    shown->trial = experiment_copy(&session->experiment);
     const char *refusal = apply_typed(app, pool, &shown->trial, *row);
     if (refusal)
-        findings_refuse(&shown->trial_findings, (struct place){.field = row->field}, "%s", refusal);
-    if (workspace->runner)
-        shown->trial_plan =
-            runner_resolve(workspace->runner, &shown->trial, &shown->trial_findings);
-    struct form tried = form_of(workspace, pool, &shown->trial, &shown->trial_plan);
+        findings_input_error(&shown->trial_findings, (struct place){.field = row->field}, "%s",
+                             refusal);
+    if (session->runner)
+        shown->trial_plan = runner_resolve(session->runner, &shown->trial, &shown->trial_findings);
+    struct launch_rows tried = form_of(session, pool, &shown->trial, &shown->trial_plan);
     size_t index = (size_t)(row - shown->form.rows);
     if (tried.count == shown->form.count) {
         shown->form = tried;
@@ -82,7 +82,7 @@ static void try_typed(struct app *app, struct pool *pool, struct shown_form *sho
 }
 
 static void add_row_lines(struct panel *panel, struct entry_lines *lines,
-                          const struct form_row *row, const struct findings *findings)
+                          const struct launch_row *row, const struct findings *findings)
 {
     const struct finding *finding = findings_for_field(findings, row->field);
     entry_begin(lines);
@@ -103,7 +103,7 @@ static void add_row_lines(struct panel *panel, struct entry_lines *lines,
 }
 
 static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
-                     const struct form_row *row, int label_width, const struct findings *findings,
+                     const struct launch_row *row, int label_width, const struct findings *findings,
                      bool is_open)
 {
     const struct finding *finding = findings_for_field(findings, row->field);
@@ -132,7 +132,7 @@ static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
                    text);
 }
 
-static const char *hint_for(const struct app *app, struct pool *pool, const struct form_row *row)
+static const char *hint_for(const struct app *app, struct pool *pool, const struct launch_row *row)
 {
     if (!app->form.is_editing || row->kind != ROW_CONTENTS)
         return row->help;
@@ -141,12 +141,12 @@ static const char *hint_for(const struct app *app, struct pool *pool, const stru
                        contents_kinds[app->form.contents].meaning, next);
 }
 
-static void form_draw(struct app *app, struct panel *panel)
+static void launch_draw(struct app *app, struct panel *panel)
 {
-    struct form_view *view = &app->form;
+    struct launch_view *view = &app->form;
     struct shown_form shown = {.form = current_form(app, panel->pool),
-                               .findings = &app->workspace->findings};
-    struct form_row *current = cursor_row(app, &shown.form);
+                               .findings = &app->session->findings};
+    struct launch_row *current = cursor_row(app, &shown.form);
     if (view->is_editing)
         try_typed(app, panel->pool, &shown, current);
     struct entry_lines lines = {0};
@@ -158,7 +158,7 @@ static void form_draw(struct app *app, struct panel *panel)
     }
     size_t top = entry_list_draw(&view->rows, panel, &lines);
     for (size_t i = top; i < MIN(top + view->rows.shown, lines.count); i++) {
-        const struct form_row *row = &shown.form.rows[lines.items[i].entry];
+        const struct launch_row *row = &shown.form.rows[lines.items[i].entry];
         bool has_cursor = lines.items[i].entry == view->rows.entries.cursor;
         if (lines.items[i].text)
             continue;
@@ -174,16 +174,16 @@ static void form_draw(struct app *app, struct panel *panel)
     findings_free(&shown.trial_findings);
 }
 
-static void set_row(struct app *app, const struct form_row *row, const char *text)
+static void set_row(struct app *app, const struct launch_row *row, const char *text)
 {
     struct pool scratch = {0};
-    struct experiment edited = experiment_copy(&app->workspace->experiment);
-    form_apply(&scratch, &edited, row, text);
-    workspace_commit(app->workspace, &edited);
+    struct experiment edited = experiment_copy(&app->session->experiment);
+    launch_rows_apply(&scratch, &edited, row, text);
+    session_commit(app->session, &edited);
     pool_free(&scratch);
 }
 
-static size_t current_choice(const struct form_row *row)
+static size_t current_choice(const struct launch_row *row)
 {
     for (size_t i = 0; i < row->choice_count; i++) {
         if (str_equal_nocase(row->choices[i].name, row->set ? row->set : row->unset))
@@ -195,8 +195,8 @@ static size_t current_choice(const struct form_row *row)
 static void on_choice(struct app *app, size_t index, const char *name)
 {
     struct pool scratch = {0};
-    struct form form = current_form(app, &scratch);
-    const struct form_row *row = find_row(&form, app->form.edited);
+    struct launch_rows form = current_form(app, &scratch);
+    const struct launch_row *row = find_row(&form, app->form.edited);
     (void)index;
     if (row)
         set_row(app, row, name);
@@ -205,13 +205,13 @@ static void on_choice(struct app *app, size_t index, const char *name)
 
 static void on_new_step(struct app *app, size_t index, const char *kernel)
 {
-    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    struct experiment edited = experiment_copy(&app->session->experiment);
     (void)index;
-    form_add_step(&edited, &app->workspace->plan, kernel);
-    workspace_commit(app->workspace, &edited);
+    launch_rows_add_step(&edited, &app->session->plan, kernel);
+    session_commit(app->session, &edited);
 }
 
-static void offer_choices(struct app *app, struct pool *pool, const struct form_row *row,
+static void offer_choices(struct app *app, struct pool *pool, const struct launch_row *row,
                           const char *title, void (*choose)(struct app *, size_t, const char *))
 {
     struct menu_item *items = pool_alloc(pool, row->choice_count, sizeof *items);
@@ -220,9 +220,9 @@ static void offer_choices(struct app *app, struct pool *pool, const struct form_
     dialog_menu(app, title, items, row->choice_count, current_choice(row), choose);
 }
 
-static void open_row(struct app *app, struct pool *pool, const struct form_row *row)
+static void open_row(struct app *app, struct pool *pool, const struct launch_row *row)
 {
-    struct form_view *view = &app->form;
+    struct launch_view *view = &app->form;
     text_replace(&view->edited, row->field);
     if (row->kind == ROW_CHOICE) {
         offer_choices(app, pool, row,
@@ -240,24 +240,24 @@ static void open_row(struct app *app, struct pool *pool, const struct form_row *
     view->is_editing = true;
 }
 
-static bool is_kernel_row(const struct form_row *row)
+static bool is_kernel_row(const struct launch_row *row)
 {
     return row->kind == ROW_CHOICE && row->address.kind == SECTION_STEP;
 }
 
-static void remove_step(struct app *app, const struct form_row *row)
+static void remove_step(struct app *app, const struct launch_row *row)
 {
-    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    struct experiment edited = experiment_copy(&app->session->experiment);
     experiment_drop_section(&edited, SECTION_STEP, row->address.section);
-    workspace_commit(app->workspace, &edited);
+    session_commit(app->session, &edited);
     app_say(app, STYLE_NOTE, "The step is removed; {undo} brings it back.");
 }
 
-static bool form_act(struct app *app, enum action action)
+static bool launch_act(struct app *app, enum action action)
 {
     struct pool scratch = {0};
-    struct form form = current_form(app, &scratch);
-    const struct form_row *row = cursor_row(app, &form);
+    struct launch_rows form = current_form(app, &scratch);
+    const struct launch_row *row = cursor_row(app, &form);
     bool taken = true;
     if (action == ACTION_OPEN) {
         open_row(app, &scratch, row);
@@ -266,8 +266,7 @@ static bool form_act(struct app *app, enum action action)
             if (is_kernel_row(&form.rows[i]))
                 offer_choices(app, &scratch, &form.rows[i], "Add a step that runs", on_new_step);
         }
-    } else if (action == ACTION_UNSET && is_kernel_row(row) &&
-               app->workspace->plan.step_count > 1) {
+    } else if (action == ACTION_UNSET && is_kernel_row(row) && app->session->plan.step_count > 1) {
         remove_step(app, row);
     } else if (action == ACTION_UNSET) {
         set_row(app, row, "");
@@ -275,7 +274,7 @@ static bool form_act(struct app *app, enum action action)
         size_t step = action == ACTION_RIGHT ? 1 : row->choice_count - 1;
         set_row(app, row, row->choices[(current_choice(row) + step) % row->choice_count].name);
     } else if (action == ACTION_DOUBLE || action == ACTION_HALVE) {
-        const char *scaled = form_scale(&scratch, row, action == ACTION_DOUBLE);
+        const char *scaled = launch_rows_scale(&scratch, row, action == ACTION_DOUBLE);
         if (scaled)
             set_row(app, row, scaled);
         else
@@ -288,24 +287,24 @@ static bool form_act(struct app *app, enum action action)
     return taken;
 }
 
-static bool accept_typed(struct app *app, struct pool *pool, const struct form_row *row)
+static bool accept_typed(struct app *app, struct pool *pool, const struct launch_row *row)
 {
-    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    struct experiment edited = experiment_copy(&app->session->experiment);
     bool refused = apply_typed(app, pool, &edited, *row) != NULL;
     app->form.is_editing = refused;
     if (!refused)
-        workspace_commit(app->workspace, &edited);
+        session_commit(app->session, &edited);
     experiment_free(&edited);
     return !refused;
 }
 
 /* Returns false for a key that ended the editing and still has its usual effect. */
-bool form_input(struct app *app, const struct input *input)
+bool launch_input(struct app *app, const struct input *input)
 {
-    struct form_view *view = &app->form;
+    struct launch_view *view = &app->form;
     struct pool scratch = {0};
-    struct form form = current_form(app, &scratch);
-    const struct form_row *row = cursor_row(app, &form);
+    struct launch_rows form = current_form(app, &scratch);
+    const struct launch_row *row = cursor_row(app, &form);
     bool taken = true;
     if (!view->is_editing || field_input(&view->field, input)) {
         taken = true;
@@ -314,7 +313,7 @@ bool form_input(struct app *app, const struct input *input)
     } else if (input->key == INPUT_TAB && row->kind == ROW_CONTENTS) {
         if (view->contents == CONTENTS_FILE && view->field.text.length &&
             !str_equal(strbuf_text(&view->field.text), row->set))
-            complete_path(&view->field, app->workspace->experiment.folder);
+            complete_path(&view->field, app->session->experiment.folder);
         else
             view->contents = (view->contents + 1) % CONTENTS_COUNT;
     } else if (input->key == INPUT_ENTER || input->key == INPUT_UP || input->key == INPUT_DOWN ||
@@ -325,27 +324,27 @@ bool form_input(struct app *app, const struct input *input)
     return taken;
 }
 
-bool form_show_field(struct app *app, const char *field)
+bool launch_show_field(struct app *app, const char *field)
 {
     struct pool scratch = {0};
-    struct form form = current_form(app, &scratch);
-    const struct form_row *row = find_row(&form, field);
+    struct launch_rows form = current_form(app, &scratch);
+    const struct launch_row *row = find_row(&form, field);
     if (row) {
         app->form.rows.entries.cursor = (size_t)(row - form.rows);
-        app_focus(app, PANE_FORM);
+        app_focus(app, PANE_LAUNCH);
     }
     pool_free(&scratch);
     return row != NULL;
 }
 
-static void form_click(struct app *app, int x, int y)
+static void launch_click(struct app *app, int x, int y)
 {
     (void)x;
     if (entry_list_click(&app->form.rows, y))
-        form_act(app, ACTION_OPEN);
+        launch_act(app, ACTION_OPEN);
 }
 
-const struct pane form_pane = {
+const struct pane launch_pane = {
     .name = "Launch",
     .help = "All that a host program would set, made from the kernel's real signature. What you do "
             "not set is guessed, and guesses follow what you set.\n"
@@ -354,7 +353,7 @@ const struct pane form_pane = {
             "and a[i] what a held before the run; random(0, 1) and sum(k, n, a[k]) work too. While "
             "you type into fill, Tab changes it to a list of "
             "values, a text or a file.",
-    .draw = form_draw,
-    .act = form_act,
-    .click = form_click,
+    .draw = launch_draw,
+    .act = launch_act,
+    .click = launch_click,
 };

@@ -64,12 +64,12 @@ static size_t add_heading(struct panel *panel, struct entry_lines *lines, enum s
     return lines->count - 1;
 }
 
-static size_t add_hints(const struct tutor *tutor, bool with_solution, struct panel *panel,
-                        struct entry_lines *lines)
+static size_t add_hints(const struct lesson_session *lessons, bool with_solution,
+                        struct panel *panel, struct entry_lines *lines)
 {
-    const struct lesson *lesson = tutor->lesson;
+    const struct lesson *lesson = lessons->lesson;
     size_t newest = 0;
-    for (size_t i = 0; i < logbook_get(&tutor->logbook, lesson).hints_seen; i++) {
+    for (size_t i = 0; i < lesson_progress_get(&lessons->progress, lesson).hints_seen; i++) {
         newest = add_heading(panel, lines, STYLE_NOTE,
                              label_format("Hint %zu of %zu", i + 1, lesson->text.hints.count).text);
         lesson_add_passage(panel, lines, STYLE_TEXT, lesson->text.hints.items[i]);
@@ -88,11 +88,12 @@ static size_t add_hints(const struct tutor *tutor, bool with_solution, struct pa
     return newest;
 }
 
-static size_t add_verdict(const struct tutor *tutor, struct panel *panel, struct entry_lines *lines)
+static size_t add_verdict(const struct lesson_session *lessons, struct panel *panel,
+                          struct entry_lines *lines)
 {
     static const char *const signs[GRADE_COUNT] = {"· ", "✓ ", "✗ ", "- "};
     static const enum style styles[GRADE_COUNT] = {STYLE_DIM, STYLE_GOOD, STYLE_ERROR, STYLE_DIM};
-    const struct grader *grader = tutor->grader;
+    const struct grader *grader = lessons->grader;
     const struct grader_case *failure = grader_first_failure(grader);
     size_t first = add_heading(
         panel, lines, failure ? STYLE_ERROR : STYLE_GOOD,
@@ -102,7 +103,7 @@ static size_t add_verdict(const struct tutor *tutor, struct panel *panel, struct
     if (failure)
         entry_add_finding(panel, lines, &failure->findings.items[0]);
     else
-        lesson_add_passage(panel, lines, STYLE_TEXT, tutor->lesson->text.afterwards);
+        lesson_add_passage(panel, lines, STYLE_TEXT, lessons->lesson->text.afterwards);
     add_heading(panel, lines, STYLE_NOTE, "All checks");
     for (size_t i = 0; i < grader->case_count; i++) {
         const struct grader_case *one = &grader->cases[i];
@@ -114,19 +115,19 @@ static size_t add_verdict(const struct tutor *tutor, struct panel *panel, struct
     return first;
 }
 
-static bool has_verdict(const struct tutor *tutor)
+static bool has_verdict(const struct lesson_session *lessons)
 {
-    return tutor->grader && !tutor->grader->busy;
+    return lessons->grader && !lessons->grader->busy;
 }
 
 static const char *lesson_badge(struct app *app)
 {
-    return !has_verdict(app->tutor) ? "…" : grader_passed(app->tutor->grader) ? "✓" : "✗";
+    return !has_verdict(app->lessons) ? "…" : grader_passed(app->lessons->grader) ? "✓" : "✗";
 }
 
 static void show_first_todo(struct app *app)
 {
-    const struct runner *runner = app->workspace->runner;
+    const struct runner *runner = app->session->runner;
     if (app->lesson.has_shown_todo || !runner || !runner->source.file_count)
         return;
     const char *text = runner->source.files[0].text;
@@ -140,21 +141,21 @@ static void show_first_todo(struct app *app)
 
 void lesson_announce(struct app *app)
 {
-    struct tutor *tutor = app->tutor;
+    struct lesson_session *lessons = app->lessons;
     struct lesson_view *view = &app->lesson;
-    if (tutor->trouble)
-        app_say(app, STYLE_WARNING, "Your progress cannot be kept: %s.", tutor->trouble);
-    tutor->trouble = NULL;
-    if (tutor->lesson)
+    if (lessons->trouble)
+        app_say(app, STYLE_WARNING, "Your progress cannot be kept: %s.", lessons->trouble);
+    lessons->trouble = NULL;
+    if (lessons->lesson)
         show_first_todo(app);
-    if (view->verdict_shows && !has_verdict(tutor))
+    if (view->verdict_shows && !has_verdict(lessons))
         app_say(app, STYLE_NOTE, "Checking…");
-    view->verdict_shows &= has_verdict(tutor);
-    if (!tutor->lesson || view->checks_seen == tutor->checks_ended || !has_verdict(tutor))
+    view->verdict_shows &= has_verdict(lessons);
+    if (!lessons->lesson || view->checks_seen == lessons->checks_ended || !has_verdict(lessons))
         return;
-    view->checks_seen = tutor->checks_ended;
+    view->checks_seen = lessons->checks_ended;
     view->verdict_shows = true;
-    bool has_passed = grader_passed(tutor->grader);
+    bool has_passed = grader_passed(lessons->grader);
     if (view->checks_seen == 1 &&
         !has_passed) /* the starter is meant to fail, and the task is being read */
         return;
@@ -163,29 +164,29 @@ void lesson_announce(struct app *app)
         app_say(app, STYLE_GOOD, "✓ This passes all checks. {next-lesson} opens the next lesson.");
     else
         app_say(app, STYLE_WARNING, "✗ Not yet: it fails the check \"%s\".%s",
-                grader_first_failure(tutor->grader)->label,
+                grader_first_failure(lessons->grader)->label,
                 app->arrangement.is_on_top[PANE_LESSON] ? "" : " {lesson} tells why.");
 }
 
 static void lesson_draw(struct app *app, struct panel *panel)
 {
-    const struct tutor *tutor = app->tutor;
+    const struct lesson_session *lessons = app->lessons;
     struct lesson_view *view = &app->lesson;
     struct entry_lines lines = {0};
-    lesson_add_passage(panel, &lines, STYLE_TEXT, tutor->lesson->text.task);
-    size_t hint = add_hints(tutor, view->shows_solution, panel, &lines);
-    size_t verdict = has_verdict(tutor) ? add_verdict(tutor, panel, &lines) : 0;
+    lesson_add_passage(panel, &lines, STYLE_TEXT, lessons->lesson->text.task);
+    size_t hint = add_hints(lessons, view->shows_solution, panel, &lines);
+    size_t verdict = has_verdict(lessons) ? add_verdict(lessons, panel, &lines) : 0;
     if (view->jump)
         view->page.top = view->page.cursor = view->jump == JUMP_TO_HINT ? hint : verdict;
     view->jump = JUMP_NOWHERE;
     lesson_draw_lines(panel, &view->page, &lines);
     pen_write_at_end(&panel->title, STYLE_VALUE,
                      pool_format(panel->pool, " %zu. %s ",
-                                 (size_t)(tutor->lesson - tutor->course.lessons) + 1,
-                                 tutor->lesson->title));
+                                 (size_t)(lessons->lesson - lessons->course.lessons) + 1,
+                                 lessons->lesson->title));
     if (panel->has_focus)
-        app->hint = !has_verdict(tutor) ? "Checking…"
-                    : grader_passed(tutor->grader)
+        app->hint = !has_verdict(lessons) ? "Checking…"
+                    : grader_passed(lessons->grader)
                         ? "✓ Passed. {next-lesson} opens the next lesson."
                         : "✗ Not passed yet. Press {edit} to edit the kernel; each save checks it.";
 }
@@ -195,7 +196,7 @@ static void on_solution_answer(struct app *app, size_t index, const char *name)
     (void)name;
     if (index == 0)
         return;
-    tutor_note(app->tutor, (struct standing){.saw_solution = true});
+    lesson_session_note(app->lessons, (struct lesson_record){.saw_solution = true});
     app->lesson.shows_solution = true;
     app->lesson.jump = JUMP_TO_HINT;
 }
@@ -204,11 +205,11 @@ static void give_hint(struct app *app)
 {
     static const struct menu_item answers[] = {{'n', "Keep trying", ""},
                                                {'y', "Show a solution", ""}};
-    const struct lesson *lesson = app->tutor->lesson;
-    size_t seen = logbook_get(&app->tutor->logbook, lesson).hints_seen;
+    const struct lesson *lesson = app->lessons->lesson;
+    size_t seen = lesson_progress_get(&app->lessons->progress, lesson).hints_seen;
     app->lesson.jump = JUMP_TO_HINT;
     if (seen < lesson->text.hints.count)
-        tutor_note(app->tutor, (struct standing){.hints_seen = seen + 1});
+        lesson_session_note(app->lessons, (struct lesson_record){.hints_seen = seen + 1});
     else if (lesson->solution && !app->lesson.shows_solution)
         dialog_menu(app, "There are no more hints", answers, COUNT_OF(answers), 0,
                     on_solution_answer);
@@ -218,8 +219,8 @@ static void give_hint(struct app *app)
 
 void lesson_command(struct app *app, enum action action)
 {
-    const struct tutor *tutor = app->tutor;
-    if (!tutor || !tutor->lesson) {
+    const struct lesson_session *lessons = app->lessons;
+    if (!lessons || !lessons->lesson) {
         app_say(app, STYLE_NOTE, "This is no lesson; press {lessons} to pick one.");
         return;
     }
@@ -227,8 +228,8 @@ void lesson_command(struct app *app, enum action action)
     if (action == ACTION_HINT)
         give_hint(app);
     else if (action == ACTION_NEXT_LESSON &&
-             tutor->lesson + 1 < tutor->course.lessons + tutor->course.count)
-        course_open_lesson(app, tutor->lesson + 1);
+             lessons->lesson + 1 < lessons->course.lessons + lessons->course.count)
+        course_open_lesson(app, lessons->lesson + 1);
     else if (action == ACTION_NEXT_LESSON)
         app_focus(app, PANE_COURSE);
 }

@@ -7,14 +7,14 @@
 
 const struct finding *log_selected_finding(const struct app *app)
 {
-    const struct findings *findings = &app->workspace->findings;
+    const struct findings *findings = &app->session->findings;
     size_t cursor = app->log.entries.cursor;
     return cursor < findings->count ? &findings->items[cursor] : NULL;
 }
 
 static const char *log_badge(struct app *app)
 {
-    size_t errors = findings_count(&app->workspace->findings, SEVERITY_ERROR);
+    size_t errors = findings_count(&app->session->findings, SEVERITY_ERROR);
     return errors ? pool_format(&app->frame_pool, "✗%zu", errors) : "";
 }
 
@@ -46,11 +46,11 @@ static void add_compiler_log(struct panel *panel, struct entry_lines *lines,
 
 static void log_draw(struct app *app, struct panel *panel)
 {
-    const struct workspace *workspace = app->workspace;
-    const struct compilation *latest = workspace->runner ? workspace->runner->latest : NULL;
+    const struct session *session = app->session;
+    const struct compilation *latest = session->runner ? session->runner->latest : NULL;
     struct entry_lines lines = {0};
-    if (workspace->comparison) {
-        struct strings table = comparison_table(panel->pool, workspace->comparison);
+    if (session->comparison) {
+        struct strings table = comparison_table(panel->pool, session->comparison);
         struct rect area =
             rect_cut_top(&panel->inside, MIN((int)table.count, panel->inside.height - 2));
         for (size_t i = 0; i < table.count; i++) {
@@ -58,12 +58,12 @@ static void log_draw(struct app *app, struct panel *panel)
             pen_finish(&pen, i ? STYLE_TEXT : STYLE_HEADING, table.items[i]);
         }
     }
-    for (size_t i = 0; i < workspace->findings.count; i++)
-        entry_add_finding(panel, &lines, &workspace->findings.items[i]);
-    if (workspace->comparison && !workspace->comparison->busy &&
-        !findings_first_error(&workspace->findings))
+    for (size_t i = 0; i < session->findings.count; i++)
+        entry_add_finding(panel, &lines, &session->findings.items[i]);
+    if (session->comparison && !session->comparison->busy &&
+        !findings_first_error(&session->findings))
         add_line(panel, &lines, STYLE_GOOD,
-                 workspace->comparison->runner_count > 1
+                 session->comparison->runner_count > 1
                      ? "The devices agree, within rounding."
                      : "There is no other device to compare with.");
     if (latest && latest->program.status == CL_SUCCESS)
@@ -71,9 +71,9 @@ static void log_draw(struct app *app, struct panel *panel)
                  pool_format(panel->pool, "Built %s in %s.",
                              path_name(latest->source.files[0].path),
                              units_time(latest->program.build_ns).text));
-    else if (!latest && !workspace->findings.count)
+    else if (!latest && !session->findings.count)
         add_line(panel, &lines, STYLE_DIM,
-                 workspace->runner ? "Not built yet."
+                 session->runner ? "Not built yet."
                  : app->has_chosen
                      ? with_keys(panel->pool,
                                  "There is no device to build for; press {devices} to see why.")
@@ -87,10 +87,10 @@ static void log_draw(struct app *app, struct panel *panel)
 static void follow(struct app *app, const struct finding *finding)
 {
     const struct place *place = &finding->place;
-    const struct runner *runner = app->workspace->runner;
+    const struct runner *runner = app->session->runner;
     bool has_line = place->line && runner && source_find(&runner->source, place->file);
     if (place->field && (!has_line || finding->kind == FINDING_GUESS) &&
-        form_show_field(app, place->field))
+        launch_show_field(app, place->field))
         return;
     bool has_cell = place->buffer && buffer_show(app, place->buffer, place->index);
     if (has_line) {
@@ -110,7 +110,7 @@ static bool log_act(struct app *app, enum action action)
 
 static void log_click(struct app *app, int x, int y)
 {
-    const struct comparison *comparison = app->workspace->comparison;
+    const struct comparison *comparison = app->session->comparison;
     (void)x;
     y -= comparison ? (int)comparison->runner_count + 1 : 0;
     if (y >= 0 && entry_list_click(&app->log, y))

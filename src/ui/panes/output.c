@@ -3,9 +3,9 @@
 
 static const char *output_of(const struct app *app)
 {
-    if (app->workspace->study)
-        return app->workspace->study->runner->output;
-    return app->workspace->runner ? app->workspace->runner->output : "";
+    if (app->session->stepper)
+        return app->session->stepper->runner->output;
+    return app->session->runner ? app->session->runner->output : "";
 }
 
 static const char *output_badge(struct app *app)

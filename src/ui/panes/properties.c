@@ -3,7 +3,7 @@
 
 #include "core/opencl/property_rows.h"
 
-static bool row_matches(const struct sheet_row *row, const char *filter)
+static bool row_matches(const struct property_row *row, const char *filter)
 {
     const char *const texts[] = {row->label, row->value, row->name, row->other, row->meaning};
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
@@ -14,10 +14,11 @@ static bool row_matches(const struct sheet_row *row, const char *filter)
 }
 
 /* Keeps the rows that match, under their headings. */
-static struct sheet filtered(struct pool *pool, struct sheet all, const char *filter)
+static struct property_rows filtered(struct pool *pool, struct property_rows all,
+                                     const char *filter)
 {
-    struct sheet kept = {0};
-    const struct sheet_row *heading = NULL;
+    struct property_rows kept = {0};
+    const struct property_row *heading = NULL;
     for (size_t i = 0; filter && i < all.count; i++) {
         if (all.rows[i].is_heading) {
             heading = &all.rows[i];
@@ -31,7 +32,7 @@ static struct sheet filtered(struct pool *pool, struct sheet all, const char *fi
     return filter ? kept : all;
 }
 
-static void draw_property(struct pen *pen, const struct sheet_row *row)
+static void draw_property(struct pen *pen, const struct property_row *row)
 {
     int label_width = MIN(pen_room(pen) * 2 / 5, 38);
     if (row->is_heading) {
@@ -49,7 +50,7 @@ static void draw_property(struct pen *pen, const struct sheet_row *row)
 }
 
 /* The row in full, since the list cuts long values. */
-static void draw_explanation(struct panel *panel, struct rect area, const struct sheet_row *row)
+static void draw_explanation(struct panel *panel, struct rect area, const struct property_row *row)
 {
     struct pen rule = pen_on(rect_cut_top(&area, 1), 0);
     pen_format(&rule, STYLE_DIM, "─ %s ", row->name ? row->name : row->label);
@@ -65,37 +66,37 @@ static void properties_draw(struct app *app, struct panel *panel)
 {
     struct devices_view *view = &app->devices;
     struct node node = devices_selected(app);
-    struct sheet sheet = {0};
+    struct property_rows listed = {0};
     if (node.device && view->compared) {
-        sheet = sheet_compare(panel->pool, node.device, view->compared);
+        listed = property_rows_compare(panel->pool, node.device, view->compared);
         struct pen pen = pen_on(rect_cut_top(&panel->inside, 1), 0);
         draw_property(&pen,
-                      &(struct sheet_row){.label = "Esc ends this",
-                                          .value = device_label(panel->pool, node.device),
-                                          .other = device_label(panel->pool, view->compared)});
+                      &(struct property_row){.label = "Esc ends this",
+                                             .value = device_label(panel->pool, node.device),
+                                             .other = device_label(panel->pool, view->compared)});
     } else if (node.platform) {
-        sheet = node.device ? sheet_of_device(panel->pool, node.device)
-                            : sheet_of_platform(panel->pool, node.platform);
+        listed = node.device ? property_rows_of_device(panel->pool, node.device)
+                             : property_rows_of_platform(panel->pool, node.platform);
     }
-    sheet = filtered(panel->pool, sheet, view->filter);
+    listed = filtered(panel->pool, listed, view->filter);
     if (view->filter)
         pen_format(&panel->remark, STYLE_NOTE, " %s \"%s\"; Esc shows all ",
-                   sheet.count ? "matching" : "nothing matches", view->filter);
+                   listed.count ? "matching" : "nothing matches", view->filter);
     int explanation_height =
         panel->has_focus && panel->inside.height > 7 ? CLAMP(panel->inside.height / 4, 4, 10) : 0;
     struct rect explanation = rect_cut_bottom(&panel->inside, explanation_height);
     view->properties.cursor = MAX(view->properties.cursor, 1); /* past the first heading */
-    scroller_fit(&view->properties, sheet.count, panel->inside.height);
+    scroller_fit(&view->properties, listed.count, panel->inside.height);
     if (view->properties.cursor == 1 && panel->inside.height > 1)
         view->properties.top = 0;
-    for (size_t i = view->properties.top; i < sheet.count; i++) {
+    for (size_t i = view->properties.top; i < listed.count; i++) {
         struct pen pen = panel->has_focus ? list_pen(panel, &view->properties, i)
                                           : pen_on(panel->inside, (int)(i - view->properties.top));
-        draw_property(&pen, &sheet.rows[i]);
-        if (i == view->properties.cursor && explanation_height && !sheet.rows[i].is_heading)
-            draw_explanation(panel, explanation, &sheet.rows[i]);
+        draw_property(&pen, &listed.rows[i]);
+        if (i == view->properties.cursor && explanation_height && !listed.rows[i].is_heading)
+            draw_explanation(panel, explanation, &listed.rows[i]);
     }
-    canvas_scrollbar(panel->frame, view->properties.top, view->properties.height, sheet.count);
+    canvas_scrollbar(panel->frame, view->properties.top, view->properties.height, listed.count);
 }
 
 static bool properties_act(struct app *app, enum action action)

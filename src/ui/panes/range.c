@@ -6,7 +6,7 @@ enum { NAME_WIDTH = 19, NARROWEST_MAP = 16 };
 static bool open_range(struct app *app, struct ranged *range)
 {
     struct range_view *view = &app->range;
-    const struct plan *plan = &app->workspace->plan;
+    const struct plan *plan = &app->session->plan;
     if (!plan->step_count)
         return false;
     view->step = MIN(view->step, plan->step_count - 1);
@@ -84,26 +84,26 @@ static const char *sums_text(struct pool *pool, const struct range_view *view,
     return strings_join(pool, &sums, "   ");
 }
 
-static const char *study_text(struct pool *pool, const struct study *study)
+static const char *stepper_text(struct pool *pool, const struct group_stepper *stepper)
 {
-    const struct outcome *outcome = study_outcome(study);
-    size_t count = shape_count(&study->grid);
-    struct label id = groups_id_text(&study->grid, study->shown.group);
-    if (study->grid.rank > 1)
-        id = label_format("%zu, at %s,", study->shown.group, id.text);
+    const struct outcome *outcome = group_stepper_outcome(stepper);
+    size_t count = shape_count(&stepper->grid);
+    struct label id = groups_id_text(&stepper->grid, stepper->shown.group);
+    if (stepper->grid.rank > 1)
+        id = label_format("%zu, at %s,", stepper->shown.group, id.text);
     if (!outcome)
         return "Running…";
     const struct writers *writers = &outcome->result.writers;
-    if (study->shown.scope == GROUPS_ALONE)
+    if (stepper->shown.scope == GROUPS_ALONE)
         return pool_format(pool, "Group %s alone wrote %zu cell%s.", id.text, writers->written,
                            plural(writers->written));
-    if (study->survey->result.writers.groups < count)
+    if (stepper->each_alone->result.writers.groups < count)
         return pool_format(pool,
                            "Only the first %zu of %zu groups are coloured; try a smaller range.",
-                           study->survey->result.writers.groups, count);
-    if (study->shown.scope == GROUPS_UP_TO)
+                           stepper->each_alone->result.writers.groups, count);
+    if (stepper->shown.scope == GROUPS_UP_TO)
         return pool_format(pool, "%zu of %zu groups have run; %s was last. Devices take any order.",
-                           study->shown.group + 1, count, id.text);
+                           stepper->shown.group + 1, count, id.text);
     return "Each cell has the colour of the group that wrote it; 1:10 is 10, by group 1.";
 }
 
@@ -115,20 +115,20 @@ static void draw_remark(struct panel *panel, enum style style, const char *text)
         canvas_paragraph(&area, style, text);
 }
 
-static void draw_remarks(struct panel *panel, const struct workspace *workspace,
+static void draw_remarks(struct panel *panel, const struct session *session,
                          const struct ranged *range)
 {
-    const struct study *study = workspace->study;
+    const struct group_stepper *stepper = session->stepper;
     const struct finding *error =
-        findings_first_error(study ? &study->runner->findings : &workspace->findings);
-    if (error && (study ? study->has_failed : error->kind == FINDING_LAUNCH)) {
+        findings_first_error(stepper ? &stepper->runner->findings : &session->findings);
+    if (error && (stepper ? stepper->has_failed : error->kind == FINDING_LAUNCH)) {
         draw_remark(panel, STYLE_ERROR,
-                    error->place.field && workspace->plan.step_count > 1
+                    error->place.field && session->plan.step_count > 1
                         ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
                         : error->message);
-    } else if (study) {
-        draw_remark(panel, STYLE_WARNING, study_dependence(panel->pool, study));
-        draw_remark(panel, STYLE_NOTE, study_text(panel->pool, study));
+    } else if (stepper) {
+        draw_remark(panel, STYLE_WARNING, group_stepper_dependence(panel->pool, stepper));
+        draw_remark(panel, STYLE_NOTE, stepper_text(panel->pool, stepper));
     } else if (!range->step->range.local.rank && panel->has_focus) {
         draw_remark(panel, STYLE_DIM,
                     "With local auto the driver chooses the groups; these are an example.");
@@ -148,19 +148,19 @@ static void go_to_group(struct range_view *view, const struct ranged *range, siz
 static void range_draw(struct app *app, struct panel *panel)
 {
     struct range_view *view = &app->range;
-    const struct study *study = app->workspace->study;
+    const struct group_stepper *stepper = app->session->stepper;
     struct ranged range;
     if (!open_range(app, &range)) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "The range shows once the kernel has built.");
         return;
     }
-    if (study && study->is_playing)
-        go_to_group(view, &range, study->wanted.group);
-    draw_remarks(panel, app->workspace, &range);
+    if (stepper && stepper->is_playing)
+        go_to_group(view, &range, stepper->wanted.group);
+    draw_remarks(panel, app->session, &range);
     struct rect area = panel->inside;
     draw_ids(view, &range, &area);
-    range_map_draw(view, &range, study, area);
-    const char *step = app->workspace->plan.step_count > 1
+    range_map_draw(view, &range, stepper, area);
+    const char *step = app->session->plan.step_count > 1
                            ? pool_format(panel->pool, " %s:", plan_step_name(range.step))
                            : "";
     if (range.global.rank == 3)
@@ -179,36 +179,36 @@ static void range_draw(struct app *app, struct panel *panel)
                 : sums_text(panel->pool, view, &range);
 }
 
-static void study_groups(struct app *app, const struct ranged *range, enum action action)
+static void step_through_groups(struct app *app, const struct ranged *range, enum action action)
 {
     struct range_view *view = &app->range;
-    struct study *study = workspace_study(app->workspace, view->step);
+    struct group_stepper *stepper = session_group_stepper(app->session, view->step);
     size_t group = range_group_of(range, view->cursor);
     size_t last = shape_count(&range->grid) - 1;
-    bool is_stepping = study->wanted.scope == GROUPS_UP_TO;
+    bool is_stepping = stepper->wanted.scope == GROUPS_UP_TO;
     if (action == ACTION_COLOUR_GROUPS)
         buffer_show_cells(app);
     if (action == ACTION_OPEN || action == ACTION_COLOUR_GROUPS) {
-        study_show(study,
-                   (struct study_wish){action == ACTION_OPEN ? GROUPS_ALONE : GROUPS_EACH, group});
-    } else if (action == ACTION_PLAY && !study->is_playing) {
-        study_play(study, is_stepping && group < last ? group : 0);
+        group_stepper_show(stepper, (struct group_choice){
+                                        action == ACTION_OPEN ? GROUPS_ALONE : GROUPS_EACH, group});
+    } else if (action == ACTION_PLAY && !stepper->is_playing) {
+        group_stepper_play(stepper, is_stepping && group < last ? group : 0);
     } else {
         group = !is_stepping                      ? 0
                 : action == ACTION_NEXT_GROUP     ? MIN(group + 1, last)
                 : action == ACTION_PREVIOUS_GROUP ? MAX(group, 1) - 1
                                                   : group;
         go_to_group(view, range, group);
-        study_show(study, (struct study_wish){GROUPS_UP_TO, group});
+        group_stepper_show(stepper, (struct group_choice){GROUPS_UP_TO, group});
     }
 }
 
 static void follow_cursor(struct app *app, const struct ranged *range)
 {
-    struct study *study = app->workspace->study;
+    struct group_stepper *stepper = app->session->stepper;
     size_t group = range_group_of(range, app->range.cursor);
-    if (study && study->wanted.scope != GROUPS_EACH && group != study->wanted.group)
-        study_show(study, (struct study_wish){study->wanted.scope, group});
+    if (stepper && stepper->wanted.scope != GROUPS_EACH && group != stepper->wanted.group)
+        group_stepper_show(stepper, (struct group_choice){stepper->wanted.scope, group});
 }
 
 static bool range_act(struct app *app, enum action action)
@@ -223,13 +223,13 @@ static bool range_act(struct app *app, enum action action)
     } else if (action == ACTION_CLOSER || action == ACTION_FARTHER) {
         view->level = action == ACTION_CLOSER ? LEVEL_ITEMS : LEVEL_GROUPS;
     } else if (action == ACTION_NEXT_STEP) {
-        workspace_end_study(app->workspace);
-        view->step = (view->step + 1) % app->workspace->plan.step_count;
+        session_end_group_stepper(app->session);
+        view->step = (view->step + 1) % app->session->plan.step_count;
     } else if (action == ACTION_OPEN ||
                (action >= ACTION_NEXT_GROUP && action <= ACTION_COLOUR_GROUPS)) {
-        study_groups(app, &range, action);
+        step_through_groups(app, &range, action);
     } else {
-        return action == ACTION_BACK && workspace_end_study(app->workspace);
+        return action == ACTION_BACK && session_end_group_stepper(app->session);
     }
     return true;
 }

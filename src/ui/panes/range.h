@@ -14,8 +14,8 @@ struct ranged {
 size_t range_group_of(const struct ranged *range, const size_t item[3]);
 
 /* `study` may be NULL. */
-void range_map_draw(struct range_view *view, const struct ranged *range, const struct study *study,
-                    struct rect area);
+void range_map_draw(struct range_view *view, const struct ranged *range,
+                    const struct group_stepper *stepper, struct rect area);
 /* Each goes by the map as it was last drawn. Positions are the screen's. */
 void range_map_move(struct range_view *view, const struct ranged *range, enum action motion);
 void range_map_click(struct range_view *view, const struct ranged *range, int x, int y);

@@ -110,16 +110,16 @@ static bool item_at(const struct range_view *view, const struct ranged *range,
     return cell[0] < chart->extent[0] && cell[1] < chart->extent[1];
 }
 
-static struct pixel look_of(const struct ranged *range, const struct study *study,
+static struct pixel look_of(const struct ranged *range, const struct group_stepper *stepper,
                             const size_t item[3])
 {
     size_t group = range_group_of(range, item);
-    enum group_scope scope = study ? study->wanted.scope : GROUPS_EACH;
+    enum group_scope scope = stepper ? stepper->wanted.scope : GROUPS_EACH;
     if (scope == GROUPS_EACH)
         return pixel_of_group((uint32_t)group, GROUP_EQUAL);
-    if (group == study->wanted.group)
+    if (group == stepper->wanted.group)
         return pixel_of_group((uint32_t)group, GROUP_CURRENT);
-    return scope == GROUPS_UP_TO && group < study->wanted.group
+    return scope == GROUPS_UP_TO && group < stepper->wanted.group
                ? pixel_of_group((uint32_t)group, GROUP_OTHER)
                : (struct pixel){PIXEL_EMPTY};
 }
@@ -152,8 +152,8 @@ static void draw_cell(struct pen *pen, const struct range_view *view, const stru
         pen_write_on(pen, look, text.text);
 }
 
-void range_map_draw(struct range_view *view, const struct ranged *range, const struct study *study,
-                    struct rect area)
+void range_map_draw(struct range_view *view, const struct ranged *range,
+                    const struct group_stepper *stepper, struct rect area)
 {
     view->area = area;
     view->shows_groups = should_show_groups(view, range, area);
@@ -173,7 +173,7 @@ void range_map_draw(struct range_view *view, const struct ranged *range, const s
              column++) {
             if (column > view->columns.top && column % chart.run == 0)
                 pen_write(&pen, STYLE_BORDER, "│");
-            draw_cell(&pen, view, range, &chart, item, look_of(range, study, item));
+            draw_cell(&pen, view, range, &chart, item, look_of(range, stepper, item));
         }
     }
 }

@@ -5,7 +5,7 @@
 
 static const struct source_file *shown_file(const struct app *app)
 {
-    const struct source *source = app->workspace->runner ? &app->workspace->runner->source : NULL;
+    const struct source *source = app->session->runner ? &app->session->runner->source : NULL;
     const struct source_file *file = source ? source_find(source, app->source.file) : NULL;
     return file || !source || !source->file_count ? file : &source->files[0];
 }
@@ -21,14 +21,14 @@ void source_show(struct app *app, struct place place)
 struct place source_here(struct app *app, struct pool *pool)
 {
     const struct source_file *file = shown_file(app);
-    const struct finding *finding = app->wishes.focus == PANE_LOG
+    const struct finding *finding = app->layout.focus == PANE_LOG
                                         ? log_selected_finding(app)
-                                        : findings_first_error(&app->workspace->findings);
-    if (app->wishes.focus != PANE_SOURCE && finding && finding->place.line && finding->place.file &&
-        (app->wishes.focus == PANE_LOG || !finding->place.field))
+                                        : findings_first_error(&app->session->findings);
+    if (app->layout.focus != PANE_SOURCE && finding && finding->place.line && finding->place.file &&
+        (app->layout.focus == PANE_LOG || !finding->place.field))
         return finding->place;
     return (struct place){.file = file ? file->path
-                                       : experiment_source(pool, &app->workspace->experiment),
+                                       : experiment_source(pool, &app->session->experiment),
                           .line = (unsigned)app->source.code.lines.cursor + 1};
 }
 
@@ -36,7 +36,7 @@ static void source_draw(struct app *app, struct panel *panel)
 {
     struct source_view *view = &app->source;
     const struct source_file *file = shown_file(app);
-    const struct findings *findings = &app->workspace->findings;
+    const struct findings *findings = &app->session->findings;
     if (!file)
         return;
     if (view->recentre)

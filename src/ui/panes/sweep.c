@@ -141,7 +141,7 @@ static void draw_state(struct panel *panel, const struct sweep *sweep)
 
 static void sweep_draw(struct app *app, struct panel *panel)
 {
-    const struct sweep *sweep = app->workspace->sweep;
+    const struct sweep *sweep = app->session->sweep;
     if (!sweep) {
         canvas_paragraph(
             &panel->inside, STYLE_DIM,
@@ -174,17 +174,17 @@ static void sweep_draw(struct app *app, struct panel *panel)
 
 static void adopt_best(struct app *app)
 {
-    const struct sweep *sweep = app->workspace->sweep;
+    const struct sweep *sweep = app->session->sweep;
     const struct variant *best = sweep ? sweep_best(sweep) : NULL;
     struct findings findings = {0};
     struct experiment adopted = {0};
     if (best && sweep_experiment(sweep, best, &adopted, &findings)) {
         app_say(app, STYLE_GOOD, "Adopted %s; {undo} undoes it.",
                 sweep_variant_name(&findings.pool, sweep, best));
-        workspace_commit(app->workspace, &adopted);
-        workspace_run(app->workspace);
-        app->wishes.is_zoomed = false;
-        app_focus(app, PANE_FORM);
+        session_commit(app->session, &adopted);
+        session_run(app->session);
+        app->layout.is_zoomed = false;
+        app_focus(app, PANE_LAUNCH);
     }
     experiment_free(&adopted);
     findings_free(&findings);
@@ -203,10 +203,10 @@ static void start(struct app *app, const char *text)
 {
     struct pool scratch = {0};
     struct strings over = strings_split(&scratch, text, ";");
-    workspace_sweep(app->workspace, &over);
+    session_sweep(app->session, &over);
     app->sweep = (struct scroller){0};
     app_focus(app, PANE_SWEEP);
-    app->wishes.is_zoomed = true;
+    app->layout.is_zoomed = true;
     pool_free(&scratch);
 }
 

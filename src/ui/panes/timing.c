@@ -9,7 +9,7 @@ static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE
 
 /* Lines are drawn in order; those outside the window get a pen that draws nothing. */
 struct page {
-    const struct workspace *workspace;
+    const struct session *session;
     const struct outcome *outcome;
     struct pool *pool;
     struct rect area;
@@ -26,7 +26,7 @@ static struct pen next_line(struct page *page)
 static const struct outcome *timed_outcome(const struct app *app)
 {
     const struct outcome *outcome =
-        app->workspace && app->workspace->runner ? app->workspace->runner->outcome : NULL;
+        app->session && app->session->runner ? app->session->runner->outcome : NULL;
     return outcome && outcome->result.timing_count ? outcome : NULL;
 }
 
@@ -35,9 +35,8 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     const struct plan_step *step = &page->outcome->plan.steps[index];
     const struct timing *timing = &page->outcome->result.timings[index];
     const struct timing_figures *before =
-        with_change ? workspace_baseline(page->workspace, step) : NULL;
-    const struct trend *trend =
-        index < WORKSPACE_MARKED_STEPS ? &page->workspace->trends[index] : NULL;
+        with_change ? session_baseline(page->session, step) : NULL;
+    const struct trend *trend = index < SESSION_MARKED_STEPS ? &page->session->trends[index] : NULL;
     struct timing_figures figures = timing_figures(timing);
     struct label rates = outcome_rates(step, figures.median);
     struct label remark = before ? timing_change_text(&figures, before)
@@ -96,20 +95,20 @@ static void draw_details(struct page *page, size_t index)
 {
     const struct plan_step *step = &page->outcome->plan.steps[index];
     const struct timing *timing = &page->outcome->result.timings[index];
-    const struct timing_figures *before = workspace_baseline(page->workspace, step);
+    const struct timing_figures *before = session_baseline(page->session, step);
     const struct kernel *kernel =
-        program_kernel(&page->workspace->runner->good->program, kernel_shown_name(step->kernel));
+        program_kernel(&page->session->runner->good->program, kernel_shown_name(step->kernel));
     struct timing_figures figures = timing_figures(timing);
     draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
                                 units_time(timing->first).text, units_time(figures.spread).text,
                                 figures.runs, plural(figures.runs)));
     if (before || index == 0)
-        draw_note(page,
-                  before ? pool_format(page->pool, "%s: %s was %s",
-                                       timing_change_text(&figures, before).text,
-                                       page->workspace->pinned.count ? "pinned" : "the last edit",
-                                       units_time(before->median).text)
-                         : "{pin} pins this run, to compare others with");
+        draw_note(page, before
+                            ? pool_format(page->pool, "%s: %s was %s",
+                                          timing_change_text(&figures, before).text,
+                                          page->session->pinned.count ? "pinned" : "the last edit",
+                                          units_time(before->median).text)
+                            : "{pin} pins this run, to compare others with");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -248,14 +247,14 @@ static struct page page_on(struct app *app, const struct outcome *outcome, struc
                            int row)
 {
     return (struct page){
-        app->workspace, outcome, &app->frame_pool, area, row, 0, bench_peaks(app, outcome->device)};
+        app->session, outcome, &app->frame_pool, area, row, 0, bench_peaks(app, outcome->device)};
 }
 
 /* On a page without height nothing shows. */
 static int count_rows(struct app *app, int width, bool with_timeline)
 {
     struct page page = page_on(app, timed_outcome(app), (struct rect){.width = width}, 0);
-    draw_page(&page, app->wishes.focus == PANE_TIMING, with_timeline);
+    draw_page(&page, app->layout.focus == PANE_TIMING, with_timeline);
     return page.row;
 }
 
@@ -264,12 +263,12 @@ int timing_rows(struct app *app, bool in_full)
     enum { NARROW = 40, FEWEST_ROWS = 4 };
     if (!timed_outcome(app))
         return FEWEST_ROWS;
-    return MAX(count_rows(app, NARROW, in_full || app->wishes.focus == PANE_TIMING), FEWEST_ROWS);
+    return MAX(count_rows(app, NARROW, in_full || app->layout.focus == PANE_TIMING), FEWEST_ROWS);
 }
 
 static void timing_draw(struct app *app, struct panel *panel)
 {
-    const struct workspace *workspace = app->workspace;
+    const struct session *session = app->session;
     const struct outcome *outcome = timed_outcome(app);
     if (!outcome) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "Nothing has been timed.");
@@ -284,19 +283,18 @@ static void timing_draw(struct app *app, struct panel *panel)
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
-    pen_write(&panel->remark, STYLE_WARNING, workspace->is_stale ? " earlier " : "");
+    pen_write(&panel->remark, STYLE_WARNING, session->is_stale ? " earlier " : "");
     pen_write(&panel->remark, STYLE_WARNING,
               outcome->result.host_clock ? " by the host's clock " : "");
-    pen_write(&panel->remark, STYLE_NOTE, workspace->pinned.count ? " pinned " : "");
-    if (workspace->runs > 1)
-        pen_write_at_end(&panel->remark, STYLE_DIM,
-                         label_format(" run %zu ", workspace->runs).text);
+    pen_write(&panel->remark, STYLE_NOTE, session->pinned.count ? " pinned " : "");
+    if (session->runs > 1)
+        pen_write_at_end(&panel->remark, STYLE_DIM, label_format(" run %zu ", session->runs).text);
 }
 
 static bool timing_act(struct app *app, enum action action)
 {
     if (action == ACTION_PIN)
-        workspace_toggle_pin(app->workspace);
+        session_toggle_pin(app->session);
     return scroller_act(&app->timing, action);
 }
 

@@ -8,7 +8,7 @@
 #define DEVICES (IN(TREE) | IN(PROPERTIES) | IN(DOCTOR) | IN(BENCH))
 #define KERNELS (IN(LIBRARY) | IN(PREVIEW))
 #define WORKBENCH                                                                                  \
-    (IN(FORM) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(RANGE) |          \
+    (IN(LAUNCH) | IN(BUFFER) | IN(TIMING) | IN(LOG) | IN(SOURCE) | IN(OUTPUT) | IN(RANGE) |        \
      IN(CALLS) | IN(SWEEP) | IN(LESSON))
 #define LESSONS (IN(COURSE) | IN(ABOUT))
 #define EVERYWHERE (DEVICES | KERNELS | WORKBENCH | LESSONS)
@@ -27,11 +27,11 @@ struct key_binding key_bindings[] = {
     {ACTION_PARENT_FOLDER, {INPUT_BACKSPACE}, KERNELS, 4, "up", "go to the folder above"},
     {ACTION_SEARCH, {'/'}, KERNELS, 8, "search", "show only the names that match"},
 
-    {ACTION_OPEN, {INPUT_ENTER}, IN(FORM), 9, "change", "change this field; left empty, it is guessed again"},
-    {ACTION_DOUBLE, {'+', '='}, IN(FORM), 0, "double", "double the number"},
-    {ACTION_HALVE, {'-'}, IN(FORM), 0, "halve", "halve the number"},
-    {ACTION_UNSET, {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, IN(FORM), 1, "unset", "take out what you set, or this step"},
-    {ACTION_ADD_STEP, {'A'}, IN(FORM), 0, "add step", "add a step: another kernel on the same buffers"},
+    {ACTION_OPEN, {INPUT_ENTER}, IN(LAUNCH), 9, "change", "change this field; left empty, it is guessed again"},
+    {ACTION_DOUBLE, {'+', '='}, IN(LAUNCH), 0, "double", "double the number"},
+    {ACTION_HALVE, {'-'}, IN(LAUNCH), 0, "halve", "halve the number"},
+    {ACTION_UNSET, {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, IN(LAUNCH), 1, "unset", "take out what you set, or this step"},
+    {ACTION_ADD_STEP, {'A'}, IN(LAUNCH), 0, "add step", "add a step: another kernel on the same buffers"},
     {ACTION_CLOSER, {'+', '='}, IN(BUFFER), 7, "closer", "zoom a picture in, down to single cells"},
     {ACTION_FARTHER, {'-'}, IN(BUFFER), 3, "farther", "zoom it out"},
     {ACTION_WHOLE, {'0'}, IN(BUFFER), 1, "whole", "see the whole buffer"},

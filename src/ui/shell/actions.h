@@ -17,7 +17,7 @@ enum pane_id {
     PANE_PREVIEW,
     PANE_COURSE,
     PANE_ABOUT,
-    PANE_FORM,
+    PANE_LAUNCH,
     PANE_BUFFER,
     PANE_TIMING,
     PANE_LOG,

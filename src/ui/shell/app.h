@@ -34,7 +34,7 @@ struct pane {
 };
 
 extern const struct pane tree_pane, properties_pane, doctor_pane, bench_pane, library_pane,
-    preview_pane, course_pane, about_pane, range_pane, calls_pane, lesson_pane, form_pane,
+    preview_pane, course_pane, about_pane, range_pane, calls_pane, lesson_pane, launch_pane,
     buffer_pane, timing_pane, log_pane, source_pane, output_pane, sweep_pane;
 extern const struct pane *const panes[PANE_COUNT];
 extern const enum pane_id home_panes[SCREEN_COUNT];
@@ -78,7 +78,7 @@ struct kernels_view {
     char *filter;
 };
 
-struct form_view {
+struct launch_view {
     struct entry_list rows;
     bool is_editing;
     struct field field;
@@ -167,16 +167,16 @@ struct app {
     struct doctor *doctor;       /* NULL until the Devices screen has been shown */
     const struct device *device; /* NULL until one is chosen */
     bool has_chosen;             /* the first choice was tried */
-    struct workspace *workspace; /* NULL until something is opened */
+    struct session *session;     /* NULL until something is opened */
 
-    struct tutor *tutor; /* NULL until course_tutor */
-    struct wishes wishes;
+    struct lesson_session *lessons; /* NULL until course_lessons */
+    struct layout_state layout;
     enum pane_id last_focus[SCREEN_COUNT];
     struct arrangement arrangement; /* as last drawn */
     struct devices_view devices;
     struct bench_view bench;
     struct kernels_view kernels;
-    struct form_view form;
+    struct launch_view form;
     struct buffer_view buffer;
     struct scroller timing, sweep;
     struct entry_list log;
@@ -268,7 +268,7 @@ void bench_measure(struct app *app, bool on_all);
 bool bench_cancel(struct app *app);          /* whether one was under way */
 const char *bench_activity(struct app *app); /* likewise; or NULL */
 struct peaks bench_peaks(struct app *app, const struct device *device);
-struct tutor *course_tutor(struct app *app);
+struct lesson_session *course_lessons(struct app *app);
 void lesson_announce(struct app *app); /* the verdict of a check that has just ended */
 void lesson_command(struct app *app, enum action action);
 void calls_export(struct app *app);
@@ -276,8 +276,8 @@ void sweep_ask(struct app *app);
 int tree_rows(const struct app *app);
 int timing_rows(struct app *app, bool in_full);
 void library_show_folder(struct app *app, const char *folder);
-bool form_input(struct app *app, const struct input *input); /* whether a field took it */
-bool form_show_field(struct app *app, const char *field);
+bool launch_input(struct app *app, const struct input *input); /* whether a field took it */
+bool launch_show_field(struct app *app, const char *field);
 bool buffer_show(struct app *app, const char *name, int64_t index);
 bool buffer_shows_picture(const struct app *app);
 void buffer_show_cells(struct app *app); /* and not a plot or a histogram */

@@ -11,7 +11,7 @@ enum {
 
 enum screen screen_of(enum pane_id pane)
 {
-    if (pane >= PANE_FORM)
+    if (pane >= PANE_LAUNCH)
         return SCREEN_WORKBENCH;
     if (pane >= PANE_COURSE)
         return SCREEN_LESSONS;
@@ -25,10 +25,10 @@ static void place(struct arrangement *out, enum pane_id pane, struct rect frame)
 }
 
 /* `panes` has a bit for each. */
-static void place_as_tabs(struct arrangement *out, const struct wishes *wishes, unsigned panes,
-                          struct rect frame)
+static void place_as_tabs(struct arrangement *out, const struct layout_state *layout,
+                          unsigned panes, struct rect frame)
 {
-    unsigned top = panes & 1U << wishes->focus ? wishes->focus : wishes->last_tab;
+    unsigned top = panes & 1U << layout->focus ? layout->focus : layout->last_tab;
     if (!(panes & 1U << top))
         top = (unsigned)__builtin_ctz(panes);
     for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
@@ -38,70 +38,70 @@ static void place_as_tabs(struct arrangement *out, const struct wishes *wishes, 
     out->is_on_top[top] = true;
 }
 
-static void arrange_devices(struct arrangement *out, const struct wishes *wishes, struct rect body,
-                            bool large)
+static void arrange_devices(struct arrangement *out, const struct layout_state *layout,
+                            struct rect body, bool large)
 {
     struct rect column = large ? rect_cut_left(&body, body.width * 9 / 20) : body;
     place(out, PANE_TREE,
-          rect_cut_top(&column, CLAMP(wishes->tree_rows + FRAME_ROWS, 4, column.height / 2)));
+          rect_cut_top(&column, CLAMP(layout->tree_rows + FRAME_ROWS, 4, column.height / 2)));
     if (large) {
         place(out, PANE_BENCH, rect_cut_bottom(&column, MIN(BENCH_ROWS, column.height * 2 / 3)));
         place(out, PANE_DOCTOR, column);
         place(out, PANE_PROPERTIES, body);
     } else {
-        place_as_tabs(out, wishes, 1U << PANE_PROPERTIES | 1U << PANE_DOCTOR | 1U << PANE_BENCH,
+        place_as_tabs(out, layout, 1U << PANE_PROPERTIES | 1U << PANE_DOCTOR | 1U << PANE_BENCH,
                       column);
     }
 }
 
 /* Each cuts all but the buffers and the times off `body`. `tabs` share a frame. */
-static void arrange_large(struct arrangement *out, const struct wishes *wishes, unsigned tabs,
+static void arrange_large(struct arrangement *out, const struct layout_state *layout, unsigned tabs,
                           struct rect *body)
 {
     struct rect column = rect_cut_left(body, MAX(body->width * 2 / 5, 52));
-    bool needs_room = wishes->focus == PANE_RANGE || wishes->focus == PANE_CALLS;
-    if (wishes->has_lesson || wishes->focus == PANE_LESSON)
+    bool needs_room = layout->focus == PANE_RANGE || layout->focus == PANE_CALLS;
+    if (layout->has_lesson || layout->focus == PANE_LESSON)
         place(out, PANE_LESSON, rect_cut_top(&column, column.height * 7 / 20));
     place(out, PANE_SOURCE,
-          rect_cut_bottom(&column, column.height * (wishes->has_lesson ? 12 : 9) / 20));
-    place(out, PANE_FORM, column);
+          rect_cut_bottom(&column, column.height * (layout->has_lesson ? 12 : 9) / 20));
+    place(out, PANE_LAUNCH, column);
     place_as_tabs(
-        out, wishes, tabs,
+        out, layout, tabs,
         rect_cut_bottom(body, body->height *
                                   (needs_room                                        ? 9
-                                   : wishes->has_picture && wishes->focus < PANE_LOG ? 4
+                                   : layout->has_picture && layout->focus < PANE_LOG ? 4
                                                                                      : 6) /
                                   20));
 }
 
 /* While a lesson is read, its source takes the place of the form. */
-static void arrange_medium(struct arrangement *out, const struct wishes *wishes, unsigned tabs,
-                           struct rect *body)
+static void arrange_medium(struct arrangement *out, const struct layout_state *layout,
+                           unsigned tabs, struct rect *body)
 {
-    bool is_reading = wishes->focus >= PANE_LOG;
-    bool is_learning = wishes->focus == PANE_LESSON;
+    bool is_reading = layout->focus >= PANE_LOG;
+    bool is_learning = layout->focus == PANE_LESSON;
     tabs |= (is_learning ? 0 : 1U << PANE_SOURCE) |
-            (wishes->has_lesson || is_learning ? 1U << PANE_LESSON : 0);
-    place_as_tabs(out, wishes, tabs,
+            (layout->has_lesson || is_learning ? 1U << PANE_LESSON : 0);
+    place_as_tabs(out, layout, tabs,
                   rect_cut_bottom(body, body->height * (is_reading ? 11 : 6) / 20));
-    place(out, is_learning ? PANE_SOURCE : PANE_FORM,
+    place(out, is_learning ? PANE_SOURCE : PANE_LAUNCH,
           rect_cut_left(body, body->width * (is_learning ? 26 : 19) / 40));
 }
 
-static void arrange_workbench(struct arrangement *out, const struct wishes *wishes,
+static void arrange_workbench(struct arrangement *out, const struct layout_state *layout,
                               struct rect body, bool large)
 {
     unsigned tabs = 1U << PANE_LOG | 1U << PANE_OUTPUT | 1U << PANE_RANGE | 1U << PANE_CALLS;
-    if (wishes->has_sweep || wishes->focus == PANE_SWEEP)
+    if (layout->has_sweep || layout->focus == PANE_SWEEP)
         tabs |= 1U << PANE_SWEEP;
-    (large ? arrange_large : arrange_medium)(out, wishes, tabs, &body);
-    if (wishes->focus != PANE_RANGE && (large || wishes->focus != PANE_LESSON))
+    (large ? arrange_large : arrange_medium)(out, layout, tabs, &body);
+    if (layout->focus != PANE_RANGE && (large || layout->focus != PANE_LESSON))
         place(out, PANE_TIMING,
-              rect_cut_bottom(&body, MIN(wishes->timing_rows + FRAME_ROWS, (body.height + 1) / 2)));
+              rect_cut_bottom(&body, MIN(layout->timing_rows + FRAME_ROWS, (body.height + 1) / 2)));
     place(out, PANE_BUFFER, body);
 }
 
-struct arrangement arrange(struct rect terminal, const struct wishes *wishes)
+struct arrangement arrange(struct rect terminal, const struct layout_state *layout)
 {
     struct arrangement out = {0};
     bool small = terminal.width < SMALL_WIDTH || terminal.height < SMALL_HEIGHT;
@@ -109,18 +109,18 @@ struct arrangement arrange(struct rect terminal, const struct wishes *wishes)
     out.header = rect_cut_top(&terminal, 1);
     out.footer = rect_cut_bottom(&terminal, 1);
     out.status = rect_cut_bottom(&terminal, 1);
-    if (small || wishes->is_zoomed) {
-        place(&out, wishes->focus, terminal);
-    } else if (screen_of(wishes->focus) == SCREEN_DEVICES) {
-        arrange_devices(&out, wishes, terminal, large);
-    } else if (screen_of(wishes->focus) == SCREEN_KERNELS) {
+    if (small || layout->is_zoomed) {
+        place(&out, layout->focus, terminal);
+    } else if (screen_of(layout->focus) == SCREEN_DEVICES) {
+        arrange_devices(&out, layout, terminal, large);
+    } else if (screen_of(layout->focus) == SCREEN_KERNELS) {
         place(&out, PANE_LIBRARY, rect_cut_left(&terminal, large ? 52 : 22));
         place(&out, PANE_PREVIEW, terminal);
-    } else if (screen_of(wishes->focus) == SCREEN_LESSONS) {
+    } else if (screen_of(layout->focus) == SCREEN_LESSONS) {
         place(&out, PANE_COURSE, rect_cut_left(&terminal, large ? 52 : 34));
         place(&out, PANE_ABOUT, terminal);
     } else {
-        arrange_workbench(&out, wishes, terminal, large);
+        arrange_workbench(&out, layout, terminal, large);
     }
     return out;
 }

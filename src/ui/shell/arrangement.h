@@ -5,7 +5,7 @@
 #include "ui/shell/actions.h"
 #include "ui/terminal/layout.h"
 
-struct wishes {
+struct layout_state {
     enum pane_id focus;
     bool is_zoomed, has_sweep, has_lesson, has_picture;
     enum pane_id last_tab; /* of the panes that can share a frame, the one that was last on top */
@@ -20,6 +20,6 @@ struct arrangement {
 };
 
 enum screen screen_of(enum pane_id pane);
-struct arrangement arrange(struct rect terminal, const struct wishes *wishes);
+struct arrangement arrange(struct rect terminal, const struct layout_state *layout);
 
 #endif

@@ -34,27 +34,25 @@ static void draw_header(struct app *app)
     struct pen pen = pen_on(app->arrangement.header, 0);
     canvas_fill(app->arrangement.header, STYLE_BAR);
     for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
-        bool current = screen == screen_of(app->wishes.focus);
+        bool current = screen == screen_of(app->layout.focus);
         int from = pen.x;
         pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%u %s]" : " %u %s ",
                    screen + 1, names[screen]);
         app_hotspot(app, &pen, from, click_action, ACTION_DEVICES + screen);
     }
-    const struct workspace *workspace = app->workspace;
+    const struct session *session = app->session;
     pen.x++;
     pen.right--;
-    if (workspace && workspace->is_live)
+    if (session && session->is_live)
         pen_write_at_end(&pen, STYLE_GOOD, " ● live");
-    if (workspace) {
-        const char *path = workspace->experiment.path
-                               ? workspace->experiment.path
-                               : experiment_source(pool, &workspace->experiment);
+    if (session) {
+        const char *path = session->experiment.path ? session->experiment.path
+                                                    : experiment_source(pool, &session->experiment);
         const char *name =
             text_tail(pool, path_name(path),
                       MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8));
-        pen_write_at_end(
-            &pen, STYLE_BAR,
-            pool_format(pool, " · %s%s", name, workspace_is_edited(workspace) ? "*" : ""));
+        pen_write_at_end(&pen, STYLE_BAR,
+                         pool_format(pool, " · %s%s", name, session_is_edited(session) ? "*" : ""));
     }
     const struct device *device = app->device;
     const char *brief = device ? pool_format(pool, "%s %s", platform_nickname(device->platform),
@@ -65,7 +63,7 @@ static void draw_header(struct app *app)
         device ? pool_format(pool, "%s: %s", platform_nickname(device->platform), device->name)
                : brief;
     pen_write_at_end(&pen, STYLE_BAR,
-                     !workspace || app->arrangement.header.width >= 100
+                     !session || app->arrangement.header.width >= 100
                          ? (text_width(full) <= pen_room(&pen) ? full : brief)
                          : brief);
 }
@@ -81,7 +79,7 @@ static void draw_tabs(struct app *app, enum pane_id shown, struct pen *pen)
             pane == PANE_BUFFER) /* its tabs are its buffers */
             continue;
         const char *badge = panes[pane]->badge ? panes[pane]->badge(app) : "";
-        enum style style = pane == app->wishes.focus ? STYLE_FOCUS
+        enum style style = pane == app->layout.focus ? STYLE_FOCUS
                            : pane == shown           ? STYLE_HEADING
                                                      : STYLE_DIM;
         int from = pen->x;
@@ -99,7 +97,7 @@ static void draw_pane(struct app *app, enum pane_id pane)
                           rect_inset(frame, 1, 1),
                           pen_on(edges, 0),
                           pen_on(edges, frame.height > 1 ? frame.height - 1 : -1),
-                          pane == app->wishes.focus,
+                          pane == app->layout.focus,
                           &app->frame_pool};
     if (rect_is_empty(frame))
         return;
@@ -118,12 +116,12 @@ static void draw_empty_workbench(struct app *app, struct rect screen)
 
 static bool draw_progress(struct app *app, struct pen *pen)
 {
-    const struct workspace *workspace = app->workspace;
-    const char *activity = workspace ? workspace_activity(&app->frame_pool, workspace) : NULL;
+    const struct session *session = app->session;
+    const char *activity = session ? session_activity(&app->frame_pool, session) : NULL;
     bool is_bench = !activity && (activity = bench_activity(app));
     int64_t now = clock_now();
-    if (activity && workspace && workspace->runner && workspace->runner->busy)
-        app->busy_since = workspace->runner->started;
+    if (activity && session && session->runner && session->runner->busy)
+        app->busy_since = session->runner->started;
     else if (!activity || !app->busy_since)
         app->busy_since = activity ? now : 0;
     if (!activity)
@@ -135,7 +133,7 @@ static bool draw_progress(struct app *app, struct pen *pen)
         pen, STYLE_NOTE,
         pool_format(&app->frame_pool, " %c %s  %.1f s  %s", "|/-\\"[now / PROGRESS_INTERVAL % 4],
                     activity, (double)(now - app->busy_since) / SECOND,
-                    is_bench || screen_of(app->wishes.focus) == SCREEN_WORKBENCH ? "Esc cancels "
+                    is_bench || screen_of(app->layout.focus) == SCREEN_WORKBENCH ? "Esc cancels "
                                                                                  : ""));
     return true;
 }
@@ -143,9 +141,9 @@ static bool draw_progress(struct app *app, struct pen *pen)
 static void draw_status(struct app *app)
 {
     struct rect area = rect_inset(app->arrangement.status, 1, 0);
-    if (app->workspace && app->workspace->notice) {
-        app_say(app, STYLE_NOTE, "%s", app->workspace->notice);
-        app->workspace->notice = NULL;
+    if (app->session && app->session->notice) {
+        app_say(app, STYLE_NOTE, "%s", app->session->notice);
+        app->session->notice = NULL;
     }
     struct pen pen = pen_on(app->arrangement.status, 0);
     pen.x++;
@@ -185,7 +183,7 @@ static void draw_keys(struct app *app, struct pen pen, bool *shown)
         for (size_t i = 0; i < key_binding_count; i++) {
             const struct key_binding *binding = &key_bindings[i];
             if (binding->importance == importance && !shown[i] && binding->keys[0] &&
-                binding_works_in(binding, app->wishes.focus) && footer_width(binding) <= room) {
+                binding_works_in(binding, app->layout.focus) && footer_width(binding) <= room) {
                 chosen[i] = shown[i] = true;
                 room -= footer_width(binding);
             }
@@ -224,7 +222,7 @@ static void draw_footer(struct app *app)
         return;
     }
     draw_keys(app, pen, shown);
-    if (app->workspace && log.height > 2)
+    if (app->session && log.height > 2)
         draw_keys(app, pen_on(log, log.height - 1), shown);
 }
 
@@ -236,17 +234,17 @@ void app_draw(struct app *app)
     app->hotspot_count = 0;
     app->hint = NULL;
     struct rect screen = canvas_begin();
-    app->wishes.has_sweep = app->workspace && app->workspace->sweep;
-    app->wishes.tree_rows = tree_rows(app);
-    app->wishes.has_picture = buffer_shows_picture(app);
-    app->wishes.timing_rows =
-        timing_rows(app, screen.height >= ROOMY_HEIGHT && !app->wishes.has_picture);
-    if (app->wishes.has_picture && app->wishes.focus != PANE_TIMING) /* it needs every row */
-        app->wishes.timing_rows =
-            MIN(app->wishes.timing_rows, (int)MAX(app->workspace->plan.step_count, 1));
-    app->arrangement = arrange(screen, &app->wishes);
+    app->layout.has_sweep = app->session && app->session->sweep;
+    app->layout.tree_rows = tree_rows(app);
+    app->layout.has_picture = buffer_shows_picture(app);
+    app->layout.timing_rows =
+        timing_rows(app, screen.height >= ROOMY_HEIGHT && !app->layout.has_picture);
+    if (app->layout.has_picture && app->layout.focus != PANE_TIMING) /* it needs every row */
+        app->layout.timing_rows =
+            MIN(app->layout.timing_rows, (int)MAX(app->session->plan.step_count, 1));
+    app->arrangement = arrange(screen, &app->layout);
     draw_header(app);
-    if (screen_of(app->wishes.focus) == SCREEN_WORKBENCH && !app->workspace) {
+    if (screen_of(app->layout.focus) == SCREEN_WORKBENCH && !app->session) {
         draw_empty_workbench(app, screen);
     } else {
         for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {

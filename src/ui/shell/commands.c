@@ -8,13 +8,13 @@ const struct pane *const panes[PANE_COUNT] = {
     [PANE_DOCTOR] = &doctor_pane,   [PANE_BENCH] = &bench_pane,
     [PANE_LIBRARY] = &library_pane, [PANE_PREVIEW] = &preview_pane,
     [PANE_COURSE] = &course_pane,   [PANE_ABOUT] = &about_pane,
-    [PANE_FORM] = &form_pane,       [PANE_BUFFER] = &buffer_pane,
+    [PANE_LAUNCH] = &launch_pane,   [PANE_BUFFER] = &buffer_pane,
     [PANE_TIMING] = &timing_pane,   [PANE_LOG] = &log_pane,
     [PANE_SOURCE] = &source_pane,   [PANE_OUTPUT] = &output_pane,
     [PANE_RANGE] = &range_pane,     [PANE_CALLS] = &calls_pane,
     [PANE_SWEEP] = &sweep_pane,     [PANE_LESSON] = &lesson_pane};
 
-const enum pane_id home_panes[SCREEN_COUNT] = {PANE_TREE, PANE_LIBRARY, PANE_FORM, PANE_COURSE};
+const enum pane_id home_panes[SCREEN_COUNT] = {PANE_TREE, PANE_LIBRARY, PANE_LAUNCH, PANE_COURSE};
 
 void app_say(struct app *app, enum style style, const char *format, ...)
 {
@@ -39,17 +39,17 @@ void app_say_finding(struct app *app, const struct finding *finding)
 void app_focus(struct app *app, enum pane_id pane)
 {
     enum screen screen = screen_of(pane);
-    if (screen != screen_of(app->wishes.focus)) {
-        app->wishes.is_zoomed = false;
+    if (screen != screen_of(app->layout.focus)) {
+        app->layout.is_zoomed = false;
         if (screen == SCREEN_KERNELS)
             library_show_folder(app, NULL);
     }
     if (screen == SCREEN_LESSONS)
-        course_tutor(app);
-    app->wishes.focus = app->last_focus[screen] = pane;
+        course_lessons(app);
+    app->layout.focus = app->last_focus[screen] = pane;
     app->form.is_editing = false;
     if ((screen == SCREEN_DEVICES && pane != PANE_TREE) || pane >= PANE_LOG)
-        app->wishes.last_tab = pane;
+        app->layout.last_tab = pane;
     /* The tests would disturb a kernel's first times, so they wait until someone looks. */
     if (screen == SCREEN_DEVICES && !app->doctor) {
         inventory_want_details(app->inventory);
@@ -60,8 +60,8 @@ void app_focus(struct app *app, enum pane_id pane)
 void app_use_device(struct app *app, const struct device *device)
 {
     app->device = device;
-    if (app->workspace)
-        workspace_use_device(app->workspace, device);
+    if (app->session)
+        session_use_device(app->session, device);
 }
 
 static void next_device(struct app *app)
@@ -82,21 +82,21 @@ static void next_device(struct app *app)
 
 static void next_pane(struct app *app, int direction)
 {
-    enum pane_id pane = app->wishes.focus;
+    enum pane_id pane = app->layout.focus;
     do
         pane = (enum pane_id)(((int)pane + PANE_COUNT + direction) % PANE_COUNT);
-    while (screen_of(pane) != screen_of(app->wishes.focus) ||
-           (pane == PANE_SWEEP && !app->wishes.has_sweep) ||
-           (pane == PANE_LESSON && !app->wishes.has_lesson));
+    while (screen_of(pane) != screen_of(app->layout.focus) ||
+           (pane == PANE_SWEEP && !app->layout.has_sweep) ||
+           (pane == PANE_LESSON && !app->layout.has_lesson));
     app_focus(app, pane);
 }
 
 static void assign(struct app *app, const char *text)
 {
     struct findings findings = {0};
-    struct experiment edited = experiment_copy(&app->workspace->experiment);
+    struct experiment edited = experiment_copy(&app->session->experiment);
     if (*text && experiment_assign(&edited, text, &findings))
-        workspace_commit(app->workspace, &edited);
+        session_commit(app->session, &edited);
     if (findings.count)
         app_say_finding(app, &findings.items[0]);
     experiment_free(&edited);
@@ -105,33 +105,33 @@ static void assign(struct app *app, const char *text)
 
 static void go_back(struct app *app)
 {
-    enum screen screen = screen_of(app->wishes.focus);
-    bool was_live = app->workspace && app->workspace->is_live;
+    enum screen screen = screen_of(app->layout.focus);
+    bool was_live = app->session && app->session->is_live;
     if (bench_cancel(app))
         app_say(app, STYLE_WARNING, "Cancelled.");
-    else if (screen == SCREEN_WORKBENCH && app->workspace && workspace_cancel(app->workspace))
+    else if (screen == SCREEN_WORKBENCH && app->session && session_cancel(app->session))
         app_say(app, STYLE_WARNING, "Cancelled%s.", was_live ? ", and live mode is off" : "");
-    else if (app->wishes.is_zoomed)
-        app->wishes.is_zoomed = false;
+    else if (app->layout.is_zoomed)
+        app->layout.is_zoomed = false;
     else
         app_focus(app, home_panes[screen]);
 }
 
-static void act_on_workspace(struct app *app, enum action action)
+static void act_on_session(struct app *app, enum action action)
 {
-    struct workspace *workspace = app->workspace;
+    struct session *session = app->session;
     switch (action) {
     case ACTION_RUN:
-        workspace_run(workspace);
+        session_run(session);
         break;
     case ACTION_LIVE:
-        workspace_set_live(workspace, !workspace->is_live);
+        session_set_live(session, !session->is_live);
         break;
     case ACTION_SWEEP:
         sweep_ask(app);
         break;
     case ACTION_BUILD:
-        workspace_rebuild(workspace);
+        session_rebuild(session);
         break;
     case ACTION_EDIT:
         documents_edit(app);
@@ -161,12 +161,12 @@ static void act_on_workspace(struct app *app, enum action action)
         break;
     case ACTION_CHECK:
     case ACTION_ALL_DEVICES:
-        (action == ACTION_CHECK ? workspace_check : workspace_compare)(workspace);
+        (action == ACTION_CHECK ? session_check : session_compare)(session);
         app_focus(app, PANE_LOG);
         break;
     case ACTION_UNDO:
     case ACTION_REDO:
-        if (!(action == ACTION_UNDO ? workspace_undo : workspace_redo)(workspace))
+        if (!(action == ACTION_UNDO ? session_undo : session_redo)(session))
             app_say(app, STYLE_WARNING, "There is nothing to %s.",
                     action == ACTION_UNDO ? "undo" : "redo");
         break;
@@ -184,8 +184,8 @@ static void act_on_workspace(struct app *app, enum action action)
 
 void app_act(struct app *app, enum action action)
 {
-    bool is_empty_workbench = screen_of(app->wishes.focus) == SCREEN_WORKBENCH && !app->workspace;
-    if (!is_empty_workbench && panes[app->wishes.focus]->act(app, action))
+    bool is_empty_workbench = screen_of(app->layout.focus) == SCREEN_WORKBENCH && !app->session;
+    if (!is_empty_workbench && panes[app->layout.focus]->act(app, action))
         return;
     switch (action) {
     case ACTION_DEVICES:
@@ -199,7 +199,7 @@ void app_act(struct app *app, enum action action)
         next_pane(app, action == ACTION_NEXT_PANE ? 1 : -1);
         break;
     case ACTION_ZOOM:
-        app->wishes.is_zoomed = !app->wishes.is_zoomed;
+        app->layout.is_zoomed = !app->layout.is_zoomed;
         break;
     case ACTION_BACK:
         go_back(app);
@@ -227,8 +227,8 @@ void app_act(struct app *app, enum action action)
         terminal_refit();
         break;
     default:
-        if (app->workspace)
-            act_on_workspace(app, action);
+        if (app->session)
+            act_on_session(app, action);
         else if (is_empty_workbench && action == ACTION_OPEN)
             app_focus(app, PANE_LIBRARY);
     }
@@ -247,7 +247,7 @@ static void use_mouse(struct app *app, const struct input *input)
         struct rect inside = rect_inset(app->arrangement.frames[pane], 1, 1);
         if (!app->arrangement.is_on_top[pane] ||
             !rect_holds(app->arrangement.frames[pane], input->x, input->y) ||
-            (pane >= PANE_FORM && !app->workspace))
+            (pane >= PANE_LAUNCH && !app->session))
             continue;
         for (int line = 0; input->key != INPUT_CLICK && line < WHEEL_LINES; line++)
             panes[pane]->act(app, input->key == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
@@ -262,14 +262,14 @@ static void use_mouse(struct app *app, const struct input *input)
 
 void app_input(struct app *app, const struct input *input)
 {
-    enum action action = action_for(input->key, app->wishes.focus);
+    enum action action = action_for(input->key, app->layout.focus);
     if (action != ACTION_NONE || key_is_text(input->key) || input->key >= INPUT_CLICK)
         text_replace(&app->message, NULL);
     if (action == ACTION_SUSPEND && !key_is_text(input->key) && !input->pasted)
         app_suspend(app);
     else if (app->dialog.kind != DIALOG_NONE)
         dialog_input(app, input);
-    else if (app->form.is_editing && form_input(app, input))
+    else if (app->form.is_editing && launch_input(app, input))
         return;
     else if (input->pasted)
         app_say(app, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
@@ -277,8 +277,8 @@ void app_input(struct app *app, const struct input *input)
         use_mouse(app, input);
     else if (action == ACTION_NONE && key_is_text(input->key))
         app_say(app, STYLE_NOTE, "%s{help} lists the keys.",
-                app->wishes.focus == PANE_FORM ? "To type into a field, press {open} first. "
-                                               : "That key does nothing here. ");
+                app->layout.focus == PANE_LAUNCH ? "To type into a field, press {open} first. "
+                                                 : "That key does nothing here. ");
     else
         app_act(app, action);
 }

@@ -32,7 +32,7 @@ void dialog_text(struct app *app, const char *title, const char *text, bool is_b
 
 void dialog_help(struct app *app)
 {
-    const struct pane *pane = panes[app->wishes.focus];
+    const struct pane *pane = panes[app->layout.focus];
     dialog_text(app, label_format("Help: %s", pane->name).text,
                 with_keys(&app->frame_pool, pane->help), false);
     app->dialog.lists_keys = true;
@@ -104,7 +104,7 @@ static void prompt_input(struct app *app, const struct input *input)
         if (prompt.change)
             prompt.change(app, strbuf_text(&dialog->field.text));
     } else if (input->key == INPUT_TAB && prompt.completes_paths) {
-        complete_path(&dialog->field, screen_of(app->wishes.focus) == SCREEN_KERNELS
+        complete_path(&dialog->field, screen_of(app->layout.focus) == SCREEN_KERNELS
                                           ? app->kernels.library.folder
                                           : ".");
     } else if (input->key == INPUT_ENTER ||
@@ -146,7 +146,7 @@ static void browse(struct app *app)
 void dialog_input(struct app *app, const struct input *input)
 {
     struct dialog *dialog = &app->dialog;
-    enum action action = action_for(input->key, app->wishes.focus);
+    enum action action = action_for(input->key, app->layout.focus);
     if (input->key == INPUT_WHEEL_UP || input->key == INPUT_WHEEL_DOWN)
         action = input->key == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN;
     if (!input->pasted && (input->key == INPUT_ESCAPE || input->key == CONTROL('c')))
@@ -209,7 +209,7 @@ static void add_key_lines(struct app *app, struct entry_lines *lines)
         struct strings names = {0};
         for (size_t k = 0; k < COUNT_OF(binding->keys) && binding->keys[k]; k++)
             strings_add(pool, &names, pool_text(pool, key_label(binding->keys[k]).text));
-        if (names.count && binding_works_in(binding, app->wishes.focus))
+        if (names.count && binding_works_in(binding, app->layout.focus))
             *POOL_APPEND(pool, lines->items, lines->count) =
                 (struct entry_line){.lead = strings_join(pool, &names, " "), .text = binding->help};
     }

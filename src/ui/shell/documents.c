@@ -18,11 +18,10 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     struct pool scratch = {0};
     library_remember(experiment->path ? experiment->path : experiment_source(&scratch, experiment));
     pool_free(&scratch);
-    workspace_free(app->workspace);
-    app->workspace =
-        workspace_open(app->inventory, experiment, &app->options->run, app_changed, app);
+    session_free(app->session);
+    app->session = session_open(app->inventory, experiment, &app->options->run, app_changed, app);
     if (app->device)
-        workspace_use_device(app->workspace, app->device);
+        session_use_device(app->session, app->device);
     entry_list_free(&app->form.rows);
     entry_list_free(&app->log);
     buffer_view_free(&app->buffer);
@@ -34,24 +33,24 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     app->range = (struct range_view){0};
     app->calls = (struct calls_view){0};
     app->lesson = (struct lesson_view){0};
-    tutor_adopt(course_tutor(app), &app->workspace->experiment);
-    app->wishes.has_lesson = app->tutor->lesson;
-    const struct experiment *opened = &app->workspace->experiment;
-    if (!app->tutor->lesson && opened->path && experiment_section(opened, SECTION_LESSON, ""))
+    lesson_session_adopt(course_lessons(app), &app->session->experiment);
+    app->layout.has_lesson = app->lessons->lesson;
+    const struct experiment *opened = &app->session->experiment;
+    if (!app->lessons->lesson && opened->path && experiment_section(opened, SECTION_LESSON, ""))
         app_say(app, STYLE_NOTE,
                 "This is a lesson's own file. For its text and checks, start with --lessons and "
                 "its folder.");
-    app->wishes.last_tab = PANE_LOG;
-    app_focus(app, app->wishes.has_lesson ? PANE_LESSON : PANE_FORM);
+    app->layout.last_tab = PANE_LOG;
+    app_focus(app, app->layout.has_lesson ? PANE_LESSON : PANE_LAUNCH);
 }
 
 void documents_note_first_build(struct app *app)
 {
-    const struct runner *runner = app->workspace ? app->workspace->runner : NULL;
+    const struct runner *runner = app->session ? app->session->runner : NULL;
     if (!app->awaits_first_build || !runner || !runner->latest)
         return;
     app->awaits_first_build = false;
-    if (!runner->good && app->wishes.focus == PANE_FORM && !app->form.is_editing &&
+    if (!runner->good && app->layout.focus == PANE_LAUNCH && !app->form.is_editing &&
         app->dialog.kind == DIALOG_NONE)
         app_focus(app, PANE_LOG);
 }
@@ -115,9 +114,9 @@ static void carry_out_intent(struct app *app)
     else if (intent == INTENT_OPEN)
         documents_adopt(app, &app->pending_experiment);
     else if (intent == INTENT_EDIT)
-        start_editor(
-            app, (struct place){.file = experiment_source(&scratch, &app->workspace->experiment),
-                                .line = source_here(app, &scratch).line});
+        start_editor(app,
+                     (struct place){.file = experiment_source(&scratch, &app->session->experiment),
+                                    .line = source_here(app, &scratch).line});
     pool_free(&scratch);
 }
 
@@ -126,9 +125,9 @@ static void save_to(struct app *app, const char *path)
     struct pool scratch = {0};
     struct findings findings = {0};
     path = pool_text(&scratch, path);
-    const struct finding *error = findings_first_error(&app->workspace->findings);
+    const struct finding *error = findings_first_error(&app->session->findings);
     bool has_bad_entry = error && error->kind == FINDING_INPUT;
-    if (workspace_save(app->workspace, path, &findings)) {
+    if (session_save(app->session, path, &findings)) {
         library_remember(path);
         app_say(app, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
                 path_brief(&scratch, path),
@@ -158,7 +157,7 @@ static void on_name(struct app *app, const char *typed)
     static const struct menu_item answers[] = {{'y', "Overwrite it", ""},
                                                {'n', "Choose another name", ""}};
     struct pool scratch = {0};
-    const char *own = app->workspace->experiment.path;
+    const char *own = app->session->experiment.path;
     const char *path = path_expand_home(
         &scratch, experiment_file_named(typed) ? typed : pool_format(&scratch, "%s.ini", typed));
     if (!*typed || catalog_owns(path)) {
@@ -178,7 +177,7 @@ static void on_name(struct app *app, const char *typed)
 
 void documents_save(struct app *app, bool ask_for_name)
 {
-    const struct experiment *experiment = &app->workspace->experiment;
+    const struct experiment *experiment = &app->session->experiment;
     if (experiment->path && !catalog_owns(experiment->path) && !ask_for_name) {
         save_to(app, experiment->path);
         return;
@@ -216,7 +215,7 @@ static void leave_experiment(struct app *app, enum intent intent)
     static const struct menu_item answers[] = {
         {'s', "Save them", ""}, {'d', "Discard them", ""}, {'c', "Cancel", ""}};
     app->intent = intent;
-    if (app->workspace && workspace_is_edited(app->workspace))
+    if (app->session && session_is_edited(app->session))
         dialog_menu(app, "There are unsaved edits", answers, COUNT_OF(answers), 0,
                     on_unsaved_answer);
     else

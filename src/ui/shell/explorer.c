@@ -24,7 +24,7 @@ static void mark_dirty(void *context)
 void app_changed(void *context)
 {
     struct app *app = context;
-    const struct outcome *newest = app->workspace ? workspace_buffers(app->workspace) : NULL;
+    const struct outcome *newest = app->session ? session_buffers(app->session) : NULL;
     if (newest && newest->serial != app->seen_buffers) { /* someone is waiting for them */
         app->seen_buffers = newest->serial;
         app->is_dirty = true;
@@ -52,8 +52,8 @@ static void choose_first_device(struct app *app)
     app->has_chosen = true;
     if (device)
         app_use_device(app, device);
-    if (device && on_all && app->workspace)
-        workspace_compare(app->workspace);
+    if (device && on_all && app->session)
+        session_compare(app->session);
     if (findings.count) {
         app_say_finding(app, &findings.items[0]);
         app_focus(app, app->inventory->devices.count ? PANE_TREE : PANE_DOCTOR);
@@ -147,9 +147,9 @@ void app_watch_keyboard(struct app *app)
  * they would otherwise queue up, and the answer to a key behind them. */
 static void draw_unless_behind(struct app *app)
 {
-    const struct workspace *workspace = app->workspace;
+    const struct session *session = app->session;
     bool is_moving =
-        workspace && (workspace->is_live || (workspace->study && workspace->study->is_playing));
+        session && (session->is_live || (session->stepper && session->stepper->is_playing));
     if (!app->owes_frame && terminal_is_behind()) {
         loop_after(app->loop, SECOND, mark_dirty, app);
         return;
@@ -174,8 +174,8 @@ static void run_loop(struct app *app)
                app); /* with no driver to ask, nothing else would call it */
     for (app->is_dirty = true; !app->is_done; loop_step(app->loop)) {
         documents_note_first_build(app);
-        if (app->workspace) {
-            tutor_follow(app->tutor, app->workspace);
+        if (app->session) {
+            lesson_session_follow(app->lessons, app->session);
             lesson_announce(app);
         }
         if (app->is_dirty && !app->editor)
@@ -198,7 +198,7 @@ static void free_views(struct app *app)
     library_free(&app->kernels.library);
     preview_free(&app->kernels.preview);
     experiment_free(&app->pending_experiment);
-    tutor_free(app->tutor); /* left only when the explorer never started */
+    lesson_session_free(app->lessons); /* left only when the explorer never started */
     dialog_close(app);
     pool_free(&app->bench.pool);
     pool_free(&app->rescue_pool);
@@ -214,8 +214,8 @@ static void explore(struct app *app, struct experiment *experiment)
         documents_adopt(app, experiment);
     else
         app_focus(app, options_get(app->options, OPTION_LESSONS) ? PANE_COURSE : PANE_TREE);
-    if (app->workspace && options_get(app->options, OPTION_CHECK))
-        workspace_check(app->workspace);
+    if (app->session && options_get(app->options, OPTION_CHECK))
+        session_check(app->session);
     recovery_offer(app);
     run_loop(app);
     terminal_close();
@@ -227,10 +227,10 @@ static void explore(struct app *app, struct experiment *experiment)
         loop_on_exit(app->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
     bench_cancel(app);
-    tutor_free(app->tutor); /* its grader needs the inventory */
-    app->tutor = NULL;
-    workspace_free(app->workspace);
-    app->workspace = NULL; /* timers may still fire while the workers end */
+    lesson_session_free(app->lessons); /* its grader needs the inventory */
+    app->lessons = NULL;
+    session_free(app->session);
+    app->session = NULL; /* timers may still fire while the workers end */
     doctor_free(app->doctor);
     inventory_free(app->inventory);
     loop_destroy(app->loop);
@@ -242,7 +242,7 @@ static bool open_what(struct app *app, struct experiment *out, struct findings *
     const struct options *options = app->options;
     struct options own = *options;
     struct experiment copy = {0};
-    const struct course *course = &course_tutor(app)->course;
+    const struct course *course = &course_lessons(app)->course;
     const struct lesson *lesson =
         file_exists(options->what) ? NULL : course_find(course, options->what);
     bool opened = !lesson || course_open(course, lesson, &copy, findings);

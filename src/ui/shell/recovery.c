@@ -10,11 +10,11 @@
 
 void recovery_keep(const struct app *app)
 {
-    if (!app->workspace || !workspace_is_edited(app->workspace))
+    if (!app->session || !session_is_edited(app->session))
         return;
     struct pool scratch = {0};
     const char *path;
-    const char *failure = rescue_keep(&scratch, &app->workspace->experiment, &path);
+    const char *failure = rescue_keep(&scratch, &app->session->experiment, &path);
     if (failure)
         fprintf(stderr, "clexplore: the unsaved edits could not be kept: %s\n", failure);
     else
@@ -31,7 +31,7 @@ static void restore(struct app *app, const struct rescued *rescued)
     struct experiment edited;
     if (rescue_restore(rescued, &original, &edited, &findings)) {
         documents_adopt(app, &original);
-        workspace_commit(app->workspace, &edited);
+        session_commit(app->session, &edited);
         unlink(rescued->path); /* they are unsaved edits again, which another signal would keep */
         if (rescued->origin_is_newer)
             app_say(app, STYLE_WARNING,

@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "base/inifile.h"
 #include "base/text.h"
@@ -141,15 +141,10 @@ static void any_ini_line_is_classified_with_its_value_inside_it(void **state)
     }
 }
 
-int test_text(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(every_encoding_and_line_end_decodes_to_the_same_text),
-        POOL_TEST(latin1_unmarked_utf16_and_odd_spaces_are_understood),
-        POOL_TEST(any_bytes_decode_to_valid_utf8_or_are_refused),
-        POOL_TEST(printable_text_has_no_control_character_but_newline_and_tab),
-        POOL_TEST(any_value_is_read_back_as_it_was_written),
-        POOL_TEST(long_indented_and_commented_ini_lines_keep_their_meaning),
-        POOL_TEST(any_ini_line_is_classified_with_its_value_inside_it)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(every_encoding_and_line_end_decodes_to_the_same_text),
+           POOL_TEST(latin1_unmarked_utf16_and_odd_spaces_are_understood),
+           POOL_TEST(any_bytes_decode_to_valid_utf8_or_are_refused),
+           POOL_TEST(printable_text_has_no_control_character_but_newline_and_tab),
+           POOL_TEST(any_value_is_read_back_as_it_was_written),
+           POOL_TEST(long_indented_and_commented_ini_lines_keep_their_meaning),
+           POOL_TEST(any_ini_line_is_classified_with_its_value_inside_it))

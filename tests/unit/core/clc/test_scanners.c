@@ -1,5 +1,5 @@
 /* The readers of sources, build logs and Oclgrind's reports get text that may be anything. */
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/clc/usage.h"
 #include "core/compile/buildlog.h"
@@ -216,14 +216,9 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
     outline_free(&outline);
 }
 
-int test_scanners(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(the_scanners_see_through_macros_typedefs_and_calls),
-        POOL_TEST(any_source_is_cut_into_pieces_that_cover_it),
-        POOL_TEST(any_source_gives_an_outline_that_lies_inside_its_tokens),
-        POOL_TEST(macros_that_explode_or_nest_without_end_still_give_an_outline),
-        POOL_TEST(each_compilers_log_leads_to_the_users_line_and_any_log_gives_an_error),
-        POOL_TEST(oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_findings)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(the_scanners_see_through_macros_typedefs_and_calls),
+           POOL_TEST(any_source_is_cut_into_pieces_that_cover_it),
+           POOL_TEST(any_source_gives_an_outline_that_lies_inside_its_tokens),
+           POOL_TEST(macros_that_explode_or_nest_without_end_still_give_an_outline),
+           POOL_TEST(each_compilers_log_leads_to_the_users_line_and_any_log_gives_an_error),
+           POOL_TEST(oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_findings))

@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/datafile/data_codec.h"
 
@@ -117,15 +117,10 @@ static void any_text_gives_elements_or_an_error(void **state)
     }
 }
 
-int test_csv(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(a_table_reads_the_same_however_it_was_saved),
-        POOL_TEST(a_single_column_reads_the_same_however_it_was_saved),
-        POOL_TEST(a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row),
-        POOL_TEST(what_reads_two_ways_is_never_silent),
-        POOL_TEST(labels_and_row_numbers_are_left_out_with_a_warning),
-        POOL_TEST(a_header_that_names_the_components_gives_their_order),
-        POOL_TEST(any_text_gives_elements_or_an_error)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(a_table_reads_the_same_however_it_was_saved),
+           POOL_TEST(a_single_column_reads_the_same_however_it_was_saved),
+           POOL_TEST(a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row),
+           POOL_TEST(what_reads_two_ways_is_never_silent),
+           POOL_TEST(labels_and_row_numbers_are_left_out_with_a_warning),
+           POOL_TEST(a_header_that_names_the_components_gives_their_order),
+           POOL_TEST(any_text_gives_elements_or_an_error))

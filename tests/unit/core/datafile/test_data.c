@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/datafile/data_codec.h"
 
@@ -214,15 +214,10 @@ static void npy_records_fill_a_struct_by_the_names_of_their_fields(void **state)
     }
 }
 
-int test_data(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(every_format_gives_back_the_shape_and_the_bits),
-        POOL_TEST(a_binary_file_that_is_cut_short_never_gives_other_values),
-        POOL_TEST(a_mutated_file_gives_elements_or_an_error),
-        POOL_TEST(a_plain_pgm_may_have_comments_and_any_line_ends),
-        POOL_TEST(a_pgm_that_disagrees_with_its_header_is_refused),
-        POOL_TEST(npy_byte_order_and_fortran_order_are_obeyed),
-        POOL_TEST(npy_records_fill_a_struct_by_the_names_of_their_fields)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(every_format_gives_back_the_shape_and_the_bits),
+           POOL_TEST(a_binary_file_that_is_cut_short_never_gives_other_values),
+           POOL_TEST(a_mutated_file_gives_elements_or_an_error),
+           POOL_TEST(a_plain_pgm_may_have_comments_and_any_line_ends),
+           POOL_TEST(a_pgm_that_disagrees_with_its_header_is_refused),
+           POOL_TEST(npy_byte_order_and_fortran_order_are_obeyed),
+           POOL_TEST(npy_records_fill_a_struct_by_the_names_of_their_fields))

@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/experiment/experiment_file.h"
 
@@ -110,12 +110,7 @@ static void a_mistake_in_an_experiment_names_its_line_and_the_right_choice(void 
     }
 }
 
-int test_experiment(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(an_unchanged_experiment_is_written_as_it_was_read),
-        POOL_TEST(any_edits_are_read_back_and_keep_every_comment),
-        POOL_TEST(a_mutated_experiment_is_refused_with_a_place_or_survives_saving),
-        POOL_TEST(a_mistake_in_an_experiment_names_its_line_and_the_right_choice)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(an_unchanged_experiment_is_written_as_it_was_read),
+           POOL_TEST(any_edits_are_read_back_and_keep_every_comment),
+           POOL_TEST(a_mutated_experiment_is_refused_with_a_place_or_survives_saving),
+           POOL_TEST(a_mistake_in_an_experiment_names_its_line_and_the_right_choice))

@@ -1,9 +1,8 @@
+#include "unit.h"
+
 #include "core/opencl/property_rows.h"
 
-#include <setjmp.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static const struct platform platform = {.name = "Test"};
 
@@ -28,27 +27,27 @@ static struct device device_with(struct pool *pool, uint64_t memory, const char 
 }
 
 /* By its CL_ name or its label. */
-static const struct sheet_row *row_named(const struct sheet *sheet, const char *name)
+static const struct property_row *row_named(const struct property_rows *listed, const char *name)
 {
     size_t at = 0;
-    while (at + 1 < sheet->count && !str_equal(sheet->rows[at].name, name) &&
-           !str_equal(sheet->rows[at].label, name))
+    while (at + 1 < listed->count && !str_equal(listed->rows[at].name, name) &&
+           !str_equal(listed->rows[at].label, name))
         at++;
-    assert_true(str_equal(sheet->rows[at].name, name) || str_equal(sheet->rows[at].label, name));
-    return &sheet->rows[at];
+    assert_true(str_equal(listed->rows[at].name, name) || str_equal(listed->rows[at].label, name));
+    return &listed->rows[at];
 }
 
-static void a_failed_query_shows_in_place_and_the_sheet_goes_on(void **state)
+static void a_failed_query_shows_in_place_and_the_list_goes_on(void **state)
 {
     (void)state;
     struct pool pool = {0};
     struct device device = device_with(&pool, 3U << 30, "");
     device.properties.items[0].status = CL_INVALID_VALUE;
-    struct sheet sheet = sheet_of_device(&pool, &device);
-    const struct sheet_row *units = row_named(&sheet, "CL_DEVICE_MAX_COMPUTE_UNITS");
+    struct property_rows listed = property_rows_of_device(&pool, &device);
+    const struct property_row *units = row_named(&listed, "CL_DEVICE_MAX_COMPUTE_UNITS");
     assert_true(units->failed);
     assert_string_equal(units->value, "query failed: CL_INVALID_VALUE");
-    assert_string_equal(row_named(&sheet, "CL_DEVICE_GLOBAL_MEM_SIZE")->value, "3 GiB");
+    assert_string_equal(row_named(&listed, "CL_DEVICE_GLOBAL_MEM_SIZE")->value, "3 GiB");
     pool_free(&pool);
 }
 
@@ -70,13 +69,13 @@ static void a_comparison_puts_the_differences_of_both_sides_first(void **state)
     struct pool pool = {0};
     struct device small = device_with(&pool, 1U << 30, "cl_khr_icd");
     struct device large = device_with(&pool, 1U << 31, "cl_khr_icd cl_khr_fp64");
-    struct sheet sheet = sheet_compare(&pool, &small, &large);
-    const struct sheet_row *same = row_named(&sheet, "The same on both");
-    const struct sheet_row *memory = row_named(&sheet, "CL_DEVICE_GLOBAL_MEM_SIZE");
-    const struct sheet_row *doubles = row_named(&sheet, "cl_khr_fp64");
+    struct property_rows listed = property_rows_compare(&pool, &small, &large);
+    const struct property_row *same = row_named(&listed, "The same on both");
+    const struct property_row *memory = row_named(&listed, "CL_DEVICE_GLOBAL_MEM_SIZE");
+    const struct property_row *doubles = row_named(&listed, "cl_khr_fp64");
     assert_true(memory < same && doubles < same);
-    assert_true(row_named(&sheet, "CL_DEVICE_MAX_COMPUTE_UNITS") > same);
-    assert_true(row_named(&sheet, "cl_khr_icd") > same);
+    assert_true(row_named(&listed, "CL_DEVICE_MAX_COMPUTE_UNITS") > same);
+    assert_true(row_named(&listed, "cl_khr_icd") > same);
     assert_string_equal(memory->value, "1 GiB");
     assert_string_equal(memory->other, "2 GiB");
     assert_string_equal(doubles->value, "no");
@@ -96,13 +95,7 @@ static void every_property_is_listed_once_in_its_group_and_explained(void **stat
     }
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_failed_query_shows_in_place_and_the_sheet_goes_on),
-        cmocka_unit_test(a_bit_without_a_name_is_shown_as_a_number),
-        cmocka_unit_test(a_comparison_puts_the_differences_of_both_sides_first),
-        cmocka_unit_test(every_property_is_listed_once_in_its_group_and_explained),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(cmocka_unit_test(a_failed_query_shows_in_place_and_the_list_goes_on),
+           cmocka_unit_test(a_bit_without_a_name_is_shown_as_a_number),
+           cmocka_unit_test(a_comparison_puts_the_differences_of_both_sides_first),
+           cmocka_unit_test(every_property_is_listed_once_in_its_group_and_explained))

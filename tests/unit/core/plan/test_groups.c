@@ -1,12 +1,10 @@
 /* Work-groups as numbers, boxes and text. */
-#include "chance.h"
+
+#include "unit.h"
 
 #include "core/plan/groups.h"
 
-#include <setjmp.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 enum { LONGEST_SIDE = 5 };
 
@@ -47,25 +45,19 @@ static void a_group_is_read_back_as_written_and_a_damaged_one_is_read_or_refused
     (void)state;
     for (int round = 0; round < 2000; round++) {
         struct findings findings = {0};
-        struct group_wish wish;
+        struct group_request request;
         size_t id[3] = {chance_below(&chance, 1000), chance_below(&chance, 10),
                         chance_below(&chance, 3)};
         const char *text = pool_format(&findings.pool, "blur = %zu,%zu, %zu", id[0], id[1], id[2]);
-        assert_true(groups_parse_wish(text, &wish, &findings));
-        assert_string_equal(wish.step.text, "blur");
-        assert_memory_equal(wish.id, id, sizeof id);
-        bool is_read =
-            groups_parse_wish(chance_mutate_text(&chance, &findings.pool, text), &wish, &findings);
+        assert_true(groups_parse_request(text, &request, &findings));
+        assert_string_equal(request.step.text, "blur");
+        assert_memory_equal(request.id, id, sizeof id);
+        bool is_read = groups_parse_request(chance_mutate_text(&chance, &findings.pool, text),
+                                            &request, &findings);
         assert_int_equal(findings.count, !is_read);
         findings_free(&findings);
     }
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(boxes_cover_exactly_the_chosen_groups),
-        cmocka_unit_test(a_group_is_read_back_as_written_and_a_damaged_one_is_read_or_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(cmocka_unit_test(boxes_cover_exactly_the_chosen_groups),
+           cmocka_unit_test(a_group_is_read_back_as_written_and_a_damaged_one_is_read_or_refused))

@@ -1,5 +1,5 @@
 /* A kernel may scribble over the worker, so what the worker sends may be anything. */
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/protocol/messages.h"
 
@@ -55,9 +55,10 @@ static void a_result_arrives_whole_or_with_indices_inside_its_plan(void **state)
                           .timing_count = 1,
                           .commands = &(struct command){COMMAND_READ, 0, "call"},
                           .command_count = 1,
-                          .strays = &(struct stray){0, 0, 16, 20},
-                          .stray_count = 1};
-    findings_refuse(&sent.findings, (struct place){.file = "a.csv", .line = 2}, "a cell is empty");
+                          .out_of_bounds = &(struct out_of_bounds){0, 0, 16, 20},
+                          .out_of_bounds_count = 1};
+    findings_input_error(&sent.findings, (struct place){.file = "a.csv", .line = 2},
+                         "a cell is empty");
     for (int round = 0; round < 4000; round++, pool_free(*state)) {
         struct result received = {0};
         struct wire written = {0};
@@ -69,8 +70,8 @@ static void a_result_arrives_whole_or_with_indices_inside_its_plan(void **state)
             assert_in_range(received.summaries[0].first_changed, 0, 3);
             for (size_t i = 0; i < received.command_count; i++)
                 assert_int_equal(received.commands[i].index, 0);
-            for (size_t i = 0; i < received.stray_count; i++)
-                assert_int_equal(received.strays[i].buffer, 0);
+            for (size_t i = 0; i < received.out_of_bounds_count; i++)
+                assert_int_equal(received.out_of_bounds[i].buffer, 0);
         }
         if (!round) {
             assert_true(!wire.failed && !wire.left);
@@ -106,11 +107,6 @@ static void a_listing_arrives_whole_or_with_properties_that_can_be_shown(void **
     }
 }
 
-int test_wire(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(a_program_arrives_whole_or_with_components_inside_their_type),
-        POOL_TEST(a_result_arrives_whole_or_with_indices_inside_its_plan),
-        POOL_TEST(a_listing_arrives_whole_or_with_properties_that_can_be_shown)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(a_program_arrives_whole_or_with_components_inside_their_type),
+           POOL_TEST(a_result_arrives_whole_or_with_indices_inside_its_plan),
+           POOL_TEST(a_listing_arrives_whole_or_with_properties_that_can_be_shown))

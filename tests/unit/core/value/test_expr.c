@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/value/expr.h"
 
@@ -277,14 +277,9 @@ static void a_span_stores_exactly_what_single_elements_would(void **state)
     assert_true(compared > 1000);
 }
 
-int test_expr(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(integer_expressions_agree_with_128_bit_arithmetic),
-        POOL_TEST(reals_casts_functions_and_sums_work_as_in_c),
-        POOL_TEST(a_bad_expression_names_the_cause_and_a_fix),
-        POOL_TEST(a_long_expression_works_and_a_bottomless_one_is_refused),
-        POOL_TEST(a_mutated_expression_gives_a_number_or_a_message),
-        POOL_TEST(a_span_stores_exactly_what_single_elements_would)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(integer_expressions_agree_with_128_bit_arithmetic),
+           POOL_TEST(reals_casts_functions_and_sums_work_as_in_c),
+           POOL_TEST(a_bad_expression_names_the_cause_and_a_fix),
+           POOL_TEST(a_long_expression_works_and_a_bottomless_one_is_refused),
+           POOL_TEST(a_mutated_expression_gives_a_number_or_a_message),
+           POOL_TEST(a_span_stores_exactly_what_single_elements_would))

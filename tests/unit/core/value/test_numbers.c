@@ -1,4 +1,4 @@
-#include "parsers.h"
+#include "unit.h"
 
 #include "core/value/values.h"
 
@@ -112,14 +112,9 @@ static void a_mutated_value_list_stores_no_more_than_it_counted(void **state)
     }
 }
 
-int test_numbers(void)
-{
-    const struct CMUnitTest tests[] = {
-        POOL_TEST(every_scalar_is_read_back_from_its_text_bit_for_bit),
-        POOL_TEST(a_half_is_the_nearest_one_and_ties_go_to_even),
-        POOL_TEST(malformed_numbers_are_refused),
-        POOL_TEST(value_lists_take_commas_blanks_brackets_hex_and_nan),
-        POOL_TEST(a_bad_value_list_names_the_value),
-        POOL_TEST(a_mutated_value_list_stores_no_more_than_it_counted)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(POOL_TEST(every_scalar_is_read_back_from_its_text_bit_for_bit),
+           POOL_TEST(a_half_is_the_nearest_one_and_ties_go_to_even),
+           POOL_TEST(malformed_numbers_are_refused),
+           POOL_TEST(value_lists_take_commas_blanks_brackets_hex_and_nan),
+           POOL_TEST(a_bad_value_list_names_the_value),
+           POOL_TEST(a_mutated_value_list_stores_no_more_than_it_counted))

@@ -1,18 +1,16 @@
 /* The learner's copies and progress, in a scratch home. */
+#include "unit.h"
+
 #include "base/file.h"
 #include "base/path.h"
-#include "chance.h"
 #include "core/compile/source_file.h"
 #include "engine/lessons/lesson_progress.h"
 
 #include <ftw.h>
-#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-#include <cmocka.h>
 
 #define COPY "home/clexplore-lessons/week/dot"
 
@@ -168,34 +166,36 @@ static void without_a_usable_home_the_copy_is_made_here_and_progress_lasts_a_whi
     scene->course = course_load("week");
     assert_true(opens(scene));
     assert_string_equal(contents(scene, "clexplore-lessons/week/dot.cl"), starter);
-    struct logbook logbook = logbook_load(&scene->course);
-    assert_non_null(
-        logbook_note(&logbook, &scene->course.lessons[0], (struct standing){.is_passed = true}));
-    assert_true(logbook_get(&logbook, &scene->course.lessons[0]).is_passed);
-    logbook_free(&logbook);
+    struct lesson_progress progress = lesson_progress_load(&scene->course);
+    assert_non_null(lesson_progress_note(&progress, &scene->course.lessons[0],
+                                         (struct lesson_record){.is_passed = true}));
+    assert_true(lesson_progress_get(&progress, &scene->course.lessons[0]).is_passed);
+    lesson_progress_free(&progress);
 }
 
 static void progress_adds_up_over_two_programs_and_stays_with_its_course(void **state)
 {
     struct scene *scene = *state;
     const struct lesson *lessons = scene->course.lessons;
-    struct logbook one = logbook_load(&scene->course);
-    struct logbook two = logbook_load(&scene->course);
-    assert_null(logbook_note(&one, &lessons[0], (struct standing){true, true, false, 1}));
-    assert_null(logbook_note(&two, &lessons[1], (struct standing){.saw_solution = true}));
-    assert_null(logbook_note(&two, &lessons[0], (struct standing){.hints_seen = 0}));
-    struct logbook later = logbook_load(&scene->course);
-    struct standing first = logbook_get(&later, &lessons[0]);
-    struct standing second = logbook_get(&later, &lessons[1]);
+    struct lesson_progress one = lesson_progress_load(&scene->course);
+    struct lesson_progress two = lesson_progress_load(&scene->course);
+    assert_null(
+        lesson_progress_note(&one, &lessons[0], (struct lesson_record){true, true, false, 1}));
+    assert_null(
+        lesson_progress_note(&two, &lessons[1], (struct lesson_record){.saw_solution = true}));
+    assert_null(lesson_progress_note(&two, &lessons[0], (struct lesson_record){.hints_seen = 0}));
+    struct lesson_progress later = lesson_progress_load(&scene->course);
+    struct lesson_record first = lesson_progress_get(&later, &lessons[0]);
+    struct lesson_record second = lesson_progress_get(&later, &lessons[1]);
     assert_true(first.is_started && first.is_passed && !first.saw_solution);
     assert_int_equal(first.hints_seen, 1);
     assert_true(second.saw_solution && !second.is_passed);
-    struct logbook other = logbook_load(&(struct course){.name = "other"});
-    assert_false(logbook_get(&other, &lessons[0]).is_passed);
-    logbook_free(&one);
-    logbook_free(&two);
-    logbook_free(&later);
-    logbook_free(&other);
+    struct lesson_progress other = lesson_progress_load(&(struct course){.name = "other"});
+    assert_false(lesson_progress_get(&other, &lessons[0]).is_passed);
+    lesson_progress_free(&one);
+    lesson_progress_free(&two);
+    lesson_progress_free(&later);
+    lesson_progress_free(&other);
 }
 
 static void damage_to_the_progress_file_costs_only_the_damaged_lines(void **state)
@@ -212,24 +212,19 @@ static void damage_to_the_progress_file_costs_only_the_damaged_lines(void **stat
         fwrite(damaged, 1, length, file);
         fputs("\npassed\tnext\r\n", file);
         fclose(file);
-        struct logbook logbook = logbook_load(&scene->course);
-        assert_in_range(logbook_get(&logbook, &scene->course.lessons[0]).hints_seen, 0, 2);
-        assert_true(logbook_get(&logbook, &scene->course.lessons[1]).is_passed);
-        logbook_free(&logbook);
+        struct lesson_progress progress = lesson_progress_load(&scene->course);
+        assert_in_range(lesson_progress_get(&progress, &scene->course.lessons[0]).hints_seen, 0, 2);
+        assert_true(lesson_progress_get(&progress, &scene->course.lessons[1]).is_passed);
+        lesson_progress_free(&progress);
     }
 }
 
 #define SCENE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        SCENE_TEST(the_copy_runs_from_the_learners_folder_with_the_courses_headers_and_data),
-        SCENE_TEST(opening_again_overwrites_nothing_and_makes_only_what_is_missing),
-        SCENE_TEST(a_copy_of_a_lesson_that_has_changed_is_kept_with_a_note_until_it_is_removed),
-        SCENE_TEST(a_broken_copy_of_the_experiment_is_named_and_kept),
-        SCENE_TEST(without_a_usable_home_the_copy_is_made_here_and_progress_lasts_a_while),
-        SCENE_TEST(progress_adds_up_over_two_programs_and_stays_with_its_course),
-        SCENE_TEST(damage_to_the_progress_file_costs_only_the_damaged_lines)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(SCENE_TEST(the_copy_runs_from_the_learners_folder_with_the_courses_headers_and_data),
+           SCENE_TEST(opening_again_overwrites_nothing_and_makes_only_what_is_missing),
+           SCENE_TEST(a_copy_of_a_lesson_that_has_changed_is_kept_with_a_note_until_it_is_removed),
+           SCENE_TEST(a_broken_copy_of_the_experiment_is_named_and_kept),
+           SCENE_TEST(without_a_usable_home_the_copy_is_made_here_and_progress_lasts_a_while),
+           SCENE_TEST(progress_adds_up_over_two_programs_and_stays_with_its_course),
+           SCENE_TEST(damage_to_the_progress_file_costs_only_the_damaged_lines))

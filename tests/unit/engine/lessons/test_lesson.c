@@ -1,12 +1,10 @@
 /* A lesson's text, checks and patterns. */
-#include "chance.h"
+#include "unit.h"
+
 #include "core/experiment/experiment_file.h"
 #include "engine/lessons/lesson.h"
 
-#include <setjmp.h>
 #include <string.h>
-
-#include <cmocka.h>
 
 static const char markdown[] = "# Title\n\nOne line\nand the next.\n\n\n"
                                "    #define N 4 ; kept\n\tif (x)\n"
@@ -206,16 +204,11 @@ static void random_code_is_found_in_itself_and_random_patterns_stay_inside_it(vo
     }
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_text_is_cut_into_task_hints_and_afterwards_with_code_kept_as_it_is),
-        cmocka_unit_test(a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has),
-        cmocka_unit_test(a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line),
-        cmocka_unit_test(a_mutated_text_is_refused_with_a_place_or_has_no_empty_part),
-        cmocka_unit_test(a_check_sets_parameters_defines_and_keys_of_buffers_and_steps),
-        cmocka_unit_test(a_mutated_lesson_is_refused_with_a_place_or_gives_its_trials),
-        cmocka_unit_test(a_pattern_sees_the_preprocessed_bodies_and_its_gaps_keep_to_brackets),
-        cmocka_unit_test(random_code_is_found_in_itself_and_random_patterns_stay_inside_it)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(cmocka_unit_test(a_text_is_cut_into_task_hints_and_afterwards_with_code_kept_as_it_is),
+           cmocka_unit_test(a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has),
+           cmocka_unit_test(a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line),
+           cmocka_unit_test(a_mutated_text_is_refused_with_a_place_or_has_no_empty_part),
+           cmocka_unit_test(a_check_sets_parameters_defines_and_keys_of_buffers_and_steps),
+           cmocka_unit_test(a_mutated_lesson_is_refused_with_a_place_or_gives_its_trials),
+           cmocka_unit_test(a_pattern_sees_the_preprocessed_bodies_and_its_gaps_keep_to_brackets),
+           cmocka_unit_test(random_code_is_found_in_itself_and_random_patterns_stay_inside_it))

@@ -1,14 +1,12 @@
 /* What pictures are computed from: layouts, reductions, tallies and colours. */
-#include "chance.h"
+
+#include "unit.h"
 
 #include "core/downsample/downsample_cache.h"
 #include "ui/terminal/colours.h"
 
 #include <math.h>
-#include <setjmp.h>
 #include <stdlib.h>
-
-#include <cmocka.h>
 
 struct sample {
     struct pool pool;
@@ -67,10 +65,10 @@ static unsigned traits_of(const struct sample *sample, size_t i)
 
 static struct grid whole_grid(const struct sample *sample, size_t columns, size_t rows)
 {
-    struct mosaic mosaic = mosaic_of_shape(&sample->buffer.shape);
-    return (struct grid){mosaic,
-                         {0, mosaic.width, MIN(columns, mosaic.width)},
-                         {0, mosaic.height, MIN(rows, mosaic.height)}};
+    struct slice_layout slices = slice_layout_of_shape(&sample->buffer.shape);
+    return (struct grid){slices,
+                         {0, slices.width, MIN(columns, slices.width)},
+                         {0, slices.height, MIN(rows, slices.height)}};
 }
 
 static void each_element_has_one_spot_in_a_mosaic(void **state)
@@ -79,14 +77,14 @@ static void each_element_has_one_spot_in_a_mosaic(void **state)
     (void)state;
     for (int round = 0; round < 60; round++) {
         struct shape shape = any_shape(&chance);
-        struct mosaic mosaic =
-            round % 3 ? mosaic_of_shape(&shape)
-                      : mosaic_of_rows(shape_count(&shape), 1 + chance_below(&chance, 90));
+        struct slice_layout slices =
+            round % 3 ? slice_layout_of_shape(&shape)
+                      : slice_layout_of_rows(shape_count(&shape), 1 + chance_below(&chance, 90));
         size_t found = 0;
-        for (size_t i = 0; i < (mosaic.width + 1) * (mosaic.height + 1); i++) {
-            struct spot spot = {i % (mosaic.width + 1), i / (mosaic.width + 1)};
-            size_t element = mosaic_element(&mosaic, spot, NULL);
-            struct spot back = element == NO_ELEMENT ? spot : mosaic_spot(&mosaic, element);
+        for (size_t i = 0; i < (slices.width + 1) * (slices.height + 1); i++) {
+            struct spot spot = {i % (slices.width + 1), i / (slices.width + 1)};
+            size_t element = slice_layout_element(&slices, spot, NULL);
+            struct spot back = element == NO_ELEMENT ? spot : slice_layout_spot(&slices, element);
             assert_true(back.x == spot.x && back.y == spot.y);
             found += element != NO_ELEMENT;
         }
@@ -101,9 +99,9 @@ static void assert_bins_exact(struct sample *sample, const struct reduction *red
     struct bin *wanted = pool_alloc(&sample->pool, count, sizeof *wanted);
     size_t *finite = pool_alloc(&sample->pool, count, sizeof *finite);
     for (size_t i = 0; i < sample->buffer.count; i++) {
-        struct spot spot = mosaic_spot(&grid->mosaic, i);
-        size_t at =
-            cut_bin(&grid->down, spot.y) * grid->across.bins + cut_bin(&grid->across, spot.x);
+        struct spot spot = slice_layout_spot(&grid->slices, i);
+        size_t at = axis_bins_bin(&grid->down, spot.y) * grid->across.bins +
+                    axis_bins_bin(&grid->across, spot.x);
         double value = sample->after[i];
         wanted[at].traits |= traits_of(sample, i);
         if (!isfinite(value))
@@ -199,7 +197,7 @@ static void a_tally_counts_each_element_once(void **state)
     enum { BARS = 10 };
     const struct bar_range range = {-40, 8, BARS};
     struct chance chance = {23};
-    struct tally tally = {0};
+    struct histogram histogram = {0};
     (void)state;
     for (int round = 0; round < 60; round++) {
         struct sample sample;
@@ -216,42 +214,44 @@ static void a_tally_counts_each_element_once(void **state)
             bar->unchanged += !(traits_of(&sample, i) & TRAIT_CHANGED);
             bar->mismatches += (traits_of(&sample, i) & TRAIT_MISMATCH) != 0;
         }
-        tally_start(&tally, &sample.series, &range);
-        while (!tally_advance(&tally, 1 + chance_below(&chance, 2000)))
-            assert_true(tally_progress(&tally) < 1);
+        histogram_start(&histogram, &sample.series, &range);
+        while (!histogram_advance(&histogram, 1 + chance_below(&chance, 2000)))
+            assert_true(histogram_progress(&histogram) < 1);
         for (size_t i = 0; i < COUNT_OF(wanted); i++) {
-            assert_int_equal(tally.bars[i].count, wanted[i].count);
-            assert_int_equal(tally.bars[i].unchanged, wanted[i].unchanged);
-            assert_int_equal(tally.bars[i].mismatches, wanted[i].mismatches);
-            assert_true(i >= BARS || tally.bars[i].element == wanted[i].element);
+            assert_int_equal(histogram.bars[i].count, wanted[i].count);
+            assert_int_equal(histogram.bars[i].unchanged, wanted[i].unchanged);
+            assert_int_equal(histogram.bars[i].mismatches, wanted[i].mismatches);
+            assert_true(i >= BARS || histogram.bars[i].element == wanted[i].element);
         }
         pool_free(&sample.pool);
     }
-    tally_free(&tally);
+    histogram_free(&histogram);
 }
 
 static void
 a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is(void **state)
 {
     struct sample sample;
-    struct survey *survey = survey_create();
+    struct downsample_cache *cache = downsample_cache_create();
     (void)state;
     sample_make(&sample, (struct shape){2, {1024, 1024, 1}});
     struct grid grid = whole_grid(&sample, 8, 8);
     for (uint64_t run = 1; run <= 3; run++) {
         sample.after[5] = (float)run;
-        survey_begin_frame(survey, run);
-        const struct reduction *reduction = survey_reduce(survey, &sample.series, &grid);
-        survey_hurry(survey);
-        assert_false(survey_work(survey, run + 1));
-        assert_true(survey_progress(survey) == 0 && reduction->bins[0].max == (double)run - 1);
-        while (survey_work(survey, run))
-            assert_true(survey_progress(survey) < 1);
-        survey_begin_frame(survey, run);
-        assert_true(survey_reduce(survey, &sample.series, &grid)->bins[0].max == (double)run);
-        assert_true(survey_progress(survey) == 1);
+        downsample_cache_begin_frame(cache, run);
+        const struct reduction *reduction = downsample_cache_reduce(cache, &sample.series, &grid);
+        downsample_cache_hurry(cache);
+        assert_false(downsample_cache_work(cache, run + 1));
+        assert_true(downsample_cache_progress(cache) == 0 &&
+                    reduction->bins[0].max == (double)run - 1);
+        while (downsample_cache_work(cache, run))
+            assert_true(downsample_cache_progress(cache) < 1);
+        downsample_cache_begin_frame(cache, run);
+        assert_true(downsample_cache_reduce(cache, &sample.series, &grid)->bins[0].max ==
+                    (double)run);
+        assert_true(downsample_cache_progress(cache) == 1);
     }
-    survey_free(survey);
+    downsample_cache_free(cache);
     pool_free(&sample.pool);
 }
 
@@ -286,18 +286,12 @@ static void each_of_the_256_colours_is_its_own_nearest(void **state)
         assert_int_equal(rgb_nearest_index(rgb_of_index(index)), index);
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(each_element_has_one_spot_in_a_mosaic),
-        cmocka_unit_test(a_reduction_is_exact_however_its_work_is_cut_up),
-        cmocka_unit_test(an_outlier_shows_in_place_of_the_mean_but_an_edge_does_not),
-        cmocka_unit_test(cells_of_groups_that_have_not_run_are_as_before),
-        cmocka_unit_test(a_tally_counts_each_element_once),
-        cmocka_unit_test(
-            a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is),
-        cmocka_unit_test(every_colour_map_can_be_read_by_lightness_alone),
-        cmocka_unit_test(each_of_the_256_colours_is_its_own_nearest),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(
+    cmocka_unit_test(each_element_has_one_spot_in_a_mosaic),
+    cmocka_unit_test(a_reduction_is_exact_however_its_work_is_cut_up),
+    cmocka_unit_test(an_outlier_shows_in_place_of_the_mean_but_an_edge_does_not),
+    cmocka_unit_test(cells_of_groups_that_have_not_run_are_as_before),
+    cmocka_unit_test(a_tally_counts_each_element_once),
+    cmocka_unit_test(a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is),
+    cmocka_unit_test(every_colour_map_can_be_read_by_lightness_alone),
+    cmocka_unit_test(each_of_the_256_colours_is_its_own_nearest))

@@ -1,18 +1,16 @@
 /* The parts of the screen that need no terminal. */
-#include "chance.h"
+
+#include "unit.h"
 
 #include "ui/shell/arrangement.h"
 #include "ui/shell/settings.h"
 #include "ui/terminal/field.h"
 
-#include <setjmp.h>
 #include <string.h>
 
-#include <cmocka.h>
-
-static void assert_tiled(struct rect terminal, const struct wishes *wishes)
+static void assert_tiled(struct rect terminal, const struct layout_state *layout)
 {
-    struct arrangement out = arrange(terminal, wishes);
+    struct arrangement out = arrange(terminal, layout);
     struct rect parts[PANE_COUNT + 3] = {out.header, out.status, out.footer};
     size_t count = 3;
     for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
@@ -32,8 +30,8 @@ static void assert_tiled(struct rect terminal, const struct wishes *wishes)
         }
     }
     assert_int_equal(area, terminal.width * terminal.height);
-    assert_true(out.is_on_top[wishes->focus]);
-    assert_true(terminal.height < 6 || out.frames[wishes->focus].height >= 3);
+    assert_true(out.is_on_top[layout->focus]);
+    assert_true(terminal.height < 6 || out.frames[layout->focus].height >= 3);
 }
 
 static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void **state)
@@ -43,12 +41,12 @@ static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void 
         for (int height = 1; height <= 60; height++) {
             for (enum pane_id focus = 0; focus < PANE_COUNT; focus++)
                 assert_tiled((struct rect){0, 0, width, height},
-                             &(struct wishes){.focus = focus,
-                                              .has_sweep = height % 2,
-                                              .has_lesson = width % 2,
-                                              .last_tab = PANE_LOG,
-                                              .tree_rows = 1 + width % 40,
-                                              .timing_rows = 1 + width % 17});
+                             &(struct layout_state){.focus = focus,
+                                                    .has_sweep = height % 2,
+                                                    .has_lesson = width % 2,
+                                                    .last_tab = PANE_LOG,
+                                                    .tree_rows = 1 + width % 40,
+                                                    .timing_rows = 1 + width % 17});
         }
     }
 }
@@ -191,16 +189,10 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
     assert_in_range(refused, 1, 1499);
 }
 
-int main(void)
-{
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(panes_cover_every_terminal_without_overlap_and_the_focus_shows),
-        cmocka_unit_test(no_key_has_two_meanings_in_a_pane),
-        cmocka_unit_test(a_theme_reads_back_whatever_look_was_written),
-        cmocka_unit_test(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
-        cmocka_unit_test(every_action_has_a_key_and_a_name_of_its_own),
-        cmocka_unit_test(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
-        cmocka_unit_test(a_field_edits_by_characters_and_words),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
-}
+UNIT_TESTS(cmocka_unit_test(panes_cover_every_terminal_without_overlap_and_the_focus_shows),
+           cmocka_unit_test(no_key_has_two_meanings_in_a_pane),
+           cmocka_unit_test(a_theme_reads_back_whatever_look_was_written),
+           cmocka_unit_test(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
+           cmocka_unit_test(every_action_has_a_key_and_a_name_of_its_own),
+           cmocka_unit_test(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
+           cmocka_unit_test(a_field_edits_by_characters_and_words))

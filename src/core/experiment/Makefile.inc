@@ -1,0 +1,1 @@
+libcore_a_SOURCES += %D%/build_options.c %D%/experiment.c %D%/experiment_file.c %D%/pin.c

@@ -1,0 +1,1 @@
+libcore_a_SOURCES += %D%/channel.c %D%/messages.c %D%/shared.c %D%/wire.c

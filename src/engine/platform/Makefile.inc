@@ -1,0 +1,2 @@
+libengine_a_SOURCES += %D%/cache.c %D%/drivers.c %D%/inventory.c %D%/packages.c %D%/system.c \
+	%D%/worker.c

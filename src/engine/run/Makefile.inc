@@ -1,0 +1,2 @@
+libengine_a_SOURCES += %D%/outcome.c %D%/runner.c %D%/runner_build.c %D%/runner_death.c \
+	%D%/runner_run.c

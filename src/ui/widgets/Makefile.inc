@@ -1,0 +1,1 @@
+libfront_a_SOURCES += %D%/roofline.c %D%/widgets.c

@@ -1,0 +1,45 @@
+# Tests get the warnings, but only those in src are errors.
+TEST_CFLAGS = -I$(srcdir)/tests/unit -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
+
+# One program holds the unit tests. Their folders mirror those of src.
+check_PROGRAMS = tests/unit/run
+tests_unit_run_CFLAGS = $(TEST_CFLAGS)
+tests_unit_run_LDADD = $(clexplore_LDADD) $(CMOCKA_LIBS)
+tests_unit_run_SOURCES = tests/unit/chance.c tests/unit/unit.c
+include tests/unit/base/Makefile.inc
+include tests/unit/core/value/Makefile.inc
+include tests/unit/core/opencl/Makefile.inc
+include tests/unit/core/clc/Makefile.inc
+include tests/unit/core/plan/Makefile.inc
+include tests/unit/core/experiment/Makefile.inc
+include tests/unit/core/datafile/Makefile.inc
+include tests/unit/core/protocol/Makefile.inc
+include tests/unit/engine/lessons/Makefile.inc
+include tests/unit/ui/shell/Makefile.inc
+include tests/unit/ui/buffer/Makefile.inc
+
+# A driver with faults. It is a library, built as a program for want of libtool.
+check_PROGRAMS += tests/mock/libfaulty.so
+tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c
+tests_mock_libfaulty_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
+tests_mock_libfaulty_so_LDFLAGS = -shared
+
+# Preloaded into the worker, so that tests see its OpenCL calls from outside.
+tests/support/trace_calls.so: tests/support/trace_calls.c
+	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) \
+		-fPIC -shared -o $@ $(srcdir)/tests/support/trace_calls.c $(LDFLAGS) $(LIBS)
+MOSTLYCLEANFILES = tests/support/trace_calls.so
+
+.PHONY: test-programs
+test-programs: all $(check_PROGRAMS) tests/support/trace_calls.so
+
+# TEST_FLAGS goes to tests/run.py, as in `make check TEST_FLAGS='-k test_install'`.
+check-local: test-programs
+	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(TEST_FLAGS) tests/unit/run
+
+.PHONY: bench
+bench: all
+	@export CLEXPLORE_BUILD='$(abs_builddir)' CC='$(CC)'; status=0; \
+	$(PYTHON) $(srcdir)/tests/bench/startup.py || status=1; \
+	$(PYTHON) $(srcdir)/tests/bench/targets.py $(BENCH_FLAGS) || status=1; \
+	exit $$status
