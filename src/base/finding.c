@@ -11,6 +11,19 @@ const char *finding_kind_name(enum finding_kind kind)
     return names[kind];
 }
 
+enum finding_kind finding_kind_of(const char *id)
+{
+    enum finding_kind kind = 0;
+    while (kind < FINDING_KIND_COUNT && !str_starts(id, finding_kind_name(kind)))
+        kind++;
+    return kind;
+}
+
+bool finding_is(const struct finding *finding, const char *id)
+{
+    return finding && str_equal(finding->id, id);
+}
+
 const char *severity_name(enum severity severity)
 {
     static const char *const names[SEVERITY_COUNT] = {"error", "warning", "note"};
@@ -30,29 +43,32 @@ const char *place_text(struct pool *pool, const struct place *place)
 
 static void add_owned(struct findings *list, struct finding finding)
 {
+    finding.id = pool_text(&list->pool, finding.id);
+    finding.kind = finding_kind_of(finding.id);
     finding.place.file = pool_text_or_null(&list->pool, finding.place.file);
     finding.place.field = pool_text_or_null(&list->pool, finding.place.field);
     finding.place.buffer = pool_text_or_null(&list->pool, finding.place.buffer);
     *POOL_APPEND(&list->pool, list->items, list->count) = finding;
 }
 
-void findings_add(struct findings *list, enum finding_kind kind, enum severity severity,
-                  struct place place, const char *format, ...)
+void findings_add(struct findings *list, const char *id, enum severity severity, struct place place,
+                  const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *message = pool_vformat(&list->pool, format, arguments);
     va_end(arguments);
-    add_owned(list, (struct finding){kind, severity, place, message, NULL});
+    add_owned(list, (struct finding){id, .severity = severity, place, message});
 }
 
-bool findings_input_error(struct findings *list, struct place place, const char *format, ...)
+bool findings_input_error(struct findings *list, const char *id, struct place place,
+                          const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *message = pool_vformat(&list->pool, format, arguments);
     va_end(arguments);
-    add_owned(list, (struct finding){FINDING_INPUT, SEVERITY_ERROR, place, message, NULL});
+    add_owned(list, (struct finding){id, .severity = SEVERITY_ERROR, place, message});
     return false;
 }
 
@@ -60,7 +76,7 @@ void findings_fix(struct findings *list, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    list->items[list->count - 1].fix = pool_vformat(&list->pool, format, arguments);
+    findings_last(list)->fix = pool_vformat(&list->pool, format, arguments);
     va_end(arguments);
 }
 
@@ -70,10 +86,19 @@ void findings_suggest(struct findings *list, const char *fix)
         findings_fix(list, "%s", fix);
 }
 
+struct finding *findings_last(struct findings *list)
+{
+    return &list->items[list->count - 1];
+}
+
 void findings_copy_one(struct findings *list, const struct finding *finding)
 {
-    findings_add(list, finding->kind, finding->severity, finding->place, "%s", finding->message);
-    findings_suggest(list, finding->fix);
+    struct finding copy = *finding;
+    copy.message = pool_text(&list->pool, finding->message);
+    copy.fix = pool_text_or_null(&list->pool, finding->fix);
+    copy.quote = pool_text_or_null(&list->pool, finding->quote);
+    copy.call = pool_text_or_null(&list->pool, finding->call);
+    add_owned(list, copy);
 }
 
 static bool holds(const struct findings *list, const struct finding *finding)

@@ -40,12 +40,16 @@ struct place {
 
 #define NOWHERE ((struct place){0})
 
+/* Code decides by the id, the kind and the place, and never by the wording of the message. */
 struct finding {
+    const char *id; /* such as "timeout-kernel": it starts with its kind, and never changes */
     enum finding_kind kind;
     enum severity severity;
     struct place place;
     const char *message;
-    const char *fix; /* or NULL */
+    const char *fix;   /* or NULL, like those below */
+    const char *quote; /* the compiler's or Oclgrind's own words, which the message is based on */
+    const char *call;  /* the OpenCL function that failed */
 };
 
 /* Owns its findings and their texts. A zeroed list is empty. */
@@ -56,22 +60,29 @@ struct findings {
 };
 
 const char *finding_kind_name(enum finding_kind kind);
+/* The kind that `id` starts with, or FINDING_KIND_COUNT. */
+enum finding_kind finding_kind_of(const char *id);
+/* NULL is allowed, and has no id. */
+bool finding_is(const struct finding *finding, const char *id);
 const char *severity_name(enum severity severity);
 
 /* "file:line:column", as far as it is known; empty without a file. */
 const char *place_text(struct pool *pool, const struct place *place);
 
-/* Copies the texts that it is given. */
-void findings_add(struct findings *list, enum finding_kind kind, enum severity severity,
-                  struct place place, const char *format, ...) PRINTF_LIKE(5, 6);
+/* Copies the texts that it is given. Every id has a row in docs/reference/findings.md. */
+void findings_add(struct findings *list, const char *id, enum severity severity, struct place place,
+                  const char *format, ...) PRINTF_LIKE(5, 6);
 
 /* Adds an error in what the user gave. Returns false, for `return findings_input_error(...)`. */
-bool findings_input_error(struct findings *list, struct place place, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+bool findings_input_error(struct findings *list, const char *id, struct place place,
+                          const char *format, ...) PRINTF_LIKE(4, 5);
 
 /* Each gives the latest finding its fix. findings_suggest takes NULL for none. */
 void findings_fix(struct findings *list, const char *format, ...) PRINTF_LIKE(2, 3);
 void findings_suggest(struct findings *list, const char *fix);
+
+/* To set its other fields. Their texts must be constants, or lie in the list's pool. */
+struct finding *findings_last(struct findings *list);
 
 void findings_copy_one(struct findings *list, const struct finding *finding);
 

@@ -21,10 +21,10 @@ static bool read_options(struct session *session, const struct options *options)
 {
     const char *folder = options_get(options, OPTION_OUTPUT);
     if (options_want_all_devices(options))
-        return findings_input_error(&session->findings, NOWHERE,
+        return findings_input_error(&session->findings, "input-needs-one-device", NOWHERE,
                                     "an export is made from a run on one device; name it with -d");
     if (!folder) {
-        findings_input_error(&session->findings, NOWHERE,
+        findings_input_error(&session->findings, "input-missing-argument", NOWHERE,
                              "export needs -o DIR, the folder to write");
         findings_fix(&session->findings, "add `-o my-host`");
         return false;

@@ -28,7 +28,8 @@ static void report_unknown(struct grading *grading, const char *name)
     findings_merge(&grading->findings, &course->findings);
     if (!course->count)
         return;
-    findings_input_error(&grading->findings, NOWHERE, "there is no%s lesson named '%s'",
+    findings_input_error(&grading->findings, "input-unknown-lesson", NOWHERE,
+                         "there is no%s lesson named '%s'",
                          findings_first_error(&course->findings) ? " usable" : "", name);
     findings_suggest(
         &grading->findings,
@@ -158,20 +159,21 @@ static bool grade_all(struct grading *grading, const struct lesson *lesson)
 static bool check_operands(const struct options *options, struct findings *findings)
 {
     if (options_want_all_devices(options))
-        return findings_input_error(findings, NOWHERE,
+        return findings_input_error(findings, "input-needs-one-device", NOWHERE,
                                     "grading runs on one device; name it with -d");
     for (size_t i = 0; i < options->submissions.count; i++) {
         const char *file = options->submissions.items[i];
         if (!file_is_folder(file))
             continue;
-        findings_input_error(findings, NOWHERE, "%s is a folder, and grade takes files", file);
+        findings_input_error(findings, "input-submission-is-folder", NOWHERE,
+                             "%s is a folder, and grade takes files", file);
         findings_fix(findings, "name the kernels in it, as in %s%s*.cl", file,
                      str_ends(file, "/") ? "" : "/");
         return false;
     }
     if (options->submissions.count)
         return true;
-    findings_input_error(findings, NOWHERE,
+    findings_input_error(findings, "input-missing-argument", NOWHERE,
                          "grade needs a lesson, and then the kernel files to check");
     findings_fix(findings, "try `clexplore grade bounds mine.cl`; `clexplore kernels` lists the "
                            "lessons");

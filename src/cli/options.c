@@ -30,7 +30,7 @@ static void refuse_unknown(struct options *options, const char *word, struct fin
     const char *nearest =
         strings_nearest(&names, pool_slice(&options->pool, word + strspn(word, "-"),
                                            strcspn(word + strspn(word, "-"), "=")));
-    findings_input_error(findings, NOWHERE, "there is no option %s", word);
+    findings_input_error(findings, "input-unknown-option", NOWHERE, "there is no option %s", word);
     findings_suggest(findings, nearest ? pool_format(&options->pool, "did you mean --%s?", nearest)
                                        : "--help lists the options");
 }
@@ -51,13 +51,15 @@ static int read_option(int argc, char **argv, int at, struct options *options,
         at + 1 < argc && (!str_starts(argv[at + 1], "--") ||
                           (id == OPTION_OPTIONS && !str_equal(argv[at + 1], "--json")));
     if (!info->value && attached)
-        findings_input_error(findings, NOWHERE, "--%s takes no value", info->name);
+        findings_input_error(findings, "input-option-takes-no-value", NOWHERE,
+                             "--%s takes no value", info->name);
     else if (!info->value)
         strings_add(&options->pool, &options->given[id], "");
     else if (attached || value_follows)
         strings_add(&options->pool, &options->given[id], attached ? attached : argv[++at]);
     else
-        findings_input_error(findings, NOWHERE, "%s needs %s after it", word, info->value);
+        findings_input_error(findings, "input-option-needs-value", NOWHERE, "%s needs %s after it",
+                             word, info->value);
     return at;
 }
 
@@ -101,17 +103,18 @@ static void read_operands(const struct strings *operands, bool may_name_command,
                               (strings_nearest(&names, options->what) ||
                                (next < operands->count && !strchr(operands->items[next], '=')));
     if (looks_like_command && !names_something(options)) {
-        findings_input_error(findings, NOWHERE, "there is no command or file named '%s'",
-                             options->what);
+        findings_input_error(findings, "input-unknown-command", NOWHERE,
+                             "there is no command or file named '%s'", options->what);
         findings_suggest(findings, strings_suggest(&options->pool, &names, options->what));
     } else if (next < operands->count) {
-        findings_input_error(findings, NOWHERE, "'%s' is one word too many", operands->items[next]);
+        findings_input_error(findings, "input-extra-argument", NOWHERE, "'%s' is one word too many",
+                             operands->items[next]);
         findings_suggest(findings, strchr(operands->items[next], '=')
                                        ? "to set a value, put -s before it"
                                        : "--help shows the usage");
     } else if (options->command && first_operand == OFFER_WHAT && !options->what &&
                !options_get(options, OPTION_HELP)) {
-        findings_input_error(findings, NOWHERE,
+        findings_input_error(findings, "input-missing-argument", NOWHERE,
                              "%s needs a kernel source, an experiment or a bundled name",
                              command_table[options->command].name);
         findings_fix(findings, "try `clexplore %s vector-add`",
@@ -130,21 +133,21 @@ static void read_numbers(struct options *options, struct findings *findings)
         options->run.settings = (struct run_settings){.passes = (size_t)value.integer,
                                                       .guarding = options->run.settings.guarding};
     else if (repeat)
-        findings_input_error(findings, NOWHERE,
+        findings_input_error(findings, "input-bad-repeat", NOWHERE,
                              "--repeat takes a whole number from 1 to %d, not '%s'", MOST_REPEATS,
                              repeat);
     if (timeout && number_parse(timeout, &value) && number_to_real(value) > 0 &&
         number_to_real(value) <= LONGEST_TIMEOUT)
         options->run.timeout = MAX((int64_t)(number_to_real(value) * SECOND), 1);
     else if (timeout)
-        findings_input_error(findings, NOWHERE,
+        findings_input_error(findings, "input-bad-timeout", NOWHERE,
                              "--timeout takes a number of seconds above 0 and up to %d, not '%s'",
                              LONGEST_TIMEOUT, timeout);
     const char *group = options_get(options, OPTION_GROUP);
     if (group && groups_parse_request(group, &options->run.groups, findings) &&
         (options_get(options, OPTION_CHECK) || options_want_all_devices(options)))
         findings_input_error(
-            findings, NOWHERE,
+            findings, "input-options-conflict", NOWHERE,
             "--group goes with neither --check nor -d all, which need the whole range");
     if (options_get(options, OPTION_NO_GUARD))
         options->run.settings.guarding = GUARDING_NONE;
@@ -173,9 +176,10 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
     read_operands(&operands, may_name_command, options, findings);
     for (enum option_id id = 0; id < OPTION_COUNT && !findings->count; id++) {
         if (options->given[id].count && !option_goes_with(id, options->command)) {
-            findings_input_error(
-                findings, NOWHERE, "--%s does not go with %s", option_table[id].name,
-                options->command ? command_table[options->command].name : "the explorer");
+            findings_input_error(findings, "input-option-not-for-command", NOWHERE,
+                                 "--%s does not go with %s", option_table[id].name,
+                                 options->command ? command_table[options->command].name
+                                                  : "the explorer");
             findings_suggest(findings, option_goes_with(id, COMMAND_RUN)
                                            ? "use it with `clexplore run`"
                                            : "--help lists the options");
@@ -210,16 +214,17 @@ static void apply_build_options(struct pool *pool, const struct options *options
         else if (str_name_length(name) && name[str_name_length(name)] == '(' && !strchr(text, '\''))
             append_setting(pool, experiment, "options", " ", pool_format(pool, "'-D%s'", text));
         else
-            findings_input_error(findings, NOWHERE, "-D %s: '%s' is not a name that C allows", text,
-                                 name);
+            findings_input_error(findings, "input-bad-name", NOWHERE,
+                                 "-D %s: '%s' is not a name that C allows", text, name);
     }
     for (size_t i = 0; i < options->given[OPTION_INCLUDE].count; i++) {
         const char *folder = options->given[OPTION_INCLUDE].items[i];
         if (!file_is_folder(folder)) {
-            findings_input_error(findings, NOWHERE, "-I %s: there is no such folder", folder);
+            findings_input_error(findings, "input-missing-include-folder", NOWHERE,
+                                 "-I %s: there is no such folder", folder);
             findings_suggest(findings, file_suggest(pool, folder));
         } else if (strchr(path_absolute(pool, folder), ':')) {
-            findings_input_error(findings, NOWHERE,
+            findings_input_error(findings, "input-colon-in-include-folder", NOWHERE,
                                  "-I %s: a ':' in its path would split it in two", folder);
             findings_fix(findings, "name it with --options \"-I 'DIR'\"");
         }
@@ -246,7 +251,7 @@ static void choose_kernel(struct experiment *experiment, const char *kernel,
     experiment_choose_kernel(experiment, kernel);
     size_t after = count_steps(experiment);
     if (after < before)
-        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "input-steps-left-out", SEVERITY_NOTE, NOWHERE,
                      "-k leaves out %zu other step%s, so an `expect` that counts on all will fail",
                      before - after, plural(before - after));
 }

@@ -31,11 +31,12 @@ static const struct plan_buffer *named_buffer(struct session *session, const str
         return buffer;
     struct strings names = plan_buffer_names(&session->pool, plan);
     if (buffer)
-        findings_input_error(&session->findings, NOWHERE, "%s %s: the host cannot read %s", option,
-                             name, buffer->count ? "__local memory" : "a NULL buffer");
+        findings_input_error(&session->findings, "input-buffer-not-readable", NOWHERE,
+                             "%s %s: the host cannot read %s", option, name,
+                             buffer->count ? "__local memory" : "a NULL buffer");
     else
-        findings_input_error(&session->findings, NOWHERE, "%s: there is no buffer named '%s'",
-                             option, name);
+        findings_input_error(&session->findings, "input-unknown-buffer", NOWHERE,
+                             "%s: there is no buffer named '%s'", option, name);
     findings_suggest(&session->findings, strings_suggest(&session->pool, &names, name));
     return NULL;
 }
@@ -62,7 +63,7 @@ static void deliver_buffers(struct session *session, const struct runner *runner
             pool_slice(&session->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
         const char *path = path_expand_home(&session->pool, sign + 1);
         if (is_code(session, &runner->source, path))
-            findings_input_error(&session->findings, NOWHERE,
+            findings_input_error(&session->findings, "input-output-overwrites-input", NOWHERE,
                                  "--dump would overwrite %s, which this run is made from", path);
         else if (buffer)
             data_write(path, &buffer->type, &buffer->shape,
@@ -74,7 +75,7 @@ static void deliver_trace(struct session *session, const struct runner *runner, 
 {
     const struct outcome *outcome = runner->outcome;
     if (is_code(session, &runner->source, path))
-        findings_input_error(&session->findings, NOWHERE,
+        findings_input_error(&session->findings, "input-output-overwrites-input", NOWHERE,
                              "--trace would overwrite %s, which this run is made from", path);
     else
         trace_write(path, runner->device->name, &outcome->plan, &outcome->result,
@@ -193,15 +194,15 @@ static bool check_outputs(struct session *session)
     for (size_t i = 0; i < dumped->count; i++) {
         if (!strchr(dumped->items[i], '=') || str_ends(dumped->items[i], "="))
             return findings_input_error(
-                &session->findings, NOWHERE,
+                &session->findings, "input-bad-dump", NOWHERE,
                 "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'", dumped->items[i]);
     }
     if (saved && file_exists(saved) && catalog_owns(saved))
-        return findings_input_error(&session->findings, NOWHERE,
+        return findings_input_error(&session->findings, "input-save-over-bundled", NOWHERE,
                                     "--save %s: that file came with clexplore; choose another name",
                                     saved);
     return !saved || experiment_file_named(saved) ||
-           findings_input_error(&session->findings, NOWHERE,
+           findings_input_error(&session->findings, "input-experiment-suffix", NOWHERE,
                                 "--save %s: an experiment's name must end in .ini", saved);
 }
 

@@ -104,7 +104,8 @@ int cli_sweep(const struct options *options)
     const struct device *device = NULL;
     console_open(&console, options);
     if (options_want_all_devices(options))
-        findings_input_error(&findings, NOWHERE, "a sweep runs on one device; name it with -d");
+        findings_input_error(&findings, "input-needs-one-device", NOWHERE,
+                             "a sweep runs on one device; name it with -d");
     if (!findings.count && options_open_experiment(options, &experiment, &findings) &&
         source_is_readable(&experiment, &findings)) {
         struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);

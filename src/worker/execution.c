@@ -14,7 +14,7 @@ bool execution_check(struct execution *execution, cl_int status, const char *cal
 {
     if (status == CL_SUCCESS)
         return true;
-    findings_add(&execution->result.findings, FINDING_LAUNCH, SEVERITY_ERROR, NOWHERE,
+    findings_add(&execution->result.findings, "launch-call-failed", SEVERITY_ERROR, NOWHERE,
                  "%s failed for '%s': %s (%s)", call, subject, clerror_explanation(status),
                  clerror_name(status).text);
     execution->result.driver_failed |= status == CL_OUT_OF_RESOURCES ||

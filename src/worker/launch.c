@@ -86,7 +86,7 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
     if (status == CL_SUCCESS)
         return true;
     execution->result.driver_failed = true;
-    findings_add(&execution->result.findings, FINDING_CRASH, SEVERITY_ERROR, NOWHERE,
+    findings_add(&execution->result.findings, "crash-stopped-by-device", SEVERITY_ERROR, NOWHERE,
                  "the device stopped '%s': %s (%s)", plan_step_name(step),
                  clerror_explanation(status), clerror_name(status).text);
     findings_fix(&execution->result.findings, "%s",

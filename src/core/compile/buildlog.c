@@ -109,7 +109,7 @@ static void explain_pasted_signs(const struct build *build, struct findings *fin
             continue;
         reported = token->line;
         struct place place = source_place(build->source, token->line, 0);
-        findings_add(findings, FINDING_BUILD, SEVERITY_ERROR, place,
+        findings_add(findings, "build-pasted-character", SEVERITY_ERROR, place,
                      "line %u has '%s' (U+%04X) where '%s' belongs", place.line, token->text,
                      character, plain);
         findings_fix(
@@ -144,7 +144,7 @@ static void explain_missing_features(const struct build *build, struct findings 
             if (!str_starts(name, needs[i].prefix) ||
                 (!lexer_is_type(name) && !str_ends(needs[i].prefix, "_")))
                 continue;
-            findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+            findings_add(findings, "build-missing-feature", SEVERITY_ERROR,
                          source_place(build->source, tokens->items[at].line, 0),
                          "this device has no %s, and the kernel uses %s", needs[i].what, name);
             findings_suggest(findings,
@@ -164,7 +164,7 @@ static void explain_unsupported_arguments(const struct build *build, struct find
             const struct declaration *parameter = &function->parameters.items[i];
             bool is_pipe = str_starts(parameter->type, "pipe ");
             if (is_pipe || str_equal(parameter->type, "queue_t"))
-                findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+                findings_add(findings, "build-unsupported-argument", SEVERITY_ERROR,
                              source_place(build->source, parameter->line, 0),
                              "the argument '%s' is a %s, which clexplore does not support",
                              parameter->name, is_pipe ? "pipe" : "device queue");
@@ -189,7 +189,7 @@ static bool explain_missing_body(const struct build *build, struct findings *fin
     pool_free(&scratch);
     if (at >= tokens->count)
         return false;
-    findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+    findings_add(findings, "build-function-without-body", SEVERITY_ERROR,
                  source_place(build->source, tokens->items[at].line, 0),
                  "the function '%s' is called, but has no body in this source",
                  tokens->items[at].text);
@@ -235,7 +235,8 @@ static void explain_local_memory(const struct build *build, struct findings *fin
     const char *at = strstr(build->program->log, clue);
     if (!at)
         return;
-    findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, source_place(build->source, 0, 0),
+    findings_add(findings, "launch-local-memory-too-large", SEVERITY_ERROR,
+                 source_place(build->source, 0, 0),
                  "the kernel needs %s bytes of local memory, and this device has %s "
                  "(CL_BUILD_PROGRAM_FAILURE)",
                  units_count(strtoull(at + strlen(clue), NULL, 16)).text,
@@ -249,12 +250,12 @@ static void report_bare_failure(struct pool *pool, const struct program *program
     bool of_options = program->status == CL_INVALID_BUILD_OPTIONS ||
                       program->status == CL_INVALID_COMPILER_OPTIONS;
     const char *first_line = pool_slice(pool, log, strcspn(log, "\n"));
-    findings_add(findings,
-                 str_equal(program->failed_call, "clBuildProgram") ? FINDING_BUILD : FINDING_DRIVER,
-                 SEVERITY_ERROR, (struct place){.field = of_options ? "experiment.options" : NULL},
-                 "%s failed: %s (%s)%s%s", program->failed_call,
-                 clerror_explanation(program->status), clerror_name(program->status).text,
-                 *log ? ": " : "", first_line);
+    findings_add(
+        findings,
+        str_equal(program->failed_call, "clBuildProgram") ? "build-failed" : "driver-call-failed",
+        SEVERITY_ERROR, (struct place){.field = of_options ? "experiment.options" : NULL},
+        "%s failed: %s (%s)%s%s", program->failed_call, clerror_explanation(program->status),
+        clerror_name(program->status).text, *log ? ": " : "", first_line);
 }
 
 const char *buildlog_translate(struct pool *pool, const struct build *build,
@@ -285,8 +286,9 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
             strbuf_format(&log, "%s\n", lines.items[i]);
         if (understood && diagnostic.severity != SEVERITY_NOTE && findings->count < MOST_FINDINGS &&
             !has_error_at(findings, explained, place)) {
-            findings_add(findings, FINDING_BUILD, failed ? diagnostic.severity : SEVERITY_WARNING,
-                         place, "%s", diagnostic.message);
+            findings_add(findings, "build-compiler-message",
+                         failed ? diagnostic.severity : SEVERITY_WARNING, place, "%s",
+                         diagnostic.message);
             findings_suggest(findings, fix_for(diagnostic.message));
         }
     }
@@ -306,7 +308,7 @@ static void explain_lost_doubles(const struct build *build, struct findings *fin
         const struct declaration *alias = &build->outline->typedefs.items[i];
         if (str_equal(alias->type, "float") &&
             str_equal(outline_base_type(&with, alias->name), "double"))
-            findings_add(findings, FINDING_BUILD, SEVERITY_NOTE,
+            findings_add(findings, "build-double-as-float", SEVERITY_NOTE,
                          source_place(build->source, alias->line, 0),
                          "this device has no doubles, so '%s' is float here", alias->name);
     }
@@ -318,7 +320,7 @@ void buildlog_explain(const struct build *build, struct findings *findings)
     const struct function *renamed = outline_function(build->outline, MAIN_STAND_IN);
     if (renamed) {
         findings_add(
-            findings, FINDING_BUILD, SEVERITY_WARNING,
+            findings, "build-kernel-named-main", SEVERITY_WARNING,
             source_place(build->source, renamed->line, 0),
             "OpenCL compilers reject the name 'main'; it was built here under another name");
         findings_fix(findings, "rename it before you use it in a host program");
@@ -327,7 +329,7 @@ void buildlog_explain(const struct build *build, struct findings *findings)
         return;
     explain_lost_doubles(build, findings);
     if (!build->program->kernel_count) {
-        findings_input_error(findings, source_place(build->source, 0, 0),
+        findings_input_error(findings, "input-no-kernel", source_place(build->source, 0, 0),
                              "this file has no kernel");
         if (build->outline->function_count)
             findings_fix(findings, "to make '%s' one, write `__kernel void` before its name",

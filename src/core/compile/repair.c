@@ -41,7 +41,7 @@ void repairs_report(const struct guessed_macros *repairs, struct findings *findi
         const struct guessed_macro *repair = find(repairs, known[i].macro);
         if (!repair)
             continue;
-        findings_add(findings, FINDING_BUILD, SEVERITY_WARNING,
+        findings_add(findings, "build-repaired", SEVERITY_WARNING,
                      (struct place){.file = repair->file, .line = repair->line},
                      "the compiler refuses this (%s), so %s was built as %s", known[i].error,
                      known[i].macro, known[i].taken_as);

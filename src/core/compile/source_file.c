@@ -97,7 +97,7 @@ static const char *find_header(struct loader *loader, const char *name, struct p
     for (size_t i = 0; !found && i < loader->folders.count; i++)
         found = existing_file(loader, loader->folders.items[i], name);
     if (!found && (found = guess_header(loader, name)) && !source_find(loader->source, found)) {
-        findings_add(loader->findings, FINDING_GUESS, SEVERITY_NOTE, from,
+        findings_add(loader->findings, "guess-header", SEVERITY_NOTE, from,
                      "took %s for the header '%s'", found, name);
         findings_fix(loader->findings, "to take another, name its folder with -I or under include");
     }
@@ -133,7 +133,8 @@ static size_t emit_include(struct loader *loader, const char *hash, size_t file,
         return 0;
     const char *failure = open_file(loader, path, &header);
     if (failure)
-        findings_input_error(loader->findings, from, "cannot read %s: %s", path, failure);
+        findings_input_error(loader->findings, "input-cannot-read", from, "cannot read %s: %s",
+                             path, failure);
     if (!strings_has(&loader->open_files, path)) {
         emit_line(loader, "");
         emit_file(loader, header);
@@ -199,8 +200,8 @@ static void read_options(struct loader *loader)
         bool is_define = str_starts(word, "-D");
         if (!is_define && !str_starts(word, "-I")) {
             if (word[0] != '-' || !word[1] || strchr(word, ' ')) {
-                findings_input_error(loader->findings, place, "options: '%s' is not a build option",
-                                     word);
+                findings_input_error(loader->findings, "input-bad-build-option", place,
+                                     "options: '%s' is not a build option", word);
                 findings_fix(loader->findings,
                              "options start with a dash, as in -cl-fast-relaxed-math or -DN=16");
             }
@@ -210,7 +211,8 @@ static void read_options(struct loader *loader)
         const char *value = word[2] || i + 1 == words.count ? word + 2 : words.items[++i];
         const char *sign = strchrnul(value, '=');
         if (is_define ? !str_name_length(value) : !*value) {
-            findings_input_error(loader->findings, place, "options: %.2s needs %s after it", word,
+            findings_input_error(loader->findings, "input-build-option-needs-value", place,
+                                 "options: %.2s needs %s after it", word,
                                  is_define ? "a name" : "a folder");
         } else if (is_define) {
             emit_define(loader, pool_slice(pool, value, (size_t)(sign - value)),
@@ -274,8 +276,9 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     size_t file;
     const char *failure = open_file(&loader, path, &file);
     if (failure) {
-        findings_input_error(findings, (struct place){.field = "experiment.source"},
-                             "cannot read %s: %s", path, failure);
+        findings_input_error(findings, "input-cannot-read",
+                             (struct place){.field = "experiment.source"}, "cannot read %s: %s",
+                             path, failure);
         const char *suggestion = file_suggest(pool, path);
         findings_suggest(findings,
                          suggestion && !str_ends(suggestion, ".ini'?") ? suggestion : NULL);
@@ -296,7 +299,7 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
         emit_define(&loader, guessed->items[i].name, guessed->items[i].value);
     emit_file(&loader, file);
     if (loader.text.length > SOURCE_SIZE_LIMIT)
-        findings_input_error(findings, (struct place){.file = path},
+        findings_input_error(findings, "input-source-too-large", (struct place){.file = path},
                              "with its headers, the source is larger than the limit of %s",
                              units_bytes(SOURCE_SIZE_LIMIT).text);
     source->text = strbuf_finish(&loader.text, &source->pool);

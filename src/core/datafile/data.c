@@ -35,7 +35,7 @@ bool decoding_fail(struct decoding *decoding, unsigned line, const char *format,
     va_start(arguments, format);
     const char *reason = pool_vformat(&decoding->scratch, format, arguments);
     va_end(arguments);
-    return findings_input_error(decoding->findings,
+    return findings_input_error(decoding->findings, "input-bad-data-file",
                                 (struct place){.file = decoding->path, .line = line}, "%s", reason);
 }
 
@@ -48,7 +48,7 @@ void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, co
     va_start(arguments, format);
     const char *doubt = pool_vformat(&decoding->scratch, format, arguments);
     va_end(arguments);
-    findings_add(decoding->findings, FINDING_INPUT, SEVERITY_WARNING,
+    findings_add(decoding->findings, "input-doubtful-data-file", SEVERITY_WARNING,
                  (struct place){.file = decoding->path, .line = line}, "%s", doubt);
     findings_suggest(decoding->findings, fix);
 }
@@ -146,7 +146,8 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
     const struct codec *codec = codec_for(path);
     bool done = false;
     if (failure) {
-        findings_input_error(findings, NOWHERE, "cannot read %s: %s", path, failure);
+        findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s", path,
+                             failure);
         findings_suggest(findings, file_suggest(&decoding.scratch, path));
     } else {
         decoding.bytes = view.bytes;
@@ -172,9 +173,9 @@ bool data_write(const char *path, const struct type *type, const struct shape *s
     if (codec && !failure)
         failure = file_write(path, encoding.out.data, encoding.out.length);
     if (!failure && *encoding.remark.text)
-        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, (struct place){.file = path}, "%s",
-                     encoding.remark.text);
+        findings_add(findings, "input-dump-converted", SEVERITY_NOTE, (struct place){.file = path},
+                     "%s", encoding.remark.text);
     strbuf_free(&encoding.out);
-    return !failure ||
-           findings_input_error(findings, NOWHERE, "cannot write %s: %s", path, failure);
+    return !failure || findings_input_error(findings, "input-cannot-write", NOWHERE,
+                                            "cannot write %s: %s", path, failure);
 }

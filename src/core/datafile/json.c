@@ -89,9 +89,9 @@ json_t *json_findings(const struct findings *findings)
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
         const struct place *place = &finding->place;
-        json_t *object =
-            json_pack("{ss ss so}", "kind", finding_kind_name(finding->kind), "severity",
-                      severity_name(finding->severity), "message", json_text(finding->message));
+        json_t *object = json_pack(
+            "{so ss ss so}", "id", json_text(finding->id), "kind", finding_kind_name(finding->kind),
+            "severity", severity_name(finding->severity), "message", json_text(finding->message));
         set_known(object, "fix", finding->fix);
         set_known(object, "file", place->file);
         if (place->line)

@@ -44,7 +44,7 @@ bool picture_accept(struct decoding *decoding, const struct picture *picture)
                              "a pixel has 1 to 4 channels, and a %s has %zu components",
                              decoding->type->name, decoding->type->component_count);
     if (picture->channels > 2 && decoding->type->component_count <= 2)
-        findings_add(decoding->findings, FINDING_INPUT, SEVERITY_NOTE,
+        findings_add(decoding->findings, "input-picture-read-as-grey", SEVERITY_NOTE,
                      (struct place){.file = decoding->path},
                      "this colour picture is read as grey, one %s for each pixel; for its colours, "
                      "take a vector of 3 or 4",

@@ -96,7 +96,7 @@ static void diagnose_out_of_bounds(const struct evidence *evidence,
                      farthest == place.index ? 0 : farthest);
     struct label by =
         label_format(evidence->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
-    findings_add(findings, FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, place,
+    findings_add(findings, "out-of-bounds-on-device", SEVERITY_ERROR, place,
                  "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
                  buffer->count, plural(buffer->count), access->is_written ? "written" : verb,
                  by.text, place.index < 0 ? "before its start" : "past its end", place.index,
@@ -130,7 +130,7 @@ static void diagnose_mismatch(struct pool *pool, const struct contents_view *vie
     while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
         c++;
     const struct component *part = &buffer->type.components[c];
-    findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR, cell(buffer, index),
+    findings_add(findings, "mismatch-expect", SEVERITY_ERROR, cell(buffer, index),
                  "%s%s%s is %s, expected %s; %zu of %zu element%s differ%s",
                  contents_element_name(pool, buffer, index), *part->name ? "." : "", part->name,
                  scalar_text(part->scalar, type_load(&buffer->type, view->after, index, c)).text,
@@ -155,7 +155,7 @@ void diagnose_contents(const struct evidence *evidence, struct findings *finding
             diagnose_mismatch(&scratch, &view, summary, findings);
         if (summary->new_not_finite && (summary->mismatches || !plan_buffer_has_expect(buffer))) {
             size_t index = summary->first_not_finite;
-            findings_add(findings, FINDING_NOT_FINITE, SEVERITY_WARNING, cell(buffer, index),
+            findings_add(findings, "not-finite-result", SEVERITY_WARNING, cell(buffer, index),
                          "%s is now %s; %zu of %zu element%s became NaN or infinite",
                          contents_element_name(&scratch, buffer, index),
                          type_element_text(&scratch, &buffer->type, view.after, index),

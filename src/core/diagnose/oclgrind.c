@@ -229,7 +229,7 @@ static void describe_race(struct reader *reader, const struct report *report, st
 {
     const char *memory = memory_name(reader, report, &place);
     if (report->is_exchange_loop && !report->has_plain_store) {
-        findings_add(findings, FINDING_RACE, SEVERITY_NOTE, place,
+        findings_add(findings, "race-read-beside-atomic", SEVERITY_NOTE, place,
                      "%s is read plainly while others exchange it atomically; that is safe if a "
                      "stale value only makes the loop try again",
                      memory);
@@ -241,7 +241,7 @@ static void describe_race(struct reader *reader, const struct report *report, st
     const char *who = report->items[1] ? pool_format(&reader->pool, "work-items %s and %s",
                                                      report->items[1], report->items[0])
                                        : "several work-items";
-    findings_add(findings, FINDING_RACE, SEVERITY_ERROR, place,
+    findings_add(findings, "race-conflicting-accesses", SEVERITY_ERROR, place,
                  "%s race on %s: one writes it while the other uses it%s", who, memory,
                  other == place.line ? ""
                                      : pool_format(&reader->pool, ", here and at line %u", other));
@@ -271,7 +271,7 @@ static void describe(struct reader *reader, const struct report *report, struct 
     if (report->kind == FINDING_RACE) {
         describe_race(reader, report, place, findings);
     } else if (report->kind == FINDING_DIVERGENCE) {
-        findings_add(findings, report->kind, SEVERITY_ERROR, place,
+        findings_add(findings, "divergence-barrier", SEVERITY_ERROR, place,
                      "not all work-items of a group reach the barrier at line %u: %s", place.line,
                      report->reached
                          ? pool_format(pool, "only %s do", report->reached)
@@ -285,7 +285,7 @@ static void describe(struct reader *reader, const struct report *report, struct 
             use = "copies a struct that holds";
         else if (is_stored)
             use = pool_format(pool, "writes to %s", memory_name(reader, report, &place));
-        findings_add(findings, report->kind, SEVERITY_ERROR, place,
+        findings_add(findings, "uninitialized-value", SEVERITY_ERROR, place,
                      "%s %s a value that was never set", who, use);
         findings_fix(
             findings,
@@ -296,17 +296,18 @@ static void describe(struct reader *reader, const struct report *report, struct 
                                                               : "indexes";
         const char *memory = memory_name(reader, report, &place);
         if (report->buffer)
-            findings_add(findings, report->kind, SEVERITY_ERROR, place,
+            findings_add(findings, "out-of-bounds-buffer", SEVERITY_ERROR, place,
                          "%s %s %s, but '%s' has %zu element%s", who, verb, memory, place.buffer,
                          report->buffer->count, plural(report->buffer->count));
         else
-            findings_add(findings, report->kind, SEVERITY_ERROR, place, "%s %s outside %s", who,
-                         verb, memory);
+            findings_add(findings, "out-of-bounds-memory", SEVERITY_ERROR, place,
+                         "%s %s outside %s", who, verb, memory);
         findings_fix(findings,
                      "check the index against the size, and guard the access with an `if`");
     } else {
-        findings_add(findings, report->kind, SEVERITY_ERROR, place, "Oclgrind reports: %s",
-                     report->headline);
+        findings_add(findings,
+                     report->kind == FINDING_CRASH ? "crash-simulated" : "driver-simulator-failed",
+                     SEVERITY_ERROR, place, "Oclgrind reports: %s", report->headline);
     }
 }
 
@@ -363,7 +364,7 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
     }
     if (strstr(reports, "suppressing further errors"))
         findings_add(
-            findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+            findings, "driver-simulator-error-limit", SEVERITY_NOTE, NOWHERE,
             "Oclgrind stopped reporting after its first errors; mend these, and check again");
     pool_free(&reader.pool);
 }

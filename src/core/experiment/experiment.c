@@ -283,7 +283,8 @@ static bool find_step(struct experiment *experiment, struct pool *pool, struct a
     if (chosen)
         strings_add(pool, &names, chosen);
     if (names.count && !strings_has(&names, address->section)) {
-        findings_input_error(findings, NOWHERE, "there is no step named '%s'", address->section);
+        findings_input_error(findings, "input-unknown-step", NOWHERE, "there is no step named '%s'",
+                             address->section);
         findings_suggest(findings, strings_suggest(pool, &names, address->section));
         return false;
     }
@@ -326,7 +327,8 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     bool done = *sign && section_key(&scratch, address.kind, address.key) &&
                 (address.kind < SECTION_BUFFER || *address.section);
     if (!done) {
-        findings_input_error(findings, NOWHERE, "'%s' is not of the form KEY=VALUE", assignment);
+        findings_input_error(findings, "input-bad-assignment", NOWHERE,
+                             "'%s' is not of the form KEY=VALUE", assignment);
         findings_fix(
             findings,
             "write n=16 for a parameter, a.count=16 for a buffer, or triad.local=64 for a step");

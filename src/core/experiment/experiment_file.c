@@ -62,7 +62,8 @@ static bool open_section(struct reader *reader, const char *heading)
         struct strings kinds = {0};
         for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
             strings_add(reader->pool, &kinds, section_kind_name(kind));
-        findings_input_error(reader->findings, reader->place, "there is no section [%s]", heading);
+        findings_input_error(reader->findings, "input-unknown-section", reader->place,
+                             "there is no section [%s]", heading);
         findings_suggest(reader->findings, strings_suggest(reader->pool, &kinds,
                                                            pool_slice(reader->pool, heading,
                                                                       strcspn(heading, " \t"))));
@@ -70,19 +71,20 @@ static bool open_section(struct reader *reader, const char *heading)
     }
     const char *kind = section_kind_name(address->kind);
     if (!section_kind_takes_name(address->kind) && *address->section)
-        return findings_input_error(reader->findings, reader->place, "[%s] takes no name", kind);
+        return findings_input_error(reader->findings, "input-section-takes-no-name", reader->place,
+                                    "[%s] takes no name", kind);
     if (address->kind == SECTION_BUFFER && !str_is_name(address->section))
         return findings_input_error(
-            reader->findings, reader->place,
+            reader->findings, "input-section-needs-name", reader->place,
             "a buffer needs the name of a kernel's argument, as in [buffer x]");
     if (address->kind == SECTION_RULE && !*address->section)
-        return findings_input_error(reader->findings, reader->place,
+        return findings_input_error(reader->findings, "input-section-needs-name", reader->place,
                                     "a rule needs a name to be listed by, as in [rule no loop]");
     const struct section *earlier =
         experiment_section(reader->experiment, address->kind, address->section);
     if (earlier) {
-        findings_input_error(reader->findings, reader->place, "[%s] is already at line %u", heading,
-                             earlier->line);
+        findings_input_error(reader->findings, "input-repeated-section", reader->place,
+                             "[%s] is already at line %u", heading, earlier->line);
         findings_suggest(
             reader->findings,
             address->kind == SECTION_STEP
@@ -100,12 +102,12 @@ static void refuse_key(struct reader *reader, const char *key)
     enum section_kind kind = reader->section.kind;
     struct strings keys = section_keys(reader->pool, kind);
     if (!keys.count) {
-        findings_input_error(reader->findings, reader->place, "'%s' is not a name that C allows",
-                             key);
+        findings_input_error(reader->findings, "input-bad-name", reader->place,
+                             "'%s' is not a name that C allows", key);
         return;
     }
-    findings_input_error(reader->findings, reader->place, "[%s] has no key '%s'",
-                         section_kind_name(kind), key);
+    findings_input_error(reader->findings, "input-unknown-key", reader->place,
+                         "[%s] has no key '%s'", section_kind_name(kind), key);
     findings_suggest(reader->findings, strings_suggest(reader->pool, &keys, key));
     static const enum section_kind homes[] = {SECTION_RULE, SECTION_LESSON, SECTION_EXPERIMENT,
                                               SECTION_BUFFER, SECTION_STEP};
@@ -120,8 +122,8 @@ static void read_setting(struct reader *reader, const struct ini_line *line)
 {
     struct address address = reader->section;
     if (!address.section) {
-        findings_input_error(reader->findings, reader->place, "'%s' stands before any section",
-                             line->name);
+        findings_input_error(reader->findings, "input-key-outside-section", reader->place,
+                             "'%s' stands before any section", line->name);
         findings_fix(reader->findings, "start the file with [experiment]");
         return;
     }
@@ -135,10 +137,10 @@ static void read_setting(struct reader *reader, const struct ini_line *line)
     for (size_t i = 0; i < section->count; i++) {
         const struct setting *earlier = &section->settings[i];
         if (str_equal(earlier->key, address.key))
-            findings_input_error(reader->findings, reader->place, "'%s' is already set at line %u",
-                                 address.key, earlier->line);
+            findings_input_error(reader->findings, "input-repeated-key", reader->place,
+                                 "'%s' is already set at line %u", address.key, earlier->line);
         else if (section_keys_conflict(address.kind, earlier->key, address.key))
-            findings_input_error(reader->findings, reader->place,
+            findings_input_error(reader->findings, "input-keys-conflict", reader->place,
                                  "'%s' cannot go with '%s' at line %u", address.key, earlier->key,
                                  earlier->line);
         else
@@ -164,12 +166,12 @@ static bool check_format(const struct inifile *file, struct reader *reader)
         reader->place.line = (unsigned)i + 1;
         if (!number_parse(line->value, &format) || !number_make_whole(&format) ||
             format.integer < 1)
-            return findings_input_error(reader->findings, reader->place,
+            return findings_input_error(reader->findings, "input-bad-format-number", reader->place,
                                         "'%s' is no format number; write format = %d", line->value,
                                         EXPERIMENT_FORMAT);
         if (format.integer > EXPERIMENT_FORMAT)
             return findings_input_error(
-                reader->findings, reader->place,
+                reader->findings, "input-newer-format", reader->place,
                 "this file has format %s and needs a newer clexplore; this one reads format %d",
                 line->value, EXPERIMENT_FORMAT);
     }
@@ -193,10 +195,10 @@ bool experiment_parse(const char *text, const char *path, struct experiment *out
         reader.place.line = (unsigned)i + 1;
         if (line->kind != INI_NOTHING && ++reader.entries > MOST_ENTRIES)
             readable =
-                findings_input_error(findings, reader.place,
+                findings_input_error(findings, "input-experiment-too-large", reader.place,
                                      "the file has more than %d sections and keys", MOST_ENTRIES);
         else if (line->kind == INI_MALFORMED)
-            findings_input_error(findings, reader.place, "%s", line->value);
+            findings_input_error(findings, "input-malformed-line", reader.place, "%s", line->value);
         else if (line->kind == INI_SECTION)
             reader.in_bad_section = !open_section(&reader, line->name);
         else if (line->kind == INI_SETTING && !reader.in_bad_section)
@@ -204,7 +206,7 @@ bool experiment_parse(const char *text, const char *path, struct experiment *out
     }
     const char *source = experiment_get(out, EXPERIMENT_KEY("source"));
     if (findings->count == before && (!source || !*source)) {
-        findings_input_error(findings, (struct place){.file = path},
+        findings_input_error(findings, "input-no-source", (struct place){.file = path},
                              "the experiment names no source");
         findings_fix(findings, "under [experiment], write source = FILE.cl");
     }
@@ -219,7 +221,8 @@ bool experiment_load(const char *path, struct experiment *out, struct findings *
     const char *failure = file_read_text(&scratch, path, EXPERIMENT_SIZE_LIMIT, &text);
     *out = (struct experiment){0};
     if (failure) {
-        findings_input_error(findings, NOWHERE, "cannot read %s: %s", path, failure);
+        findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s", path,
+                             failure);
         findings_suggest(findings, file_suggest(&scratch, path));
     }
     bool loaded = !failure && experiment_parse(text, path, out, findings);
@@ -374,7 +377,7 @@ static const char *replace_file(struct pool *pool, const char *path, const char 
         const char *failure = file_back_up(pool, path, &backup);
         if (failure)
             return failure;
-        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "input-backup-made", SEVERITY_NOTE, NOWHERE,
                      "the earlier %s is kept as %s", path, backup);
     }
     return file_write(path, text, strlen(text));
@@ -383,8 +386,9 @@ static const char *replace_file(struct pool *pool, const char *path, const char 
 bool experiment_save(struct experiment *experiment, const char *path, struct findings *findings)
 {
     if (!experiment_file_named(path))
-        return findings_input_error(
-            findings, NOWHERE, "cannot save as %s: an experiment's name must end in .ini", path);
+        return findings_input_error(findings, "input-experiment-suffix", NOWHERE,
+                                    "cannot save as %s: an experiment's name must end in .ini",
+                                    path);
     struct pool scratch = {0};
     struct experiment moved = experiment_copy(experiment);
     experiment_move(&moved, path);
@@ -400,7 +404,8 @@ bool experiment_save(struct experiment *experiment, const char *path, struct fin
     bool is_own = has_original && file_same(experiment->path, path);
     const char *failure = saved ? replace_file(&scratch, path, text, is_own, findings) : NULL;
     if (failure)
-        saved = findings_input_error(findings, NOWHERE, "cannot write %s: %s", path, failure);
+        saved = findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
+                                     path, failure);
     experiment_free(saved ? experiment : &moved);
     if (saved)
         *experiment = moved;

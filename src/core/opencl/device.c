@@ -165,13 +165,13 @@ static void report_no_match(const struct devices *devices, const char *spec,
     }
     const char *nearest = spec ? strings_nearest(&words, spec) : NULL;
     if (devices->count && spec) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "no device matches '%s'",
-                     spec);
+        findings_add(findings, "driver-no-matching-device", SEVERITY_ERROR, NOWHERE,
+                     "no device matches '%s'", spec);
         findings_fix(findings, "%schoose from %s; `clexplore doctor` tells why others are missing",
                      nearest ? pool_format(&scratch, "did you mean '%s'? Or ", nearest) : "",
                      strings_join(&scratch, &labels, ", "));
     } else {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
+        findings_add(findings, "driver-no-device", SEVERITY_ERROR, NOWHERE,
                      "there is no OpenCL device to run on");
         findings_fix(findings, "`clexplore doctor` tells why");
     }
@@ -192,7 +192,7 @@ struct device *devices_choose(const struct devices *devices, const char *spec,
         }
     }
     if (best && findings && !spec && best->type == DEVICE_SIMULATOR) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+        findings_add(findings, "driver-only-simulator", SEVERITY_WARNING, NOWHERE,
                      "the only device is a simulator, which is slow and whose times mean nothing");
         findings_fix(findings, "`clexplore doctor` tells why there is no other");
     }

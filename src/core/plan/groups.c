@@ -68,7 +68,7 @@ bool groups_parse_request(const char *text, struct group_request *request,
     pool_free(&scratch);
     return is_whole ||
            findings_input_error(
-               findings, NOWHERE,
+               findings, "input-bad-group", NOWHERE,
                "--group takes a work-group's id, such as 3 or 3,1 or STEP=3, not '%s'", text);
 }
 
@@ -79,7 +79,8 @@ static size_t find_step(const struct plan *plan, const char *name, struct findin
         strings_add(&findings->pool, &names, plan_step_name(&plan->steps[i]));
     size_t index = *name ? strings_find(&names, name) : 0;
     if (index == names.count) {
-        findings_input_error(findings, NOWHERE, "--group: there is no step named '%s'", name);
+        findings_input_error(findings, "input-unknown-step", NOWHERE,
+                             "--group: there is no step named '%s'", name);
         findings_suggest(findings, strings_suggest(&findings->pool, &names, name));
     }
     return index;
@@ -93,7 +94,7 @@ static bool has_group(const struct plan_step *step, const struct shape *grid,
         is_inside &= request->id[axis] < grid->extent[axis];
     if (is_inside)
         return true;
-    findings_input_error(findings, NOWHERE,
+    findings_input_error(findings, "input-group-outside-range", NOWHERE,
                          "'%s' has no such work-group: global %s in groups of %s makes %s",
                          plan_step_name(step), shape_text(&step->range.global).text,
                          shape_text(&step->group).text, shape_text(grid).text);
@@ -112,16 +113,16 @@ bool groups_narrow(struct plan *plan, const struct group_request *request,
     if (request->scope != GROUPS_EACH && !has_group(step, &grid, request, findings))
         return false;
     if (shape_count(&grid) >= OWNER_SEVERAL - 1)
-        return findings_input_error(findings, NOWHERE,
+        return findings_input_error(findings, "input-too-many-groups", NOWHERE,
                                     "'%s' has too many work-groups to number them",
                                     plan_step_name(step));
     if (!step->range.local.rank)
         findings_add(
-            findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+            findings, "guess-group-size", SEVERITY_NOTE, NOWHERE,
             "local is auto, and drivers do not tell what they choose, so a group here is %s",
             shape_text(&step->group).text);
     if (index + 1 < plan->step_count)
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "launch-later-steps-left-out", SEVERITY_NOTE, NOWHERE,
                      "the steps after '%s' are left out", plan_step_name(step));
     size_t number = groups_number(&grid, request->id);
     plan->groups = request->scope == GROUPS_ALONE ? (struct chosen_groups){number, 1, true}

@@ -223,7 +223,7 @@ static void wire_findings(struct wire *wire, struct findings *findings)
     WIRE(wire, count);
     for (size_t i = 0; i < count && !wire->failed; i++) {
         struct finding finding = wire->reading ? (struct finding){0} : findings->items[i];
-        WIRE_ENUM(wire, finding.kind, FINDING_KIND_COUNT);
+        wire_text(wire, &finding.id);
         WIRE_ENUM(wire, finding.severity, SEVERITY_COUNT);
         wire_text_or_null(wire, &finding.place.file);
         WIRE(wire, finding.place.line);
@@ -231,7 +231,9 @@ static void wire_findings(struct wire *wire, struct findings *findings)
         wire_text_or_null(wire, &finding.place.buffer);
         wire_text(wire, &finding.message);
         wire_text_or_null(wire, &finding.fix);
-        if (wire->reading)
+        wire_text_or_null(wire, &finding.call);
+        wire->failed = wire->failed || finding_kind_of(finding.id) == FINDING_KIND_COUNT;
+        if (wire->reading && !wire->failed)
             findings_copy_one(findings, &finding);
     }
 }

@@ -244,7 +244,7 @@ static void guess_local(struct resolver *resolver, struct plan_step *step,
     range->local = launch_fit_local(input->device, &kernel, &range->global, &fitted);
     if (!is_tiled || resolver->quiet || shape_count(&range->local) == shape_count(&request))
         return;
-    findings_add(resolver->findings, FINDING_GUESS, SEVERITY_WARNING,
+    findings_add(resolver->findings, "guess-local-size-unsuited", SEVERITY_WARNING,
                  resolver_place(resolver, STEP_KEY(step->section, "local")),
                  "the kernel seems to be written for groups of %s, which this range or device does "
                  "not allow; with the guessed %s its results may be wrong",

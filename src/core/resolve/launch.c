@@ -81,7 +81,7 @@ static bool check_required_group(const struct launch *launch)
     unsigned rank = kernel_required_rank(launch->facts->kernel);
     struct shape wanted = {MAX(rank, launch->step->range.global.rank),
                            {required[0], required[1], required[2]}};
-    findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+    findings_add(launch->resolver->findings, "launch-required-local-size", SEVERITY_ERROR,
                  step_place(launch, "local"),
                  "the kernel requires local size %s by reqd_work_group_size, not %s "
                  "(CL_INVALID_WORK_GROUP_SIZE)",
@@ -103,18 +103,20 @@ static bool check_group_size(const struct launch *launch)
         axis++;
     bool fits = shape_count(local) <= limit && axis == local->rank;
     if (shape_count(local) > limit)
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+        findings_add(findings, "launch-group-too-large", SEVERITY_ERROR,
+                     step_place(launch, "local"),
                      "local size %s makes groups of %zu work-items, and this device allows %" PRIu64
                      " (CL_INVALID_WORK_GROUP_SIZE)",
                      shape_text(local).text, shape_count(local), limit);
     else if (!fits)
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+        findings_add(findings, "launch-local-size-too-large", SEVERITY_ERROR,
+                     step_place(launch, "local"),
                      "local size %s is too large in dimension %u, where this device allows %zu "
                      "(CL_INVALID_WORK_ITEM_SIZE)",
                      shape_text(local).text, axis, axis_limit(launch->device, axis));
     else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
         findings_add(
-            findings, FINDING_LAUNCH,
+            findings, "launch-group-above-kernel-limit",
             launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING,
             step_place(launch, "local"),
             "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
@@ -129,10 +131,10 @@ static void check_local(const struct launch *launch)
     struct findings *findings = launch->resolver->findings;
     const struct ndrange *range = &launch->step->range;
     if (range->local.rank && range->local.rank != range->global.rank) {
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
-                     "local size %s is %u-D, but global size %s is %u-D",
-                     shape_text(&range->local).text, range->local.rank,
-                     shape_text(&range->global).text, range->global.rank);
+        findings_add(
+            findings, "launch-dimensions-differ", SEVERITY_ERROR, step_place(launch, "local"),
+            "local size %s is %u-D, but global size %s is %u-D", shape_text(&range->local).text,
+            range->local.rank, shape_text(&range->global).text, range->global.rank);
         findings_fix(findings, "use local %s", fitting_local(launch).text);
         return;
     }
@@ -143,7 +145,7 @@ static void check_local(const struct launch *launch)
         rounded.extent[axis] = size_round_up(rounded.extent[axis], range->local.extent[axis]);
     if (shape_count(&rounded) == shape_count(&range->global))
         return;
-    findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "local"),
+    findings_add(findings, "launch-uneven-groups", SEVERITY_ERROR, step_place(launch, "local"),
                  "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&range->global).text, shape_text(&range->local).text);
     const char *smaller =
@@ -168,14 +170,15 @@ static void check_global(const struct launch *launch)
         has_offset |= range->offset[axis] != 0;
     }
     if (!countable) {
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, step_place(launch, "global"),
+        findings_add(findings, "launch-global-size-too-large", SEVERITY_ERROR,
+                     step_place(launch, "global"),
                      "global size %s%s is more than this device can count (%s)",
                      shape_text(&range->global).text, has_offset ? " with its offset" : "",
                      has_offset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE");
         findings_fix(findings, "stay below %s", units_count(largest).text);
     }
     if (usage->dimensions > range->global.rank) {
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_WARNING,
+        findings_add(findings, "launch-dimension-missing", SEVERITY_WARNING,
                      source_line(launch, usage->dimension_line, "global"),
                      "the kernel uses dimension %u, but the range is %u-D, so that id is always 0",
                      usage->dimensions - 1, range->global.rank);
@@ -195,7 +198,7 @@ static void check_unused_dimensions(const struct launch *launch)
     used.rank = MIN(usage->dimensions, global->rank);
     if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
         return;
-    findings_add(launch->resolver->findings, FINDING_LAUNCH, SEVERITY_WARNING,
+    findings_add(launch->resolver->findings, "launch-dimension-unused", SEVERITY_WARNING,
                  step_place(launch, "global"),
                  "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
                  "do the same work each time",
@@ -224,7 +227,7 @@ static void check_local_memory(const struct launch *launch)
     size_t others = largest ? needed - plan_buffer_bytes(largest) : needed;
     bool mendable = largest && others + largest->type.size <= limit;
     findings_add(
-        resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+        resolver->findings, "launch-local-memory-too-large", SEVERITY_ERROR,
         mendable ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
                  : kernel_place(launch),
         "the kernel needs %s bytes of local memory, and this device has %s (CL_OUT_OF_RESOURCES)",
@@ -245,14 +248,16 @@ static void check_arguments(const struct launch *launch)
         const struct argument *argument = &kernel->arguments[i];
         constants += argument->kind == ARGUMENT_CONSTANT;
         if (argument->kind == ARGUMENT_UNSUPPORTED)
-            findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR, kernel_place(launch),
+            findings_add(findings, "launch-unsupported-argument", SEVERITY_ERROR,
+                         kernel_place(launch),
                          "the argument '%s' is of type %s%s, which clexplore does not support",
                          argument->name, argument->declared,
                          str_equal(argument->declared, "queue_t") ? ", a device queue" : "");
     }
     uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
     if (constants > limit) {
-        findings_add(findings, FINDING_LAUNCH, SEVERITY_WARNING, kernel_place(launch),
+        findings_add(findings, "launch-too-many-constant-arguments", SEVERITY_WARNING,
+                     kernel_place(launch),
                      "the kernel has %" PRIu64
                      " __constant arguments, and this device promises only %" PRIu64,
                      constants, limit);
@@ -275,13 +280,13 @@ static void check_image(struct resolver *resolver, const struct plan_buffer *buf
         fits &= buffer->shape.extent[axis] <= largest.extent[axis];
     }
     if (!device_has(device, FEATURE_IMAGES)) {
-        findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+        findings_add(resolver->findings, "launch-no-image-support", SEVERITY_ERROR, place,
                      "'%s' is an image, and this device has no images", buffer->name);
         findings_suggest(
             resolver->findings,
             devices_offering(&resolver->scratch, resolver->input->devices, FEATURE_IMAGES));
     } else if (!fits) {
-        findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+        findings_add(resolver->findings, "launch-image-too-large", SEVERITY_ERROR, place,
                      "the image '%s' is %s, too large for this device (CL_INVALID_IMAGE_SIZE)",
                      buffer->name, shape_text(&buffer->shape).text);
         findings_fix(resolver->findings, "stay within %s", shape_text(&largest).text);
@@ -302,7 +307,7 @@ static void check_buffer(struct resolver *resolver, const struct plan_buffer *bu
         check_image(resolver, buffer, place);
     if (bytes <= limit)
         return;
-    findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+    findings_add(resolver->findings, "launch-buffer-too-large", SEVERITY_ERROR, place,
                  "'%s' needs %s%s, and this device's largest %s is %s (%s)", buffer->name,
                  bytes == SIZE_MAX ? "more than " : "", units_bytes(bytes).text,
                  constant ? "__constant buffer" : "buffer", units_bytes(limit).text,
@@ -337,7 +342,7 @@ static void check_total_memory(struct resolver *resolver)
     }
     if (!largest || !limit || needed <= limit)
         return;
-    findings_add(resolver->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+    findings_add(resolver->findings, "launch-not-enough-memory", SEVERITY_ERROR,
                  resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name)),
                  "the buffers need %s of memory%s %s %s free", units_bytes(needed).text,
                  needed == on_device ? ", and" : "", whose, units_bytes(limit).text);

@@ -19,7 +19,7 @@ bool resolver_refuse(struct resolver *resolver, struct address address, const ch
     va_start(arguments, format);
     const char *reason = pool_vformat(&resolver->scratch, format, arguments);
     va_end(arguments);
-    findings_input_error(resolver->findings, place, "%s: %s",
+    findings_input_error(resolver->findings, "input-bad-setting", place, "%s: %s",
                          *address.section ? place.field : address.key, reason);
     findings_suggest(resolver->findings, fix);
     return false;
@@ -130,7 +130,7 @@ static const struct kernel *find_kernel(struct resolver *resolver, const char *s
     if (!name && !*section) {
         struct strings others = {names.items + 1, names.count - 1};
         if (others.count) {
-            findings_add(resolver->findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+            findings_add(resolver->findings, "guess-kernel", SEVERITY_NOTE, NOWHERE,
                          "using the first kernel, '%s'; the file also has %s", names.items[0],
                          strings_join(&resolver->scratch, &others, ", "));
             findings_fix(resolver->findings, "choose one with -k, or in the form's kernel row");
@@ -146,8 +146,9 @@ static const struct kernel *find_kernel(struct resolver *resolver, const char *s
         place.file = resolver->experiment->path;
         place.line = step->line;
     }
-    findings_input_error(resolver->findings, place, "%s has no kernel named '%s'",
-                         resolver->input->source->files[0].path, name ? name : section);
+    findings_input_error(resolver->findings, "input-unknown-kernel", place,
+                         "%s has no kernel named '%s'", resolver->input->source->files[0].path,
+                         name ? name : section);
     findings_suggest(resolver->findings,
                      strings_suggest(&resolver->scratch, &names, name ? name : section));
     const char *nearest = strings_nearest(&names, name ? name : section);

@@ -253,13 +253,13 @@ static void resolve_size(struct resolver *resolver, size_t index)
             "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
             buffer->count);
     else if (given < buffer->count && buffer->contents != CONTENTS_TEXT)
-        findings_add(resolver->findings, FINDING_INPUT, SEVERITY_WARNING,
+        findings_add(resolver->findings, "input-data-shorter-than-buffer", SEVERITY_WARNING,
                      resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
                      "%s.%s: it has %zu of the buffer's %zu elements; the others are 0",
                      buffer->name, key, given, buffer->count);
     else if (data->rank == 2 && buffer->shape.rank == 2 &&
              data->extent[0] != buffer->shape.extent[0])
-        findings_add(resolver->findings, FINDING_INPUT, SEVERITY_WARNING,
+        findings_add(resolver->findings, "input-data-shape-differs", SEVERITY_WARNING,
                      resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
                      "%s.%s: it is %s and the buffer %s (width first), so its rows are cut anew",
                      buffer->name, key, shape_text(data).text, shape_text(&buffer->shape).text);

@@ -39,8 +39,8 @@ static void report(struct resolver *resolver, struct address address, bool is_er
 {
     enum severity severity =
         is_error && !resolver->input->tolerate_unused ? SEVERITY_ERROR : SEVERITY_WARNING;
-    findings_add(resolver->findings, FINDING_INPUT, severity, resolver_place(resolver, address),
-                 "%s", message);
+    findings_add(resolver->findings, "input-unused-setting", severity,
+                 resolver_place(resolver, address), "%s", message);
     findings_suggest(resolver->findings, fix);
 }
 

@@ -57,10 +57,10 @@ static void report_losses(struct doctor *doctor, const struct trial *trial)
             continue;
         const char *names = strings_join(pool, &lost, ", ");
         if (trial->loader)
-            findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
+            findings_add(&doctor->findings, "loader-misses-device", SEVERITY_WARNING, NOWHERE,
                          "programs that use the loader %s do not see %s", trial->loader, names);
         else
-            findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_WARNING,
+            findings_add(&doctor->findings, "loader-device-lost-with-all-drivers", SEVERITY_WARNING,
                          (struct place){.file = slot->driver->icd},
                          "%s is there when %s is loaded alone, but is lost when all drivers are "
                          "loaded together, as other programs do",
@@ -86,7 +86,7 @@ static void report_death(struct doctor *doctor, const struct trial *trial)
     const struct device *best = devices_choose(&inventory->devices, NULL, NULL);
     if (culprit && trial->loader)
         return;
-    findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_ERROR, NOWHERE,
+    findings_add(&doctor->findings, "loader-fails-with-all-drivers", SEVERITY_ERROR, NOWHERE,
                  "with all drivers loaded together%s%s, as other programs do, the process %s",
                  trial->loader ? " by " : "", trial->loader ? trial->loader : "", trial->death);
     if (culprit)

@@ -223,13 +223,13 @@ void device_test_report(const struct device_test *device_test, struct findings *
     const struct verdict *verdict = &device_test->verdict;
     const struct device *device = verdict->device;
     if (verdict->state == VERDICT_FAILS) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
+        findings_add(findings, "driver-self-test-failed", SEVERITY_ERROR, NOWHERE,
                      "device %s fails at the %s stage: %s", device_label(&scratch, device),
                      verdict->failed_stage, verdict->detail);
         findings_suggest(findings, fix_for(&scratch, device_test));
     } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
                device->type != DEVICE_SIMULATOR) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "driver-no-profiling-clock", SEVERITY_NOTE, NOWHERE,
                      "device %s has no real profiling clock: the times of its events mean nothing",
                      device_label(&scratch, device));
     }

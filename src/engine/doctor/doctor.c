@@ -43,7 +43,7 @@ static void report_nothing_works(struct doctor *doctor)
         has_pocl |= driver_is(&inventory->drivers.items[i], "pocl");
     for (size_t i = 0; i < doctor->device_test_count; i++)
         any_works |= doctor->device_tests[i]->verdict.state == VERDICT_WORKS;
-    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "%s",
+    findings_add(&doctor->findings, "driver-no-working-device", SEVERITY_ERROR, NOWHERE, "%s",
                  any_works
                      ? "other programs find no device here: no driver that works is registered"
                      : "no OpenCL device works on this machine");

@@ -62,7 +62,7 @@ static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vend
     }
     if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
         return;
-    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+    findings_add(&doctor->findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
                  "the %s GPU at PCI %s gives no OpenCL device%s%s", vendor->name, address,
                  driver ? ", although its driver is installed: "
                         : ": its vendor's driver is not installed",
@@ -103,7 +103,7 @@ static void report_closed_nodes(struct doctor *doctor, const struct strings *nod
     const char *name =
         group ? pool_text(pool, group->gr_name) : pool_format(pool, "%ld", (long)status->st_gid);
     bool group_may_open = (status->st_mode & (S_IRGRP | S_IWGRP)) == (S_IRGRP | S_IWGRP);
-    findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+    findings_add(&doctor->findings, "driver-no-permission", SEVERITY_WARNING, NOWHERE,
                  "this user cannot open %s (group %s, mode %03o), so drivers do not see that GPU",
                  strings_join(pool, nodes, ", "), name, (unsigned)status->st_mode & 0777);
     if (group_may_open && group && status->st_gid != 0)

@@ -15,7 +15,7 @@ static void report_several(struct doctor *doctor, const struct listing *in_use)
     }
     if (!others.count)
         return;
-    findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_NOTE, NOWHERE,
+    findings_add(&doctor->findings, "loader-several", SEVERITY_NOTE, NOWHERE,
                  "there are %zu OpenCL loaders: %s is in use, and not %s", others.count + 1,
                  inventory_loader_text(pool, doctor->inventory),
                  strings_join(pool, &others, " or "));
@@ -42,7 +42,7 @@ static void report_ignored_variables(struct doctor *doctor, const struct listing
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (!system_variable(variables[i]) || loader_mentions(in_use->loader, variables[i]))
             continue;
-        findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_NOTE, NOWHERE,
+        findings_add(&doctor->findings, "loader-ignores-variable", SEVERITY_NOTE, NOWHERE,
                      "%s is set, but the loader in use, %s, ignores it", variables[i],
                      inventory_loader_text(&doctor->pool, doctor->inventory));
         findings_suggest(&doctor->findings, fix_for_ignored(doctor, variables[i]));
@@ -68,7 +68,7 @@ static void report_conda(struct doctor *doctor)
             !listing_device_names(pool, &slot->listing).count ||
             drivers_folder_has(pool, folder, slot->driver))
             continue;
-        findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_WARNING,
+        findings_add(&doctor->findings, "loader-conda-hides-driver", SEVERITY_WARNING,
                      (struct place){.file = icd},
                      "the conda environment hides this driver from its programs: their loader "
                      "reads only %s",

@@ -19,16 +19,16 @@ static void report_hidden(struct doctor *doctor, const struct slot *slot)
     const struct drivers *drivers = &doctor->inventory->drivers;
     struct place place = {.file = slot->driver->icd};
     if (drivers->variable) {
-        findings_add(&doctor->findings, FINDING_LOADER, gravity(doctor, slot), place,
-                     "%s=%s hides this driver from other programs", drivers->variable,
+        findings_add(&doctor->findings, "loader-variable-hides-driver", gravity(doctor, slot),
+                     place, "%s=%s hides this driver from other programs", drivers->variable,
                      drivers->vendors);
         findings_fix(&doctor->findings, "unset %s", drivers->variable);
     } else if (drivers_folder_has(&doctor->pool, drivers->vendors, slot->driver)) {
         /* Two copies of a driver in one process break each other, so this is best left alone. */
-        findings_add(&doctor->findings, FINDING_LOADER, SEVERITY_NOTE, place,
+        findings_add(&doctor->findings, "loader-conda-own-driver", SEVERITY_NOTE, place,
                      "other programs use the conda environment's own copy of this driver");
     } else {
-        findings_add(&doctor->findings, FINDING_LOADER, gravity(doctor, slot), place,
+        findings_add(&doctor->findings, "loader-conda-hides-driver", gravity(doctor, slot), place,
                      "the conda environment hides this driver from other programs: its loader "
                      "reads only %s",
                      drivers->vendors);
@@ -41,14 +41,14 @@ static void report_unregistered(struct doctor *doctor, const struct slot *slot)
 {
     const struct driver *driver = slot->driver;
     if (driver->in_variable)
-        findings_add(&doctor->findings, FINDING_DRIVER, gravity(doctor, slot), NOWHERE,
+        findings_add(&doctor->findings, "driver-without-icd-file", gravity(doctor, slot), NOWHERE,
                      "the driver %s has no .icd file: only OCL_ICD_FILENAMES names it, so %s",
                      driver->library,
                      driver->registered
                          ? "programs lose it with another loader, or without that variable"
                          : "other programs do not see it with this loader");
     else
-        findings_add(&doctor->findings, FINDING_DRIVER, gravity(doctor, slot), NOWHERE,
+        findings_add(&doctor->findings, "driver-not-registered", gravity(doctor, slot), NOWHERE,
                      "the driver %s is installed but not registered, so other programs do not "
                      "see it",
                      driver->library);

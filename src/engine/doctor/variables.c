@@ -82,15 +82,16 @@ static bool report_gain(struct doctor *doctor, const struct slot *slot, const st
     struct strings gained = names_without(pool, then, now);
     const char *names = strings_join(pool, &gained, ", ");
     if (strchr(trial->change, '=')) {
-        findings_add(&doctor->findings, FINDING_DRIVER,
+        findings_add(&doctor->findings, "driver-needs-variable",
                      doctor_is_content(doctor) ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
                      "%s has no device, but with %s it gave %s", slot->listing.platforms[0].name,
                      trial->change, names);
         findings_fix(&doctor->findings, "export %s", trial->change);
     } else {
         const char *value = system_variable(trial->change);
-        findings_add(&doctor->findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE, "%s=%s hides %s",
-                     trial->change, system_quote(pool, value ? value : ""), names);
+        findings_add(&doctor->findings, "driver-variable-hides-device", SEVERITY_WARNING, NOWHERE,
+                     "%s=%s hides %s", trial->change, system_quote(pool, value ? value : ""),
+                     names);
         findings_fix(&doctor->findings, "unset %s", trial->change);
     }
     return true;
@@ -101,7 +102,7 @@ static void report_unexplained(struct doctor *doctor, const struct slot *slot,
 {
     const struct platform *platform = &slot->listing.platforms[0];
     bool needs_only_a_cpu = driver_is(slot->driver, "pocl");
-    findings_add(&doctor->findings, FINDING_DRIVER,
+    findings_add(&doctor->findings, "driver-without-device",
                  needs_only_a_cpu ? SEVERITY_WARNING : SEVERITY_NOTE,
                  (struct place){.file = slot->driver->icd}, "%s has no device (%s)%s%s; %s",
                  platform_nickname(platform),

@@ -13,10 +13,12 @@ bool export_check_folder(const char *folder, struct findings *findings)
 {
     struct stat status;
     if (!*folder)
-        return findings_input_error(findings, NOWHERE, "the folder to export to has no name");
+        return findings_input_error(findings, "input-export-folder-unnamed", NOWHERE,
+                                    "the folder to export to has no name");
     if (lstat(folder, &status) != 0)
-        return errno == ENOENT || findings_input_error(findings, NOWHERE, "cannot export to %s: %s",
-                                                       folder, strerror(errno));
+        return errno == ENOENT ||
+               findings_input_error(findings, "input-cannot-export", NOWHERE,
+                                    "cannot export to %s: %s", folder, strerror(errno));
     struct pool scratch = {0};
     struct strings names = {0};
     const char *failure =
@@ -25,7 +27,8 @@ bool export_check_folder(const char *folder, struct findings *findings)
         failure = pool_format(&scratch, "it is not empty, but holds %s%s", names.items[0],
                               names.count > 1 ? " and more" : "");
     if (failure) {
-        findings_input_error(findings, NOWHERE, "cannot export to %s: %s", folder, failure);
+        findings_input_error(findings, "input-cannot-export", NOWHERE, "cannot export to %s: %s",
+                             folder, failure);
         findings_fix(findings, "name a new or an empty folder; an export replaces nothing");
     }
     pool_free(&scratch);
@@ -83,7 +86,7 @@ static bool write_all(struct pool *pool, const struct export_files *composed, co
             while (made.count)
                 remove(made.items[--made.count]);
             *files = (struct strings){0};
-            return findings_input_error(findings, NOWHERE,
+            return findings_input_error(findings, "input-cannot-write", NOWHERE,
                                         "cannot write %s: %s; nothing was exported", path,
                                         strerror(error));
         }
@@ -98,10 +101,11 @@ bool export_write(struct pool *pool, const struct runner *runner, const char *fo
 {
     *files = (struct strings){0};
     if (!export_is_possible(runner)) {
-        findings_add(
-            findings, FINDING_LAUNCH, SEVERITY_ERROR, NOWHERE, "nothing was exported, because %s",
-            !runner->busy && findings_first_error(&runner->findings) ? "the run failed"
-                                                                     : "there is no finished run");
+        findings_add(findings, "launch-nothing-to-export", SEVERITY_ERROR, NOWHERE,
+                     "nothing was exported, because %s",
+                     !runner->busy && findings_first_error(&runner->findings)
+                         ? "the run failed"
+                         : "there is no finished run");
         return false;
     }
     if (!export_check_folder(folder, findings))

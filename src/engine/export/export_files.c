@@ -120,7 +120,7 @@ static void add_computed_headers(struct exporter *exporter, struct findings *fin
         pool_format(exporter->pool, "-I include%s%s", *source->options ? " " : "", source->options);
     if (copied.count)
         return;
-    findings_add(findings, FINDING_INPUT, SEVERITY_WARNING,
+    findings_add(findings, "input-export-header-unknown", SEVERITY_WARNING,
                  (struct place){.file = source->files[0].path},
                  "a macro names a header here, and the export could not tell which");
     findings_fix(findings, "copy that header into a folder named include, beside kernel.cl");

@@ -103,7 +103,7 @@ static size_t memory_bytes(struct bench *bench, const struct device *device)
     size_t bytes = affordable(
         device, CLAMP(TIMES_THE_CACHE * cache, (is_card ? 1024 : 256) * MEBIBYTE, 2048 * MEBIBYTE));
     if (bytes < 3 * cache)
-        findings_add(&bench->findings, FINDING_LAUNCH, SEVERITY_WARNING, NOWHERE,
+        findings_add(&bench->findings, "launch-bench-fits-cache", SEVERITY_WARNING, NOWHERE,
                      "device %zu: only %s could be read, beside a cache of %s, so the memory "
                      "figure may be too high",
                      device->id, units_bytes(bytes).text, units_bytes(cache).text);
@@ -187,7 +187,7 @@ static bool report_failure(struct bench *bench)
     const struct runner *runner = bench->runner;
     const struct finding *error = findings_first_error(&runner->findings);
     findings_add(&bench->findings,
-                 error && error->kind != FINDING_INPUT ? error->kind : FINDING_DRIVER,
+                 error && error->kind != FINDING_INPUT ? error->id : "driver-bench-failed",
                  SEVERITY_ERROR, NOWHERE, "device %zu has no %s figure: %s", runner->device->id,
                  bench->measuring == PEAK_WRITE ? "transfer" : peak_infos[bench->measuring].label,
                  error ? error->message : "the driver gave no result");
@@ -238,7 +238,7 @@ static void advance(void *context)
         const struct device *device = bench->devices.items[bench->done_count];
         bench->runner = runner_create(bench->inventory, device, NULL, on_runner, bench);
         if (device->type == DEVICE_SIMULATOR)
-            findings_add(&bench->findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE,
+            findings_add(&bench->findings, "launch-bench-on-simulator", SEVERITY_NOTE, NOWHERE,
                          "device %zu is a simulator, whose speed says nothing", device->id);
         if (device->type == DEVICE_SIMULATOR || !begin_probe(bench, PEAK_FP32))
             end_device(bench);

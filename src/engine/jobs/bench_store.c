@@ -52,7 +52,8 @@ void bench_store_save(const struct device *device, const struct peaks *peaks,
     const char *text = json_finish(&scratch, root);
     const char *failure = path ? file_write_deep(path, text, strlen(text)) : "HOME is not set";
     if (failure)
-        findings_add(findings, FINDING_INPUT, SEVERITY_WARNING, (struct place){.file = path},
-                     "the figures cannot be kept for later runs: %s", failure);
+        findings_add(findings, "input-bench-not-saved", SEVERITY_WARNING,
+                     (struct place){.file = path}, "the figures cannot be kept for later runs: %s",
+                     failure);
     pool_free(&scratch);
 }

@@ -162,7 +162,7 @@ static void mention_guesses(struct checker *checker)
         const struct plan_step *step = &plan->steps[i];
         if (!step->local_guessed || !step->range.local.rank)
             continue;
-        findings_add(&checker->findings, FINDING_GUESS, SEVERITY_NOTE, NOWHERE,
+        findings_add(&checker->findings, "guess-checked-local-size", SEVERITY_NOTE, NOWHERE,
                      "'%s' was checked with a guessed local size of %s", plan_step_name(step),
                      shape_text(&step->range.local).text);
         findings_fix(&checker->findings, "if it is written for another, set that and check again");
@@ -176,7 +176,7 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                            checker->finds_races && checker->finds_uninitialized;
     mention_guesses(checker);
     if (obstacle) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+        findings_add(findings, "driver-check-incomplete", SEVERITY_WARNING, NOWHERE,
                      "Oclgrind could not finish, so the check is incomplete: %s",
                      obstacle->message);
         findings_suggest(findings,
@@ -186,26 +186,26 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
         return;
     }
     if (!findings_first_error(findings))
-        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "driver-check-clean", SEVERITY_NOTE, NOWHERE,
                      "Oclgrind found no mistake in %s",
                      checker->is_complete ? pool_format(&checker->pool, "%s work-item%s",
                                                         units_count(checker->work_items).text,
                                                         plural(checker->work_items))
                                           : "what it checked");
     if (checker->work_items == 1) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "driver-check-one-work-item", SEVERITY_NOTE, NOWHERE,
                      "only one work-item ran, and one alone cannot race");
         findings_fix(findings, "give the global size that it is meant to run with");
     }
     if (checker->is_quick && checker->groups > 2) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "driver-check-two-groups", SEVERITY_NOTE, NOWHERE,
                      "to save time, Oclgrind ran only the first and the last of %s work-groups, "
                      "and left out the others",
                      units_count(checker->groups).text);
         findings_fix(findings, "a smaller range is checked in full");
     }
     if (checker->is_sampling) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "driver-check-races-sampled", SEVERITY_NOTE, NOWHERE,
                      "to save memory, the search for races took only the first %d work-groups, and "
                      "left out the others",
                      SAMPLED_GROUPS);
@@ -213,7 +213,7 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
                      units_bytes(MOST_BYTES_FOR_RACES).text);
     } else if (!checker->finds_races) {
         findings_add(
-            findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+            findings, "driver-check-races-skipped", SEVERITY_WARNING, NOWHERE,
             "the search for races was left out: it needs too much memory for buffers above %s",
             units_bytes(MOST_BYTES_FOR_RACES).text);
         findings_fix(findings, "check it with smaller buffers");
@@ -221,7 +221,8 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
     bool by_images = has_images(&checker->plan);
     if (!checker->finds_uninitialized)
         findings_add(
-            findings, FINDING_DRIVER, by_images ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
+            findings, "driver-check-uninitialized-skipped",
+            by_images ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
             "the search for unset values was left out: Oclgrind cannot follow them through %s",
             by_images ? "images" : "this kernel");
 }
@@ -304,7 +305,7 @@ static void on_inventory(void *context)
         return;
     }
     checker->is_missing = true;
-    findings_add(&checker->findings, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
+    findings_add(&checker->findings, "driver-oclgrind-missing", SEVERITY_ERROR, NOWHERE,
                  "checking needs Oclgrind, which is not installed");
     findings_suggest(&checker->findings, packages_install(&checker->pool, PACKAGE_OCLGRIND));
     finish(checker);

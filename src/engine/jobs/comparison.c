@@ -58,7 +58,7 @@ static void report_difference(struct comparison *comparison, const struct plan_b
                             platform_nickname(device->platform), device->id));
     }
     const char *part = buffer->type.components[component].name;
-    findings_add(&comparison->findings, FINDING_DEVICES_DIFFER, SEVERITY_ERROR,
+    findings_add(&comparison->findings, "devices-differ-values", SEVERITY_ERROR,
                  (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index},
                  "the devices disagree on %s%s%s: %s; %zu of %zu element%s differ%s",
                  contents_element_name(pool, buffer, index), *part ? "." : "", part,
@@ -134,7 +134,7 @@ static bool too_large_to_simulate(const struct comparison *comparison)
 
 static void leave_out(struct comparison *comparison, const struct device *device)
 {
-    findings_add(&comparison->findings, FINDING_DRIVER, SEVERITY_NOTE, NOWHERE,
+    findings_add(&comparison->findings, "driver-simulator-left-out", SEVERITY_NOTE, NOWHERE,
                  "device %s was left out: this much work takes too long to simulate",
                  device_label(&comparison->pool, device));
 }

@@ -16,22 +16,22 @@ static bool read_axes(struct sweep *sweep, const struct strings *over)
 {
     size_t combinations = 1;
     if (over->count > SWEEP_MOST_AXES)
-        return findings_input_error(&sweep->findings, NOWHERE, "a sweep goes over at most %d keys",
-                                    SWEEP_MOST_AXES);
+        return findings_input_error(&sweep->findings, "input-sweep-too-many-keys", NOWHERE,
+                                    "a sweep goes over at most %d keys", SWEEP_MOST_AXES);
     for (; sweep->axis_count < over->count; sweep->axis_count++) {
         const char *text = over->items[sweep->axis_count];
         const char *sign = strchrnul(text, '=');
         struct sweep_axis axis = {str_trim(&sweep->pool, text, (size_t)(sign - text)),
                                   expr_split(&sweep->pool, *sign ? sign + 1 : "")};
         if (!*axis.key || strings_has(&axis.values, "")) {
-            findings_input_error(&sweep->findings, NOWHERE, "'%s' is not of the form KEY=V1,V2",
-                                 text);
+            findings_input_error(&sweep->findings, "input-bad-sweep", NOWHERE,
+                                 "'%s' is not of the form KEY=V1,V2", text);
             findings_fix(&sweep->findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
             return false;
         }
         for (size_t i = 0; i < sweep->axis_count; i++) {
             if (str_equal(sweep->axes[i].key, axis.key))
-                return findings_input_error(&sweep->findings, NOWHERE,
+                return findings_input_error(&sweep->findings, "input-sweep-repeated-key", NOWHERE,
                                             "'%s' is swept twice; give all its values at once",
                                             axis.key);
         }
@@ -39,7 +39,7 @@ static bool read_axes(struct sweep *sweep, const struct strings *over)
         combinations = size_multiply(combinations, axis.values.count);
     }
     return combinations <= SWEEP_MOST_VARIANTS ||
-           findings_input_error(&sweep->findings, NOWHERE,
+           findings_input_error(&sweep->findings, "input-sweep-too-many-variants", NOWHERE,
                                 "that makes %zu variants, and the limit is %d", combinations,
                                 SWEEP_MOST_VARIANTS);
 }
@@ -71,7 +71,7 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
         const struct plan_step *step = &plan->steps[i];
         if (step->range.global.rank != common.rank)
             return findings_input_error(
-                &sweep->findings, NOWHERE,
+                &sweep->findings, "input-sweep-dimensions-differ", NOWHERE,
                 "the steps differ in their dimensions, so no local size suits "
                 "all; sweep STEP.local over some values");
         for (unsigned axis = 0; axis < common.rank; axis++) {
@@ -88,7 +88,7 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
     add_local_sizes(sweep, &common, (struct shape){common.rank, {1, 1, 1}}, 0,
                     (size_t)device_number(sweep->runner->device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
     if (sweep->axes[0].values.count == SWEEP_MOST_VARIANTS)
-        findings_add(&sweep->findings, FINDING_LAUNCH, SEVERITY_WARNING, NOWHERE,
+        findings_add(&sweep->findings, "launch-sweep-shortened", SEVERITY_WARNING, NOWHERE,
                      "only the first %d local sizes are tried", SWEEP_MOST_VARIANTS);
     return true;
 }
@@ -158,7 +158,7 @@ static void choose_reference(struct sweep *sweep)
         sweep->runner->outcome = NULL;
         return;
     }
-    findings_add(&sweep->findings, FINDING_MISMATCH, SEVERITY_WARNING, NOWHERE,
+    findings_add(&sweep->findings, "mismatch-sweep-unchecked", SEVERITY_WARNING, NOWHERE,
                  "the values are not checked: these variants are meant to give different results, "
                  "and no buffer has an expect");
     findings_fix(&sweep->findings, "give the output an expect");
@@ -257,10 +257,11 @@ static void advance(void *context)
             sweep->changed(sweep->context);
     } else {
         if (!sweep_best(sweep) && !findings_first_error(&sweep->findings))
-            findings_add(&sweep->findings, FINDING_MISMATCH, SEVERITY_ERROR, NOWHERE,
+            findings_add(&sweep->findings, "mismatch-sweep-no-winner", SEVERITY_ERROR, NOWHERE,
                          "no variant ran and gave the right result");
         if (sweep_is_too_short(sweep))
-            findings_add(&sweep->findings, FINDING_LAUNCH, SEVERITY_NOTE, NOWHERE, SWEEP_TOO_SHORT);
+            findings_add(&sweep->findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
+                         SWEEP_TOO_SHORT);
         finish(sweep);
     }
     experiment_free(&next);

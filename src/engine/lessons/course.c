@@ -31,16 +31,17 @@ static void add_lesson(struct course *course, const char *path)
     struct lesson lesson = {0};
     bool is_good = experiment_load(path, &file, &course->findings);
     if (is_good && !experiment_section(&file, SECTION_LESSON, "")) {
-        findings_add(&course->findings, FINDING_INPUT, SEVERITY_NOTE, (struct place){.file = path},
+        findings_add(&course->findings, "input-not-a-lesson", SEVERITY_NOTE,
+                     (struct place){.file = path},
                      "this experiment has no [lesson] section, so it is left out");
         is_good = false;
     }
     is_good = is_good && lesson_load(&file, &lesson, &course->findings);
     const struct lesson *namesake = is_good ? course_find(course, lesson.name) : NULL;
     if (namesake) {
-        is_good = findings_input_error(&course->findings, (struct place){.file = path},
-                                       "%s is already the lesson '%s'", path_name(namesake->path),
-                                       lesson.name);
+        is_good = findings_input_error(
+            &course->findings, "input-repeated-lesson", (struct place){.file = path},
+            "%s is already the lesson '%s'", path_name(namesake->path), lesson.name);
         findings_fix(&course->findings, "the files' names must differ in more than their numbers");
     }
     if (is_good)
@@ -68,8 +69,8 @@ struct course course_load(const char *folder)
     struct strings names;
     const char *failure = file_list(pool, course.folder, &names);
     if (failure) {
-        findings_input_error(&course.findings, NOWHERE, "cannot read the lessons in %s: %s",
-                             course.folder, failure);
+        findings_input_error(&course.findings, "input-cannot-read", NOWHERE,
+                             "cannot read the lessons in %s: %s", course.folder, failure);
         findings_suggest(&course.findings, file_suggest(pool, course.folder));
     }
     if (names.count)
@@ -79,7 +80,8 @@ struct course course_load(const char *folder)
             add_lesson(&course, path_join(pool, course.folder, names.items[i]));
     }
     if (!course.count && !findings_first_error(&course.findings)) {
-        findings_input_error(&course.findings, NOWHERE, "there is no lesson in %s", course.folder);
+        findings_input_error(&course.findings, "input-no-lessons", NOWHERE,
+                             "there is no lesson in %s", course.folder);
         findings_fix(&course.findings, "a lesson is an .ini file with a [lesson] section");
     }
     findings_sort(&course.findings);
@@ -127,7 +129,8 @@ static bool make_copy(struct pool *pool, const char *path, const char *text,
     }
     const char *failure = file_write_deep(path, text, strlen(text));
     if (failure)
-        return findings_input_error(findings, NOWHERE, "cannot write %s: %s", path, failure);
+        return findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
+                                    path, failure);
     file_write(record, hash, strlen(hash)); /* a failure costs only the note */
     return true;
 }
@@ -137,8 +140,8 @@ static bool copy_starter(struct pool *pool, const struct lesson *lesson, const c
 {
     char *text;
     const char *failure = file_read_text(pool, lesson->starter, SOURCE_SIZE_LIMIT, &text);
-    return failure ? findings_input_error(findings, NOWHERE, "cannot read %s: %s", lesson->starter,
-                                          failure)
+    return failure ? findings_input_error(findings, "input-cannot-read", NOWHERE,
+                                          "cannot read %s: %s", lesson->starter, failure)
                    : make_copy(pool, path, text, outdated, findings);
 }
 
@@ -165,7 +168,7 @@ bool course_open(const struct course *course, const struct lesson *lesson, struc
     *out = (struct experiment){0};
     bool copied =
         file_same(course->folder, course->work_folder)
-            ? findings_input_error(findings, NOWHERE,
+            ? findings_input_error(findings, "input-course-in-copies-folder", NOWHERE,
                                    "%s is where your copies go; move the course elsewhere",
                                    course->work_folder)
             : copy_starter(&scratch, lesson, source, &outdated, findings) &&
@@ -175,7 +178,7 @@ bool course_open(const struct course *course, const struct lesson *lesson, struc
         findings_fix(findings, "mend that file, or delete it to get a fresh one");
     if (opened && outdated.count) {
         const char *names = strings_join(&scratch, &outdated, " and ");
-        findings_add(findings, FINDING_INPUT, SEVERITY_NOTE, NOWHERE,
+        findings_add(findings, "input-lesson-changed", SEVERITY_NOTE, NOWHERE,
                      "the lesson has changed since you got your %s", names);
         findings_fix(findings, "to start afresh, move %s out of %s, and open the lesson again",
                      outdated.count > 1 ? "them" : "it", path_brief(&scratch, course->work_folder));

@@ -72,13 +72,13 @@ static void refuse_borrowings(struct grader *grader, const struct compilation *b
     struct findings *findings = current_findings(grader);
     for (size_t i = 0; i < build->macros.count; i++) {
         const struct guessed_macro *macro = &build->macros.items[i];
-        findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+        findings_add(findings, "build-undefined-macro", SEVERITY_ERROR,
                      (struct place){.file = macro->file, .line = macro->line},
                      "%s is defined nowhere", macro->name);
     }
     for (size_t i = 1; grader->lesson->solution && i < build->source.file_count; i++) {
         if (file_same(build->source.files[i].path, grader->lesson->solution))
-            findings_add(findings, FINDING_BUILD, SEVERITY_ERROR,
+            findings_add(findings, "build-includes-solution", SEVERITY_ERROR,
                          (struct place){.file = grader->source},
                          "this includes the lesson's solution");
     }
@@ -94,7 +94,7 @@ static void blame_submission(struct grader *grader)
         if (finding->kind == FINDING_INPUT && finding->place.file &&
             file_same(finding->place.file, grader->source) &&
             !file_read_text(&grader->pool, grader->source, SOURCE_SIZE_LIMIT, &text))
-            finding->kind = FINDING_BUILD;
+            finding->kind = finding_kind_of(finding->id = "build-source-unreadable");
     }
 }
 
@@ -146,7 +146,7 @@ static void judge_check(struct grader *grader)
         grader->has_hung |= finding->kind == FINDING_TIMEOUT;
         /* Where the lesson leaves a size open, the runner hides an overrun by growing it. */
         if (finding->kind == FINDING_GUESS && finding->place.has_index)
-            findings_add(findings, FINDING_OUT_OF_BOUNDS, SEVERITY_ERROR, finding->place,
+            findings_add(findings, "out-of-bounds-past-end", SEVERITY_ERROR, finding->place,
                          "the kernel goes past the end of '%s'", finding->place.buffer);
     }
     if (grader->done_count == FIRST_CHECK_CASE && runner->outcome_is_current &&
@@ -171,7 +171,7 @@ static void judge_simulation(struct grader *grader)
     const struct checker *checker = grader->checker;
     struct findings *findings = current_findings(grader);
     if (checker->is_missing) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+        findings_add(findings, "driver-lesson-races-skipped", SEVERITY_WARNING, NOWHERE,
                      "races were not looked for, as Oclgrind is not installed; a kernel can have "
                      "one and still give the right values here");
         findings_suggest(findings, checker->findings.items[0].fix);
@@ -193,12 +193,12 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
     struct expr_error error;
     struct number limit;
     if (!expr_value(rule->limit, &scope, &limit, &error)) {
-        findings_input_error(findings,
+        findings_input_error(findings, "input-bad-rule",
                              (struct place){.file = grader->lesson->path, .line = rule->line},
                              "[rule %s]: %s", rule->name, error.message);
         findings_suggest(findings, *error.fix ? error.fix : NULL);
     } else if (!((double)bytes <= number_to_real(limit))) {
-        findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR,
+        findings_add(findings, "mismatch-limit-rule", SEVERITY_ERROR,
                      (struct place){.file = grader->source},
                      "%s; at %s, %" PRIu64 " bytes %s, and the limit is %.0f", rule->message,
                      grader->lesson->checks[0].label, bytes,
@@ -213,8 +213,8 @@ static void judge_rule(struct grader *grader, const struct rule *rule)
     const struct checker *checker = grader->checker;
     bool can_tell = rule->kind <= RULE_FORBID || grader->first_plan.step_count;
     if (can_tell && rule->kind == RULE_BYTES_READ && !checker->is_complete) {
-        findings_add(current_findings(grader), FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
-                     "reads were not counted, as Oclgrind %s",
+        findings_add(current_findings(grader), "driver-lesson-reads-skipped", SEVERITY_WARNING,
+                     NOWHERE, "reads were not counted, as Oclgrind %s",
                      checker->is_missing ? "is not installed" : "did not run all of the kernel");
         can_tell = false;
     } else if (rule->kind <= RULE_FORBID) {

@@ -35,7 +35,7 @@ static bool check_key(struct lesson *lesson, const char *key, struct place place
     for (size_t i = 0; params && i < params->count; i++)
         strings_add(pool, &names, params->settings[i].key);
     findings_input_error(
-        findings, place,
+        findings, "input-bad-lesson-check", place,
         "checks: '%s' is no parameter or define of this lesson, nor a key of one of "
         "its buffers or steps",
         key);
@@ -74,8 +74,8 @@ static void read_check(struct lesson *lesson, const char *text, struct place pla
         const char *key =
             pool_slice(pool, assignments.items[i], (size_t)(sign - assignments.items[i]));
         if (!*sign || !sign[1] || strchr(sign + 1, '=') || strings_has(&keys, key)) {
-            findings_input_error(findings, place, "checks: '%s' does not give each key one value",
-                                 text);
+            findings_input_error(findings, "input-bad-lesson-check", place,
+                                 "checks: '%s' does not give each key one value", text);
             findings_fix(findings, "part the checks with |, as in n=37 size=16 | n=1000 size=64");
             return;
         }
@@ -94,11 +94,13 @@ static void read_checks(struct lesson *lesson, const struct experiment *file, un
     struct place place = line_of(lesson, setting ? setting->line : section_line);
     struct strings checks = strings_split(&lesson->pool, setting ? setting->value : "", "|");
     if (!checks.count) {
-        findings_input_error(findings, place, "the lesson has no sizes to check");
+        findings_input_error(findings, "input-lesson-without-checks", place,
+                             "the lesson has no sizes to check");
         findings_fix(findings, "under [lesson], write checks = n=37 | n=1000");
     } else if (checks.count > MOST_CHECKS) {
-        findings_input_error(findings, place, "checks: there are %zu, and the limit is %d",
-                             checks.count, MOST_CHECKS);
+        findings_input_error(findings, "input-too-many-checks", place,
+                             "checks: there are %zu, and the limit is %d", checks.count,
+                             MOST_CHECKS);
     } else {
         for (size_t i = 0; i < checks.count; i++)
             read_check(lesson, checks.items[i], place, findings);
@@ -120,8 +122,8 @@ static void read_rule(struct lesson *lesson, const struct experiment *file,
     rule.message =
         pool_text_or_null(pool, experiment_get(file, RULE_KEY(section->name, "message")));
     if (!test || !rule.message || !*rule.message) {
-        findings_input_error(findings, line_of(lesson, section->line), "[rule %s] needs %s",
-                             rule.name,
+        findings_input_error(findings, "input-incomplete-rule", line_of(lesson, section->line),
+                             "[rule %s] needs %s", rule.name,
                              test ? "a message, to tell the learner what is wrong"
                                   : "one of require, forbid, most_bytes_read and most_bytes_moved");
         return;
@@ -131,7 +133,8 @@ static void read_rule(struct lesson *lesson, const struct experiment *file,
     const char *failure =
         rule.kind <= RULE_FORBID ? pattern_parse(pool, test->value, &rule.pattern) : NULL;
     if (failure)
-        findings_input_error(findings, line_of(lesson, test->line), "%s: %s", test->key, failure);
+        findings_input_error(findings, "input-bad-rule", line_of(lesson, test->line), "%s: %s",
+                             test->key, failure);
     *POOL_APPEND(pool, lesson->rules, lesson->rule_count) = rule;
 }
 
@@ -159,7 +162,8 @@ bool lesson_read(const struct experiment *file, struct lesson *out, struct findi
     out->solution = solution ? experiment_path(pool, file, solution) : NULL;
     const struct section *head = experiment_section(file, SECTION_LESSON, "");
     if (!head) {
-        findings_input_error(findings, line_of(out, 0), "this experiment is no lesson");
+        findings_input_error(findings, "input-not-a-lesson", line_of(out, 0),
+                             "this experiment is no lesson");
         findings_fix(findings, "give it a [lesson] section, with text and checks");
         return false;
     }
@@ -175,7 +179,7 @@ bool lesson_read(const struct experiment *file, struct lesson *out, struct findi
             experiment_drop_section(&out->experiment, section->kind, section->name);
     }
     if (!has_expect) {
-        findings_input_error(findings, line_of(out, head->line),
+        findings_input_error(findings, "input-lesson-without-expect", line_of(out, head->line),
                              "no buffer has an expect, so any kernel would pass");
         findings_fix(findings, "under the output's [buffer NAME], write expect = EXPRESSION");
     }

@@ -14,7 +14,8 @@ static const char *read_named(struct pool *pool, const struct experiment *file,
     if (!failure)
         return text;
     const char *nearby = file_suggest(pool, path);
-    findings_input_error(findings, (struct place){.file = file->path, .line = setting->line},
+    findings_input_error(findings, "input-cannot-read",
+                         (struct place){.file = file->path, .line = setting->line},
                          "%s: cannot read %s: %s", setting->key, path, failure);
     if (!file_exists(path))
         findings_suggest(findings, nearby ? nearby : "give the name of a file beside the lesson");
@@ -27,7 +28,7 @@ static void read_text(struct lesson *lesson, const struct experiment *file,
     const struct setting *setting = experiment_setting(file, LESSON_KEY("text"));
     if (!setting) {
         findings_input_error(
-            findings,
+            findings, "input-lesson-without-text",
             (struct place){.file = file->path,
                            .line = experiment_section(file, SECTION_LESSON, "")->line},
             "the lesson has no text");
@@ -57,7 +58,8 @@ static void name_step(struct lesson *lesson, struct findings *findings)
             return;
         }
     }
-    findings_input_error(findings, (struct place){.file = lesson->path},
+    findings_input_error(findings, "input-starter-without-kernel",
+                         (struct place){.file = lesson->path},
                          "the starter has no kernel, and no step names one");
     findings_fix(findings, "write [step NAME], with the name of the kernel to be written");
 }

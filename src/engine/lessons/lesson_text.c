@@ -36,7 +36,7 @@ static void end_part(struct reader *reader)
 {
     const char *passage = strbuf_finish(&reader->passage, reader->pool);
     if (!*passage)
-        findings_input_error(reader->findings, reader->heading,
+        findings_input_error(reader->findings, "input-empty-lesson-part", reader->heading,
                              reader->part == PART_TASK ? "the lesson has no text before its hints"
                                                        : "no text follows this heading");
     if (reader->part == PART_TASK)
@@ -47,7 +47,8 @@ static void end_part(struct reader *reader)
         reader->out->advice[reader->out->advice_count - 1].text =
             str_replace_all(reader->pool, passage, "\n", " ");
     else if (*reader->out->afterwards)
-        findings_input_error(reader->findings, reader->heading, "this is a second # Afterwards");
+        findings_input_error(reader->findings, "input-repeated-lesson-part", reader->heading,
+                             "this is a second # Afterwards");
     else
         reader->out->afterwards = passage;
 }
@@ -71,7 +72,7 @@ static void begin_advice(struct reader *reader, const char *subject)
         advice->kind = kinds[at];
         return;
     }
-    findings_input_error(reader->findings, reader->place,
+    findings_input_error(reader->findings, "input-bad-advice", reader->place,
                          "advice needs a kind of failure, as in # Advice: race, and '%s' is none",
                          name);
     findings_suggest(reader->findings, strings_suggest(reader->pool, &names, name));
@@ -103,8 +104,8 @@ static bool read_heading(struct reader *reader, const char *line)
     if ((is_one_word &&
          (str_distance(word, "hint") == 1 || str_distance(word, "afterwards") <= 2)) ||
         (title[length] == ':' && str_distance(word, "advice") == 1)) {
-        findings_input_error(reader->findings, reader->place, "'%s' looks like a misspelt heading",
-                             line);
+        findings_input_error(reader->findings, "input-misspelt-heading", reader->place,
+                             "'%s' looks like a misspelt heading", line);
         findings_fix(reader->findings, "write # Hint, # Advice: KIND or # Afterwards");
     }
     if (reader->part != PART_TASK || reader->passage.length) { /* the .ini gives the title */
@@ -140,7 +141,8 @@ bool lesson_text_parse(struct pool *pool, const char *text, const char *path,
             add_line(&reader, LINE_PROSE, trimmed);
     }
     if (fence.line)
-        findings_input_error(findings, fence, "this ``` is never closed");
+        findings_input_error(findings, "input-unclosed-code-block", fence,
+                             "this ``` is never closed");
     end_part(&reader);
     return findings->count == before;
 }

@@ -45,7 +45,7 @@ static void check_argument(struct review *review, const char *step, const struct
         struct strings names = {0};
         for (size_t i = 0; given && i < given->parameters.count; i++)
             strings_add(pool, &names, given->parameters.items[i].name);
-        findings_add(review->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+        findings_add(review->findings, "launch-lesson-unknown-argument", SEVERITY_ERROR, place,
                      "the lesson has no data for an argument named '%s'", argument->name);
         findings_suggest(review->findings, strings_suggest(pool, &names, argument->name));
         return;
@@ -59,7 +59,7 @@ static void check_argument(struct review *review, const char *step, const struct
         (argument->is_pointer != original->is_pointer ||
          (!str_equal(type, wanted) &&
           (original->is_pointer || !str_among(type, integers) || !str_among(wanted, integers)))))
-        findings_add(review->findings, FINDING_LAUNCH, SEVERITY_ERROR, place,
+        findings_add(review->findings, "launch-lesson-argument-type", SEVERITY_ERROR, place,
                      "'%s' is %s%s here, but the lesson passes %s%s", argument->name, type,
                      argument->is_pointer ? " *" : "", wanted, original->is_pointer ? " *" : "");
 }
@@ -72,7 +72,7 @@ static bool check_step(struct review *review, const char *step, struct strings *
     name = name ? name : step;
     const struct function *kernel = outline_function(review->outline, name);
     if (!kernel || !kernel->is_kernel) {
-        findings_add(review->findings, FINDING_LAUNCH, SEVERITY_ERROR,
+        findings_add(review->findings, "launch-lesson-kernel-missing", SEVERITY_ERROR,
                      (struct place){.file = review->source->files[0].path},
                      "there is no kernel named '%s', which this lesson runs", name);
         findings_fix(review->findings, "keep the name that the starter gives it");
@@ -100,7 +100,7 @@ void submission_check_signatures(const struct lesson *lesson, const struct sourc
     for (size_t i = 0; has_kernels && i < experiment->count; i++) {
         const struct section *section = &experiment->sections[i];
         if (lesson_expects(section) && !strings_has(&taken, section->name))
-            findings_add(findings, FINDING_LAUNCH, SEVERITY_ERROR,
+            findings_add(findings, "launch-lesson-argument-missing", SEVERITY_ERROR,
                          (struct place){.file = source->files[0].path},
                          "the kernel has no argument '%s', where the lesson looks for the result",
                          section->name);
@@ -113,7 +113,7 @@ void submission_check_pattern(const struct rule *rule, const struct source *sour
 {
     unsigned line = pattern_find(&rule->pattern, outline);
     if ((line != 0) == (rule->kind == RULE_FORBID))
-        findings_add(findings, FINDING_MISMATCH, SEVERITY_ERROR,
+        findings_add(findings, "mismatch-pattern-rule", SEVERITY_ERROR,
                      line ? source_place(source, line, 0)
                           : (struct place){.file = source->files[0].path},
                      "%s", rule->message);

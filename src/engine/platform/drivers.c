@@ -169,7 +169,7 @@ static struct driver *add_driver(struct search *search, struct driver driver)
 
 static void report_icd(struct search *search, const char *icd, const char *problem, const char *fix)
 {
-    findings_add(&search->drivers->findings, FINDING_LOADER, SEVERITY_WARNING,
+    findings_add(&search->drivers->findings, "loader-bad-icd-file", SEVERITY_WARNING,
                  (struct place){.file = icd}, "%s", problem);
     findings_suggest(&search->drivers->findings, fix);
 }
@@ -277,9 +277,9 @@ static void read_variable_vendors(struct search *search, const char *value, cons
     } else if (strstr(path_name(value), ".so")) {
         add_driver(search, (struct driver){.library = value, .registered = true});
     } else {
-        findings_add(&search->drivers->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
-                     "OCL_ICD_VENDORS names %s, which does not exist, and so hides every driver",
-                     value);
+        findings_add(
+            &search->drivers->findings, "loader-missing-vendors", SEVERITY_WARNING, NOWHERE,
+            "OCL_ICD_VENDORS names %s, which does not exist, and so hides every driver", value);
         findings_fix(&search->drivers->findings, "unset OCL_ICD_VENDORS");
     }
 }

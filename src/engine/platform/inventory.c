@@ -88,7 +88,7 @@ static void settle(struct slot *slot, enum slot_state state)
 static void fail(struct slot *slot, struct pool *pool, const char *message, const char *first_try)
 {
     const struct driver *driver = slot->driver;
-    findings_add(&slot->findings, FINDING_DRIVER,
+    findings_add(&slot->findings, "driver-cannot-load",
                  (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
                      ? SEVERITY_WARNING
                      : SEVERITY_NOTE,
@@ -167,7 +167,7 @@ static void on_death(void *context, const struct death *death)
     worker_stop(slot->worker);
     slot->worker = NULL;
     if (slot->describing) {
-        findings_add(&slot->findings, FINDING_DRIVER, SEVERITY_WARNING,
+        findings_add(&slot->findings, "driver-died", SEVERITY_WARNING,
                      (struct place){.file = slot->driver->icd}, "while %s, the driver %s %s",
                      phase_name(death->progress.phase), library, how);
         describe_next(slot);
@@ -179,7 +179,7 @@ static void on_death(void *context, const struct death *death)
                 pool_text(&slot->inventory->pool,
                           strstr(death->last_words, ": ") ? strstr(death->last_words, ": ") : "");
         } else if (death->cause == DEATH_NOT_STARTED) {
-            findings_add(&slot->findings, FINDING_LOADER, SEVERITY_WARNING, NOWHERE,
+            findings_add(&slot->findings, "loader-worker-failed", SEVERITY_WARNING, NOWHERE,
                          "clexplore's worker %s", how);
         } else {
             slot->has_died = true;
@@ -303,7 +303,7 @@ static void report_cache(const struct slot *slot, struct findings *findings)
     struct pool scratch = {0};
     const char *trouble = slot->listing.failure ? NULL : cache_trouble(&scratch, slot->driver);
     if (trouble) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE, "%s", trouble);
+        findings_add(findings, "driver-cache-unusable", SEVERITY_WARNING, NOWHERE, "%s", trouble);
         findings_suggest(findings, CACHE_FIX);
     }
     pool_free(&scratch);
@@ -315,7 +315,7 @@ void inventory_findings(const struct inventory *inventory, struct findings *find
         report_cache(&inventory->slots[i], findings);
     struct pool scratch = {0};
     if (inventory->lacks_loader) {
-        findings_add(findings, FINDING_LOADER, SEVERITY_ERROR, NOWHERE,
+        findings_add(findings, "loader-missing", SEVERITY_ERROR, NOWHERE,
                      "no OpenCL loader can be used: libOpenCL.so.1 is missing or damaged, so no "
                      "program can reach a driver%s",
                      inventory->loader_failure ? inventory->loader_failure : "");
@@ -325,7 +325,7 @@ void inventory_findings(const struct inventory *inventory, struct findings *find
     for (size_t i = 0; i < inventory->drivers.count; i++)
         findings_merge(findings, &inventory->slots[i].findings);
     if (!inventory->drivers.count) {
-        findings_add(findings, FINDING_DRIVER, SEVERITY_WARNING, NOWHERE,
+        findings_add(findings, "driver-none-registered", SEVERITY_WARNING, NOWHERE,
                      "no OpenCL driver is registered in %s (CL_PLATFORM_NOT_FOUND_KHR, -1001)",
                      inventory->drivers.vendors);
         findings_suggest(findings,

@@ -69,7 +69,8 @@ static void blame_cache(struct runner *runner)
     const char *trouble = is_vague ? cache_trouble(&scratch, runner->device->driver) : NULL;
     if (trouble) {
         findings_free(&runner->gathered);
-        findings_add(&runner->gathered, FINDING_DRIVER, SEVERITY_ERROR, NOWHERE, "%s", trouble);
+        findings_add(&runner->gathered, "driver-cache-unusable", SEVERITY_ERROR, NOWHERE, "%s",
+                     trouble);
         findings_suggest(&runner->gathered, CACHE_FIX);
         runner->failed_stage = "context";
     }
@@ -140,9 +141,11 @@ static void on_death(void *context, const struct death *death)
         return;
     struct pool scratch = {0};
     bool compiling = death->progress.phase == PHASE_BUILD;
-    enum finding_kind kind = death->cause == DEATH_DEADLINE ? FINDING_TIMEOUT : FINDING_CRASH;
-    findings_add(&runner->gathered, compiling ? kind : FINDING_DRIVER, SEVERITY_ERROR, NOWHERE,
-                 "while %s, the %s %s", phase_name(death->progress.phase),
+    findings_add(&runner->gathered,
+                 !compiling                       ? "driver-died"
+                 : death->cause == DEATH_DEADLINE ? "timeout-build"
+                                                  : "crash-compiler",
+                 SEVERITY_ERROR, NOWHERE, "while %s, the %s %s", phase_name(death->progress.phase),
                  compiling ? "driver's compiler" : "driver", death_text(&scratch, death));
     findings_suggest(&runner->gathered, compiling ? "this is the driver's fault; try another device"
                                                   : "`clexplore doctor` tells more");

@@ -105,7 +105,7 @@ static void report_guessed_macros(struct compilation *compilation)
         struct place place = {.file = macro->file,
                               .line = macro->line,
                               .field = address_text(&compilation->pool, DEFINE_KEY(macro->name))};
-        findings_add(&compilation->findings, FINDING_GUESS, SEVERITY_WARNING, place,
+        findings_add(&compilation->findings, "guess-macro", SEVERITY_WARNING, place,
                      "%s is defined nowhere, so it was guessed to be %s", macro->name,
                      macro->value);
         findings_fix(&compilation->findings,

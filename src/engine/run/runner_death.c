@@ -7,7 +7,7 @@
 static void explain_timeout(struct runner *runner, const struct death *death, const char *kernel,
                             struct place place)
 {
-    findings_add(&runner->gathered, FINDING_TIMEOUT, SEVERITY_ERROR, place,
+    findings_add(&runner->gathered, "timeout-kernel", SEVERITY_ERROR, place,
                  "'%s' did not finish within %g s, and was stopped", kernel,
                  (double)death->deadline / SECOND);
     findings_fix(&runner->gathered, "look for a loop that never ends, or a barrier that not all "
@@ -22,7 +22,7 @@ static void explain_crash(struct runner *runner, struct pool *pool, const struct
     const struct plan *plan = &runner->running->plan;
     const char *verb = death->fault.is_written ? "wrote to" : "read from";
     if (death->cause == DEATH_SIGNAL && death->number == SIGSEGV && !death->has_fault) {
-        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+        findings_add(findings, "crash-stack-overflow", SEVERITY_ERROR, place,
                      "'%s' crashed with a stack overflow: its private data does not fit on the "
                      "stack, or it overran a private array",
                      kernel);
@@ -37,7 +37,7 @@ static void explain_crash(struct runner *runner, struct pool *pool, const struct
         if (plan->buffers[i].count)
             continue;
         place.buffer = plan->buffers[i].name;
-        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+        findings_add(findings, "crash-null-pointer", SEVERITY_ERROR, place,
                      "'%s' crashed: it %s a NULL pointer, and '%s' is NULL because its count is 0",
                      kernel, verb, place.buffer);
         findings_fix(findings, "give '%s' a size, or test it with `if (%s)`", place.buffer,
@@ -45,15 +45,15 @@ static void explain_crash(struct runner *runner, struct pool *pool, const struct
         return;
     }
     if (death->has_fault && death->fault.misaligned)
-        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+        findings_add(findings, "crash-bad-address", SEVERITY_ERROR, place,
                      "'%s' crashed on an address that is wild, or not aligned for its vector type",
                      kernel);
     else if (death->has_fault)
-        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+        findings_add(findings, "crash-address-outside-buffers", SEVERITY_ERROR, place,
                      "'%s' crashed: it %s address 0x%" PRIx64 ", which belongs to no buffer",
                      kernel, verb, death->fault.address);
     else
-        findings_add(findings, FINDING_CRASH, SEVERITY_ERROR, place,
+        findings_add(findings, "crash-kernel", SEVERITY_ERROR, place,
                      "while '%s' ran, the driver %s", kernel, death_text(pool, death));
     findings_fix(findings, "look for a wild index, an overrun of a private or __local array, or a "
                            "barrier that not all work-items reach; --check finds the line");
@@ -68,7 +68,7 @@ void runner_explain_death(struct runner *runner, const struct death *death)
     struct place place = source_place(&runner->good->source, function ? function->line : 0, 0);
     if (!phase_runs_kernel(death->progress.phase)) {
         findings_add(&runner->gathered,
-                     death->cause == DEATH_DEADLINE ? FINDING_TIMEOUT : FINDING_CRASH,
+                     death->cause == DEATH_DEADLINE ? "timeout-worker" : "crash-worker",
                      SEVERITY_ERROR, NOWHERE, "while %s, the worker %s",
                      phase_name(death->progress.phase), death_text(&scratch, death));
         if (death->progress.phase > PHASE_KERNEL)

@@ -115,7 +115,7 @@ static bool narrow(struct runner *runner)
         return true;
     if (runner->device->type == DEVICE_SIMULATOR) /* its reports would name the wrong lines */
         return findings_input_error(
-            &runner->gathered, NOWHERE,
+            &runner->gathered, "input-group-on-simulator", NOWHERE,
             "single work-groups run only on a real device, and this is a simulator");
     return groups_narrow(&runner->running->plan, &runner->options.groups, &runner->gathered);
 }
@@ -131,7 +131,7 @@ void runner_launch(struct runner *runner)
     }
     int fd = shared_create(&outcome->memory, &outcome->plan);
     if (fd < 0) {
-        findings_add(&runner->gathered, FINDING_LAUNCH, SEVERITY_ERROR, NOWHERE,
+        findings_add(&runner->gathered, "launch-cannot-reserve-memory", SEVERITY_ERROR, NOWHERE,
                      "cannot reserve %s of memory for the buffers: %s",
                      units_bytes(outcome->plan.memory_size).text, strerror(errno));
         end_run(runner);
@@ -218,7 +218,7 @@ static void report_growths(struct runner *runner)
             plan_buffer(&runner->running->plan, reason->place.buffer);
         if (!buffer)
             continue;
-        findings_add(&runner->gathered, FINDING_GUESS, SEVERITY_WARNING, reason->place,
+        findings_add(&runner->gathered, "guess-buffer-grown", SEVERITY_WARNING, reason->place,
                      "'%s' was guessed to have %zu element%s, but the kernel reached index %" PRId64
                      ", so it was grown to %zu",
                      buffer->name, reason->first_count, plural(reason->first_count),

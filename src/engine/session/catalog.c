@@ -22,8 +22,8 @@ struct catalog catalog_load(struct findings *findings)
     struct strings names;
     const char *failure = file_list(pool, folder, &names);
     if (failure)
-        findings_input_error(findings, NOWHERE, "cannot read the bundled kernels in %s: %s", folder,
-                             failure);
+        findings_input_error(findings, "input-cannot-read", NOWHERE,
+                             "cannot read the bundled kernels in %s: %s", folder, failure);
     for (size_t i = 0; i < names.count; i++) {
         const char *path = path_join(pool, folder, names.items[i]);
         struct experiment experiment = {0};
@@ -74,7 +74,8 @@ bool catalog_copy_source(struct experiment *experiment, const char *beside,
             copy = pool_format(&scratch, "%s-%d.cl", stem, n);
         failure = file_exists(copy) ? NULL : file_write(copy, text, strlen(text));
         if (failure)
-            findings_input_error(findings, NOWHERE, "cannot write %s: %s", copy, failure);
+            findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
+                                 copy, failure);
         else
             experiment_set(experiment, EXPERIMENT_KEY("source"), path_absolute(&scratch, copy));
     }
@@ -93,8 +94,8 @@ static void report_missing(struct pool *pool, const char *what, const struct cou
     for (size_t i = 0; i < course->count; i++)
         strings_add(pool, &names, course->lessons[i].name);
     const char *nearby_file = file_suggest(pool, what);
-    findings_input_error(findings, NOWHERE, "there is no file or bundled experiment named '%s'",
-                         what);
+    findings_input_error(findings, "input-unknown-experiment", NOWHERE,
+                         "there is no file or bundled experiment named '%s'", what);
     const char *stem = path_stem(pool, what);
     findings_suggest(findings, nearby_file && !strings_nearest(&names, stem)
                                    ? nearby_file

@@ -67,8 +67,8 @@ static void try_typed(struct app *app, struct pool *pool, struct shown_form *sho
     shown->trial = experiment_copy(&session->experiment);
     const char *refusal = apply_typed(app, pool, &shown->trial, *row);
     if (refusal)
-        findings_input_error(&shown->trial_findings, (struct place){.field = row->field}, "%s",
-                             refusal);
+        findings_input_error(&shown->trial_findings, "input-edit-refused",
+                             (struct place){.field = row->field}, "%s", refusal);
     if (session->runner)
         shown->trial_plan = runner_resolve(session->runner, &shown->trial, &shown->trial_findings);
     struct launch_rows tried = form_of(session, pool, &shown->trial, &shown->trial_plan);

@@ -19,7 +19,7 @@ bool app_load_preferences(struct app *app, struct theme *theme, struct findings 
     *theme = theme_plain();
     const char *theme_problem = theme_load(&scratch, theme_in_use(app), theme);
     if (theme_problem && named)
-        findings_input_error(findings, NOWHERE, "%s", theme_problem);
+        findings_input_error(findings, "input-bad-theme", NOWHERE, "%s", theme_problem);
     if (theme_problem) {
         text_replace(&app->settings.theme, NULL);
         theme_load(&scratch, theme_in_use(app), theme);

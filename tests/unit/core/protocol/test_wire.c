@@ -57,8 +57,8 @@ static void a_result_arrives_whole_or_with_indices_inside_its_plan(void **state)
                           .command_count = 1,
                           .out_of_bounds = &(struct out_of_bounds){0, 0, 16, 20},
                           .out_of_bounds_count = 1};
-    findings_input_error(&sent.findings, (struct place){.file = "a.csv", .line = 2},
-                         "a cell is empty");
+    findings_input_error(&sent.findings, "input-bad-data-file",
+                         (struct place){.file = "a.csv", .line = 2}, "a cell is empty");
     for (int round = 0; round < 4000; round++, pool_free(*state)) {
         struct result received = {0};
         struct wire written = {0};
