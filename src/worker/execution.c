@@ -17,6 +17,7 @@ bool execution_check(struct execution *execution, cl_int status, const char *cal
     findings_add(&execution->result.findings, "launch-call-failed", SEVERITY_ERROR, NOWHERE,
                  "%s failed for '%s': %s (%s)", call, subject, clerror_explanation(status),
                  clerror_name(status).text);
+    findings_last(&execution->result.findings)->call = call;
     execution->result.driver_failed |= status == CL_OUT_OF_RESOURCES ||
                                        status == CL_INVALID_COMMAND_QUEUE ||
                                        status == NVIDIA_ILLEGAL_ACCESS;

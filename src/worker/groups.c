@@ -61,7 +61,8 @@ bool groups_prepare(struct execution *execution)
     shop->partial = build_helper(shop, text, shop->source.options, name);
     shop->partial_key = key;
     if (!shop->partial)
-        findings_add(&execution->result.findings, "build-group-macros", SEVERITY_ERROR, NOWHERE,
+        findings_add(&execution->result.findings, "build-cannot-run-single-groups", SEVERITY_ERROR,
+                     NOWHERE,
                      "'%s' cannot run group by group: it does not build with get_group_id and the "
                      "size functions as macros",
                      plan_step_name(step));

@@ -89,6 +89,7 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
     findings_add(&execution->result.findings, "crash-stopped-by-device", SEVERITY_ERROR, NOWHERE,
                  "the device stopped '%s': %s (%s)", plan_step_name(step),
                  clerror_explanation(status), clerror_name(status).text);
+    findings_last(&execution->result.findings)->call = "clWaitForEvents";
     findings_fix(&execution->result.findings, "%s",
                  execution->shop->device->type == DEVICE_CPU
                      ? "--check finds a mistake in the kernel; if there is none, try another device"

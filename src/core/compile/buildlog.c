@@ -242,20 +242,23 @@ static void explain_local_memory(const struct build *build, struct findings *fin
                  units_count(strtoull(at + strlen(clue), NULL, 16)).text,
                  units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
     findings_fix(findings, LOCAL_MEMORY_FIX);
+    findings_last(findings)->quote = pool_slice(&findings->pool, at, strcspn(at, "\n"));
 }
 
-static void report_bare_failure(struct pool *pool, const struct program *program, const char *log,
+static void report_bare_failure(const struct program *program, const char *log,
                                 struct findings *findings)
 {
     bool of_options = program->status == CL_INVALID_BUILD_OPTIONS ||
                       program->status == CL_INVALID_COMPILER_OPTIONS;
-    const char *first_line = pool_slice(pool, log, strcspn(log, "\n"));
+    const char *first_line = pool_slice(&findings->pool, log, strcspn(log, "\n"));
+    const char *id = of_options ? "build-options-refused" : "build-failed";
     findings_add(
-        findings,
-        str_equal(program->failed_call, "clBuildProgram") ? "build-failed" : "driver-call-failed",
+        findings, str_equal(program->failed_call, "clBuildProgram") ? id : "driver-call-failed",
         SEVERITY_ERROR, (struct place){.field = of_options ? "experiment.options" : NULL},
         "%s failed: %s (%s)%s%s", program->failed_call, clerror_explanation(program->status),
         clerror_name(program->status).text, *log ? ": " : "", first_line);
+    findings_last(findings)->call = pool_text(&findings->pool, program->failed_call);
+    findings_last(findings)->quote = *first_line ? first_line : NULL;
 }
 
 const char *buildlog_translate(struct pool *pool, const struct build *build,
@@ -286,15 +289,17 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
             strbuf_format(&log, "%s\n", lines.items[i]);
         if (understood && diagnostic.severity != SEVERITY_NOTE && findings->count < MOST_FINDINGS &&
             !has_error_at(findings, explained, place)) {
-            findings_add(findings, "build-compiler-message",
-                         failed ? diagnostic.severity : SEVERITY_WARNING, place, "%s",
+            bool is_error = failed && diagnostic.severity == SEVERITY_ERROR;
+            findings_add(findings, is_error ? "build-compiler-error" : "build-compiler-warning",
+                         is_error ? SEVERITY_ERROR : SEVERITY_WARNING, place, "%s",
                          diagnostic.message);
+            findings_last(findings)->quote = pool_text(&findings->pool, diagnostic.message);
             findings_suggest(findings, fix_for(diagnostic.message));
         }
     }
     const char *text = strbuf_finish(&log, pool);
     if (failed && !findings_first_error(findings) && !explain_missing_body(build, findings))
-        report_bare_failure(pool, build->program, text, findings);
+        report_bare_failure(build->program, text, findings);
     return text;
 }
 

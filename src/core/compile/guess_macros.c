@@ -8,12 +8,12 @@
 
 enum { MOST_MACROS = 200, MOST_ERRORS_TRACED = 10, FEWEST_USES = 3 };
 
-static const char *unknown_name(struct pool *pool, const char *message)
+static const char *unknown_name(struct pool *pool, const char *quote)
 {
     static const char *const openings[] = {"use of undeclared identifier '", "unknown type name '"};
-    for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        if (str_starts(message, openings[i])) {
-            const char *name = message + strlen(openings[i]);
+    for (size_t i = 0; quote && i < COUNT_OF(openings); i++) {
+        if (str_starts(quote, openings[i])) {
+            const char *name = quote + strlen(openings[i]);
             return pool_slice(pool, name, str_name_length(name));
         }
     }
@@ -226,7 +226,7 @@ static bool guess_switch(struct pool *pool, const struct build *build,
 {
     for (size_t i = 0; i < MIN(errors->count, MOST_ERRORS_TRACED); i++) {
         const struct finding *error = &errors->items[i];
-        const char *name = unknown_name(pool, error->message);
+        const char *name = unknown_name(pool, error->quote);
         struct macro_switch found = name ? switch_that_defines(pool, build->source, name)
                                          : switch_that_avoids(pool, build->source, error->place);
         if (!found.name || is_defined(build->outline, found.name))
@@ -252,7 +252,7 @@ bool buildlog_guess_macros(struct pool *pool, const struct build *build,
     size_t before = macros->count;
     for (size_t i = 0; i < errors->count && macros->count < MOST_MACROS; i++) {
         const struct finding *error = &errors->items[i];
-        const char *name = unknown_name(&scratch, error->message);
+        const char *name = unknown_name(&scratch, error->quote);
         if (!name || strings_has(&seen, name))
             continue;
         strings_add(&scratch, &seen, name);

@@ -359,8 +359,10 @@ void oclgrind_diagnose(const char *reports, const struct evidence *evidence, str
         file_report(&reader, report);
     }
     for (size_t i = 0; i < reader.group_count; i++) {
-        if (!is_false_alarm(&reader, &reader.groups[i]))
-            describe(&reader, &reader.groups[i], findings);
+        if (is_false_alarm(&reader, &reader.groups[i]))
+            continue;
+        describe(&reader, &reader.groups[i], findings);
+        findings_last(findings)->quote = pool_text(&findings->pool, reader.groups[i].headline);
     }
     if (strstr(reports, "suppressing further errors"))
         findings_add(

@@ -113,8 +113,8 @@ void submission_check_pattern(const struct rule *rule, const struct source *sour
 {
     unsigned line = pattern_find(&rule->pattern, outline);
     if ((line != 0) == (rule->kind == RULE_FORBID))
-        findings_add(findings, "mismatch-pattern-rule", SEVERITY_ERROR,
-                     line ? source_place(source, line, 0)
-                          : (struct place){.file = source->files[0].path},
-                     "%s", rule->message);
+        findings_add(
+            findings, line ? "mismatch-forbidden-code" : "mismatch-required-code", SEVERITY_ERROR,
+            line ? source_place(source, line, 0) : (struct place){.file = source->files[0].path},
+            "%s", rule->message);
 }
