@@ -1,11 +1,11 @@
 #include "base/path.h"
 
-#include "base/file.h"
 #include "base/str.h"
 #include "base/strbuf.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 char *path_join(struct pool *pool, const char *folder, const char *name)
 {
@@ -122,6 +122,11 @@ const char *path_user_state(struct pool *pool, const char *name)
     return user_file(pool, "XDG_STATE_HOME", ".local/state", name);
 }
 
+static bool folder_has(struct pool *pool, const char *folder, const char *name)
+{
+    return access(path_join(pool, folder, name), F_OK) == 0;
+}
+
 /* In a build tree everything lies beside the program. Installed, it lies at a fixed distance,
  * unless bindir is a link to somewhere else, as ~/bin and /bin often are. */
 static char *own_file(struct pool *pool, const char *configured, const char *from_bindir,
@@ -129,10 +134,9 @@ static char *own_file(struct pool *pool, const char *configured, const char *fro
 {
     const char *here = path_folder(pool, path_absolute(pool, "/proc/self/exe"));
     const char *folder = path_join(pool, here, from_bindir);
-    if (file_exists(path_join(pool, here, "clexplore-worker")) &&
-        file_exists(path_join(pool, here, name)))
+    if (folder_has(pool, here, "clexplore-worker") && folder_has(pool, here, name))
         folder = here;
-    else if (file_same(here, BINDIR) && file_is_folder(configured))
+    else if (str_equal(here, path_absolute(pool, BINDIR)) && folder_has(pool, configured, "."))
         folder = configured;
     return path_absolute(pool, path_join(pool, folder, name));
 }

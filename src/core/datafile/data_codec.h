@@ -1,9 +1,10 @@
-/* What each data format implements. */
+/* What each data format implements, and how it reports on a file. */
 #ifndef CLEXPLORE_DATAFILE_DATA_CODEC_H
 #define CLEXPLORE_DATAFILE_DATA_CODEC_H
 
+#include "base/finding.h"
 #include "base/strbuf.h"
-#include "core/datafile/data.h"
+#include "core/plan/plan.h"
 
 struct decoding {
     const char *path;
