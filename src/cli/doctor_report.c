@@ -107,8 +107,8 @@ static void print_drivers(struct report *report, const struct inventory *invento
     console_print(stdout, "\n## Drivers\n\n| Library | .icd file | Registered | Platform |\n"
                           "|---|---|---|---|\n");
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct driver *driver = inventory->slots[i].driver;
-        const struct listing *listing = &inventory->slots[i].listing;
+        const struct driver *driver = inventory->probes[i].driver;
+        const struct listing *listing = &inventory->probes[i].listing;
         struct strings platforms = {0};
         for (size_t p = 0; p < listing->platform_count; p++)
             strings_add(&report->pool, &platforms,

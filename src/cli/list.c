@@ -90,13 +90,13 @@ static void report(struct view *view, bool json, const struct findings *findings
     json_t *devices = json_array();
     json_t *platforms = json_array();
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct slot *slot = &inventory->slots[i];
-        for (size_t p = 0; p < slot->listing.platform_count; p++) {
+        const struct driver_probe *probe = &inventory->probes[i];
+        for (size_t p = 0; p < probe->listing.platform_count; p++) {
             if (json)
                 json_array_append_new(
-                    platforms, platform_json(view, &slot->listing.platforms[p], slot->driver));
+                    platforms, platform_json(view, &probe->listing.platforms[p], probe->driver));
             else
-                print_platform(view, &slot->listing.platforms[p], slot->driver);
+                print_platform(view, &probe->listing.platforms[p], probe->driver);
         }
     }
     for (size_t i = 0; json && i < inventory->devices.count; i++) {

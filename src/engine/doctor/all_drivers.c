@@ -47,10 +47,10 @@ static void report_losses(struct doctor *doctor, const struct trial *trial)
     struct pool *pool = &doctor->pool;
     struct strings together = listing_device_names(pool, &trial->listing);
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct slot *slot = &inventory->slots[i];
-        if (!slot->driver->registered)
+        const struct driver_probe *probe = &inventory->probes[i];
+        if (!probe->driver->registered)
             continue;
-        struct strings alone = listing_device_names(pool, &slot->listing);
+        struct strings alone = listing_device_names(pool, &probe->listing);
         struct strings lost = names_without(pool, alone, together);
         together = names_without(pool, together, alone);
         if (!lost.count)
@@ -61,19 +61,19 @@ static void report_losses(struct doctor *doctor, const struct trial *trial)
                          "programs that use the loader %s do not see %s", trial->loader, names);
         else
             findings_add(&doctor->findings, "loader-device-lost-with-all-drivers", SEVERITY_WARNING,
-                         (struct place){.file = slot->driver->icd},
+                         (struct place){.file = probe->driver->icd},
                          "%s is there when %s is loaded alone, but is lost when all drivers are "
                          "loaded together, as other programs do",
-                         names, driver_name(slot->driver));
-        findings_suggest(&doctor->findings, fix_for_loss(doctor, trial, slot->driver));
+                         names, driver_name(probe->driver));
+        findings_suggest(&doctor->findings, fix_for_loss(doctor, trial, probe->driver));
     }
 }
 
 static const struct driver *driver_that_died(const struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (inventory->slots[i].has_died && inventory->slots[i].driver->registered)
-            return inventory->slots[i].driver;
+        if (inventory->probes[i].has_died && inventory->probes[i].driver->registered)
+            return inventory->probes[i].driver;
     }
     return NULL;
 }
@@ -90,7 +90,7 @@ static void report_death(struct doctor *doctor, const struct trial *trial)
                  "with all drivers loaded together%s%s, as other programs do, the process %s",
                  trial->loader ? " by " : "", trial->loader ? trial->loader : "", trial->death);
     if (culprit)
-        findings_suggest(&doctor->findings, drivers_mend_command(pool, culprit, NULL));
+        findings_suggest(&doctor->findings, drivers_fix_command(pool, culprit, NULL));
     else if (best)
         findings_suggest(&doctor->findings, drivers_isolate_command(pool, best->driver));
 }

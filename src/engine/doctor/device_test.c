@@ -98,7 +98,7 @@ static void judge(struct device_test *device_test)
         device_test->verdict.detail =
             pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
     } else if (runner->latest && runner->latest->program.status != CL_SUCCESS &&
-               !cache_trouble(pool, runner->device->driver)) {
+               !cache_problem(pool, runner->device->driver)) {
         fail(device_test, stage, refusal_text(pool, &runner->latest->program));
     } else if (error && error->kind == FINDING_MISMATCH && runner->outcome) {
         fail(device_test, "check",
@@ -209,12 +209,12 @@ static const char *fix_for(struct pool *pool, const struct device_test *device_t
     const struct driver *driver = device_test->verdict.device->driver;
     if (!device_test->runner)
         return "install clexplore again";
-    if (cache_trouble(pool, driver))
+    if (cache_problem(pool, driver))
         return CACHE_FIX;
     if (device_test->culprit)
         return pool_format(pool, "use no %s on this device, or choose another with -d",
                            device_test->culprit);
-    return drivers_mend_command(pool, driver, packages_reinstall(pool, driver->library));
+    return drivers_fix_command(pool, driver, packages_reinstall(pool, driver->library));
 }
 
 void device_test_report(const struct device_test *device_test, struct findings *findings)

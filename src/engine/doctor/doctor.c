@@ -72,7 +72,7 @@ static void conclude(struct doctor *doctor)
         return;
     doctor_report_together(doctor);
     for (size_t i = 0; i < inventory->drivers.count; i++)
-        doctor_report_variables(doctor, &inventory->slots[i]);
+        doctor_report_variables(doctor, &inventory->probes[i]);
     doctor_report_hardware(doctor);
     if (doctor->only && inventory->devices.count)
         chosen_device(doctor, &doctor->findings);
@@ -88,9 +88,9 @@ static void advance(void *context)
         return;
     start_device_tests(doctor);
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (inventory->slots[i].state != SLOT_ASKED && !doctor->slot_tried[i]) {
-            doctor->slot_tried[i] = true;
-            doctor_try_variables(doctor, &inventory->slots[i]);
+        if (inventory->probes[i].state != PROBE_ASKED && !doctor->probe_tried[i]) {
+            doctor->probe_tried[i] = true;
+            doctor_try_variables(doctor, &inventory->probes[i]);
         }
     }
     if (!inventory->pending && !doctor->has_run_each_alone)
@@ -113,7 +113,7 @@ struct doctor *doctor_start(struct inventory *inventory, const char *only, loop_
     struct doctor *doctor = xcalloc(1, sizeof *doctor);
     *doctor = (struct doctor){.inventory = inventory, .changed = changed, .context = context};
     doctor->only = str_equal(only, "all") ? NULL : pool_text_or_null(&doctor->pool, only);
-    doctor->slot_tried = pool_alloc(&doctor->pool, inventory->drivers.count, sizeof(bool));
+    doctor->probe_tried = pool_alloc(&doctor->pool, inventory->drivers.count, sizeof(bool));
     doctor->loaders = drivers_loaders(&doctor->pool);
     doctor_try_together(doctor);
     doctor_advance(doctor);

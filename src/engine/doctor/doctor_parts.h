@@ -34,7 +34,7 @@ struct doctor {
     size_t device_test_count;
     struct trial **trials;
     size_t trial_count;
-    bool *slot_tried; /* beside the inventory's slots */
+    bool *probe_tried; /* beside the inventory's probes */
     struct strings loaders;
     bool has_run_each_alone, has_concluded;
     struct findings findings;
@@ -60,8 +60,8 @@ struct strings listing_device_names(struct pool *pool, const struct listing *lis
 struct strings names_without(struct pool *pool, struct strings names, struct strings others);
 
 /* Causes. Each `try` starts trials, and each `report` adds to the doctor's findings. */
-void doctor_try_variables(struct doctor *doctor, const struct slot *slot);
-void doctor_report_variables(struct doctor *doctor, struct slot *slot);
+void doctor_try_variables(struct doctor *doctor, const struct driver_probe *probe);
+void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe);
 void doctor_try_together(struct doctor *doctor);
 void doctor_report_together(struct doctor *doctor);
 void doctor_report_loaders(struct doctor *doctor);

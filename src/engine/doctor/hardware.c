@@ -44,7 +44,7 @@ static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor
 {
     bool seen = false;
     for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
-        seen |= lists_gpu_of(&doctor->inventory->slots[i].listing, vendor);
+        seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
     for (size_t i = 0; i < doctor->trial_count; i++)
         seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
     return seen;
@@ -56,9 +56,9 @@ static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vend
     const struct inventory *inventory = doctor->inventory;
     const struct driver *driver = NULL;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (driver_is(inventory->slots[i].driver, vendor->driver) &&
-            !inventory->slots[i].listing.failure)
-            driver = inventory->slots[i].driver;
+        if (driver_is(inventory->probes[i].driver, vendor->driver) &&
+            !inventory->probes[i].listing.failure)
+            driver = inventory->probes[i].driver;
     }
     if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
         return;

@@ -62,11 +62,11 @@ static void report_conda(struct doctor *doctor)
     if (file_exists(path_join(pool, folder, "ocl-icd-system"))) /* links to the system's folder */
         return;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct slot *slot = &inventory->slots[i];
-        const char *icd = slot->driver->icd;
-        if (!icd || !slot->driver->registered ||
-            !listing_device_names(pool, &slot->listing).count ||
-            drivers_folder_has(pool, folder, slot->driver))
+        const struct driver_probe *probe = &inventory->probes[i];
+        const char *icd = probe->driver->icd;
+        if (!icd || !probe->driver->registered ||
+            !listing_device_names(pool, &probe->listing).count ||
+            drivers_folder_has(pool, folder, probe->driver))
             continue;
         findings_add(&doctor->findings, "loader-conda-hides-driver", SEVERITY_WARNING,
                      (struct place){.file = icd},
@@ -74,8 +74,8 @@ static void report_conda(struct doctor *doctor)
                      "reads only %s",
                      folder);
         findings_suggest(&doctor->findings,
-                         drivers_write_command(pool, slot->driver->library,
-                                               drivers_free_icd(pool, folder, slot->driver)));
+                         drivers_write_command(pool, probe->driver->library,
+                                               drivers_free_icd(pool, folder, probe->driver)));
     }
 }
 

@@ -48,34 +48,35 @@ static void try_rusticl(struct doctor *doctor, const struct driver *driver)
         trial_start(doctor, driver, pool_format(pool, "RUSTICL_ENABLE=%s", values.items[i]), NULL);
 }
 
-static bool is_empty(struct pool *pool, const struct slot *slot)
+static bool is_empty(struct pool *pool, const struct driver_probe *probe)
 {
-    return slot->state == SLOT_LISTED && !listing_device_names(pool, &slot->listing).count;
+    return probe->state == PROBE_LISTED && !listing_device_names(pool, &probe->listing).count;
 }
 
-void doctor_try_variables(struct doctor *doctor, const struct slot *slot)
+void doctor_try_variables(struct doctor *doctor, const struct driver_probe *probe)
 {
-    if (slot->listing.failure)
+    if (probe->listing.failure)
         return;
     for (size_t i = 0; i < COUNT_OF(hiding_variables); i++) {
         /* An empty value hides the most. */
         if (getenv(hiding_variables[i].variable) &&
-            driver_is(slot->driver, hiding_variables[i].driver))
-            trial_start(doctor, slot->driver, hiding_variables[i].variable, NULL);
+            driver_is(probe->driver, hiding_variables[i].driver))
+            trial_start(doctor, probe->driver, hiding_variables[i].variable, NULL);
     }
-    if (!is_empty(&doctor->pool, slot))
+    if (!is_empty(&doctor->pool, probe))
         return;
-    if (str_equal_nocase(slot->listing.platforms[0].name, "rusticl"))
-        try_rusticl(doctor, slot->driver);
-    else if (str_equal_nocase(slot->listing.platforms[0].name, "clover"))
-        trial_start(doctor, slot->driver, "LP_CL=1", NULL);
+    if (str_equal_nocase(probe->listing.platforms[0].name, "rusticl"))
+        try_rusticl(doctor, probe->driver);
+    else if (str_equal_nocase(probe->listing.platforms[0].name, "clover"))
+        trial_start(doctor, probe->driver, "LP_CL=1", NULL);
 }
 
 /* Returns whether the trial gave a device that is not there now. */
-static bool report_gain(struct doctor *doctor, const struct slot *slot, const struct trial *trial)
+static bool report_gain(struct doctor *doctor, const struct driver_probe *probe,
+                        const struct trial *trial)
 {
     struct pool *pool = &doctor->pool;
-    struct strings now = listing_device_names(pool, &slot->listing);
+    struct strings now = listing_device_names(pool, &probe->listing);
     struct strings then = listing_device_names(pool, &trial->listing);
     if (then.count <= now.count)
         return false;
@@ -84,7 +85,7 @@ static bool report_gain(struct doctor *doctor, const struct slot *slot, const st
     if (strchr(trial->change, '=')) {
         findings_add(&doctor->findings, "driver-needs-variable",
                      doctor_is_content(doctor) ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
-                     "%s has no device, but with %s it gave %s", slot->listing.platforms[0].name,
+                     "%s has no device, but with %s it gave %s", probe->listing.platforms[0].name,
                      trial->change, names);
         findings_fix(&doctor->findings, "export %s", trial->change);
     } else {
@@ -97,40 +98,40 @@ static bool report_gain(struct doctor *doctor, const struct slot *slot, const st
     return true;
 }
 
-static void report_unexplained(struct doctor *doctor, const struct slot *slot,
+static void report_unexplained(struct doctor *doctor, const struct driver_probe *probe,
                                const struct strings *tried)
 {
-    const struct platform *platform = &slot->listing.platforms[0];
-    bool needs_only_a_cpu = driver_is(slot->driver, "pocl");
+    const struct platform *platform = &probe->listing.platforms[0];
+    bool needs_only_a_cpu = driver_is(probe->driver, "pocl");
     findings_add(&doctor->findings, "driver-without-device",
                  needs_only_a_cpu ? SEVERITY_WARNING : SEVERITY_NOTE,
-                 (struct place){.file = slot->driver->icd}, "%s has no device (%s)%s%s; %s",
+                 (struct place){.file = probe->driver->icd}, "%s has no device (%s)%s%s; %s",
                  platform_nickname(platform),
                  clerror_name(platform->status ? platform->status : CL_DEVICE_NOT_FOUND).text,
                  tried->count ? ", even with " : "", strings_join(&doctor->pool, tried, " or "),
                  needs_only_a_cpu ? "a part of it may be missing"
                                   : "this machine may have no hardware for it");
     findings_suggest(&doctor->findings,
-                     needs_only_a_cpu ? packages_reinstall(&doctor->pool, slot->driver->library)
-                                      : packages_check_hardware(slot->driver->library));
+                     needs_only_a_cpu ? packages_reinstall(&doctor->pool, probe->driver->library)
+                                      : packages_check_hardware(probe->driver->library));
 }
 
-void doctor_report_variables(struct doctor *doctor, struct slot *slot)
+void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe)
 {
     struct pool *pool = &doctor->pool;
     struct strings tried = {0};
-    bool explained = !slot->listing.failure && cache_trouble(pool, slot->driver);
+    bool explained = !probe->listing.failure && cache_problem(pool, probe->driver);
     for (size_t i = 0; i < doctor->trial_count; i++) {
         const struct trial *trial = doctor->trials[i];
-        if (trial->driver != slot->driver)
+        if (trial->driver != probe->driver)
             continue;
-        explained |= report_gain(doctor, slot, trial);
+        explained |= report_gain(doctor, probe, trial);
         strings_add(
             pool, &tried,
             pool_format(pool, "%s%s", trial->change, strchr(trial->change, '=') ? "" : " unset"));
     }
-    if (explained && slot->state == SLOT_FAILED && !slot->has_died)
-        findings_free(&slot->findings); /* "offers no platform" would point away from the cause */
-    if (!explained && is_empty(pool, slot))
-        report_unexplained(doctor, slot, &tried);
+    if (explained && probe->state == PROBE_FAILED && !probe->has_died)
+        findings_free(&probe->findings); /* "offers no platform" would point away from the cause */
+    if (!explained && is_empty(pool, probe))
+        report_unexplained(doctor, probe, &tried);
 }

@@ -35,7 +35,7 @@ static const char *obstacle(const char *folder)
     return is_full ? "on a disk that is full" : NULL;
 }
 
-const char *cache_trouble(struct pool *pool, const struct driver *driver)
+const char *cache_problem(struct pool *pool, const struct driver *driver)
 {
     if (!driver_is(driver, "pocl"))
         return NULL;

@@ -8,6 +8,6 @@
 #define CACHE_FIX "export POCL_CACHE_DIR=\"$(mktemp -d)\""
 
 /* A sentence on why the driver cannot use its cache; NULL if it can, or has none. */
-const char *cache_trouble(struct pool *pool, const struct driver *driver);
+const char *cache_problem(struct pool *pool, const struct driver *driver);
 
 #endif

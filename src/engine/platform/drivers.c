@@ -113,8 +113,8 @@ static const char *disabling(struct pool *pool, const struct driver *driver)
                        : "unset OCL_ICD_FILENAMES";
 }
 
-const char *drivers_mend_command(struct pool *pool, const struct driver *driver,
-                                 const char *first_try)
+const char *drivers_fix_command(struct pool *pool, const struct driver *driver,
+                                const char *first_try)
 {
     const char *disable = disabling(pool, driver);
     if (first_try && disable)

@@ -42,8 +42,8 @@ const char *drivers_free_icd(struct pool *pool, const char *folder, const struct
 
 /* `first_try`, which may be NULL, and the command that takes a broken driver out of other
  * programs' way. NULL if there is neither. */
-const char *drivers_mend_command(struct pool *pool, const struct driver *driver,
-                                 const char *first_try);
+const char *drivers_fix_command(struct pool *pool, const struct driver *driver,
+                                const char *first_try);
 
 /* The command that gives the programs of one shell this driver and no other, under any loader. */
 const char *drivers_isolate_command(struct pool *pool, const struct driver *driver);

@@ -40,7 +40,7 @@ static void number_devices(struct inventory *inventory)
     struct devices *devices = &inventory->devices;
     devices->count = 0;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct listing *listing = &inventory->slots[i].listing;
+        const struct listing *listing = &inventory->probes[i].listing;
         for (size_t p = 0; p < listing->platform_count; p++) {
             for (size_t d = 0; d < listing->platforms[p].device_count; d++) {
                 struct device *device = &listing->platforms[p].devices[d];
@@ -53,66 +53,67 @@ static void number_devices(struct inventory *inventory)
     }
 }
 
-static struct worker_listener listener_for(struct slot *slot);
+static struct worker_listener listener_for(struct driver_probe *probe);
 
-static void describe_next(struct slot *slot)
+static void describe_next(struct driver_probe *probe)
 {
-    const struct devices *devices = &slot->inventory->devices;
-    slot->describing = NULL;
-    for (size_t i = devices->count; slot->inventory->wants_details && i-- > 0;) {
-        if (devices->items[i]->driver == slot->driver && !devices->items[i]->has_details)
-            slot->describing = devices->items[i];
+    const struct devices *devices = &probe->inventory->devices;
+    probe->describing = NULL;
+    for (size_t i = devices->count; probe->inventory->wants_details && i-- > 0;) {
+        if (devices->items[i]->driver == probe->driver && !devices->items[i]->has_details)
+            probe->describing = devices->items[i];
     }
-    if (!slot->describing)
+    if (!probe->describing)
         return;
-    if (!slot->worker) {
-        slot->worker = worker_start(slot->inventory->loop, slot->driver->library, NULL);
-        worker_listen(slot->worker, listener_for(slot));
+    if (!probe->worker) {
+        probe->worker = worker_start(probe->inventory->loop, probe->driver->library, NULL);
+        worker_listen(probe->worker, listener_for(probe));
     }
     struct wire request = {0};
-    slot->describing->has_details = true;
-    WIRE(&request, slot->describing->index);
-    worker_request(slot->worker, MESSAGE_DESCRIBE, &request, -1, DETAILS_DEADLINE);
+    probe->describing->has_details = true;
+    WIRE(&request, probe->describing->index);
+    worker_request(probe->worker, MESSAGE_DESCRIBE, &request, -1, DETAILS_DEADLINE);
 }
 
-static void settle(struct slot *slot, enum slot_state state)
+static void settle(struct driver_probe *probe, enum probe_state state)
 {
-    slot->state = state;
-    slot->inventory->pending--;
-    number_devices(slot->inventory);
-    describe_next(slot);
-    notify(slot->inventory);
+    probe->state = state;
+    probe->inventory->pending--;
+    number_devices(probe->inventory);
+    describe_next(probe);
+    notify(probe->inventory);
 }
 
 /* The fix for a driver that cannot work as it is: take it out of other programs' way. */
-static void fail(struct slot *slot, struct pool *pool, const char *message, const char *first_try)
+static void fail(struct driver_probe *probe, struct pool *pool, const char *message,
+                 const char *first_try)
 {
-    const struct driver *driver = slot->driver;
-    findings_add(&slot->findings, "driver-cannot-load",
+    const struct driver *driver = probe->driver;
+    findings_add(&probe->findings, "driver-cannot-load",
                  (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
                      ? SEVERITY_WARNING
                      : SEVERITY_NOTE,
                  (struct place){.file = driver->icd}, "%s", message);
-    findings_suggest(&slot->findings, drivers_mend_command(pool, driver, first_try));
-    worker_stop(slot->worker);
-    slot->worker = NULL;
+    findings_suggest(&probe->findings, drivers_fix_command(pool, driver, first_try));
+    worker_stop(probe->worker);
+    probe->worker = NULL;
 }
 
-static void explain_listing(struct slot *slot, struct pool *pool)
+static void explain_listing(struct driver_probe *probe, struct pool *pool)
 {
-    const struct listing *listing = &slot->listing;
-    const struct driver *driver = slot->driver;
+    const struct listing *listing = &probe->listing;
+    const struct driver *driver = probe->driver;
     if (listing->failure && strstr(listing->failure, "not an OpenCL driver")) {
-        fail(slot, pool,
+        fail(probe, pool,
              pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure), NULL);
     } else if (listing->failure) {
         const char *what = driver->path ? "cannot be loaded" : "is missing";
-        fail(slot, pool,
+        fail(probe, pool,
              pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
              packages_reinstall(pool, driver->library));
     } else {
-        const char *words = worker_errors(slot->worker, pool);
-        fail(slot, pool,
+        const char *words = worker_errors(probe->worker, pool);
+        fail(probe, pool,
              pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
                          driver->library, clerror_name(listing->status).text, *words ? ": " : "",
                          str_trim(pool, words, strlen(words))),
@@ -120,86 +121,86 @@ static void explain_listing(struct slot *slot, struct pool *pool)
     }
 }
 
-static void on_details(struct slot *slot, struct wire *reply)
+static void on_details(struct driver_probe *probe, struct wire *reply)
 {
     struct device details = {0};
-    reply->pool = &slot->listing.pool;
+    reply->pool = &probe->listing.pool;
     wire_device_details(reply, &details);
     if (reply->failed)
         return;
     if (details.properties.count) {
-        slot->describing->properties = details.properties;
-        slot->describing->formats = details.formats;
-        slot->describing->format_count = details.format_count;
+        probe->describing->properties = details.properties;
+        probe->describing->formats = details.formats;
+        probe->describing->format_count = details.format_count;
     }
-    describe_next(slot);
-    notify(slot->inventory);
+    describe_next(probe);
+    notify(probe->inventory);
 }
 
 static void on_reply(void *context, struct wire *reply)
 {
-    struct slot *slot = context;
-    if (slot->describing) {
-        on_details(slot, reply);
+    struct driver_probe *probe = context;
+    if (probe->describing) {
+        on_details(probe, reply);
         return;
     }
-    wire_listing(reply, &slot->listing);
+    wire_listing(reply, &probe->listing);
     if (reply->failed) {
-        listing_free(&slot->listing);
+        listing_free(&probe->listing);
         return;
     }
-    listing_complete(&slot->listing, slot->driver);
-    if (slot->driver->in_variable)
-        slot->driver->registered = loader_mentions(slot->listing.loader, "OCL_ICD_FILENAMES");
+    listing_complete(&probe->listing, probe->driver);
+    if (probe->driver->in_variable)
+        probe->driver->registered = loader_mentions(probe->listing.loader, "OCL_ICD_FILENAMES");
     struct pool scratch = {0};
-    if (!slot->listing.platform_count)
-        explain_listing(slot, &scratch);
+    if (!probe->listing.platform_count)
+        explain_listing(probe, &scratch);
     pool_free(&scratch);
-    settle(slot, slot->listing.platform_count ? SLOT_LISTED : SLOT_FAILED);
+    settle(probe, probe->listing.platform_count ? PROBE_LISTED : PROBE_FAILED);
 }
 
 static void on_death(void *context, const struct death *death)
 {
-    struct slot *slot = context;
+    struct driver_probe *probe = context;
     struct pool scratch = {0};
-    const char *library = slot->driver->library;
+    const char *library = probe->driver->library;
     const char *how = death_text(&scratch, death);
-    worker_stop(slot->worker);
-    slot->worker = NULL;
-    if (slot->describing) {
-        findings_add(&slot->findings, "driver-died", SEVERITY_WARNING,
-                     (struct place){.file = slot->driver->icd}, "while %s, the driver %s %s",
+    worker_stop(probe->worker);
+    probe->worker = NULL;
+    if (probe->describing) {
+        findings_add(&probe->findings, "driver-died", SEVERITY_WARNING,
+                     (struct place){.file = probe->driver->icd}, "while %s, the driver %s %s",
                      phase_name(death->progress.phase), library, how);
-        describe_next(slot);
-        notify(slot->inventory);
-    } else if (slot->state == SLOT_ASKED) {
+        describe_next(probe);
+        notify(probe->inventory);
+    } else if (probe->state == PROBE_ASKED) {
         if (death->cause == DEATH_EXIT && strstr(death->last_words, "libOpenCL.so")) {
-            slot->inventory->lacks_loader = true;
-            slot->inventory->loader_failure =
-                pool_text(&slot->inventory->pool,
+            probe->inventory->lacks_loader = true;
+            probe->inventory->loader_failure =
+                pool_text(&probe->inventory->pool,
                           strstr(death->last_words, ": ") ? strstr(death->last_words, ": ") : "");
         } else if (death->cause == DEATH_NOT_STARTED) {
-            findings_add(&slot->findings, "loader-worker-failed", SEVERITY_WARNING, NOWHERE,
+            findings_add(&probe->findings, "loader-worker-failed", SEVERITY_WARNING, NOWHERE,
                          "clexplore's worker %s", how);
         } else {
-            slot->has_died = true;
+            probe->has_died = true;
             fail(
-                slot, &scratch,
+                probe, &scratch,
                 pool_format(
                     &scratch, "while loading, the driver %s %s%s%s", library, how,
                     death->cause == DEATH_DEADLINE ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
-                    slot->driver->registered ? "; it takes other OpenCL programs down with it"
-                                             : ""),
+                    probe->driver->registered ? "; it takes other OpenCL programs down with it"
+                                              : ""),
                 packages_reinstall(&scratch, library));
         }
-        settle(slot, SLOT_FAILED);
+        settle(probe, PROBE_FAILED);
     }
     pool_free(&scratch);
 }
 
-static struct worker_listener listener_for(struct slot *slot)
+static struct worker_listener listener_for(struct driver_probe *probe)
 {
-    return (struct worker_listener){.replied = on_reply, .died = on_death, .context = slot};
+    return (struct worker_listener){.replied = on_reply, .died = on_death, .context = probe};
 }
 
 struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
@@ -209,14 +210,15 @@ struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
     *inventory = (struct inventory){
         .loop = loop, .drivers = drivers_find(scope), .changed = changed, .context = context};
     inventory->pending = inventory->drivers.count;
-    inventory->slots =
-        pool_alloc(&inventory->pool, inventory->drivers.count, sizeof *inventory->slots);
+    inventory->probes =
+        pool_alloc(&inventory->pool, inventory->drivers.count, sizeof *inventory->probes);
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        struct slot *slot = &inventory->slots[i];
-        *slot = (struct slot){.inventory = inventory, .driver = &inventory->drivers.items[i]};
-        slot->worker = worker_start(loop, slot->driver->library, NULL);
-        worker_listen(slot->worker, listener_for(slot));
-        worker_request(slot->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
+        struct driver_probe *probe = &inventory->probes[i];
+        *probe =
+            (struct driver_probe){.inventory = inventory, .driver = &inventory->drivers.items[i]};
+        probe->worker = worker_start(loop, probe->driver->library, NULL);
+        worker_listen(probe->worker, listener_for(probe));
+        worker_request(probe->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
     }
     inventory->lacks_loader = !inventory->drivers.count && !drivers_loaders(&inventory->pool).count;
     return inventory;
@@ -225,9 +227,9 @@ struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
 void inventory_free(struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        worker_stop(inventory->slots[i].worker);
-        listing_free(&inventory->slots[i].listing);
-        findings_free(&inventory->slots[i].findings);
+        worker_stop(inventory->probes[i].worker);
+        listing_free(&inventory->probes[i].listing);
+        findings_free(&inventory->probes[i].findings);
     }
     drivers_free(&inventory->drivers);
     pool_free(&inventory->pool);
@@ -240,18 +242,18 @@ void inventory_want_details(struct inventory *inventory)
         return;
     inventory->wants_details = true;
     for (size_t i = 0; i < inventory->drivers.count; i++)
-        describe_next(&inventory->slots[i]);
+        describe_next(&inventory->probes[i]);
 }
 
-static bool is_idle(const struct slot *slot)
+static bool is_idle(const struct driver_probe *probe)
 {
-    return slot->state != SLOT_ASKED && !slot->describing;
+    return probe->state != PROBE_ASKED && !probe->describing;
 }
 
 bool inventory_busy(const struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (!is_idle(&inventory->slots[i]))
+        if (!is_idle(&inventory->probes[i]))
             return true;
     }
     return false;
@@ -259,20 +261,20 @@ bool inventory_busy(const struct inventory *inventory)
 
 struct worker *inventory_take_worker(struct inventory *inventory, const struct device *device)
 {
-    struct slot *slot = &inventory->slots[device->driver - inventory->drivers.items];
-    struct worker *worker = is_idle(slot) ? slot->worker : NULL;
+    struct driver_probe *probe = &inventory->probes[device->driver - inventory->drivers.items];
+    struct worker *worker = is_idle(probe) ? probe->worker : NULL;
     if (worker)
-        slot->worker = NULL;
+        probe->worker = NULL;
     return worker;
 }
 
 void inventory_stop_idle_workers(struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        struct slot *slot = &inventory->slots[i];
-        if (is_idle(slot)) {
-            worker_stop(slot->worker);
-            slot->worker = NULL;
+        struct driver_probe *probe = &inventory->probes[i];
+        if (is_idle(probe)) {
+            worker_stop(probe->worker);
+            probe->worker = NULL;
         }
     }
 }
@@ -281,7 +283,7 @@ const struct listing *inventory_loader(const struct inventory *inventory)
 {
     const struct listing *found = NULL;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct listing *listing = &inventory->slots[i].listing;
+        const struct listing *listing = &inventory->probes[i].listing;
         if (listing->loader && *listing->loader && (!found || *listing->loader_name))
             found = listing;
     }
@@ -298,12 +300,12 @@ const char *inventory_loader_text(struct pool *pool, const struct inventory *inv
                : pool_format(pool, "%s (%s)", listing->loader, listing->loader_name);
 }
 
-static void report_cache(const struct slot *slot, struct findings *findings)
+static void report_cache(const struct driver_probe *probe, struct findings *findings)
 {
     struct pool scratch = {0};
-    const char *trouble = slot->listing.failure ? NULL : cache_trouble(&scratch, slot->driver);
-    if (trouble) {
-        findings_add(findings, "driver-cache-unusable", SEVERITY_WARNING, NOWHERE, "%s", trouble);
+    const char *problem = probe->listing.failure ? NULL : cache_problem(&scratch, probe->driver);
+    if (problem) {
+        findings_add(findings, "driver-cache-unusable", SEVERITY_WARNING, NOWHERE, "%s", problem);
         findings_suggest(findings, CACHE_FIX);
     }
     pool_free(&scratch);
@@ -312,7 +314,7 @@ static void report_cache(const struct slot *slot, struct findings *findings)
 void inventory_findings(const struct inventory *inventory, struct findings *findings)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++)
-        report_cache(&inventory->slots[i], findings);
+        report_cache(&inventory->probes[i], findings);
     struct pool scratch = {0};
     if (inventory->lacks_loader) {
         findings_add(findings, "loader-missing", SEVERITY_ERROR, NOWHERE,
@@ -323,7 +325,7 @@ void inventory_findings(const struct inventory *inventory, struct findings *find
     }
     findings_merge(findings, &inventory->drivers.findings);
     for (size_t i = 0; i < inventory->drivers.count; i++)
-        findings_merge(findings, &inventory->slots[i].findings);
+        findings_merge(findings, &inventory->probes[i].findings);
     if (!inventory->drivers.count) {
         findings_add(findings, "driver-none-registered", SEVERITY_WARNING, NOWHERE,
                      "no OpenCL driver is registered in %s (CL_PLATFORM_NOT_FOUND_KHR, -1001)",

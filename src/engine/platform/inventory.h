@@ -6,13 +6,13 @@
 #include "engine/platform/drivers.h"
 #include "engine/platform/worker.h"
 
-enum slot_state { SLOT_ASKED, SLOT_LISTED, SLOT_FAILED };
+enum probe_state { PROBE_ASKED, PROBE_LISTED, PROBE_FAILED };
 
 /* One driver, and what came of loading it. */
-struct slot {
+struct driver_probe {
     struct inventory *inventory;
     struct driver *driver;
-    enum slot_state state;
+    enum probe_state state;
     bool has_died; /* it aborted or hung while loading */
     struct listing listing;
     struct worker *worker; /* kept warm for whoever runs on it first; or NULL */
@@ -23,8 +23,8 @@ struct slot {
 struct inventory {
     struct loop *loop;
     struct drivers drivers;
-    struct slot *slots;     /* beside the drivers */
-    struct devices devices; /* their numbers are final once nothing is pending */
+    struct driver_probe *probes; /* beside the drivers */
+    struct devices devices;      /* their numbers are final once nothing is pending */
     struct pool pool;
     size_t pending;
     bool wants_details;

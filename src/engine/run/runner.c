@@ -66,7 +66,7 @@ static void blame_cache(struct runner *runner)
     const struct finding *error = findings_first_error(&runner->gathered);
     bool is_vague = error && (error->kind == FINDING_CRASH ||
                               (error->kind == FINDING_BUILD && !error->place.line));
-    const char *trouble = is_vague ? cache_trouble(&scratch, runner->device->driver) : NULL;
+    const char *trouble = is_vague ? cache_problem(&scratch, runner->device->driver) : NULL;
     if (trouble) {
         findings_free(&runner->gathered);
         findings_add(&runner->gathered, "driver-cache-unusable", SEVERITY_ERROR, NOWHERE, "%s",

@@ -10,15 +10,15 @@ static struct tree build_tree(const struct app *app, struct pool *pool)
 {
     struct tree tree = {0};
     for (size_t i = 0; i < app->inventory->drivers.count; i++) {
-        const struct slot *slot = &app->inventory->slots[i];
-        if (!slot->listing.platform_count)
-            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){.slot = slot};
-        for (size_t p = 0; p < slot->listing.platform_count; p++) {
-            const struct platform *platform = &slot->listing.platforms[p];
-            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){slot, platform, NULL};
+        const struct driver_probe *probe = &app->inventory->probes[i];
+        if (!probe->listing.platform_count)
+            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){.probe = probe};
+        for (size_t p = 0; p < probe->listing.platform_count; p++) {
+            const struct platform *platform = &probe->listing.platforms[p];
+            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){probe, platform, NULL};
             for (size_t d = 0; d < platform->device_count; d++)
                 *POOL_APPEND(pool, tree.nodes, tree.count) =
-                    (struct node){slot, platform, &platform->devices[d]};
+                    (struct node){probe, platform, &platform->devices[d]};
         }
     }
     return tree;
@@ -65,9 +65,9 @@ static void draw_device(struct app *app, struct panel *panel, struct pen *pen,
 
 static void draw_driver(struct pen *pen, const struct node *node)
 {
-    const struct driver *driver = node->slot->driver;
+    const struct driver *driver = node->probe->driver;
     pen_write(pen, STYLE_HEADING, node->platform ? node->platform->name : driver_name(driver));
-    if (node->slot->state == SLOT_ASKED)
+    if (node->probe->state == PROBE_ASKED)
         pen_write(pen, STYLE_DIM, "  loading…");
     else if (!node->platform)
         pen_write(pen, STYLE_ERROR, "  ✗ does not load; see Doctor");
@@ -85,9 +85,9 @@ static const char *node_hint(struct app *app, struct pool *pool, const struct no
         return verdict->detail;
     if (node->device)
         return device_outline(pool, node->device);
-    return node->slot->findings.count
-               ? node->slot->findings.items[0].message
-               : pool_format(pool, "Driver: %s", node->slot->driver->library);
+    return node->probe->findings.count
+               ? node->probe->findings.items[0].message
+               : pool_format(pool, "Driver: %s", node->probe->driver->library);
 }
 
 static void tree_draw(struct app *app, struct panel *panel)

@@ -6,7 +6,7 @@
 
 /* A platform, a device, or a driver that has no platform to show. */
 struct node {
-    const struct slot *slot;
+    const struct driver_probe *probe;
     const struct platform *platform;
     const struct device *device;
 };
