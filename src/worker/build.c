@@ -169,8 +169,7 @@ void build_program(struct worker_state *shop, const struct build_request *reques
     shop->call_log.calls = &shop->program.calls;
     worker_state_report(shop, PHASE_BUILD, 0, -1);
     struct build_request own = *request;
-    struct outline outline =
-        outline_scan(own.text, device_text(shop->device, CL_DEVICE_EXTENSIONS));
+    struct outline outline = outline_scan(own.text, device_macros(shop->device));
     own.text = padding_add(&shop->program.pool, shop->device, own.text, &outline);
     /* An -I with a blank in its path fails on PoCL even in quotes. */
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;

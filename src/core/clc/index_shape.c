@@ -45,12 +45,13 @@ static int axis_of(const struct body *body, struct stretch index)
     return is_id && axis.bits < 3 ? (int)axis.bits : -1;
 }
 
-static struct side side_of(const struct body *body, struct stretch index)
+static struct index_extent side_of(const struct body *body, struct stretch index)
 {
-    return (struct side){argument_in(body, last_after(body, index, "< >=")), axis_of(body, index)};
+    return (struct index_extent){argument_in(body, last_after(body, index, "< >=")),
+                                 axis_of(body, index)};
 }
 
-static bool is_known(struct side side)
+static bool is_known(struct index_extent side)
 {
     return side.argument || side.axis >= 0;
 }
@@ -66,7 +67,7 @@ static struct index_shape read_rows(const struct body *body, struct stretch prod
             2,
             {{argument_in(body, factors[i]), -1}, side_of(body, factors[!i])},
             axis_of(body, column)};
-        struct side along = side_of(body, column);
+        struct index_extent along = side_of(body, column);
         if (!sides.items[0].argument || !is_known(sides.items[1]) || !is_known(along))
             continue;
         if (along.argument &&
@@ -91,7 +92,7 @@ static struct index_shape read_index(const struct body *body, struct stretch ind
     struct index_shape sides = value.to > value.from && depth < DEEPEST
                                    ? read_index(body, value, depth + 1)
                                    : (struct index_shape){0};
-    struct side side = side_of(body, index);
+    struct index_extent side = side_of(body, index);
     return sides.count == 2 ? sides : (struct index_shape){side.argument != NULL, {side}, -1};
 }
 

@@ -7,15 +7,15 @@
 #include "core/opencl/program.h"
 
 /* An integer argument, a dimension of the range, or both where the one limits the other. */
-struct side {
+struct index_extent {
     const char *argument; /* or NULL */
     int axis;             /* or negative */
 };
 
 struct index_shape {
-    unsigned count;       /* 0 where the indices do not tell */
-    struct side items[2]; /* the width first */
-    int column_axis;      /* the id that runs along a row; or negative */
+    unsigned count;               /* 0 where the indices do not tell */
+    struct index_extent items[2]; /* the width first */
+    int column_axis;              /* the id that runs along a row; or negative */
 };
 
 struct index_shape index_shape_of(const struct outline *outline, const struct kernel *kernel,

@@ -12,14 +12,13 @@ int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset)
     return offset / size - (offset % size < 0);
 }
 
-struct place out_of_bounds_place(const struct evidence *evidence,
-                                 const struct out_of_bounds *access)
+struct place out_of_bounds_place(const struct finished_run *run, const struct out_of_bounds *access)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
-    unsigned line = suspect_line(evidence->outline, evidence->plan, access);
-    if (!line && evidence->plan->step_count == 1) /* where the pointer is passed on */
+    const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
+    unsigned line = suspect_line(run->outline, run->plan, access);
+    if (!line && run->plan->step_count == 1) /* where the pointer is passed on */
         line = access->is_written ? buffer->write_line : buffer->read_line;
-    struct place place = line ? source_place(evidence->source, line, 0) : NOWHERE;
+    struct place place = line ? source_place(run->source, line, 0) : NOWHERE;
     place.buffer = buffer->name;
     place.has_index = true;
     place.index = out_of_bounds_index(buffer, access->nearest);
@@ -36,14 +35,14 @@ static bool mentions(const struct outline *outline, const char *name)
 }
 
 /* An example helps only if the source has its names. */
-static void suggest_for_out_of_bounds(const struct evidence *evidence,
+static void suggest_for_out_of_bounds(const struct finished_run *run,
                                       const struct out_of_bounds *access, int64_t index,
                                       struct findings *findings)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
-    const struct plan_step *step = &evidence->plan->steps[access->step];
-    bool has_i = mentions(evidence->outline, "i");
-    bool has_n = mentions(evidence->outline, "n");
+    const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
+    const struct plan_step *step = &run->plan->steps[access->step];
+    bool has_i = mentions(run->outline, "i");
+    bool has_n = mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
     const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
     if (index < 0)
@@ -83,35 +82,34 @@ static void suggest_for_out_of_bounds(const struct evidence *evidence,
             buffer->name, buffer->count - 1, below);
 }
 
-static void diagnose_out_of_bounds(const struct evidence *evidence,
+static void diagnose_out_of_bounds(const struct finished_run *run,
                                    const struct out_of_bounds *access, struct findings *findings)
 {
-    const struct plan_buffer *buffer = &evidence->plan->buffers[access->buffer];
-    const struct plan_step *step = &evidence->plan->steps[access->step];
-    struct place place = out_of_bounds_place(evidence, access);
+    const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
+    const struct plan_step *step = &run->plan->steps[access->step];
+    struct place place = out_of_bounds_place(run, access);
     int64_t farthest = out_of_bounds_index(buffer, access->farthest);
     const char *verb = access->is_read ? "read" : "accessed";
     struct label further =
         label_format(farthest == place.index ? "%.0" PRId64 : " and as far as %" PRId64,
                      farthest == place.index ? 0 : farthest);
     struct label by =
-        label_format(evidence->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
+        label_format(run->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
     findings_add(findings, "out-of-bounds-on-device", SEVERITY_ERROR, place,
                  "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
                  buffer->count, plural(buffer->count), access->is_written ? "written" : verb,
                  by.text, place.index < 0 ? "before its start" : "past its end", place.index,
                  further.text);
-    suggest_for_out_of_bounds(evidence, access, place.index, findings);
+    suggest_for_out_of_bounds(run, access, place.index, findings);
 }
 
-void diagnose_bounds(const struct evidence *evidence, struct findings *findings)
+void diagnose_bounds(const struct finished_run *run, struct findings *findings)
 {
     /* What the user sized comes first: guessed sizes only followed it. */
     for (int guessed = 0; guessed <= 1; guessed++) {
-        for (size_t i = 0; i < evidence->result->out_of_bounds_count; i++) {
-            if (evidence->plan->buffers[evidence->result->out_of_bounds[i].buffer].size_guessed ==
-                guessed)
-                diagnose_out_of_bounds(evidence, &evidence->result->out_of_bounds[i], findings);
+        for (size_t i = 0; i < run->result->out_of_bounds_count; i++) {
+            if (run->plan->buffers[run->result->out_of_bounds[i].buffer].size_guessed == guessed)
+                diagnose_out_of_bounds(run, &run->result->out_of_bounds[i], findings);
         }
     }
 }
@@ -142,13 +140,13 @@ static void diagnose_mismatch(struct pool *pool, const struct contents_view *vie
                                "that the kernel writes it");
 }
 
-void diagnose_contents(const struct evidence *evidence, struct findings *findings)
+void diagnose_contents(const struct finished_run *run, struct findings *findings)
 {
     struct pool scratch = {0};
-    for (size_t i = 0; evidence->result->has_buffers && i < evidence->plan->buffer_count; i++) {
-        const struct summary *summary = &evidence->result->summaries[i];
-        const struct plan_buffer *buffer = &evidence->plan->buffers[i];
-        struct contents_view view = contents_view(buffer, evidence->memory);
+    for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
+        const struct summary *summary = &run->result->summaries[i];
+        const struct plan_buffer *buffer = &run->plan->buffers[i];
+        struct contents_view view = contents_view(buffer, run->memory);
         if (!plan_buffer_has_contents(buffer))
             continue;
         if (summary->mismatches)

@@ -7,7 +7,7 @@
 #include "core/opencl/source.h"
 #include "core/plan/result.h"
 
-struct evidence {
+struct finished_run {
     const struct source *source;
     const struct plan *plan;
     const struct result *result;
@@ -17,10 +17,10 @@ struct evidence {
 
 /* The element that a byte offset from a buffer's start falls into. */
 int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset);
-struct place out_of_bounds_place(const struct evidence *evidence,
+struct place out_of_bounds_place(const struct finished_run *run,
                                  const struct out_of_bounds *access);
 
-void diagnose_bounds(const struct evidence *evidence, struct findings *findings);
-void diagnose_contents(const struct evidence *evidence, struct findings *findings);
+void diagnose_bounds(const struct finished_run *run, struct findings *findings);
+void diagnose_contents(const struct finished_run *run, struct findings *findings);
 
 #endif

@@ -23,7 +23,7 @@ struct report {
 
 struct reader {
     struct pool pool;
-    const struct evidence *evidence;
+    const struct finished_run *run;
     struct result *result;
     struct report *groups;
     size_t group_count;
@@ -70,7 +70,7 @@ static void locate(const struct reader *reader, struct report *report)
         int64_t offset = (int64_t)(address - reader->result->addresses[i]);
         if (reader->result->addresses[i] && offset > -(INT64_C(1) << (OFFSET_BITS - 1)) &&
             offset < INT64_C(1) << (OFFSET_BITS - 1)) {
-            report->buffer = &reader->evidence->plan->buffers[i];
+            report->buffer = &reader->run->plan->buffers[i];
             report->offset = offset;
         }
     }
@@ -79,7 +79,7 @@ static void locate(const struct reader *reader, struct report *report)
 /* Oclgrind always gives three ids. Only as many as the range has dimensions mean something. */
 static const char *item_name(struct reader *reader, const char *ids)
 {
-    const struct plan *plan = reader->evidence->plan;
+    const struct plan *plan = reader->run->plan;
     struct strings parts =
         strings_split(&reader->pool, pool_slice(&reader->pool, ids, strcspn(ids, ")")), ",");
     size_t rank = 1;
@@ -117,7 +117,7 @@ static void note_out_of_bounds(struct reader *reader, const struct report *repor
 {
     struct result *result = reader->result;
     struct out_of_bounds access = {0,
-                                   (size_t)(report->buffer - reader->evidence->plan->buffers),
+                                   (size_t)(report->buffer - reader->run->plan->buffers),
                                    report->offset,
                                    report->offset,
                                    false,
@@ -169,13 +169,13 @@ static void file_report(struct reader *reader, struct report report)
 static const char *array_named_in(struct reader *reader, const struct report *report,
                                   struct place place)
 {
-    const struct source_file *file = source_find(reader->evidence->source, place.file);
+    const struct source_file *file = source_find(reader->run->source, place.file);
     struct strings lines = strings_lines(&reader->pool, file ? file->text : "");
     const char *text = place.line && place.line <= lines.count ? lines.items[place.line - 1] : "";
     const char *name = NULL;
     for (const char *at = text; *at; at += MAX(str_name_length(at), 1)) {
         const char *word = pool_slice(&reader->pool, at, str_name_length(at));
-        const struct plan_buffer *buffer = plan_buffer(reader->evidence->plan, word);
+        const struct plan_buffer *buffer = plan_buffer(reader->run->plan, word);
         if (*word && *str_skip_blanks(at + strlen(word)) == '[' &&
             (!buffer || buffer->kind == ARGUMENT_LOCAL) &&
             (!name || (unsigned)(at - text) < report->column))
@@ -235,9 +235,8 @@ static void describe_race(struct reader *reader, const struct report *report, st
                      memory);
         return;
     }
-    unsigned other = report->lines[1]
-                         ? source_place(reader->evidence->source, report->lines[1], 0).line
-                         : place.line;
+    unsigned other =
+        report->lines[1] ? source_place(reader->run->source, report->lines[1], 0).line : place.line;
     const char *who = report->items[1] ? pool_format(&reader->pool, "work-items %s and %s",
                                                      report->items[1], report->items[0])
                                        : "several work-items";
@@ -245,7 +244,7 @@ static void describe_race(struct reader *reader, const struct report *report, st
                  "%s race on %s: one writes it while the other uses it%s", who, memory,
                  other == place.line ? ""
                                      : pool_format(&reader->pool, ", here and at line %u", other));
-    if (!report->buffer && is_between_rounds(reader->evidence->outline, report)) {
+    if (!report->buffer && is_between_rounds(reader->run->outline, report)) {
         findings_fix(
             findings,
             "the loop's next round %s: end each round with another barrier(CLK_LOCAL_MEM_FENCE)",
@@ -265,7 +264,7 @@ static void describe_race(struct reader *reader, const struct report *report, st
 static void describe(struct reader *reader, const struct report *report, struct findings *findings)
 {
     struct pool *pool = &reader->pool;
-    struct place place = source_place(reader->evidence->source, report->lines[0], report->column);
+    struct place place = source_place(reader->run->source, report->lines[0], report->column);
     const char *who =
         report->items[0] ? pool_format(pool, "work-item %s", report->items[0]) : "a work-item";
     if (report->kind == FINDING_RACE) {
@@ -336,14 +335,13 @@ static bool is_false_alarm(const struct reader *reader, const struct report *rep
         if (str_starts(reader->groups[i].headline, "Invalid read"))
             return true;
     }
-    return str_equal(report->space, "private") &&
-           has_struct_with_3_vector(reader->evidence->outline);
+    return str_equal(report->space, "private") && has_struct_with_3_vector(reader->run->outline);
 }
 
-void oclgrind_diagnose(const char *reports, const struct evidence *evidence, struct result *result,
+void oclgrind_diagnose(const char *reports, const struct finished_run *run, struct result *result,
                        struct findings *findings)
 {
-    struct reader reader = {.evidence = evidence, .result = result};
+    struct reader reader = {.run = run, .result = result};
     struct strings lines = strings_lines(&reader.pool, reports);
     result->out_of_bounds =
         NULL; /* a simulator's worker finds none, and its empty array cannot grow */

@@ -5,7 +5,7 @@
 #include "core/diagnose/diagnose.h"
 
 /* Also adds the accesses outside global buffers to the result as strays. */
-void oclgrind_diagnose(const char *reports, const struct evidence *evidence, struct result *result,
+void oclgrind_diagnose(const char *reports, const struct finished_run *run, struct result *result,
                        struct findings *findings);
 
 #endif

@@ -81,6 +81,11 @@ bool device_has(const struct device *device, enum feature feature)
     return str_among(extensions[feature], device_text(device, CL_DEVICE_EXTENSIONS));
 }
 
+const char *device_macros(const struct device *device)
+{
+    return device_text(device, CL_DEVICE_EXTENSIONS);
+}
+
 const char *platform_nickname(const struct platform *platform)
 {
     return str_equal(platform->name, "Portable Computing Language") ? "PoCL" : platform->name;

@@ -79,6 +79,9 @@ uint64_t device_item(const struct device *device, uint32_t code, size_t index);
 const char *device_text(const struct device *device, uint32_t code);
 bool device_has(const struct device *device, enum feature feature);
 
+/* The macros that its compiler defines, as `preprocess` takes them. */
+const char *device_macros(const struct device *device);
+
 /* "PoCL" for "Portable Computing Language": the name that people use. */
 const char *platform_nickname(const struct platform *platform);
 

@@ -16,7 +16,7 @@ size_t guess_implied_size(const struct resolver *resolver, const char *name)
     return 0;
 }
 
-static size_t side_size(const struct resolver *resolver, struct side side)
+static size_t side_size(const struct resolver *resolver, struct index_extent side)
 {
     if (side.argument)
         return guess_implied_size(resolver, side.argument);
@@ -24,7 +24,7 @@ static size_t side_size(const struct resolver *resolver, struct side side)
 }
 
 /* All buffers with a side must hold it, so the smallest leads. */
-static void imply(struct resolver *resolver, struct side side, size_t size)
+static void imply(struct resolver *resolver, struct index_extent side, size_t size)
 {
     size_t *known = side.argument || side.axis < 0 ? NULL : &resolver->extent.axis[side.axis];
     for (size_t i = 0; i < resolver->implied_count; i++) {

@@ -32,8 +32,7 @@ static void send_build(struct runner *runner)
     for (size_t i = 0; i < compilation->repairs.count; i++)
         *POOL_APPEND(&compilation->pool, all.items, all.count) = compilation->repairs.items[i];
     source_load(&runner->experiment, &all, &compilation->source, &compilation->findings);
-    compilation->outline =
-        outline_scan(compilation->source.text, device_text(runner->device, CL_DEVICE_EXTENSIONS));
+    compilation->outline = outline_scan(compilation->source.text, device_macros(runner->device));
 
     struct pool scratch = {0};
     struct wire request = {0};

@@ -149,11 +149,11 @@ void runner_launch(struct runner *runner)
     runner_send(runner, MESSAGE_RUN, &request, fd);
 }
 
-static struct evidence evidence_of(const struct runner *runner)
+static struct finished_run evidence_of(const struct runner *runner)
 {
     const struct outcome *outcome = runner->running;
-    return (struct evidence){&runner->good->source, &outcome->plan, &outcome->result,
-                             outcome->memory.bytes, &runner->good->outline};
+    return (struct finished_run){&runner->good->source, &outcome->plan, &outcome->result,
+                                 outcome->memory.bytes, &runner->good->outline};
 }
 
 /* How many elements would hold a stray access, with room to spare; 0 if growing is no cure. */
@@ -177,7 +177,7 @@ static size_t grown_count(const struct runner *runner, const struct out_of_bound
 static bool grow(struct runner *runner)
 {
     const struct result *result = &runner->running->result;
-    struct evidence evidence = evidence_of(runner);
+    struct finished_run evidence = evidence_of(runner);
     struct pool *pool = &runner->growth_pool;
     bool helps = false;
     for (size_t i = 0; i < result->out_of_bounds_count; i++) {
@@ -259,7 +259,7 @@ void runner_on_result(struct runner *runner, struct wire *reply)
     struct outcome *outcome = runner->running;
     if (!outcome_receive(outcome, reply))
         return;
-    struct evidence evidence = evidence_of(runner);
+    struct finished_run evidence = evidence_of(runner);
     struct findings simulated = {0};
     take_output(runner);
     if (runner->device->type == DEVICE_SIMULATOR)
@@ -293,7 +293,7 @@ void runner_on_run_death(struct runner *runner, const struct death *death)
 {
     struct outcome *outcome = runner->running;
     const struct fault *fault = &death->fault;
-    struct evidence evidence = evidence_of(runner);
+    struct finished_run evidence = evidence_of(runner);
     result_free(&outcome->result);
     take_output(runner);
     if (runner->device->type == DEVICE_SIMULATOR)

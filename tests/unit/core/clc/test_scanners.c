@@ -200,7 +200,7 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
         struct findings findings = {0};
         oclgrind_diagnose(
             round ? chance_mutate_text(&chance, *state, reports) : reports,
-            &(struct evidence){
+            &(struct finished_run){
                 .source = &source, .outline = &outline, .plan = &plan, .result = &result},
             &result, &findings);
         for (size_t i = 0; i < findings.count; i++)
