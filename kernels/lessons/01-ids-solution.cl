@@ -1,4 +1,4 @@
-// Runs once for each work-item.
+// This kernel runs once for each work-item.
 __kernel void twice(__global const int *in,
                     __global int *out)
 {

@@ -4,6 +4,6 @@ __kernel void add(__global const int *a,
                   __global int *out, int n)
 {
     int i = get_global_id(0);
-    // TODO: only if element i exists
+    // TODO: add only if element i exists
     out[i] = a[i] + b[i];
 }

@@ -1,4 +1,4 @@
-// Each work-item fills the pixel (x, y) of out.
+// Each work-item writes the pixel (x, y) of out.
 __kernel void mirror(__global const int *in,
                      __global int *out,
                      int width, int height)

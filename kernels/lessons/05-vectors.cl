@@ -4,5 +4,5 @@ __kernel void tint(__global const float4 *in,
 {
     int i = get_global_id(0);
     float4 p = in[i]; // red, green, blue, opacity
-    out[i] = p;       // TODO: swap, and apply gain
+    out[i] = p;       // TODO: swap, multiply by gain
 }

@@ -1,4 +1,4 @@
-// How many values in my group are below mine?
+// Counts the values in the group that are < mine.
 __kernel void rank(__global const int *in,
                    __global int *out,
                    __local int *tile)

@@ -1,4 +1,4 @@
-// How many values in my group are below mine?
+// Counts the values in the group that are < mine.
 __kernel void rank(__global const int *in,
                    __global int *out,
                    __local int *tile)
@@ -9,11 +9,11 @@ __kernel void rank(__global const int *in,
     int start = i - me;
     int mine = in[i];
 
-    // TODO: put mine into the tile
+    // TODO: store mine in tile
     barrier(CLK_LOCAL_MEM_FENCE);
 
     int below = 0;
     for (int k = 0; k < size; k++)
-        below += in[start + k] < mine; // TODO: tile
+        below += in[start + k] < mine; // TODO: use tile
     out[i] = below;
 }

@@ -1,5 +1,5 @@
-// Twice over, each work-item adds its left
-// neighbour's value to its own.
+// Each work-item adds the value of its left
+// neighbour to its own. It does this two times.
 __kernel void blend(__global const int *in,
                     __global int *out,
                     __local int *tile)

@@ -1,5 +1,5 @@
-// Twice over, each work-item adds its left
-// neighbour's value to its own.
+// Each work-item adds the value of its left
+// neighbour to its own. It does this two times.
 __kernel void blend(__global const int *in,
                     __global int *out,
                     __local int *tile)
@@ -9,7 +9,7 @@ __kernel void blend(__global const int *in,
     int size = get_local_size(0);
     int left = (me + size - 1) % size;
 
-    // TODO: where must the group wait?
+    // TODO: add barriers between these lines
     tile[me] = in[i];
     int sum = tile[me] + tile[left];
     tile[me] = sum;

@@ -1,4 +1,4 @@
-// Each group adds up its part of `in`.
+// Each work-group adds up its part. reach is the stride.
 __kernel void add_up(__global const int *in,
                      __global int *sums,
                      __local int *tile, int n)

@@ -1,4 +1,4 @@
-// Each group adds up its part of `in`.
+// Each work-group adds up its part of `in`.
 __kernel void add_up(__global const int *in,
                      __global int *sums,
                      __local int *tile, int n)
@@ -10,7 +10,7 @@ __kernel void add_up(__global const int *in,
     tile[me] = i < n ? in[i] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    // TODO: halve the tile, round by round
+    // TODO: add in rounds; halve the stride
 
     if (me == 0)
         sums[get_group_id(0)] = tile[0];

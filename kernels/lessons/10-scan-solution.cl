@@ -1,4 +1,4 @@
-// Running totals within each group.
+// Each work-group scans its part. reach is the stride.
 __kernel void totals(__global const int *in,
                      __global int *out,
                      __local int *tile)

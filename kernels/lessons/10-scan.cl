@@ -1,4 +1,4 @@
-// Running totals within each group.
+// Each work-group scans its part of `in`.
 __kernel void totals(__global const int *in,
                      __global int *out,
                      __local int *tile)
@@ -10,7 +10,7 @@ __kernel void totals(__global const int *in,
     tile[me] = in[i];
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    // TODO: add from 1, 2, 4, ... places to the left
+    // TODO: add in rounds, stride 1, 2, 4, ...
 
     out[i] = tile[me];
 }

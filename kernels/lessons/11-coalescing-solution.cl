@@ -1,4 +1,4 @@
-// These also note which x touched each cell.
+// These macros also record x for each element.
 #define READ(i) (reader[i] = x, in[i])
 #define WRITE(i, v) (writer[i] = x, out[i] = (v))
 

@@ -1,4 +1,4 @@
-// These also note which x touched each cell.
+// These macros also record x for each element.
 #define READ(i) (reader[i] = x, in[i])
 #define WRITE(i, v) (writer[i] = x, out[i] = (v))
 
@@ -14,7 +14,7 @@ __kernel void transpose(__global const int *in,
     int left = get_group_id(0) * TILE;
     int top = get_group_id(1) * TILE;
 
-    // TODO: go by way of the tile
+    // TODO: transpose the block in tile
     int value = READ((top + y) * width + left + x);
     WRITE((left + x) * height + top + y, value);
 }

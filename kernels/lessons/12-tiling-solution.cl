@@ -1,4 +1,4 @@
-// c = a * b, for matrices of n by n.
+// c = a * b. Each matrix has n by n elements.
 __kernel void multiply(__global const float *a,
                        __global const float *b,
                        __global float *c, int n)

@@ -1,4 +1,4 @@
-// c = a * b, for matrices of n by n.
+// c = a * b. Each matrix has n by n elements.
 __kernel void multiply(__global const float *a,
                        __global const float *b,
                        __global float *c, int n)
@@ -9,7 +9,7 @@ __kernel void multiply(__global const float *a,
     int y = get_local_id(1), row = get_global_id(1);
 
     float sum = 0;
-    // TODO: go a tile at a time
+    // TODO: use tile_a and tile_b
     for (int k = 0; k < n; k++)
         sum += a[row * n + k] * b[k * n + col];
     c[row * n + col] = sum;

@@ -1,4 +1,4 @@
-// Fades a sound in.
+// Makes a sound start silent and grow louder.
 __kernel void fade(__global float *sound,
                    __global const float *gain, float dt)
 {

@@ -1,5 +1,5 @@
-// Fades a sound in.
-// TODO: which transfers can be saved?
+// Makes a sound start silent and grow louder.
+// TODO: avoid three of the six transfers
 __kernel void fade(__global float *sound,
                    __global float *gain,
                    __global float *ramp, float dt)
