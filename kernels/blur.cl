@@ -1,6 +1,6 @@
-// A Gaussian blur is separable: a pass across and a pass
-// down do the work of a whole square of weights. This is
-// one pass, in the direction `dir`.
+// One pass of a Gaussian blur, in the direction `dir`.
+// The blur is separable: a horizontal pass and a vertical
+// pass give the same result as one 2-D filter.
 __kernel void blur(read_only image2d_t in,
                    write_only image2d_t out,
                    sampler_t edges, int2 dir,
@@ -11,8 +11,8 @@ __kernel void blur(read_only image2d_t in,
     if (at.x >= width || at.y >= height)
         return;
 
-    // The sampler says what lies beyond the picture's
-    // edge, so the loop needs no test for it.
+    // The sampler handles positions outside the picture,
+    // so the loop needs no bounds check.
     float4 sum = 0;
     float total = 0;
     for (int k = -radius; k <= radius; k++) {

@@ -1,4 +1,4 @@
-// Row and column together make the flat index.
+// The index is computed from the row and the column.
 __kernel void grid_add(__global const int *a,
                        __global const int *b,
                        __global int *result)

@@ -1,4 +1,4 @@
-// Each work-item moves one character up the alphabet.
+// Each work-item adds 1 to a character: G becomes H.
 __kernel void hello(__global const char *in,
                     __global char *out)
 {

@@ -1,6 +1,6 @@
-// Counts how often each byte occurs. Many work-items may
-// want one bin at once, so every update is atomic. Each
-// group counts in local memory first, where that is cheap.
+// Counts how often each byte occurs. Work-items share the
+// bins, so every update is atomic. Each work-group counts
+// in local memory first, because atomics are faster there.
 #define BINS 256
 
 __kernel void histogram(__global const uchar *data,
@@ -13,7 +13,7 @@ __kernel void histogram(__global const uchar *data,
         ours[b] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    // The range may be smaller than the data.
+    // There may be fewer work-items than bytes.
     int range = get_global_size(0);
     for (int i = get_global_id(0); i < n; i += range)
         atomic_inc(&ours[data[i]]);

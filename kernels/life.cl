@@ -1,13 +1,13 @@
-// Conway's Game of Life, one cell for each work-item. The
-// new generation needs a buffer of its own, since the
-// neighbours still read the old one.
+// Conway's Game of Life. Each work-item computes one cell.
+// The new generation goes to a second buffer, because
+// other work-items still read the old generation.
 __kernel void life(__global const uchar *now,
                    __global uchar *next)
 {
     int x = get_global_id(0), width = get_global_size(0);
     int y = get_global_id(1), height = get_global_size(1);
 
-    // The board wraps round at its edges.
+    // Opposite edges of the board are neighbours.
     int alive = now[y * width + x];
     int neighbours = -alive;
     for (int dy = -1; dy <= 1; dy++)
@@ -17,7 +17,7 @@ __kernel void life(__global const uchar *now,
             neighbours += now[row * width + col];
         }
 
-    // Three give birth, and two or three keep alive.
+    // A cell is born with 3, and survives with 2 or 3.
     next[y * width + x] =
         neighbours == 3 || (alive && neighbours == 2);
 }

@@ -1,7 +1,7 @@
-// Each work-item takes one point c of the plane, and
-// counts how often z = z * z + c can be repeated before
-// |z| passes 2. Neighbours may need very different
-// counts, so work-groups take different times.
+// Each work-item takes one complex number c. It repeats
+// z = z * z + c until |z| > 2, and counts the rounds.
+// Some points need many more rounds than others, so some
+// work-groups take much longer than others.
 __kernel void escape(__global int *rounds, float2 centre,
                      float zoom, int limit)
 {
@@ -20,8 +20,8 @@ __kernel void escape(__global int *rounds, float2 centre,
     rounds[y * width + x] = k;
 }
 
-// Points that never left are black. For the others, red,
-// green and blue are three waves, out of step.
+// A point that reached the limit is black. For the others,
+// red, green and blue are three shifted cosine waves.
 __kernel void paint(__global const int *rounds,
                     __global float4 *picture, int limit)
 {

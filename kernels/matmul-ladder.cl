@@ -1,10 +1,10 @@
-// Four ways to multiply two matrices of n by n. T, the
-// side of a work-group, comes from the experiment.
+// Four ways to multiply two n by n matrices. A work-group
+// has T by T work-items. The experiment defines T.
 #define IN_GROUPS \
     __attribute__((reqd_work_group_size(T, T, 1)))
 
-// 1. One element for each work-item. Neighbours take
-// different rows, so their accesses lie far apart.
+// 1. Each work-item computes one element. Neighbours take
+// different rows, so their accesses are not coalesced.
 __kernel void naive(__global const float *a,
                     __global const float *b,
                     __global float *c1, int n)
@@ -18,8 +18,8 @@ __kernel void naive(__global const float *a,
     c1[row * n + col] = sum;
 }
 
-// 2. Only the ids are swapped. Now neighbours share an
-// element of a, and read b side by side.
+// 2. Only the ids are swapped. Now neighbours read the
+// same element of a, and neighbouring elements of b.
 __kernel void coalesced(__global const float *a,
                         __global const float *b,
                         __global float *c2, int n)
@@ -33,14 +33,14 @@ __kernel void coalesced(__global const float *a,
     c2[row * n + col] = sum;
 }
 
-// Tiles may hang over the edge, where all is 0.
+// An element outside the matrix counts as 0.
 float at(__global const float *m, int row, int col, int n)
 {
     return row < n && col < n ? m[row * n + col] : 0;
 }
 
-// 3. A group copies a tile of a and one of b to local
-// memory, and uses each element T times.
+// 3. A work-group copies a tile of a and a tile of b to
+// local memory. It uses each element T times.
 __kernel IN_GROUPS
 void tiled(__global const float *a,
            __global const float *b,
@@ -62,8 +62,8 @@ void tiled(__global const float *a,
         c3[row * n + col] = sum;
 }
 
-// 4. Each work-item keeps 4 by 4 results in registers:
-// two loads of a float4 feed 16 multiplications.
+// 4. Each work-item keeps 4 by 4 results in registers.
+// It does 16 multiplications for each two float4 reads.
 __kernel IN_GROUPS
 void registers(__global const float *a,
                __global const float *b,

@@ -1,12 +1,12 @@
-// The host must lay a struct out as the device does. This
-// one takes 24 bytes, not 20: a float2 is aligned to 8.
+// Host and device must use the same struct layout. This
+// one has 24 bytes, not 20: a float2 is aligned to 8.
 typedef struct {
     float2 pos, vel;
     float mass;
 } Body;
 
-// Every body pulls on every other. The result goes to a
-// second buffer, as others still read the old positions.
+// Every body attracts every other. The result goes to a
+// second buffer, because others still read the old one.
 __kernel void move(__global const Body *bodies,
                    __global Body *moved,
                    int n, float dt, float soft)
@@ -20,14 +20,14 @@ __kernel void move(__global const Body *bodies,
         float near = rsqrt(dot(d, d) + soft * soft);
         pull += d * (bodies[k].mass * near * near * near);
     }
-    // Moving by the new velocity keeps orbits stable.
+    // Using the new velocity keeps the orbits stable.
     me.vel += dt * pull;
     me.pos += dt * me.vel;
     moved[i] = me;
 }
 
-// Each pixel gathers the light of all bodies, so no two
-// work-items write one place. Body 0 is in the middle.
+// Each work-item adds up the light at one pixel, so there
+// is no race condition. Body 0 is drawn in the middle.
 __kernel void draw(__global const Body *moved,
                    __global float4 *sky, int n)
 {

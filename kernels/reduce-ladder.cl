@@ -1,9 +1,9 @@
-// Five ways to add up n numbers. GROUP, a power of two,
-// and EACH come from the experiment.
+// Five ways to add up n numbers. The experiment defines
+// GROUP and EACH. GROUP must be a power of two.
 #define IN_GROUPS \
     __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 
-// 1. All work-items queue up at one counter.
+// 1. All work-items add to one counter, one at a time.
 __kernel void atomic(__global const uint *in,
                      __global uint *sum1, int n)
 {
@@ -12,9 +12,9 @@ __kernel void atomic(__global const uint *in,
         atomic_add(sum1, in[i]);
 }
 
-// 2. Each group adds pairs, then pairs of pairs, in local
-// memory, and goes to the counter once. But the busy
-// work-items are scattered among idle ones.
+// 2. Each work-group adds pairs in local memory, as a
+// tree. It adds to the counter only once. But active and
+// idle work-items alternate, which is slow on a GPU.
 __kernel IN_GROUPS
 void tree(__global const uint *in,
           __global uint *sum2, int n)
@@ -31,8 +31,8 @@ void tree(__global const uint *in,
         atomic_add(sum2, part[0]);
 }
 
-// Adds the upper half onto the lower, again and again, so
-// that the busy work-items stay side by side.
+// Each round adds the upper half to the lower half. So
+// the active work-items are always neighbours.
 void fold(uint mine, __local uint *part,
           __global uint *sum)
 {
@@ -47,7 +47,7 @@ void fold(uint mine, __local uint *part,
         atomic_add(sum, part[0]);
 }
 
-// 3. The same tree, folded.
+// 3. The same tree, but with fold() from above.
 __kernel IN_GROUPS
 void folded(__global const uint *in,
             __global uint *sum3, int n)
@@ -57,8 +57,8 @@ void folded(__global const uint *in,
     fold(i < n ? in[i] : 0, part, sum3);
 }
 
-// 4. Each work-item first adds EACH numbers by itself, so
-// there are far fewer trees. Neighbours read neighbours.
+// 4. Each work-item first adds EACH numbers alone, with
+// coalesced reads. So far fewer work-groups are needed.
 __kernel IN_GROUPS
 void batched(__global const uint *in,
              __global uint *sum4, int n)
@@ -73,7 +73,7 @@ void batched(__global const uint *in,
     fold(mine, part, sum4);
 }
 
-// 5. Each load brings four numbers.
+// 5. Each read gets four numbers, as a uint4.
 __kernel IN_GROUPS
 void vectors(__global const uint *in,
              __global uint *sum5, int n)

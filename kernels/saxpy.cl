@@ -4,7 +4,7 @@ __kernel void saxpy(float alpha,
                     __global float *y, int n)
 {
     int i = get_global_id(0);
-    // The range is rounded up to whole work-groups,
+    // The global size is rounded up to whole work-groups,
     // so the last few work-items have nothing to do.
     if (i < n)
         y[i] = alpha * x[i] + y[i];

@@ -1,6 +1,6 @@
-// Sobel's operator finds edges: it compares right with
+// The Sobel operator finds edges. It compares right with
 // left, and below with above. A pixel is a uchar4, so
-// each line works on all its channels at once.
+// each operation works on all four channels at once.
 __kernel void sobel(__global const uchar4 *in,
                     __global uchar4 *out,
                     int width, int height)
@@ -9,7 +9,7 @@ __kernel void sobel(__global const uchar4 *in,
     if (x >= width || y >= height)
         return;
 
-    // A buffer has no sampler: we repeat the border.
+    // clamp() repeats the pixels at the edge.
     int4 p[3][3];
     for (int r = 0; r < 3; r++)
         for (int c = 0; c < 3; c++) {
@@ -23,7 +23,7 @@ __kernel void sobel(__global const uchar4 *in,
     int4 dy = p[2][0] + 2 * p[2][1] + p[2][2]
             - p[0][0] - 2 * p[0][1] - p[0][2];
 
-    // _sat stops at 255, where a cast would wrap.
+    // With _sat, 300 becomes 255. Without it, 44.
     uchar4 edge = convert_uchar4_sat(abs(dx) + abs(dy));
     edge.w = 255;
     out[y * width + x] = edge;

@@ -1,5 +1,5 @@
-// Four kernels that do little but move memory, so
-// their times show the device's bandwidth.
+// These four kernels compute almost nothing. So their
+// times show the memory bandwidth of the device.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double real;

@@ -1,4 +1,4 @@
-// Each work-item carries one character across.
+// Each work-item copies one character.
 __kernel void string_copy(__global const char *in,
                           __global char *out)
 {

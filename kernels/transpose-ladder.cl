@@ -1,10 +1,10 @@
-// Four ways to swap rows and columns, and a plain copy to
-// compare with. `in` is w wide and h high.
+// Four ways to transpose a matrix, and a plain copy for
+// comparison. `in` has w columns and h rows.
 #define IN_GROUPS(x, y) \
     __attribute__((reqd_work_group_size(x, y, 1)))
 
 // 1. Neighbouring work-items read along a row, but write
-// down a column: each to another line of memory.
+// down a column. So the writes are not coalesced.
 __kernel void naive(__global const float *in,
                     __global float *out1, int w, int h)
 {
@@ -13,8 +13,8 @@ __kernel void naive(__global const float *in,
         out1[x * h + y] = in[y * w + x];
 }
 
-// 2. A group turns a tile over in local memory, so that
-// both its reads and its writes run along rows.
+// 2. A work-group transposes a tile in local memory. Now
+// both the reads and the writes go along rows.
 __kernel IN_GROUPS(16, 16)
 void tiled(__global const float *in,
            __global float *out2, int w, int h)
@@ -29,8 +29,8 @@ void tiled(__global const float *in,
         out2[(left + r) * h + top + c] = tile[c][r];
 }
 
-// 3. On a GPU, a column of that tile lies in few banks of
-// local memory. A spare column spreads it over many.
+// 3. On a GPU, reading a column of that tile causes bank
+// conflicts. One unused column avoids most of them.
 __kernel IN_GROUPS(16, 16)
 void padded(__global const float *in,
             __global float *out3, int w, int h)
@@ -45,8 +45,8 @@ void padded(__global const float *in,
         out3[(left + r) * h + top + c] = tile[c][r];
 }
 
-// 4. Each work-item moves four elements of a larger tile,
-// so more loads are under way between barriers.
+// 4. Each work-item moves four elements of a larger tile.
+// So more reads can overlap before the barrier.
 __kernel IN_GROUPS(32, 8)
 void batched(__global const float *in,
              __global float *out4, int w, int h)
@@ -65,7 +65,7 @@ void batched(__global const float *in,
                 tile[c][r + k];
 }
 
-// The same bytes, not turned: a time to aim for.
+// A copy of the same bytes. Its time is the goal.
 __kernel void copy(__global const float *in,
                    __global float *same, int w, int h)
 {

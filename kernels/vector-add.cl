@@ -1,4 +1,4 @@
-// Each work-item adds the pair at its global id.
+// Each work-item adds one element of a and b.
 __kernel void vector_add(__global const int *a,
                          __global const int *b,
                          __global int *output)

@@ -1,6 +1,6 @@
-// Multiply-adds on independent chains, enough of them to hide the latency of one.
-// The compiler cannot know that `factor` and `term` are 1, so it must do every one of them,
-// and the result counts how many were done.
+// Twelve independent chains of multiply-adds. That is enough to hide the latency of one chain.
+// The compiler cannot know that `factor` and `term` are 1, so it cannot remove any operation.
+// The result counts how many operations were done.
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif

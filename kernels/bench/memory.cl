@@ -1,6 +1,6 @@
-// Each group adds up one block of the words, and the groups go round the buffer once or several
-// times. An item's reads are STRIDE vectors apart: on a GPU neighbours read neighbouring vectors,
-// and on a CPU each item reads one run.
+// Each work-group adds up one block of `words`. Together they read the buffer once or several times.
+// A work-item's reads are STRIDE vectors apart. On a GPU, neighbouring work-items read neighbouring
+// vectors. On a CPU, each work-item reads one contiguous part.
 #define GLUE(a, b) a##b
 #define JOIN(a, b) GLUE(a, b)
 #define VECTOR JOIN(uint, LANES)
@@ -25,7 +25,7 @@ __kernel void stream(__global const uint *words, __global uint *sums, uint block
     for (int k = 0; k < LANES; k++)
         sum += lanes[k];
 
-    // One word for a group, because writes among the reads slow the memory down.
+    // A work-group writes only one word, because writes between the reads slow the memory down.
     parts[me] = sum;
     for (size_t span = GROUP / 2; span > 0; span /= 2) {
         barrier(CLK_LOCAL_MEM_FENCE);
