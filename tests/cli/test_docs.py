@@ -6,14 +6,8 @@ import subprocess
 
 from harness import DATA, PATIENCE, PROGRAM, ROOT, Case
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-ADD = """__kernel void add(__global const float *a, __global const float *b, __global float *out, int n)
-{
-    int i = get_global_id(0);
-    if (i < n)
-        out[i] = a[i] + b[i];
-}
-"""
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
 MMUL = """__kernel void mmul(int N, __global const float *A, __global const float *B, __global float *C)
 {
     int col = get_global_id(0), row = get_global_id(1);
@@ -29,15 +23,21 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 class Docs(Case):
     def lay_out_the_readers_files(self):
-        for name, text in ("my.cl", ADD), ("add.cl", ADD), ("mmul.cl", MMUL):
+        (add,) = blocks(DOCS / "how-to/run-your-kernel.md", "c")
+        for name, text in ("my.cl", add), ("add.cl", add), ("mmul.cl", MMUL):
             self.write(name, text)
-        for name, source in ("saxpy.cl", "saxpy.cl"), ("photo.png", "balloons.png"), ("mine.cl", "lessons/02-bounds-solution.cl"):
+        for name, source in ("photo.png", "balloons.png"), ("mine.cl", "lessons/02-bounds-solution.cl"):
             shutil.copyfile(ROOT / "kernels" / source, self.folder / name)
-        teaching = ROOT / "docs/teaching.md"
-        (starter,) = blocks(teaching, "c")
-        for name, text in ("1-scale.ini", blocks(teaching, "ini")[0]), ("scale.cl", starter), ("scale.md", blocks(teaching, "markdown")[0]):
+        lesson = DOCS / "how-to/write-a-lesson.md"
+        (starter,) = blocks(lesson, "c")
+        for name, text in ("1-scale.ini", blocks(lesson, "ini")[0]), ("scale.cl", starter), ("scale.md", blocks(lesson, "markdown")[0]):
             self.write(f"week1/{name}", text)
         for name in "week1/scale-solution.cl", "handins/one.cl":
             self.write(name, starter.replace("// TODO", "x[get_global_id(0)] *= 3;"))
@@ -56,9 +56,9 @@ class Docs(Case):
 
     def test_the_example_files_are_read_without_complaint(self):
         shutil.copy(ROOT / "kernels/saxpy.cl", self.folder)
-        self.write("example.ini", blocks(ROOT / "docs/experiments.md", "ini")[0])
+        self.write("example.ini", blocks(DOCS / "reference/experiments.md", "ini")[0])
         self.assertEqual(self.report("run", "example.ini")["buffers"]["y"]["mismatches"], 0)
-        self.write("theme.ini", blocks(ROOT / "docs/themes.md", "ini")[0])
+        self.write("theme.ini", blocks(DOCS / "how-to/change-colours-and-keys.md", "ini")[0])
         self.clexplore("--theme", "theme.ini")
 
     def test_an_experiment_of_format_1_opens_whole_and_is_saved_unchanged(self):
@@ -71,10 +71,9 @@ class Docs(Case):
     def test_every_link_leads_to_a_page_and_a_heading_and_the_readme_to_every_page(self):
         for page in PAGES:
             for file, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", page.read_text()):
-                target = page.parent / file if file else page
-                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                self.assertIn(anchor, ["", *(re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings)], page)
-            self.assertTrue(page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text(), page)
+                with self.subTest(page=page.name, link=f"{file}#{anchor}"):
+                    self.assertIn(anchor, ["", *anchors(page.parent / file if file else page)])
+            self.assertTrue(page == PAGES[0] or f"({page.relative_to(ROOT)})" in PAGES[0].read_text(), page)
 
     def test_every_option_and_action_is_named(self):
         manual = "".join(page.read_text() for page in PAGES)
@@ -82,6 +81,7 @@ class Docs(Case):
         options = {option for command in commands for option in re.findall(r" (--[a-z-]+)", self.clexplore(command, "--help").stdout)}
         self.assertGreater(len(options), 20)
         self.assertEqual([option for option in options if not re.search(rf"{option}\b", manual)], [])
-        actions = re.findall(r'\[ACTION_\w+\] = "(.*?)"', (ROOT / "src/views/actions.c").read_text())
-        table = (ROOT / "docs/settings.md").read_text().partition("| Where | Actions |")[2].partition("\n\n")[0]
+        source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
+        actions = re.findall(r'\[ACTION_\w+\] = "(.*?)"', source)
+        table = (DOCS / "reference/settings.md").read_text().partition("| Where | Actions |")[2].partition("\n\n")[0]
         self.assertEqual(sorted(" ".join(re.findall("`(.*)`", table)).split()), sorted(actions))

@@ -5,8 +5,8 @@ from screen import ScreenCase
 
 
 class Tour(ScreenCase):
-    def test_each_step_of_the_tour_shows_what_it_says(self):
-        steps = re.findall(r"^\|(.*)\| `(.*?)` \|", (ROOT / "docs/tour.md").read_text(), re.MULTILINE)
+    def test_each_step_of_the_tutorial_shows_what_it_says(self):
+        steps = re.findall(r"^\|(.*)\| `(.*?)` \|", (ROOT / "docs/tutorial.md").read_text(), re.MULTILINE)
         self.assertGreater(len(steps), 6)
         self.start()
         for keys, shown in steps:
@@ -14,8 +14,12 @@ class Tour(ScreenCase):
                 self.type(typed) if typed else self.press(named)
             self.see(re.escape(shown))
 
-    def test_the_settings_example_is_in_force(self):
-        self.write(".home/.config/clexplore/settings.ini", re.search("```ini\n(.*?)```", (ROOT / "docs/settings.md").read_text(), re.DOTALL)[1])
-        self.start("vector-add")
+    def test_the_example_theme_and_settings_work_where_the_page_puts_them(self):
+        page = (ROOT / "docs/how-to/change-colours-and-keys.md").read_text()
+        files = re.findall(r"Save this as `~/(.*?)`.*?```ini\n(.*?)```", page, re.DOTALL)
+        self.assertEqual(len(files), 2)
+        for path, text in files:
+            self.write(f".home/{path}", text)
+        self.start("vector-add", "--theme", "amber")
         self.see("all as expected.*F5 run")
         self.assertNotIn("W sweep", self.prose())
