@@ -1,0 +1,1 @@
+// I will do it tomorrow.

@@ -1,0 +1,4 @@
+__kernel void scale(__global int *x)
+{
+    // TODO
+}

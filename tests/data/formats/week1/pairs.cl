@@ -1,0 +1,4 @@
+__kernel void pairs(__global const int *in, __global int *out)
+{
+    // TODO
+}
