@@ -4,6 +4,8 @@
     tests/run.py [-k PATTERN]... [--only contract|cli|ui] [-j JOBS] [UNIT_PROGRAM]...
 
 CLEXPLORE_BUILD names the build folder, and CLEXPLORE_TEST_POCL the prefix of another PoCL.
+CLEXPLORE_TEST_ICD names another driver's .icd file, and skips the tests that need the CPU drivers.
+Any other skip is a failure.
 """
 
 import argparse
@@ -20,6 +22,8 @@ HERE = Path(__file__).resolve().parent
 FOLDERS = ("contract", "cli", "ui")
 sys.path.insert(0, str(HERE / "support"))
 
+from harness import NEEDS_CPU_DRIVERS, OTHER_ICD  # it is on the path only now
+
 
 def cases(suite):
     for item in suite:
@@ -29,12 +33,20 @@ def cases(suite):
             yield item
 
 
+def is_chosen(case, patterns):
+    """A file that cannot be imported may hold the tests that were asked for, so its failure always shows."""
+    return not patterns or case.id().startswith("unittest.loader.") or any(pattern in case.id() for pattern in patterns)
+
+
 def run_case(case):
     result = unittest.TestResult()
     case.run(result)
-    problems = result.errors + result.failures
+    problems = result.errors + result.failures + result.expectedFailures
+    problems += [(test, "it is marked as an expected failure") for test in result.unexpectedSuccesses]
+    problems += [(test, f"it was skipped: {reason}") for test, reason in result.skipped
+                 if not (OTHER_ICD and reason == NEEDS_CPU_DRIVERS)]
     lines = [f"FAIL {test}\n{text}" for test, text in problems]
-    lines += [f"skip {test}: {reason}" for test, reason in result.skipped]
+    lines = lines or [f"skip {test}: {reason}" for test, reason in result.skipped]
     print("\n".join(lines) or f"ok   {case.id()}", flush=True)
     return int(not problems and not result.skipped), int(bool(problems)), int(bool(result.skipped) and not problems)
 
@@ -43,7 +55,7 @@ def run_program(program):
     done = subprocess.run([Path(program).resolve()], stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
                           text=True, errors="replace", check=False)
     passed = re.findall(r"^\[       OK \] (.*)", done.stdout, re.MULTILINE)
-    failed = done.returncode != 0 or not passed
+    failed = done.returncode != 0 or not passed or "[  SKIPPED ]" in done.stdout
     print(f"FAIL {program}\n{done.stdout}" if failed else "\n".join(f"ok   {name}" for name in passed), flush=True)
     return len(passed), int(failed), 0
 
@@ -57,7 +69,7 @@ def main():
     arguments = parser.parse_args()
     chosen = [case for folder in FOLDERS if arguments.only in (None, folder)
               for case in cases(unittest.TestLoader().discover(str(HERE / folder)))
-              if not arguments.k or any(pattern in case.id() for pattern in arguments.k)]
+              if is_chosen(case, arguments.k)]
     with ThreadPoolExecutor(arguments.j) as pool:
         counts = [*pool.map(run_program, arguments.programs), *pool.map(run_case, chosen)]
     passed, failed, skipped = (sum(count[i] for count in counts) for i in range(3))

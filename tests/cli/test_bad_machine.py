@@ -2,12 +2,10 @@
 
 import os
 import subprocess
-import unittest
 
 from harness import PATIENCE, PROGRAM, Case, cpu_drivers_only
 
 PRIVATE_MOUNTS = ["unshare", "--map-root-user", "--mount"]
-CAN_MOUNT = subprocess.run([*PRIVATE_MOUNTS, "mount", "-t", "tmpfs", "none", "/mnt"], capture_output=True, check=False).returncode == 0
 
 
 class BadMachine(Case):
@@ -16,11 +14,13 @@ class BadMachine(Case):
         (self.folder / "disk").mkdir(exist_ok=True)
         prepare = ("mount -t tmpfs -o size=64k none disk && echo '[experiment]' >disk/mine.ini && "
                    "{ cat /dev/zero >disk/filler 2>/dev/null; true; } && ")
+        probe = subprocess.run([*PRIVATE_MOUNTS, "mount", "-t", "tmpfs", "none", "disk"], cwd=self.folder,
+                               capture_output=True, text=True, check=False)
+        self.assertEqual(probe.returncode, 0, f"this test needs a mount namespace: {probe.stderr}")
         return subprocess.run([*PRIVATE_MOUNTS, "sh", "-c", prepare + script, PROGRAM], cwd=self.folder,
                               env=self.environment, capture_output=True, text=True, timeout=PATIENCE, check=False)
 
     @cpu_drivers_only
-    @unittest.skipUnless(CAN_MOUNT, "needs a mount namespace")
     def test_a_full_cache_is_blamed_and_not_the_kernel_or_the_driver(self):
         self.environment["POCL_CACHE_DIR"] = str(self.folder / "disk/cache")
         for command in "run hello", "doctor", "bench":
@@ -29,19 +29,21 @@ class BadMachine(Case):
             self.assertIn("on a disk that is full", done.stdout)
             self.assertNotRegex(done.stdout, "reinstall|does not compile")
 
-    @unittest.skipUnless(CAN_MOUNT, "needs a mount namespace")
     def test_a_save_to_a_full_disk_says_so_and_destroys_nothing(self):
         done = self.on_full_disk('"$0" run hello --save disk/mine.ini >/dev/null; echo $?; cat disk/mine.ini; ls -A disk')
         self.assertIn("No space left", done.stderr)
         self.assertEqual(done.stdout.split(), ["2", "[experiment]", "filler", "mine.ini"])
 
-    @unittest.skipIf(os.geteuid(), "only root can write another user's file")
-    def test_a_saved_file_keeps_its_owner(self):
+    def test_a_saved_file_keeps_its_owner_and_group(self):
+        """Only root can give a file away. Another user can give it to one of their other groups."""
+        other_groups = [65533] if os.geteuid() == 0 else sorted(set(os.getgroups()) - {os.getegid()})
+        self.assertTrue(other_groups, "this test needs root, or a user who is in a second group")
+        owner = os.geteuid() or 65534, other_groups[0]
         self.clexplore("run", "hello", "--save", "theirs.ini")
-        os.chown(self.folder / "theirs.ini", 65534, 65533)
+        os.chown(self.folder / "theirs.ini", *owner)
         self.clexplore("run", "theirs.ini", "-l", 1, "--save", "theirs.ini")
         status = (self.folder / "theirs.ini").stat()
-        self.assertEqual((status.st_uid, status.st_gid), (65534, 65533))
+        self.assertEqual((status.st_uid, status.st_gid), owner)
 
     def test_a_locale_without_utf8_gets_ascii(self):
         self.assertFalse(self.clexplore("run", "grid-add").stdout.isascii())

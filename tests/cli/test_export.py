@@ -40,8 +40,7 @@ class ExportCase(Case):
         self.assertEqual(report["files"], sorted(str(path) for path in self.out.rglob("*") if path.is_file()))
         self.code = (self.out / "host.c").read_text()
         self.command("make", f"CFLAGS=-O1 {' '.join(STRICT)}")
-        if shutil.which("clang"):
-            self.command("clang", *STRICT, "-fsyntax-only", "host.c", "support.c")
+        self.command("clang", *STRICT, "-fsyntax-only", "host.c", "support.c")
         return report
 
     def same(self, what, options="", files=None, code=0):
@@ -81,8 +80,6 @@ class ExportOfBundled(ExportCase):
 
     def test_the_first_lessons_that_run_give_the_same_buffers(self):
         lessons = [entry["name"] for entry in self.report("kernels")["kernels"] if entry["lesson"]]
-        if not lessons:
-            self.skipTest("no lesson is bundled")
         self.out = self.folder
         compared = 0
         for name in lessons:
@@ -93,7 +90,7 @@ class ExportOfBundled(ExportCase):
                 compared += 1
             if compared == 2:
                 break
-        self.assertGreater(compared, 0)
+        self.assertEqual(compared, 2)
 
     def test_the_program_prints_its_results_and_follows_an_edited_parameter(self):
         self.assertIn('out: "HelloWorld"\n', self.same("hello"))

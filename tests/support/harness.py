@@ -22,7 +22,9 @@ POCL_ICD = (Path(OTHER_POCL).resolve() / "etc/OpenCL/vendors" if OTHER_POCL else
 OTHER_ICD = os.environ.get("CLEXPLORE_TEST_ICD")
 
 # For tests that would harm a GPU (endless kernels, far stray writes) or that need a certain CPU driver.
-cpu_drivers_only = unittest.skipIf(OTHER_ICD, "needs the CPU drivers, and CLEXPLORE_TEST_ICD names another")
+# No other skip is allowed: a test that lacks a tool, a driver or a right fails.
+NEEDS_CPU_DRIVERS = "needs the CPU drivers, and CLEXPLORE_TEST_ICD names another"
+cpu_drivers_only = unittest.skipIf(OTHER_ICD, NEEDS_CPU_DRIVERS)
 
 # Only a hang can pass it; no test measures speed.
 PATIENCE = 180
