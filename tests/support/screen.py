@@ -7,6 +7,11 @@ import time
 
 from harness import PATIENCE, PROGRAM, Case
 
+# The default theme's selection has a cyan background, and the pane or menu with the focus has a heavy frame.
+SELECTION = re.compile(r"(┃)(?:\033\[[\d;]*m| )*?\033\[46m")
+STYLE = re.compile(r"\033\[[\d;]*m")
+FOCUSED_TITLE = re.compile(r"┏(?:[^━┓]*?\[| )(\w+)")
+
 
 class ScreenCase(Case):
     terminals = 0  # each has a socket of its own, as the last one's server may still be ending
@@ -74,14 +79,79 @@ class ScreenCase(Case):
     def click(self, x, y):
         self.type(f"\033[<0;{x + 1};{y + 1}M\033[<0;{x + 1};{y + 1}m")
 
+    def find(self, pattern, lines=slice(None)):
+        """The column and line at which the pattern, or its last group, first shows."""
+        def look():
+            for y, line in list(enumerate(self.screen().splitlines()))[lines]:
+                if found := re.search(pattern, line):
+                    return found.start(found.lastindex or 0), y
+            return None
+
+        return self.wait(look, repr(pattern))
+
+    def click_on(self, pattern):
+        self.click(*self.find(pattern))
+
     def resize(self, width, height):
         self.tmux("resize-window", "-x", width, "-y", height)
 
-    def change(self, row, text):
-        """Types into the form's row of that number, counted from 0."""
-        self.press("Home", *["Down"] * row, "Enter", "C-u")
+    def focus(self, name):
+        """Goes to the pane whose title, or whose tab on top, is `name`."""
+        def title():
+            found = FOCUSED_TITLE.search(self.screen())
+            return found and found[1]
+
+        passed = []
+        while (current := self.wait(title, "a pane with the focus")) != name:
+            self.assertNotIn(current, passed, f"there is no pane {name!r}")
+            passed.append(current)
+            self.press("Tab")
+            self.wait(lambda: title() not in (None, current), f"the pane after {current!r}")
+
+    def rows(self):
+        """The texts of the rows of the list or menu with the focus, and the index of the selected one."""
+        def look():
+            styled = self.screen("-e").splitlines()
+            marks = [(len(STYLE.sub("", line[:found.end(1)])), y) for y, line in enumerate(styled)
+                     for found in SELECTION.finditer(line)]
+            if not marks:
+                return None
+            x, y = max(marks)  # a menu starts to the right of the pane under it, whose row stays selected
+            lines = [STYLE.sub("", line) for line in styled]
+            return [re.split("[┃▐]", line[x:])[0].strip() if line[x - 1:x] == "┃" else "" for line in lines], y
+
+        return self.wait(look, "a selected row")
+
+    def select(self, *labels):
+        """Moves to the row that starts with the first label, and from there down to the next, as in "in", "fill"."""
+        def place():
+            rows, at = self.rows()
+            return at, rows[at].split()[:1]
+
+        for nth, label in enumerate(labels):
+            has_label = re.compile(rf"{re.escape(label)}( |$)").match
+            while True:
+                rows, at = self.rows()
+                if has_label(rows[at]):
+                    break
+                self.press("Up" if not nth and any(map(has_label, rows[:at])) else "Down")
+                self.wait(lambda: place() != (at, rows[at].split()[:1]), f"the row {label!r}")
+
+    def choose(self, *labels):
+        self.select(*labels)
+        self.press("Enter")
+
+    def change(self, labels, text):
+        """Types into a row of the form, such as "global" or "in fill"."""
+        def is_typing():
+            return self.tmux("display", "-p", "#{cursor_flag}").strip() == "1"
+
+        self.choose(*labels.split())
+        self.wait(is_typing, "the open field")
+        self.press("C-u")
         self.type(text)
         self.press("Enter")
+        self.wait(lambda: not is_typing(), "the closed field")
 
     def assign(self, assignment):
         self.press(":")

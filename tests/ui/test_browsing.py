@@ -1,4 +1,4 @@
-from harness import BUILD, cpu_drivers_only
+from harness import cpu_drivers_only
 from screen import ScreenCase
 
 MARKING = '__kernel void mark(__global int *out) { out[get_global_id(0)] = 42; }\n'
@@ -12,7 +12,7 @@ class Devices(ScreenCase):
         self.see("Clover empty: no devices Portable Computing Language ● 0 cpu .* in use ✓ works rusticl 1 cpu .* ✓ works, no clock")
         self.press("d")
         self.see("● 1 cpu")
-        self.press("Up", "Up", "Enter")
+        self.choose("0 cpu")
         self.see("● 0 cpu")
         self.quit()
 
@@ -21,7 +21,8 @@ class Devices(ScreenCase):
         self.see("Vendor")
         self.press("/")
         self.type("max_mem_alloc")
-        self.press("Enter", "Tab")
+        self.press("Enter")
+        self.focus("Properties")
         self.see(r"Memory Largest buffer [\d.]+ [MG]iB .*CL_DEVICE_MAX_MEM_ALLOC_SIZE .*limit for a single buffer")
         self.see_no("Vendor")
         self.press("Escape")
@@ -48,13 +49,12 @@ class Devices(ScreenCase):
         (self.vendors / "gone.icd").write_text("libgone.so.1\n")
         self.start()
         self.see("gone.icd ✗ does not load.* ✓ works")
-        self.press("Tab", "Tab")
+        self.focus("Doctor")
         self.see("libgone.so.1: cannot open shared object file.* fix: .*rm ")
 
     def test_a_hanging_driver_holds_up_no_other_verdict(self):
         self.environment["CLEXPLORE_DRIVER_TIMEOUT"] = "1000"
-        mock = self.write("libmock-hang-at-load.so", (BUILD / "tests/mock/libfaulty.so").read_bytes())
-        (self.vendors / "hang.icd").write_text(f"{mock}\n")
+        self.register("hang.icd", f"{self.mock('hang-at-load')}\n")
         self.start()
         self.see("hang.icd loading… .* ✓ works")
         self.quit()
@@ -83,7 +83,9 @@ class Kernels(ScreenCase):
         self.write("week 1/first.txt", MARKING)
         self.start()
         self.see("✓ works")
-        self.press("2", "End", "Enter")
+        self.press("2")
+        self.see("Bundled")
+        self.choose("week 1/")
         self.see("1 kernel: mark")
         self.press("3")
         self.see("Nothing is open yet")
@@ -107,7 +109,7 @@ class Kernels(ScreenCase):
         self.type("ntoes.cl")
         self.press("Enter")
         self.see("cannot read ntoes.cl.* did you mean 'notes.cl'")
-        self.press("End", "Enter")
+        self.choose("notes.cl")
         self.see("this file has no kernel")
 
     def test_control_characters_in_a_name_are_shown_and_not_obeyed(self):

@@ -9,7 +9,7 @@ class Course(ScreenCase):
         self.start()
         self.press("4")
         self.see("0 of 13 passed")
-        self.press("Enter")
+        self.choose("1 Work-items")
         self.see(r"\[Lesson ✗\].*Task:")
         copy = self.folder / ".home/clexplore-lessons/ids.cl"
         solution = (LESSONS / "01-ids-solution.cl").read_text()

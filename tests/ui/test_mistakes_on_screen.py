@@ -16,7 +16,7 @@ class Mistakes(ScreenCase):
     def test_an_overrun_is_named_and_leads_to_its_line(self):
         self.open("overrun.cl", "-g 1024 -s out.count=1000")
         self.see("'out' has 1000 elements and is written past its end")
-        self.press("Tab", "Tab", "Tab")
+        self.focus("Log")
         self.see(r"if \(i < n\)")
         self.press("Enter")
         self.see(r"4● out\[i\] = i \* i;")

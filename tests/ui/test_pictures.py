@@ -43,15 +43,9 @@ class Pictures(ScreenCase):
         self.press("Tab", "z")
         self.see(rf"\[{view}\].* out\[0\]")
 
-    def find(self, pattern):
-        """The column and line at which the pattern's group first shows inside the frame."""
-        def look():
-            for y, line in enumerate(self.screen().splitlines()[2:-3], 2):
-                if found := re.search(pattern, line):
-                    return found.start(1), y
-            return None
-
-        return self.wait(look, repr(pattern))
+    def find(self, pattern, lines=slice(2, -3)):
+        """Looks inside the frame."""
+        return super().find(pattern, lines)
 
     def see_colours(self, *patterns):
         self.wait(lambda: all(re.search(p, self.screen("-e")) for p in patterns), f"the colours {patterns}")
@@ -69,14 +63,14 @@ class Views(Pictures):
         for view in ("heatmap", "image", "plot", "histogram", "table"):
             self.press("v")
             self.see(rf"\[{view}\].* out\[19\] \(row 2, col 3\) = 38")
-        self.click(self.screen().splitlines()[1].index("plot"), 1)
+        self.click(*self.find("plot", lines=slice(None)))
         self.see(r"\[plot\]")
         self.quit()
 
     def test_one_nan_in_a_million_shows_and_a_click_and_zooming_lead_to_it(self):
         self.open("1000,1000", "heatmap", "in.fill=i == 333222 ? nan : i == 777888 ? inf : col")
         self.see("1998 .* N NaN ∞ infinite")
-        self.click(*self.find(r"(N)(?![a ]?N)(?<!NaN)"))
+        self.click_on(r"(N)(?![a ]?N)(?<!NaN)")
         self.see(r"out\[333222\] \(row 333, col 222\) = nan")
         self.press(*"+" * 9)
         self.see("442 nan 446")
@@ -119,7 +113,7 @@ class Views(Pictures):
 
     def test_a_plot_keeps_a_spike_and_zooms_to_its_value(self):
         self.open("100000", "plot", "in.fill=i == 54321 ? 500 : i % 3")
-        self.click(*self.find(r"1000┤│ +(█)"))
+        self.click_on(r"1000┤│ +(█)")
         self.see(r"out\[54321\] = 1000")
         self.press(*"+" * 20)
         self.see(r"●.* 1000.* 2 4 .* 54319 .* 54322")
@@ -171,7 +165,7 @@ class Beside(Pictures):
         self.open("4,4", "heatmap", "in.fill=i + 100")
         self.press("y")
         self.see("in 100 .* out 200 .* 104 105 106 107 .* 208 210 212 214")
-        self.click(*self.find("(106)"))
+        self.click_on("(106)")
         self.see(r"out\[6\] .* = 212")
         self.press("y")
         self.see_no("105")

@@ -26,9 +26,7 @@ class Range(ScreenCase):
         self.see("all as expected")
         self.press("R")
         self.see("2×2 groups of 4×2")
-        lines = self.screen().splitlines()
-        row = next(number for number, line in enumerate(lines) if " 5,3" in line)
-        self.click(lines[row].index("5,3"), row)
+        self.click_on(" (5,3)")
         self.see(r"get_global_id\(0\) = 1 × 4 \+ 1 = 5 get_global_id\(1\) = 1 × 2 \+ 1 = 3")
 
     def test_a_group_runs_alone_and_the_cursor_picks_another(self):

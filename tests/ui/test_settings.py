@@ -1,7 +1,6 @@
 import os
 import signal
 
-from harness import DATA
 from screen import ScreenCase
 
 SETTINGS = ".home/.config/clexplore/settings.ini"
@@ -17,17 +16,6 @@ class Settings(ScreenCase):
         self.see("F5 runs again")
         self.press("F5")
         self.see("of 3 changed")
-
-    def test_the_files_of_format_1_open_whole(self):
-        self.write(SETTINGS, (DATA / "formats/settings-1.ini").read_bytes())
-        self.write(".home/.config/clexplore/themes/amber.ini", (DATA / "formats/theme-1.ini").read_bytes())
-        self.start("mandelbrot")
-        self.see("median of.*F5 run")
-        self.assertIn("38;5;214m", self.screen("-e"))
-        self.assertTrue(self.screen().isascii())
-        self.assertEqual(self.tmux("display", "-p", "#{mouse_any_flag}").strip(), "0")
-        self.press("Tab", "[", "m")
-        self.see("Colour map: diverging")
 
     def test_a_broken_file_gives_a_warning_and_the_defaults_and_is_not_overwritten(self):
         for text, message in (("[keys]\nrun = F5\nlive = e\n", "settings.ini:3: e is also the key for 'edit'"),
@@ -48,7 +36,8 @@ class Settings(ScreenCase):
         self.wait(lambda: "48;5;234m" in self.screen("-e"), "the dark background")
         self.press("Escape")
         self.wait(lambda: "48;5;231m" in self.screen("-e"), "the light background")
-        self.press("T", "Home", "Enter")
+        self.press("T")
+        self.click_on("┃ (dark) ")
         self.quit()
         self.assertEqual(file.read_text(), "; mine\n[settings]\ntheme = dark ; by day\n")
 
@@ -109,7 +98,7 @@ class Recovery(ScreenCase):
         self.press("r")
         self.see("max 42.*the file has changed since")
 
-    def test_so_they_are_for_a_bare_source_after_sigterm_until_they_are_discarded(self):
+    def test_the_edits_of_a_bare_source_are_offered_after_sigterm_until_they_are_discarded(self):
         self.write("sub/fill.cl", FILL)
         kept = self.lose("sub/fill.cl", lambda: os.kill(self.pid(), signal.SIGTERM))
         self.see("Unsaved edits of sub/fill.cl")

@@ -132,11 +132,11 @@ class Terminal(ScreenCase):
         self.mash(7, "vector-add")
 
     @cpu_drivers_only
-    def test_nor_do_they_on_pictures_with_several_steps(self):
+    def test_random_keys_never_end_it_on_pictures_with_several_steps(self):
         self.mash(8, "n-body")
 
     @cpu_drivers_only
-    def test_nor_in_a_lesson(self):
+    def test_random_keys_never_end_it_in_a_lesson(self):
         self.mash(9, "rows")
 
 
@@ -157,7 +157,7 @@ class Themes(ScreenCase):
         self.assertNotIn("48;5;234m", self.colours())
         self.press("T")
         self.see("dark .*default .*high-contrast .*light .*monochrome")
-        self.press("Up", "Enter")
+        self.click_on("┃ (dark) ")
         self.wait(lambda: "48;5;234m" in self.screen("-e"), "the dark background")
 
     def test_no_color_leaves_only_emphasis(self):

@@ -16,7 +16,7 @@ class Tuning(ScreenCase):
         self.write("spin.cl", SPIN)
         self.start("spin.cl", "-s", "rounds=1", size=(160, 50))
         self.see("changed")
-        self.press("Tab", "Tab")
+        self.focus("Timing")
         self.see(r"first [\d.]+ .?s, spread .* groups up to \d+")
         self.see(r"One pass: [\d.]+ .?s copying, [\d.]+ .?s computing")
         self.assign("rounds=2")
@@ -49,7 +49,7 @@ class Tuning(ScreenCase):
         arguments = "spin.cl", "-s", "spin.bytes=1024", "-s", "spin.flops=256"
         self.start(*arguments, size=(160, 50))
         self.see("changed")
-        self.press("Tab", "Tab")
+        self.focus("Timing")
         self.see("B compares it with the device's best")
         self.press("1", "b")
         figure = self.see(r"memory GB/s ([\d.]+) .*device 0 was measured on \d{4}-").group(1)

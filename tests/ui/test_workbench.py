@@ -18,7 +18,6 @@ __kernel void greet(__global int *ids)
         printf("hello \\033[2J from %d\\n", 0);
 }
 """
-KERNEL, GLOBAL, LOCAL, OFFSET, N, OUT, OUT_FILL, OUT_TRANSFER, OUT_EXPECT, IN, IN_FILL, IN_TRANSFER, OPTIONS, DEFINES = range(14)
 
 
 class Bundled(ScreenCase):
@@ -73,7 +72,7 @@ class Form(Opened):
     def test_guesses_are_marked_and_follow_what_is_set(self):
         self.open()
         self.see("global 256 guess")
-        self.change(OUT, "13")
+        self.change("out", "13")
         self.see("global 13 guess")
         self.see("n 13 int guess")
         self.see("an earlier result")
@@ -82,7 +81,7 @@ class Form(Opened):
 
     def test_an_expression_shows_its_value_while_it_is_typed(self):
         self.open()
-        self.press("Down", "Enter")
+        self.choose("global")
         self.type("n * 2 + 1")
         self.see(r"n \* 2 \+ 1 = 513")
         self.press("Escape")
@@ -90,7 +89,7 @@ class Form(Opened):
 
     def test_a_bad_entry_is_explained_beside_its_field_and_stays_to_be_mended(self):
         self.open()
-        self.change(N, "12x")
+        self.change("n", "12x")
         self.see("n 12x .*✗ '12x' is not a number")
         self.press("Enter", "BSpace", "Enter", "r")
         self.see("12 of 12 changed")
@@ -98,7 +97,7 @@ class Form(Opened):
 
     def test_undo_and_redo_step_through_the_edits(self):
         self.open()
-        self.change(N, "5")
+        self.change("n", "5")
         self.press("+")
         self.see("n 10 int")
         self.press("u")
@@ -110,20 +109,24 @@ class Form(Opened):
 
     def test_the_range_takes_dimensions_a_local_size_and_an_offset(self):
         self.open("-s", "n=16")
-        self.change(GLOBAL, "8x1x1")
-        self.change(LOCAL, "4, 1, 1")
-        self.change(OFFSET, "8")
+        self.change("global", "8x1x1")
+        self.change("local", "4, 1, 1")
+        self.change("offset", "8")
         self.see("2 groups")
         self.press("r")
         self.see("8 of 16 changed")
 
     def test_contents_can_be_a_list_and_the_transfer_is_chosen_from_a_menu(self):
         self.open()
-        self.press(*["Down"] * IN_FILL, "Enter", "Tab")
+        self.choose("in", "fill")
+        self.press("Tab")
         self.type("5 6 7")
-        self.press("Enter", "Down", "Enter")
+        self.press("Enter")
+        self.see(r"values 5 6 7 .*Enter change")
+        self.choose("in", "transfer")
         self.see("How in travels")
-        self.press("Down", "Down", "Enter", "r")
+        self.choose("map")
+        self.press("r")
         self.see("transfer map")
         self.see("0 10 12 14")
 
@@ -131,23 +134,27 @@ class Form(Opened):
         self.source.write_text(SCALE.replace("* 2;", "* FACTOR;"))
         self.open("-s", "in.values=1,2")
         self.see("FACTOR is defined nowhere")
-        self.change(DEFINES, "FACTOR=50")
+        self.change("defines", "FACTOR=50")
         self.press("r")
         self.see("0 50 100")
-        self.change(OPTIONS, "fast")
+        self.change("options", "fast")
         self.see("'fast' is not a build option")
 
     def test_another_kernel_of_the_file_is_chosen_and_its_printf_has_its_own_place(self):
         self.open()
-        self.press("Enter", "Down", "Enter", "r")
+        self.choose("kernel")
+        self.see("Enter choose")
+        self.choose("greet")
+        self.press("r")
         self.see(r"\[ids\]")
-        self.press("BTab", "BTab", "BTab")
+        self.focus("Printf")
         self.see(r"hello ␛\[2J from 0")
         self.assertEqual(self.prose().count("from 0"), 1)
 
     def test_typing_replaces_a_value_and_an_arrow_key_keeps_it(self):
         self.open("-s", "n=10")
-        self.press(*["Down"] * N, "Enter", "2", "0", "Enter")
+        self.choose("n")
+        self.press("2", "0", "Enter")
         self.see("n 20 int")
         self.press("Enter", "Left", "5", "Enter")
         self.see("n 250 int")
@@ -165,7 +172,7 @@ class Form(Opened):
         self.open("-s", "n=4")
         self.press("Space")
         self.see(r"live .* run (\d\d+|[3-9])")
-        self.change(IN_FILL, "i * 100")
+        self.change("in fill", "i * 100")
         self.see("0 200 400 600")
         self.press("Escape")
         self.see_no("● live")
@@ -175,17 +182,17 @@ class Form(Opened):
         self.tmux("load-buffer", "-", text="qd2\n")
         self.tmux("paste-buffer", "-p")
         self.see("Pasted text is ignored")
-        self.press("Down", "Enter")
+        self.choose("global")
         self.tmux("paste-buffer", "-p")
         self.see("global qd2 .*Enter accept")
 
     def test_the_mouse_picks_rows_buffers_and_screens(self):
         self.open()
-        self.click(5, 2 + LOCAL)
+        self.click_on("┃ (local) ")
         self.see("Work-items per group")
-        self.click(self.screen().splitlines()[1].index(" in ") + 1, 1)
+        self.click_on(r"\[out\] (in) ")
         self.see(r"\[in\]")
-        self.click(14, 0)
+        self.click_on("2 Kernels")
         self.see(r"\[2 Kernels\]")
 
 
@@ -193,7 +200,8 @@ class Table(Opened):
     def test_it_shows_figures_formats_and_any_index(self):
         self.open("-s", "n=5000", "-s", "in.fill=i")
         self.see("min 0 max 9998 mean 4999")
-        self.press("Tab", "g")
+        self.focus("out")
+        self.press("g")
         self.type("4321")
         self.press("Enter")
         self.see(r"out\[4321\] = 8642, was 0")
@@ -204,7 +212,8 @@ class Table(Opened):
 
     def test_a_flat_buffer_can_be_seen_in_rows(self):
         self.open("-s", "n=9", "-s", "in.fill=i")
-        self.press("Tab", "w", "3", "Enter")
+        self.focus("out")
+        self.press("w", "3", "Enter")
         self.see("1 6 8 10 .* 2 12 14 16")
         self.press("g")
         self.type("2, 1")
@@ -214,14 +223,15 @@ class Table(Opened):
     def test_what_differs_from_expect_is_marked_and_found(self):
         self.open("-s", "n=100", "-s", "in.fill=i", "-s", "out.expect=i == 70 || i == 90 ? -1 : 2 * i")
         self.see("2 not as expected")
-        self.press("Tab", "n")
+        self.focus("out")
+        self.press("n")
         self.see(r"!140 .*out\[70\] = 140, expected -1")
         self.press("n")
         self.see(r"out\[90\] = 180")
 
     def test_a_buffer_is_written_to_a_file_but_never_over_one(self):
         self.open("-s", "in.values=1,2")
-        self.press("Tab")
+        self.focus("out")
         for answer in ("Wrote out.csv", "Not written: out.csv exists"):
             self.press("o")
             self.type("out.csv")
@@ -233,7 +243,7 @@ class Table(Opened):
 class Source(Opened):
     def test_saving_from_any_editor_reruns_and_keeps_the_form(self):
         self.open()
-        self.change(IN_FILL, "11")
+        self.change("in fill", "11")
         self.write("new", SCALE.replace("* 2;", "* 3;")).rename(self.source)
         self.see("min 33 max 33")
         self.see("fill 11")
@@ -254,7 +264,8 @@ class Source(Opened):
         self.source.write_text(SCALE.replace("* 2;", "* two;"))
         self.see(r"my kernel.txt:5:\d+: error: use of undeclared identifier 'two'")
         self.see("n 3 int")
-        self.press("Tab", "Tab", "Tab", "Enter")
+        self.focus("Log")
+        self.press("Enter")
         self.see(r"\[Source\] .* my kernel.txt:5 .* 5● out\[i\] = in\[i\] \* two;")
         self.press("e")
         self.see("editing")
@@ -286,8 +297,8 @@ class Source(Opened):
 class Saving(Opened):
     def test_a_source_is_saved_as_an_experiment_that_the_command_line_runs(self):
         self.open()
-        self.change(N, "3")
-        self.change(IN_FILL, "i + 5")
+        self.change("n", "3")
+        self.change("in fill", "i + 5")
         self.press("s")
         self.see("Save as: my kernel.ini")
         self.press("Enter")
@@ -300,7 +311,7 @@ class Saving(Opened):
         path = self.write("monday.ini", text)
         self.start("monday.ini")
         self.see("8 of 8 changed")
-        self.change(N, "16")
+        self.change("n", "16")
         self.see(r"monday.ini\*")
         self.press("s")
         self.see("Saved monday.ini")
@@ -308,7 +319,7 @@ class Saving(Opened):
 
     def test_quitting_with_unsaved_edits_asks_first(self):
         self.open()
-        self.change(N, "3")
+        self.change("n", "3")
         self.press("q")
         self.see("There are unsaved edits")
         self.press("Escape")
@@ -328,7 +339,7 @@ class Saving(Opened):
 
     def test_a_failed_save_loses_nothing_and_does_not_quit(self):
         self.open()
-        self.change(N, "3")
+        self.change("n", "3")
         self.press("q", "s", "C-u")
         self.type("no/such/folder/x.ini")
         self.press("Enter")
