@@ -1,2 +1,2 @@
-libcore_a_SOURCES += %D%/guess.c %D%/guess_shapes.c %D%/launch.c %D%/launch_rows.c \
-	%D%/resolve.c %D%/resolve_buffers.c %D%/resolve_params.c %D%/resolve_unused.c
+libcore_a_SOURCES += %D%/buffers.c %D%/guess.c %D%/launch_check.c %D%/launch_rows.c \
+	%D%/params.c %D%/problem_size.c %D%/resolve.c %D%/unused.c
