@@ -1,1 +1,2 @@
-libcore_a_SOURCES += %D%/build_options.c %D%/experiment.c %D%/experiment_file.c %D%/pin.c
+libcore_a_SOURCES += %D%/build_options.c %D%/experiment.c %D%/experiment_file.c \
+	%D%/key_table.c %D%/pin.c

@@ -4,110 +4,13 @@
 
 #include <string.h>
 
-static const struct key {
-    enum section_kind kind;
-    const char *name;
-    bool takes_suffix; /* as in arg.NAME and fill.FIELD */
-    int group;         /* keys of one group, other than 0, exclude each other */
-} keys[] = {
-    {SECTION_EXPERIMENT, "format", false, 0},
-    {SECTION_EXPERIMENT, "title", false, 0},
-    {SECTION_EXPERIMENT, "description", false, 0},
-    {SECTION_EXPERIMENT, "source", false, 0},
-    {SECTION_EXPERIMENT, "options", false, 0},
-    {SECTION_EXPERIMENT, "include", false, 0},
-    {SECTION_BUFFER, "count", false, 1},
-    {SECTION_BUFFER, "shape", false, 1},
-    {SECTION_BUFFER, "type", false, 0},
-    {SECTION_BUFFER, "fill", true, 2},
-    {SECTION_BUFFER, "values", false, 2},
-    {SECTION_BUFFER, "text", false, 2},
-    {SECTION_BUFFER, "file", false, 2},
-    {SECTION_BUFFER, "transfer", false, 0},
-    {SECTION_BUFFER, "expect", true, 0},
-    {SECTION_BUFFER, "tolerance", false, 0},
-    {SECTION_BUFFER, "view", false, 0},
-    {SECTION_BUFFER, "feed", false, 0},
-    {SECTION_STEP, "kernel", false, 0},
-    {SECTION_STEP, "global", false, 0},
-    {SECTION_STEP, "local", false, 0},
-    {SECTION_STEP, "offset", false, 0},
-    {SECTION_STEP, "arg", true, 0},
-    {SECTION_STEP, "bytes", false, 0},
-    {SECTION_STEP, "flops", false, 0},
-    {SECTION_LESSON, "text", false, 0},
-    {SECTION_LESSON, "solution", false, 0},
-    {SECTION_LESSON, "checks", false, 0},
-    {SECTION_RULE, "require", false, 3},
-    {SECTION_RULE, "forbid", false, 3},
-    {SECTION_RULE, "most_bytes_read", false, 3},
-    {SECTION_RULE, "most_bytes_moved", false, 3},
-    {SECTION_RULE, "message", false, 0},
-};
-
-const char *section_kind_name(enum section_kind kind)
-{
-    static const char *const names[SECTION_KIND_COUNT] = {
-        "experiment", "params", "defines", "buffer", "step", "lesson", "rule"};
-    return names[kind];
-}
-
-bool section_kind_takes_name(enum section_kind kind)
-{
-    return kind == SECTION_BUFFER || kind == SECTION_STEP || kind == SECTION_RULE;
-}
-
 const char *address_text(struct pool *pool, struct address address)
 {
     if (address.kind == SECTION_PARAMS)
         return address.key;
     return pool_format(pool, "%s.%s",
-                       *address.section ? address.section : section_kind_name(address.kind),
+                       *address.section ? address.section : section_table[address.kind].name,
                        address.key);
-}
-
-struct strings section_keys(struct pool *pool, enum section_kind kind)
-{
-    struct strings names = {0};
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].kind == kind)
-            strings_add(pool, &names, str_equal(keys[i].name, "arg") ? "arg.NAME" : keys[i].name);
-    }
-    return names;
-}
-
-const char *section_key(struct pool *pool, enum section_kind kind, const char *key)
-{
-    size_t length = str_name_length(key);
-    const char *suffix = key + length;
-    if (!length ||
-        (*suffix && (*suffix != '.' || !str_name_length(suffix + 1) || strchr(suffix, ' '))))
-        return NULL;
-    if (kind == SECTION_PARAMS || kind == SECTION_DEFINES)
-        return kind == SECTION_PARAMS || !*suffix ? key : NULL;
-    const char *stem = str_lower(pool, pool_slice(pool, key, length));
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        bool suffix_fits = *suffix ? keys[i].takes_suffix : !str_equal(stem, "arg");
-        if (keys[i].kind == kind && str_equal(keys[i].name, stem) && suffix_fits)
-            return pool_format(pool, "%s%s", stem, suffix);
-    }
-    return NULL;
-}
-
-static const struct key *grouped_key(enum section_kind kind, const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].kind == kind && keys[i].group && str_starts(name, keys[i].name))
-            return &keys[i];
-    }
-    return NULL;
-}
-
-bool section_keys_conflict(enum section_kind kind, const char *a, const char *b)
-{
-    const struct key *first = grouped_key(kind, a);
-    const struct key *second = grouped_key(kind, b);
-    return first && second && first != second && first->group == second->group;
 }
 
 struct experiment experiment_for_source(const char *path)
@@ -210,6 +113,19 @@ const char *experiment_get(const struct experiment *experiment, struct address a
     return setting ? setting->value : NULL;
 }
 
+bool experiment_next(const struct experiment *experiment, struct setting_cursor *at)
+{
+    for (; at->next_section < experiment->count; at->next_section++, at->next_setting = 0) {
+        const struct section *section = &experiment->sections[at->next_section];
+        if (at->next_setting < section->count) {
+            at->setting = &section->settings[at->next_setting++];
+            at->address = (struct address){section->kind, section->name, at->setting->key};
+            return true;
+        }
+    }
+    return false;
+}
+
 void experiment_set(struct experiment *experiment, struct address address, const char *value)
 {
     if (str_equal(experiment_get(experiment, address), value))
@@ -217,8 +133,7 @@ void experiment_set(struct experiment *experiment, struct address address, const
     struct section *section = experiment_open_section(experiment, address.kind, address.section);
     for (size_t i = section->count; i-- > 0;) {
         const char *key = section->settings[i].key;
-        if (value ? section_keys_conflict(address.kind, key, address.key)
-                  : str_equal(key, address.key))
+        if (value ? key_conflicts(address.kind, key, address.key) : str_equal(key, address.key))
             ARRAY_REMOVE(section->settings, section->count, i);
     }
     if (value) {
@@ -301,10 +216,11 @@ struct address experiment_address(const struct experiment *experiment, struct po
     if (!dot)
         return experiment_get(experiment, DEFINE_KEY(text)) ? DEFINE_KEY(text) : PARAM_KEY(text);
     const char *owner = pool_slice(pool, text, (size_t)(dot - text));
-    for (enum section_kind kind = 0; kind <= SECTION_STEP; kind++) {
-        const char *key = section_key(pool, kind, dot + 1);
-        if (key && (kind >= SECTION_BUFFER || str_equal(owner, section_kind_name(kind))))
-            return (struct address){kind, kind >= SECTION_BUFFER ? owner : "", key};
+    for (enum section_kind kind = 0; kind < SECTION_LESSON; kind++) {
+        bool is_named = section_kind_takes_name(kind);
+        const char *key = key_spelling(pool, kind, dot + 1);
+        if (key && (is_named || str_equal(owner, section_table[kind].name)))
+            return (struct address){kind, is_named ? owner : "", key};
     }
     return PARAM_KEY(text); /* perhaps a struct's field; resolving tells */
 }
@@ -324,8 +240,8 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         pool_free(&scratch);
         return true;
     }
-    bool done = *sign && section_key(&scratch, address.kind, address.key) &&
-                (address.kind < SECTION_BUFFER || *address.section);
+    bool done = *sign && key_spelling(&scratch, address.kind, address.key) &&
+                (!section_kind_takes_name(address.kind) || *address.section);
     if (!done) {
         findings_input_error(findings, "input-bad-assignment", NOWHERE,
                              "'%s' is not of the form KEY=VALUE", assignment);
@@ -336,14 +252,11 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         done = find_step(experiment, &scratch, &address, findings);
     }
     if (done) {
-        bool in_buffer = address.kind == SECTION_BUFFER;
+        enum key_kind kind = key_find(address.kind, address.key)->kind;
         const char *value = sign + 1;
-        if (!in_buffer || !str_equal(address.key, "text"))
+        if (kind != HOLDS_EXACT_TEXT)
             value = str_trim(&scratch, value, strlen(value));
-        bool is_path = in_buffer
-                           ? str_equal(address.key, "file")
-                           : address.kind == SECTION_EXPERIMENT && str_equal(address.key, "source");
-        if (is_path && !str_equal(experiment->folder, "."))
+        if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
             value = path_absolute(&scratch, path_expand_home(&scratch, value));
         experiment_set(experiment, address, value);
     }
@@ -368,15 +281,11 @@ void experiment_locate(const struct experiment *experiment, struct findings *fin
     struct pool scratch = {0};
     for (size_t f = 0; experiment->path && f < findings->count; f++) {
         struct place *place = &findings->items[f].place;
-        for (size_t i = 0; place->field && !place->file && i < experiment->count; i++) {
-            const struct section *section = &experiment->sections[i];
-            for (size_t s = 0; s < section->count; s++) {
-                const struct setting *setting = &section->settings[s];
-                struct address address = {section->kind, section->name, setting->key};
-                if (setting->line && str_equal(address_text(&scratch, address), place->field)) {
-                    place->file = pool_text(&findings->pool, experiment->path);
-                    place->line = setting->line;
-                }
+        struct setting_cursor at = {0};
+        while (place->field && !place->file && experiment_next(experiment, &at)) {
+            if (at.setting->line && str_equal(address_text(&scratch, at.address), place->field)) {
+                place->file = pool_text(&findings->pool, experiment->path);
+                place->line = at.setting->line;
             }
         }
     }

@@ -4,18 +4,7 @@
 #define CLEXPLORE_EXPERIMENT_EXPERIMENT_H
 
 #include "base/finding.h"
-#include "base/str.h"
-
-enum section_kind {
-    SECTION_EXPERIMENT,
-    SECTION_PARAMS,
-    SECTION_DEFINES,
-    SECTION_BUFFER,
-    SECTION_STEP,
-    SECTION_LESSON, /* this and the next say nothing about a run; see engine/lessons/lesson.h */
-    SECTION_RULE,
-    SECTION_KIND_COUNT
-};
+#include "core/experiment/key_table.h"
 
 struct setting {
     const char *key;
@@ -54,20 +43,8 @@ struct address {
 #define LESSON_KEY(key) ((struct address){SECTION_LESSON, "", key})
 #define RULE_KEY(rule, key) ((struct address){SECTION_RULE, rule, key})
 
-const char *section_kind_name(enum section_kind kind);
-bool section_kind_takes_name(enum section_kind kind);
-
 /* "n", "a.count", "triad.local": the `field` of a finding's place. */
 const char *address_text(struct pool *pool, struct address address);
-
-/* The keys of a kind of section; none for those whose keys the user names. */
-struct strings section_keys(struct pool *pool, enum section_kind kind);
-
-/* `key` in its proper letter case, or NULL if this kind of section has no such key. */
-const char *section_key(struct pool *pool, enum section_kind kind, const char *key);
-
-/* Whether a section cannot hold both keys, as with fill and values. */
-bool section_keys_conflict(enum section_kind kind, const char *a, const char *b);
 
 /* An experiment with nothing set but its source. */
 struct experiment experiment_for_source(const char *path);
@@ -85,6 +62,15 @@ void experiment_drop_section(struct experiment *experiment, enum section_kind ki
                              const char *name);
 struct setting *experiment_setting(const struct experiment *experiment, struct address address);
 const char *experiment_get(const struct experiment *experiment, struct address address);
+
+/* Visits every setting. Start with a zeroed cursor; false after the last. */
+struct setting_cursor {
+    size_t next_section, next_setting;
+    struct address address;
+    struct setting *setting;
+};
+
+bool experiment_next(const struct experiment *experiment, struct setting_cursor *at);
 
 /* Copies the value, and takes out the keys that conflict with this one. NULL unsets. */
 void experiment_set(struct experiment *experiment, struct address address, const char *value);

@@ -49,7 +49,7 @@ static bool read_heading(struct pool *pool, const char *heading, struct address 
     const char *word = pool_slice(pool, heading, strcspn(heading, " \t"));
     address->section = str_skip_blanks(heading + strlen(word));
     for (address->kind = 0; address->kind < SECTION_KIND_COUNT; address->kind++) {
-        if (str_equal_nocase(word, section_kind_name(address->kind)))
+        if (str_equal_nocase(word, section_table[address->kind].name))
             return true;
     }
     return false;
@@ -61,7 +61,7 @@ static bool open_section(struct reader *reader, const char *heading)
     if (!read_heading(reader->pool, heading, address)) {
         struct strings kinds = {0};
         for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
-            strings_add(reader->pool, &kinds, section_kind_name(kind));
+            strings_add(reader->pool, &kinds, section_table[kind].name);
         findings_input_error(reader->findings, "input-unknown-section", reader->place,
                              "there is no section [%s]", heading);
         findings_suggest(reader->findings, strings_suggest(reader->pool, &kinds,
@@ -69,17 +69,14 @@ static bool open_section(struct reader *reader, const char *heading)
                                                                       strcspn(heading, " \t"))));
         return false;
     }
-    const char *kind = section_kind_name(address->kind);
-    if (!section_kind_takes_name(address->kind) && *address->section)
+    const struct section_info *info = &section_table[address->kind];
+    if (info->naming == TAKES_NO_NAME && *address->section)
         return findings_input_error(reader->findings, "input-section-takes-no-name", reader->place,
-                                    "[%s] takes no name", kind);
-    if (address->kind == SECTION_BUFFER && !str_is_name(address->section))
-        return findings_input_error(
-            reader->findings, "input-section-needs-name", reader->place,
-            "a buffer needs the name of a kernel's argument, as in [buffer x]");
-    if (address->kind == SECTION_RULE && !*address->section)
+                                    "[%s] takes no name", info->name);
+    if ((info->naming == NEEDS_NAME && !*address->section) ||
+        (info->naming == NEEDS_C_NAME && !str_is_name(address->section)))
         return findings_input_error(reader->findings, "input-section-needs-name", reader->place,
-                                    "a rule needs a name to be listed by, as in [rule no loop]");
+                                    "%s", info->missing_name);
     const struct section *earlier =
         experiment_section(reader->experiment, address->kind, address->section);
     if (earlier) {
@@ -97,24 +94,22 @@ static bool open_section(struct reader *reader, const char *heading)
     return true;
 }
 
-static void refuse_key(struct reader *reader, const char *key)
+static void report_unknown_key(struct reader *reader, const char *key)
 {
     enum section_kind kind = reader->section.kind;
-    struct strings keys = section_keys(reader->pool, kind);
+    struct strings keys = key_names(reader->pool, kind);
     if (!keys.count) {
         findings_input_error(reader->findings, "input-bad-name", reader->place,
                              "'%s' is not a name that C allows", key);
         return;
     }
     findings_input_error(reader->findings, "input-unknown-key", reader->place,
-                         "[%s] has no key '%s'", section_kind_name(kind), key);
+                         "[%s] has no key '%s'", section_table[kind].name, key);
     findings_suggest(reader->findings, strings_suggest(reader->pool, &keys, key));
-    static const enum section_kind homes[] = {SECTION_RULE, SECTION_LESSON, SECTION_EXPERIMENT,
-                                              SECTION_BUFFER, SECTION_STEP};
-    for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        if (section_key(reader->pool, homes[i], key))
-            findings_fix(reader->findings, "it belongs under [%s%s]", section_kind_name(homes[i]),
-                         section_kind_takes_name(homes[i]) ? " NAME" : "");
+    for (kind = SECTION_KIND_COUNT; kind-- > 0;) { /* the earliest section has the last word */
+        if (key_next(kind, NULL) && key_spelling(reader->pool, kind, key))
+            findings_fix(reader->findings, "it belongs under [%s%s]", section_table[kind].name,
+                         section_kind_takes_name(kind) ? " NAME" : "");
     }
 }
 
@@ -127,9 +122,9 @@ static void read_setting(struct reader *reader, const struct ini_line *line)
         findings_fix(reader->findings, "start the file with [experiment]");
         return;
     }
-    address.key = section_key(reader->pool, address.kind, line->name);
+    address.key = key_spelling(reader->pool, address.kind, line->name);
     if (!address.key) {
-        refuse_key(reader, line->name);
+        report_unknown_key(reader, line->name);
         return;
     }
     const struct section *section =
@@ -139,7 +134,7 @@ static void read_setting(struct reader *reader, const struct ini_line *line)
         if (str_equal(earlier->key, address.key))
             findings_input_error(reader->findings, "input-repeated-key", reader->place,
                                  "'%s' is already set at line %u", address.key, earlier->line);
-        else if (section_keys_conflict(address.kind, earlier->key, address.key))
+        else if (key_conflicts(address.kind, earlier->key, address.key))
             findings_input_error(reader->findings, "input-keys-conflict", reader->place,
                                  "'%s' cannot go with '%s' at line %u", address.key, earlier->key,
                                  earlier->line);
@@ -241,7 +236,7 @@ static void add_settings(struct pool *pool, struct strbuf *out, const struct sec
 static void rewrite_setting(struct pool *pool, struct strbuf *out, const struct ini_line *line,
                             struct section *pending)
 {
-    const char *key = pending ? section_key(pool, pending->kind, line->name) : NULL;
+    const char *key = pending ? key_spelling(pool, pending->kind, line->name) : NULL;
     const char *comment = line->text + line->value_end;
     for (size_t i = 0; key && i < pending->count; i++) {
         const char *value = pending->settings[i].value;
@@ -302,7 +297,7 @@ const char *experiment_format(struct pool *pool, const struct experiment *experi
                 continue;
             strbuf_format(&out, "%s[%s%s%s]\n",
                           out.length && !str_ends(out.data, "\n\n") ? "\n" : "",
-                          section_kind_name(kind), *section->name ? " " : "", section->name);
+                          section_table[kind].name, *section->name ? " " : "", section->name);
             add_settings(pool, &out, section);
         }
     }
@@ -316,48 +311,37 @@ static const char *rebased(struct pool *pool, const struct experiment *experimen
     return path_relative(pool, folder, experiment_path(pool, experiment, path));
 }
 
-static bool names_file(enum section_kind kind, const char *key)
+/* The value that means in `folder` what it now means in the experiment's folder. */
+static const char *moved_value(struct experiment *experiment, enum key_kind kind, const char *value,
+                               const char *folder)
 {
-    return (kind == SECTION_EXPERIMENT && str_equal(key, "source")) ||
-           (kind == SECTION_BUFFER && str_equal(key, "file")) ||
-           (kind == SECTION_LESSON && str_among(key, "text solution"));
-}
-
-/* Paths that were written in the file stay as they are while it stays in its folder. */
-static void move_paths(struct pool *pool, struct experiment *experiment, const char *folder)
-{
-    bool stays = experiment->path &&
-                 str_equal(path_absolute(pool, experiment->folder), path_absolute(pool, folder));
-    for (size_t i = 0; i < experiment->count; i++) {
-        struct section *section = &experiment->sections[i];
-        for (size_t s = 0; s < section->count; s++) {
-            struct setting *setting = &section->settings[s];
-            bool in_head = section->kind == SECTION_EXPERIMENT;
-            if (stays && setting->line)
-                continue;
-            if (in_head && str_equal(setting->key, "options")) {
-                setting->value = build_options_move(&experiment->pool, setting->value,
-                                                    experiment->folder, folder);
-            } else if (in_head && str_equal(setting->key, "include")) {
-                struct strings folders = strings_split(pool, setting->value, ":");
-                for (size_t f = 0; f < folders.count; f++)
-                    folders.items[f] = rebased(pool, experiment, folders.items[f], folder);
-                setting->value = strings_join(&experiment->pool, &folders, ":");
-            } else if (names_file(section->kind, setting->key)) {
-                setting->value =
-                    pool_text(&experiment->pool, rebased(pool, experiment, setting->value, folder));
-            }
-        }
-    }
+    struct pool *pool = &experiment->pool;
+    if (kind == HOLDS_BUILD_OPTIONS)
+        return build_options_move(pool, value, experiment->folder, folder);
+    if (kind != HOLDS_FOLDERS)
+        return kind == HOLDS_PATH ? rebased(pool, experiment, value, folder) : value;
+    struct strings folders = strings_split(pool, value, ":");
+    for (size_t i = 0; i < folders.count; i++)
+        folders.items[i] = rebased(pool, experiment, folders.items[i], folder);
+    return strings_join(pool, &folders, ":");
 }
 
 void experiment_move(struct experiment *experiment, const char *path)
 {
-    const char *folder = path_folder(&experiment->pool, path);
-    move_paths(&experiment->pool, experiment, folder);
-    experiment_set(experiment, EXPERIMENT_KEY("format"),
-                   label_format("%d", EXPERIMENT_FORMAT).text);
-    experiment->path = pool_text(&experiment->pool, path);
+    struct pool *pool = &experiment->pool;
+    const char *folder = path_folder(pool, path);
+    bool stays = experiment->path &&
+                 str_equal(path_absolute(pool, experiment->folder), path_absolute(pool, folder));
+    int format = 1; /* the oldest that has all its keys, so that older releases can open it */
+    for (struct setting_cursor at = {0}; experiment_next(experiment, &at);) {
+        const struct key_info *key = key_find(at.address.kind, at.address.key);
+        format = MAX(format, key->format);
+        /* Paths that were written in the file stay as they are while it stays in its folder. */
+        if (!stays || !at.setting->line)
+            at.setting->value = moved_value(experiment, key->kind, at.setting->value, folder);
+    }
+    experiment_set(experiment, EXPERIMENT_KEY("format"), label_format("%d", format).text);
+    experiment->path = pool_text(pool, path);
     experiment->folder = folder;
 }
 

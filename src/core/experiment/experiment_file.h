@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "core/experiment/experiment.h"
 
-#define EXPERIMENT_FORMAT 1
+#define EXPERIMENT_FORMAT 1 /* the newest that can be read */
 #define EXPERIMENT_SIZE_LIMIT (16 * MEBIBYTE)
 
 /* Whether a file of this name is an experiment, and not a kernel source. */
@@ -23,8 +23,7 @@ bool experiment_load(const char *path, struct experiment *out, struct findings *
 const char *experiment_format(struct pool *pool, const struct experiment *experiment,
                               const char *original);
 
-/* Makes it the experiment of the file `path`, with its own paths still leading to the same files.
- */
+/* Makes it the experiment of the file `path`. Its own paths still lead to the same files. */
 void experiment_move(struct experiment *experiment, const char *path);
 
 /* Writes it to `path`, atomically, with the comments of the file that it came from. On success the

@@ -82,9 +82,8 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
         size_t end = expr && expr_is_uniform(expr) ? from + 1 : to;
         size_t reached = expr ? compute_component(expr, buffer, c, into, from, end, &error) : from;
         if (reached < end)
-            done = findings_input_error(findings, "input-expression-fails",
-                                        (struct place){.field = field}, "%s: at i = %zu, %s", field,
-                                        reached, error.message);
+            done = findings_input_error(findings, error.id, (struct place){.field = field},
+                                        "%s: at i = %zu, %s", field, reached, error.message);
         else if (end < to)
             repeat_component(&buffer->type, c, into, from, to);
     }

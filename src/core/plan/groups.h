@@ -31,7 +31,8 @@ struct group_request {
 /* Reads [STEP=]X[,Y[,Z]]. */
 bool groups_parse_request(const char *text, struct group_request *request,
                           struct findings *findings);
-/* Cuts off the steps after the wished one, and drops the expectations, which are of a whole run. */
+/* Cuts off the steps after the requested one, and drops the expectations, which are of a whole run.
+ */
 bool groups_narrow(struct plan *plan, const struct group_request *request,
                    struct findings *findings);
 

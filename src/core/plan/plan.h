@@ -135,8 +135,7 @@ struct plan {
     size_t step_count;
     struct chosen_groups groups;
     size_t memory_size; /* of the shared memory */
-    size_t
-        zeros_size; /* of the zeros after it, where buffers that start as zeros are before a run */
+    size_t zeros_size;  /* of the zeros after it, which all buffers that start as zeros share */
 };
 
 struct plan_buffer *plan_buffer(const struct plan *plan, const char *name);

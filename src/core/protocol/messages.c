@@ -1,5 +1,7 @@
 #include "core/protocol/messages.h"
 
+#include "core/experiment/key_table.h"
+
 const char *phase_name(enum phase phase)
 {
     static const char *const names[PHASE_COUNT] = {"loading the driver",
@@ -154,6 +156,20 @@ static void wire_formulas(struct wire *wire, struct formula **formulas, size_t c
     }
 }
 
+/* The members of a buffer or step that the table of keys names. */
+static void wire_keys(struct wire *wire, enum section_kind section, void *owner)
+{
+    FOR_EACH_KEY (key, section) {
+        void *member = (char *)owner + key->member;
+        if (key->member && key->kind == HOLDS_CHOICE)
+            WIRE_ENUM(wire, *(unsigned *)member, key->choice_count);
+        else if (key->member && key->kind == HOLDS_AMOUNT)
+            WIRE(wire, *(double *)member);
+        else if (key->member)
+            wire_text_or_null(wire, member);
+    }
+}
+
 static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
 {
     wire_text(wire, &buffer->name);
@@ -163,13 +179,11 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     WIRE(wire, buffer->count);
     wire_bool(wire, &buffer->read_only);
     WIRE(wire, buffer->pixel);
-    WIRE_ENUM(wire, buffer->transfer, TRANSFER_COUNT);
     WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
     wire_text(wire, &buffer->data);
-    wire_text_or_null(wire, &buffer->feed);
     wire_formulas(wire, &buffer->fills, buffer->type.component_count);
     wire_formulas(wire, &buffer->expects, buffer->type.component_count);
-    WIRE(wire, buffer->tolerance);
+    wire_keys(wire, SECTION_BUFFER, buffer);
 }
 
 static void wire_step(struct wire *wire, struct plan_step *step)
@@ -177,6 +191,7 @@ static void wire_step(struct wire *wire, struct plan_step *step)
     wire_text(wire, &step->section);
     wire_text(wire, &step->kernel);
     WIRE(wire, step->range);
+    wire_keys(wire, SECTION_STEP, step);
     WIRE_ARRAY(wire, step->bindings, step->binding_count);
     for (size_t i = 0; i < step->binding_count; i++) {
         struct binding *binding = &step->bindings[i];

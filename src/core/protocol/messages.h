@@ -15,7 +15,7 @@ enum message_type {
     MESSAGE_HURRY,    /* ends the timed passes of the run under way; not replied to */
     MESSAGE_PROGRESS,
     MESSAGE_PREVIEW, /* a result with only the buffers, as soon as any pass has given them */
-    MESSAGE_FAULT,   /* the worker's last words, from a signal handler */
+    MESSAGE_FAULT,   /* sent from a signal handler, just before the worker dies */
     MESSAGE_REPLY,
 };
 

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* Linux 5.14 and 6.1 brought these. An older one refuses them, and then takes the faults. */
+/* Linux 5.14 and 6.1 brought these. An older one rejects them, and page faults do the work. */
 enum { ADVICE_POPULATE_WRITE = 23, ADVICE_COLLAPSE = 25 };
 
 static bool map(struct shared *shared, int fd, const struct plan *plan, int protection)

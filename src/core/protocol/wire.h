@@ -1,5 +1,5 @@
 /* A message's bytes. One function per structure both writes and reads it, so the two directions
- * cannot drift apart. Reading trusts nothing: a kernel may have scribbled over the sender. */
+ * cannot drift apart. Reading trusts nothing: a kernel may have overwritten the sender's memory. */
 #ifndef CLEXPLORE_PROTOCOL_WIRE_H
 #define CLEXPLORE_PROTOCOL_WIRE_H
 

@@ -1,6 +1,7 @@
-#include "core/resolve/resolver.h"
+#include "core/resolve/buffers.h"
 
 #include "base/path.h"
+#include "core/resolve/guess.h"
 #include "core/value/values.h"
 
 #include <string.h>
@@ -43,12 +44,11 @@ static void bind_buffer(struct resolver *resolver, size_t step_index, size_t ind
     struct plan_step *step = &plan->steps[step_index];
     const struct argument *argument = &resolver->steps[step_index].kernel->arguments[index];
     const struct argument_usage *usage = &resolver->steps[step_index].usage.arguments[index];
-    struct address address =
-        STEP_KEY(step->section, pool_format(&resolver->scratch, "arg.%s", argument->name));
+    struct address address = resolver_binding_key(resolver, step, argument->name);
     const char *name = resolver_bound_to(resolver, step, argument->name);
     if (!str_is_name(name)) {
-        resolver_refuse(resolver, address, "give the name of a buffer",
-                        "'%s' cannot stand for a pointer", name);
+        resolver_error(resolver, "input-pointer-needs-buffer", address, "give the name of a buffer",
+                       "'%s' cannot stand for a pointer", name);
         name = argument->name;
     }
     struct plan_buffer *buffer = plan_buffer(plan, name);
@@ -61,8 +61,9 @@ static void bind_buffer(struct resolver *resolver, size_t step_index, size_t ind
         buffer->read_line = usage->read_line;
         buffer->write_line = usage->write_line;
     } else if (!can_share(buffer->kind, argument->kind)) {
-        resolver_refuse(resolver, address, "bind this argument to a buffer of its own",
-                        "an earlier argument takes '%s' as another kind of memory", name);
+        resolver_error(resolver, "input-memory-kinds-differ", address,
+                       "bind this argument to a buffer of its own",
+                       "an earlier argument takes '%s' as another kind of memory", name);
     }
     if (buffer->type_is_open && argument->type.component_count) {
         buffer->type = type_copy(&plan->pool, &argument->type);
@@ -117,16 +118,16 @@ static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
         return;
     if (!type_from_name(&resolver->plan->pool, str_lower(scratch, name), &type)) {
         struct strings names = type_builtin_names(scratch);
-        resolver_refuse(resolver, address, strings_suggest(scratch, &names, name),
-                        "there is no type '%s'", name);
+        resolver_error(resolver, "input-unknown-type", address,
+                       strings_suggest(scratch, &names, name), "there is no type '%s'", name);
     } else if (!buffer->type_is_open && !type_same_layout(&type, &buffer->type)) {
-        resolver_refuse(resolver, address, "leave the type out",
-                        "the kernel takes it as %s, not %s", buffer->type.name, name);
+        resolver_error(resolver, "input-type-differs", address, "leave the type out",
+                       "the kernel takes it as %s, not %s", buffer->type.name, name);
     } else if (argument_is_image(buffer->kind) && !suits_image(buffer, &type)) {
-        resolver_refuse(resolver, address,
-                        pool_format(scratch, "use %s, or a narrower type with 1, 2 or 4 channels",
-                                    buffer->type.name),
-                        "the kernel cannot access an image of %s in the way that it does", name);
+        resolver_error(resolver, "input-bad-image-type", address,
+                       pool_format(scratch, "use %s, or a narrower type with 1, 2 or 4 channels",
+                                   buffer->type.name),
+                       "the kernel cannot access an image of %s in the way that it does", name);
     } else {
         buffer->type = type;
     }
@@ -142,7 +143,9 @@ static void read_data(struct resolver *resolver, struct plan_buffer *buffer, str
         return;
     const char *key = contents_kinds[buffer->contents].name;
     struct pool *pool = &resolver->plan->pool;
+    struct address address = BUFFER_KEY(buffer->name, key);
     const char *failure = NULL;
+    const char *id = "input-bad-values";
     buffer->data = pool_text(pool, setting(resolver, buffer, key));
     *shape = shape_line(strlen(buffer->data));
     if (buffer->contents == CONTENTS_VALUES) {
@@ -154,12 +157,13 @@ static void read_data(struct resolver *resolver, struct plan_buffer *buffer, str
         *shape = resolver->input->measure(resolver->input->measure_context, path, &buffer->type,
                                           findings);
         for (; known < findings->count; known++)
-            findings->items[known].place.field =
-                address_text(&findings->pool, BUFFER_KEY(buffer->name, key));
+            findings->items[known].place.field = address_text(&findings->pool, address);
         buffer->data = path_absolute(pool, path);
     } else if (!*buffer->data) {
+        id = "input-empty-text";
         failure = "the text is empty";
     } else if (buffer->type.is_struct || scalars[buffer->type.components[0].scalar].size != 1) {
+        id = "input-text-needs-char-buffer";
         failure = pool_format(pool, "text needs a buffer of char or uchar, and this one holds %s",
                               buffer->type.name);
     } else {
@@ -167,7 +171,7 @@ static void read_data(struct resolver *resolver, struct plan_buffer *buffer, str
     }
     if (failure) {
         *shape = (struct shape){0};
-        resolver_refuse(resolver, BUFFER_KEY(buffer->name, key), NULL, "%s", failure);
+        resolver_error(resolver, id, address, NULL, "%s", failure);
     }
 }
 
@@ -188,7 +192,7 @@ void buffers_collect(struct resolver *resolver)
     for (size_t i = 0; i < experiment->count; i++) {
         const struct section *section = &experiment->sections[i];
         if (section->kind == SECTION_BUFFER && !plan_buffer(plan, section->name) &&
-            unused_is_mentioned(resolver, section->name, expr_subscripts)) {
+            resolver_mentions(resolver, section->name, expr_subscripts)) {
             resolver->buffers[plan->buffer_count].usage =
                 (struct argument_usage){.is_passed_on = true, .is_read = true};
             add_buffer(plan, section->name, ARGUMENT_VALUE);
@@ -203,66 +207,45 @@ void buffers_collect(struct resolver *resolver)
     }
 }
 
-bool buffer_set_shape(struct resolver *resolver, size_t index, struct shape *shape)
-{
-    const char *name = resolver->plan->buffers[index].name;
-    const struct shape *data = &resolver->buffers[index].data;
-    if (resolver_shape(resolver, BUFFER_KEY(name, "shape"), 1, shape))
-        return true;
-    if (resolver_shape(resolver, BUFFER_KEY(name, "count"), 0, shape)) {
-        if (shape->rank > 1)
-            return resolver_refuse(
-                resolver, BUFFER_KEY(name, "count"),
-                "use shape for rows and columns, and write thousands without commas",
-                "a count is one number");
-        if (data->rank && shape_count(data) == shape->extent[0])
-            *shape = *data;
-        return true;
-    }
-    *shape = *data;
-    return data->rank != 0;
-}
-
 static void resolve_size(struct resolver *resolver, size_t index)
 {
     struct plan_buffer *buffer = &resolver->plan->buffers[index];
-    buffer->size_guessed = !buffer_set_shape(resolver, index, &buffer->shape);
+    buffer->size_guessed = !resolver_buffer_shape(resolver, index, &buffer->shape);
     struct shape guess = guess_shape(resolver, index);
     if (buffer->size_guessed ||
         (buffer->shape.rank == 1 && shape_count(&guess) == buffer->shape.extent[0]))
         buffer->shape = guess; /* a plain count keeps the rows that the kernel gives it */
     buffer->count = shape_count(&buffer->shape);
 
+    struct address size_key = buffer_size_key(resolver->experiment, buffer->name);
     unsigned image_rank = buffer->kind == ARGUMENT_IMAGE3D ? 3 : 2;
     if (argument_is_image(buffer->kind) && (buffer->shape.rank != image_rank || !buffer->count))
-        resolver_refuse(resolver, buffer_size_key(resolver->experiment, buffer->name),
-                        image_rank == 2 ? "set shape = width, height"
-                                        : "set shape = width, height, depth",
-                        "a %u-D image needs %u sizes", image_rank, image_rank);
+        resolver_error(resolver, "input-bad-image-shape", size_key,
+                       image_rank == 2 ? "set shape = width, height"
+                                       : "set shape = width, height, depth",
+                       "a %u-D image needs %u sizes", image_rank, image_rank);
     if (buffer->kind == ARGUMENT_LOCAL && !buffer->count)
-        resolver_refuse(resolver, buffer_size_key(resolver->experiment, buffer->name),
-                        "use 1 or more", "__local memory cannot be empty");
+        resolver_error(resolver, "input-empty-local-buffer", size_key, "use 1 or more",
+                       "__local memory cannot be empty");
 
     const struct shape *data = &resolver->buffers[index].data;
     size_t given = data->rank ? shape_count(data) : buffer->count;
-    const char *key = contents_kinds[buffer->contents].name;
+    struct address address = BUFFER_KEY(buffer->name, contents_kinds[buffer->contents].name);
+    struct place place = resolver_place(resolver, address);
     if (given > buffer->count)
-        resolver_refuse(
-            resolver, BUFFER_KEY(buffer->name, key),
-            pool_format(&resolver->scratch, "make the size %zu, or leave it out", given),
-            "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
-            buffer->count);
+        resolver_error(resolver, "input-data-longer-than-buffer", address,
+                       pool_format(&resolver->scratch, "make the size %zu, or leave it out", given),
+                       "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
+                       buffer->count);
     else if (given < buffer->count && buffer->contents != CONTENTS_TEXT)
-        findings_add(resolver->findings, "input-data-shorter-than-buffer", SEVERITY_WARNING,
-                     resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
-                     "%s.%s: it has %zu of the buffer's %zu elements; the others are 0",
-                     buffer->name, key, given, buffer->count);
+        findings_add(resolver->findings, "input-data-shorter-than-buffer", SEVERITY_WARNING, place,
+                     "%s: it has %zu of the buffer's %zu elements; the others are 0", place.field,
+                     given, buffer->count);
     else if (data->rank == 2 && buffer->shape.rank == 2 &&
              data->extent[0] != buffer->shape.extent[0])
-        findings_add(resolver->findings, "input-data-shape-differs", SEVERITY_WARNING,
-                     resolver_place(resolver, BUFFER_KEY(buffer->name, key)),
-                     "%s.%s: it is %s and the buffer %s (width first), so its rows are cut anew",
-                     buffer->name, key, shape_text(data).text, shape_text(&buffer->shape).text);
+        findings_add(resolver->findings, "input-data-shape-differs", SEVERITY_WARNING, place,
+                     "%s: it is %s and the buffer %s (width first), so its rows are cut anew",
+                     place.field, shape_text(data).text, shape_text(&buffer->shape).text);
 }
 
 /* Spreads one expression, or one for each, over the components in `field`; NULL means all. */
@@ -274,35 +257,32 @@ static void spread(struct resolver *resolver, const struct plan_buffer *buffer,
     struct strings pieces = expr_split(&resolver->plan->pool, entry->value);
     struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
     scope.per_element = true;
-    size_t count = 0;
-    for (size_t i = 0; i < type->component_count; i++)
-        count += !field || component_in_field(&type->components[i], field);
+    struct field_components found = type_field(type, field);
+    size_t count = found.count;
     if (count == 0) {
         struct strings fields = type_fields(&resolver->scratch, type);
-        resolver_refuse(resolver, address,
-                        strings_suggest(&resolver->scratch, &fields, field ? field : ""),
-                        "a %s has no field '%s'", type->name, field);
+        resolver_error(resolver, "input-unknown-field", address,
+                       strings_suggest(&resolver->scratch, &fields, field ? field : ""),
+                       "a %s has no field '%s'", type->name, field);
         return;
     }
     if (pieces.count != 1 && pieces.count != count) {
-        resolver_refuse(resolver, address,
-                        count == 1 && str_starts(entry->key, "fill")
-                            ? "for a list of numbers, use values"
-                            : NULL,
-                        "it has %zu expressions, but an element takes %zu", pieces.count, count);
+        resolver_error(resolver, "input-wrong-value-count", address,
+                       count == 1 && str_starts(entry->key, "fill")
+                           ? "for a list of numbers, use values"
+                           : NULL,
+                       "it has %zu expressions, but an element takes %zu", pieces.count, count);
         return;
     }
-    for (size_t i = 0, taken = 0; i < type->component_count; i++) {
-        if (field && !component_in_field(&type->components[i], field))
-            continue;
-        const char *text = pieces.items[pieces.count == 1 ? 0 : taken];
+    for (scope.lane = 0; scope.lane < count; scope.lane++) {
+        const char *text = pieces.items[pieces.count == 1 ? 0 : scope.lane];
         struct expr_error error;
-        scope.lane = taken++;
         if (!expr_compile(&resolver->scratch, text, &scope, &error)) {
-            resolver_refuse(resolver, address, error.fix, "%s", error.message);
+            resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
             return;
         }
-        out[i] = (struct formula){text, pool_text(&resolver->plan->pool, entry->key), scope.lane};
+        out[found.first + scope.lane] =
+            (struct formula){text, pool_text(&resolver->plan->pool, entry->key), scope.lane};
     }
 }
 
@@ -326,40 +306,22 @@ static struct formula *read_expressions(struct resolver *resolver, const struct 
     return out;
 }
 
-/* The first choice is the default. */
-static unsigned read_choice(struct resolver *resolver, const struct plan_buffer *buffer,
-                            const char *key, const char *what, const struct named_choice *choices,
-                            unsigned count)
-{
-    const char *name = setting(resolver, buffer, key);
-    struct strings names = {0};
-    for (unsigned i = 0; name && i < count; i++) {
-        strings_add(&resolver->scratch, &names, choices[i].name);
-        if (str_equal_nocase(str_replace_all(&resolver->scratch, name, "_", "-"), choices[i].name))
-            return i;
-    }
-    if (name)
-        resolver_refuse(resolver, BUFFER_KEY(buffer->name, key),
-                        strings_suggest(&resolver->scratch, &names, name), "there is no %s '%s'",
-                        what, name);
-    return 0;
-}
-
 static void read_feed(struct resolver *resolver, struct plan_buffer *buffer)
 {
+    struct address address = BUFFER_KEY(buffer->name, "feed");
     const char *name = setting(resolver, buffer, "feed");
     if (!name)
         return;
     const struct plan_buffer *from = plan_buffer(resolver->plan, name);
     struct strings names = plan_buffer_names(&resolver->scratch, resolver->plan);
     if (!from || !plan_buffer_has_contents(from))
-        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
-                        strings_suggest(&resolver->scratch, &names, name),
-                        "there is no buffer '%s' to feed back", name);
+        resolver_error(resolver, "input-unknown-buffer", address,
+                       strings_suggest(&resolver->scratch, &names, name),
+                       "there is no buffer '%s' to feed back", name);
     else if (from->count != buffer->count || !type_same_layout(&from->type, &buffer->type))
-        resolver_refuse(resolver, BUFFER_KEY(buffer->name, "feed"),
-                        "give both the same type and size", "%s[%zu] cannot be fed into %s[%zu]",
-                        from->type.name, from->count, buffer->type.name, buffer->count);
+        resolver_error(resolver, "input-feed-buffers-differ", address,
+                       "give both the same type and size", "%s[%zu] cannot be fed into %s[%zu]",
+                       from->type.name, from->count, buffer->type.name, buffer->count);
     else
         buffer->feed = from->name;
 }
@@ -370,10 +332,10 @@ static void resolve_contents(struct resolver *resolver, size_t index)
     const struct section *section =
         experiment_section(resolver->experiment, SECTION_BUFFER, buffer->name);
     for (size_t i = 0; section && buffer->kind == ARGUMENT_LOCAL && i < section->count; i++) {
-        if (!str_among(section->settings[i].key, "count shape type"))
-            resolver_refuse(resolver, BUFFER_KEY(buffer->name, section->settings[i].key),
-                            "set only its count",
-                            "the host can neither write nor read __local memory");
+        if (!key_find(SECTION_BUFFER, section->settings[i].key)->suits_local)
+            resolver_error(resolver, "input-key-not-for-local-buffer",
+                           BUFFER_KEY(buffer->name, section->settings[i].key), "set only its count",
+                           "the host can neither write nor read __local memory");
     }
     buffer->fills = read_expressions(resolver, buffer, "fill");
     buffer->expects = read_expressions(resolver, buffer, "expect");
@@ -384,22 +346,21 @@ static void resolve_contents(struct resolver *resolver, size_t index)
             buffer->fills[i] = (struct formula){
                 guess_fill(resolver, index, buffer->type.components[i].scalar), "fill", i};
     }
-    buffer->transfer =
-        read_choice(resolver, buffer, "transfer", "transfer mode", transfers, TRANSFER_COUNT);
-    buffer->view = read_choice(resolver, buffer, "view", "view", view_kinds, VIEW_COUNT);
+    resolver_read_keys(resolver, HOLDS_CHOICE, SECTION_BUFFER, buffer->name, buffer);
     read_feed(resolver, buffer);
-    resolver_amount(resolver, BUFFER_KEY(buffer->name, "tolerance"), &buffer->tolerance);
+    resolver_read_keys(resolver, HOLDS_AMOUNT, SECTION_BUFFER, buffer->name, buffer);
 }
 
 /* A fill may read other buffers, as long as there is an order in which all can be filled. */
-static void refuse_circular_fills(struct resolver *resolver)
+static void check_fill_order(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
     size_t *order = pool_alloc(&resolver->scratch, plan->buffer_count, sizeof *order);
     size_t fillable = plan_fill_order(plan, order);
     if (fillable < plan->buffer_count)
-        resolver_refuse(resolver, BUFFER_KEY(plan->buffers[order[fillable]].name, "fill"), NULL,
-                        "it needs contents that, in turn, need themselves");
+        resolver_error(resolver, "input-circular-fill",
+                       BUFFER_KEY(plan->buffers[order[fillable]].name, "fill"), NULL,
+                       "it needs contents that, in turn, need themselves");
 }
 
 void buffers_resolve(struct resolver *resolver)
@@ -408,19 +369,16 @@ void buffers_resolve(struct resolver *resolver)
         resolve_size(resolver, i);
     for (size_t i = 0; i < resolver->plan->buffer_count; i++)
         resolve_contents(resolver, i);
-    refuse_circular_fills(resolver);
+    check_fill_order(resolver);
 }
 
 void buffers_note_counts(struct resolver *resolver, bool with_guesses)
 {
-    bool was_quiet = resolver->quiet;
-    resolver->quiet = true;
     for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
         struct shape shape;
-        bool is_set = buffer_set_shape(resolver, i, &shape);
+        bool is_set = resolver_buffer_shape(resolver, i, &shape);
         if (!is_set && with_guesses)
             shape = guess_shape(resolver, i);
         resolver->plan->buffers[i].count = is_set || with_guesses ? shape_count(&shape) : 0;
     }
-    resolver->quiet = was_quiet;
 }

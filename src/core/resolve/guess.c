@@ -1,176 +1,17 @@
-#include "core/resolve/resolver.h"
+#include "core/resolve/guess.h"
 
-#include <math.h>
+#include "core/resolve/launch_check.h"
+#include "core/resolve/problem_size.h"
 
-/* By rank. Small enough to read as a table, and multiples of the usual group sizes. */
-static const size_t usual_side[] = {256, 256, 32, 16};
-static const size_t usual_group_side[] = {1, 64, 16, 4};
+static const size_t usual_group_side[] = {1, 64, 16, 4}; /* by rank */
 
 enum { USUAL_ITERATIONS = 2, USUAL_RADIUS = 3 };
 
-static size_t whole_root(size_t count, unsigned rank)
-{
-    return rank <= 1 ? count : MAX((size_t)(pow((double)count, 1.0 / rank) + 1e-6), 1);
-}
-
-static bool has_only_constant_indices(const struct argument_usage *usage)
-{
-    return usage->constant_reach && !usage->has_free_index && !usage->is_passed_on;
-}
-
-static unsigned buffer_rank(const struct resolver *resolver, size_t index)
-{
-    const struct buffer_facts *facts = &resolver->buffers[index];
-    const struct usage *kernel = &resolver->steps[facts->step].usage;
-    enum argument_kind kind = resolver->plan->buffers[index].kind;
-    if (argument_is_image(kind))
-        return kind == ARGUMENT_IMAGE3D ? 3 : 2;
-    unsigned rank = MAX(facts->usage.rank, 1);
-    return facts->usage.is_passed_on ? MAX(rank, MAX(kernel->dimensions, kernel->id_rank)) : rank;
-}
-
-static void set_side(struct extent *extent, size_t side)
-{
-    extent->side = MAX(extent->side, side);
-    extent->is_set = true;
-}
-
-static void follow_sizes(struct resolver *resolver, size_t step)
-{
-    struct extent *extent = &resolver->extent;
-    const struct step_facts *facts = &resolver->steps[step];
-    for (size_t i = 0; i < facts->kernel->argument_count; i++) {
-        const struct argument_usage *usage = &facts->usage.arguments[i];
-        const struct plan_param *param =
-            plan_param(resolver->plan, facts->kernel->arguments[i].name);
-        if (usage->role != ROLE_SIZE || !param || param->value_count != 1 ||
-            param->values[0].kind != NUMBER_INTEGER || param->values[0].integer < 1)
-            continue;
-        size_t size = whole_root((size_t)param->values[0].integer, usage->rank);
-        set_side(extent, size);
-        if (usage->axis == NO_AXIS)
-            extent->is_loose |= usage->rank <= 1;
-        else if (!extent->axis[usage->axis])
-            extent->axis[usage->axis] = size;
-    }
-}
-
-static void follow_buffer(struct extent *extent, const struct shape *shape, unsigned rank)
-{
-    size_t count = shape_count(shape);
-    if (shape->rank == rank && rank > 1) {
-        for (unsigned axis = 0; axis < rank; axis++) {
-            extent->axis[axis] = extent->axis[axis] ? extent->axis[axis] : shape->extent[axis];
-            set_side(extent, extent->axis[axis]);
-        }
-    } else if (rank == 2 && !extent->axis[0] != !extent->axis[1]) {
-        size_t known = extent->axis[0] + extent->axis[1];
-        extent->axis[extent->axis[0] ? 1 : 0] = MAX(count / known, 1);
-    } else if (!extent->is_set) {
-        set_side(extent, whole_root(count, rank));
-    }
-}
-
-/* The work-items must fit into every buffer that they index, so the smallest of those leads. */
-static void follow_buffers(struct resolver *resolver, bool indexed_by_id)
-{
-    struct shape leader = {0};
-    unsigned leader_rank = 0;
-    size_t leader_side = 0;
-    for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
-        const struct argument_usage *usage = &resolver->buffers[i].usage;
-        struct shape shape;
-        if (resolver->plan->buffers[i].kind == ARGUMENT_LOCAL || has_only_constant_indices(usage) ||
-            usage->follows_id != indexed_by_id || !buffer_set_shape(resolver, i, &shape) ||
-            !shape_count(&shape))
-            continue;
-        if (usage->stride > 1)
-            shape.extent[0] = MAX(shape.extent[0] / usage->stride, 1);
-        size_t side = whole_root(shape_count(&shape), buffer_rank(resolver, i));
-        if (!leader_side || (indexed_by_id ? side < leader_side : side > leader_side)) {
-            leader = shape;
-            leader_rank = buffer_rank(resolver, i);
-            leader_side = side;
-        }
-    }
-    if (leader_side)
-        follow_buffer(&resolver->extent, &leader, leader_rank);
-}
-
-static void follow_range(struct resolver *resolver, size_t step)
-{
-    struct extent *extent = &resolver->extent;
-    const struct ndrange *range = &resolver->plan->steps[step].range;
-    bool leads = !extent->is_set;
-    for (unsigned axis = 0; axis < range->global.rank; axis++) {
-        size_t reach = size_add(range->global.extent[axis], range->offset[axis]);
-        if (range->global.rank == 1)
-            reach = whole_root(reach, resolver->steps[step].usage.id_rank);
-        if (leads)
-            set_side(extent, reach);
-        /* A square problem that is already set stays square, however far the range was rounded up.
-         */
-        if (!extent->axis[axis] &&
-            (leads || range->global.extent[0] != range->global.extent[range->global.rank - 1]))
-            extent->axis[axis] = reach;
-    }
-}
-
-/* With nothing set but a local size, the side is a multiple of it. */
-static size_t usual_side_for(const struct resolver *resolver)
-{
-    const struct plan *plan = resolver->plan;
-    unsigned rank = 1;
-    for (size_t i = 0; i < plan->step_count; i++)
-        rank = MAX(rank, resolver->steps[i].usage.dimensions);
-    for (size_t i = 0; i < plan->buffer_count; i++)
-        rank = MAX(rank, plan->buffers[i].kind == ARGUMENT_LOCAL ? 1 : buffer_rank(resolver, i));
-    size_t side = usual_side[rank];
-    for (size_t i = 0; i < plan->step_count; i++) {
-        for (unsigned axis = 0; axis < 3; axis++) {
-            side = size_round_up(side, resolver->steps[i].kernel->required_group[axis]);
-            side = size_round_up(side, plan->steps[i].range.local.extent[axis]);
-        }
-    }
-    return side;
-}
-
-/* A size that the user defines is as good as an argument, where nothing else is set. */
-static void follow_size_macros(struct resolver *resolver)
-{
-    const struct preprocessed *code = &resolver->input->outline->code;
-    for (size_t i = 0; i < code->macro_count; i++) {
-        const struct macro *macro = &code->macros[i];
-        if (macro->has_value && macro->value.kind == NUMBER_INTEGER && macro->value.integer > 0 &&
-            role_of_name(macro->name) == ROLE_SIZE &&
-            experiment_get(resolver->experiment, DEFINE_KEY(macro->name)))
-            set_side(&resolver->extent, (size_t)macro->value.integer);
-    }
-}
-
-void guess_extent(struct resolver *resolver)
-{
-    struct extent *extent = &resolver->extent;
-    guess_sizes_from_shapes(resolver);
-    for (size_t i = 0; i < resolver->plan->step_count; i++)
-        follow_sizes(resolver, i);
-    follow_buffers(resolver, true);
-    for (size_t i = 0; i < resolver->plan->step_count; i++)
-        follow_range(resolver, i);
-    follow_buffers(resolver, false);
-    if (!extent->is_set)
-        follow_size_macros(resolver);
-    if (!extent->is_set)
-        extent->side = usual_side_for(resolver);
-    for (unsigned axis = 0; axis < 3; axis++)
-        extent->axis[axis] = extent->axis[axis] ? extent->axis[axis] : extent->side;
-}
-
-static struct shape extent_shape(const struct extent *extent, unsigned rank, bool by_axis)
+static struct shape problem_shape(const struct problem_size *problem, unsigned rank, bool by_axis)
 {
     struct shape shape = {rank, {1, 1, 1}};
     for (unsigned axis = 0; axis < rank; axis++)
-        shape.extent[axis] = by_axis ? extent->axis[axis] : extent->side;
+        shape.extent[axis] = by_axis ? problem->axis[axis] : problem->side;
     return shape;
 }
 
@@ -268,9 +109,9 @@ void guess_range(struct resolver *resolver, size_t index)
             rank, {required[0], rank > 1 ? required[1] : 1, rank > 2 ? required[2] : 1}};
     }
     if (step->global_guessed) {
-        range->global = extent_shape(&resolver->extent, rank, true);
+        range->global = problem_shape(&resolver->problem, rank, true);
         if (rank == 1 && facts->usage.id_rank > 1) {
-            struct shape whole = extent_shape(&resolver->extent, facts->usage.id_rank, true);
+            struct shape whole = problem_shape(&resolver->problem, facts->usage.id_rank, true);
             range->global = shape_line(shape_count(&whole));
         }
         for (unsigned axis = 0; axis < rank; axis++) {
@@ -279,7 +120,7 @@ void guess_range(struct resolver *resolver, size_t index)
                         ? *size - range->offset[axis]
                         : 1;
             if (axis < range->local.rank &&
-                (!resolver->extent.is_set || has_size_argument(facts) || !facts->usage.dimensions))
+                (!resolver->problem.is_set || has_size_argument(facts) || !facts->usage.dimensions))
                 *size = size_round_up(*size, range->local.extent[axis]);
         }
     }
@@ -287,11 +128,11 @@ void guess_range(struct resolver *resolver, size_t index)
         guess_local(resolver, step, facts);
 }
 
-static size_t guess_size(const struct extent *extent, unsigned rank, int axis)
+static size_t guess_size(const struct problem_size *problem, unsigned rank, int axis)
 {
     if (rank <= 1)
-        return axis == NO_AXIS ? extent->side : extent->axis[axis];
-    struct shape whole = extent_shape(extent, rank, true);
+        return axis == NO_AXIS ? problem->side : problem->axis[axis];
+    struct shape whole = problem_shape(problem, rank, true);
     return shape_count(&whole);
 }
 
@@ -310,14 +151,14 @@ struct number guess_value(const struct resolver *resolver, size_t step, size_t i
     else if (type->component_count > 1)
         usage.axis = component < 3 ? (int)component : NO_AXIS;
     const size_t by_role[] = {[ROLE_UNKNOWN] = 1,
-                              [ROLE_SIZE] = guess_size(&resolver->extent, usage.rank, usage.axis),
+                              [ROLE_SIZE] = guess_size(&resolver->problem, usage.rank, usage.axis),
                               [ROLE_OFFSET] = 0,
                               [ROLE_STEP] = 1,
                               [ROLE_ITERATIONS] = USUAL_ITERATIONS,
                               [ROLE_RADIUS] = USUAL_RADIUS,
                               [ROLE_BLOCK] = local->rank ? local->extent[0] : usual_group_side[3]};
     size_t implied =
-        guess_implied_size(resolver, resolver->steps[step].kernel->arguments[index].name);
+        problem_size_of_argument(resolver, resolver->steps[step].kernel->arguments[index].name);
     size_t value = implied ? implied : by_role[usage.role];
     while (!scalar_holds(part->scalar, number_unsigned(value)))
         value /= 2;
@@ -334,7 +175,7 @@ static size_t guess_local_count(const struct resolver *resolver, size_t index)
     size_t count = size_multiply(
         MAX(shape_count(group), size_multiply(group->extent[0], facts->usage.local_stride)), 2);
     if (facts->usage.rank)
-        count = MAX(count, guess_size(&resolver->extent, facts->usage.rank, NO_AXIS));
+        count = MAX(count, guess_size(&resolver->problem, facts->usage.rank, NO_AXIS));
     size_t sharers = 0;
     for (size_t i = 0; i < step->binding_count; i++)
         sharers += step->bindings[i].kind == ARGUMENT_LOCAL;
@@ -354,13 +195,13 @@ static struct shape guess_first_shape(const struct resolver *resolver, size_t in
         return shape_line(guess_local_count(resolver, index));
     if (has_only_constant_indices(&facts->usage))
         return shape_line(facts->usage.constant_reach);
-    struct shape named = guess_shape_from_index(resolver, index);
+    struct shape named = problem_size_of_buffer(resolver, index);
     if (named.rank)
         return named;
-    unsigned rank = buffer_rank(resolver, index);
-    bool by_axis = argument_is_image(buffer->kind) ||
-                   (!resolver->extent.is_loose && (rank > 1 || step->usage.dimensions == 1));
-    struct shape shape = extent_shape(&resolver->extent, rank, by_axis);
+    unsigned rank = problem_size_rank(resolver, index);
+    bool by_axis = argument_is_image(buffer->kind) || (!resolver->problem.has_size_without_axis &&
+                                                       (rank > 1 || step->usage.dimensions == 1));
+    struct shape shape = problem_shape(&resolver->problem, rank, by_axis);
     /* A kernel without a size has nothing to guard with, so all of its range needs room. */
     bool may_guard = has_size_argument(step) && !step->usage.splits_id;
     if (facts->usage.follows_id && !may_guard && range->global.rank == rank) {
@@ -405,7 +246,7 @@ const char *guess_fill(struct resolver *resolver, size_t index, enum scalar scal
     if (scalars[scalar].is_real)
         return argument_is_image(buffer->kind) ? "(col + row) % 10 / 10.0" : "1 + i % 10";
     /* Integers may be used as indices, so they stay below the side. */
-    size_t limit = resolver->extent.side;
+    size_t limit = resolver->problem.side;
     while (!scalar_holds(scalar, number_unsigned(limit - 1)))
         limit /= 2;
     return buffer->count <= limit ? "i" : pool_format(&resolver->plan->pool, "i %% %zu", limit);

@@ -1,16 +1,17 @@
-#include "core/resolve/resolver.h"
+#include "core/resolve/launch_check.h"
 
 #include <inttypes.h>
 
 /* One step, as it would be launched. */
 struct launch {
     struct resolver *resolver;
+    struct findings *findings;
     const struct device *device;
     const struct plan_step *step;
     const struct step_facts *facts;
 };
 
-size_t launch_group_limit(const struct device *device, const struct kernel *kernel)
+static size_t group_limit(const struct device *device, const struct kernel *kernel)
 {
     size_t limit = (size_t)device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
     return MAX(kernel->group_limit ? MIN(limit, kernel->group_limit) : limit, 1);
@@ -25,7 +26,7 @@ struct shape launch_fit_local(const struct device *device, const struct kernel *
                               const struct shape *global, const struct shape *request)
 {
     struct shape local = {global->rank, {1, 1, 1}};
-    size_t limit = launch_group_limit(device, kernel);
+    size_t limit = group_limit(device, kernel);
     for (unsigned axis = 0; axis < local.rank; axis++)
         local.extent[axis] =
             MAX(MIN(request->extent[axis], MIN(limit, axis_limit(device, axis))), 1);
@@ -81,61 +82,60 @@ static bool check_required_group(const struct launch *launch)
     unsigned rank = kernel_required_rank(launch->facts->kernel);
     struct shape wanted = {MAX(rank, launch->step->range.global.rank),
                            {required[0], required[1], required[2]}};
-    findings_add(launch->resolver->findings, "launch-required-local-size", SEVERITY_ERROR,
+    findings_add(launch->findings, "launch-required-local-size", SEVERITY_ERROR,
                  step_place(launch, "local"),
                  "the kernel requires local size %s by reqd_work_group_size, not %s "
                  "(CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&wanted).text, local->rank ? shape_text(local).text : "auto");
-    findings_fix(launch->resolver->findings, "use local %s in a %u-D range",
-                 shape_text(&wanted).text, wanted.rank);
+    findings_fix(launch->findings, "use local %s in a %u-D range", shape_text(&wanted).text,
+                 wanted.rank);
     return false;
 }
 
 static bool check_group_size(const struct launch *launch)
 {
-    struct findings *findings = launch->resolver->findings;
     const struct shape *local = &launch->step->range.local;
     uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    size_t kernel_limit = launch_group_limit(launch->device, launch->facts->kernel);
-    size_t before = findings->count;
+    size_t kernel_limit = group_limit(launch->device, launch->facts->kernel);
+    size_t before = launch->findings->count;
     unsigned axis = 0;
     while (axis < local->rank && local->extent[axis] <= axis_limit(launch->device, axis))
         axis++;
     bool fits = shape_count(local) <= limit && axis == local->rank;
     if (shape_count(local) > limit)
-        findings_add(findings, "launch-group-too-large", SEVERITY_ERROR,
+        findings_add(launch->findings, "launch-group-too-large", SEVERITY_ERROR,
                      step_place(launch, "local"),
                      "local size %s makes groups of %zu work-items, and this device allows %" PRIu64
                      " (CL_INVALID_WORK_GROUP_SIZE)",
                      shape_text(local).text, shape_count(local), limit);
     else if (!fits)
-        findings_add(findings, "launch-local-size-too-large", SEVERITY_ERROR,
+        findings_add(launch->findings, "launch-local-size-too-large", SEVERITY_ERROR,
                      step_place(launch, "local"),
                      "local size %s is too large in dimension %u, where this device allows %zu "
                      "(CL_INVALID_WORK_ITEM_SIZE)",
                      shape_text(local).text, axis, axis_limit(launch->device, axis));
     else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
         findings_add(
-            findings, "launch-group-above-kernel-limit",
+            launch->findings, "launch-group-above-kernel-limit",
             launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING,
             step_place(launch, "local"),
             "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
             kernel_limit, shape_count(local));
-    if (findings->count > before)
-        findings_fix(findings, "use local %s", fitting_local(launch).text);
+    if (launch->findings->count > before)
+        findings_fix(launch->findings, "use local %s", fitting_local(launch).text);
     return fits;
 }
 
 static void check_local(const struct launch *launch)
 {
-    struct findings *findings = launch->resolver->findings;
     const struct ndrange *range = &launch->step->range;
     if (range->local.rank && range->local.rank != range->global.rank) {
-        findings_add(
-            findings, "launch-dimensions-differ", SEVERITY_ERROR, step_place(launch, "local"),
-            "local size %s is %u-D, but global size %s is %u-D", shape_text(&range->local).text,
-            range->local.rank, shape_text(&range->global).text, range->global.rank);
-        findings_fix(findings, "use local %s", fitting_local(launch).text);
+        findings_add(launch->findings, "launch-dimensions-differ", SEVERITY_ERROR,
+                     step_place(launch, "local"),
+                     "local size %s is %u-D, but global size %s is %u-D",
+                     shape_text(&range->local).text, range->local.rank,
+                     shape_text(&range->global).text, range->global.rank);
+        findings_fix(launch->findings, "use local %s", fitting_local(launch).text);
         return;
     }
     if (!check_required_group(launch) || !range->local.rank || !check_group_size(launch))
@@ -145,47 +145,45 @@ static void check_local(const struct launch *launch)
         rounded.extent[axis] = size_round_up(rounded.extent[axis], range->local.extent[axis]);
     if (shape_count(&rounded) == shape_count(&range->global))
         return;
-    findings_add(findings, "launch-uneven-groups", SEVERITY_ERROR, step_place(launch, "local"),
+    findings_add(launch->findings, "launch-uneven-groups", SEVERITY_ERROR,
+                 step_place(launch, "local"),
                  "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&range->global).text, shape_text(&range->local).text);
     const char *smaller =
         launch->facts->kernel->required_group[0]
             ? ""
             : pool_format(&launch->resolver->scratch, "local %s, or ", fitting_local(launch).text);
-    findings_fix(findings, "use %sglobal %s with an `if (i < n)` guard", smaller,
+    findings_fix(launch->findings, "use %sglobal %s with an `if (i < n)` guard", smaller,
                  shape_text(&rounded).text);
 }
 
 static void check_global(const struct launch *launch)
 {
-    struct findings *findings = launch->resolver->findings;
     const struct ndrange *range = &launch->step->range;
     const struct usage *usage = &launch->facts->usage;
     size_t largest =
         device_number(launch->device, CL_DEVICE_ADDRESS_BITS) == 32 ? UINT32_MAX : SIZE_MAX - 1;
     bool countable = shape_count(&range->global) < SIZE_MAX;
-    bool has_offset = false;
-    for (unsigned axis = 0; axis < range->global.rank; axis++) {
+    bool has_offset = ndrange_has_offset(range);
+    for (unsigned axis = 0; axis < range->global.rank; axis++)
         countable &= size_add(range->global.extent[axis], range->offset[axis]) <= largest;
-        has_offset |= range->offset[axis] != 0;
-    }
     if (!countable) {
-        findings_add(findings, "launch-global-size-too-large", SEVERITY_ERROR,
+        findings_add(launch->findings, "launch-global-size-too-large", SEVERITY_ERROR,
                      step_place(launch, "global"),
                      "global size %s%s is more than this device can count (%s)",
                      shape_text(&range->global).text, has_offset ? " with its offset" : "",
                      has_offset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE");
-        findings_fix(findings, "stay below %s", units_count(largest).text);
+        findings_fix(launch->findings, "stay below %s", units_count(largest).text);
     }
     if (usage->dimensions > range->global.rank) {
-        findings_add(findings, "launch-dimension-missing", SEVERITY_WARNING,
+        findings_add(launch->findings, "launch-dimension-missing", SEVERITY_WARNING,
                      source_line(launch, usage->dimension_line, "global"),
                      "the kernel uses dimension %u, but the range is %u-D, so that id is always 0",
                      usage->dimensions - 1, range->global.rank);
         struct shape wider = range->global;
         for (; wider.rank < usage->dimensions; wider.rank++)
-            wider.extent[wider.rank] = launch->resolver->extent.axis[wider.rank];
-        findings_fix(findings, "give the global size %u dimensions, such as %s", wider.rank,
+            wider.extent[wider.rank] = launch->resolver->problem.axis[wider.rank];
+        findings_fix(launch->findings, "give the global size %u dimensions, such as %s", wider.rank,
                      shape_text(&wider).text);
     }
 }
@@ -198,12 +196,12 @@ static void check_unused_dimensions(const struct launch *launch)
     used.rank = MIN(usage->dimensions, global->rank);
     if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
         return;
-    findings_add(launch->resolver->findings, "launch-dimension-unused", SEVERITY_WARNING,
+    findings_add(launch->findings, "launch-dimension-unused", SEVERITY_WARNING,
                  step_place(launch, "global"),
                  "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
                  "do the same work each time",
                  global->rank, used.rank, shape_count(global) / shape_count(&used));
-    findings_fix(launch->resolver->findings, "use a %u-D range, or get_global_id(%u) in the kernel",
+    findings_fix(launch->findings, "use a %u-D range, or get_global_id(%u) in the kernel",
                  used.rank, used.rank);
 }
 
@@ -225,14 +223,14 @@ static void check_local_memory(const struct launch *launch)
     if (needed <= limit)
         return;
     size_t others = largest ? needed - plan_buffer_bytes(largest) : needed;
-    bool mendable = largest && others + largest->type.size <= limit;
+    bool can_shrink = largest && others + largest->type.size <= limit;
     findings_add(
         resolver->findings, "launch-local-memory-too-large", SEVERITY_ERROR,
-        mendable ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
-                 : kernel_place(launch),
+        can_shrink ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
+                   : kernel_place(launch),
         "the kernel needs %s bytes of local memory, and this device has %s (CL_OUT_OF_RESOURCES)",
         units_count(needed).text, units_count(limit).text);
-    if (mendable)
+    if (can_shrink)
         findings_fix(resolver->findings, "give '%s' at most %" PRIu64 " elements", largest->name,
                      (limit - others) / largest->type.size);
     else
@@ -241,14 +239,13 @@ static void check_local_memory(const struct launch *launch)
 
 static void check_arguments(const struct launch *launch)
 {
-    struct findings *findings = launch->resolver->findings;
     const struct kernel *kernel = launch->facts->kernel;
     uint64_t constants = 0;
     for (size_t i = 0; i < kernel->argument_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
         constants += argument->kind == ARGUMENT_CONSTANT;
         if (argument->kind == ARGUMENT_UNSUPPORTED)
-            findings_add(findings, "launch-unsupported-argument", SEVERITY_ERROR,
+            findings_add(launch->findings, "launch-unsupported-argument", SEVERITY_ERROR,
                          kernel_place(launch),
                          "the argument '%s' is of type %s%s, which clexplore does not support",
                          argument->name, argument->declared,
@@ -256,12 +253,12 @@ static void check_arguments(const struct launch *launch)
     }
     uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
     if (constants > limit) {
-        findings_add(findings, "launch-too-many-constant-arguments", SEVERITY_WARNING,
+        findings_add(launch->findings, "launch-too-many-constant-arguments", SEVERITY_WARNING,
                      kernel_place(launch),
                      "the kernel has %" PRIu64
                      " __constant arguments, and this device promises only %" PRIu64,
                      constants, limit);
-        findings_fix(findings, "declare some of them `__global const`");
+        findings_fix(launch->findings, "declare some of them `__global const`");
     }
 }
 
@@ -307,9 +304,10 @@ static void check_buffer(struct resolver *resolver, const struct plan_buffer *bu
         check_image(resolver, buffer, place);
     if (bytes <= limit)
         return;
-    findings_add(resolver->findings, "launch-buffer-too-large", SEVERITY_ERROR, place,
-                 "'%s' needs %s%s, and this device's largest %s is %s (%s)", buffer->name,
-                 bytes == SIZE_MAX ? "more than " : "", units_bytes(bytes).text,
+    findings_add(resolver->findings,
+                 constant ? "launch-constant-buffer-too-large" : "launch-buffer-too-large",
+                 SEVERITY_ERROR, place, "'%s' needs %s%s, and this device's largest %s is %s (%s)",
+                 buffer->name, bytes == SIZE_MAX ? "more than " : "", units_bytes(bytes).text,
                  constant ? "__constant buffer" : "buffer", units_bytes(limit).text,
                  constant ? "CL_OUT_OF_RESOURCES" : "CL_INVALID_BUFFER_SIZE");
     findings_fix(resolver->findings, "use at most %" PRIu64 " elements%s",
@@ -334,15 +332,17 @@ static void check_total_memory(struct resolver *resolver)
         device->type != DEVICE_GPU || device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
     size_t needed = on_device;
     uint64_t limit = device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    const char *id = "launch-not-enough-device-memory";
     const char *whose = "this device has";
     if (needed <= limit) {
         needed = size_add(plan->memory_size, shares_memory ? on_device : 0);
         limit = resolver->input->host_memory;
+        id = "launch-not-enough-host-memory";
         whose = "with their copies from before and after the run, and this machine has only";
     }
     if (!largest || !limit || needed <= limit)
         return;
-    findings_add(resolver->findings, "launch-not-enough-memory", SEVERITY_ERROR,
+    findings_add(resolver->findings, id, SEVERITY_ERROR,
                  resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name)),
                  "the buffers need %s of memory%s %s %s free", units_bytes(needed).text,
                  needed == on_device ? ", and" : "", whose, units_bytes(limit).text);
@@ -355,16 +355,15 @@ void launch_check(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
     for (size_t i = 0; i < plan->step_count; i++) {
-        struct launch launch = {resolver, resolver->input->device, &plan->steps[i],
-                                &resolver->steps[i]};
+        struct launch launch = {resolver, resolver->findings, resolver->input->device,
+                                &plan->steps[i], &resolver->steps[i]};
         check_arguments(&launch);
         check_global(&launch);
         check_unused_dimensions(&launch);
         check_local(&launch);
         check_local_memory(&launch);
     }
-    /* Guessed sizes follow those that are set, so a set size that is too large explains them all.
-     */
+    /* Guessed sizes follow those that are set, so one of those that is too large explains all. */
     for (int guessed = 0; guessed <= 1; guessed++) {
         for (size_t i = 0;
              i < plan->buffer_count && !(guessed && findings_first_error(resolver->findings));

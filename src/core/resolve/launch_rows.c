@@ -1,6 +1,6 @@
 #include "core/resolve/launch_rows.h"
 
-#include "core/resolve/resolve.h"
+#include "core/resolve/params.h"
 
 #include <string.h>
 
@@ -8,20 +8,29 @@ struct builder {
     struct pool *pool;
     const struct experiment *experiment;
     const struct launch_input *input;
-    struct launch_rows form;
+    struct launch_rows list;
 };
 
+/* A NULL `help` takes that of the table of keys. */
 static struct launch_row *add_row(struct builder *builder, struct address address,
                                   const char *label, const char *help)
 {
-    struct launch_row *row = POOL_APPEND(builder->pool, builder->form.rows, builder->form.count);
+    struct launch_row *row = POOL_APPEND(builder->pool, builder->list.rows, builder->list.count);
     *row = (struct launch_row){.address = address,
                                .field = address_text(builder->pool, address),
                                .label = label,
                                .set = experiment_get(builder->experiment, address),
                                .unset = "",
                                .value = "",
-                               .help = help};
+                               .help = help ? help : key_find(address.kind, address.key)->help};
+    return row;
+}
+
+static struct launch_row *add_indented(struct builder *builder, struct address address,
+                                       const char *label, const char *help)
+{
+    struct launch_row *row = add_row(builder, address, label, help);
+    row->is_indented = true;
     return row;
 }
 
@@ -42,8 +51,8 @@ static const char *value_of(struct builder *builder, const struct launch_row *ro
 
 static bool has_row(const struct builder *builder, struct address address)
 {
-    for (size_t i = 0; i < builder->form.count; i++) {
-        const struct address *known = &builder->form.rows[i].address;
+    for (size_t i = 0; i < builder->list.count; i++) {
+        const struct address *known = &builder->list.rows[i].address;
         if (known->kind == address.kind && str_equal(known->section, address.section) &&
             str_equal(known->key, address.key))
             return true;
@@ -51,21 +60,54 @@ static bool has_row(const struct builder *builder, struct address address)
     return false;
 }
 
-/* Whatever is set has a row, so that it can be mended or removed. */
+/* Whatever is set has a row, so that it can be corrected or removed. */
 static void add_remaining(struct builder *builder, const struct section *section,
                           bool under_its_owner)
 {
     for (size_t i = 0; section && i < section->count; i++) {
         struct address address = {section->kind, section->name, section->settings[i].key};
-        if (has_row(builder, address) ||
-            (section->kind == SECTION_EXPERIMENT &&
-             str_among(address.key, "format title description source")))
+        if (has_row(builder, address) || key_find(address.kind, address.key)->shown == SHOWN_NEVER)
             continue;
         const char *label =
             under_its_owner || !*section->name ? address.key : address_text(builder->pool, address);
         add_row(builder, address, label, "An extra setting. Del removes it.")->is_indented =
             under_its_owner;
     }
+}
+
+static bool is_shown(const struct key_info *key, bool is_set, const void *owner)
+{
+    if (key->shown == SHOWN_ON_DEVICE)
+        return plan_buffer_on_device(owner);
+    if (key->shown == SHOWN_FOR_OUTPUT)
+        return plan_buffer_is_output(owner);
+    return key->shown == SHOWN_IF_SET && is_set && key->help;
+}
+
+/* The rows of a plan's buffer or step that need no code of their own. */
+static void add_table_rows(struct builder *builder, enum section_kind section, const char *name,
+                           const void *owner)
+{
+    FOR_EACH_KEY (key, section) {
+        struct address address = {section, name, key->name};
+        if (!is_shown(key, experiment_get(builder->experiment, address) != NULL, owner))
+            continue;
+        struct launch_row *row = add_indented(builder, address, key->name, NULL);
+        const void *member = (const char *)owner + key->member;
+        if (key->kind == HOLDS_CHOICE) {
+            row->kind = ROW_CHOICE;
+            row->choices = key->choices;
+            row->choice_count = key->choice_count;
+            row->unset = key->choices[0].name;
+            row->help = pool_format(builder->pool, "%s: %s.", key->help,
+                                    key->choices[*(const unsigned *)member].meaning);
+        } else if (key->kind == HOLDS_AMOUNT) {
+            double amount = *(const double *)member;
+            if (amount == 0 || amount >= 1) /* a fraction would show as 0 */
+                row->value = value_of(builder, row, units_count((uint64_t)MIN(amount, 1e19)).text);
+        }
+    }
+    add_remaining(builder, experiment_section(builder->experiment, section, name), true);
 }
 
 static void add_kernel_row(struct builder *builder, const struct plan_step *step)
@@ -81,8 +123,7 @@ static void add_kernel_row(struct builder *builder, const struct plan_step *step
             kernel_shown_name(program->kernels[k].name),
             pool_format(builder->pool, "(%s)", strings_join(builder->pool, &names, ", "))};
     }
-    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel",
-                                     "Which kernel of the file this step runs.");
+    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel", NULL);
     row->kind = ROW_CHOICE;
     row->choices = choices;
     row->choice_count = program->kernel_count;
@@ -101,16 +142,11 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     const struct ndrange *range = &step->range;
     add_kernel_row(builder, step);
     struct launch_row *row =
-        add_row(builder, STEP_KEY(step->section, "global"), "global",
-                "How many work-items run, in 1 to 3 dimensions: 1024, or n, n.");
-    row->is_indented = true;
+        add_indented(builder, STEP_KEY(step->section, "global"), "global", NULL);
     guess(row, shape_setting(pool, &range->global));
-    row->value =
-        step->global_guessed ? "" : value_of(builder, row, shape_setting(pool, &range->global));
+    row->value = step->global_guessed ? "" : value_of(builder, row, row->unset);
 
-    row = add_row(builder, STEP_KEY(step->section, "local"), "local",
-                  "Work-items per group; it must divide global. With auto the driver picks.");
-    row->is_indented = true;
+    row = add_indented(builder, STEP_KEY(step->section, "local"), "local", NULL);
     row->unset = "auto";
     if (range->local.rank) {
         size_t groups = shape_count(&range->global) / MAX(shape_count(&range->local), 1);
@@ -123,70 +159,42 @@ static void add_step(struct builder *builder, const struct plan_step *step)
                                            groups, plural(groups))
                              : value;
     }
-    row = add_row(builder, STEP_KEY(step->section, "offset"), "offset",
-                  "Where the global ids start, in each dimension.");
-    row->is_indented = true;
+    row = add_indented(builder, STEP_KEY(step->section, "offset"), "offset", NULL);
     row->unset = "0";
-    row->value = value_of(builder, row,
-                          shape_setting(pool, &(struct shape){range->global.rank,
-                                                              {range->offset[0], range->offset[1],
-                                                               range->offset[2]}}));
-
-    const struct {
-        const char *key, *help;
-        double amount;
-    } work[] = {{"bytes", "The bytes that one launch moves, for its GB/s.", step->bytes},
-                {"flops", "The operations in one launch, for its GFLOPS.", step->flops}};
-    for (size_t i = 0; i < COUNT_OF(work); i++) {
-        if (!experiment_get(builder->experiment, STEP_KEY(step->section, work[i].key)))
-            continue;
-        row = add_row(builder, STEP_KEY(step->section, work[i].key), work[i].key, work[i].help);
-        row->is_indented = true;
-        row->value = value_of(builder, row, units_count((uint64_t)MIN(work[i].amount, 1e19)).text);
-    }
-    add_remaining(builder, experiment_section(builder->experiment, SECTION_STEP, step->section),
-                  true);
+    struct shape offset = {.rank = range->global.rank};
+    memcpy(offset.extent, range->offset, sizeof offset.extent);
+    row->value = value_of(builder, row, shape_setting(pool, &offset));
+    add_table_rows(builder, SECTION_STEP, step->section, step);
 }
 
-/* "float4 at 16": a field's type, and its offset in the struct on this device. */
-static const char *field_layout(struct pool *pool, const struct type *type, const char *field)
+/* Its value column has the field's type and its offset on this device: "float×4 at 16". */
+static struct launch_row *add_field(struct builder *builder, struct address whole,
+                                    const struct type *type, const char *name, const char *help)
 {
-    const struct component *first = NULL;
-    size_t count = 0;
-    for (size_t i = type->component_count; i-- > 0;) {
-        if (component_in_field(&type->components[i], field)) {
-            first = &type->components[i];
-            count++;
-        }
-    }
-    if (!first)
-        return "";
-    return pool_format(pool, "%s%s at %zu", scalars[first->scalar].name,
-                       count > 1 ? label_format("×%zu", count).text : "", first->offset);
+    struct pool *pool = builder->pool;
+    struct field_components field = type_field(type, name);
+    const struct component *first = &type->components[field.first];
+    whole.key = pool_format(pool, "%s.%s", whole.key, name);
+    struct launch_row *row = add_indented(builder, whole, pool_format(pool, ".%s", name), help);
+    row->value =
+        pool_format(pool, "%s%s at %zu", scalars[first->scalar].name,
+                    field.count > 1 ? label_format("×%zu", field.count).text : "", first->offset);
+    return row;
 }
 
 static void add_param_fields(struct builder *builder, const struct plan_param *param)
 {
-    struct pool *pool = builder->pool;
-    struct strings fields = type_fields(pool, &param->type);
+    struct strings fields = type_fields(builder->pool, &param->type);
+    struct strings values =
+        strings_split(builder->pool, plan_param_text(builder->pool, param), ",");
     for (size_t f = 0; f < fields.count; f++) {
-        struct strings values = {0};
-        for (size_t i = 0; i < param->value_count; i++) {
-            if (component_in_field(&param->type.components[i], fields.items[f]))
-                strings_add(
-                    pool, &values,
-                    pool_text(
-                        pool,
-                        scalar_text(param->type.components[i].scalar, param->values[i]).text));
-        }
+        struct field_components field = type_field(&param->type, fields.items[f]);
+        struct strings own = {values.items + field.first, field.count};
         struct launch_row *row =
-            add_row(builder, PARAM_KEY(pool_format(pool, "%s.%s", param->name, fields.items[f])),
-                    pool_format(pool, ".%s", fields.items[f]),
-                    "One field of the struct: a value, or one for each of its components.");
-        row->is_indented = true;
-        row->unset = strings_join(pool, &values, ", ");
+            add_field(builder, PARAM_KEY(param->name), &param->type, fields.items[f],
+                      "One field of the struct: a value, or one for each of its components.");
+        row->unset = strings_join(builder->pool, &own, ", ");
         row->is_guess = param->guessed;
-        row->value = field_layout(pool, &param->type, fields.items[f]);
     }
 }
 
@@ -221,10 +229,9 @@ static void add_contents(struct builder *builder, const struct plan_buffer *buff
     struct pool *pool = builder->pool;
     const struct named_choice *kind = &contents_kinds[buffer->contents];
     struct launch_row *row =
-        add_row(builder, BUFFER_KEY(buffer->name, kind->name), kind->name,
-                pool_format(pool, "What it holds before the run: %s.", kind->meaning));
+        add_indented(builder, BUFFER_KEY(buffer->name, kind->name), kind->name,
+                     pool_format(pool, "What it holds before the run: %s.", kind->meaning));
     row->kind = ROW_CONTENTS;
-    row->is_indented = true;
     if (buffer->contents != CONTENTS_FILL)
         return;
     bool has_parts = false;
@@ -236,17 +243,11 @@ static void add_contents(struct builder *builder, const struct plan_buffer *buff
     }
     row->value = pool_format(pool, "%zu bytes each", buffer->type.size);
     struct strings fields = type_fields(pool, &buffer->type);
-    for (size_t f = 0, c = 0; f < fields.count; f++) {
-        while (!component_in_field(&buffer->type.components[c], fields.items[f]))
-            c++;
-        row = add_row(builder,
-                      BUFFER_KEY(buffer->name, pool_format(pool, "fill.%s", fields.items[f])),
-                      pool_format(pool, ".%s", fields.items[f]),
-                      "What this field holds before the run; `lane` counts its components.");
-        row->is_indented = true;
-        row->unset = buffer->fills[c].text;
+    for (size_t f = 0; f < fields.count; f++) {
+        row = add_field(builder, BUFFER_KEY(buffer->name, "fill"), &buffer->type, fields.items[f],
+                        "What this field holds before the run; `lane` counts its components.");
+        row->unset = buffer->fills[type_field(&buffer->type, fields.items[f]).first].text;
         row->is_guess = buffer->contents_guessed;
-        row->value = field_layout(pool, &buffer->type, fields.items[f]);
     }
 }
 
@@ -258,8 +259,7 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
                                                             [ARGUMENT_IMAGE3D] = "image "};
     struct pool *pool = builder->pool;
     struct launch_row *row =
-        add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name,
-                "Its size in elements: 1024, or width, height for rows. 0 passes NULL.");
+        add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name, NULL);
     row->kind = ROW_SIZE;
     row->unset = shape_setting(pool, &buffer->shape);
     row->is_guess = buffer->size_guessed;
@@ -267,30 +267,12 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
                              buffer->type.name, row->set ? shape_text(&buffer->shape).text : "");
     if (!row->set && spaces[buffer->kind]) /* or it would not fit beside the guess */
         row->value = pool_format(pool, "%s%s", spaces[buffer->kind], buffer->type.name);
-    if (buffer->type_is_open) {
-        row = add_row(builder, BUFFER_KEY(buffer->name, "type"), "type",
-                      "The kernel does not tell the type of an element: float, uchar4, …");
-        row->is_indented = true;
-        guess(row, buffer->type.name);
-    }
+    if (buffer->type_is_open)
+        guess(add_indented(builder, BUFFER_KEY(buffer->name, "type"), "type", NULL),
+              buffer->type.name);
     if (plan_buffer_has_contents(buffer))
         add_contents(builder, buffer);
-    if (plan_buffer_on_device(buffer)) {
-        row =
-            add_row(builder, BUFFER_KEY(buffer->name, "transfer"), "transfer",
-                    pool_format(pool, "How it travels: %s.", transfers[buffer->transfer].meaning));
-        row->kind = ROW_CHOICE;
-        row->is_indented = true;
-        row->choices = transfers;
-        row->choice_count = TRANSFER_COUNT;
-        row->unset = transfers[TRANSFER_WRITE].name;
-    }
-    if (plan_buffer_on_device(buffer) && !buffer->read_only)
-        add_row(builder, BUFFER_KEY(buffer->name, "expect"), "expect",
-                "What element i should hold afterwards, such as a[i] + b[i].")
-            ->is_indented = true;
-    add_remaining(builder, experiment_section(builder->experiment, SECTION_BUFFER, buffer->name),
-                  true);
+    add_table_rows(builder, SECTION_BUFFER, buffer->name, buffer);
 }
 
 static void add_build_rows(struct builder *builder)
@@ -298,28 +280,24 @@ static void add_build_rows(struct builder *builder)
     static const char define_help[] = "A macro for the build, as with -D. Del removes it.";
     const struct section *defines = experiment_section(builder->experiment, SECTION_DEFINES, "");
     const struct guessed_macros *macros = builder->input->macros;
-    add_row(builder, EXPERIMENT_KEY("options"), "options",
-            "Options for the compiler, such as -cl-fast-relaxed-math.");
+    add_row(builder, EXPERIMENT_KEY("options"), "options", NULL);
     struct launch_row *row =
         add_row(builder, DEFINE_KEY(""), "defines", "Adds a macro for the build: NAME=VALUE.");
     row->kind = ROW_NEW_DEFINE;
     row->unset = "add NAME=VALUE";
     for (size_t i = 0; defines && i < defines->count; i++)
-        add_row(builder, DEFINE_KEY(defines->settings[i].key), defines->settings[i].key,
-                define_help)
-            ->is_indented = true;
+        add_indented(builder, DEFINE_KEY(defines->settings[i].key), defines->settings[i].key,
+                     define_help);
     for (size_t i = 0; macros && i < macros->count; i++) {
-        if (has_row(builder, DEFINE_KEY(macros->items[i].name)))
-            continue;
-        row =
-            add_row(builder, DEFINE_KEY(macros->items[i].name), macros->items[i].name, define_help);
-        row->is_indented = true;
-        guess(row, macros->items[i].value);
+        const char *name = macros->items[i].name;
+        if (!has_row(builder, DEFINE_KEY(name)))
+            guess(add_indented(builder, DEFINE_KEY(name), name, define_help),
+                  macros->items[i].value);
     }
 }
 
-/* What is set for the file's other kernels waits out of sight until one of them is chosen. */
-static bool waits_for_another_kernel(const struct builder *builder, const struct section *section)
+/* What is set for the file's other kernels is hidden until one of them is chosen. */
+static bool is_for_another_kernel(const struct builder *builder, const struct section *section)
 {
     const struct program *program = builder->input->program;
     for (size_t k = 0; program && section->kind == SECTION_BUFFER && k < program->kernel_count;
@@ -347,10 +325,10 @@ struct launch_rows launch_rows_build(struct pool *pool, const struct launch_inpu
         add_buffer(&builder, &plan->buffers[i]);
     add_build_rows(&builder);
     for (size_t i = 0; i < input->experiment->count; i++) {
-        if (!waits_for_another_kernel(&builder, &input->experiment->sections[i]))
+        if (!is_for_another_kernel(&builder, &input->experiment->sections[i]))
             add_remaining(&builder, &input->experiment->sections[i], false);
     }
-    return builder.form;
+    return builder.list;
 }
 
 static bool has_several_sizes(struct pool *pool, const char *text)
@@ -365,7 +343,7 @@ const char *launch_rows_apply(struct pool *pool, struct experiment *experiment,
                               const struct launch_row *row, const char *text)
 {
     struct address address = row->address;
-    if (!str_equal(address.key, "text") || address.kind != SECTION_BUFFER)
+    if (key_find(address.kind, address.key)->kind != HOLDS_EXACT_TEXT)
         text = str_trim(pool, text, strlen(text));
     if (row->kind == ROW_NEW_DEFINE && *text) {
         text += str_starts(text, "-D") ? 2 : 0;

@@ -1,4 +1,4 @@
-/* An experiment as the rows of a form: each setting beside the value that it comes to. */
+/* An experiment as the rows of the Launch pane: each setting beside its value. */
 #ifndef CLEXPLORE_RESOLVE_LAUNCH_ROWS_H
 #define CLEXPLORE_RESOLVE_LAUNCH_ROWS_H
 

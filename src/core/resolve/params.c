@@ -1,53 +1,9 @@
-#include "core/resolve/resolver.h"
+#include "core/resolve/params.h"
 
-#include "core/value/expr_tree.h"
+#include "core/resolve/guess.h"
 
 #include <CL/cl.h>
-#include <stdio.h>
 #include <string.h>
-
-bool sampler_parse(const char *text, struct sampler *sampler, struct expr_error *error)
-{
-    *sampler = (struct sampler){CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
-    const struct {
-        const char *word;
-        uint32_t *member;
-        uint32_t value;
-    } words[] = {
-        {"nearest", &sampler->filter, CL_FILTER_NEAREST},
-        {"linear", &sampler->filter, CL_FILTER_LINEAR},
-        {"none", &sampler->addressing, CL_ADDRESS_NONE},
-        {"clamp", &sampler->addressing, CL_ADDRESS_CLAMP},
-        {"clamp-to-edge", &sampler->addressing, CL_ADDRESS_CLAMP_TO_EDGE},
-        {"repeat", &sampler->addressing, CL_ADDRESS_REPEAT},
-        {"mirrored-repeat", &sampler->addressing, CL_ADDRESS_MIRRORED_REPEAT},
-        {"normalized", &sampler->normalized, CL_TRUE},
-        {"unnormalized", &sampler->normalized, CL_FALSE},
-    };
-    struct pool scratch = {0};
-    struct strings known = {0};
-    struct strings given = strings_split(
-        &scratch, str_replace_all(&scratch, str_lower(&scratch, text), "_", "-"), ", |");
-    for (size_t w = 0; w < COUNT_OF(words); w++) {
-        strings_add(&scratch, &known, words[w].word);
-        if (strings_has(&given, words[w].word))
-            *words[w].member = words[w].value;
-    }
-    bool valid = true;
-    for (size_t i = 0; valid && i < given.count; i++) {
-        if (!strings_has(&known, given.items[i])) {
-            valid = expr_fail(error, "a sampler has no mode '%s'", given.items[i]);
-            snprintf(error->fix, sizeof error->fix, "%s",
-                     strings_suggest(&scratch, &known, given.items[i]));
-        }
-    }
-    bool repeats = sampler->addressing == CL_ADDRESS_REPEAT ||
-                   sampler->addressing == CL_ADDRESS_MIRRORED_REPEAT;
-    if (valid && repeats && !sampler->normalized)
-        valid = expr_fail(error, "a sampler that repeats must also be 'normalized'");
-    pool_free(&scratch);
-    return valid;
-}
 
 static void set_constant(struct plan *plan, const char *name, struct number value)
 {
@@ -67,12 +23,6 @@ static struct plan_param *add_param(struct plan *plan, const char *name)
     param->name = pool_text(&plan->pool, name);
     param->type.name = "";
     return param;
-}
-
-static const char *field_key(struct resolver *resolver, const struct plan_param *param,
-                             const char *field)
-{
-    return pool_format(&resolver->scratch, "%s.%s", param->name, field);
 }
 
 void params_collect(struct resolver *resolver)
@@ -96,14 +46,14 @@ void params_collect(struct resolver *resolver)
     for (size_t i = 0; set && i < set->count; i++) {
         const char *name = set->settings[i].key;
         if (str_is_name(name) && !plan_param(plan, name) && !plan_buffer(plan, name) &&
-            unused_is_mentioned(resolver, name, expr_mentions))
+            resolver_mentions(resolver, name, expr_mentions))
             add_param(plan, name);
     }
     const struct preprocessed *code = &resolver->input->outline->code;
     for (size_t i = 0; i < code->macro_count; i++) {
         const struct macro *macro = &code->macros[i];
         if (macro->has_value && !plan_param(plan, macro->name) &&
-            unused_is_mentioned(resolver, macro->name, expr_mentions))
+            resolver_mentions(resolver, macro->name, expr_mentions))
             set_constant(plan, macro->name, macro->value);
     }
 }
@@ -115,11 +65,11 @@ static bool evaluate_list(struct resolver *resolver, struct address address, con
     struct strings pieces = expr_split(&resolver->scratch, text);
     if (pieces.count != 1 && pieces.count != count) {
         if (count == 1)
-            return resolver_refuse(resolver, address,
-                                   "write decimals with a point, and thousands without commas",
-                                   "it takes one value, not %zu", pieces.count);
-        return resolver_refuse(resolver, address, NULL,
-                               "it takes %zu values, or one for all, not %zu", count, pieces.count);
+            return resolver_error(resolver, "input-wrong-value-count", address,
+                                  "write decimals with a point, and thousands without commas",
+                                  "it takes one value, not %zu", pieces.count);
+        return resolver_error(resolver, "input-wrong-value-count", address, NULL,
+                              "it takes %zu values, or one for all, not %zu", count, pieces.count);
     }
     for (size_t i = 0; i < count; i++) {
         if (!resolver_evaluate(resolver, address, pieces.items[pieces.count == 1 ? 0 : i],
@@ -129,11 +79,10 @@ static bool evaluate_list(struct resolver *resolver, struct address address, con
     return true;
 }
 
-static void adopt(struct resolver *resolver, struct plan_param *param, struct number *values,
-                  size_t count)
+static void set_values(struct resolver *resolver, struct plan_param *param, struct number *values,
+                       size_t count)
 {
-    /* A float argument set to 2 is 2.0, so that 1 / alpha means here what it means in the kernel.
-     */
+    /* A float argument set to 2 is 2.0, so that 1 / alpha is the same here as in the kernel. */
     for (size_t i = 0; i < param->type.component_count; i++) {
         if (scalars[param->type.components[i].scalar].is_real)
             values[i] = number_real(number_to_real(values[i]));
@@ -157,7 +106,7 @@ static bool evaluate_param(struct resolver *resolver, struct plan_param *param)
     struct number *values = pool_alloc(&resolver->plan->pool, count, sizeof *values);
     if (!evaluate_list(resolver, address, text, values, count))
         return false;
-    adopt(resolver, param, values, count);
+    set_values(resolver, param, values, count);
     return true;
 }
 
@@ -171,9 +120,8 @@ static bool waits_for_param(const struct resolver *resolver, const char *text)
     return false;
 }
 
-/* Reports the parameters that have no value, and gives them one so that no error follows from it.
- */
-static void settle_failures(struct resolver *resolver)
+/* Each also gets a value, so that no other error follows from it. */
+static void report_missing_values(struct resolver *resolver)
 {
     struct plan *plan = resolver->plan;
     for (;;) {
@@ -190,54 +138,47 @@ static void settle_failures(struct resolver *resolver)
         if (!next)
             return;
         if (waits)
-            resolver_refuse(resolver, PARAM_KEY(next->name), NULL, "its value depends on itself");
+            resolver_error(resolver, "input-circular-parameter", PARAM_KEY(next->name), NULL,
+                           "its value depends on itself");
         if (!waits && evaluate_param(resolver, next))
             continue;
         size_t count = MAX(next->type.component_count, 1);
         struct number *values = pool_alloc(&plan->pool, count, sizeof *values);
         for (size_t i = 0; i < count; i++)
-            values[i] = number_unsigned(resolver->extent.side);
-        adopt(resolver, next, values, count);
-    }
-}
-
-static void evaluate_fields(struct resolver *resolver, struct plan_param *param)
-{
-    const struct type *type = &param->type;
-    const struct section *set = experiment_section(resolver->experiment, SECTION_PARAMS, "");
-    const char *prefix = field_key(resolver, param, "");
-    for (size_t i = 0; set && i < set->count; i++) {
-        const struct setting *setting = &set->settings[i];
-        size_t first = 0;
-        size_t count = 0;
-        for (size_t c = type->component_count; str_starts(setting->key, prefix) && c-- > 0;) {
-            if (component_in_field(&type->components[c], setting->key + strlen(prefix))) {
-                first = c;
-                count++;
-            }
-        }
-        if (count)
-            evaluate_list(resolver, PARAM_KEY(setting->key), setting->value, param->values + first,
-                          count);
+            values[i] = number_unsigned(resolver->problem.side);
+        set_values(resolver, next, values, count);
     }
 }
 
 void params_evaluate(struct resolver *resolver)
 {
-    struct plan *plan = resolver->plan;
-    bool was_quiet = resolver->quiet;
-    resolver->quiet = true;
     for (bool progress = true; progress;) {
         progress = false;
-        for (size_t i = 0; i < plan->param_count; i++)
-            progress |= evaluate_param(resolver, &plan->params[i]);
+        for (size_t i = 0; i < resolver->plan->param_count; i++)
+            progress |= evaluate_param(resolver, &resolver->plan->params[i]);
     }
-    resolver->quiet = was_quiet;
-    if (was_quiet)
-        return;
-    settle_failures(resolver);
-    for (size_t i = 0; i < plan->param_count; i++)
-        evaluate_fields(resolver, &plan->params[i]);
+}
+
+static void evaluate_fields(struct resolver *resolver, struct plan_param *param)
+{
+    const struct section *set = experiment_section(resolver->experiment, SECTION_PARAMS, "");
+    const char *prefix = pool_format(&resolver->scratch, "%s.", param->name);
+    for (size_t i = 0; set && i < set->count; i++) {
+        const struct setting *setting = &set->settings[i];
+        if (!str_starts(setting->key, prefix))
+            continue;
+        struct field_components field = type_field(&param->type, setting->key + strlen(prefix));
+        if (field.count)
+            evaluate_list(resolver, PARAM_KEY(setting->key), setting->value,
+                          param->values + field.first, field.count);
+    }
+}
+
+void params_finish(struct resolver *resolver)
+{
+    report_missing_values(resolver);
+    for (size_t i = 0; i < resolver->plan->param_count; i++)
+        evaluate_fields(resolver, &resolver->plan->params[i]);
 }
 
 void params_guess(struct resolver *resolver)
@@ -255,20 +196,52 @@ void params_guess(struct resolver *resolver)
             struct number *values = pool_alloc(&plan->pool, MAX(count, 1), sizeof *values);
             for (size_t c = 0; c < count; c++)
                 values[c] = guess_value(resolver, s, i, c);
-            adopt(resolver, param, values, count);
+            set_values(resolver, param, values, count);
         }
     }
 }
 
-static void bind_sampler(struct resolver *resolver, struct binding *binding, struct address address,
-                         const char *text)
+static void bind_sampler(struct resolver *resolver, struct binding *binding, struct address address)
 {
+    const char *text = experiment_get(resolver->experiment, address);
     struct sampler *sampler = pool_alloc(&resolver->plan->pool, 1, sizeof *sampler);
-    struct expr_error error;
-    if (!sampler_parse(text ? text : SAMPLER_GUESS, sampler, &error))
-        resolver_refuse(resolver, address, error.fix, "%s", error.message);
     binding->bytes = sampler;
     binding->size = sizeof *sampler;
+    *sampler = (struct sampler){CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE, CL_FILTER_NEAREST};
+    const struct {
+        const char *word;
+        uint32_t *member;
+        uint32_t value;
+    } words[] = {
+        {"nearest", &sampler->filter, CL_FILTER_NEAREST},
+        {"linear", &sampler->filter, CL_FILTER_LINEAR},
+        {"none", &sampler->addressing, CL_ADDRESS_NONE},
+        {"clamp", &sampler->addressing, CL_ADDRESS_CLAMP},
+        {"clamp-to-edge", &sampler->addressing, CL_ADDRESS_CLAMP_TO_EDGE},
+        {"repeat", &sampler->addressing, CL_ADDRESS_REPEAT},
+        {"mirrored-repeat", &sampler->addressing, CL_ADDRESS_MIRRORED_REPEAT},
+        {"normalized", &sampler->normalized, CL_TRUE},
+        {"unnormalized", &sampler->normalized, CL_FALSE},
+    };
+    struct pool *pool = &resolver->scratch;
+    struct strings known = {0};
+    struct strings given = strings_split(
+        pool, str_replace_all(pool, str_lower(pool, text ? text : SAMPLER_GUESS), "_", "-"), ", |");
+    for (size_t w = 0; w < COUNT_OF(words); w++) {
+        strings_add(pool, &known, words[w].word);
+        if (strings_has(&given, words[w].word))
+            *words[w].member = words[w].value;
+    }
+    for (size_t i = 0; i < given.count; i++) {
+        if (!strings_has(&known, given.items[i]))
+            resolver_error(resolver, "input-unknown-choice", address,
+                           strings_suggest(pool, &known, given.items[i]),
+                           "a sampler has no mode '%s'", given.items[i]);
+    }
+    if (!sampler->normalized && (sampler->addressing == CL_ADDRESS_REPEAT ||
+                                 sampler->addressing == CL_ADDRESS_MIRRORED_REPEAT))
+        resolver_error(resolver, "input-sampler-not-normalized", address, NULL,
+                       "a sampler that repeats must also be 'normalized'");
 }
 
 /* The setting that gave a component its value: a field's own, or else the whole parameter's. */
@@ -288,8 +261,9 @@ static void bind_value(struct resolver *resolver, struct binding *binding, struc
     binding->bytes = bytes;
     binding->size = type->size;
     if (count != 1 && count != type->component_count) {
-        resolver_refuse(resolver, address, NULL, "it has %zu values, but a %s takes %zu", count,
-                        type->name, type->component_count);
+        resolver_error(resolver, "input-wrong-value-count", address, NULL,
+                       "it has %zu values, but a %s takes %zu", count, type->name,
+                       type->component_count);
         return;
     }
     for (size_t i = 0; i < type->component_count; i++) {
@@ -297,8 +271,9 @@ static void bind_value(struct resolver *resolver, struct binding *binding, struc
         struct number value = values[count == 1 ? 0 : i];
         type_store(type, bytes, 0, i, value);
         if (!scalar_holds(scalar, value))
-            resolver_refuse(
-                resolver, origin_of(resolver, address, &type->components[i]),
+            resolver_error(
+                resolver, "input-value-does-not-fit",
+                origin_of(resolver, address, &type->components[i]),
                 pool_format(&resolver->scratch, "it holds %s", scalar_range_text(scalar).text),
                 "%s does not fit the type %s", number_text(value, false).text,
                 scalars[scalar].name);
@@ -311,13 +286,11 @@ void params_bind(struct resolver *resolver, size_t step_index, size_t index)
     struct binding *binding = &step->bindings[index];
     const struct argument *argument = &resolver->steps[step_index].kernel->arguments[index];
     const char *text = resolver_bound_to(resolver, step, argument->name);
-    struct address address =
-        STEP_KEY(step->section, pool_format(&resolver->scratch, "arg.%s", argument->name));
     const struct plan_param *param = plan_param(resolver->plan, text);
-    if (param)
-        address = PARAM_KEY(param->name);
+    struct address address =
+        param ? PARAM_KEY(param->name) : resolver_binding_key(resolver, step, argument->name);
     if (argument->kind == ARGUMENT_SAMPLER) {
-        bind_sampler(resolver, binding, address, experiment_get(resolver->experiment, address));
+        bind_sampler(resolver, binding, address);
     } else if (argument->kind == ARGUMENT_VALUE && param) {
         bind_value(resolver, binding, address, &argument->type, param->values, param->value_count);
     } else if (argument->kind == ARGUMENT_VALUE) {

@@ -1,23 +1,6 @@
-#include "core/resolve/resolver.h"
+#include "core/resolve/unused.h"
 
 #include <string.h>
-
-bool unused_is_mentioned(const struct resolver *resolver, const char *name,
-                         bool (*uses)(const char *, const char *))
-{
-    const struct experiment *experiment = resolver->experiment;
-    for (size_t i = 0; i < experiment->count; i++) {
-        const struct section *section = &experiment->sections[i];
-        for (size_t s = 0; section->kind != SECTION_EXPERIMENT && s < section->count; s++) {
-            const struct setting *setting = &section->settings[s];
-            bool is_data = section->kind == SECTION_BUFFER &&
-                           str_among(setting->key, "text file values type transfer view feed");
-            if (!is_data && uses(setting->value, name))
-                return true;
-        }
-    }
-    return false;
-}
 
 /* Settings for the file's other kernels stay, so that choosing one of them brings them back. */
 static bool another_kernel_takes(const struct resolver *resolver, const char *name, bool as_buffer)
@@ -34,13 +17,20 @@ static bool another_kernel_takes(const struct resolver *resolver, const char *na
     return false;
 }
 
-static void report(struct resolver *resolver, struct address address, bool is_error,
-                   const char *message, const char *fix)
+PRINTF_LIKE(5, 6)
+static void report(struct resolver *resolver, const char *id, struct address address,
+                   const char *fix, const char *format, ...)
 {
-    enum severity severity =
-        is_error && !resolver->input->tolerate_unused ? SEVERITY_ERROR : SEVERITY_WARNING;
-    findings_add(resolver->findings, "input-unused-setting", severity,
-                 resolver_place(resolver, address), "%s", message);
+    /* A file may keep a number in reserve; one that was just typed is meant to have an effect. */
+    bool is_reserve = str_equal(id, "input-unused-parameter") &&
+                      experiment_setting(resolver->experiment, address)->line;
+    va_list arguments;
+    va_start(arguments, format);
+    findings_add(resolver->findings, id,
+                 is_reserve || resolver->input->tolerate_unused ? SEVERITY_WARNING : SEVERITY_ERROR,
+                 resolver_place(resolver, address), "%s",
+                 pool_vformat(&resolver->scratch, format, arguments));
+    va_end(arguments);
     findings_suggest(resolver->findings, fix);
 }
 
@@ -57,8 +47,8 @@ static void check_buffer(struct resolver *resolver, const struct section *sectio
     const char *fix = plan_param(plan, section->name)
                           ? pool_format(pool, "it is passed by value: set %s=VALUE", section->name)
                           : strings_suggest(pool, &names, section->name);
-    report(resolver, BUFFER_KEY(section->name, section->settings[0].key), true,
-           pool_format(pool, "the kernel has no buffer named '%s'", section->name), fix);
+    report(resolver, "input-unused-buffer", BUFFER_KEY(section->name, section->settings[0].key),
+           fix, "the kernel has no buffer named '%s'", section->name);
 }
 
 /* "a.cuont" or "s.field": what stands before the dot tells which keys could follow it. */
@@ -69,27 +59,20 @@ static void check_dotted(struct resolver *resolver, const char *key)
     const char *owner = pool_slice(pool, key, str_name_length(key));
     const char *member = key + strlen(owner) + 1;
     const struct plan_param *param = plan_param(plan, owner);
-    struct strings choices =
-        section_keys(pool, plan_buffer(plan, owner) ? SECTION_BUFFER : SECTION_STEP);
-    if (param) {
-        choices = type_fields(pool, &param->type);
-        for (size_t i = 0; i < param->type.component_count; i++) {
-            if (component_in_field(&param->type.components[i], member))
-                return;
-        }
-    } else if (another_kernel_takes(resolver, owner, false)) {
+    if (param ? type_field(&param->type, member).count > 0
+              : another_kernel_takes(resolver, owner, false))
         return;
-    } else if (!plan_buffer(plan, owner) && !program_kernel(resolver->input->program, owner) &&
-               !experiment_section(resolver->experiment, SECTION_STEP, owner)) {
-        report(resolver, PARAM_KEY(key), true,
-               pool_format(pool, "%s: there is no buffer, step or struct named '%s'", key, owner),
-               NULL);
-        return;
-    }
-    report(
-        resolver, PARAM_KEY(key), true,
-        pool_format(pool, "%s: '%s' has no %s '%s'", key, owner, param ? "field" : "key", member),
-        strings_suggest(pool, &choices, member));
+    bool is_buffer = plan_buffer(plan, owner) != NULL;
+    struct strings choices = param ? type_fields(pool, &param->type)
+                                   : key_names(pool, is_buffer ? SECTION_BUFFER : SECTION_STEP);
+    if (param || is_buffer || program_kernel(resolver->input->program, owner) ||
+        experiment_section(resolver->experiment, SECTION_STEP, owner))
+        report(resolver, param ? "input-unknown-field" : "input-unknown-key", PARAM_KEY(key),
+               strings_suggest(pool, &choices, member), "%s: '%s' has no %s '%s'", key, owner,
+               param ? "field" : "key", member);
+    else
+        report(resolver, "input-unknown-name-before-dot", PARAM_KEY(key), NULL,
+               "%s: there is no buffer, step or struct named '%s'", key, owner);
 }
 
 static void check_param(struct resolver *resolver, const struct setting *setting)
@@ -100,15 +83,15 @@ static void check_param(struct resolver *resolver, const struct setting *setting
     if (!str_is_name(name)) {
         check_dotted(resolver, name);
     } else if (plan_buffer(plan, name) && !plan_param(plan, name)) {
-        report(resolver, PARAM_KEY(name), true,
-               pool_format(pool, "'%s' is a buffer, not a number", name),
-               pool_format(pool, "set %s.fill, %s.values or %s.count", name, name, name));
+        report(resolver, "input-buffer-set-as-number", PARAM_KEY(name),
+               pool_format(pool, "set %s.fill, %s.values or %s.count", name, name, name),
+               "'%s' is a buffer, not a number", name);
     } else if (!plan_param(plan, name) && !another_kernel_takes(resolver, name, false)) {
         struct strings names = {0};
         for (size_t i = 0; i < plan->param_count; i++)
             strings_add(pool, &names, plan->params[i].name);
         const char *fix =
-            section_key(pool, SECTION_STEP, name)
+            key_spelling(pool, SECTION_STEP, name)
                 ? pool_format(pool, "set %s.%s", plan_step_name(&plan->steps[0]), name)
                 : strings_suggest(pool, &names, name);
         for (size_t i = 0; i < resolver->input->outline->code.macro_count; i++) {
@@ -116,11 +99,8 @@ static void check_param(struct resolver *resolver, const struct setting *setting
                 fix = pool_format(pool, "it is a macro: set it with -D %s=%s, or under defines",
                                   name, setting->value);
         }
-        /* A file may keep a number in reserve; one that was just typed is meant to have an effect.
-         */
-        report(resolver, PARAM_KEY(name), setting->line == 0,
-               pool_format(pool, "no argument is named '%s', and no expression uses it", name),
-               fix);
+        report(resolver, "input-unused-parameter", PARAM_KEY(name), fix,
+               "no argument is named '%s', and no expression uses it", name);
     }
 }
 
@@ -136,10 +116,9 @@ static void check_bindings(struct resolver *resolver, const struct plan_step *st
         const char *key = section->settings[i].key;
         const char *name = key + (str_starts(key, "arg.") ? strlen("arg.") : 0);
         if (name != key && !strings_has(&names, name))
-            report(resolver, STEP_KEY(step->section, key), true,
-                   pool_format(pool, "the kernel '%s' has no argument '%s'",
-                               kernel_shown_name(step->kernel), name),
-                   strings_suggest(pool, &names, name));
+            report(resolver, "input-unknown-argument", STEP_KEY(step->section, key),
+                   strings_suggest(pool, &names, name), "the kernel '%s' has no argument '%s'",
+                   kernel_shown_name(step->kernel), name);
     }
 }
 

@@ -36,6 +36,7 @@ struct expr_element {
 };
 
 struct expr_error {
+    const char *id; /* for a finding */
     char message[240];
     char fix[240]; /* may be empty */
 };

@@ -14,19 +14,20 @@ struct evaluation {
     struct expr_error *error;
 };
 
-bool expr_fail(struct expr_error *error, const char *format, ...)
+PRINTF_LIKE(2, 3) static bool fail(struct expr_error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
+    error->id = "input-expression-fails";
     error->fix[0] = '\0';
     return false;
 }
 
 static bool overflow(struct expr_error *error)
 {
-    return expr_fail(error, "the result does not fit in 64 bits");
+    return fail(error, "the result does not fit in 64 bits");
 }
 
 /* Sign and size hold both int64 and uint64, so one set of rules serves every mix of them. */
@@ -63,8 +64,7 @@ static bool shift(enum operation operation, struct number value, struct number b
                   struct number *out, struct expr_error *error)
 {
     if (by.bits > 63)
-        return expr_fail(error, "a shift must be by 0 to 63 bits, not %s",
-                         number_text(by, false).text);
+        return fail(error, "a shift must be by 0 to 63 bits, not %s", number_text(by, false).text);
     struct magnitude a = magnitude_of(value);
     if (operation == OP_SHIFT_RIGHT) {
         *out = a.negative ? number_integer((int64_t) ~(~value.bits >> by.bits))
@@ -93,7 +93,7 @@ static bool integer_arithmetic(enum operation operation, struct number left, str
     case OP_DIVIDE:
     case OP_REMAINDER:
         if (b.size == 0)
-            return expr_fail(error, "division by zero");
+            return fail(error, "division by zero");
         return operation == OP_DIVIDE
                    ? from_magnitude(a.negative != b.negative, a.size / b.size, out, error)
                    : from_magnitude(a.negative, a.size % b.size, out, error);
@@ -182,12 +182,12 @@ static bool load(const struct expr *node, struct number index, struct number *ou
 {
     const struct expr_array *array = node->array;
     if (!number_make_whole(&index))
-        return expr_fail(error, "%s[%s]: an index must be a whole number", array->name,
-                         number_text(index, false).text);
+        return fail(error, "%s[%s]: an index must be a whole number", array->name,
+                    number_text(index, false).text);
     if (index.bits >= array->count)
-        return expr_fail(error, "%s[%s] does not exist: %s has %zu element%s", array->name,
-                         number_text(index, false).text, array->name, array->count,
-                         plural(array->count));
+        return fail(error, "%s[%s] does not exist: %s has %zu element%s", array->name,
+                    number_text(index, false).text, array->name, array->count,
+                    plural(array->count));
     *out = type_load(array->type, array->elements, (size_t)index.bits, node->slot);
     return true;
 }
@@ -200,11 +200,9 @@ static bool sum(const struct expr *node, struct evaluation *state, struct number
     if (!evaluate(node->operands[0], state, &count))
         return false;
     if (!number_make_whole(&count))
-        return expr_fail(state->error, "a sum cannot have %s terms",
-                         number_text(count, false).text);
+        return fail(state->error, "a sum cannot have %s terms", number_text(count, false).text);
     if (number_to_real(count) > (double)(state->term_limit - state->terms))
-        return expr_fail(state->error, "the sums have more than %" PRId64 " terms",
-                         state->term_limit);
+        return fail(state->error, "the sums have more than %" PRId64 " terms", state->term_limit);
     state->terms += MAX(count.integer, 0);
     *out = number_integer(0);
     for (int64_t k = 0; k < count.integer; k++) {

@@ -11,7 +11,7 @@ struct parser {
     const char *at;
     const struct expr_scope *scope;
     struct expr_error *error;
-    bool failed; /* after the first error parsing winds down, on stand-in nodes */
+    bool failed; /* after the first error parsing goes on to the end, with zeros as nodes */
     unsigned depth;
     uint64_t random_calls;
     const char *counters[EXPR_SUM_NESTING];
@@ -40,15 +40,6 @@ static double reciprocal_root(double value)
     return 1 / sqrt(value);
 }
 
-#define UNARY(name, function)                                                                      \
-    {                                                                                              \
-        name, OP_MATH, 1, function, NULL                                                           \
-    }
-#define BINARY(name, function)                                                                     \
-    {                                                                                              \
-        name, OP_MATH, 2, NULL, function                                                           \
-    }
-
 static const struct function {
     const char *name;
     enum operation operation;
@@ -56,41 +47,24 @@ static const struct function {
     double (*unary)(double);
     double (*binary)(double, double);
 } functions[] = {
-    {"abs", OP_ABS, 1, NULL, NULL},
-    {"min", OP_MIN, 2, NULL, NULL},
-    {"max", OP_MAX, 2, NULL, NULL},
-    {"clamp", OP_CLAMP, 3, NULL, NULL},
-    {"random", OP_RANDOM, 2, NULL, NULL},
-    {"sum", OP_SUM, 3, NULL, NULL},
-    UNARY("sqrt", sqrt),
-    UNARY("rsqrt", reciprocal_root),
-    UNARY("cbrt", cbrt),
-    UNARY("exp", exp),
-    UNARY("exp2", exp2),
-    UNARY("log", log),
-    UNARY("log2", log2),
-    UNARY("log10", log10),
-    UNARY("sin", sin),
-    UNARY("cos", cos),
-    UNARY("tan", tan),
-    UNARY("asin", asin),
-    UNARY("acos", acos),
-    UNARY("atan", atan),
-    UNARY("sinh", sinh),
-    UNARY("cosh", cosh),
-    UNARY("tanh", tanh),
-    UNARY("erf", erf),
-    UNARY("floor", floor),
-    UNARY("ceil", ceil),
-    UNARY("round", round),
-    UNARY("trunc", trunc),
-    UNARY("fabs", fabs),
-    BINARY("pow", pow),
-    BINARY("atan2", atan2),
-    BINARY("fmod", fmod),
-    BINARY("hypot", hypot),
-    BINARY("fmin", fmin),
-    BINARY("fmax", fmax),
+    {"abs", OP_ABS, 1, NULL, NULL},       {"min", OP_MIN, 2, NULL, NULL},
+    {"max", OP_MAX, 2, NULL, NULL},       {"clamp", OP_CLAMP, 3, NULL, NULL},
+    {"random", OP_RANDOM, 2, NULL, NULL}, {"sum", OP_SUM, 3, NULL, NULL},
+    {"sqrt", OP_MATH, 1, sqrt, NULL},     {"rsqrt", OP_MATH, 1, reciprocal_root, NULL},
+    {"cbrt", OP_MATH, 1, cbrt, NULL},     {"exp", OP_MATH, 1, exp, NULL},
+    {"exp2", OP_MATH, 1, exp2, NULL},     {"log", OP_MATH, 1, log, NULL},
+    {"log2", OP_MATH, 1, log2, NULL},     {"log10", OP_MATH, 1, log10, NULL},
+    {"sin", OP_MATH, 1, sin, NULL},       {"cos", OP_MATH, 1, cos, NULL},
+    {"tan", OP_MATH, 1, tan, NULL},       {"asin", OP_MATH, 1, asin, NULL},
+    {"acos", OP_MATH, 1, acos, NULL},     {"atan", OP_MATH, 1, atan, NULL},
+    {"sinh", OP_MATH, 1, sinh, NULL},     {"cosh", OP_MATH, 1, cosh, NULL},
+    {"tanh", OP_MATH, 1, tanh, NULL},     {"erf", OP_MATH, 1, erf, NULL},
+    {"floor", OP_MATH, 1, floor, NULL},   {"ceil", OP_MATH, 1, ceil, NULL},
+    {"round", OP_MATH, 1, round, NULL},   {"trunc", OP_MATH, 1, trunc, NULL},
+    {"fabs", OP_MATH, 1, fabs, NULL},     {"pow", OP_MATH, 2, NULL, pow},
+    {"atan2", OP_MATH, 2, NULL, atan2},   {"fmod", OP_MATH, 2, NULL, fmod},
+    {"hypot", OP_MATH, 2, NULL, hypot},   {"fmin", OP_MATH, 2, NULL, fmin},
+    {"fmax", OP_MATH, 2, NULL, fmax},
 };
 
 static const struct {
@@ -118,7 +92,8 @@ static struct expr *fail(struct parser *parser, const char *fix, const char *for
     if (!parser->failed) {
         va_list arguments;
         va_start(arguments, format);
-        expr_fail(parser->error, "%s", pool_vformat(parser->pool, format, arguments));
+        parser->error->id = "input-bad-expression";
+        vsnprintf(parser->error->message, sizeof parser->error->message, format, arguments);
         va_end(arguments);
         snprintf(parser->error->fix, sizeof parser->error->fix, "%s", fix ? fix : "");
     }
@@ -268,18 +243,11 @@ static size_t parse_component(struct parser *parser, const struct expr_array *ar
         field = pool_slice(parser->pool, parser->at, length);
         parser->at += length;
     }
-    size_t first = 0;
-    size_t count = 0;
-    for (size_t i = type->component_count; i-- > 0;) {
-        if (!field || component_in_field(&type->components[i], field)) {
-            first = i;
-            count++;
-        }
-    }
-    if (count == 1 || parser->scope->lane < count)
-        return first + (count == 1 ? 0 : parser->scope->lane);
+    struct field_components found = type_field(type, field);
+    if (found.count == 1 || parser->scope->lane < found.count)
+        return found.first + (found.count == 1 ? 0 : parser->scope->lane);
     struct strings fields = type_fields(parser->pool, type);
-    if (count == 0)
+    if (found.count == 0)
         fail(parser, strings_suggest(parser->pool, &fields, field ? field : ""),
              "a %s has no field '%s'", type->name, field);
     else
@@ -341,7 +309,12 @@ static struct expr *fail_unknown_name(struct parser *parser, const char *name)
         strings_add(parser->pool, &known, scope->arrays[i].name);
     if (str_among(name, "i col row slice lane"))
         return fail(parser, NULL, "'%s' has a value only in fill and expect", name);
-    return fail(parser, strings_suggest(parser->pool, &known, name), "nothing is named '%s'", name);
+    bool is_first_error = !parser->failed;
+    struct expr *node =
+        fail(parser, strings_suggest(parser->pool, &known, name), "nothing is named '%s'", name);
+    if (is_first_error)
+        parser->error->id = "input-unknown-name";
+    return node;
 }
 
 static struct expr *parse_name(struct parser *parser)

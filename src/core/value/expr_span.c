@@ -1,10 +1,10 @@
 /* Evaluates an expression for a whole span of elements, one operation at a time. It knows only the
- * common cases, and gives up on the others and on every error: expr_eval.c has the last word. */
+ * common cases, and gives up on the others and on every error: expr_eval.c then decides. */
 #include "core/value/expr_tree.h"
 
 enum { MOST_TERMS = 1 << 20 };
 
-struct sweep {
+struct evaluation {
     struct expr_element first;
     size_t count;
     int64_t counters[EXPR_SUM_NESTING];
@@ -13,12 +13,13 @@ struct sweep {
 
 #define EACH for (size_t i = 0; i < count; i++)
 
-static bool evaluate(const struct expr *node, struct sweep *sweep, struct span *out);
+static bool evaluate(const struct expr *node, struct evaluation *state, struct span *out);
 
-static void place_elements(enum operation operation, const struct sweep *sweep, struct span *out)
+static void place_elements(enum operation operation, const struct evaluation *state,
+                           struct span *out)
 {
-    const struct expr_element *first = &sweep->first;
-    const size_t count = sweep->count;
+    const struct expr_element *first = &state->first;
+    const size_t count = state->count;
     size_t column = first->index % first->width;
     size_t row = first->index / first->width % first->height;
     size_t slice = first->index / first->width / first->height;
@@ -115,10 +116,10 @@ static bool combine_integers(enum operation operation, int64_t *a, const int64_t
     return !failed;
 }
 
-static bool combine_reals(const struct expr *node, const struct sweep *sweep, double *a,
+static bool combine_reals(const struct expr *node, const struct evaluation *state, double *a,
                           const double *b)
 {
-    const size_t count = sweep->count;
+    const size_t count = state->count;
     switch (node->operation) {
     case OP_ADD:
     case OP_SUM:
@@ -143,7 +144,7 @@ static bool combine_reals(const struct expr *node, const struct sweep *sweep, do
         break;
     case OP_RANDOM:
         EACH
-            a[i] += expr_random(node, sweep->first.index + i, sweep->counters) * (b[i] - a[i]);
+            a[i] += expr_random(node, state->first.index + i, state->counters) * (b[i] - a[i]);
         break;
     default:
         return false;
@@ -151,10 +152,10 @@ static bool combine_reals(const struct expr *node, const struct sweep *sweep, do
     return true;
 }
 
-static bool combine(const struct expr *node, const struct sweep *sweep, struct span *a,
+static bool combine(const struct expr *node, const struct evaluation *state, struct span *a,
                     struct span *b)
 {
-    const size_t count = sweep->count;
+    const size_t count = state->count;
     enum operation operation = node->operation;
     if (operation >= OP_LESS && operation <= OP_NOT_EQUAL) {
         EACH
@@ -168,36 +169,36 @@ static bool combine(const struct expr *node, const struct sweep *sweep, struct s
                                 count);
     span_make_real(a);
     span_make_real(b);
-    return combine_reals(node, sweep, a->reals, b->reals);
+    return combine_reals(node, state, a->reals, b->reals);
 }
 
-static bool sum(const struct expr *node, struct sweep *sweep, struct span *out)
+static bool sum(const struct expr *node, struct evaluation *state, struct span *out)
 {
-    const size_t count = sweep->count;
+    const size_t count = state->count;
     struct span term;
-    if (node->operands[0]->varies || !evaluate(node->operands[0], sweep, &term) || term.is_real ||
-        term.integers[0] > MOST_TERMS - sweep->terms)
+    if (node->operands[0]->varies || !evaluate(node->operands[0], state, &term) || term.is_real ||
+        term.integers[0] > MOST_TERMS - state->terms)
         return false;
     int64_t terms = MAX(term.integers[0], 0);
-    sweep->terms += terms;
+    state->terms += terms;
     EACH
         out->integers[i] = 0;
     for (int64_t k = 0; k < terms; k++) {
-        sweep->counters[node->slot] = k;
-        if (!evaluate(node->operands[1], sweep, &term) || !combine(node, sweep, out, &term))
+        state->counters[node->slot] = k;
+        if (!evaluate(node->operands[1], state, &term) || !combine(node, state, out, &term))
             return false;
     }
-    sweep->counters[node->slot] = 0;
+    state->counters[node->slot] = 0;
     return true;
 }
 
 /* Both branches are evaluated, so one that fails where it is not taken makes the span give up. */
-static bool choose(const struct expr *node, struct sweep *sweep, struct span *out)
+static bool choose(const struct expr *node, struct evaluation *state, struct span *out)
 {
-    const size_t count = sweep->count;
+    const size_t count = state->count;
     struct span branches[2];
-    if (out->is_real || !evaluate(node->operands[1], sweep, &branches[1]) ||
-        !evaluate(node->operands[2], sweep, &branches[0]))
+    if (out->is_real || !evaluate(node->operands[1], state, &branches[1]) ||
+        !evaluate(node->operands[2], state, &branches[0]))
         return false;
     for (size_t b = 0; node->is_real && b < COUNT_OF(branches); b++)
         span_make_real(&branches[b]);
@@ -207,16 +208,16 @@ static bool choose(const struct expr *node, struct sweep *sweep, struct span *ou
     return true;
 }
 
-static bool apply(const struct expr *node, struct sweep *sweep, struct span *out)
+static bool apply(const struct expr *node, struct evaluation *state, struct span *out)
 {
-    const size_t count = sweep->count;
+    const size_t count = state->count;
     struct span other;
     if (node->operation == OP_LOAD)
         return load(node, out);
     if (node->operation == OP_CHOOSE)
-        return choose(node, sweep, out);
+        return choose(node, state, out);
     if (node->operand_count == 2)
-        return evaluate(node->operands[1], sweep, &other) && combine(node, sweep, out, &other);
+        return evaluate(node->operands[1], state, &other) && combine(node, state, out, &other);
     if (node->operation == OP_NEGATE && !out->is_real) {
         EACH
             other.integers[i] = -1;
@@ -230,10 +231,10 @@ static bool apply(const struct expr *node, struct sweep *sweep, struct span *out
     return true;
 }
 
-static bool evaluate(const struct expr *node, struct sweep *sweep, struct span *out)
+static bool evaluate(const struct expr *node, struct evaluation *state, struct span *out)
 {
-    const size_t count = sweep->count;
-    const int64_t first = (int64_t)sweep->first.index;
+    const size_t count = state->count;
+    const int64_t first = (int64_t)state->first.index;
     out->count = count;
     out->is_real = node->operation == OP_CONSTANT && node->is_real;
     bool done = true;
@@ -248,18 +249,18 @@ static bool evaluate(const struct expr *node, struct sweep *sweep, struct span *
         break;
     case OP_COUNTER:
         EACH
-            out->integers[i] = sweep->counters[node->slot];
+            out->integers[i] = state->counters[node->slot];
         break;
     case OP_COLUMN:
     case OP_ROW:
     case OP_SLICE:
-        place_elements(node->operation, sweep, out);
+        place_elements(node->operation, state, out);
         break;
     case OP_SUM:
-        done = sum(node, sweep, out);
+        done = sum(node, state, out);
         break;
     default:
-        done = evaluate(node->operands[0], sweep, out) && apply(node, sweep, out);
+        done = evaluate(node->operands[0], state, out) && apply(node, state, out);
     }
     if (done && node->is_real)
         span_make_real(out);
@@ -269,5 +270,5 @@ static bool evaluate(const struct expr *node, struct sweep *sweep, struct span *
 bool expr_evaluate_span(const struct expr *expr, struct expr_element first, size_t count,
                         struct span *out)
 {
-    return count && evaluate(expr, &(struct sweep){.first = first, .count = count}, out);
+    return count && evaluate(expr, &(struct evaluation){.first = first, .count = count}, out);
 }

@@ -67,6 +67,5 @@ bool expr_compare(enum operation operation, struct number a, struct number b);
 /* In [0, 1). A function of the seed and the place alone, so the order of evaluation does not
  * matter. */
 double expr_random(const struct expr *node, size_t index, const int64_t counters[EXPR_SUM_NESTING]);
-bool expr_fail(struct expr_error *error, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

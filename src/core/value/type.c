@@ -242,6 +242,16 @@ bool component_in_field(const struct component *component, const char *field)
     return str_starts(component->name, field) && strchr(".[", component->name[strlen(field)]);
 }
 
+struct field_components type_field(const struct type *type, const char *field)
+{
+    struct field_components found = {0};
+    for (size_t i = type->component_count; i-- > 0;) {
+        if (!field || component_in_field(&type->components[i], field))
+            found = (struct field_components){i, found.count + 1};
+    }
+    return found;
+}
+
 struct strings type_fields(struct pool *pool, const struct type *type)
 {
     struct strings fields = {0};
@@ -269,18 +279,14 @@ void type_store(const struct type *type, void *elements, size_t index, size_t co
 }
 
 static void add_components(struct strbuf *out, const struct type *type, const void *element,
-                           const char *field)
+                           const char *name)
 {
-    struct strbuf values = {0};
-    size_t count = 0;
-    for (size_t i = 0; i < type->component_count; i++) {
-        if (!field || component_in_field(&type->components[i], field))
-            strbuf_format(
-                &values, "%s%s", count++ ? ", " : "",
-                scalar_text(type->components[i].scalar, type_load(type, element, 0, i)).text);
-    }
-    strbuf_format(out, count == 1 ? "%s" : "(%s)", strbuf_text(&values));
-    strbuf_free(&values);
+    struct field_components field = type_field(type, name);
+    strbuf_add(out, field.count == 1 ? "" : "(");
+    for (size_t i = field.first; i < field.first + field.count; i++)
+        strbuf_format(out, "%s%s", i > field.first ? ", " : "",
+                      scalar_text(type->components[i].scalar, type_load(type, element, 0, i)).text);
+    strbuf_add(out, field.count == 1 ? "" : ")");
 }
 
 const char *type_element_text(struct pool *pool, const struct type *type, const void *elements,

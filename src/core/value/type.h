@@ -43,8 +43,7 @@ bool scalar_holds(enum scalar scalar, struct number value);
 struct label scalar_range_text(enum scalar scalar);
 struct label scalar_text(enum scalar scalar, struct number value);
 
-/* Whether two values differ by at most `tolerance` times the larger of `unit` and the expected one.
- */
+/* Whether they differ by at most `tolerance` times the larger of `unit` and `expected`. */
 bool scalar_close(struct number got, struct number expected, double tolerance, double unit);
 
 struct component {
@@ -54,9 +53,8 @@ struct component {
 };
 
 struct type {
-    const char
-        *name;   /* of a struct as in the source; otherwise the built-in name, never a typedef */
-    size_t size; /* on the device, with padding */
+    const char *name; /* a struct's as in the source, or else the built-in one, never a typedef */
+    size_t size;      /* on the device, with padding */
     bool is_struct;
     struct component *components;
     size_t component_count; /* 0 where the type is not known, as for void */
@@ -78,6 +76,14 @@ bool type_is_packed(const struct type *type);
 
 /* Whether the component is `field` or lies inside it: "position.x" is in "position". */
 bool component_in_field(const struct component *component, const char *field);
+
+/* The components that make up a field, which lie side by side. */
+struct field_components {
+    size_t first, count; /* a count of 0 if there is no such field */
+};
+
+/* NULL stands for the whole element. */
+struct field_components type_field(const struct type *type, const char *field);
 
 /* The outermost fields of a struct, or a vector's lanes. */
 struct strings type_fields(struct pool *pool, const struct type *type);

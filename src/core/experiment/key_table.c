@@ -1,0 +1,135 @@
+#include "core/experiment/key_table.h"
+
+#include <string.h>
+
+const struct section_info section_table[SECTION_KIND_COUNT] = {
+    [SECTION_EXPERIMENT] = {.name = "experiment"},
+    [SECTION_PARAMS] = {.name = "params"},
+    [SECTION_DEFINES] = {.name = "defines"},
+    [SECTION_BUFFER] = {"buffer", NEEDS_C_NAME,
+                        "a buffer needs the name of a kernel's argument, as in [buffer x]"},
+    [SECTION_STEP] = {"step", .naming = MAY_TAKE_NAME},
+    [SECTION_LESSON] = {.name = "lesson"},
+    [SECTION_RULE] = {"rule", NEEDS_NAME,
+                      "a rule needs a name to be listed by, as in [rule no loop]"},
+};
+
+#define IN_BUFFER(name) .member = offsetof(struct plan_buffer, name)
+#define IN_STEP(name) .member = offsetof(struct plan_step, name)
+#define CHOICES(noun, list) .choice_noun = (noun), .choices = (list), .choice_count = COUNT_OF(list)
+#define SIZE_HELP "Its size in elements: 1024, or width, height for rows. 0 passes NULL."
+
+/* The sections that take names must not share a key: in `--set x.KEY`, KEY tells what x is. */
+static const struct key_info keys[] = {
+    {SECTION_EXPERIMENT, "format", .shown = SHOWN_NEVER},
+    {SECTION_EXPERIMENT, "title", .shown = SHOWN_NEVER},
+    {SECTION_EXPERIMENT, "description", .shown = SHOWN_NEVER},
+    {SECTION_EXPERIMENT, "source", HOLDS_PATH, .shown = SHOWN_NEVER},
+    {SECTION_EXPERIMENT, "options", HOLDS_BUILD_OPTIONS, .shown = SHOWN_BY_CODE,
+     .help = "Options for the compiler, such as -cl-fast-relaxed-math."},
+    {SECTION_EXPERIMENT, "include", .kind = HOLDS_FOLDERS},
+
+    {SECTION_BUFFER, "count", HOLDS_EXPRESSIONS, .suits_local = true, .shown = SHOWN_BY_CODE,
+     .help = SIZE_HELP},
+    {SECTION_BUFFER, "shape", HOLDS_EXPRESSIONS, .excludes = "count", .suits_local = true,
+     .shown = SHOWN_BY_CODE, .help = SIZE_HELP},
+    {SECTION_BUFFER, "type", .suits_local = true, .shown = SHOWN_BY_CODE,
+     .help = "The kernel does not tell the type of an element: float, uchar4, …"},
+    {SECTION_BUFFER, "fill", HOLDS_EXPRESSIONS, .suffix = MAY_TAKE_SUFFIX},
+    {SECTION_BUFFER, "values", .excludes = "fill"},
+    {SECTION_BUFFER, "text", HOLDS_EXACT_TEXT, .excludes = "fill values"},
+    {SECTION_BUFFER, "file", HOLDS_PATH, .excludes = "fill values text"},
+    {SECTION_BUFFER, "transfer", HOLDS_CHOICE, CHOICES("transfer mode", transfers),
+     IN_BUFFER(transfer), .shown = SHOWN_ON_DEVICE, .help = "How it travels"},
+    {SECTION_BUFFER, "expect", HOLDS_EXPRESSIONS, MAY_TAKE_SUFFIX, .shown = SHOWN_FOR_OUTPUT,
+     .help = "What element i should hold afterwards, such as a[i] + b[i]."},
+    {SECTION_BUFFER, "tolerance", HOLDS_AMOUNT, IN_BUFFER(tolerance)},
+    {SECTION_BUFFER, "view", HOLDS_CHOICE, CHOICES("view", view_kinds), IN_BUFFER(view)},
+    {SECTION_BUFFER, "feed", IN_BUFFER(feed)},
+
+    {SECTION_STEP, "kernel", .shown = SHOWN_BY_CODE,
+     .help = "Which kernel of the file this step runs."},
+    {SECTION_STEP, "global", HOLDS_EXPRESSIONS, .shown = SHOWN_BY_CODE,
+     .help = "How many work-items run, in 1 to 3 dimensions: 1024, or n, n."},
+    {SECTION_STEP, "local", HOLDS_EXPRESSIONS, .shown = SHOWN_BY_CODE,
+     .help = "Work-items per group; it must divide global. With auto the driver picks."},
+    {SECTION_STEP, "offset", HOLDS_EXPRESSIONS, .shown = SHOWN_BY_CODE,
+     .help = "Where the global ids start, in each dimension."},
+    {SECTION_STEP, "arg", HOLDS_EXPRESSIONS, .suffix = NEEDS_SUFFIX},
+    {SECTION_STEP, "bytes", HOLDS_AMOUNT, IN_STEP(bytes),
+     .help = "The bytes that one launch moves, for its GB/s."},
+    {SECTION_STEP, "flops", HOLDS_AMOUNT, IN_STEP(flops),
+     .help = "The operations in one launch, for its GFLOPS."},
+
+    {SECTION_LESSON, "text", .kind = HOLDS_PATH},
+    {SECTION_LESSON, "solution", .kind = HOLDS_PATH},
+    {SECTION_LESSON, "checks", .kind = HOLDS_EXPRESSIONS},
+
+    {SECTION_RULE, "require", .kind = HOLDS_WORDS},
+    {SECTION_RULE, "forbid", .excludes = "require"},
+    {SECTION_RULE, "most_bytes_read", HOLDS_EXPRESSIONS, .excludes = "require forbid"},
+    {SECTION_RULE, "most_bytes_moved", HOLDS_EXPRESSIONS,
+     .excludes = "require forbid most_bytes_read"},
+    {SECTION_RULE, "message", .kind = HOLDS_WORDS},
+};
+
+const struct key_info *key_next(enum section_kind section, const struct key_info *key)
+{
+    for (key = key ? key + 1 : keys; key < keys + COUNT_OF(keys); key++) {
+        if (key->section == section)
+            return key;
+    }
+    return NULL;
+}
+
+const struct key_info *key_find(enum section_kind section, const char *name)
+{
+    static const struct key_info other = {.kind = HOLDS_EXPRESSIONS};
+    FOR_EACH_KEY (key, section) {
+        if (str_starts(name, key->name) && strcspn(name, ".") == strlen(key->name))
+            return key;
+    }
+    return &other;
+}
+
+const char *key_spelling(struct pool *pool, enum section_kind section, const char *name)
+{
+    size_t length = str_name_length(name);
+    const char *suffix = name + length;
+    if (!length ||
+        (*suffix && (*suffix != '.' || !str_name_length(suffix + 1) || strchr(suffix, ' '))))
+        return NULL;
+    if (section == SECTION_PARAMS || section == SECTION_DEFINES)
+        return section == SECTION_PARAMS || !*suffix ? name : NULL;
+    const struct key_info *key = key_find(section, str_lower(pool, name));
+    if (!key->name || key->suffix == (*suffix ? NO_SUFFIX : NEEDS_SUFFIX))
+        return NULL;
+    return pool_format(pool, "%s%s", key->name, suffix);
+}
+
+struct strings key_names(struct pool *pool, enum section_kind section)
+{
+    struct strings names = {0};
+    FOR_EACH_KEY (key, section)
+        strings_add(pool, &names,
+                    key->suffix == NEEDS_SUFFIX ? pool_format(pool, "%s.NAME", key->name)
+                                                : key->name);
+    return names;
+}
+
+static bool excludes(const struct key_info *key, const struct key_info *other)
+{
+    return key->excludes && other->name && str_among(other->name, key->excludes);
+}
+
+bool key_conflicts(enum section_kind section, const char *a, const char *b)
+{
+    const struct key_info *first = key_find(section, a);
+    const struct key_info *second = key_find(section, b);
+    return excludes(first, second) || excludes(second, first);
+}
+
+bool section_kind_takes_name(enum section_kind kind)
+{
+    return section_table[kind].naming != TAKES_NO_NAME;
+}

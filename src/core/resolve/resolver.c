@@ -1,0 +1,186 @@
+#include "core/resolve/resolver.h"
+
+#include <math.h>
+#include <string.h>
+
+struct place resolver_place(struct resolver *resolver, struct address address)
+{
+    return (struct place){.field = address_text(&resolver->scratch, address)};
+}
+
+bool resolver_error(struct resolver *resolver, const char *id, struct address address,
+                    const char *fix, const char *format, ...)
+{
+    struct place place = resolver_place(resolver, address);
+    const struct finding *earlier = findings_for_field(resolver->findings, place.field);
+    if (resolver->quiet || (earlier && earlier->severity == SEVERITY_ERROR))
+        return false;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *reason = pool_vformat(&resolver->scratch, format, arguments);
+    va_end(arguments);
+    findings_input_error(resolver->findings, id, place, "%s: %s",
+                         *address.section ? place.field : address.key, reason);
+    findings_suggest(resolver->findings, fix);
+    return false;
+}
+
+bool resolver_evaluate(struct resolver *resolver, struct address address, const char *text,
+                       struct number *value)
+{
+    struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
+    struct expr_error error;
+    scope.seed = str_hash(0, address.key, strlen(address.key));
+    return expr_value(text, &scope, value, &error) ||
+           resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
+}
+
+static void read_amount(struct resolver *resolver, struct address address, const char *text,
+                        double *amount)
+{
+    struct number value;
+    if (!resolver_evaluate(resolver, address, text, &value))
+        return;
+    if (isfinite(number_to_real(value)) && number_to_real(value) >= 0)
+        *amount = number_to_real(value);
+    else
+        resolver_error(resolver, "input-bad-amount", address, NULL,
+                       "it is %s, but must be 0 or more", number_text(value, false).text);
+}
+
+static unsigned read_choice(struct resolver *resolver, struct address address, const char *text,
+                            const struct key_info *key)
+{
+    struct strings names = {0};
+    for (unsigned i = 0; i < key->choice_count; i++) {
+        strings_add(&resolver->scratch, &names, key->choices[i].name);
+        if (str_equal_nocase(str_replace_all(&resolver->scratch, text, "_", "-"), names.items[i]))
+            return i;
+    }
+    resolver_error(resolver, "input-unknown-choice", address,
+                   strings_suggest(&resolver->scratch, &names, text), "there is no %s '%s'",
+                   key->choice_noun, text);
+    return 0;
+}
+
+void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum section_kind section,
+                        const char *name, void *owner)
+{
+    FOR_EACH_KEY (key, section) {
+        struct address address = {section, name, key->name};
+        const char *text = key->kind == kind ? experiment_get(resolver->experiment, address) : NULL;
+        void *member = (char *)owner + key->member;
+        if (text && kind == HOLDS_CHOICE)
+            *(unsigned *)member = read_choice(resolver, address, text, key);
+        else if (text)
+            read_amount(resolver, address, text, member);
+    }
+}
+
+/* "1024x2" and "n x n" are lists too. "0x400" is hex, except in an offset such as 0x4 of a 2-D
+ * range. */
+static struct strings split_sizes(struct pool *pool, const char *text, bool zero_may_lead)
+{
+    bool plain = strspn(text, "0123456789xX") == strlen(text);
+    if (plain && (zero_may_lead || text[0] != '0'))
+        text = str_replace_all(pool, str_lower(pool, text), "x", ",");
+    text = str_replace_all(pool, text, "×", ",");
+    if (!strpbrk(text, ",+-*/%<>?"))
+        text = str_replace_all(pool, text, " x ", ",");
+    return expr_split(pool, text);
+}
+
+static bool read_size(struct resolver *resolver, struct address address, const char *text,
+                      size_t smallest, size_t *size)
+{
+    struct number value;
+    if (!resolver_evaluate(resolver, address, text, &value))
+        return false;
+    struct pool *pool = &resolver->scratch;
+    double real = number_to_real(value);
+    if (real < (double)smallest)
+        return resolver_error(resolver, "input-size-too-small", address,
+                              pool_format(pool, "use %zu or more", smallest), "%s is too small",
+                              number_text(value, false).text);
+    if (real >= (double)SIZE_MAX && value.kind == NUMBER_REAL)
+        return resolver_error(resolver, "input-size-too-large", address, NULL,
+                              "%s is more than a computer can count",
+                              number_text(value, false).text);
+    if (!number_make_whole(&value))
+        return resolver_error(resolver, "input-size-not-whole", address,
+                              isnan(real) ? NULL : pool_format(pool, "use %.0f", ceil(real)),
+                              "%s is not a whole number", number_text(value, false).text);
+    *size = (size_t)MIN(value.bits, SIZE_MAX);
+    return true;
+}
+
+bool resolver_sizes(struct resolver *resolver, struct address address, size_t smallest,
+                    bool zero_may_lead, struct shape *shape)
+{
+    const char *text = experiment_get(resolver->experiment, address);
+    if (!text)
+        return false;
+    struct strings pieces = split_sizes(&resolver->scratch, text, zero_may_lead);
+    for (size_t i = 1; i < pieces.count; i++) {
+        if (pieces.items[i][0] == '0' && char_is_digit(pieces.items[i][1]))
+            return resolver_error(resolver, "input-comma-in-size", address,
+                                  "write thousands without commas",
+                                  "a comma here starts another dimension");
+    }
+    if (pieces.count > 3)
+        return resolver_error(resolver, "input-too-many-dimensions", address,
+                              "give 1, 2 or 3 sizes", "it has %zu dimensions", pieces.count);
+    struct shape read = {(unsigned)pieces.count, {1, 1, 1}};
+    for (size_t i = 0; i < pieces.count; i++) {
+        if (!read_size(resolver, address, pieces.items[i], smallest, &read.extent[i]))
+            return false;
+    }
+    *shape = read;
+    return true;
+}
+
+bool resolver_buffer_shape(struct resolver *resolver, size_t index, struct shape *shape)
+{
+    const char *name = resolver->plan->buffers[index].name;
+    const struct shape *data = &resolver->buffers[index].data;
+    if (resolver_sizes(resolver, BUFFER_KEY(name, "shape"), 1, false, shape))
+        return true;
+    if (resolver_sizes(resolver, BUFFER_KEY(name, "count"), 0, false, shape)) {
+        if (shape->rank > 1)
+            return resolver_error(
+                resolver, "input-count-has-dimensions", BUFFER_KEY(name, "count"),
+                "use shape for rows and columns, and write thousands without commas",
+                "a count is one number");
+        if (data->rank && shape_count(data) == shape->extent[0])
+            *shape = *data;
+        return true;
+    }
+    *shape = *data;
+    return data->rank != 0;
+}
+
+struct address resolver_binding_key(struct resolver *resolver, const struct plan_step *step,
+                                    const char *argument)
+{
+    return STEP_KEY(step->section, pool_format(&resolver->scratch, "arg.%s", argument));
+}
+
+const char *resolver_bound_to(struct resolver *resolver, const struct plan_step *step,
+                              const char *argument)
+{
+    const char *other =
+        experiment_get(resolver->experiment, resolver_binding_key(resolver, step, argument));
+    return other ? other : argument;
+}
+
+bool resolver_mentions(const struct resolver *resolver, const char *name,
+                       bool (*uses)(const char *, const char *))
+{
+    for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
+        bool is_data = at.address.kind == SECTION_BUFFER &&
+                       key_find(SECTION_BUFFER, at.address.key)->kind < HOLDS_EXPRESSIONS;
+        if (at.address.kind != SECTION_EXPERIMENT && !is_data && uses(at.setting->value, name))
+            return true;
+    }
+    return false;
+}
