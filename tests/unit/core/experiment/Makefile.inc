@@ -1,1 +1,1 @@
-tests_unit_run_SOURCES += %D%/test_experiment.c
+tests_unit_run_SOURCES += %D%/test_experiment.c %D%/test_key_table.c
