@@ -15,6 +15,8 @@ include tests/unit/core/experiment/Makefile.inc
 include tests/unit/core/resolve/Makefile.inc
 include tests/unit/core/datafile/Makefile.inc
 include tests/unit/core/protocol/Makefile.inc
+include tests/unit/engine/run/Makefile.inc
+include tests/unit/engine/session/Makefile.inc
 include tests/unit/engine/lessons/Makefile.inc
 include tests/unit/ui/shell/Makefile.inc
 include tests/unit/ui/buffer/Makefile.inc
@@ -29,10 +31,11 @@ tests_mock_libfaulty_so_LDFLAGS = -shared
 tests/support/trace_calls.so: tests/support/trace_calls.c
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) \
 		-fPIC -shared -o $@ $(srcdir)/tests/support/trace_calls.c $(LDFLAGS) $(LIBS)
-MOSTLYCLEANFILES = tests/support/trace_calls.so
+MOSTLYCLEANFILES = tests/support/trace_calls.so tests/unit/clexplore-worker
 
 .PHONY: test-programs
 test-programs: all $(check_PROGRAMS) tests/support/trace_calls.so
+	@ln -sf ../../clexplore-worker tests/unit/clexplore-worker # a program finds it beside itself
 
 # TEST_FLAGS goes to tests/run.py, as in `make check TEST_FLAGS='-k test_install'`.
 check-local: test-programs

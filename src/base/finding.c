@@ -142,6 +142,15 @@ size_t findings_count(const struct findings *list, enum severity severity)
     return count;
 }
 
+bool findings_has_input_error(const struct findings *list)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->items[i].kind == FINDING_INPUT && list->items[i].severity == SEVERITY_ERROR)
+            return true;
+    }
+    return false;
+}
+
 const struct finding *findings_first_error(const struct findings *list)
 {
     for (size_t i = 0; i < list->count; i++) {

@@ -92,9 +92,10 @@ void findings_merge(struct findings *list, const struct findings *more);
 /* Errors first, then warnings, then notes, each in their order. */
 void findings_sort(struct findings *list);
 size_t findings_count(const struct findings *list, enum severity severity);
+bool findings_has_input_error(const struct findings *list);
 const struct finding *findings_first_error(const struct findings *list);
 
-/* The gravest finding about a field of the form, or NULL. */
+/* The gravest finding about a row of the Launch pane, or NULL. */
 const struct finding *findings_for_field(const struct findings *list, const char *field);
 void findings_free(struct findings *list);
 

@@ -48,42 +48,23 @@ static void report(const struct console *console, const struct bench *bench,
     json_decref(results);
 }
 
-/* Returns whether any device gave a figure. */
-static bool measure(struct console *console, struct inventory *inventory,
-                    const struct devices *devices, struct findings *findings)
-{
-    struct bench *bench = bench_start(inventory, devices, NULL, NULL);
-    while (bench->busy && console_wait(console, label_format("measuring %s on device %zu",
-                                                             peak_infos[bench->measuring].label,
-                                                             devices->items[bench->done_count]->id)
-                                                    .text))
-        inventory_stop_idle_workers(inventory);
-    findings_merge(findings, &bench->findings);
-    findings_sort(findings);
-    if (console_finish_waiting(console))
-        report(console, bench, findings);
-    bool is_measured = has_figures(bench);
-    bench_free(bench);
-    return is_measured;
-}
-
 int cli_bench(const struct options *options)
 {
     struct console console;
-    struct findings findings = {0};
     console_open(&console, options);
-    struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
-    struct device *device = console_choose_device(&console, inventory, &findings);
-    bool is_measured = false;
-    if (device)
-        is_measured = measure(&console, inventory,
-                              options_want_all_devices(options) ? &inventory->devices
-                                                                : &(struct devices){&device, 1},
-                              &findings);
-    else if (!console.interrupted_by)
-        console_print_failure(options, &findings);
-    inventory_free(inventory);
-    int code = console_exit_code(&findings, !is_measured);
-    findings_free(&findings);
-    return console_close(&console, code);
+    struct device *device = console_choose_device(&console);
+    if (device) {
+        struct bench *bench =
+            bench_start(console_job_owner(&console), options_want_all_devices(options)
+                                                         ? &console.inventory->devices
+                                                         : &(struct devices){&device, 1});
+        console_await_job(&console, &bench->job);
+        if (console_finish_waiting(&console))
+            report(&console, bench, &console.findings);
+        console.lacks_device = !has_figures(bench);
+        job_free(&bench->job);
+    } else if (!console.interrupted_by) {
+        console_print_failure(options, &console.findings);
+    }
+    return console_close(&console, console_exit_code(&console));
 }

@@ -1,6 +1,7 @@
 #include "cli/console.h"
 
 #include "base/text.h"
+#include "core/compile/source_file.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -60,6 +61,11 @@ int console_close(struct console *console, int code)
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     if (!written)
         fprintf(stderr, "clexplore: cannot write the output: %s\n", strerror(errno));
+    if (console->inventory)
+        inventory_free(console->inventory);
+    experiment_free(&console->experiment);
+    findings_free(&console->findings);
+    pool_free(&console->pool);
     loop_destroy(console->loop);
     if (console->interrupted_by)
         raise(console->interrupted_by);
@@ -73,7 +79,8 @@ void console_clear_progress(struct console *console)
     console->shows_progress = false;
 }
 
-bool console_wait(struct console *console, const char *doing)
+/* Waits for the next event, and shows `doing` if the wait grows long. False once interrupted. */
+static bool wait_once(struct console *console, const char *doing)
 {
     int64_t elapsed = clock_now() - console->began;
     if (isatty(STDERR_FILENO)) {
@@ -88,27 +95,63 @@ bool console_wait(struct console *console, const char *doing)
     return !console->interrupted_by;
 }
 
-bool console_await_inventory(struct console *console, const struct inventory *inventory)
+bool console_wants_one_device(struct console *console, const char *reason)
 {
-    while (inventory_busy(inventory) && console_wait(console, "asking the drivers"))
+    return !options_want_all_devices(console->options) ||
+           findings_input_error(&console->findings, "input-needs-one-device", NOWHERE,
+                                "%s; name it with -d", reason);
+}
+
+bool console_open_experiment(struct console *console)
+{
+    return options_open_experiment(console->options, &console->experiment, &console->findings) &&
+           source_is_readable(&console->experiment, &console->findings);
+}
+
+bool console_find_devices(struct console *console, bool with_details)
+{
+    console->inventory = inventory_start(console->loop, SEARCH_USUAL, NULL, NULL);
+    if (with_details)
+        inventory_want_details(console->inventory);
+    while (inventory_busy(console->inventory) && wait_once(console, "asking the drivers"))
         continue;
     console_clear_progress(console);
+    inventory_findings(console->inventory, &console->findings);
     return !console->interrupted_by;
 }
 
-struct device *console_choose_device(struct console *console, const struct inventory *inventory,
-                                     struct findings *findings)
+struct device *console_choose_device(struct console *console)
 {
-    if (!console_await_inventory(console, inventory))
-        return NULL;
-    inventory_findings(inventory, findings);
-    struct device *device = devices_choose(&inventory->devices,
-                                           options_want_all_devices(console->options)
-                                               ? NULL
-                                               : options_get(console->options, OPTION_DEVICE),
-                                           findings);
-    findings_sort(findings);
+    const struct options *options = console->options;
+    const char *spec =
+        options_want_all_devices(options) ? NULL : options_get(options, OPTION_DEVICE);
+    struct device *device =
+        console_find_devices(console, false)
+            ? devices_choose(&console->inventory->devices, spec, &console->findings)
+            : NULL;
+    findings_sort(&console->findings);
+    console->lacks_device = !device;
     return device;
+}
+
+struct job_owner console_job_owner(struct console *console)
+{
+    return (struct job_owner){console->inventory, &console->scheduler};
+}
+
+bool console_await_job(struct console *console, const struct job *job)
+{
+    /* After its first turn, a job on one device has taken the warm worker that it needs. */
+    bool keeps_workers =
+        options_want_all_devices(console->options) || console->options->command == COMMAND_DOCTOR;
+    while (job_is_busy(job) && wait_once(console, job_progress(job).text)) {
+        if (!keeps_workers)
+            inventory_stop_idle_workers(console->inventory);
+    }
+    console_clear_progress(console);
+    findings_merge(&console->findings, &job->findings);
+    findings_sort(&console->findings);
+    return !console->interrupted_by;
 }
 
 static bool reads_utf8(void)
@@ -192,14 +235,11 @@ void console_print_failure(const struct options *options, const struct findings 
                            findings);
 }
 
-int console_exit_code(const struct findings *findings, bool lacks_device)
+int console_exit_code(const struct console *console)
 {
-    for (size_t i = 0; i < findings->count; i++) {
-        if (findings->items[i].kind == FINDING_INPUT &&
-            findings->items[i].severity == SEVERITY_ERROR)
-            return EXIT_BAD_INPUT;
-    }
-    if (lacks_device)
+    if (findings_has_input_error(&console->findings))
+        return EXIT_BAD_INPUT;
+    if (console->lacks_device)
         return EXIT_NO_DEVICE;
-    return findings_first_error(findings) ? EXIT_KERNEL_FAILED : EXIT_FINE;
+    return findings_first_error(&console->findings) ? EXIT_KERNEL_FAILED : EXIT_FINE;
 }

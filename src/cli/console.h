@@ -7,9 +7,16 @@
 
 #include <stdio.h>
 
+/* console_close frees all that it holds. */
 struct console {
     const struct options *options;
     struct loop *loop;
+    struct inventory *inventory; /* NULL until console_find_devices */
+    struct scheduler scheduler;
+    struct experiment experiment;
+    struct findings findings;
+    struct pool pool;
+    bool lacks_device;
     bool json;
     int interrupted_by; /* a signal, or 0 */
     int64_t began;
@@ -21,20 +28,25 @@ void console_open(struct console *console, const struct options *options);
 /* Returns `code`, or 2 if stdout could not be written. After a signal, it dies of that signal. */
 int console_close(struct console *console, int code);
 
-/* Waits for the next event, showing `doing` if the wait grows long. False once interrupted. */
-bool console_wait(struct console *console, const char *doing);
 void console_clear_progress(struct console *console);
 
 /* Call it before a long report, so that Ctrl-C ends that at once. False if interrupted already. */
 bool console_finish_waiting(struct console *console);
 
-/* Waits until the inventory has nothing more to ask. False if interrupted. */
-bool console_await_inventory(struct console *console, const struct inventory *inventory);
+/* False, with a finding, for `-d all`. `reason` is such as "a sweep runs on one device". */
+bool console_wants_one_device(struct console *console, const char *reason);
+/* Opens what the options name, and makes sure that its source can be read. */
+bool console_open_experiment(struct console *console);
 
-/* Waits likewise, and gives the device that --device names, or with `all` the best. NULL, with a
+/* Starts the inventory, and waits until it has nothing more to ask. False if interrupted. */
+bool console_find_devices(struct console *console, bool with_details);
+/* Does that, and gives the device that --device names, or with `all` the best. NULL, with a
  * finding, if there is none; and NULL if interrupted. */
-struct device *console_choose_device(struct console *console, const struct inventory *inventory,
-                                     struct findings *findings);
+struct device *console_choose_device(struct console *console);
+
+struct job_owner console_job_owner(struct console *console);
+/* Shows its progress until it ends, and takes its findings. False if interrupted. */
+bool console_await_job(struct console *console, const struct job *job);
 
 /* As fprintf, but control characters other than \n and \t are shown, not obeyed. */
 void console_print(FILE *to, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -47,7 +59,7 @@ void console_print_json(json_t *root, const struct findings *findings);
 void console_print_failure(const struct options *options, const struct findings *findings);
 
 /* Bad input comes before a missing device, and that before a failed kernel. */
-int console_exit_code(const struct findings *findings, bool lacks_device);
+int console_exit_code(const struct console *console);
 
 int cli_list(const struct options *options);
 int cli_doctor(const struct options *options);

@@ -2,7 +2,7 @@
 
 static void on_inventory(void *context)
 {
-    doctor_update(*(struct doctor **)context);
+    job_wake(doctor_job(*(struct doctor **)context), 0);
 }
 
 static void print_verdict(struct pool *pool, const struct verdict *verdict)
@@ -72,25 +72,19 @@ int cli_doctor(const struct options *options)
     struct findings findings = {0};
     struct doctor *doctor = NULL;
     console_open(&console, options);
-    struct inventory *inventory =
-        inventory_start(console.loop, SEARCH_EVERYWHERE, on_inventory, &doctor);
-    doctor = doctor_start(inventory, options_get(options, OPTION_DEVICE), NULL, NULL);
-    doctor_use_warm_workers(doctor);
-    while (doctor_busy(doctor) && console_wait(&console, "testing the devices"))
-        continue;
-    console_clear_progress(&console);
-    if (!console.interrupted_by) {
+    console.inventory = inventory_start(console.loop, SEARCH_EVERYWHERE, on_inventory, &doctor);
+    doctor = doctor_start(console_job_owner(&console), options_get(options, OPTION_DEVICE), true);
+    if (console_await_job(&console, doctor_job(doctor))) {
         doctor_findings(doctor, &findings);
         if (console.json)
-            print_json(inventory, doctor, &findings);
+            print_json(console.inventory, doctor, &findings);
         else if (options_get(options, OPTION_REPORT))
-            doctor_print_report(inventory, doctor, &findings);
+            doctor_print_report(console.inventory, doctor, &findings);
         else
-            print_text(inventory, doctor, &findings);
+            print_text(console.inventory, doctor, &findings);
     }
     int code = doctor_is_content(doctor) ? EXIT_FINE : EXIT_NO_DEVICE;
-    doctor_free(doctor);
-    inventory_free(inventory);
+    job_free(doctor_job(doctor));
     findings_free(&findings);
     return console_close(&console, code);
 }

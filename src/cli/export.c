@@ -1,106 +1,76 @@
 #include "cli/console.h"
 
 #include "base/path.h"
-#include "core/compile/source_file.h"
 #include "engine/export/export.h"
 #include "engine/platform/system.h"
 
-#include <string.h>
-
-struct session {
-    struct console console;
-    const char *folder;
-    struct experiment experiment;
-    struct findings findings;
-    struct strings files;
-    struct pool pool;
-    bool lacks_device;
-};
-
-static bool read_options(struct session *session, const struct options *options)
+/* NULL after a finding. */
+static const char *output_folder(struct console *console)
 {
-    const char *folder = options_get(options, OPTION_OUTPUT);
-    if (options_want_all_devices(options))
-        return findings_input_error(&session->findings, "input-needs-one-device", NOWHERE,
-                                    "an export is made from a run on one device; name it with -d");
+    const char *folder = options_get(console->options, OPTION_OUTPUT);
+    if (!console_wants_one_device(console, "an export is made from a run on one device"))
+        return NULL;
     if (!folder) {
-        findings_input_error(&session->findings, "input-missing-argument", NOWHERE,
+        findings_input_error(&console->findings, "input-missing-argument", NOWHERE,
                              "export needs -o DIR, the folder to write");
-        findings_fix(&session->findings, "add `-o my-host`");
-        return false;
+        findings_fix(&console->findings, "add `-o my-host`");
+        return NULL;
     }
-    session->folder = path_expand_home(&session->pool, folder);
-    return export_check_folder(session->folder, &session->findings);
+    folder = path_expand_home(&console->pool, folder);
+    return export_check_folder(folder, &console->findings) ? folder : NULL;
 }
 
-/* A kernel that gives wrong values is worth exporting too, so here that is no failure. */
-static void take_findings(struct session *session, const struct runner *runner)
+/* Returns the files that were written. */
+static struct strings run_and_write(struct console *console, const struct device *device,
+                                    const char *folder)
 {
-    findings_merge(&session->findings, &runner->findings);
-    for (size_t i = 0; i < session->findings.count; i++) {
-        struct finding *finding = &session->findings.items[i];
-        if (finding->kind == FINDING_MISMATCH && finding->severity == SEVERITY_ERROR)
-            finding->severity = SEVERITY_WARNING;
+    struct findings *findings = &console->findings;
+    struct strings files = {0};
+    struct run_options options = console->options->run;
+    options.settings.passes = 0; /* no time is reported */
+    struct runner *runner = runner_create(console_job_owner(console), device, NULL);
+    runner_start(runner, &console->experiment, &options);
+    bool has_ended = console_await_job(console, runner_job(runner));
+    /* A kernel that gives wrong values is worth exporting too, so here that is no failure. */
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].kind == FINDING_MISMATCH &&
+            findings->items[i].severity == SEVERITY_ERROR)
+            findings->items[i].severity = SEVERITY_WARNING;
     }
+    console->lacks_device = runner_attempt(runner).lacks_device;
+    if (has_ended && !findings_first_error(findings))
+        export_write(&console->pool, runner, folder, &files, findings);
+    job_free(runner_job(runner));
+    return files;
 }
 
-static void run_and_write(struct session *session, struct inventory *inventory)
+static void report(struct console *console, const char *folder, const struct strings *files)
 {
-    const struct options *options = session->console.options;
-    const struct device *device =
-        console_choose_device(&session->console, inventory, &session->findings);
-    session->lacks_device = !device;
-    if (!device)
-        return;
-    struct run_options run = options->run;
-    run.settings.passes = 0; /* no time is reported */
-    struct runner *runner = runner_create(inventory, device, NULL, NULL, NULL);
-    runner_start(runner, &session->experiment, &run);
-    while (runner->busy && console_wait(&session->console, phase_name(runner->progress.phase)))
-        inventory_stop_idle_workers(inventory);
-    take_findings(session, runner);
-    session->lacks_device = runner_lacks_device(runner);
-    if (!session->console.interrupted_by && !findings_first_error(&session->findings))
-        export_write(&session->pool, runner, session->folder, &session->files, &session->findings);
-    runner_free(runner);
-}
-
-static void report(struct session *session)
-{
-    const struct strings *files = &session->files;
-    findings_sort(&session->findings);
+    findings_sort(&console->findings);
     if (!files->count) {
-        console_print_failure(session->console.options, &session->findings);
-    } else if (session->console.json) {
+        console_print_failure(console->options, &console->findings);
+    } else if (console->json) {
         json_t *paths = json_array();
         for (size_t i = 0; i < files->count; i++)
             json_array_append_new(paths, json_text(files->items[i]));
-        console_print_json(json_pack("{sb so}", "ok", true, "files", paths), &session->findings);
+        console_print_json(json_pack("{sb so}", "ok", true, "files", paths), &console->findings);
     } else {
         console_print(stdout, "%s\n\nTo build and run it: make -C %s run\n",
-                      strings_join(&session->pool, files, "\n"),
-                      system_quote(&session->pool, session->folder));
-        console_print_findings(stderr, &session->findings);
+                      strings_join(&console->pool, files, "\n"),
+                      system_quote(&console->pool, folder));
+        console_print_findings(stderr, &console->findings);
     }
 }
 
 int cli_export(const struct options *options)
 {
-    struct session session = {0};
-    console_open(&session.console, options);
-    if (read_options(&session, options) &&
-        options_open_experiment(options, &session.experiment, &session.findings) &&
-        source_is_readable(&session.experiment, &session.findings)) {
-        struct inventory *inventory =
-            inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
-        run_and_write(&session, inventory);
-        inventory_free(inventory);
-    }
-    if (console_finish_waiting(&session.console))
-        report(&session);
-    int code = console_exit_code(&session.findings, session.lacks_device);
-    experiment_free(&session.experiment);
-    findings_free(&session.findings);
-    pool_free(&session.pool);
-    return console_close(&session.console, code);
+    struct console console;
+    console_open(&console, options);
+    const char *folder = output_folder(&console);
+    const struct device *device =
+        folder && console_open_experiment(&console) ? console_choose_device(&console) : NULL;
+    struct strings files = device ? run_and_write(&console, device, folder) : (struct strings){0};
+    if (console_finish_waiting(&console))
+        report(&console, folder, &files);
+    return console_close(&console, console_exit_code(&console));
 }

@@ -1,7 +1,6 @@
 #include "cli/console.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/lessons/course.h"
 #include "engine/lessons/grader.h"
@@ -11,11 +10,9 @@ struct grading {
     struct console console;
     struct course course;
     struct lesson from_file;
-    struct findings findings; /* about no one submission */
-    struct findings all;      /* those of every case, for the exit code */
+    struct findings all; /* those of every case, for the exit code */
     json_t *results;
     size_t passed;
-    bool lacks_device;
 };
 
 /* A lesson of that name may be in the folder, and be broken. */
@@ -25,14 +22,14 @@ static void report_unknown(struct grading *grading, const char *name)
     struct strings names = {0};
     for (size_t i = 0; i < course->count; i++)
         strings_add(&course->pool, &names, course->lessons[i].name);
-    findings_merge(&grading->findings, &course->findings);
+    findings_merge(&grading->console.findings, &course->findings);
     if (!course->count)
         return;
-    findings_input_error(&grading->findings, "input-unknown-lesson", NOWHERE,
+    findings_input_error(&grading->console.findings, "input-unknown-lesson", NOWHERE,
                          "there is no%s lesson named '%s'",
                          findings_first_error(&course->findings) ? " usable" : "", name);
     findings_suggest(
-        &grading->findings,
+        &grading->console.findings,
         str_ends_nocase(name, ".cl")
             ? "name the lesson first: clexplore grade LESSON FILE..."
             : strings_suggest(&course->pool, &names, lesson_name(&course->pool, name)));
@@ -42,8 +39,8 @@ static const struct lesson *find_lesson(struct grading *grading, const char *wha
 {
     if (experiment_file_recognised(what)) {
         struct experiment file;
-        bool loaded = experiment_load(what, &file, &grading->findings) &&
-                      lesson_load(&file, &grading->from_file, &grading->findings);
+        bool loaded = experiment_load(what, &file, &grading->console.findings) &&
+                      lesson_load(&file, &grading->from_file, &grading->console.findings);
         experiment_free(&file);
         return loaded ? &grading->from_file : NULL;
     }
@@ -104,24 +101,22 @@ static void print_result(const struct grader *grader, const char *file)
     pool_free(&scratch);
 }
 
-static void grade_file(struct grading *grading, struct inventory *inventory,
-                       const struct device *device, const struct lesson *lesson, const char *file)
+static void grade_file(struct grading *grading, const struct device *device,
+                       const struct lesson *lesson, const char *file)
 {
     struct console *console = &grading->console;
     struct grader *grader =
-        grader_start(inventory, device, lesson, file, &console->options->run, NULL, NULL);
-    while (grader->busy && console_wait(console, label_format("checking %s", path_name(file)).text))
-        continue;
-    console_clear_progress(console);
+        grader_start(console_job_owner(console), device, lesson, file, &console->options->run);
+    console_await_job(console, &grader->job);
     for (size_t i = 0; i < grader->case_count; i++)
         findings_merge(&grading->all, &grader->cases[i].findings);
-    grading->lacks_device |= runner_lacks_device(grader->runner);
+    console->lacks_device |= runner_attempt(grader->runner).lacks_device;
     grading->passed += grader_passed(grader);
     if (console->json)
         json_array_append_new(grading->results, result_json(grader, file));
     else if (!console->interrupted_by)
         print_result(grader, file);
-    grader_free(grader);
+    job_free(&grader->job);
 }
 
 static void report(struct grading *grading, const struct lesson *lesson,
@@ -132,12 +127,12 @@ static void report(struct grading *grading, const struct lesson *lesson,
         console_print_json(json_pack("{sb so so sO}", "ok", grading->passed == count, "lesson",
                                      json_text(lesson->name), "device", json_device(device),
                                      "results", grading->results),
-                           &grading->findings);
+                           &grading->console.findings);
         return;
     }
     if (count > 1)
         console_print(stdout, "%zu of %zu passed\n", grading->passed, count);
-    console_print_findings(stderr, &grading->findings);
+    console_print_findings(stderr, &grading->console.findings);
 }
 
 /* Returns whether there was a device to grade on. */
@@ -145,22 +140,20 @@ static bool grade_all(struct grading *grading, const struct lesson *lesson)
 {
     struct console *console = &grading->console;
     const struct strings *files = &console->options->submissions;
-    struct inventory *inventory = inventory_start(console->loop, SEARCH_USUAL, NULL, NULL);
-    const struct device *device = console_choose_device(console, inventory, &grading->findings);
+    const struct device *device = console_choose_device(console);
     for (size_t i = 0; device && i < files->count && !console->interrupted_by; i++)
-        grade_file(grading, inventory, device, lesson, files->items[i]);
+        grade_file(grading, device, lesson, files->items[i]);
     if (console_finish_waiting(console) && device)
         report(grading, lesson, device);
-    grading->lacks_device |= !device;
-    inventory_free(inventory);
     return device != NULL;
 }
 
-static bool check_operands(const struct options *options, struct findings *findings)
+static bool check_operands(struct console *console)
 {
-    if (options_want_all_devices(options))
-        return findings_input_error(findings, "input-needs-one-device", NOWHERE,
-                                    "grading runs on one device; name it with -d");
+    const struct options *options = console->options;
+    struct findings *findings = &console->findings;
+    if (!console_wants_one_device(console, "grading runs on one device"))
+        return false;
     for (size_t i = 0; i < options->submissions.count; i++) {
         const char *file = options->submissions.items[i];
         if (!file_is_folder(file))
@@ -185,15 +178,13 @@ int cli_grade(const struct options *options)
     struct grading grading = {.results = json_array()};
     console_open(&grading.console, options);
     const struct lesson *lesson =
-        check_operands(options, &grading.findings) ? find_lesson(&grading, options->what) : NULL;
+        check_operands(&grading.console) ? find_lesson(&grading, options->what) : NULL;
     if (!(lesson && grade_all(&grading, lesson)) && !grading.console.interrupted_by)
-        console_print_failure(options, &grading.findings);
-    findings_merge(&grading.all, &grading.findings);
-    int code = console_exit_code(&grading.all, grading.lacks_device);
+        console_print_failure(options, &grading.console.findings);
+    findings_merge(&grading.console.findings, &grading.all);
     json_decref(grading.results);
     findings_free(&grading.all);
-    findings_free(&grading.findings);
     lesson_free(&grading.from_file);
     course_free(&grading.course);
-    return console_close(&grading.console, code);
+    return console_close(&grading.console, console_exit_code(&grading.console));
 }

@@ -115,28 +115,23 @@ static void report(struct view *view, bool json, const struct findings *findings
 int cli_list(const struct options *options)
 {
     struct console console;
-    struct findings findings = {0};
     console_open(&console, options);
-    struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
-    struct view view = {.inventory = inventory, .all = options_get(options, OPTION_ALL)};
+    struct view view = {.all = options_get(options, OPTION_ALL)};
     const char *spec = options_get(options, OPTION_DEVICE);
     bool found = false;
-    if (view.all)
-        inventory_want_details(inventory);
-    if (console_await_inventory(&console, inventory)) {
-        inventory_stop_idle_workers(inventory);
-        inventory_findings(inventory, &findings);
-        view.usual = devices_choose(&inventory->devices, NULL, &findings);
+    if (console_find_devices(&console, view.all)) {
+        const struct devices *devices = &console.inventory->devices;
+        inventory_stop_idle_workers(console.inventory);
+        view.inventory = console.inventory;
+        view.usual = devices_choose(devices, NULL, &console.findings);
         bool chooses = view.usual && spec && !str_equal(spec, "all");
-        view.only = chooses ? devices_choose(&inventory->devices, spec, &findings) : NULL;
+        view.only = chooses ? devices_choose(devices, spec, &console.findings) : NULL;
         found = chooses ? view.only : view.usual;
         if (chooses && !found)
-            console_print_failure(options, &findings);
+            console_print_failure(options, &console.findings);
         else
-            report(&view, console.json, &findings);
+            report(&view, console.json, &console.findings);
     }
     pool_free(&view.pool);
-    inventory_free(inventory);
-    findings_free(&findings);
     return console_close(&console, found ? EXIT_FINE : EXIT_NO_DEVICE);
 }

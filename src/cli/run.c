@@ -3,7 +3,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "core/compile/source_file.h"
 #include "core/datafile/data.h"
 #include "core/datafile/trace.h"
 #include "core/experiment/experiment_file.h"
@@ -13,96 +12,86 @@
 
 #include <string.h>
 
-struct session {
-    struct console console;
-    const struct options *options;
-    struct experiment experiment;
-    struct inventory *inventory;
-    struct findings findings;
-    struct pool pool;
-    bool lacks_device;
-};
-
-static const struct plan_buffer *named_buffer(struct session *session, const struct plan *plan,
+static const struct plan_buffer *named_buffer(struct console *console, const struct plan *plan,
                                               const char *option, const char *name)
 {
     const struct plan_buffer *buffer = plan_buffer(plan, name);
     if (buffer && plan_buffer_has_contents(buffer))
         return buffer;
-    struct strings names = plan_buffer_names(&session->pool, plan);
+    struct strings names = plan_buffer_names(&console->pool, plan);
     if (buffer)
-        findings_input_error(&session->findings, "input-buffer-not-readable", NOWHERE,
+        findings_input_error(&console->findings, "input-buffer-not-readable", NOWHERE,
                              "%s %s: the host cannot read %s", option, name,
                              buffer->count ? "__local memory" : "a NULL buffer");
     else
-        findings_input_error(&session->findings, "input-unknown-buffer", NOWHERE,
+        findings_input_error(&console->findings, "input-unknown-buffer", NOWHERE,
                              "%s: there is no buffer named '%s'", option, name);
-    findings_suggest(&session->findings, strings_suggest(&session->pool, &names, name));
+    findings_suggest(&console->findings, strings_suggest(&console->pool, &names, name));
     return NULL;
 }
 
-static bool is_code(const struct session *session, const struct source *source, const char *path)
+static bool is_code(const struct console *console, const struct source *source, const char *path)
 {
-    bool found = session->experiment.path && file_same(session->experiment.path, path);
+    bool found = console->experiment.path && file_same(console->experiment.path, path);
     for (size_t i = 0; !found && i < source->file_count; i++)
         found = file_same(source->files[i].path, path);
     return found;
 }
 
-static void deliver_buffers(struct session *session, const struct runner *runner)
+static void deliver_buffers(struct console *console, const struct runner *runner)
 {
-    const struct outcome *outcome = runner->outcome;
-    const struct strings *printed = &session->options->given[OPTION_PRINT];
-    const struct strings *dumped = &session->options->given[OPTION_DUMP];
+    const struct outcome *outcome = runner_last_outcome(runner);
+    const struct strings *printed = &console->options->given[OPTION_PRINT];
+    const struct strings *dumped = &console->options->given[OPTION_DUMP];
     for (size_t i = 0; i < printed->count; i++)
-        named_buffer(session, &outcome->plan, "--print", printed->items[i]);
+        named_buffer(console, &outcome->plan, "--print", printed->items[i]);
     for (size_t i = 0; i < dumped->count; i++) {
         const char *sign = strchr(dumped->items[i], '=');
         const struct plan_buffer *buffer = named_buffer(
-            session, &outcome->plan, "--dump",
-            pool_slice(&session->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
-        const char *path = path_expand_home(&session->pool, sign + 1);
-        if (is_code(session, &runner->source, path))
-            findings_input_error(&session->findings, "input-output-overwrites-input", NOWHERE,
+            console, &outcome->plan, "--dump",
+            pool_slice(&console->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
+        const char *path = path_expand_home(&console->pool, sign + 1);
+        if (is_code(console, runner_source(runner), path))
+            findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
                                  "--dump would overwrite %s, which this run is made from", path);
         else if (buffer)
             data_write(path, &buffer->type, &buffer->shape,
-                       contents_view(buffer, outcome->memory.bytes).after, &session->findings);
+                       contents_view(buffer, outcome->memory.bytes).after, &console->findings);
     }
 }
 
-static void deliver_trace(struct session *session, const struct runner *runner, const char *path)
+static void deliver_trace(struct console *console, const struct runner *runner, const char *path)
 {
-    const struct outcome *outcome = runner->outcome;
-    if (is_code(session, &runner->source, path))
-        findings_input_error(&session->findings, "input-output-overwrites-input", NOWHERE,
+    const struct outcome *outcome = runner_last_outcome(runner);
+    if (is_code(console, runner_source(runner), path))
+        findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
                              "--trace would overwrite %s, which this run is made from", path);
     else
-        trace_write(path, runner->device->name, &outcome->plan, &outcome->result,
-                    &session->findings);
+        trace_write(path, runner_device(runner)->name, &outcome->plan, &outcome->result,
+                    &console->findings);
 }
 
 /* What the options ask for beyond the run itself: --check, --print, --dump, --trace and --save. */
-static void follow_up(struct session *session, struct runner *runner)
+static void follow_up(struct console *console, struct runner *runner)
 {
-    if (options_get(session->options, OPTION_CHECK) && runner_has_launched(runner)) {
-        struct checker *checker = checker_start(runner, &session->experiment, NULL, NULL);
-        while (checker->busy && console_wait(&session->console, "checking with Oclgrind"))
-            continue;
-        findings_merge(&session->findings, &checker->findings);
-        session->lacks_device |= checker->is_missing;
-        checker_free(checker);
+    struct attempt run = runner_attempt(runner);
+    if (options_get(console->options, OPTION_CHECK) && run.has_launched) {
+        struct checker *checker =
+            checker_start(console_job_owner(console), runner, &console->experiment);
+        console_await_job(console, &checker->job);
+        console->lacks_device |= checker->is_missing;
+        job_free(&checker->job);
     }
-    console_clear_progress(&session->console);
-    if (session->console.interrupted_by)
+    if (console->interrupted_by)
         return;
-    if (runner->outcome_is_current)
-        deliver_buffers(session, runner);
-    if (runner->outcome_is_current && options_get(session->options, OPTION_TRACE))
-        deliver_trace(session, runner, options_get(session->options, OPTION_TRACE));
-    const char *path = options_get(session->options, OPTION_SAVE);
-    if (path && console_exit_code(&runner->findings, false) != EXIT_BAD_INPUT)
-        runner_save(runner, &session->experiment, path, &session->findings);
+    if (run.outcome)
+        deliver_buffers(console, runner);
+    if (run.outcome && options_get(console->options, OPTION_TRACE))
+        deliver_trace(console, runner, options_get(console->options, OPTION_TRACE));
+    const char *path = options_get(console->options, OPTION_SAVE);
+    if (path && !findings_has_input_error(run.findings))
+        catalog_save(&console->experiment, runner_good_build(runner), path, &console->findings);
+    findings_sort(&console->findings);
 }
 
 static json_t *with_verdict(json_t *object, const struct findings *findings)
@@ -111,132 +100,101 @@ static json_t *with_verdict(json_t *object, const struct findings *findings)
     return object;
 }
 
-static void run_on_one(struct session *session, const struct device *device)
+static void run_on_one(struct console *console, const struct device *device)
 {
-    const struct strings *printed = &session->options->given[OPTION_PRINT];
-    struct runner *runner = runner_create(session->inventory, device, NULL, NULL, NULL);
-    runner_start(runner, &session->experiment, &session->options->run);
-    while (runner->busy && console_wait(&session->console, phase_name(runner->progress.phase)))
-        inventory_stop_idle_workers(session->inventory);
-    findings_merge(&session->findings, &runner->findings);
-    session->lacks_device = runner_lacks_device(runner);
-    if (!session->console.interrupted_by)
-        follow_up(session, runner);
-    findings_sort(&session->findings);
-    bool reports = console_finish_waiting(&session->console);
-    if (reports && session->console.json) {
-        console_print_json(with_verdict(run_extras_json(session->options, runner,
+    const struct strings *printed = &console->options->given[OPTION_PRINT];
+    struct runner *runner = runner_create(console_job_owner(console), device, NULL);
+    runner_start(runner, &console->experiment, &console->options->run);
+    if (console_await_job(console, runner_job(runner))) {
+        console->lacks_device = runner_attempt(runner).lacks_device;
+        follow_up(console, runner);
+    }
+    bool reports = console_finish_waiting(console);
+    if (reports && console->json) {
+        console_print_json(with_verdict(run_extras_json(console->options, runner,
                                                         run_report_json(runner, printed)),
-                                        &session->findings),
-                           &session->findings);
+                                        &console->findings),
+                           &console->findings);
     } else if (reports) {
         run_report_text(runner, printed);
-        run_extras_text(session->options, runner);
-        console_print_findings(stderr, &session->findings);
+        run_extras_text(console->options, runner);
+        console_print_findings(stderr, &console->findings);
     }
-    runner_free(runner);
+    job_free(runner_job(runner));
 }
 
-static void report_all(struct session *session, const struct comparison *comparison)
+static void report_all(struct console *console, const struct comparison *comparison)
 {
-    const struct strings *printed = &session->options->given[OPTION_PRINT];
+    const struct strings *printed = &console->options->given[OPTION_PRINT];
     json_t *runs = json_array();
     for (size_t i = 0; i < comparison->runner_count; i++) {
         const struct runner *runner = comparison->runners[i];
-        if (session->console.json) {
+        if (console->json) {
             json_t *run = with_verdict(
-                run_extras_json(session->options, runner, run_report_json(runner, printed)),
-                &runner->findings);
-            json_object_set_new(run, "findings", json_findings(&runner->findings));
+                run_extras_json(console->options, runner, run_report_json(runner, printed)),
+                runner_attempt(runner).findings);
+            json_object_set_new(run, "findings", json_findings(runner_attempt(runner).findings));
             json_array_append_new(runs, run);
-        } else if (runner->outcome_is_current && (i == 0 || printed->count)) {
+        } else if (runner_attempt(runner).outcome && (i == 0 || printed->count)) {
             run_report_text(runner, printed);
-            run_extras_text(session->options, runner);
+            run_extras_text(console->options, runner);
             putchar('\n');
         }
     }
-    if (session->console.json) {
+    if (console->json) {
         console_print_json(
-            with_verdict(json_pack("{sn sO}", "ok", "runs", runs), &session->findings),
-            &session->findings);
+            with_verdict(json_pack("{sn sO}", "ok", "runs", runs), &console->findings),
+            &console->findings);
     } else {
-        struct strings table = comparison_table(&session->pool, comparison);
-        console_print(stdout, "%s\n", strings_join(&session->pool, &table, "\n"));
-        console_print_findings(stderr, &session->findings);
+        struct strings table = comparison_table(&console->pool, comparison);
+        console_print(stdout, "%s\n", strings_join(&console->pool, &table, "\n"));
+        console_print_findings(stderr, &console->findings);
     }
     json_decref(runs);
 }
 
-static void run_on_all(struct session *session)
+static void run_on_all(struct console *console)
 {
-    struct comparison *comparison = comparison_start(session->inventory, &session->experiment,
-                                                     &session->options->run, NULL, NULL);
-    while (comparison->busy &&
-           console_wait(&session->console,
-                        label_format("running on device %zu of %zu", comparison->runner_count,
-                                     session->inventory->devices.count)
-                            .text))
-        continue;
-    if (!session->console.interrupted_by) {
-        comparison_findings(comparison, &session->findings);
-        follow_up(session, comparison->runners[0]);
-        findings_sort(&session->findings);
-    }
-    if (console_finish_waiting(&session->console))
-        report_all(session, comparison);
-    comparison_free(comparison);
+    struct comparison *comparison =
+        comparison_start(console_job_owner(console), &console->experiment, &console->options->run);
+    if (console_await_job(console, &comparison->job))
+        follow_up(console, comparison->runners[0]);
+    if (console_finish_waiting(console))
+        report_all(console, comparison);
+    job_free(&comparison->job);
 }
 
-static bool check_outputs(struct session *session)
+static bool check_outputs(struct console *console)
 {
-    const struct strings *dumped = &session->options->given[OPTION_DUMP];
-    const char *saved = options_get(session->options, OPTION_SAVE);
+    const struct strings *dumped = &console->options->given[OPTION_DUMP];
+    const char *saved = options_get(console->options, OPTION_SAVE);
     for (size_t i = 0; i < dumped->count; i++) {
         if (!strchr(dumped->items[i], '=') || str_ends(dumped->items[i], "="))
             return findings_input_error(
-                &session->findings, "input-bad-dump", NOWHERE,
+                &console->findings, "input-bad-dump", NOWHERE,
                 "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'", dumped->items[i]);
     }
     if (saved && file_exists(saved) && catalog_owns(saved))
-        return findings_input_error(&session->findings, "input-save-over-bundled", NOWHERE,
+        return findings_input_error(&console->findings, "input-save-over-bundled", NOWHERE,
                                     "--save %s: that file came with clexplore; choose another name",
                                     saved);
     return !saved || experiment_file_named(saved) ||
-           findings_input_error(&session->findings, "input-experiment-suffix", NOWHERE,
+           findings_input_error(&console->findings, "input-experiment-suffix", NOWHERE,
                                 "--save %s: an experiment's name must end in .ini", saved);
-}
-
-static void choose_and_run(struct session *session)
-{
-    const struct device *device =
-        console_choose_device(&session->console, session->inventory, &session->findings);
-    session->lacks_device = !device;
-    if (session->console.interrupted_by)
-        return;
-    if (!device)
-        console_print_failure(session->options, &session->findings);
-    else if (options_want_all_devices(session->options))
-        run_on_all(session);
-    else
-        run_on_one(session, device);
 }
 
 int cli_run(const struct options *options)
 {
-    struct session session = {.options = options};
-    console_open(&session.console, options);
-    if (check_outputs(&session) &&
-        options_open_experiment(options, &session.experiment, &session.findings) &&
-        source_is_readable(&session.experiment, &session.findings)) {
-        session.inventory = inventory_start(session.console.loop, SEARCH_USUAL, NULL, NULL);
-        choose_and_run(&session);
-        inventory_free(session.inventory);
-    } else {
-        console_print_failure(options, &session.findings);
-    }
-    int code = console_exit_code(&session.findings, session.lacks_device);
-    experiment_free(&session.experiment);
-    findings_free(&session.findings);
-    pool_free(&session.pool);
-    return console_close(&session.console, code);
+    struct console console;
+    console_open(&console, options);
+    const struct device *device = check_outputs(&console) && console_open_experiment(&console)
+                                      ? console_choose_device(&console)
+                                      : NULL;
+    if (device && options_want_all_devices(options))
+        run_on_all(&console);
+    else if (device)
+        run_on_one(&console, device);
+    else if (!console.interrupted_by)
+        console_print_failure(options, &console.findings);
+    return console_close(&console, console_exit_code(&console));
 }

@@ -4,7 +4,7 @@
 
 static const uint32_t *writers_of(const struct runner *runner, size_t buffer)
 {
-    const struct outcome *outcome = runner->outcome;
+    const struct outcome *outcome = runner_last_outcome(runner);
     return outcome->result.writers.groups
                ? groups_writers(&outcome->plan, &outcome->plan.buffers[buffer],
                                 outcome->memory.bytes)
@@ -57,7 +57,8 @@ static void print_calls(const struct runner *runner)
 
 void run_extras_text(const struct options *options, const struct runner *runner)
 {
-    const struct plan *plan = runner->outcome_is_current ? &runner->outcome->plan : NULL;
+    const struct plan *plan =
+        runner_attempt(runner).outcome ? &runner_last_outcome(runner)->plan : NULL;
     if (plan && plan->groups.count) {
         const struct plan_step *step = &plan->steps[plan->step_count - 1];
         struct shape grid = groups_grid(&step->range.global, &step->range.local);
@@ -74,7 +75,7 @@ void run_extras_text(const struct options *options, const struct runner *runner)
 
 static json_t *group_json(const struct runner *runner)
 {
-    const struct plan *plan = &runner->outcome->plan;
+    const struct plan *plan = &runner_last_outcome(runner)->plan;
     const struct plan_step *step = &plan->steps[plan->step_count - 1];
     struct shape grid = groups_grid(&step->range.global, &step->range.local);
     json_t *written = json_object();
@@ -87,7 +88,7 @@ static json_t *group_json(const struct runner *runner)
             json_object_set_new(written, plan->buffers[i].name, runs);
     }
     return json_pack("{so so so so}", "step", json_text(plan_step_name(step)), "id",
-                     json_sizes(runner->options.groups.id, grid.rank), "groups",
+                     json_sizes(runner_options(runner)->groups.id, grid.rank), "groups",
                      json_sizes(grid.extent, grid.rank), "written", written);
 }
 
@@ -111,7 +112,7 @@ static json_t *calls_json(const struct runner *runner)
 
 json_t *run_extras_json(const struct options *options, const struct runner *runner, json_t *report)
 {
-    if (runner->outcome_is_current && runner->outcome->plan.groups.count)
+    if (runner_attempt(runner).outcome && runner_last_outcome(runner)->plan.groups.count)
         json_object_set_new(report, "group", group_json(runner));
     if (options_get(options, OPTION_CALLS))
         json_object_set_new(report, "calls", calls_json(runner));

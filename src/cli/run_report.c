@@ -6,14 +6,9 @@
 
 enum { PREVIEW_WIDTH = 64, LINE_WIDTH = 78, TEXT_PREVIEW = 200 };
 
-static const struct outcome *current(const struct runner *runner)
-{
-    return runner->outcome_is_current ? runner->outcome : NULL;
-}
-
 static const struct kernel *kernel_of(const struct runner *runner, const struct plan_step *step)
 {
-    return program_kernel(&runner->good->program, kernel_shown_name(step->kernel));
+    return program_kernel(&runner_good_build(runner)->program, kernel_shown_name(step->kernel));
 }
 
 static struct roofline place_of(const struct outcome *outcome, size_t index)
@@ -136,11 +131,12 @@ static void print_transfers(const struct outcome *outcome)
 void run_report_text(const struct runner *runner, const struct strings *printed)
 {
     struct pool scratch = {0};
-    const struct outcome *outcome = current(runner);
+    const struct outcome *outcome = runner_attempt(runner).outcome;
     if (outcome) {
-        console_print(stdout, "device   %s\n", device_label(&scratch, runner->device));
-        console_print(stdout, "build    %s in %s\n", path_name(runner->source.files[0].path),
-                      units_time(runner->good->program.build_ns).text);
+        console_print(stdout, "device   %s\n", device_label(&scratch, runner_device(runner)));
+        console_print(stdout, "build    %s in %s\n",
+                      path_name(runner_source(runner)->files[0].path),
+                      units_time(runner_good_build(runner)->program.build_ns).text);
         print_params(&scratch, &outcome->plan);
         for (size_t i = 0; i < outcome->plan.step_count; i++)
             print_step(&scratch, runner, outcome, i);
@@ -148,9 +144,9 @@ void run_report_text(const struct runner *runner, const struct strings *printed)
         for (size_t i = 0; i < outcome->plan.buffer_count; i++)
             print_buffer(&scratch, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
     }
-    if (*runner->output)
-        console_print(stdout, "printf\n%s%s", runner->output,
-                      str_ends(runner->output, "\n") ? "" : "\n");
+    if (*runner_attempt(runner).output)
+        console_print(stdout, "printf\n%s%s", runner_attempt(runner).output,
+                      str_ends(runner_attempt(runner).output, "\n") ? "" : "\n");
     pool_free(&scratch);
 }
 
@@ -253,7 +249,7 @@ static json_t *transfers_json(const struct outcome *outcome)
 json_t *run_report_json(const struct runner *runner, const struct strings *printed)
 {
     struct pool scratch = {0};
-    const struct outcome *outcome = current(runner);
+    const struct outcome *outcome = runner_attempt(runner).outcome;
     json_t *steps = json_array();
     json_t *buffers = json_object();
     for (size_t i = 0; outcome && i < outcome->plan.step_count; i++)
@@ -264,9 +260,11 @@ json_t *run_report_json(const struct runner *runner, const struct strings *print
                             buffer_json(&scratch, outcome, i, strings_has(printed, name)));
     }
     pool_free(&scratch);
-    return json_pack("{sn so so so so so so so}", "ok", "device", json_device(runner->device),
-                     "log", json_text(runner->latest ? runner->latest->log : ""), "output",
-                     json_text(runner->output), "build_ns",
-                     runner->latest ? json_count(runner->latest->program.build_ns) : json_null(),
-                     "steps", steps, "buffers", buffers, "transfers", transfers_json(outcome));
+    return json_pack(
+        "{sn so so so so so so so}", "ok", "device", json_device(runner_device(runner)), "log",
+        json_text(runner_latest_build(runner) ? runner_latest_build(runner)->log : ""), "output",
+        json_text(runner_attempt(runner).output), "build_ns",
+        runner_latest_build(runner) ? json_count(runner_latest_build(runner)->program.build_ns)
+                                    : json_null(),
+        "steps", steps, "buffers", buffers, "transfers", transfers_json(outcome));
 }

@@ -1,7 +1,6 @@
 #include "cli/console.h"
 
 #include "base/text.h"
-#include "core/compile/source_file.h"
 #include "engine/jobs/sweep.h"
 
 #include <stdlib.h>
@@ -68,56 +67,33 @@ static void report(const struct console *console, const struct sweep *sweep,
             print_variant(&scratch, sweep, order[i], width);
     }
     if (console->json)
-        console_print_json(
-            json_pack("{so sO}", "device", json_device(sweep->runner->device), "results", results),
-            findings);
+        console_print_json(json_pack("{so sO}", "device", json_device(runner_device(sweep->runner)),
+                                     "results", results),
+                           findings);
     else
         console_print_findings(stderr, findings);
     json_decref(results);
     pool_free(&scratch);
 }
 
-static void sweep_on(struct console *console, struct inventory *inventory,
-                     const struct device *device, const struct experiment *experiment,
-                     struct findings *findings)
-{
-    const struct options *options = console->options;
-    struct sweep *sweep = sweep_start(inventory, device, experiment, &options->given[OPTION_OVER],
-                                      &options->run, NULL, NULL);
-    while (sweep->busy &&
-           console_wait(
-               console,
-               label_format("variant %zu of %zu", sweep->done_count, sweep->variant_count).text))
-        inventory_stop_idle_workers(inventory);
-    findings_merge(findings, &sweep->findings);
-    findings_sort(findings);
-    if (console_finish_waiting(console))
-        report(console, sweep, findings);
-    sweep_free(sweep);
-}
-
 int cli_sweep(const struct options *options)
 {
     struct console console;
-    struct findings findings = {0};
-    struct experiment experiment = {0};
-    const struct device *device = NULL;
     console_open(&console, options);
-    if (options_want_all_devices(options))
-        findings_input_error(&findings, "input-needs-one-device", NOWHERE,
-                             "a sweep runs on one device; name it with -d");
-    if (!findings.count && options_open_experiment(options, &experiment, &findings) &&
-        source_is_readable(&experiment, &findings)) {
-        struct inventory *inventory = inventory_start(console.loop, SEARCH_USUAL, NULL, NULL);
-        device = console_choose_device(&console, inventory, &findings);
-        if (device)
-            sweep_on(&console, inventory, device, &experiment, &findings);
-        inventory_free(inventory);
+    const struct device *device =
+        console_wants_one_device(&console, "a sweep runs on one device") &&
+                console_open_experiment(&console)
+            ? console_choose_device(&console)
+            : NULL;
+    if (device) {
+        struct sweep *sweep = sweep_start(console_job_owner(&console), device, &console.experiment,
+                                          &options->given[OPTION_OVER], &options->run);
+        console_await_job(&console, &sweep->job);
+        if (console_finish_waiting(&console))
+            report(&console, sweep, &console.findings);
+        job_free(&sweep->job);
+    } else if (!console.interrupted_by) {
+        console_print_failure(options, &console.findings);
     }
-    if (!device && !console.interrupted_by)
-        console_print_failure(options, &findings);
-    int code = console_exit_code(&findings, !device);
-    experiment_free(&experiment);
-    findings_free(&findings);
-    return console_close(&console, code);
+    return console_close(&console, console_exit_code(&console));
 }

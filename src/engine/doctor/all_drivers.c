@@ -6,13 +6,13 @@
 
 void doctor_try_together(struct doctor *doctor)
 {
-    const struct drivers *drivers = &doctor->inventory->drivers;
+    const struct drivers *drivers = &doctor->job.owner.inventory->drivers;
     if (!drivers->count)
         return;
     trial_start(doctor, NULL, NULL, NULL);
     /* Other loaders are not meant to see the drivers in conda's folder. */
     if (!drivers->variable &&
-        !str_equal(drivers->vendors, system_path(&doctor->pool, SYSTEM_VENDORS)))
+        !str_equal(drivers->vendors, system_path(&doctor->job.pool, SYSTEM_VENDORS)))
         return;
     for (size_t i = 1; i < doctor->loaders.count; i++)
         trial_start(doctor, NULL, NULL, doctor->loaders.items[i]);
@@ -33,18 +33,18 @@ static const char *variable_fix(struct pool *pool, const char *loader)
 static const char *fix_for_loss(struct doctor *doctor, const struct trial *trial,
                                 const struct driver *lost)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     const char *loader = trial->listing.loader;
     if (lost->in_variable && !loader_mentions(loader, "OCL_ICD_FILENAMES"))
-        return drivers_register_command(pool, &doctor->inventory->drivers, lost);
+        return drivers_register_command(pool, &doctor->job.owner.inventory->drivers, lost);
     const char *fix = variable_fix(pool, loader);
     return fix ? fix : drivers_isolate_command(pool, lost);
 }
 
 static void report_losses(struct doctor *doctor, const struct trial *trial)
 {
-    const struct inventory *inventory = doctor->inventory;
-    struct pool *pool = &doctor->pool;
+    const struct inventory *inventory = doctor->job.owner.inventory;
+    struct pool *pool = &doctor->job.pool;
     struct strings together = listing_device_names(pool, &trial->listing);
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         const struct driver_probe *probe = &inventory->probes[i];
@@ -57,15 +57,15 @@ static void report_losses(struct doctor *doctor, const struct trial *trial)
             continue;
         const char *names = strings_join(pool, &lost, ", ");
         if (trial->loader)
-            findings_add(&doctor->findings, "loader-misses-device", SEVERITY_WARNING, NOWHERE,
+            findings_add(&doctor->job.findings, "loader-misses-device", SEVERITY_WARNING, NOWHERE,
                          "programs that use the loader %s do not see %s", trial->loader, names);
         else
-            findings_add(&doctor->findings, "loader-device-lost-with-all-drivers", SEVERITY_WARNING,
-                         (struct place){.file = probe->driver->icd},
+            findings_add(&doctor->job.findings, "loader-device-lost-with-all-drivers",
+                         SEVERITY_WARNING, (struct place){.file = probe->driver->icd},
                          "%s is there when %s is loaded alone, but is lost when all drivers are "
                          "loaded together, as other programs do",
                          names, driver_name(probe->driver));
-        findings_suggest(&doctor->findings, fix_for_loss(doctor, trial, probe->driver));
+        findings_suggest(&doctor->job.findings, fix_for_loss(doctor, trial, probe->driver));
     }
 }
 
@@ -80,19 +80,19 @@ static const struct driver *driver_that_died(const struct inventory *inventory)
 
 static void report_death(struct doctor *doctor, const struct trial *trial)
 {
-    const struct inventory *inventory = doctor->inventory;
-    struct pool *pool = &doctor->pool;
+    const struct inventory *inventory = doctor->job.owner.inventory;
+    struct pool *pool = &doctor->job.pool;
     const struct driver *culprit = driver_that_died(inventory);
     const struct device *best = devices_choose(&inventory->devices, NULL, NULL);
     if (culprit && trial->loader)
         return;
-    findings_add(&doctor->findings, "loader-fails-with-all-drivers", SEVERITY_ERROR, NOWHERE,
+    findings_add(&doctor->job.findings, "loader-fails-with-all-drivers", SEVERITY_ERROR, NOWHERE,
                  "with all drivers loaded together%s%s, as other programs do, the process %s",
                  trial->loader ? " by " : "", trial->loader ? trial->loader : "", trial->death);
     if (culprit)
-        findings_suggest(&doctor->findings, drivers_fix_command(pool, culprit, NULL));
+        findings_suggest(&doctor->job.findings, drivers_fix_command(pool, culprit, NULL));
     else if (best)
-        findings_suggest(&doctor->findings, drivers_isolate_command(pool, best->driver));
+        findings_suggest(&doctor->job.findings, drivers_isolate_command(pool, best->driver));
 }
 
 void doctor_report_together(struct doctor *doctor)

@@ -59,14 +59,15 @@ static const char *proofs_text(struct pool *pool, const struct outcome *outcome,
 }
 
 /* A launch takes some time, and no longer than the whole test did by the host's clock. */
-static bool clock_is_real(const struct runner *runner)
+static bool clock_is_real(struct runner *runner)
 {
-    const struct result *result = &runner->outcome->result;
+    const struct result *result = &runner_last_outcome(runner)->result;
     if (result->host_clock || !result->timing_count)
         return false;
     uint64_t launch = result->timings[0].first;
-    bool is_coarse = device_number(runner->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) > 1000;
-    return (launch || is_coarse) && launch <= (uint64_t)(clock_now() - runner->started);
+    bool is_coarse =
+        device_number(runner_device(runner), CL_DEVICE_PROFILING_TIMER_RESOLUTION) > 1000;
+    return (launch || is_coarse) && launch <= (uint64_t)(clock_now() - runner_job(runner)->started);
 }
 
 /* The runner's own sentences about a build look for the mistake in the kernel. */
@@ -79,121 +80,112 @@ static const char *refusal_text(struct pool *pool, const struct program *program
                        strings_join(pool, &lines, " "));
 }
 
-static void fail(struct device_test *device_test, const char *stage, const char *detail)
+static void fail(struct device_test *test, const char *stage, const char *detail)
 {
-    device_test->verdict.failed_stage = stage;
-    device_test->verdict.detail = pool_text(&device_test->doctor->pool, detail);
+    test->verdict.failed_stage = stage;
+    test->verdict.detail = pool_text(&test->doctor->job.pool, detail);
 }
 
-static void judge(struct device_test *device_test)
+static void judge(struct device_test *test)
 {
-    struct pool *pool = &device_test->doctor->pool;
-    const struct runner *runner = device_test->runner;
-    const struct finding *error = findings_first_error(&runner->findings);
-    const char *stage = runner->failed_stage;
+    struct pool *pool = &test->doctor->job.pool;
+    struct runner *runner = test->runner;
+    struct attempt attempt = runner_attempt(runner);
+    const struct compilation *build = runner_latest_build(runner);
+    const struct finding *error = attempt.error;
+    const char *stage = attempt.failed_stage;
     if (!stage)
-        stage = runner->good ? "launch" : "build";
-    if (runner_succeeded(runner)) {
-        device_test->verdict.has_real_clock = clock_is_real(runner);
-        device_test->verdict.detail =
-            pool_format(pool, "right results for %s", proofs_text(pool, runner->outcome, true));
-    } else if (runner->latest && runner->latest->program.status != CL_SUCCESS &&
-               !cache_problem(pool, runner->device->driver)) {
-        fail(device_test, stage, refusal_text(pool, &runner->latest->program));
-    } else if (error && error->kind == FINDING_MISMATCH && runner->outcome) {
-        fail(device_test, "check",
+        stage = runner_good_build(runner) ? "launch" : "build";
+    if (attempt.succeeded) {
+        test->verdict.has_real_clock = clock_is_real(runner);
+        test->verdict.detail =
+            pool_format(pool, "right results for %s", proofs_text(pool, attempt.outcome, true));
+    } else if (build && build->program.status != CL_SUCCESS &&
+               !cache_problem(pool, runner_device(runner)->driver)) {
+        fail(test, stage, refusal_text(pool, &build->program));
+    } else if (error && error->kind == FINDING_MISMATCH && attempt.outcome) {
+        fail(test, "check",
              pool_format(pool, "wrong results for %s: %s",
-                         proofs_text(pool, runner->outcome, false), error->message));
+                         proofs_text(pool, attempt.outcome, false), error->message));
     } else {
-        fail(device_test, stage, error ? error->message : "the driver gave no result");
+        fail(test, stage, error ? error->message : "the driver gave no result");
     }
 }
 
-static void run(struct device_test *device_test, const struct optional_feature *left_out)
+static void run(struct device_test *test, const struct optional_feature *left_out)
 {
     struct run_options options = run_options_default();
     options.settings.passes = 0;
     options.settings.guarding = GUARDING_NONE;
     options.timeout = inventory_deadline();
     options.build_timeout = BUILD_PATIENCE * inventory_deadline();
-    struct experiment experiment = experiment_copy(&device_test->experiment);
+    struct experiment experiment = experiment_copy(&test->experiment);
     if (left_out)
         leave_out(&experiment, left_out);
-    runner_start(device_test->runner, &experiment, &options);
+    runner_start(test->runner, &experiment, &options);
     experiment_free(&experiment);
 }
 
 /* A compiler that hangs is not asked again, since each try would take a whole deadline. */
-static bool retry(struct device_test *device_test)
+static bool retry(struct device_test *test)
 {
-    const struct finding *error = findings_first_error(&device_test->runner->findings);
-    if (!str_equal(device_test->verdict.failed_stage, "build") || !error ||
-        error->kind == FINDING_TIMEOUT)
+    const struct finding *error = runner_attempt(test->runner).error;
+    if (!str_equal(test->verdict.failed_stage, "build") || !error || error->kind == FINDING_TIMEOUT)
         return false;
-    while (device_test->retries < COUNT_OF(optional_features)) {
-        const struct optional_feature *feature = &optional_features[device_test->retries++];
-        if (experiment_get(&device_test->experiment, DEFINE_KEY(feature->macro))) {
-            run(device_test, feature);
+    while (test->retries < COUNT_OF(optional_features)) {
+        const struct optional_feature *feature = &optional_features[test->retries++];
+        if (experiment_get(&test->experiment, DEFINE_KEY(feature->macro))) {
+            run(test, feature);
             return true;
         }
     }
     return false;
 }
 
-static void on_runner(void *context)
+void device_test_advance(struct device_test *test)
 {
-    struct device_test *device_test = context;
-    struct verdict *verdict = &device_test->verdict;
-    if (device_test->runner->busy)
+    struct verdict *verdict = &test->verdict;
+    if (verdict->state != VERDICT_TESTING || runner_is_busy(test->runner))
         return;
-    if (!device_test->retries) {
-        judge(device_test);
-    } else if (runner_succeeded(device_test->runner)) {
-        device_test->culprit = optional_features[device_test->retries - 1].name;
+    if (!test->retries) {
+        judge(test);
+    } else if (runner_attempt(test->runner).succeeded) {
+        test->culprit = optional_features[test->retries - 1].name;
         verdict->detail =
-            pool_format(&device_test->doctor->pool, "it passes without %s, but with them: %s",
-                        device_test->culprit, verdict->detail);
+            pool_format(&test->doctor->job.pool, "it passes without %s, but with them: %s",
+                        test->culprit, verdict->detail);
     }
-    if (retry(device_test))
+    if (retry(test))
         return;
     verdict->state = verdict->failed_stage ? VERDICT_FAILS : VERDICT_WORKS;
-    runner_rest(device_test->runner);
-    doctor_advance(device_test->doctor);
+    runner_stop_worker(test->runner);
 }
 
 void device_test_start(struct doctor *doctor, const struct device *device)
 {
-    struct pool *pool = &doctor->pool;
-    struct device_test *device_test = pool_alloc(pool, 1, sizeof *device_test);
-    *device_test =
-        (struct device_test){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
+    struct pool *pool = &doctor->job.pool;
+    struct device_test *test = pool_alloc(pool, 1, sizeof *test);
+    *test = (struct device_test){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
     doctor->device_tests = pool_grow(pool, doctor->device_tests, doctor->device_test_count,
                                      sizeof(struct device_test *));
-    doctor->device_tests[doctor->device_test_count++] = device_test;
+    doctor->device_tests[doctor->device_test_count++] = test;
 
     /* A runner with an environment of its own leaves the inventory's warm worker alone. */
     struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
     struct findings findings = {0};
     const char *path = path_join(pool, path_bundled(pool, "kernels"), "doctor/self-test.ini");
-    if (experiment_load(path, &device_test->experiment, &findings)) {
-        fit_to_device(&device_test->experiment, device);
-        device_test->runner =
-            runner_create(doctor->inventory, device, doctor->uses_warm_workers ? NULL : &own,
-                          on_runner, device_test);
-        run(device_test, NULL);
+    if (experiment_load(path, &test->experiment, &findings)) {
+        fit_to_device(&test->experiment, device);
+        test->runner = runner_create(job_as_parent(&doctor->job), device,
+                                     doctor->may_take_workers ? NULL : &own);
+        run(test, NULL);
     } else {
-        device_test->verdict.state = VERDICT_FAILS;
-        fail(device_test, "load",
+        test->verdict.state = VERDICT_FAILS;
+        fail(test, "load",
              pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
                          path));
     }
     findings_free(&findings);
-}
-
-void device_test_free(struct device_test *device_test)
-{
-    runner_free(device_test->runner);
-    experiment_free(&device_test->experiment);
 }
 
 const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict)
@@ -204,29 +196,29 @@ const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict
                        verdict->has_real_clock ? "a real clock" : "no real clock");
 }
 
-static const char *fix_for(struct pool *pool, const struct device_test *device_test)
+static const char *fix_for(struct pool *pool, const struct device_test *test)
 {
-    const struct driver *driver = device_test->verdict.device->driver;
-    if (!device_test->runner)
+    const struct driver *driver = test->verdict.device->driver;
+    if (!test->runner)
         return "install clexplore again";
     if (cache_problem(pool, driver))
         return CACHE_FIX;
-    if (device_test->culprit)
+    if (test->culprit)
         return pool_format(pool, "use no %s on this device, or choose another with -d",
-                           device_test->culprit);
+                           test->culprit);
     return drivers_fix_command(pool, driver, packages_reinstall(pool, driver->library));
 }
 
-void device_test_report(const struct device_test *device_test, struct findings *findings)
+void device_test_report(const struct device_test *test, struct findings *findings)
 {
     struct pool scratch = {0};
-    const struct verdict *verdict = &device_test->verdict;
+    const struct verdict *verdict = &test->verdict;
     const struct device *device = verdict->device;
     if (verdict->state == VERDICT_FAILS) {
         findings_add(findings, "driver-self-test-failed", SEVERITY_ERROR, NOWHERE,
                      "device %s fails at the %s stage: %s", device_label(&scratch, device),
                      verdict->failed_stage, verdict->detail);
-        findings_suggest(findings, fix_for(&scratch, device_test));
+        findings_suggest(findings, fix_for(&scratch, test));
     } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
                device->type != DEVICE_SIMULATOR) {
         findings_add(findings, "driver-no-profiling-clock", SEVERITY_NOTE, NOWHERE,

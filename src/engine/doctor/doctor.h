@@ -17,18 +17,12 @@ struct verdict {
 
 struct doctor;
 
-/* Starts on the inventory's devices as they appear. The inventory's own listener must call
- * doctor_update. With `only`, a --device SPEC, it tests that device alone. */
-struct doctor *doctor_start(struct inventory *inventory, const char *only, loop_callback *changed,
-                            void *context);
-void doctor_update(struct doctor *doctor);
-
-/* Lets it take the inventory's warm workers, for a caller that will run nothing else. */
-void doctor_use_warm_workers(struct doctor *doctor);
-
-/* NULL is allowed. It must be freed before its inventory. */
-void doctor_free(struct doctor *doctor);
-bool doctor_busy(const struct doctor *doctor);
+/* Starts on the inventory's devices as they appear, so the inventory's own listener must wake its
+ * job. With `only`, a --device SPEC, it tests that device alone. `may_take_workers` is for a caller
+ * that will run nothing else on the inventory's warm workers. */
+struct doctor *doctor_start(struct job_owner owner, const char *only, bool may_take_workers);
+/* NULL for NULL. */
+struct job *doctor_job(struct doctor *doctor);
 
 /* Whether a registered device works, or the one that was named. */
 bool doctor_is_content(const struct doctor *doctor);

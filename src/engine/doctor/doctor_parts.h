@@ -26,27 +26,21 @@ struct trial {
 };
 
 struct doctor {
-    struct pool pool;
-    struct inventory *inventory;
+    struct job job;
     const char *only;
-    bool uses_warm_workers;
+    bool may_take_workers;
     struct device_test **device_tests;
     size_t device_test_count;
     struct trial **trials;
     size_t trial_count;
     bool *probe_tried; /* beside the inventory's probes */
     struct strings loaders;
-    bool has_run_each_alone, has_concluded;
-    struct findings findings;
-    loop_callback *changed;
-    void *context;
+    bool has_checked_set_up;
 };
 
-/* An exam or a trial is over. */
-void doctor_advance(struct doctor *doctor);
-
 void device_test_start(struct doctor *doctor, const struct device *device);
-void device_test_free(struct device_test *device_test);
+/* Takes its runner's result, if that has come. */
+void device_test_advance(struct device_test *device_test);
 void device_test_report(const struct device_test *device_test, struct findings *findings);
 
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
@@ -61,7 +55,7 @@ struct strings names_without(struct pool *pool, struct strings names, struct str
 
 /* Causes. Each `try` starts trials, and each `report` adds to the doctor's findings. */
 void doctor_try_variables(struct doctor *doctor, const struct driver_probe *probe);
-void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe);
+void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe, bool any_works);
 void doctor_try_together(struct doctor *doctor);
 void doctor_report_together(struct doctor *doctor);
 void doctor_report_loaders(struct doctor *doctor);

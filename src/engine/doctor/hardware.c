@@ -43,8 +43,8 @@ static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor 
 static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor *vendor)
 {
     bool seen = false;
-    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
-        seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
+    for (size_t i = 0; i < doctor->job.owner.inventory->drivers.count; i++)
+        seen |= lists_gpu_of(&doctor->job.owner.inventory->probes[i].listing, vendor);
     for (size_t i = 0; i < doctor->trial_count; i++)
         seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
     return seen;
@@ -53,7 +53,7 @@ static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor
 static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vendor,
                             const char *address)
 {
-    const struct inventory *inventory = doctor->inventory;
+    const struct inventory *inventory = doctor->job.owner.inventory;
     const struct driver *driver = NULL;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         if (driver_is(inventory->probes[i].driver, vendor->driver) &&
@@ -62,14 +62,14 @@ static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vend
     }
     if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
         return;
-    findings_add(&doctor->findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
+    findings_add(&doctor->job.findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
                  "the %s GPU at PCI %s gives no OpenCL device%s%s", vendor->name, address,
                  driver ? ", although its driver is installed: "
                         : ": its vendor's driver is not installed",
                  driver ? driver->library : "");
     const char *check = driver ? packages_check_hardware(driver->library) : NULL;
-    findings_suggest(&doctor->findings,
-                     check ? check : packages_install(&doctor->pool, vendor->package));
+    findings_suggest(&doctor->job.findings,
+                     check ? check : packages_install(&doctor->job.pool, vendor->package));
 }
 
 static void report_gpus(struct doctor *doctor)
@@ -98,19 +98,20 @@ static void report_gpus(struct doctor *doctor)
 static void report_closed_nodes(struct doctor *doctor, const struct strings *nodes,
                                 const struct stat *status)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     const struct group *group = getgrgid(status->st_gid);
     const char *name =
         group ? pool_text(pool, group->gr_name) : pool_format(pool, "%ld", (long)status->st_gid);
     bool group_may_open = (status->st_mode & (S_IRGRP | S_IWGRP)) == (S_IRGRP | S_IWGRP);
-    findings_add(&doctor->findings, "driver-no-permission", SEVERITY_WARNING, NOWHERE,
+    findings_add(&doctor->job.findings, "driver-no-permission", SEVERITY_WARNING, NOWHERE,
                  "this user cannot open %s (group %s, mode %03o), so drivers do not see that GPU",
                  strings_join(pool, nodes, ", "), name, (unsigned)status->st_mode & 0777);
     if (group_may_open && group && status->st_gid != 0)
-        findings_fix(&doctor->findings, "sudo usermod -aG %s \"$USER\"   # then log in again",
+        findings_fix(&doctor->job.findings, "sudo usermod -aG %s \"$USER\"   # then log in again",
                      system_quote(pool, name));
     else
-        findings_fix(&doctor->findings, "sudo setfacl -m \"u:$USER:rw\" %s   # until the next boot",
+        findings_fix(&doctor->job.findings,
+                     "sudo setfacl -m \"u:$USER:rw\" %s   # until the next boot",
                      strings_join(pool, nodes, " "));
 }
 
@@ -124,7 +125,7 @@ static void report_nodes(struct doctor *doctor)
 {
     static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidiactl",
                                            "/dev/nvidia[0-9]*", "/dev/nvidia-uvm"};
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct strings closed = {0};
     struct stat rights = {0};
     for (size_t p = 0; p < COUNT_OF(patterns); p++) {

@@ -7,7 +7,7 @@
 
 static void report_several(struct doctor *doctor, const struct listing *in_use)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct strings others = {0};
     for (size_t i = 0; i < doctor->loaders.count; i++) {
         if (!str_equal(doctor->loaders.items[i], in_use->loader))
@@ -15,11 +15,11 @@ static void report_several(struct doctor *doctor, const struct listing *in_use)
     }
     if (!others.count)
         return;
-    findings_add(&doctor->findings, "loader-several", SEVERITY_NOTE, NOWHERE,
+    findings_add(&doctor->job.findings, "loader-several", SEVERITY_NOTE, NOWHERE,
                  "there are %zu OpenCL loaders: %s is in use, and not %s", others.count + 1,
-                 inventory_loader_text(pool, doctor->inventory),
+                 inventory_loader_text(pool, doctor->job.owner.inventory),
                  strings_join(pool, &others, " or "));
-    findings_fix(&doctor->findings, "export LD_PRELOAD=%s   # only to use that one instead",
+    findings_fix(&doctor->job.findings, "export LD_PRELOAD=%s   # only to use that one instead",
                  system_quote(pool, others.items[0]));
 }
 
@@ -27,10 +27,10 @@ static const char *fix_for_ignored(struct doctor *doctor, const char *variable)
 {
     for (size_t i = 0; i < doctor->loaders.count; i++) {
         if (loader_mentions(doctor->loaders.items[i], variable))
-            return pool_format(&doctor->pool, "export LD_PRELOAD=%s   # this loader obeys it",
-                               system_quote(&doctor->pool, doctor->loaders.items[i]));
+            return pool_format(&doctor->job.pool, "export LD_PRELOAD=%s   # this loader obeys it",
+                               system_quote(&doctor->job.pool, doctor->loaders.items[i]));
     }
-    return pool_format(&doctor->pool, "unset %s", variable);
+    return pool_format(&doctor->job.pool, "unset %s", variable);
 }
 
 static void report_ignored_variables(struct doctor *doctor, const struct listing *in_use)
@@ -42,18 +42,18 @@ static void report_ignored_variables(struct doctor *doctor, const struct listing
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
         if (!system_variable(variables[i]) || loader_mentions(in_use->loader, variables[i]))
             continue;
-        findings_add(&doctor->findings, "loader-ignores-variable", SEVERITY_NOTE, NOWHERE,
+        findings_add(&doctor->job.findings, "loader-ignores-variable", SEVERITY_NOTE, NOWHERE,
                      "%s is set, but the loader in use, %s, ignores it", variables[i],
-                     inventory_loader_text(&doctor->pool, doctor->inventory));
-        findings_suggest(&doctor->findings, fix_for_ignored(doctor, variables[i]));
+                     inventory_loader_text(&doctor->job.pool, doctor->job.owner.inventory));
+        findings_suggest(&doctor->job.findings, fix_for_ignored(doctor, variables[i]));
     }
 }
 
 /* Conda's programs find its loader by their own search path, whichever one clexplore has. */
 static void report_conda(struct doctor *doctor)
 {
-    const struct inventory *inventory = doctor->inventory;
-    struct pool *pool = &doctor->pool;
+    const struct inventory *inventory = doctor->job.owner.inventory;
+    struct pool *pool = &doctor->job.pool;
     const char *prefix = system_variable("CONDA_PREFIX");
     if (!prefix || system_variable("OCL_ICD_VENDORS") ||
         !file_exists(path_join(pool, prefix, "lib/libOpenCL.so.1")))
@@ -68,12 +68,12 @@ static void report_conda(struct doctor *doctor)
             !listing_device_names(pool, &probe->listing).count ||
             drivers_folder_has(pool, folder, probe->driver))
             continue;
-        findings_add(&doctor->findings, "loader-conda-hides-driver", SEVERITY_WARNING,
+        findings_add(&doctor->job.findings, "loader-conda-hides-driver", SEVERITY_WARNING,
                      (struct place){.file = icd},
                      "the conda environment hides this driver from its programs: their loader "
                      "reads only %s",
                      folder);
-        findings_suggest(&doctor->findings,
+        findings_suggest(&doctor->job.findings,
                          drivers_write_command(pool, probe->driver->library,
                                                drivers_free_icd(pool, folder, probe->driver)));
     }
@@ -81,7 +81,7 @@ static void report_conda(struct doctor *doctor)
 
 void doctor_report_loaders(struct doctor *doctor)
 {
-    const struct listing *in_use = inventory_loader(doctor->inventory);
+    const struct listing *in_use = inventory_loader(doctor->job.owner.inventory);
     report_conda(doctor);
     if (!in_use)
         return;

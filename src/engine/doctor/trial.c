@@ -7,7 +7,7 @@ static void end(struct trial *trial)
 {
     worker_stop(trial->worker);
     trial->worker = NULL;
-    doctor_advance(trial->doctor);
+    job_wake(&trial->doctor->job, 0);
 }
 
 static void on_reply(void *context, struct wire *reply)
@@ -25,14 +25,14 @@ static void on_reply(void *context, struct wire *reply)
 static void on_death(void *context, const struct death *death)
 {
     struct trial *trial = context;
-    trial->death = death_text(&trial->doctor->pool, death);
+    trial->death = death_text(&trial->doctor->job.pool, death);
     end(trial);
 }
 
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
                  const char *loader)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct trial *trial = pool_alloc(pool, 1, sizeof *trial);
     *trial = (struct trial){.doctor = doctor, .driver = driver, .change = change, .loader = loader};
     doctor->trials = pool_grow(pool, doctor->trials, doctor->trial_count, sizeof(struct trial *));
@@ -45,8 +45,8 @@ void trial_start(struct doctor *doctor, const struct driver *driver, const char 
     if (loader) /* the linker then has a libOpenCL.so.1, and looks for no other */
         strings_add(pool, &environment,
                     pool_format(pool, "LD_PRELOAD=%s %s", preloaded ? preloaded : "", loader));
-    trial->worker =
-        worker_start(doctor->inventory->loop, driver ? driver->library : NULL, &environment);
+    trial->worker = worker_start(doctor->job.owner.inventory->loop, driver ? driver->library : NULL,
+                                 &environment);
     worker_listen(trial->worker, (struct worker_listener){
                                      .replied = on_reply, .died = on_death, .context = trial});
     worker_request(trial->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());

@@ -32,7 +32,7 @@ static const struct {
 
 static void try_rusticl(struct doctor *doctor, const struct driver *driver)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct strings values = {0};
     struct strings nodes =
         system_glob(pool, system_path(pool, "/sys/class/drm/renderD*/device/driver"));
@@ -63,7 +63,7 @@ void doctor_try_variables(struct doctor *doctor, const struct driver_probe *prob
             driver_is(probe->driver, hiding_variables[i].driver))
             trial_start(doctor, probe->driver, hiding_variables[i].variable, NULL);
     }
-    if (!is_empty(&doctor->pool, probe))
+    if (!is_empty(&doctor->job.pool, probe))
         return;
     if (str_equal_nocase(probe->listing.platforms[0].name, "rusticl"))
         try_rusticl(doctor, probe->driver);
@@ -73,9 +73,9 @@ void doctor_try_variables(struct doctor *doctor, const struct driver_probe *prob
 
 /* Returns whether the trial gave a device that is not there now. */
 static bool report_gain(struct doctor *doctor, const struct driver_probe *probe,
-                        const struct trial *trial)
+                        const struct trial *trial, bool any_works)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct strings now = listing_device_names(pool, &probe->listing);
     struct strings then = listing_device_names(pool, &trial->listing);
     if (then.count <= now.count)
@@ -83,17 +83,17 @@ static bool report_gain(struct doctor *doctor, const struct driver_probe *probe,
     struct strings gained = names_without(pool, then, now);
     const char *names = strings_join(pool, &gained, ", ");
     if (strchr(trial->change, '=')) {
-        findings_add(&doctor->findings, "driver-needs-variable",
-                     doctor_is_content(doctor) ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
+        findings_add(&doctor->job.findings, "driver-needs-variable",
+                     any_works ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
                      "%s has no device, but with %s it gave %s", probe->listing.platforms[0].name,
                      trial->change, names);
-        findings_fix(&doctor->findings, "export %s", trial->change);
+        findings_fix(&doctor->job.findings, "export %s", trial->change);
     } else {
         const char *value = system_variable(trial->change);
-        findings_add(&doctor->findings, "driver-variable-hides-device", SEVERITY_WARNING, NOWHERE,
-                     "%s=%s hides %s", trial->change, system_quote(pool, value ? value : ""),
-                     names);
-        findings_fix(&doctor->findings, "unset %s", trial->change);
+        findings_add(&doctor->job.findings, "driver-variable-hides-device", SEVERITY_WARNING,
+                     NOWHERE, "%s=%s hides %s", trial->change,
+                     system_quote(pool, value ? value : ""), names);
+        findings_fix(&doctor->job.findings, "unset %s", trial->change);
     }
     return true;
 }
@@ -103,29 +103,30 @@ static void report_unexplained(struct doctor *doctor, const struct driver_probe 
 {
     const struct platform *platform = &probe->listing.platforms[0];
     bool needs_only_a_cpu = driver_is(probe->driver, "pocl");
-    findings_add(&doctor->findings, "driver-without-device",
+    findings_add(&doctor->job.findings, "driver-without-device",
                  needs_only_a_cpu ? SEVERITY_WARNING : SEVERITY_NOTE,
                  (struct place){.file = probe->driver->icd}, "%s has no device (%s)%s%s; %s",
                  platform_nickname(platform),
                  clerror_name(platform->status ? platform->status : CL_DEVICE_NOT_FOUND).text,
-                 tried->count ? ", even with " : "", strings_join(&doctor->pool, tried, " or "),
+                 tried->count ? ", even with " : "", strings_join(&doctor->job.pool, tried, " or "),
                  needs_only_a_cpu ? "a part of it may be missing"
                                   : "this machine may have no hardware for it");
-    findings_suggest(&doctor->findings,
-                     needs_only_a_cpu ? packages_reinstall(&doctor->pool, probe->driver->library)
-                                      : packages_check_hardware(probe->driver->library));
+    findings_suggest(&doctor->job.findings,
+                     needs_only_a_cpu
+                         ? packages_reinstall(&doctor->job.pool, probe->driver->library)
+                         : packages_check_hardware(probe->driver->library));
 }
 
-void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe)
+void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe, bool any_works)
 {
-    struct pool *pool = &doctor->pool;
+    struct pool *pool = &doctor->job.pool;
     struct strings tried = {0};
     bool explained = !probe->listing.failure && cache_problem(pool, probe->driver);
     for (size_t i = 0; i < doctor->trial_count; i++) {
         const struct trial *trial = doctor->trials[i];
         if (trial->driver != probe->driver)
             continue;
-        explained |= report_gain(doctor, probe, trial);
+        explained |= report_gain(doctor, probe, trial, any_works);
         strings_add(
             pool, &tried,
             pool_format(pool, "%s%s", trial->change, strchr(trial->change, '=') ? "" : " unset"));

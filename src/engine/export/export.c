@@ -37,13 +37,13 @@ bool export_check_folder(const char *folder, struct findings *findings)
 
 bool export_is_possible(const struct runner *runner)
 {
-    for (size_t i = 0; i < runner->findings.count; i++) {
-        const struct finding *finding = &runner->findings.items[i];
+    struct attempt run = runner_attempt(runner);
+    for (size_t i = 0; i < run.findings->count; i++) {
+        const struct finding *finding = &run.findings->items[i];
         if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH)
             return false;
     }
-    return !runner->busy && runner->outcome_is_current &&
-           !runner->outcome->result.out_of_bounds_count;
+    return !runner_is_busy(runner) && run.outcome && !run.outcome->result.out_of_bounds_count;
 }
 
 /* These two add what they create to `made`, and return 0 or else errno. */
@@ -103,7 +103,7 @@ bool export_write(struct pool *pool, const struct runner *runner, const char *fo
     if (!export_is_possible(runner)) {
         findings_add(findings, "launch-nothing-to-export", SEVERITY_ERROR, NOWHERE,
                      "nothing was exported, because %s",
-                     !runner->busy && findings_first_error(&runner->findings)
+                     !runner_is_busy(runner) && runner_attempt(runner).error
                          ? "the run failed"
                          : "there is no finished run");
         return false;
@@ -111,14 +111,14 @@ bool export_write(struct pool *pool, const struct runner *runner, const char *fo
     if (!export_check_folder(folder, findings))
         return false;
     struct pool scratch = {0};
-    const struct outcome *outcome = runner->outcome;
+    const struct outcome *outcome = runner_last_outcome(runner);
     bool *reads_as_text = pool_alloc(&scratch, outcome->plan.buffer_count, sizeof *reads_as_text);
     for (size_t i = 0; i < outcome->plan.buffer_count; i++)
         reads_as_text[i] =
             plan_buffer_on_device(&outcome->plan.buffers[i]) && outcome_reads_as_text(outcome, i);
-    struct export_input input = {.experiment = &runner->experiment,
-                                 .source = &runner->good->source,
-                                 .program = &runner->good->program,
+    struct export_input input = {.experiment = runner_experiment(runner),
+                                 .source = &runner_good_build(runner)->source,
+                                 .program = &runner_good_build(runner)->program,
                                  .device = outcome->device,
                                  .plan = &outcome->plan,
                                  .memory = outcome->memory.bytes,

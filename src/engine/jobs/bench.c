@@ -34,11 +34,11 @@ static uint64_t power_of_two_within(uint64_t limit)
     return power;
 }
 
-static uint64_t group_within(const struct device *device, uint64_t request)
+static uint64_t group_within(const struct device *device, uint64_t wanted)
 {
     return power_of_two_within(
-        MIN(request, MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
-                         device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0))));
+        MIN(wanted, MIN(device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE),
+                        device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, 0))));
 }
 
 static uint64_t native_lanes(const struct device *device, enum peak peak)
@@ -52,7 +52,7 @@ static uint64_t native_lanes(const struct device *device, enum peak peak)
 static void shape_arithmetic(const struct bench *bench, struct experiment *experiment)
 {
     static const char *const types[] = {"float", "double", "uint"};
-    const struct device *device = bench->runner->device;
+    const struct device *device = runner_device(bench->runner);
     bool is_cpu = device->type == DEVICE_CPU;
     uint64_t group = group_within(device, is_cpu ? 16 : 256);
     uint64_t units = MAX(device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS), 1);
@@ -69,7 +69,7 @@ static void shape_memory(const struct bench *bench, struct experiment *experimen
 {
     enum { GFLOPS_PER_LAP = 8000, MOST_LAPS = 8 };
     double speed = bench->results[bench->done_count].values[PEAK_FP32];
-    const struct device *device = bench->runner->device;
+    const struct device *device = runner_device(bench->runner);
     bool reads_runs = native_lanes(device, PEAK_INTEGER) > 1 && device->type == DEVICE_CPU;
     uint64_t group = group_within(device, reads_runs ? 1 : 256);
     uint64_t reads = reads_runs ? 16384 : 32;
@@ -85,12 +85,12 @@ static void shape_memory(const struct bench *bench, struct experiment *experimen
 }
 
 /* Whole mebibytes, and no more than the device and this machine can spare. */
-static size_t affordable(const struct device *device, uint64_t request)
+static size_t affordable(const struct device *device, uint64_t wanted)
 {
     uint64_t spare = system_free_memory() ? system_free_memory() / 6 : UINT64_MAX;
     uint64_t limit = MIN(device_number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                          MIN(device_number(device, CL_DEVICE_GLOBAL_MEM_SIZE) / 4, spare));
-    return (size_t)MAX(MIN(request, limit) / MEBIBYTE, 1) * MEBIBYTE;
+    return (size_t)MAX(MIN(wanted, limit) / MEBIBYTE, 1) * MEBIBYTE;
 }
 
 /* NVIDIA's driver does not tell the size of its last cache, so a card gets a fixed, large size. */
@@ -103,7 +103,7 @@ static size_t memory_bytes(struct bench *bench, const struct device *device)
     size_t bytes = affordable(
         device, CLAMP(TIMES_THE_CACHE * cache, (is_card ? 1024 : 256) * MEBIBYTE, 2048 * MEBIBYTE));
     if (bytes < 3 * cache)
-        findings_add(&bench->findings, "launch-bench-fits-cache", SEVERITY_WARNING, NOWHERE,
+        findings_add(&bench->job.findings, "launch-bench-fits-cache", SEVERITY_WARNING, NOWHERE,
                      "device %zu: only %s could be read, beside a cache of %s, so the memory "
                      "figure may be too high",
                      device->id, units_bytes(bytes).text, units_bytes(cache).text);
@@ -116,9 +116,9 @@ static bool run_probe(struct bench *bench)
     enum peak peak = bench->measuring;
     struct experiment experiment;
     const char *name = is_arithmetic(peak) ? "compute" : peak == PEAK_MEMORY ? "memory" : "trip";
-    bool loaded = experiment_load(
-        pool_format(&bench->pool, "%s/bench/%s.ini", path_bundled(&bench->pool, "kernels"), name),
-        &experiment, &bench->findings);
+    bool loaded = experiment_load(pool_format(&bench->job.pool, "%s/bench/%s.ini",
+                                              path_bundled(&bench->job.pool, "kernels"), name),
+                                  &experiment, &bench->job.findings);
     struct run_options options = run_options_default();
     options.settings =
         (struct run_settings){.passes = !bench->is_calibrated ? 2
@@ -141,7 +141,7 @@ static bool run_probe(struct bench *bench)
 
 static bool begin_probe(struct bench *bench, enum peak peak)
 {
-    const struct device *device = bench->runner->device;
+    const struct device *device = runner_device(bench->runner);
     if (peak == PEAK_FP64 && !device_has(device, FEATURE_DOUBLES))
         peak++;
     bench->measuring = peak;
@@ -157,7 +157,7 @@ static bool begin_probe(struct bench *bench, enum peak peak)
 static void calibrate(struct bench *bench)
 {
     enum { LARGEST_STEP = 16 };
-    uint64_t time = timing_figures(&bench->runner->outcome->result.timings[0]).min;
+    uint64_t time = timing_figures(&runner_last_outcome(bench->runner)->result.timings[0]).min;
     double factor = (double)LAUNCH_TIME / (double)MAX(time, 1);
     double rounds = (double)bench->size * MIN(factor, LARGEST_STEP);
     bench->size = (size_t)CLAMP(rounds, 1, MOST_ROUNDS);
@@ -166,7 +166,7 @@ static void calibrate(struct bench *bench)
 
 static void take_figures(const struct bench *bench, double values[PEAK_COUNT])
 {
-    const struct outcome *outcome = bench->runner->outcome;
+    const struct outcome *outcome = runner_last_outcome(bench->runner);
     const struct plan_step *step = &outcome->plan.steps[0];
     struct timing_figures times = timing_figures(&outcome->result.timings[0]);
     if (bench->measuring == PEAK_LAUNCH)
@@ -184,16 +184,17 @@ static void take_figures(const struct bench *bench, double values[PEAK_COUNT])
 /* Returns whether the device is worth asking again. */
 static bool report_failure(struct bench *bench)
 {
-    const struct runner *runner = bench->runner;
-    const struct finding *error = findings_first_error(&runner->findings);
-    findings_add(&bench->findings,
+    struct attempt run = runner_attempt(bench->runner);
+    const struct finding *error = run.error;
+    findings_add(&bench->job.findings,
                  error && error->kind != FINDING_INPUT ? error->id : "driver-bench-failed",
-                 SEVERITY_ERROR, NOWHERE, "device %zu has no %s figure: %s", runner->device->id,
+                 SEVERITY_ERROR, NOWHERE, "device %zu has no %s figure: %s",
+                 runner_device(bench->runner)->id,
                  bench->measuring == PEAK_WRITE ? "transfer" : peak_infos[bench->measuring].label,
                  error ? error->message : "the driver gave no result");
-    findings_fix(&bench->findings, "`clexplore doctor` tells more");
+    findings_fix(&bench->job.findings, "`clexplore doctor` tells more");
     return error && error->kind != FINDING_TIMEOUT && error->kind != FINDING_DRIVER &&
-           !runner_lacks_device(runner);
+           !run.lacks_device;
 }
 
 static void end_device(struct bench *bench)
@@ -206,15 +207,15 @@ static void end_device(struct bench *bench)
             strftime(peaks->date.text, sizeof peaks->date.text, "%Y-%m-%d", &day);
     }
     if (*peaks->date.text)
-        bench_store_save(bench->runner->device, peaks, &bench->findings);
-    runner_free(bench->runner);
+        bench_store_save(runner_device(bench->runner), peaks, &bench->job.findings);
+    job_free(runner_job(bench->runner));
     bench->runner = NULL;
 }
 
 /* Returns whether another probe of this device is under way. */
 static bool go_on(struct bench *bench)
 {
-    if (!runner_succeeded(bench->runner)) {
+    if (!runner_attempt(bench->runner).succeeded) {
         if (!report_failure(bench))
             return false;
     } else if (!bench->is_calibrated) {
@@ -227,55 +228,40 @@ static bool go_on(struct bench *bench)
     return next < PEAK_COUNT && begin_probe(bench, next);
 }
 
-static void on_runner(void *context);
-
-static void advance(void *context)
+static void advance(struct job *job)
 {
-    struct bench *bench = context;
+    struct bench *bench = (struct bench *)job;
     if (bench->runner && !go_on(bench))
         end_device(bench);
     while (!bench->runner && bench->done_count < bench->devices.count) {
         const struct device *device = bench->devices.items[bench->done_count];
-        bench->runner = runner_create(bench->inventory, device, NULL, on_runner, bench);
+        bench->runner = runner_create(job_as_parent(job), device, NULL);
         if (device->type == DEVICE_SIMULATOR)
-            findings_add(&bench->findings, "launch-bench-on-simulator", SEVERITY_NOTE, NOWHERE,
+            findings_add(&bench->job.findings, "launch-bench-on-simulator", SEVERITY_NOTE, NOWHERE,
                          "device %zu is a simulator, whose speed says nothing", device->id);
         if (device->type == DEVICE_SIMULATOR || !begin_probe(bench, PEAK_FP32))
             end_device(bench);
     }
-    bench->busy = bench->runner != NULL;
-    if (bench->changed)
-        bench->changed(bench->context);
+    if (!bench->runner)
+        job_finish(job);
 }
 
-static void on_runner(void *context)
+static struct label describe_progress(const struct job *job)
 {
-    struct bench *bench = context;
-    if (!bench->runner->busy)
-        loop_after(bench->inventory->loop, 0, advance, bench);
+    const struct bench *bench = (const struct bench *)job;
+    return label_format("measuring %s on device %zu", peak_infos[bench->measuring].label,
+                        bench->devices.items[bench->done_count]->id);
 }
 
-struct bench *bench_start(struct inventory *inventory, const struct devices *devices,
-                          loop_callback *changed, void *context)
+struct bench *bench_start(struct job_owner owner, const struct devices *devices)
 {
-    struct bench *bench = xcalloc(1, sizeof *bench);
-    *bench = (struct bench){
-        .busy = true, .inventory = inventory, .changed = changed, .context = context};
+    static const struct job_type type = {JOB_EXCLUSIVE, .start = advance, .advance = advance,
+                                         .progress = describe_progress};
+    struct bench *bench = job_create(sizeof *bench, &type, owner);
+    struct pool *pool = &bench->job.pool;
     bench->devices = (struct devices){
-        pool_copy(&bench->pool, devices->items, devices->count, sizeof(struct device *)),
-        devices->count};
-    bench->results = pool_alloc(&bench->pool, devices->count, sizeof *bench->results);
-    loop_after(inventory->loop, 0, advance, bench);
+        pool_copy(pool, devices->items, devices->count, sizeof(struct device *)), devices->count};
+    bench->results = pool_alloc(pool, devices->count, sizeof *bench->results);
+    job_start(&bench->job);
     return bench;
-}
-
-void bench_free(struct bench *bench)
-{
-    if (!bench)
-        return;
-    loop_cancel(bench->inventory->loop, advance, bench);
-    runner_free(bench->runner);
-    findings_free(&bench->findings);
-    pool_free(&bench->pool);
-    free(bench);
 }

@@ -7,26 +7,18 @@
 #include "engine/run/runner.h"
 
 struct bench {
-    bool busy;
+    struct job job;
     struct devices devices;
     struct peaks *results; /* beside the devices */
     size_t done_count;     /* of devices; the next is being measured */
     enum peak measuring;
-    struct findings findings;
 
-    struct inventory *inventory;
+    /* Its own. */
     struct runner *runner;
-    struct pool pool;
     size_t size; /* of the probe under way: its rounds or its bytes */
     bool is_calibrated;
-    loop_callback *changed;
-    void *context;
 };
 
-/* `changed` may be NULL. */
-struct bench *bench_start(struct inventory *inventory, const struct devices *devices,
-                          loop_callback *changed, void *context);
-/* NULL is allowed. */
-void bench_free(struct bench *bench);
+struct bench *bench_start(struct job_owner owner, const struct devices *devices);
 
 #endif

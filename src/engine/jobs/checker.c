@@ -62,7 +62,7 @@ static void prepare(struct checker *checker, const struct compilation *compilati
     /* The optimiser would remove the very reads of unset values that are looked for. */
     const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
     experiment_set(experiment, EXPERIMENT_KEY("options"),
-                   pool_format(&checker->pool, "%s -cl-opt-disable", options ? options : ""));
+                   pool_format(&checker->job.pool, "%s -cl-opt-disable", options ? options : ""));
     checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
     checker->finds_races = device_bytes(plan) <= MOST_BYTES_FOR_RACES;
     checker->finds_uninitialized = !has_images(plan);
@@ -103,46 +103,36 @@ static void copy_limits(struct checker *checker, const struct device *device)
                   {"OCLGRIND_CONSTANT_MEM_SIZE", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE},
                   {"OCLGRIND_MAX_WGSIZE", CL_DEVICE_MAX_WORK_GROUP_SIZE}};
     for (size_t i = 0; i < COUNT_OF(limits); i++)
-        strings_add(&checker->pool, &checker->limits,
-                    pool_format(&checker->pool, "%s=%" PRIu64, limits[i].variable,
+        strings_add(&checker->job.pool, &checker->limits,
+                    pool_format(&checker->job.pool, "%s=%" PRIu64, limits[i].variable,
                                 MIN(device_number(device, limits[i].code), (uint64_t)INT32_MAX)));
     static const char *const interfering[] = {"OCLGRIND_LOG", "OCLGRIND_INTERACTIVE",
                                               "OCLGRIND_MAX_ERRORS=2000"};
     for (size_t i = 0; i < COUNT_OF(interfering); i++)
-        strings_add(&checker->pool, &checker->limits, interfering[i]);
+        strings_add(&checker->job.pool, &checker->limits, interfering[i]);
 }
 
-static void finish(struct checker *checker)
+static void simulate(struct checker *checker)
 {
-    checker->busy = false;
-    findings_sort(&checker->findings);
-    if (checker->changed)
-        checker->changed(checker->context);
-}
-
-static void on_runner(void *context);
-
-static void attempt(void *context)
-{
-    struct checker *checker = context;
     struct strings environment = {0};
     for (size_t i = 0; i < checker->limits.count; i++)
-        strings_add(&checker->pool, &environment, checker->limits.items[i]);
-    strings_add(&checker->pool, &environment,
+        strings_add(&checker->job.pool, &environment, checker->limits.items[i]);
+    strings_add(&checker->job.pool, &environment,
                 checker->is_quick && !checker->is_sampling ? "OCLGRIND_QUICK=1" : "OCLGRIND_QUICK");
-    strings_add(&checker->pool, &environment,
+    strings_add(&checker->job.pool, &environment,
                 checker->finds_races || checker->is_sampling ? "OCLGRIND_DATA_RACES=1"
                                                              : "OCLGRIND_DATA_RACES");
-    strings_add(&checker->pool, &environment,
+    strings_add(&checker->job.pool, &environment,
                 checker->finds_uninitialized && !checker->is_sampling ? "OCLGRIND_UNINITIALIZED=1"
                                                                       : "OCLGRIND_UNINITIALIZED");
-    strings_add(&checker->pool, &environment,
+    strings_add(&checker->job.pool, &environment,
                 checker->counts_reads ? "OCLGRIND_INST_COUNTS=1" : "OCLGRIND_INST_COUNTS");
     if (checker->counts_reads) /* it aborts on a locale that is not installed */
-        strings_add(&checker->pool, &environment, "LC_ALL=C");
-    runner_free(checker->runner);
-    checker->runner = runner_create(checker->inventory, checker->inventory->devices.items[0],
-                                    &environment, on_runner, checker);
+        strings_add(&checker->job.pool, &environment, "LC_ALL=C");
+    struct job_owner owner = job_as_parent(&checker->job);
+    owner.inventory = checker->simulators;
+    job_free(runner_job(checker->runner));
+    checker->runner = runner_create(owner, checker->simulators->devices.items[0], &environment);
     runner_start(checker->runner, &checker->experiment, &checker->options);
 }
 
@@ -151,27 +141,28 @@ static bool is_verdict(const struct finding *finding)
     return finding->kind == FINDING_RACE || finding->kind == FINDING_DIVERGENCE ||
            finding->kind == FINDING_UNINITIALIZED || finding->kind == FINDING_OUT_OF_BOUNDS ||
            (finding->kind == FINDING_DRIVER && finding->severity == SEVERITY_NOTE) ||
-           (finding->kind == FINDING_CRASH && str_starts(finding->message, "Oclgrind reports"));
+           finding_is(finding, "crash-simulated");
 }
 
 /* A kernel that is written for one group size may be right in its own host program. */
 static void mention_guesses(struct checker *checker)
 {
     const struct plan *plan = &checker->plan;
-    for (size_t i = 0; findings_first_error(&checker->findings) && i < plan->step_count; i++) {
+    for (size_t i = 0; findings_first_error(&checker->job.findings) && i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
         if (!step->local_guessed || !step->range.local.rank)
             continue;
-        findings_add(&checker->findings, "guess-checked-local-size", SEVERITY_NOTE, NOWHERE,
+        findings_add(&checker->job.findings, "guess-checked-local-size", SEVERITY_NOTE, NOWHERE,
                      "'%s' was checked with a guessed local size of %s", plan_step_name(step),
                      shape_text(&step->range.local).text);
-        findings_fix(&checker->findings, "if it is written for another, set that and check again");
+        findings_fix(&checker->job.findings,
+                     "if it is written for another, set that and check again");
     }
 }
 
 static void report_scope(struct checker *checker, const struct finding *obstacle)
 {
-    struct findings *findings = &checker->findings;
+    struct findings *findings = &checker->job.findings;
     checker->is_complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
                            checker->finds_races && checker->finds_uninitialized;
     mention_guesses(checker);
@@ -188,7 +179,7 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
     if (!findings_first_error(findings))
         findings_add(findings, "driver-check-clean", SEVERITY_NOTE, NOWHERE,
                      "Oclgrind found no mistake in %s",
-                     checker->is_complete ? pool_format(&checker->pool, "%s work-item%s",
+                     checker->is_complete ? pool_format(&checker->job.pool, "%s work-item%s",
                                                         units_count(checker->work_items).text,
                                                         plural(checker->work_items))
                                           : "what it checked");
@@ -230,7 +221,7 @@ static void report_scope(struct checker *checker, const struct finding *obstacle
 /* A sample counts only if the kernel stayed inside what was left of the buffers. */
 static void take_sampled_races(struct checker *checker)
 {
-    const struct findings *found = &checker->runner->findings;
+    const struct findings *found = runner_attempt(checker->runner).findings;
     for (size_t i = 0; i < found->count; i++) {
         enum finding_kind kind = found->items[i].kind;
         if (found->items[i].severity == SEVERITY_ERROR && kind != FINDING_RACE &&
@@ -239,10 +230,10 @@ static void take_sampled_races(struct checker *checker)
     }
     for (size_t i = 0; checker->is_sampling && i < found->count; i++) {
         if (found->items[i].kind == FINDING_RACE)
-            findings_copy_one(&checker->findings, &found->items[i]);
+            findings_copy_one(&checker->job.findings, &found->items[i]);
     }
     report_scope(checker, NULL);
-    finish(checker);
+    job_finish(&checker->job);
 }
 
 /* Oclgrind prints a line such as "512 - load global (2048 bytes)" after each launch. */
@@ -257,23 +248,20 @@ static uint64_t count_bytes_read(const char *output)
     return bytes;
 }
 
-static void on_runner(void *context)
+static void judge_simulation(struct checker *checker)
 {
-    struct checker *checker = context;
-    const struct findings *found = &checker->runner->findings;
+    const struct findings *found = runner_attempt(checker->runner).findings;
     const struct finding *obstacle = NULL;
-    if (checker->runner->busy)
-        return;
     if (checker->is_sampling) {
         take_sampled_races(checker);
         return;
     }
-    checker->bytes_read = count_bytes_read(checker->runner->output);
-    findings_free(&checker->findings);
+    checker->bytes_read = count_bytes_read(runner_attempt(checker->runner).output);
+    findings_free(&checker->job.findings);
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *finding = &found->items[i];
         if (is_verdict(finding))
-            findings_copy_one(&checker->findings, finding);
+            findings_copy_one(&checker->job.findings, finding);
         else if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH &&
                  !obstacle)
             obstacle = finding;
@@ -288,70 +276,70 @@ static void on_runner(void *context)
         checker->is_sampling = true;
     } else {
         report_scope(checker, obstacle);
-        finish(checker);
+        job_finish(&checker->job);
         return;
     }
-    loop_after(checker->inventory->loop, 0, attempt, checker);
+    simulate(checker);
 }
 
-static void on_inventory(void *context)
+static void advance(struct job *job)
 {
-    struct checker *checker = context;
-    if (inventory_busy(checker->inventory) || checker->runner || !checker->busy)
+    struct checker *checker = (struct checker *)job;
+    if (inventory_busy(checker->simulators) || runner_is_busy(checker->runner))
         return;
-    if (checker->inventory->devices.count) {
-        inventory_stop_idle_workers(checker->inventory);
-        attempt(checker);
-        return;
+    inventory_stop_idle_workers(checker->simulators);
+    if (checker->runner) {
+        judge_simulation(checker);
+    } else if (checker->simulators->devices.count) {
+        simulate(checker);
+    } else {
+        checker->is_missing = true;
+        findings_add(&job->findings, "driver-oclgrind-missing", SEVERITY_ERROR, NOWHERE,
+                     "checking needs Oclgrind, which is not installed");
+        findings_suggest(&job->findings, packages_install(&job->pool, PACKAGE_OCLGRIND));
+        job_finish(job);
     }
-    checker->is_missing = true;
-    findings_add(&checker->findings, "driver-oclgrind-missing", SEVERITY_ERROR, NOWHERE,
-                 "checking needs Oclgrind, which is not installed");
-    findings_suggest(&checker->findings, packages_install(&checker->pool, PACKAGE_OCLGRIND));
-    finish(checker);
 }
 
-struct checker *checker_start(struct runner *real, const struct experiment *experiment,
-                              loop_callback *changed, void *context)
+static void find_oclgrind(struct job *job)
 {
-    struct checker *checker = xcalloc(1, sizeof *checker);
-    *checker = (struct checker){.busy = true,
-                                .experiment = experiment_copy(experiment),
-                                .options = run_options_default(),
-                                .changed = changed,
-                                .context = context};
-    checker->options.tolerate_unused = true;
-    checker->options.timeout =
-        MIN(real->options.timeout, ATTEMPT_TIMEOUT) +
-        (real->options.timeout > DEFAULT_RUN_TIMEOUT ? real->options.timeout : 0);
-    struct findings ignored = {0};
-    checker->plan = runner_resolve(real, experiment, &ignored);
-    prepare(checker, real->good);
-    copy_limits(checker, real->device);
-    findings_free(&ignored);
-    checker->inventory =
-        inventory_start(real->inventory->loop, SEARCH_SIMULATOR, on_inventory, checker);
-    loop_after(real->inventory->loop, 0, on_inventory,
-               checker); /* with no driver to ask, nothing else would call it */
-    return checker;
+    ((struct checker *)job)->simulators =
+        inventory_start(job->owner.inventory->loop, SEARCH_SIMULATOR, job_wake_now, job);
+    advance(job);
 }
 
-void checker_count_reads(struct checker *checker)
+static struct label describe_progress(const struct job *job)
 {
-    checker->counts_reads = true;
+    (void)job;
+    return label_format("checking under Oclgrind");
 }
 
-void checker_free(struct checker *checker)
+static void release(struct job *job)
 {
-    if (!checker)
-        return;
-    loop_cancel(checker->inventory->loop, attempt, checker);
-    loop_cancel(checker->inventory->loop, on_inventory, checker);
-    runner_free(checker->runner);
-    inventory_free(checker->inventory);
+    struct checker *checker = (struct checker *)job;
+    if (checker->simulators)
+        inventory_free(checker->simulators);
     experiment_free(&checker->experiment);
     plan_free(&checker->plan);
-    findings_free(&checker->findings);
-    pool_free(&checker->pool);
-    free(checker);
+}
+
+struct checker *checker_start(struct job_owner owner, struct runner *real,
+                              const struct experiment *experiment)
+{
+    static const struct job_type type = {JOB_UNTIMED, .start = find_oclgrind, .advance = advance,
+                                         .progress = describe_progress, .release = release};
+    struct checker *checker = job_create(sizeof *checker, &type, owner);
+    int64_t timeout = runner_options(real)->timeout;
+    checker->experiment = experiment_copy(experiment);
+    checker->options = run_options_default();
+    checker->options.tolerate_unused = true;
+    checker->options.timeout =
+        MIN(timeout, ATTEMPT_TIMEOUT) + (timeout > DEFAULT_RUN_TIMEOUT ? timeout : 0);
+    struct findings ignored = {0};
+    checker->plan = runner_resolve(real, experiment, &ignored);
+    findings_free(&ignored);
+    prepare(checker, runner_good_build(real));
+    copy_limits(checker, runner_device(real));
+    job_start(&checker->job);
+    return checker;
 }

@@ -8,22 +8,18 @@
 
 enum { MOST_SIMULATED_ITEMS = 1 << 17, ELEMENTS_PER_TURN = 1 << 15 };
 
-static void notify(const struct comparison *comparison)
+/* NULL if it has none that is worth comparing. */
+static const struct outcome *result_of(const struct runner *runner)
 {
-    if (comparison->changed)
-        comparison->changed(comparison->context);
-}
-
-static bool has_result(const struct runner *runner)
-{
-    return runner->outcome_is_current && !runner->outcome->result.out_of_bounds_count;
+    const struct outcome *outcome = runner_attempt(runner).outcome;
+    return outcome && !outcome->result.out_of_bounds_count ? outcome : NULL;
 }
 
 static const struct outcome *reference(const struct comparison *comparison)
 {
     for (size_t i = 0; i < comparison->runner_count; i++) {
-        if (has_result(comparison->runners[i]))
-            return comparison->runners[i]->outcome;
+        if (result_of(comparison->runners[i]))
+            return result_of(comparison->runners[i]);
     }
     return NULL;
 }
@@ -32,22 +28,22 @@ static const struct outcome *reference(const struct comparison *comparison)
 static struct contents_view counterpart(const struct runner *runner,
                                         const struct plan_buffer *model)
 {
-    const struct plan_buffer *buffer =
-        has_result(runner) ? plan_buffer(&runner->outcome->plan, model->name) : NULL;
+    const struct outcome *outcome = result_of(runner);
+    const struct plan_buffer *buffer = outcome ? plan_buffer(&outcome->plan, model->name) : NULL;
     bool alike = buffer && plan_buffer_has_contents(buffer) && buffer->count == model->count &&
                  buffer->type.component_count == model->type.component_count;
-    return alike ? contents_view(buffer, runner->outcome->memory.bytes) : (struct contents_view){0};
+    return alike ? contents_view(buffer, outcome->memory.bytes) : (struct contents_view){0};
 }
 
 static void report_difference(struct comparison *comparison, const struct plan_buffer *buffer)
 {
-    struct pool *pool = &comparison->pool;
+    struct pool *pool = &comparison->job.pool;
     struct strings values = {0};
     size_t index = comparison->first_differing;
     size_t component = comparison->first_component;
     for (size_t i = 0; i < comparison->runner_count; i++) {
         struct contents_view view = counterpart(comparison->runners[i], buffer);
-        const struct device *device = comparison->runners[i]->device;
+        const struct device *device = runner_device(comparison->runners[i]);
         if (view.buffer)
             strings_add(
                 pool, &values,
@@ -58,7 +54,7 @@ static void report_difference(struct comparison *comparison, const struct plan_b
                             platform_nickname(device->platform), device->id));
     }
     const char *part = buffer->type.components[component].name;
-    findings_add(&comparison->findings, "devices-differ-values", SEVERITY_ERROR,
+    findings_add(&comparison->job.findings, "devices-differ-values", SEVERITY_ERROR,
                  (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index},
                  "the devices disagree on %s%s%s: %s; %zu of %zu element%s differ%s",
                  contents_element_name(pool, buffer, index), *part ? "." : "", part,
@@ -67,9 +63,9 @@ static void report_difference(struct comparison *comparison, const struct plan_b
     bool cuts_loops = false;
     for (size_t i = 0; i < comparison->runner_count; i++)
         cuts_loops |= comparison->disagrees[i] &&
-                      str_starts(comparison->runners[i]->device->name, "llvmpipe");
+                      str_starts(runner_device(comparison->runners[i])->name, "llvmpipe");
     findings_fix(
-        &comparison->findings,
+        &comparison->job.findings,
         "the usual cause is a race or a value that was never set; --check finds the line%s",
         cuts_loops ? ". llvmpipe also ends every loop after about 65,535 rounds" : "");
 }
@@ -93,15 +89,33 @@ static void compare_element(struct comparison *comparison, const struct contents
     }
 }
 
-/* Compares a piece, and then lets the loop serve the screen. */
-static void compare_some(void *context)
+/* The runners' findings come before those about the devices together. */
+static void finish(struct comparison *comparison)
 {
-    struct comparison *comparison = context;
+    struct findings all = {0};
+    for (size_t r = 0; r < comparison->runner_count; r++) {
+        const struct device *device = runner_device(comparison->runners[r]);
+        const struct findings *own = runner_attempt(comparison->runners[r]).findings;
+        for (size_t i = 0; i < own->count; i++) {
+            struct finding finding = own->items[i];
+            if (finding.kind != FINDING_INPUT && finding.kind != FINDING_GUESS)
+                finding.message = pool_format(&all.pool, "on device %zu (%s): %s", device->id,
+                                              platform_nickname(device->platform), finding.message);
+            findings_merge(&all, &(struct findings){.items = &finding, .count = 1});
+        }
+    }
+    findings_merge(&all, &comparison->job.findings);
+    findings_free(&comparison->job.findings);
+    comparison->job.findings = all;
+    job_finish(&comparison->job);
+}
+
+/* Compares a piece, and then lets the loop serve the screen. */
+static void compare_some(struct comparison *comparison)
+{
     const struct outcome *model = reference(comparison);
     if (!model || comparison->buffer == model->plan.buffer_count) {
-        comparison->busy = false;
-        findings_sort(&comparison->findings);
-        notify(comparison);
+        finish(comparison);
         return;
     }
     struct contents_view view = outcome_view(model, comparison->buffer);
@@ -120,7 +134,7 @@ static void compare_some(void *context)
         comparison->buffer++;
         comparison->element = comparison->differing = 0;
     }
-    loop_after(comparison->inventory->loop, 0, compare_some, comparison);
+    job_wake(&comparison->job, 0);
 }
 
 static bool too_large_to_simulate(const struct comparison *comparison)
@@ -134,9 +148,9 @@ static bool too_large_to_simulate(const struct comparison *comparison)
 
 static void leave_out(struct comparison *comparison, const struct device *device)
 {
-    findings_add(&comparison->findings, "driver-simulator-left-out", SEVERITY_NOTE, NOWHERE,
+    findings_add(&comparison->job.findings, "driver-simulator-left-out", SEVERITY_NOTE, NOWHERE,
                  "device %s was left out: this much work takes too long to simulate",
-                 device_label(&comparison->pool, device));
+                 device_label(&comparison->job.pool, device));
 }
 
 /* CPUs go first: only they see reads outside a guessed buffer, and so learn its real size. */
@@ -152,35 +166,37 @@ static const struct device *next_device(const struct devices *waiting)
 /* What would make equal devices differ: their own local sizes, and buffers that only some grow. */
 static void hand_on_guesses(struct comparison *comparison, const struct runner *runner)
 {
-    const struct plan *plan = &runner->outcome->plan;
+    const struct plan *plan = &result_of(runner)->plan;
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
         if (step->local_guessed && step->range.local.rank)
             experiment_set(&comparison->experiment, STEP_KEY(step->section, "local"),
                            shape_text(&step->range.local).text);
     }
-    if (runner->growth_count)
+    if (runner_attempt(runner).has_grown_buffers)
         pin_guesses(&comparison->experiment, plan);
 }
 
-static void on_runner(void *context);
-
-static void run_next(void *context)
+static void advance(struct job *job)
 {
-    struct comparison *comparison = context;
+    struct comparison *comparison = (struct comparison *)job;
+    if (comparison->buffer || comparison->element) { /* all have run */
+        compare_some(comparison);
+        return;
+    }
     struct runner *last =
         comparison->runner_count ? comparison->runners[comparison->runner_count - 1] : NULL;
-    const struct finding *error = last ? findings_first_error(&last->findings) : NULL;
+    const struct finding *error = last ? runner_attempt(last).error : NULL;
     if (last)
-        runner_rest(last);
-    if (last && has_result(last))
+        runner_stop_worker(last);
+    if (last && result_of(last))
         hand_on_guesses(comparison, last);
     if (error && error->kind == FINDING_INPUT) /* it would be just as wrong on the others */
         comparison->waiting.count = 0;
-    if (error && error->kind == FINDING_TIMEOUT && last->device->type == DEVICE_SIMULATOR &&
+    if (error && error->kind == FINDING_TIMEOUT && runner_device(last)->type == DEVICE_SIMULATOR &&
         reference(comparison)) {
-        leave_out(comparison, last->device);
-        runner_free(comparison->runners[--comparison->runner_count]);
+        leave_out(comparison, runner_device(last));
+        job_free(runner_job(comparison->runners[--comparison->runner_count]));
     }
     while (comparison->waiting.count) {
         const struct device *device = next_device(&comparison->waiting);
@@ -193,78 +209,44 @@ static void run_next(void *context)
             leave_out(comparison, device);
             continue;
         }
-        struct runner *runner =
-            runner_create(comparison->inventory, device, NULL, on_runner, comparison);
+        struct runner *runner = runner_create(job_as_parent(job), device, NULL);
         comparison->runners[comparison->runner_count++] = runner;
         runner_start(runner, &comparison->experiment, &comparison->options);
-        notify(comparison);
         return;
     }
     compare_some(comparison);
 }
 
-static void on_runner(void *context)
+static struct label describe_progress(const struct job *job)
 {
-    struct comparison *comparison = context;
-    if (!comparison->runners[comparison->runner_count - 1]->busy)
-        loop_after(comparison->inventory->loop, 0, run_next, comparison);
-    notify(comparison);
+    return label_format("running on device %zu of %zu",
+                        MAX(((const struct comparison *)job)->runner_count, 1),
+                        job->owner.inventory->devices.count);
 }
 
-struct comparison *comparison_start(struct inventory *inventory,
-                                    const struct experiment *experiment,
-                                    const struct run_options *options, loop_callback *changed,
-                                    void *context)
+static void release(struct job *job)
 {
-    const struct devices *devices = &inventory->devices;
-    struct comparison *comparison = xcalloc(1, sizeof *comparison);
-    *comparison = (struct comparison){.busy = true,
-                                      .inventory = inventory,
-                                      .experiment = experiment_copy(experiment),
-                                      .options = *options,
-                                      .changed = changed,
-                                      .context = context};
+    experiment_free(&((struct comparison *)job)->experiment);
+}
+
+const struct job_type comparison_type = {JOB_EXCLUSIVE, .start = advance, .advance = advance,
+                                         .progress = describe_progress, .release = release};
+
+struct comparison *comparison_start(struct job_owner owner, const struct experiment *experiment,
+                                    const struct run_options *options)
+{
+    const struct devices *devices = &owner.inventory->devices;
+    struct comparison *comparison = job_create(sizeof *comparison, &comparison_type, owner);
+    struct pool *pool = &comparison->job.pool;
+    comparison->experiment = experiment_copy(experiment);
+    comparison->options = *options;
     comparison->options.suits_all_devices = true;
     comparison->waiting = (struct devices){
-        pool_copy(&comparison->pool, devices->items, devices->count, sizeof(struct device *)),
-        devices->count};
-    comparison->runners = pool_alloc(&comparison->pool, devices->count, sizeof(struct runner *));
-    comparison->disagrees = pool_alloc(&comparison->pool, devices->count, sizeof(bool));
-    loop_after(inventory->loop, 0, run_next, comparison);
+        pool_copy(pool, devices->items, devices->count, sizeof(struct device *)), devices->count};
+    comparison->runners = pool_alloc(pool, devices->count, sizeof(struct runner *));
+    comparison->disagrees = pool_alloc(pool, devices->count, sizeof(bool));
+    job_start(&comparison->job);
     return comparison;
-}
-
-void comparison_free(struct comparison *comparison)
-{
-    if (!comparison)
-        return;
-    loop_cancel(comparison->inventory->loop, run_next, comparison);
-    loop_cancel(comparison->inventory->loop, compare_some, comparison);
-    for (size_t i = 0; i < comparison->runner_count; i++)
-        runner_free(comparison->runners[i]);
-    experiment_free(&comparison->experiment);
-    findings_free(&comparison->findings);
-    pool_free(&comparison->pool);
-    free(comparison);
-}
-
-void comparison_findings(const struct comparison *comparison, struct findings *findings)
-{
-    for (size_t r = 0; r < comparison->runner_count; r++) {
-        const struct runner *runner = comparison->runners[r];
-        struct findings named = {0};
-        for (size_t i = 0; i < runner->findings.count; i++) {
-            struct finding finding = runner->findings.items[i];
-            if (finding.kind != FINDING_INPUT && finding.kind != FINDING_GUESS)
-                finding.message =
-                    pool_format(&named.pool, "on device %zu (%s): %s", runner->device->id,
-                                platform_nickname(runner->device->platform), finding.message);
-            findings_copy_one(&named, &finding);
-        }
-        findings_merge(findings, &named);
-        findings_free(&named);
-    }
-    findings_merge(findings, &comparison->findings);
 }
 
 static void add_cell(struct strbuf *line, const char *text, size_t width)
@@ -280,17 +262,15 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
     struct strings lines = {0};
     for (size_t row = 0; row <= comparison->runner_count; row++) {
         const struct runner *runner = row ? comparison->runners[row - 1] : NULL;
-        const struct finding *error = runner ? findings_first_error(&runner->findings) : NULL;
-        const struct result *result =
-            runner && runner->outcome_is_current ? &runner->outcome->result : NULL;
+        struct attempt run = runner ? runner_attempt(runner) : (struct attempt){0};
+        const struct result *result = run.outcome ? &run.outcome->result : NULL;
         struct strbuf line = {0};
         add_cell(&line,
-                 runner ? pool_format(pool, "%zu %.14s", runner->device->id,
-                                      platform_nickname(runner->device->platform))
+                 runner ? pool_format(pool, "%zu %.14s", runner_device(runner)->id,
+                                      platform_nickname(runner_device(runner)->platform))
                         : "device",
                  DEVICE_WIDTH);
         for (size_t step = 0; step < steps; step++) {
-
             struct label time = result && step < result->timing_count
                                     ? units_time(timing_figures(&result->timings[step]).median)
                                     : label_format("-");
@@ -299,10 +279,10 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
                             : pool_format(pool, "%.10s", plan_step_name(&model->plan.steps[step])),
                      CELL_WIDTH);
         }
-        if (!runner || runner->busy)
+        if (!runner || runner_is_busy(runner))
             strbuf_add(&line, runner ? "running" : "result");
-        else if (error)
-            strbuf_format(&line, "failed: %s", finding_kind_name(error->kind));
+        else if (run.error)
+            strbuf_format(&line, "failed: %s", finding_kind_name(run.error->kind));
         else
             strbuf_format(&line, "%s%s",
                           comparison->disagrees[row - 1] ? "differs from the first" : "ok",

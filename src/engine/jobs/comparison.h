@@ -6,33 +6,23 @@
 #include "engine/run/runner.h"
 
 struct comparison {
-    bool busy;
+    struct job job;          /* its findings include each runner's, with the name of the device */
     struct runner **runners; /* those that have been started */
     size_t runner_count;
-    struct findings findings; /* about the devices together; each runner has its own too */
 
-    struct inventory *inventory;
+    /* Its own. */
     struct experiment experiment;
     struct run_options options;
-    struct pool pool;
     struct devices waiting;
     bool *disagrees;        /* with the first result; beside the runners */
     size_t buffer, element; /* how far the comparing has come */
     size_t differing, first_differing, first_component;
-    loop_callback *changed;
-    void *context;
 };
 
-struct comparison *comparison_start(struct inventory *inventory,
-                                    const struct experiment *experiment,
-                                    const struct run_options *options, loop_callback *changed,
-                                    void *context);
+extern const struct job_type comparison_type;
 
-/* NULL is allowed. */
-void comparison_free(struct comparison *comparison);
-
-/* Adds its own findings and each runner's. Those that depend on the device name it. */
-void comparison_findings(const struct comparison *comparison, struct findings *findings);
+struct comparison *comparison_start(struct job_owner owner, const struct experiment *experiment,
+                                    const struct run_options *options);
 
 /* The devices side by side: a heading, and then a line for each with its verdict and times. */
 struct strings comparison_table(struct pool *pool, const struct comparison *comparison);

@@ -1,40 +1,18 @@
 #include "engine/jobs/group_stepper.h"
 
-#include <stdlib.h>
-
 #define PLAYING_TIME (8 * SECOND)
 #define SHORTEST_FRAME (40 * MILLISECOND)
 #define LONGEST_FRAME (700 * MILLISECOND)
 
-static void run(struct group_stepper *stepper, struct group_choice request)
+static void run(struct group_stepper *stepper, struct group_choice choice)
 {
     struct run_options options = stepper->options;
-    options.groups.scope = request.scope;
-    groups_id(&stepper->grid, request.group, options.groups.id);
-    if (stepper->each_alone && request.scope == GROUPS_UP_TO) /* it has checked all groups */
+    options.groups.scope = choice.scope;
+    groups_id(&stepper->grid, choice.group, options.groups.id);
+    if (stepper->each_alone && choice.scope == GROUPS_UP_TO) /* it has checked all groups */
         options.settings.guarding = GUARDING_NONE;
-    stepper->running = request;
+    stepper->running = choice;
     runner_start(stepper->runner, &stepper->experiment, &options);
-}
-
-static void play_on(void *context);
-
-static void advance(struct group_stepper *stepper)
-{
-    struct group_choice wanted = stepper->wanted;
-    if (stepper->runner->busy)
-        return;
-    if (wanted.scope != GROUPS_ALONE && !stepper->each_alone)
-        run(stepper, (struct group_choice){GROUPS_EACH, 0});
-    else if (wanted.scope == GROUPS_EACH)
-        stepper->shown = wanted;
-    else if (wanted.scope != stepper->shown.scope || wanted.group != stepper->shown.group)
-        run(stepper, wanted);
-    else if (stepper->is_playing)
-        loop_after(stepper->runner->inventory->loop,
-                   CLAMP(PLAYING_TIME / (int64_t)shape_count(&stepper->grid), SHORTEST_FRAME,
-                         LONGEST_FRAME),
-                   play_on, stepper);
 }
 
 static void play_on(void *context)
@@ -44,75 +22,95 @@ static void play_on(void *context)
     size_t stride = (count - 1) / (size_t)(PLAYING_TIME / SHORTEST_FRAME) + 1;
     stepper->is_playing = stepper->wanted.group + 1 < count;
     stepper->wanted.group = MIN(stepper->wanted.group + stride, count - 1);
-    advance(stepper);
-    stepper->changed(stepper->context);
+    job_start(&stepper->job);
 }
 
-static void on_runner(void *context)
+static void run_wanted(struct job *job)
 {
-    struct group_stepper *stepper = context;
-    struct runner *runner = stepper->runner;
-    if (!runner->busy && !runner_succeeded(runner)) {
+    struct group_stepper *stepper = (struct group_stepper *)job;
+    struct group_choice wanted = stepper->wanted;
+    if (wanted.scope != GROUPS_ALONE && !stepper->each_alone) {
+        run(stepper, (struct group_choice){GROUPS_EACH, 0});
+    } else if (wanted.scope != GROUPS_EACH &&
+               (wanted.scope != stepper->shown.scope || wanted.group != stepper->shown.group)) {
+        run(stepper, wanted);
+    } else {
+        stepper->shown = wanted;
+        if (stepper->is_playing)
+            loop_after(job->owner.inventory->loop,
+                       CLAMP(PLAYING_TIME / (int64_t)shape_count(&stepper->grid), SHORTEST_FRAME,
+                             LONGEST_FRAME),
+                       play_on, stepper);
+        job_finish(job);
+    }
+}
+
+static void take_outcome(struct job *job)
+{
+    struct group_stepper *stepper = (struct group_stepper *)job;
+    if (!runner_attempt(stepper->runner).succeeded) {
         stepper->has_failed = true;
         stepper->is_playing = false;
-    } else if (!runner->busy) {
-        struct outcome **kept =
-            stepper->running.scope == GROUPS_EACH ? &stepper->each_alone : &stepper->partial;
-        outcome_free(*kept);
-        *kept = runner->outcome;
-        runner->outcome = NULL;
-        if (kept == &stepper->partial)
-            stepper->shown = stepper->running;
-        advance(stepper);
-    }
-    stepper->changed(stepper->context);
-}
-
-struct group_stepper *group_stepper_open(struct inventory *inventory, const struct device *device,
-                                         const struct experiment *experiment,
-                                         const struct plan *plan, size_t step,
-                                         const struct run_options *options, loop_callback *changed,
-                                         void *context)
-{
-    const struct plan_step *chosen = &plan->steps[step];
-    struct group_stepper *stepper = xcalloc(1, sizeof *stepper);
-    *stepper = (struct group_stepper){.step = step,
-                                      .grid = groups_grid(&chosen->range.global, &chosen->group),
-                                      .experiment = experiment_copy(experiment),
-                                      .options = *options,
-                                      .changed = changed,
-                                      .context = context};
-    stepper->options.settings.passes = 0;
-    stepper->options.groups.step = label_format("%s", plan_step_name(chosen));
-    stepper->runner = runner_create(inventory, device, NULL, on_runner, stepper);
-    return stepper;
-}
-
-void group_stepper_free(struct group_stepper *stepper)
-{
-    if (!stepper)
+        job_finish(job);
         return;
-    loop_cancel(stepper->runner->inventory->loop, play_on, stepper);
-    runner_free(stepper->runner);
+    }
+    struct outcome **kept =
+        stepper->running.scope == GROUPS_EACH ? &stepper->each_alone : &stepper->partial;
+    outcome_free(*kept);
+    *kept = runner_take_outcome(stepper->runner);
+    if (kept == &stepper->partial)
+        stepper->shown = stepper->running;
+    run_wanted(job);
+}
+
+static struct label describe_progress(const struct job *job)
+{
+    (void)job;
+    return label_format("running work-groups");
+}
+
+static void release(struct job *job)
+{
+    struct group_stepper *stepper = (struct group_stepper *)job;
+    loop_cancel(job->owner.inventory->loop, play_on, stepper);
     outcome_free(stepper->each_alone);
     outcome_free(stepper->partial);
     experiment_free(&stepper->experiment);
-    free(stepper);
 }
 
-void group_stepper_show(struct group_stepper *stepper, struct group_choice request)
+const struct job_type group_stepper_type = {
+    JOB_UNTIMED,        .start = run_wanted, .advance = take_outcome, .progress = describe_progress,
+    .release = release, .has_own_pane = true};
+
+struct group_stepper *group_stepper_open(struct job_owner owner, const struct device *device,
+                                         const struct experiment *experiment,
+                                         const struct plan *plan, size_t step,
+                                         const struct run_options *options)
 {
-    loop_cancel(stepper->runner->inventory->loop, play_on, stepper);
+    const struct plan_step *chosen = &plan->steps[step];
+    struct group_stepper *stepper = job_create(sizeof *stepper, &group_stepper_type, owner);
+    stepper->step = step;
+    stepper->grid = groups_grid(&chosen->range.global, &chosen->group);
+    stepper->experiment = experiment_copy(experiment);
+    stepper->options = *options;
+    stepper->options.settings.passes = 0;
+    stepper->options.groups.step = label_format("%s", plan_step_name(chosen));
+    stepper->runner = runner_create(job_as_parent(&stepper->job), device, NULL);
+    return stepper;
+}
+
+void group_stepper_show(struct group_stepper *stepper, struct group_choice choice)
+{
+    loop_cancel(stepper->job.owner.inventory->loop, play_on, stepper);
     stepper->is_playing = stepper->has_failed = false;
-    stepper->wanted = request;
-    advance(stepper);
+    stepper->wanted = choice;
+    job_start(&stepper->job);
 }
 
 void group_stepper_play(struct group_stepper *stepper, size_t first)
 {
     group_stepper_show(stepper, (struct group_choice){GROUPS_UP_TO, first});
     stepper->is_playing = true;
-    advance(stepper);
 }
 
 const struct outcome *group_stepper_outcome(const struct group_stepper *stepper)
@@ -132,7 +130,8 @@ const uint32_t *group_stepper_writers(const struct group_stepper *stepper, size_
 
 static bool uses_atomics(const struct group_stepper *stepper)
 {
-    const struct outline *outline = stepper->runner->good ? &stepper->runner->good->outline : NULL;
+    const struct compilation *build = runner_good_build(stepper->runner);
+    const struct outline *outline = build ? &build->outline : NULL;
     const struct outcome *outcome = group_stepper_outcome(stepper);
     const struct function *kernel =
         outline && outcome ? outline_function(outline, outcome->plan.steps[stepper->step].kernel)

@@ -11,7 +11,7 @@ struct group_choice {
 };
 
 struct group_stepper {
-    /* For others to read. */
+    struct job job;        /* busy while a run is needed for `wanted` */
     struct runner *runner; /* with the findings and the output of the last run */
     size_t step;
     struct shape grid;
@@ -24,21 +24,18 @@ struct group_stepper {
     struct group_choice running;
     struct experiment experiment;
     struct run_options options;
-    loop_callback *changed;
-    void *context;
 };
 
+extern const struct job_type group_stepper_type;
+
 /* `plan` is that of the experiment. Nothing runs until group_stepper_show. */
-struct group_stepper *group_stepper_open(struct inventory *inventory, const struct device *device,
+struct group_stepper *group_stepper_open(struct job_owner owner, const struct device *device,
                                          const struct experiment *experiment,
                                          const struct plan *plan, size_t step,
-                                         const struct run_options *options, loop_callback *changed,
-                                         void *context);
-/* NULL is allowed. */
-void group_stepper_free(struct group_stepper *stepper);
+                                         const struct run_options *options);
 
 /* Stops playing. A run under way ends first. */
-void group_stepper_show(struct group_stepper *stepper, struct group_choice request);
+void group_stepper_show(struct group_stepper *stepper, struct group_choice choice);
 /* Goes through the groups from `first` on, in a few seconds however many there are. */
 void group_stepper_play(struct group_stepper *stepper, size_t first);
 

@@ -3,43 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void finish(struct sweep *sweep)
-{
-    sweep->busy = false;
-    runner_rest(sweep->runner);
-    findings_sort(&sweep->findings);
-    if (sweep->changed)
-        sweep->changed(sweep->context);
-}
-
 static bool read_axes(struct sweep *sweep, const struct strings *over)
 {
     size_t combinations = 1;
     if (over->count > SWEEP_MOST_AXES)
-        return findings_input_error(&sweep->findings, "input-sweep-too-many-keys", NOWHERE,
+        return findings_input_error(&sweep->job.findings, "input-sweep-too-many-keys", NOWHERE,
                                     "a sweep goes over at most %d keys", SWEEP_MOST_AXES);
     for (; sweep->axis_count < over->count; sweep->axis_count++) {
         const char *text = over->items[sweep->axis_count];
         const char *sign = strchrnul(text, '=');
-        struct sweep_axis axis = {str_trim(&sweep->pool, text, (size_t)(sign - text)),
-                                  expr_split(&sweep->pool, *sign ? sign + 1 : "")};
+        struct sweep_axis axis = {str_trim(&sweep->job.pool, text, (size_t)(sign - text)),
+                                  expr_split(&sweep->job.pool, *sign ? sign + 1 : "")};
         if (!*axis.key || strings_has(&axis.values, "")) {
-            findings_input_error(&sweep->findings, "input-bad-sweep", NOWHERE,
+            findings_input_error(&sweep->job.findings, "input-bad-sweep", NOWHERE,
                                  "'%s' is not of the form KEY=V1,V2", text);
-            findings_fix(&sweep->findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
+            findings_fix(&sweep->job.findings,
+                         "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
             return false;
         }
         for (size_t i = 0; i < sweep->axis_count; i++) {
             if (str_equal(sweep->axes[i].key, axis.key))
-                return findings_input_error(&sweep->findings, "input-sweep-repeated-key", NOWHERE,
-                                            "'%s' is swept twice; give all its values at once",
-                                            axis.key);
+                return findings_input_error(
+                    &sweep->job.findings, "input-sweep-repeated-key", NOWHERE,
+                    "'%s' is swept twice; give all its values at once", axis.key);
         }
         sweep->axes[sweep->axis_count] = axis;
         combinations = size_multiply(combinations, axis.values.count);
     }
     return combinations <= SWEEP_MOST_VARIANTS ||
-           findings_input_error(&sweep->findings, "input-sweep-too-many-variants", NOWHERE,
+           findings_input_error(&sweep->job.findings, "input-sweep-too-many-variants", NOWHERE,
                                 "that makes %zu variants, and the limit is %d", combinations,
                                 SWEEP_MOST_VARIANTS);
 }
@@ -49,13 +41,13 @@ static void add_local_sizes(struct sweep *sweep, const struct shape *global, str
 {
     struct strings *values = &sweep->axes[0].values;
     if (axis == global->rank) {
-        strings_add(&sweep->pool, values,
-                    str_replace_all(&sweep->pool, shape_text(&local).text, "×", "x"));
+        strings_add(&sweep->job.pool, values,
+                    str_replace_all(&sweep->job.pool, shape_text(&local).text, "×", "x"));
         return;
     }
     unsigned outermost = global->rank - 1 - axis;
-    size_t limit = MIN(
-        room, (size_t)device_item(sweep->runner->device, CL_DEVICE_MAX_WORK_ITEM_SIZES, outermost));
+    size_t limit = MIN(room, (size_t)device_item(runner_device(sweep->runner),
+                                                 CL_DEVICE_MAX_WORK_ITEM_SIZES, outermost));
     for (size_t size = 1; size <= limit && values->count < SWEEP_MOST_VARIANTS; size++) {
         local.extent[outermost] = size;
         if (global->extent[outermost] % size == 0)
@@ -71,7 +63,7 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
         const struct plan_step *step = &plan->steps[i];
         if (step->range.global.rank != common.rank)
             return findings_input_error(
-                &sweep->findings, "input-sweep-dimensions-differ", NOWHERE,
+                &sweep->job.findings, "input-sweep-dimensions-differ", NOWHERE,
                 "the steps differ in their dimensions, so no local size suits "
                 "all; sweep STEP.local over some values");
         for (unsigned axis = 0; axis < common.rank; axis++) {
@@ -84,11 +76,12 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
     }
     sweep->axis_count = 1;
     sweep->axes[0].key = "local";
-    strings_add(&sweep->pool, &sweep->axes[0].values, "auto");
-    add_local_sizes(sweep, &common, (struct shape){common.rank, {1, 1, 1}}, 0,
-                    (size_t)device_number(sweep->runner->device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    strings_add(&sweep->job.pool, &sweep->axes[0].values, "auto");
+    add_local_sizes(
+        sweep, &common, (struct shape){common.rank, {1, 1, 1}}, 0,
+        (size_t)device_number(runner_device(sweep->runner), CL_DEVICE_MAX_WORK_GROUP_SIZE));
     if (sweep->axes[0].values.count == SWEEP_MOST_VARIANTS)
-        findings_add(&sweep->findings, "launch-sweep-shortened", SEVERITY_WARNING, NOWHERE,
+        findings_add(&sweep->job.findings, "launch-sweep-shortened", SEVERITY_WARNING, NOWHERE,
                      "only the first %d local sizes are tried", SWEEP_MOST_VARIANTS);
     return true;
 }
@@ -98,7 +91,7 @@ static void list_variants(struct sweep *sweep)
     sweep->variant_count = 1;
     for (size_t a = 0; a < sweep->axis_count; a++)
         sweep->variant_count *= sweep->axes[a].values.count;
-    sweep->variants = pool_alloc(&sweep->pool, sweep->variant_count, sizeof *sweep->variants);
+    sweep->variants = pool_alloc(&sweep->job.pool, sweep->variant_count, sizeof *sweep->variants);
     for (size_t i = 0; i < sweep->variant_count; i++) {
         for (size_t a = sweep->axis_count, rest = i; a-- > 0; rest /= sweep->axes[a].values.count)
             sweep->variants[i].values[a] =
@@ -109,7 +102,7 @@ static void list_variants(struct sweep *sweep)
 /* A name that the source tests or uses, and that is no parameter, is a macro. */
 static bool is_macro(const struct sweep *sweep, const char *key)
 {
-    const struct compilation *good = sweep->runner->good;
+    const struct compilation *good = runner_good_build(sweep->runner);
     for (size_t k = 0; k < good->program.kernel_count; k++) {
         for (size_t i = 0; i < good->program.kernels[k].argument_count; i++) {
             if (str_equal(good->program.kernels[k].arguments[i].name, key))
@@ -141,7 +134,7 @@ bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
 /* Without expect, variants that only tune are held against the experiment as it is. */
 static void choose_reference(struct sweep *sweep)
 {
-    const struct plan *plan = &sweep->runner->outcome->plan;
+    const struct plan *plan = &runner_last_outcome(sweep->runner)->plan;
     bool only_tunes = true;
     for (size_t i = 0; i < plan->buffer_count; i++) {
         if (plan_buffer_has_expect(&plan->buffers[i]))
@@ -154,14 +147,13 @@ static void choose_reference(struct sweep *sweep)
                       is_macro(sweep, key);
     }
     if (only_tunes) {
-        sweep->reference = sweep->runner->outcome;
-        sweep->runner->outcome = NULL;
+        sweep->reference = runner_take_outcome(sweep->runner);
         return;
     }
-    findings_add(&sweep->findings, "mismatch-sweep-unchecked", SEVERITY_WARNING, NOWHERE,
+    findings_add(&sweep->job.findings, "mismatch-sweep-unchecked", SEVERITY_WARNING, NOWHERE,
                  "the values are not checked: these variants are meant to give different results, "
                  "and no buffer has an expect");
-    findings_fix(&sweep->findings, "give the output an expect");
+    findings_fix(&sweep->job.findings, "give the output an expect");
 }
 
 /* A guessed range would follow the local size, and each variant would do other work. */
@@ -174,25 +166,23 @@ static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
     for (size_t i = 0; i < plan->step_count; i++) {
         if (plan->steps[i].global_guessed)
             experiment_set(&sweep->base, STEP_KEY(plan->steps[i].section, "global"),
-                           shape_setting(&sweep->pool, &plan->steps[i].range.global));
+                           shape_setting(&sweep->job.pool, &plan->steps[i].range.global));
     }
 }
 
 /* Returns whether there is anything to sweep. */
-static bool begin(struct sweep *sweep)
+static bool prepare(struct sweep *sweep)
 {
-    const struct runner *runner = sweep->runner;
-    const struct finding *error = findings_first_error(&runner->findings);
-    sweep->has_begun = true;
-    bool is_measurable = runner->outcome_is_current &&
-                         (!error || error->kind == FINDING_MISMATCH); /* a variant may mend that */
-    for (size_t i = 0; i < runner->findings.count; i++) {
-        if (!is_measurable || runner->findings.items[i].severity != SEVERITY_ERROR)
-            findings_copy_one(&sweep->findings, &runner->findings.items[i]);
+    struct attempt run = runner_attempt(sweep->runner);
+    /* A wrong value does not stop it, since a variant may give the right one. */
+    bool is_measurable = run.outcome && (!run.error || run.error->kind == FINDING_MISMATCH);
+    for (size_t i = 0; i < run.findings->count; i++) {
+        if (!is_measurable || run.findings->items[i].severity != SEVERITY_ERROR)
+            findings_copy_one(&sweep->job.findings, &run.findings->items[i]);
     }
-    if (!is_measurable || (!sweep->axis_count && !list_local_sizes(sweep, &runner->outcome->plan)))
+    if (!is_measurable || (!sweep->axis_count && !list_local_sizes(sweep, &run.outcome->plan)))
         return false;
-    fix_guessed_ranges(sweep, &runner->outcome->plan);
+    fix_guessed_ranges(sweep, &run.outcome->plan);
     list_variants(sweep);
     choose_reference(sweep);
     return true;
@@ -200,7 +190,7 @@ static bool begin(struct sweep *sweep)
 
 static const char *difference_from_reference(struct sweep *sweep)
 {
-    const struct outcome *outcome = sweep->runner->outcome;
+    const struct outcome *outcome = runner_last_outcome(sweep->runner);
     for (size_t b = 0; sweep->reference && b < sweep->reference->plan.buffer_count; b++) {
         struct contents_view model = outcome_view(sweep->reference, b);
         const struct plan_buffer *own = plan_buffer(&outcome->plan, model.buffer->name);
@@ -210,105 +200,99 @@ static const char *difference_from_reference(struct sweep *sweep)
         struct contents_view view = contents_view(own, outcome->memory.bytes);
         if (own->count != model.buffer->count ||
             own->type.component_count != model.buffer->type.component_count)
-            return pool_format(&sweep->pool,
+            return pool_format(&sweep->job.pool,
                                "%s has another size than in the experiment as it is, so it cannot "
                                "be checked without an expect",
                                own->name);
         size_t index = contents_first_disagreement(&model, &view);
         if (index < own->count)
             return pool_format(
-                &sweep->pool, "%s is %s, but %s in the experiment as it is",
-                contents_element_name(&sweep->pool, own, index),
-                type_element_text(&sweep->pool, &own->type, view.after, index),
-                type_element_text(&sweep->pool, &model.buffer->type, model.after, index));
+                &sweep->job.pool, "%s is %s, but %s in the experiment as it is",
+                contents_element_name(&sweep->job.pool, own, index),
+                type_element_text(&sweep->job.pool, &own->type, view.after, index),
+                type_element_text(&sweep->job.pool, &model.buffer->type, model.after, index));
     }
     return NULL;
 }
 
 static void judge(struct sweep *sweep, struct variant *variant)
 {
-    const struct runner *runner = sweep->runner;
-    const struct finding *error = findings_first_error(&runner->findings);
+    struct attempt run = runner_attempt(sweep->runner);
+    const struct finding *error = run.error;
     variant->is_done = true;
     variant->problem =
-        error ? pool_text(&sweep->pool, error->message) : difference_from_reference(sweep);
+        error ? pool_text(&sweep->job.pool, error->message) : difference_from_reference(sweep);
     variant->is_ok = !variant->problem;
-    if (error && error->kind == FINDING_INPUT && !findings_first_error(&sweep->findings))
-        findings_copy_one(&sweep->findings, error);
-    for (size_t i = 0; variant->is_ok && i < runner->outcome->result.timing_count; i++) {
-        struct timing_figures step = timing_figures(&runner->outcome->result.timings[i]);
+    if (error && error->kind == FINDING_INPUT && !findings_first_error(&sweep->job.findings))
+        findings_copy_one(&sweep->job.findings, error);
+    for (size_t i = 0; variant->is_ok && i < run.outcome->result.timing_count; i++) {
+        struct timing_figures step = timing_figures(&run.outcome->result.timings[i]);
         struct timing_figures *all = &variant->time;
         *all = (struct timing_figures){all->min + step.min, all->median + step.median,
                                        all->max + step.max, all->spread + step.spread, step.runs};
     }
 }
 
-static void advance(void *context)
+static void run_unchanged(struct job *job)
 {
-    struct sweep *sweep = context;
-    if (sweep->has_begun)
+    struct sweep *sweep = (struct sweep *)job;
+    runner_start(sweep->runner, &sweep->base, &sweep->options);
+}
+
+static void advance(struct job *job)
+{
+    struct sweep *sweep = (struct sweep *)job;
+    if (sweep->variants)
         judge(sweep, &sweep->variants[sweep->done_count++]);
-    bool goes_on = (sweep->has_begun || begin(sweep)) && sweep->done_count < sweep->variant_count;
+    bool goes_on = (sweep->variants || prepare(sweep)) && sweep->done_count < sweep->variant_count;
     struct experiment next = {0};
     if (goes_on &&
-        sweep_experiment(sweep, &sweep->variants[sweep->done_count], &next, &sweep->findings)) {
+        sweep_experiment(sweep, &sweep->variants[sweep->done_count], &next, &job->findings)) {
         runner_start(sweep->runner, &next, &sweep->options);
-        if (sweep->changed)
-            sweep->changed(sweep->context);
     } else {
-        if (!sweep_best(sweep) && !findings_first_error(&sweep->findings))
-            findings_add(&sweep->findings, "mismatch-sweep-no-winner", SEVERITY_ERROR, NOWHERE,
+        if (!sweep_best(sweep) && !findings_first_error(&job->findings))
+            findings_add(&job->findings, "mismatch-sweep-no-winner", SEVERITY_ERROR, NOWHERE,
                          "no variant ran and gave the right result");
         if (sweep_is_too_short(sweep))
-            findings_add(&sweep->findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
+            findings_add(&job->findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
                          SWEEP_TOO_SHORT);
-        finish(sweep);
+        runner_stop_worker(sweep->runner);
+        job_finish(job);
     }
     experiment_free(&next);
 }
 
-static void on_runner(void *context)
+static struct label describe_progress(const struct job *job)
 {
-    struct sweep *sweep = context;
-    if (!sweep->runner->busy)
-        loop_after(sweep->runner->inventory->loop, 0, advance, sweep);
+    const struct sweep *sweep = (const struct sweep *)job;
+    return sweep->variants ? label_format("sweeping: variant %zu of %zu", sweep->done_count + 1,
+                                          sweep->variant_count)
+                           : label_format("sweeping");
 }
 
-struct sweep *sweep_start(struct inventory *inventory, const struct device *device,
-                          const struct experiment *experiment, const struct strings *over,
-                          const struct run_options *options, loop_callback *changed, void *context)
+static void release(struct job *job)
 {
-    struct sweep *sweep = xcalloc(1, sizeof *sweep);
-    *sweep = (struct sweep){.base = experiment_copy(experiment),
-                            .options = *options,
-                            .changed = changed,
-                            .context = context};
-    sweep->runner = runner_create(inventory, device, NULL, on_runner, sweep);
-    sweep->busy = read_axes(sweep, over);
-    if (sweep->busy)
-        runner_start(sweep->runner, experiment, options);
-    return sweep;
-}
-
-void sweep_stop(struct sweep *sweep)
-{
-    loop_cancel(sweep->runner->inventory->loop, advance, sweep);
-    runner_cancel(sweep->runner);
-    runner_rest(sweep->runner);
-    sweep->busy = false;
-}
-
-void sweep_free(struct sweep *sweep)
-{
-    if (!sweep)
-        return;
-    sweep_stop(sweep);
-    runner_free(sweep->runner);
+    struct sweep *sweep = (struct sweep *)job;
     outcome_free(sweep->reference);
     experiment_free(&sweep->base);
-    findings_free(&sweep->findings);
-    pool_free(&sweep->pool);
-    free(sweep);
+}
+
+const struct job_type sweep_type = {JOB_EXCLUSIVE,      .start = run_unchanged,
+                                    .advance = advance, .progress = describe_progress,
+                                    .release = release, .has_own_pane = true};
+
+struct sweep *sweep_start(struct job_owner owner, const struct device *device,
+                          const struct experiment *experiment, const struct strings *over,
+                          const struct run_options *options)
+{
+    struct sweep *sweep = job_create(sizeof *sweep, &sweep_type, owner);
+    sweep->base = experiment_copy(experiment);
+    sweep->options = *options;
+    sweep->options.tolerate_unused = false; /* or a misspelt key would sweep nothing */
+    sweep->runner = runner_create(job_as_parent(&sweep->job), device, NULL);
+    if (read_axes(sweep, over))
+        job_start(&sweep->job);
+    return sweep;
 }
 
 const struct variant *sweep_best(const struct sweep *sweep)

@@ -21,34 +21,25 @@ struct variant {
 };
 
 struct sweep {
-    bool busy;
+    struct job job;
     struct sweep_axis axes[SWEEP_MOST_AXES];
     size_t axis_count;
     struct variant *variants;
     size_t variant_count, done_count;
-    struct findings findings;
-    struct runner *runner;
 
-    struct pool pool;
+    /* Its own. */
+    struct runner *runner;
     struct experiment base;
     struct run_options options;
-    struct outcome
-        *reference; /* of the experiment as it is; NULL where outputs are not compared with it */
-    bool has_begun;
-    loop_callback *changed;
-    void *context;
+    struct outcome *reference; /* of the unchanged experiment; NULL if outputs are not compared */
 };
 
+extern const struct job_type sweep_type;
+
 /* `over` holds KEY=V1,V2,… for each axis; with none, the local sizes are swept. */
-struct sweep *sweep_start(struct inventory *inventory, const struct device *device,
+struct sweep *sweep_start(struct job_owner owner, const struct device *device,
                           const struct experiment *experiment, const struct strings *over,
-                          const struct run_options *options, loop_callback *changed, void *context);
-
-/* Keeps what has been measured. */
-void sweep_stop(struct sweep *sweep);
-
-/* NULL is allowed. */
-void sweep_free(struct sweep *sweep);
+                          const struct run_options *options);
 
 /* The fastest that is right, or NULL. */
 const struct variant *sweep_best(const struct sweep *sweep);

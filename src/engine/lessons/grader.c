@@ -6,7 +6,6 @@
 #include "engine/lessons/submission.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 /* The cases, in order: the build, the lesson's checks, Oclgrind, and the lesson's rules. */
 enum { BUILD_CASE, FIRST_CHECK_CASE };
@@ -67,7 +66,7 @@ static void copy_errors(struct findings *to, const struct findings *from)
 }
 
 /* A name that nothing defines is guessed in other runs, but no host program would build it. */
-static void refuse_borrowings(struct grader *grader, const struct compilation *build)
+static void check_self_contained(struct grader *grader, const struct compilation *build)
 {
     struct findings *findings = current_findings(grader);
     for (size_t i = 0; i < build->macros.count; i++) {
@@ -85,7 +84,7 @@ static void refuse_borrowings(struct grader *grader, const struct compilation *b
 }
 
 /* A text with no kernel in it is a wrong answer, where other commands call it bad input. */
-static void blame_submission(struct grader *grader)
+static void count_bad_source_as_build_error(struct grader *grader)
 {
     struct findings *findings = current_findings(grader);
     char *text;
@@ -93,30 +92,29 @@ static void blame_submission(struct grader *grader)
         struct finding *finding = &findings->items[i];
         if (finding->kind == FINDING_INPUT && finding->place.file &&
             file_same(finding->place.file, grader->source) &&
-            !file_read_text(&grader->pool, grader->source, SOURCE_SIZE_LIMIT, &text))
+            !file_read_text(&grader->job.pool, grader->source, SOURCE_SIZE_LIMIT, &text))
             finding->kind = finding_kind_of(finding->id = "build-source-unreadable");
     }
 }
 
 static void judge_build(struct grader *grader)
 {
-    const struct runner *runner = grader->runner;
+    const struct compilation *build = runner_good_build(grader->runner);
     struct findings *findings = current_findings(grader);
-    if (runner->good) {
-        refuse_borrowings(grader, runner->good);
-        submission_check_signatures(grader->lesson, &runner->good->source, &runner->good->outline,
-                                    findings);
+    if (build) {
+        check_self_contained(grader, build);
+        submission_check_signatures(grader->lesson, &build->source, &build->outline, findings);
     }
     if (!findings->count) /* or they would only be its consequences */
-        copy_errors(findings, &runner->findings);
-    blame_submission(grader);
+        copy_errors(findings, runner_attempt(grader->runner).findings);
+    count_bad_source_as_build_error(grader);
     close_case(grader, true);
 }
 
 static void measure_first_check(struct grader *grader)
 {
-    const struct outcome *outcome = grader->runner->outcome;
-    struct pool *pool = &grader->pool;
+    const struct outcome *outcome = runner_last_outcome(grader->runner);
+    struct pool *pool = &grader->job.pool;
     struct strings moves = {0};
     for (size_t i = 0; i < outcome->result.command_count; i++) {
         const struct command *command = &outcome->result.commands[i];
@@ -132,31 +130,32 @@ static void measure_first_check(struct grader *grader)
         pool_format(pool, "move between host and device in %zu transfer%s (%s)", moves.count,
                     plural(moves.count), strings_join(pool, &moves, ", "));
     struct findings ignored = {0};
-    grader->first_plan = runner_resolve(grader->runner, &grader->runner->experiment, &ignored);
+    grader->first_plan =
+        runner_resolve(grader->runner, runner_experiment(grader->runner), &ignored);
     findings_free(&ignored);
 }
 
 static void judge_check(struct grader *grader)
 {
-    const struct runner *runner = grader->runner;
+    struct attempt run = runner_attempt(grader->runner);
     struct findings *findings = current_findings(grader);
-    copy_errors(findings, &runner->findings);
-    for (size_t i = 0; i < runner->findings.count; i++) {
-        const struct finding *finding = &runner->findings.items[i];
+    copy_errors(findings, run.findings);
+    for (size_t i = 0; i < run.findings->count; i++) {
+        const struct finding *finding = &run.findings->items[i];
         grader->has_hung |= finding->kind == FINDING_TIMEOUT;
         /* Where the lesson leaves a size open, the runner hides an overrun by growing it. */
         if (finding->kind == FINDING_GUESS && finding->place.has_index)
             findings_add(findings, "out-of-bounds-past-end", SEVERITY_ERROR, finding->place,
                          "the kernel goes past the end of '%s'", finding->place.buffer);
     }
-    if (grader->done_count == FIRST_CHECK_CASE && runner->outcome_is_current &&
-        !runner->outcome->result.out_of_bounds_count)
+    if (grader->done_count == FIRST_CHECK_CASE && run.outcome &&
+        !run.outcome->result.out_of_bounds_count)
         measure_first_check(grader);
     close_case(grader, true);
 }
 
-/* Causes come before their effects: a skipped barrier or a stray index makes races, and each of
- * those makes unset values. */
+/* Causes come before their effects: a skipped barrier or an index out of bounds makes races, and
+ * each of those makes unset values. */
 enum { RANK_CAUSE, RANK_RACE, RANK_UNSET, RANK_COUNT };
 
 static int rank_of(const struct finding *finding)
@@ -174,11 +173,11 @@ static void judge_simulation(struct grader *grader)
         findings_add(findings, "driver-lesson-races-skipped", SEVERITY_WARNING, NOWHERE,
                      "races were not looked for, as Oclgrind is not installed; a kernel can have "
                      "one and still give the right values here");
-        findings_suggest(findings, checker->findings.items[0].fix);
+        findings_suggest(findings, checker->job.findings.items[0].fix);
     }
     for (int rank = 0; rank < RANK_COUNT && !checker->is_missing; rank++) {
-        for (size_t i = 0; i < checker->findings.count; i++) {
-            const struct finding *finding = &checker->findings.items[i];
+        for (size_t i = 0; i < checker->job.findings.count; i++) {
+            const struct finding *finding = &checker->job.findings.items[i];
             if (finding->severity != SEVERITY_NOTE && rank_of(finding) == rank)
                 findings_copy_one(findings, finding);
         }
@@ -189,7 +188,7 @@ static void judge_simulation(struct grader *grader)
 static void check_limit(struct grader *grader, const struct rule *rule, uint64_t bytes)
 {
     struct findings *findings = current_findings(grader);
-    struct expr_scope scope = plan_scope(&grader->pool, &grader->first_plan, NULL);
+    struct expr_scope scope = plan_scope(&grader->job.pool, &grader->first_plan, NULL);
     struct expr_error error;
     struct number limit;
     if (!expr_value(rule->limit, &scope, &limit, &error)) {
@@ -209,7 +208,7 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
 
 static void judge_rule(struct grader *grader, const struct rule *rule)
 {
-    const struct compilation *build = grader->runner->good;
+    const struct compilation *build = runner_good_build(grader->runner);
     const struct checker *checker = grader->checker;
     bool can_tell = rule->kind <= RULE_FORBID || grader->first_plan.step_count;
     if (can_tell && rule->kind == RULE_BYTES_READ && !checker->is_complete) {
@@ -226,17 +225,9 @@ static void judge_rule(struct grader *grader, const struct rule *rule)
     close_case(grader, can_tell);
 }
 
-static void advance(void *context);
-
-static void on_work(void *context)
+static void start_case(struct job *job)
 {
-    struct grader *grader = context;
-    if (!grader->runner->busy)
-        loop_after(grader->runner->inventory->loop, 0, advance, grader);
-}
-
-static void start_case(struct grader *grader)
-{
+    struct grader *grader = (struct grader *)job;
     const struct lesson *lesson = grader->lesson;
     size_t at = grader->done_count;
     bool is_check = at >= FIRST_CHECK_CASE && at < oclgrind_case(grader);
@@ -246,16 +237,16 @@ static void start_case(struct grader *grader)
     if (at < oclgrind_case(grader)) {
         runner_start(grader->runner, &trial, &grader->options);
     } else {
-        runner_rest(grader->runner);
-        grader->checker = checker_start(grader->runner, &trial, on_work, grader);
-        checker_count_reads(grader->checker);
+        runner_stop_worker(grader->runner);
+        grader->checker = checker_start(job_as_parent(job), grader->runner, &trial);
+        grader->checker->counts_reads = true;
     }
     experiment_free(&trial);
 }
 
-static void advance(void *context)
+static void advance(struct job *job)
 {
-    struct grader *grader = context;
+    struct grader *grader = (struct grader *)job;
     if (grader->done_count == BUILD_CASE) {
         judge_build(grader);
     } else if (grader->done_count < oclgrind_case(grader)) {
@@ -271,31 +262,45 @@ static void advance(void *context)
                                                                     : 0;
     while (grader->done_count < next)
         close_case(grader, false);
-    if (grader->done_count < grader->case_count)
-        start_case(grader);
-    else
-        grader_stop(grader);
-    if (grader->changed)
-        grader->changed(grader->context);
+    if (grader->done_count < grader->case_count) {
+        start_case(job);
+        return;
+    }
+    job_free(JOB_OF(grader->checker));
+    grader->checker = NULL;
+    runner_stop_worker(grader->runner);
+    job_finish(job);
+}
+
+static struct label describe_progress(const struct job *job)
+{
+    return label_format("checking %s", path_name(((const struct grader *)job)->source));
+}
+
+static void release(struct job *job)
+{
+    struct grader *grader = (struct grader *)job;
+    for (size_t i = 0; i < grader->case_count; i++)
+        findings_free(&grader->cases[i].findings);
+    plan_free(&grader->first_plan);
 }
 
 static void add_case(struct grader *grader, const char *label)
 {
-    POOL_APPEND(&grader->pool, grader->cases, grader->case_count)->label = label;
+    POOL_APPEND(&grader->job.pool, grader->cases, grader->case_count)->label = label;
 }
 
-struct grader *grader_start(struct inventory *inventory, const struct device *device,
+struct grader *grader_start(struct job_owner owner, const struct device *device,
                             const struct lesson *lesson, const char *source,
-                            const struct run_options *options, loop_callback *changed,
-                            void *context)
+                            const struct run_options *options)
 {
-    struct grader *grader = xcalloc(1, sizeof *grader);
-    *grader = (struct grader){.busy = true,
-                              .lesson = lesson,
-                              .options = run_options_default(),
-                              .changed = changed,
-                              .context = context};
-    grader->source = pool_text(&grader->pool, source);
+    static const struct job_type type = {JOB_UNTIMED,        .start = start_case,
+                                         .advance = advance, .progress = describe_progress,
+                                         .release = release, .is_background = true};
+    struct grader *grader = job_create(sizeof *grader, &type, owner);
+    grader->lesson = lesson;
+    grader->options = run_options_default();
+    grader->source = pool_text(&grader->job.pool, source);
     grader->options.timeout = options->timeout;
     grader->options.build_timeout = options->build_timeout;
     grader->options.tolerate_unused = true; /* a solution may do without an argument */
@@ -306,32 +311,9 @@ struct grader *grader_start(struct inventory *inventory, const struct device *de
     add_case(grader, "Oclgrind");
     for (size_t i = 0; i < lesson->rule_count; i++)
         add_case(grader, lesson->rules[i].name);
-    grader->runner = runner_create(inventory, device, NULL, on_work, grader);
-    start_case(grader);
+    grader->runner = runner_create(job_as_parent(&grader->job), device, NULL);
+    job_start(&grader->job);
     return grader;
-}
-
-void grader_stop(struct grader *grader)
-{
-    loop_cancel(grader->runner->inventory->loop, advance, grader);
-    checker_free(grader->checker);
-    grader->checker = NULL;
-    runner_cancel(grader->runner);
-    runner_rest(grader->runner);
-    grader->busy = false;
-}
-
-void grader_free(struct grader *grader)
-{
-    if (!grader)
-        return;
-    grader_stop(grader);
-    runner_free(grader->runner);
-    for (size_t i = 0; i < grader->case_count; i++)
-        findings_free(&grader->cases[i].findings);
-    plan_free(&grader->first_plan);
-    pool_free(&grader->pool);
-    free(grader);
 }
 
 static bool is_symptom(const struct finding *finding)

@@ -18,15 +18,13 @@ struct grader_case {
 };
 
 struct grader {
-    /* For others to read. */
-    bool busy;
+    struct job job; /* without findings: the cases have them */
     struct grader_case *cases;
     size_t case_count, done_count;
     struct runner *runner;
 
     /* Its own. */
     const struct lesson *lesson;
-    struct pool pool;
     const char *source;
     struct run_options options;
     struct checker *checker;
@@ -34,24 +32,14 @@ struct grader {
     uint64_t bytes_moved;   /* in that run */
     const char *transfers;  /* of those bytes, in words */
     bool has_hung;
-    loop_callback *changed;
-    void *context;
 };
 
 const char *grade_name(enum grade verdict);
 
-/* `lesson` must outlive the grader. Of `options` only the deadlines count. `changed` may be NULL;
- * it is called after each case, and must not free the grader. */
-struct grader *grader_start(struct inventory *inventory, const struct device *device,
+/* `lesson` must outlive the grader. Of `options` only the deadlines count. */
+struct grader *grader_start(struct job_owner owner, const struct device *device,
                             const struct lesson *lesson, const char *source,
-                            const struct run_options *options, loop_callback *changed,
-                            void *context);
-
-/* Cases that were not reached stay pending. */
-void grader_stop(struct grader *grader);
-
-/* NULL is allowed. */
-void grader_free(struct grader *grader);
+                            const struct run_options *options);
 
 /* Whether it came to its end with no case failed. */
 bool grader_passed(const struct grader *grader);

@@ -1,5 +1,5 @@
 /* A lesson: an experiment with an expectation, a text, the sizes to check, and rules for what
- * values alone cannot show. docs/teaching.md describes its files. */
+ * values alone cannot show. docs/reference/lessons.md describes its files. */
 #ifndef CLEXPLORE_LESSONS_LESSON_H
 #define CLEXPLORE_LESSONS_LESSON_H
 

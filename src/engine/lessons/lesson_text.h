@@ -1,4 +1,4 @@
-/* The words of a lesson, from a small part of Markdown. docs/teaching.md describes it.
+/* The words of a lesson, from a small part of Markdown. docs/reference/lessons.md describes it.
  *
  * In each passage a paragraph is one long line, to be wrapped, and an empty line parts paragraphs.
  * A line of code starts with LESSON_CODE_INDENT and is to be shown as it is. */

@@ -1,2 +1,2 @@
-libengine_a_SOURCES += %D%/outcome.c %D%/runner.c %D%/runner_build.c %D%/runner_death.c \
-	%D%/runner_run.c
+libengine_a_SOURCES += %D%/buffer_growth.c %D%/compilation.c %D%/death_findings.c \
+	%D%/file_shapes.c %D%/job.c %D%/outcome.c %D%/runner.c

@@ -1,14 +1,50 @@
-#include "engine/run/runner_parts.h"
+#include "engine/run/runner.h"
 
-#include "core/experiment/experiment_file.h"
+#include "core/compile/source_file.h"
+#include "core/diagnose/oclgrind.h"
 #include "engine/platform/cache.h"
-#include "engine/session/catalog.h"
+#include "engine/platform/system.h"
+#include "engine/run/buffer_growth.h"
+#include "engine/run/death_findings.h"
+#include "engine/run/file_shapes.h"
 
-#include <stdlib.h>
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
 
-/* A run this short is left to finish when a newer one is asked for; a new worker would cost more.
- */
+/* When a newer run is asked for, one this short may finish: a new worker would cost more. */
 #define GRACE (150 * MILLISECOND)
+enum { MOST_GROWTH_ROUNDS = 12 };
+
+struct runner {
+    struct job job; /* its findings are those of the last attempt that finished */
+    const struct device *device;
+    struct strings environment;
+    struct worker *worker;
+    bool worker_has_program;
+    struct file_shapes file_shapes;
+    struct growths growths;
+
+    /* The attempt under way. At most one of `building` and `running` is set. */
+    struct experiment experiment;
+    struct run_options options;
+    struct compilation *building;
+    struct outcome *running;
+    struct progress progress;
+    struct findings gathered;
+    enum guarding guarding;
+    size_t growth_rounds;
+    bool superseded, has_launched;
+
+    /* What attempts have left. */
+    struct source source;
+    struct compilation *latest, *good;
+    struct outcome *outcome;
+    bool outcome_is_current; /* it came from the last attempt */
+    struct pool output_pool;
+    const char *output, *failed_stage;
+    struct calls calls; /* of the run; those of the build are in the program */
+};
 
 struct run_options run_options_default(void)
 {
@@ -18,45 +54,21 @@ struct run_options run_options_default(void)
         .build_timeout = BUILD_TIMEOUT};
 }
 
-static void notify(const struct runner *runner)
-{
-    if (runner->changed)
-        runner->changed(runner->context);
-}
-
-void runner_rest(struct runner *runner)
+void runner_stop_worker(struct runner *runner)
 {
     worker_stop(runner->worker);
     runner->worker = NULL;
     runner->worker_has_program = false;
 }
 
-static void begin(void *context);
-
 static void drop_attempt(struct runner *runner)
 {
-    loop_cancel(runner->inventory->loop, begin, runner);
     compilation_free(runner->building);
     outcome_free(runner->running);
     runner->building = NULL;
     runner->running = NULL;
     runner->superseded = false;
     findings_free(&runner->gathered);
-}
-
-static void begin(void *context)
-{
-    struct runner *runner = context;
-    if (runner->building || runner->running)
-        runner_rest(runner);
-    drop_attempt(runner);
-    runner->guarding = runner->options.settings.guarding;
-    runner->growth_rounds = 0;
-    runner->failed_stage = NULL;
-    runner->outcome_is_current = runner->has_launched = false;
-    runner->progress =
-        (struct progress){runner->worker_has_program ? PHASE_FILL : PHASE_BUILD, 0, -1};
-    runner_build(runner);
 }
 
 /* An error that has no line may only be the driver's way of saying that it could not write. */
@@ -66,33 +78,320 @@ static void blame_cache(struct runner *runner)
     const struct finding *error = findings_first_error(&runner->gathered);
     bool is_vague = error && (error->kind == FINDING_CRASH ||
                               (error->kind == FINDING_BUILD && !error->place.line));
-    const char *trouble = is_vague ? cache_problem(&scratch, runner->device->driver) : NULL;
-    if (trouble) {
+    const char *problem = is_vague ? cache_problem(&scratch, runner->device->driver) : NULL;
+    if (problem) {
         findings_free(&runner->gathered);
         findings_add(&runner->gathered, "driver-cache-unusable", SEVERITY_ERROR, NOWHERE, "%s",
-                     trouble);
+                     problem);
         findings_suggest(&runner->gathered, CACHE_FIX);
         runner->failed_stage = "context";
     }
     pool_free(&scratch);
 }
 
-void runner_finish(struct runner *runner)
+static void finish_attempt(struct runner *runner)
 {
     if (runner->superseded) {
-        loop_after(runner->inventory->loop, 0, begin, runner);
+        job_wake(&runner->job, 0);
         return;
     }
     blame_cache(runner);
-    findings_free(&runner->findings);
-    runner->findings = runner->gathered;
+    findings_free(&runner->job.findings);
+    runner->job.findings = runner->gathered;
     runner->gathered = (struct findings){0};
-    experiment_locate(&runner->experiment, &runner->findings);
-    findings_sort(&runner->findings);
+    experiment_locate(&runner->experiment, &runner->job.findings);
     drop_attempt(runner);
-    runner->busy = false;
-    runner->attempt_serial++;
-    notify(runner);
+    job_finish(&runner->job);
+}
+
+static struct worker_listener listener_of(struct runner *runner);
+
+static void send_request(struct runner *runner, enum message_type type, struct wire *request,
+                         int fd)
+{
+    if (!runner->worker)
+        runner->worker = worker_start(runner->job.owner.inventory->loop,
+                                      runner->device->driver->library, &runner->environment);
+    worker_listen(runner->worker, listener_of(runner));
+    worker_request(runner->worker, type, request, fd, runner->options.build_timeout);
+}
+
+struct plan runner_resolve(struct runner *runner, const struct experiment *experiment,
+                           struct findings *findings)
+{
+    const struct compilation *good = runner->good;
+    if (!good)
+        return (struct plan){0};
+    bool grown = experiment_equal(experiment, &runner->experiment);
+    struct findings own = {0};
+    struct plan plan =
+        resolve(&(struct resolve_input){.experiment = experiment,
+                                        .source = &good->source,
+                                        .outline = &good->outline,
+                                        .program = &good->program,
+                                        .device = runner->device,
+                                        .devices = &runner->job.owner.inventory->devices,
+                                        .host_memory = system_free_memory(),
+                                        .growths = runner->growths.items,
+                                        .growth_count = grown ? runner->growths.count : 0,
+                                        .measure = file_shapes_measure,
+                                        .measure_context = &runner->file_shapes,
+                                        .suits_all_devices = runner->options.suits_all_devices,
+                                        .tolerate_unused = runner->options.tolerate_unused},
+                &own);
+    findings_merge(findings, &own);
+    findings_free(&own);
+    return plan;
+}
+
+static void end_run(struct runner *runner)
+{
+    outcome_free(runner->running);
+    runner->running = NULL;
+    finish_attempt(runner);
+}
+
+/* Writes the last results into the buffers that feed on them. False if any no longer fits. */
+static bool feed(const struct runner *runner, int fd)
+{
+    const struct plan *plan = &runner->running->plan;
+    const struct outcome *last = runner->outcome;
+    for (size_t i = 0; last && i < plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &plan->buffers[i];
+        const struct plan_buffer *from =
+            buffer->feed ? plan_buffer(&last->plan, buffer->feed) : NULL;
+        size_t bytes = plan_buffer_bytes(buffer);
+        if (buffer->feed && (!from || plan_buffer_bytes(from) != bytes ||
+                             pwrite(fd, last->memory.bytes + from->after_at, bytes,
+                                    (off_t)buffer->before_at) != (ssize_t)bytes))
+            return false;
+    }
+    return last;
+}
+
+static bool keep_chosen_groups(struct runner *runner)
+{
+    if (runner->options.groups.scope == GROUPS_AS_USUAL)
+        return true;
+    if (runner->device->type == DEVICE_SIMULATOR) /* its reports would name the wrong lines */
+        return findings_input_error(
+            &runner->gathered, "input-group-on-simulator", NOWHERE,
+            "single work-groups run only on a real device, and this is a simulator");
+    return groups_narrow(&runner->running->plan, &runner->options.groups, &runner->gathered);
+}
+
+static void launch(struct runner *runner)
+{
+    struct outcome *outcome = runner->running = xcalloc(1, sizeof *outcome);
+    outcome->device = runner->device;
+    outcome->plan = runner_resolve(runner, &runner->experiment, &runner->gathered);
+    if (runner->options.build_only || findings_first_error(&runner->gathered) ||
+        !keep_chosen_groups(runner)) {
+        end_run(runner);
+        return;
+    }
+    int fd = shared_create(&outcome->memory, &outcome->plan);
+    if (fd < 0) {
+        findings_add(&runner->gathered, "launch-cannot-reserve-memory", SEVERITY_ERROR, NOWHERE,
+                     "cannot reserve %s of memory for the buffers: %s",
+                     units_bytes(outcome->plan.memory_size).text, strerror(errno));
+        end_run(runner);
+        return;
+    }
+    struct wire request = {0};
+    struct run_settings settings = runner->options.settings;
+    settings.guarding = runner->guarding;
+    settings.is_fed = settings.is_fed && feed(runner, fd);
+    if (runner->device->type == DEVICE_SIMULATOR &&
+        settings.time_budget) /* its times mean nothing */
+        settings.passes = 0;
+    runner->has_launched = true;
+    wire_run_request(&request, &settings, &outcome->plan);
+    send_request(runner, MESSAGE_RUN, &request, fd);
+}
+
+static void send_build(struct runner *runner)
+{
+    struct wire request =
+        compilation_request(runner->building, &runner->experiment, runner->device);
+    runner->worker_has_program = false;
+    runner->progress.phase = PHASE_BUILD;
+    send_request(runner, MESSAGE_BUILD, &request, -1);
+}
+
+static void launch_if_built(struct runner *runner)
+{
+    findings_merge(&runner->gathered, &runner->latest->findings);
+    if (runner->latest != runner->good) {
+        runner->failed_stage =
+            str_starts(runner->latest->program.failed_call, "clCreateCo") ? "context" : "build";
+        runner->output = "";
+    }
+    if (runner->latest == runner->good && !runner->superseded)
+        launch(runner);
+    else
+        finish_attempt(runner);
+}
+
+static void build_or_launch(struct runner *runner)
+{
+    findings_free(&runner->gathered);
+    source_free(&runner->source);
+    if (!source_load(&runner->experiment, &(struct guessed_macros){0}, &runner->source,
+                     &runner->gathered)) {
+        finish_attempt(runner);
+        return;
+    }
+    uint64_t key = compilation_key(&runner->source);
+    bool same = runner->latest && runner->latest->key == key;
+    if (same && !runner->options.force_build &&
+        (runner->worker_has_program || runner->latest != runner->good)) {
+        launch_if_built(runner);
+        return;
+    }
+    runner->options.force_build = false;
+    if (!same)
+        growths_free(&runner->growths);
+    runner->building = compilation_create(key, runner->latest);
+    send_build(runner);
+}
+
+static void on_built(struct runner *runner)
+{
+    struct compilation *built = runner->building;
+    if (!compilation_conclude(built, runner->device, &runner->job.owner.inventory->devices)) {
+        send_build(runner);
+        return;
+    }
+    if (runner->latest != runner->good)
+        compilation_free(runner->latest);
+    runner->latest = built;
+    runner->building = NULL;
+    runner->worker_has_program = built->program.status == CL_SUCCESS && built->program.kernel_count;
+    if (runner->worker_has_program) {
+        compilation_free(runner->good);
+        runner->good = built;
+    }
+    launch_if_built(runner);
+}
+
+static struct finished_run finished_run_of(const struct runner *runner)
+{
+    const struct outcome *outcome = runner->running;
+    return (struct finished_run){&runner->good->source, &outcome->plan, &outcome->result,
+                                 outcome->memory.bytes, &runner->good->outline};
+}
+
+static bool grow(struct runner *runner)
+{
+    struct finished_run run = finished_run_of(runner);
+    bool grows = !runner->superseded && runner->growth_rounds < MOST_GROWTH_ROUNDS &&
+                 growths_learn(&runner->growths, &run, runner->device);
+    runner->growth_rounds += grows;
+    return grows;
+}
+
+static void run_again(struct runner *runner)
+{
+    outcome_free(runner->running);
+    runner->running = NULL;
+    build_or_launch(runner);
+}
+
+static void take_output(struct runner *runner, struct findings *simulated)
+{
+    pool_free(&runner->output_pool);
+    runner->output = worker_output(runner->worker, &runner->output_pool);
+    calls_free(&runner->calls);
+    runner->calls = runner->running->result.calls;
+    runner->running->result.calls = (struct calls){0};
+    struct finished_run run = finished_run_of(runner);
+    if (runner->device->type == DEVICE_SIMULATOR)
+        oclgrind_diagnose(worker_errors(runner->worker, &runner->output_pool), &run,
+                          &runner->running->result, simulated);
+}
+
+static void note_failed_stage(struct runner *runner, const struct findings *findings)
+{
+    const struct finding *error = findings_first_error(findings);
+    if (error && error->kind != FINDING_INPUT)
+        runner->failed_stage =
+            (error->call && strstr(error->call, "Kernel")) || error->kind == FINDING_CRASH
+                ? "launch"
+                : "transfer";
+}
+
+static void on_result(struct runner *runner)
+{
+    struct outcome *outcome = runner->running;
+    struct finished_run run = finished_run_of(runner);
+    struct findings simulated = {0};
+    take_output(runner, &simulated);
+    if (outcome->result.driver_failed)
+        runner_stop_worker(runner);
+    if (grow(runner)) {
+        findings_free(&simulated);
+        run_again(runner);
+        return;
+    }
+    note_failed_stage(runner, &outcome->result.findings);
+    findings_merge(&runner->gathered, &outcome->result.findings);
+    findings_merge(&runner->gathered, &simulated);
+    findings_free(&simulated);
+    if (runner->device->type != DEVICE_SIMULATOR)
+        diagnose_bounds(&run, &runner->gathered);
+    if (!outcome->result.out_of_bounds_count)
+        diagnose_contents(&run, &runner->gathered);
+    growths_report(&runner->growths, &outcome->plan, &runner->gathered);
+    if (outcome->result.has_buffers) {
+        runner->running = runner->outcome;
+        runner->outcome = outcome;
+        runner->outcome_is_current = true;
+    }
+    end_run(runner);
+}
+
+static const char *stage_name(enum phase phase)
+{
+    static const char *const names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
+                                                   "transfer", "launch",  "launch", "transfer",
+                                                   "check",    "launch"};
+    return names[phase];
+}
+
+static void on_run_death(struct runner *runner, const struct death *death)
+{
+    struct outcome *outcome = runner->running;
+    const struct fault *fault = &death->fault;
+    struct finished_run run = finished_run_of(runner);
+    result_free(&outcome->result);
+    take_output(runner, &runner->gathered);
+    runner_stop_worker(runner);
+    bool is_out_of_bounds = death->has_fault && fault->buffer >= 0 &&
+                            (size_t)fault->buffer < outcome->plan.buffer_count &&
+                            death->progress.step < outcome->plan.step_count;
+    if (is_out_of_bounds)
+        *POOL_APPEND(&outcome->result.pool, outcome->result.out_of_bounds,
+                     outcome->result.out_of_bounds_count) = (struct out_of_bounds){
+            death->progress.step, (size_t)fault->buffer, fault->nearest,
+            fault->farthest,      fault->is_read != 0,   fault->is_written != 0};
+
+    bool needs_alignment = death->has_fault && fault->misaligned &&
+                           death->progress.phase == PHASE_GUARD &&
+                           runner->guarding > GUARDING_ALIGNED;
+    if (needs_alignment)
+        runner->guarding--;
+    if ((needs_alignment && !runner->superseded) || grow(runner)) {
+        run_again(runner);
+        return;
+    }
+    if (is_out_of_bounds)
+        diagnose_bounds(&run, &runner->gathered);
+    else
+        death_explain_run(death, &run, &runner->gathered);
+    growths_report(&runner->growths, &outcome->plan, &runner->gathered);
+    runner->failed_stage = stage_name(death->progress.phase);
+    end_run(runner);
 }
 
 static void on_progress(void *context, const struct progress *progress)
@@ -102,155 +401,214 @@ static void on_progress(void *context, const struct progress *progress)
     worker_set_deadline(runner->worker, phase_runs_kernel(progress->phase)
                                             ? runner->options.timeout
                                             : runner->options.build_timeout);
-    notify(runner);
+    job_report_change(&runner->job);
 }
 
 static void on_reply(void *context, struct wire *reply)
 {
     struct runner *runner = context;
-    if (runner->building)
-        runner_on_built(runner, reply);
-    else if (runner->running)
-        runner_on_result(runner, reply);
+    if (runner->building) {
+        wire_program(reply, &runner->building->program);
+        if (!reply->failed)
+            on_built(runner);
+    } else if (runner->running && outcome_receive(runner->running, reply)) {
+        on_result(runner);
+    }
 }
 
 static void on_preview(void *context, struct wire *preview)
 {
     struct runner *runner = context;
     if (runner->running && outcome_receive(runner->running, preview))
-        notify(runner);
-}
-
-const char *stage_name(enum phase phase)
-{
-    static const char *const names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
-                                                   "transfer", "launch",  "launch", "transfer",
-                                                   "check",    "launch"};
-    return names[phase];
+        job_report_change(&runner->job);
 }
 
 static void on_death(void *context, const struct death *death)
 {
     struct runner *runner = context;
     if (runner->running) {
-        runner_on_run_death(runner, death);
+        on_run_death(runner, death);
         return;
     }
-    runner_rest(runner);
+    runner_stop_worker(runner);
     if (!runner->building)
         return;
-    struct pool scratch = {0};
-    bool compiling = death->progress.phase == PHASE_BUILD;
-    findings_add(&runner->gathered,
-                 !compiling                       ? "driver-died"
-                 : death->cause == DEATH_DEADLINE ? "timeout-build"
-                                                  : "crash-compiler",
-                 SEVERITY_ERROR, NOWHERE, "while %s, the %s %s", phase_name(death->progress.phase),
-                 compiling ? "driver's compiler" : "driver", death_text(&scratch, death));
-    findings_suggest(&runner->gathered, compiling ? "this is the driver's fault; try another device"
-                                                  : "`clexplore doctor` tells more");
-    pool_free(&scratch);
+    death_explain_build(death, &runner->gathered);
     runner->failed_stage = stage_name(death->progress.phase);
     compilation_free(runner->building);
     runner->building = NULL;
-    runner_finish(runner);
+    finish_attempt(runner);
 }
 
-void runner_send(struct runner *runner, enum message_type type, struct wire *request, int fd)
+static struct worker_listener listener_of(struct runner *runner)
 {
-    if (!runner->worker && !runner->environment.count)
-        runner->worker = inventory_take_worker(runner->inventory, runner->device);
-    if (!runner->worker)
-        runner->worker = worker_start(runner->inventory->loop, runner->device->driver->library,
-                                      &runner->environment);
-    worker_listen(runner->worker,
-                  (struct worker_listener){on_progress, on_reply, on_death, runner, on_preview});
-    worker_request(runner->worker, type, request, fd, runner->options.build_timeout);
+    return (struct worker_listener){on_progress, on_reply, on_death, runner, on_preview};
 }
 
-struct runner *runner_create(struct inventory *inventory, const struct device *device,
-                             const struct strings *environment, loop_callback *changed,
-                             void *context)
+static void cancel(struct job *job)
 {
-    struct runner *runner = xcalloc(1, sizeof *runner);
-    *runner = (struct runner){.inventory = inventory,
-                              .device = device,
-                              .changed = changed,
-                              .context = context,
-                              .output = ""};
-    for (size_t i = 0; environment && i < environment->count; i++)
-        strings_add(&runner->pool, &runner->environment,
-                    pool_text(&runner->pool, environment->items[i]));
-    return runner;
-}
-
-void runner_free(struct runner *runner)
-{
-    if (!runner)
-        return;
-    runner_rest(runner);
+    struct runner *runner = (struct runner *)job;
+    if (runner->building || runner->running)
+        runner_stop_worker(runner);
     drop_attempt(runner);
+}
+
+static void begin_attempt(struct job *job)
+{
+    struct runner *runner = (struct runner *)job;
+    cancel(job);
+    runner->guarding = runner->options.settings.guarding;
+    runner->growth_rounds = 0;
+    runner->failed_stage = NULL;
+    runner->outcome_is_current = runner->has_launched = false;
+    runner->progress =
+        (struct progress){runner->worker_has_program ? PHASE_FILL : PHASE_BUILD, 0, -1};
+    build_or_launch(runner);
+}
+
+static struct label describe_progress(const struct job *job)
+{
+    const struct runner *runner = (const struct runner *)job;
+    const struct progress *progress = &runner->progress;
+    const struct plan *plan = runner->running ? &runner->running->plan : NULL;
+    const char *phase = phase_name(progress->phase);
+    if (plan && phase_runs_kernel(progress->phase) && progress->step < plan->step_count)
+        return label_format("%s %s", phase, plan_step_name(&plan->steps[progress->step]));
+    return progress->fraction > 0 ? label_format("%s %.0f%%", phase, 100 * progress->fraction)
+                                  : label_format("%s", phase);
+}
+
+static void release(struct job *job)
+{
+    struct runner *runner = (struct runner *)job;
+    runner_stop_worker(runner);
     if (runner->good != runner->latest)
         compilation_free(runner->good);
     compilation_free(runner->latest);
     outcome_free(runner->outcome);
     source_free(&runner->source);
     experiment_free(&runner->experiment);
-    findings_free(&runner->findings);
     calls_free(&runner->calls);
-    runner_forget_growths(runner);
-    runner_forget_files(runner);
+    growths_free(&runner->growths);
+    file_shapes_free(&runner->file_shapes);
     pool_free(&runner->output_pool);
-    pool_free(&runner->pool);
-    free(runner);
+}
+
+struct runner *runner_create(struct job_owner owner, const struct device *device,
+                             const struct strings *environment)
+{
+    static const struct job_type type = {JOB_TIMED,
+                                         .start = begin_attempt,
+                                         .advance = begin_attempt,
+                                         .progress = describe_progress,
+                                         .cancel = cancel,
+                                         .release = release};
+    struct runner *runner = job_create(sizeof *runner, &type, owner);
+    struct pool *pool = &runner->job.pool;
+    runner->device = device;
+    runner->output = "";
+    runner->progress.phase = PHASE_BUILD;
+    for (size_t i = 0; environment && i < environment->count; i++)
+        strings_add(pool, &runner->environment, pool_text(pool, environment->items[i]));
+    runner->worker = environment ? NULL : inventory_take_worker(owner.inventory, device);
+    if (runner->worker)
+        worker_listen(runner->worker, listener_of(runner));
+    return runner;
 }
 
 void runner_start(struct runner *runner, const struct experiment *experiment,
                   const struct run_options *options)
 {
     if (!experiment_equal(experiment, &runner->experiment))
-        runner_forget_growths(runner);
+        growths_free(&runner->growths);
     struct experiment copy = experiment_copy(experiment);
     experiment_free(&runner->experiment);
     runner->experiment = copy;
     runner->options = *options;
-    runner->busy = true;
-    runner->started = clock_now();
+    job_start(&runner->job);
     runner->superseded = runner->building || runner->running;
     if (runner->running && runner->worker)
         worker_hurry(runner->worker);
     if (!runner->building) /* a build is worth waiting for: most edits do not change the source */
-        loop_after(runner->inventory->loop, runner->running ? GRACE : 0, begin, runner);
+        job_wake(&runner->job, runner->running ? GRACE : 0);
 }
 
-void runner_cancel(struct runner *runner)
+struct job *runner_job(struct runner *runner)
 {
-    if (runner->building || runner->running)
-        runner_rest(runner);
-    drop_attempt(runner);
-    runner->busy = false;
+    return JOB_OF(runner);
 }
 
-bool runner_save(struct runner *runner, struct experiment *experiment, const char *path,
-                 struct findings *findings)
+bool runner_is_busy(const struct runner *runner)
 {
-    struct experiment copy = experiment_copy(experiment);
-    const char *kernel = experiment_get(&copy, STEP_KEY("", "kernel"));
-    if (!kernel && runner && runner->good)
-        kernel = kernel_shown_name(runner->good->program.kernels[0].name);
-    if (kernel)
-        experiment_name_step(&copy, kernel);
-    bool saved =
-        catalog_copy_source(&copy, path, findings) && experiment_save(&copy, path, findings);
-    experiment_free(saved ? experiment : &copy);
-    if (saved)
-        *experiment = copy;
-    return saved;
+    return job_is_busy(JOB_OF(runner));
+}
+
+const struct source *runner_source(const struct runner *runner)
+{
+    return runner ? &runner->source : NULL;
+}
+
+const struct compilation *runner_latest_build(const struct runner *runner)
+{
+    return runner ? runner->latest : NULL;
+}
+
+const struct compilation *runner_good_build(const struct runner *runner)
+{
+    return runner ? runner->good : NULL;
+}
+
+const struct outcome *runner_last_outcome(const struct runner *runner)
+{
+    return runner ? runner->outcome : NULL;
 }
 
 const struct outcome *runner_preview(const struct runner *runner)
 {
-    return runner->running && runner->running->result.has_buffers ? runner->running : NULL;
+    return runner && runner->running && runner->running->result.has_buffers ? runner->running
+                                                                            : NULL;
+}
+
+const struct device *runner_device(const struct runner *runner)
+{
+    return runner->device;
+}
+
+const struct experiment *runner_experiment(const struct runner *runner)
+{
+    return &runner->experiment;
+}
+
+const struct run_options *runner_options(const struct runner *runner)
+{
+    return &runner->options;
+}
+
+bool runner_is_superseded(const struct runner *runner)
+{
+    return runner->superseded;
+}
+
+struct attempt runner_attempt(const struct runner *runner)
+{
+    const struct finding *error = findings_first_error(&runner->job.findings);
+    return (struct attempt){.outcome = runner->outcome_is_current ? runner->outcome : NULL,
+                            .findings = &runner->job.findings,
+                            .error = error,
+                            .output = runner->output,
+                            .failed_stage = runner->failed_stage,
+                            .succeeded = runner->outcome_is_current && !error,
+                            .has_launched = runner->has_launched,
+                            .has_grown_buffers = runner->growths.count > 0,
+                            .lacks_device = runner->failed_stage &&
+                                            str_among(runner->failed_stage, "load context")};
+}
+
+struct outcome *runner_take_outcome(struct runner *runner)
+{
+    struct outcome *outcome = runner->outcome;
+    runner->outcome = NULL;
+    return outcome;
 }
 
 struct calls runner_calls(const struct runner *runner)
@@ -258,19 +616,4 @@ struct calls runner_calls(const struct runner *runner)
     const struct calls none = {0};
     return calls_in_order(runner->latest ? &runner->latest->program.calls : &none,
                           runner->latest == runner->good ? &runner->calls : &none);
-}
-
-bool runner_has_launched(const struct runner *runner)
-{
-    return runner->has_launched;
-}
-
-bool runner_lacks_device(const struct runner *runner)
-{
-    return runner->failed_stage && str_among(runner->failed_stage, "load context");
-}
-
-bool runner_succeeded(const struct runner *runner)
-{
-    return runner->outcome_is_current && !findings_first_error(&runner->findings);
 }

@@ -139,3 +139,20 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     pool_free(&scratch);
     return opened;
 }
+
+bool catalog_save(struct experiment *experiment, const struct compilation *build, const char *path,
+                  struct findings *findings)
+{
+    struct experiment copy = experiment_copy(experiment);
+    const char *kernel = experiment_get(&copy, STEP_KEY("", "kernel"));
+    if (!kernel && build)
+        kernel = kernel_shown_name(build->program.kernels[0].name);
+    if (kernel)
+        experiment_name_step(&copy, kernel);
+    bool saved =
+        catalog_copy_source(&copy, path, findings) && experiment_save(&copy, path, findings);
+    experiment_free(saved ? experiment : &copy);
+    if (saved)
+        *experiment = copy;
+    return saved;
+}

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_SESSION_CATALOG_H
 #define CLEXPLORE_SESSION_CATALOG_H
 
-#include "core/experiment/experiment.h"
+#include "engine/run/compilation.h"
 
 struct catalog_entry {
     const char *name, *title, *description;
@@ -22,8 +22,12 @@ void catalog_free(struct catalog *catalog);
 /* Whether a file is one of those that came with the program, which must not be changed. */
 bool catalog_owns(const char *path);
 
-/* If the experiment's source is bundled, copies it into the folder of `beside` and uses the copy.
- * A file that is already there is never overwritten. */
+/* As experiment_save, with the step named after its kernel, which `build` tells unless it is NULL.
+ * A bundled source is copied along; a file that is already there is never overwritten. */
+bool catalog_save(struct experiment *experiment, const struct compilation *build, const char *path,
+                  struct findings *findings);
+
+/* Only that copying, into the folder of `beside`. The experiment then uses the copy. */
 bool catalog_copy_source(struct experiment *experiment, const char *beside,
                          struct findings *findings);
 

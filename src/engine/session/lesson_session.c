@@ -17,7 +17,7 @@ void lesson_session_free(struct lesson_session *lessons)
 {
     if (!lessons)
         return;
-    grader_free(lessons->grader);
+    job_free(JOB_OF(lessons->grader));
     lesson_progress_free(&lessons->progress);
     course_free(&lessons->course);
     free(lessons);
@@ -30,7 +30,7 @@ void lesson_session_note(struct lesson_session *lessons, struct lesson_record ne
 
 void lesson_session_adopt(struct lesson_session *lessons, const struct experiment *experiment)
 {
-    grader_free(lessons->grader);
+    job_free(JOB_OF(lessons->grader));
     lessons->grader = NULL;
     lessons->checks_ended = 0;
     lessons->lesson = course_lesson_of(&lessons->course, experiment);
@@ -41,33 +41,37 @@ void lesson_session_adopt(struct lesson_session *lessons, const struct experimen
 static void on_grader(void *context)
 {
     struct lesson_session *lessons = context;
-    lessons->checks_ended += !lessons->grader->busy;
+    lessons->checks_ended += job_is_finished(&lessons->grader->job);
     if (grader_passed(lessons->grader))
         lesson_session_note(lessons, (struct lesson_record){.is_passed = true});
     lessons->changed(lessons->context);
 }
 
-void lesson_session_follow(struct lesson_session *lessons, const struct session *session)
+void lesson_session_follow(struct lesson_session *lessons, struct session *session)
 {
-    const struct runner *runner = session->runner;
-    if (!lessons->lesson || !runner || !runner->latest)
+    const struct runner *runner = session_runner(session);
+    if (!lessons->lesson || !runner_latest_build(runner))
         return;
-    /* Not the build's key, which also changes with the form's defines and options. */
+    /* Not the build's key, which also changes with the Launch pane's defines and options. */
     uint64_t key = 0;
-    for (size_t i = 0; i < runner->source.file_count; i++)
-        key = str_hash(key, runner->source.files[i].text, strlen(runner->source.files[i].text));
-    if (lessons->grader &&
-        (key != lessons->checked_key || lessons->grader->runner->device != runner->device)) {
-        grader_free(lessons->grader);
+    for (size_t i = 0; i < runner_source(runner)->file_count; i++)
+        key = str_hash(key, runner_source(runner)->files[i].text,
+                       strlen(runner_source(runner)->files[i].text));
+    if (lessons->grader && (key != lessons->checked_key ||
+                            runner_device(lessons->grader->runner) != runner_device(runner))) {
+        job_free(JOB_OF(lessons->grader));
         lessons->grader = NULL;
     }
-    if (lessons->grader || runner->busy)
+    if (lessons->grader || runner_is_busy(runner))
         return;
     struct pool scratch = {0};
     lessons->checked_key = key;
-    lessons->grader = grader_start(session->inventory, runner->device, lessons->lesson,
+    struct job_owner owner = session_job_owner(session);
+    owner.changed = on_grader;
+    owner.context = lessons;
+    lessons->grader = grader_start(owner, runner_device(runner), lessons->lesson,
                                    course_copy_path(&scratch, &lessons->course, lessons->lesson),
-                                   &session->options, on_grader, lessons);
+                                   session_options(session));
     pool_free(&scratch);
 }
 

@@ -30,7 +30,7 @@ void lesson_session_free(struct lesson_session *lessons);
 
 void lesson_session_adopt(struct lesson_session *lessons, const struct experiment *experiment);
 /* Starts a check once the workspace has run a source that was not checked on its device yet. */
-void lesson_session_follow(struct lesson_session *lessons, const struct session *session);
+void lesson_session_follow(struct lesson_session *lessons, struct session *session);
 void lesson_session_note(struct lesson_session *lessons, struct lesson_record news);
 size_t lesson_session_passed_count(const struct lesson_session *lessons);
 

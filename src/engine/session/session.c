@@ -1,16 +1,42 @@
 #include "engine/session/session.h"
 
 #include "core/experiment/experiment_file.h"
+#include "engine/jobs/checker.h"
+#include "engine/jobs/comparison.h"
+#include "engine/session/catalog.h"
+#include "engine/session/file_watch.h"
+#include "engine/session/undo_history.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define LIVE_PAUSE (100 * MILLISECOND)
 #define SCREEN_TIME_BUDGET (40 * MILLISECOND)
+#define WATCH_INTERVAL (30 * MILLISECOND)
+#define SETTLING_TIME (8 * MILLISECOND)
 
 /* Where results are fed back, the runs are an animation's frames. */
 #define ANIMATION_PAUSE (30 * MILLISECOND)
 #define ANIMATION_TIME_BUDGET (5 * MILLISECOND)
+
+struct session {
+    struct job_owner owner;
+    struct run_options options;
+    struct experiment experiment, saved;
+    struct undo_history history;
+    struct plan plan;
+    struct findings findings, reload_findings;
+    struct runner *runner;
+    const struct compilation *seen_build;
+    struct pool pool;
+    struct job **attached;
+    size_t attached_count;
+    struct run_times times;
+    struct file_watch watch;
+    const char *notice;
+    bool is_live, is_stale, wants_check;
+    bool is_settled; /* an attempt has finished since the last edit */
+    bool file_changed, experiment_file_changed;
+};
 
 static bool is_animated(const struct session *session)
 {
@@ -22,7 +48,44 @@ static bool is_animated(const struct session *session)
 
 static void notify(const struct session *session)
 {
-    session->changed(session->context);
+    session->owner.changed(session->owner.context);
+}
+
+void *session_job(const struct session *session, const struct job_type *type)
+{
+    for (size_t i = 0; i < session->attached_count; i++) {
+        if (session->attached[i]->type == type)
+            return session->attached[i];
+    }
+    return NULL;
+}
+
+bool session_detach(struct session *session, const struct job_type *type)
+{
+    for (size_t i = 0; i < session->attached_count; i++) {
+        if (session->attached[i]->type != type)
+            continue;
+        job_free(session->attached[i]);
+        array_remove(session->attached, &session->attached_count, i, sizeof(struct job *));
+        return true;
+    }
+    return false;
+}
+
+void session_attach(struct session *session, struct job *job)
+{
+    session_detach(session, job->type);
+    session->attached =
+        pool_grow(&session->pool, session->attached, session->attached_count, sizeof(struct job *));
+    session->attached[session->attached_count++] = job;
+}
+
+static bool has_busy_job(const struct session *session)
+{
+    bool is_busy = false;
+    for (size_t i = 0; i < session->attached_count; i++)
+        is_busy |= job_is_busy(session->attached[i]);
+    return is_busy;
 }
 
 static void gather_findings(struct session *session)
@@ -34,34 +97,37 @@ static void gather_findings(struct session *session)
     findings_merge(all, &session->reload_findings);
     if (!runner)
         return;
+    const struct compilation *latest = runner_latest_build(runner);
+    bool has_built = latest == runner_good_build(runner);
     struct findings resolved = {0};
-    bool is_settled = session->seen_attempt == runner->attempt_serial && runner->attempt_serial;
     session->plan = runner_resolve(runner, &session->experiment, &resolved);
-    if (session->comparison && !session->comparison->busy) /* it has run on this device too */
-        comparison_findings(session->comparison, all);
-    else if (is_settled)
-        findings_merge(all, &runner->findings);
-    else if (runner->latest)
-        findings_merge(all, &runner->latest->findings);
+    bool is_compared =
+        job_is_finished(session_job(session, &comparison_type)); /* on this device too */
+    if (!is_compared && (session->is_settled || latest))
+        findings_merge(all,
+                       session->is_settled ? runner_attempt(runner).findings : &latest->findings);
     /* A settled attempt has resolved it too. After a failed build the signatures are old, so only
      * what is wrong with an entry in itself still holds. */
-    for (size_t i = resolved.count; runner->latest != runner->good && i-- > 0;) {
+    for (size_t i = resolved.count; !has_built && i-- > 0;) {
         const char *field = resolved.items[i].place.field;
         if (!field || resolved.items[i].kind != FINDING_INPUT || str_ends(field, ".kernel"))
             ARRAY_REMOVE(resolved.items, resolved.count, i);
     }
-    if (!is_settled || runner->latest != runner->good)
+    if (!session->is_settled || !has_built)
         findings_merge(all, &resolved);
     findings_free(&resolved);
-    if (session->checker && !session->checker->busy)
-        findings_merge(all, &session->checker->findings);
+    for (size_t i = 0; i < session->attached_count; i++) {
+        const struct job *job = session->attached[i];
+        if (job_is_finished(job) && !job->type->has_own_pane)
+            findings_merge(all, &job->findings);
+    }
     findings_sort(all);
 }
 
 static void start(struct session *session, bool build_only, bool force_build)
 {
     struct run_options options = session->options;
-    session_end_group_stepper(session);
+    session_detach(session, &group_stepper_type);
     options.build_only = build_only;
     options.force_build = force_build;
     options.settings.wants_preview = session->is_stale;
@@ -72,17 +138,11 @@ static void start(struct session *session, bool build_only, bool force_build)
         runner_start(session->runner, &session->experiment, &options);
 }
 
-static bool is_inspecting(const struct session *session)
-{
-    return (session->checker && session->checker->busy) ||
-           (session->sweep && session->sweep->busy) ||
-           (session->comparison && session->comparison->busy);
-}
-
 static void run_live(void *context)
 {
     struct session *session = context;
-    if (session->is_live && session->runner && !session->runner->busy && !is_inspecting(session))
+    if (session->is_live && session->runner && !runner_is_busy(session->runner) &&
+        !has_busy_job(session))
         start(session, false, false);
 }
 
@@ -90,104 +150,79 @@ static void on_runner(void *context)
 {
     struct session *session = context;
     struct runner *runner = session->runner;
-    if (runner->busy) {
-        /* The form is wanted as soon as there is a signature, even if the kernel then never ends.
-         */
-        if (runner->good != session->seen_build)
+    if (runner_is_busy(runner)) {
+        /* The Launch pane fills as soon as there is a signature, even if the kernel never ends. */
+        if (runner_good_build(runner) != session->seen_build)
             gather_findings(session);
-        session->seen_build = runner->good;
+        session->seen_build = runner_good_build(runner);
         notify(session);
         return;
     }
-    session->seen_attempt = runner->attempt_serial;
-    if (runner->outcome_is_current)
-        session_note_outcome(session);
-    else if (!runner->options.build_only)
-        session->is_stale = true;
+    struct attempt run = runner_attempt(runner);
+    session->is_settled = true;
+    if (run.outcome)
+        run_times_add(&session->times, run.outcome, session->is_stale);
+    if (run.outcome || !runner_options(runner)->build_only)
+        session->is_stale = !run.outcome;
     gather_findings(session);
-    if (session->wants_check && runner_has_launched(runner))
+    if (session->wants_check && run.has_launched)
         session_check(session);
     session->wants_check = false;
     /* After a crash or a hang, live mode waits for the next change: one message, not a stream. */
-    if (runner->outcome_is_current)
-        loop_after(session->inventory->loop, is_animated(session) ? ANIMATION_PAUSE : LIVE_PAUSE,
-                   run_live, session);
+    if (run.outcome)
+        loop_after(session->owner.inventory->loop,
+                   is_animated(session) ? ANIMATION_PAUSE : LIVE_PAUSE, run_live, session);
     notify(session);
 }
 
-static void on_inspection(void *context)
+static void on_attached_job(void *context)
 {
     struct session *session = context;
-    if (!is_inspecting(session)) {
+    if (!has_busy_job(session)) {
         gather_findings(session);
-        loop_after(session->inventory->loop, LIVE_PAUSE, run_live, session);
+        loop_after(session->owner.inventory->loop, LIVE_PAUSE, run_live, session);
     }
     notify(session);
 }
 
-bool session_end_group_stepper(struct session *session)
+struct job_owner session_job_owner(struct session *session)
 {
-    bool had_one = session->stepper;
-    group_stepper_free(session->stepper);
-    session->stepper = NULL;
-    return had_one;
+    return (struct job_owner){session->owner.inventory, session->owner.scheduler, on_attached_job,
+                              session};
 }
 
 struct group_stepper *session_group_stepper(struct session *session, size_t step)
 {
-    if (session->stepper && session->stepper->step == step)
-        return session->stepper;
-    session_end_group_stepper(session);
+    struct group_stepper *stepper = session_job(session, &group_stepper_type);
+    if (stepper && stepper->step == step)
+        return stepper;
+    session_detach(session, &group_stepper_type);
     session->is_live = false;
-    if (step < session->plan.step_count)
-        session->stepper = group_stepper_open(
-            session->inventory, session->runner->device, &session->experiment, &session->plan, step,
-            &session->options, session->changed, session->context);
-    return session->stepper;
-}
-
-static void drop_inspections(struct session *session)
-{
-    session_end_group_stepper(session);
-    checker_free(session->checker);
-    comparison_free(session->comparison);
-    sweep_free(session->sweep);
-    session->sweep = NULL;
-    session->checker = NULL;
-    session->comparison = NULL;
+    if (step >= session->plan.step_count)
+        return NULL;
+    stepper = group_stepper_open(session_job_owner(session), runner_device(session->runner),
+                                 &session->experiment, &session->plan, step, &session->options);
+    session_attach(session, &stepper->job);
+    return stepper;
 }
 
 static void forget_results(struct session *session)
 {
-    drop_inspections(session);
+    while (session->attached_count)
+        job_free(session->attached[--session->attached_count]);
     session->is_stale = true;
-    session->seen_attempt = 0;
-    session->wants_check = false;
+    session->is_settled = session->wants_check = false;
 }
 
-/* Without live mode an edit is only built, so that the form follows the defines and the kernel. */
+/* Without live mode an edit is only built, so that the Launch pane follows the defines and the
+ * kernel. */
 static void after_edit(struct session *session)
 {
     const struct runner *runner = session->runner;
-    bool run_was_asked_for = runner && runner->busy && !runner->options.build_only;
+    bool run_was_asked_for = runner_is_busy(runner) && !runner_options(runner)->build_only;
     forget_results(session);
     start(session, !session->is_live && !run_was_asked_for, false);
     gather_findings(session);
-}
-
-static void history_clear(struct history *history)
-{
-    while (history->count)
-        experiment_free(&history->items[--history->count]);
-}
-
-static void history_push(struct history *history, struct experiment experiment)
-{
-    if (history->count == SESSION_UNDO_DEPTH) {
-        experiment_free(&history->items[0]);
-        ARRAY_REMOVE(history->items, history->count, 0);
-    }
-    history->items[history->count++] = experiment;
 }
 
 void session_commit(struct session *session, struct experiment *edited)
@@ -196,31 +231,16 @@ void session_commit(struct session *session, struct experiment *edited)
         experiment_free(edited);
         return;
     }
-    history_push(&session->undo, session->experiment);
-    history_clear(&session->redo);
-    session->experiment = *edited;
-    *edited = (struct experiment){0};
+    undo_history_commit(&session->history, &session->experiment, edited);
     after_edit(session);
 }
 
-static bool travel(struct session *session, struct history *from, struct history *to)
+bool session_undo(struct session *session, int direction)
 {
-    if (!from->count)
-        return false;
-    history_push(to, session->experiment);
-    session->experiment = from->items[--from->count];
-    after_edit(session);
-    return true;
-}
-
-bool session_undo(struct session *session)
-{
-    return travel(session, &session->undo, &session->redo);
-}
-
-bool session_redo(struct session *session)
-{
-    return travel(session, &session->redo, &session->undo);
+    bool has_moved = undo_history_step(&session->history, &session->experiment, direction);
+    if (has_moved)
+        after_edit(session);
+    return has_moved;
 }
 
 static void reload_experiment(struct session *session)
@@ -240,7 +260,7 @@ static void reload_experiment(struct session *session)
     experiment_free(&loaded);
 }
 
-void session_on_files_changed(struct session *session)
+static void on_files_changed(struct session *session)
 {
     if (session->experiment_file_changed && session->experiment.path)
         reload_experiment(session);
@@ -251,22 +271,42 @@ void session_on_files_changed(struct session *session)
     notify(session);
 }
 
-struct session *session_open(struct inventory *inventory, struct experiment *experiment,
-                             const struct run_options *options, loop_callback *changed,
-                             void *context)
+static void watch_files(void *context)
+{
+    struct session *session = context;
+    const struct source *source = runner_source(session->runner);
+    bool changed = session->experiment.path &&
+                   file_watch_has_changed(&session->watch, session->experiment.path, 0);
+    session->experiment_file_changed |= changed;
+    for (size_t i = 0; source && i < source->file_count; i++)
+        changed |=
+            file_watch_has_changed(&session->watch, source->files[i].path, source->files[i].stamp);
+    for (size_t i = 0; i < session->plan.buffer_count; i++) {
+        if (session->plan.buffers[i].contents == CONTENTS_FILE)
+            changed |= file_watch_has_changed(&session->watch, session->plan.buffers[i].data, 0);
+    }
+    /* An editor may still be writing, so it acts only once a look has found nothing new. */
+    loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,
+               watch_files, session);
+    if (changed)
+        session->file_changed = true;
+    else if (session->file_changed)
+        on_files_changed(session);
+}
+
+struct session *session_open(struct job_owner owner, struct experiment *experiment,
+                             const struct run_options *options)
 {
     struct session *session = xcalloc(1, sizeof *session);
+    session->owner = owner;
     session->experiment = *experiment;
     session->saved = experiment_copy(experiment);
     *experiment = (struct experiment){0};
-    session->inventory = inventory;
     session->options = *options;
     session->options.tolerate_unused = true; /* renaming an argument must not stop the runs */
     session->options.settings.time_budget = MIN(options->settings.time_budget, SCREEN_TIME_BUDGET);
-    session->changed = changed;
-    session->context = context;
     session->is_stale = true;
-    session_watch(session);
+    watch_files(session);
     return session;
 }
 
@@ -274,18 +314,18 @@ void session_free(struct session *session)
 {
     if (!session)
         return;
-    loop_cancel(session->inventory->loop, run_live, session);
-    loop_cancel(session->inventory->loop, session_watch, session);
-    drop_inspections(session);
-    runner_free(session->runner);
-    history_clear(&session->undo);
-    history_clear(&session->redo);
+    loop_cancel(session->owner.inventory->loop, run_live, session);
+    loop_cancel(session->owner.inventory->loop, watch_files, session);
+    forget_results(session);
+    job_free(runner_job(session->runner));
+    undo_history_free(&session->history);
     experiment_free(&session->experiment);
     experiment_free(&session->saved);
     plan_free(&session->plan);
     findings_free(&session->findings);
     findings_free(&session->reload_findings);
-    pool_free(&session->watch_pool);
+    file_watch_free(&session->watch);
+    pool_free(&session->pool);
     free(session);
 }
 
@@ -294,8 +334,10 @@ void session_use_device(struct session *session, const struct device *device)
     bool wanted_check = session->wants_check;
     forget_results(session);
     session->wants_check = wanted_check;
-    runner_free(session->runner);
-    session->runner = runner_create(session->inventory, device, NULL, on_runner, session);
+    job_free(runner_job(session->runner));
+    struct job_owner owner = session_job_owner(session);
+    owner.changed = on_runner;
+    session->runner = runner_create(owner, device, NULL);
     session->seen_build = NULL;
     start(session, false, false);
     gather_findings(session);
@@ -303,8 +345,7 @@ void session_use_device(struct session *session, const struct device *device)
 
 void session_run(struct session *session)
 {
-    comparison_free(session->comparison); /* its findings would hide those of this run */
-    session->comparison = NULL;
+    session_detach(session, &comparison_type); /* its findings would hide those of this run */
     start(session, false, false);
 }
 
@@ -324,88 +365,56 @@ void session_set_live(struct session *session, bool live)
 void session_check(struct session *session)
 {
     struct runner *runner = session->runner;
-    if (!runner || !runner_has_launched(runner) ||
-        runner->busy) { /* the check takes its sizes from a run */
-        session->wants_check = true;
-        if (runner && (!runner->busy || runner->options.build_only))
-            session_run(session);
-        return;
-    }
-    checker_free(session->checker);
-    session->checker = checker_start(runner, &session->experiment, on_inspection, session);
+    /* The check takes its sizes from a run. */
+    session->wants_check =
+        !runner || runner_is_busy(runner) || !runner_attempt(runner).has_launched;
+    if (!session->wants_check)
+        session_attach(
+            session, &checker_start(session_job_owner(session), runner, &session->experiment)->job);
+    else if (runner && (!runner_is_busy(runner) || runner_options(runner)->build_only))
+        session_run(session);
 }
 
 void session_compare(struct session *session)
 {
-    comparison_free(session->comparison);
-    session->comparison = comparison_start(session->inventory, &session->experiment,
-                                           &session->options, on_inspection, session);
-}
-
-void session_sweep(struct session *session, const struct strings *over)
-{
-    struct run_options options = session->options;
-    options.tolerate_unused = false; /* or a misspelt key would sweep nothing */
-    sweep_free(session->sweep);
-    session->sweep = session->runner
-                         ? sweep_start(session->inventory, session->runner->device,
-                                       &session->experiment, over, &options, on_inspection, session)
-                         : NULL;
+    session_attach(session, &comparison_start(session_job_owner(session), &session->experiment,
+                                              &session->options)
+                                 ->job);
 }
 
 bool session_cancel(struct session *session)
 {
-    bool was_running = session->runner && session->runner->busy;
-    bool was_working = was_running || session->is_live || is_inspecting(session);
-    was_working |= session_end_group_stepper(session);
-    if (session->sweep)
-        sweep_stop(session->sweep);
-    if (is_inspecting(session))
-        drop_inspections(session);
-    if (was_running)
-        runner_cancel(session->runner);
+    bool was_working = session->is_live;
+    was_working |= session_detach(session, &group_stepper_type);
+    was_working |= job_cancel(runner_job(session->runner));
+    for (size_t i = session->attached_count; i-- > 0;) {
+        struct job *job = session->attached[i];
+        was_working |= job_cancel(job);
+        if (job->state == JOB_CANCELLED && !job->type->has_own_pane)
+            session_detach(session, job->type);
+    }
     session->is_live = session->wants_check = false;
     gather_findings(session);
     return was_working;
 }
 
-const char *session_activity(struct pool *pool, const struct session *session)
+static const struct outcome *stepped_outcome(const struct session *session)
 {
-    const struct runner *runner = session->runner;
-    if (session->checker && session->checker->busy)
-        return "checking under Oclgrind";
-    if (session->sweep && session->sweep->busy)
-        return "sweeping";
-    if (session->comparison && session->comparison->busy)
-        return pool_format(pool, "running on device %zu of %zu",
-                           MAX(session->comparison->runner_count, 1),
-                           session->inventory->devices.count);
-    if (session->stepper && session->stepper->runner->busy)
-        return "running work-groups";
-    if (!runner || !runner->busy)
-        return NULL;
-    const struct progress *progress = &runner->progress;
-    if (phase_runs_kernel(progress->phase) && progress->step < session->plan.step_count)
-        return pool_format(pool, "%s %s", phase_name(progress->phase),
-                           plan_step_name(&session->plan.steps[progress->step]));
-    return progress->fraction > 0 ? pool_format(pool, "%s %.0f%%", phase_name(progress->phase),
-                                                100 * progress->fraction)
-                                  : phase_name(progress->phase);
+    const struct group_stepper *stepper = session_job(session, &group_stepper_type);
+    return stepper ? group_stepper_outcome(stepper) : NULL;
 }
 
 const struct outcome *session_buffers(const struct session *session)
 {
-    const struct runner *runner = session->runner;
-    if (session->stepper && group_stepper_outcome(session->stepper))
-        return group_stepper_outcome(session->stepper);
-    return !runner ? NULL : runner_preview(runner) ? runner_preview(runner) : runner->outcome;
+    const struct outcome *outcome = stepped_outcome(session);
+    outcome = outcome ? outcome : runner_preview(session->runner);
+    return outcome ? outcome : runner_last_outcome(session->runner);
 }
 
 bool session_buffers_are_stale(const struct session *session)
 {
-    const struct runner *runner = session->runner;
-    return session->is_stale && !(session->stepper && group_stepper_outcome(session->stepper)) &&
-           !(runner && runner_preview(runner) && !runner->superseded);
+    return session->is_stale && !stepped_outcome(session) &&
+           (!runner_preview(session->runner) || runner_is_superseded(session->runner));
 }
 
 bool session_is_edited(const struct session *session)
@@ -413,29 +422,69 @@ bool session_is_edited(const struct session *session)
     return !experiment_equal(&session->experiment, &session->saved);
 }
 
-/* Earlier states move to the new file too, so that undoing past a save still saves to it. */
-static void move_history(struct history *history, const struct experiment *saved)
-{
-    for (size_t i = 0; i < history->count; i++) {
-        experiment_move(&history->items[i], saved->path);
-        experiment_set(&history->items[i], EXPERIMENT_KEY("source"),
-                       experiment_get(saved, EXPERIMENT_KEY("source")));
-    }
-}
-
 bool session_save(struct session *session, const char *path, struct findings *findings)
 {
-    if (!runner_save(session->runner, &session->experiment, path, findings))
+    if (!catalog_save(&session->experiment, runner_good_build(session->runner), path, findings))
         return false;
-    move_history(&session->undo, &session->experiment);
-    move_history(&session->redo, &session->experiment);
+    undo_history_move(&session->history, &session->experiment);
     experiment_free(&session->saved);
     session->saved = experiment_copy(&session->experiment);
     findings_free(&session->reload_findings);
-    session->watched_count = 0; /* our own write is no change from outside */
-    /* The source may now be a copy, and the step have a name. A result that was current stays so.
-     */
+    file_watch_free(&session->watch); /* our own write is no change from outside */
+    /* The source may now be a copy, and the step have a name. A current result stays so. */
     start(session, session->is_stale && !session->is_live, false);
     gather_findings(session);
     return true;
+}
+
+void session_toggle_pin(struct session *session)
+{
+    run_times_toggle_pin(&session->times);
+}
+
+const char *session_take_notice(struct session *session)
+{
+    const char *notice = session->notice;
+    session->notice = NULL;
+    return notice;
+}
+
+const struct experiment *session_experiment(const struct session *session)
+{
+    return &session->experiment;
+}
+
+const struct plan *session_plan(const struct session *session)
+{
+    return &session->plan;
+}
+
+const struct findings *session_findings(const struct session *session)
+{
+    return &session->findings;
+}
+
+struct runner *session_runner(const struct session *session)
+{
+    return session ? session->runner : NULL;
+}
+
+const struct run_options *session_options(const struct session *session)
+{
+    return &session->options;
+}
+
+const struct run_times *session_times(const struct session *session)
+{
+    return &session->times;
+}
+
+bool session_is_live(const struct session *session)
+{
+    return session->is_live;
+}
+
+bool session_is_stale(const struct session *session)
+{
+    return session->is_stale;
 }

@@ -185,7 +185,8 @@ static void refine(void *context)
     bool has_more = downsample_cache_work(app->buffer.cache, table.serial);
     /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
     if (has_more)
-        loop_after(app->loop, app->session->runner->busy ? MILLISECOND : 0, refine, app);
+        loop_after(app->loop, runner_is_busy(session_runner(app->session)) ? MILLISECOND : 0,
+                   refine, app);
     if (!has_more)
         app_changed(app);
     else if (app->arrangement.is_on_top[PANE_BUFFER] &&
@@ -223,7 +224,7 @@ static void draw_verdict(const struct session *session, struct panel *panel,
         verdict = strchr(verdict, ',') + strlen(", ");
     if (session_buffers_are_stale(session))
         pen_write(&panel->remark, STYLE_WARNING,
-                  session->runner->busy || session->is_live
+                  runner_is_busy(session_runner(session)) || session_is_live(session)
                       ? " an earlier result "
                       : with_keys(panel->pool, " an earlier result; {run} runs again "));
     else
@@ -253,12 +254,12 @@ static void buffer_draw(struct app *app, struct panel *panel)
     const struct session *session = app->session;
     struct table table;
     if (!open_table(app, &table)) {
-        bool is_busy = !session->runner || session->runner->busy;
+        bool is_busy = !session_runner(session) || runner_is_busy(session_runner(session));
         pen_write(&panel->title, panel->has_focus ? STYLE_FOCUS : STYLE_HEADING, " Buffers ");
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          table.outcome ? "This kernel has no buffer to show."
                          : is_busy     ? "No result yet."
-                         : findings_first_error(&session->findings)
+                         : findings_first_error(session_findings(session))
                              ? "No result. The log tells why."
                              : with_keys(panel->pool, "No result yet; {run} runs it."));
         return;

@@ -3,7 +3,9 @@
 
 static const uint32_t *owners_of(const struct app *app, size_t buffer)
 {
-    return app->session->stepper ? group_stepper_writers(app->session->stepper, buffer) : NULL;
+    return session_stepper(app->session)
+               ? group_stepper_writers(session_stepper(app->session), buffer)
+               : NULL;
 }
 
 /* Of equals the first table shows, and the last picture, which is what the others lead up to. */
@@ -76,7 +78,7 @@ bool open_table(const struct app *app, struct table *table)
         return false;
     *table = table_of(app, table->index, view->moment, view->format);
     set_kind(table, view->has_kind ? view->kind : table->contents.buffer->view);
-    const struct group_stepper *stepper = app->session->stepper;
+    const struct group_stepper *stepper = session_stepper(app->session);
     if (stepper && view->moment == MOMENT_AFTER) {
         table->owners = owners_of(app, table->index);
         table->owners_shown =

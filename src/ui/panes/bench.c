@@ -17,33 +17,27 @@ static struct known_peaks *known_of(struct bench_view *view, const struct device
     return known;
 }
 
+static bool is_measuring(const struct bench *bench, const struct device *device)
+{
+    return job_is_busy(JOB_OF(bench)) && bench->devices.items[bench->done_count] == device;
+}
+
 struct peaks bench_peaks(struct app *app, const struct device *device)
 {
-    return known_of(&app->bench, device)->peaks;
+    const struct bench *bench = app->bench.bench;
+    return is_measuring(bench, device) ? bench->results[bench->done_count]
+                                       : known_of(&app->bench, device)->peaks;
 }
 
 static void on_bench(void *context)
 {
     struct app *app = context;
     const struct bench *bench = app->bench.bench;
-    for (size_t i = 0; i < MIN(bench->done_count + 1, bench->devices.count); i++)
+    for (size_t i = 0; i < bench->done_count; i++)
         known_of(&app->bench, bench->devices.items[i])->peaks = bench->results[i];
-    if (!bench->busy && bench->findings.count)
-        app_say_finding(app, &bench->findings.items[0]);
+    if (!job_is_busy(&bench->job) && bench->job.findings.count)
+        app_say_finding(app, &bench->job.findings.items[0]);
     app_changed(app);
-}
-
-bool bench_cancel(struct app *app)
-{
-    struct bench_view *view = &app->bench;
-    bool was_busy = view->bench && view->bench->busy;
-    if (was_busy) {
-        const struct device *device = view->bench->devices.items[view->bench->done_count];
-        known_of(view, device)->peaks = bench_store_load(device);
-    }
-    bench_free(view->bench);
-    view->bench = NULL;
-    return was_busy;
 }
 
 void bench_measure(struct app *app, bool on_all)
@@ -57,22 +51,12 @@ void bench_measure(struct app *app, bool on_all)
                 app->inventory->pending ? "The drivers are still loading." : "There is no device.");
         return;
     }
-    bench_cancel(app);
-    if (app->session) /* its runs would take the device's time */
-        session_set_live(app->session, false);
+    job_free(JOB_OF(app->bench.bench));
+    struct job_owner owner = app_job_owner(app);
+    owner.changed = on_bench;
     app->bench.bench =
-        bench_start(app->inventory, on_all ? all : &(struct devices){&all->items[device->id], 1},
-                    on_bench, app);
+        bench_start(owner, on_all ? all : &(struct devices){&all->items[device->id], 1});
     app_focus(app, is_browsing ? PANE_BENCH : PANE_TIMING);
-}
-
-const char *bench_activity(struct app *app)
-{
-    const struct bench *bench = app->bench.bench;
-    return bench && bench->busy ? pool_format(&app->frame_pool, "measuring %s on device %zu",
-                                              peak_infos[bench->measuring].label,
-                                              bench->devices.items[bench->done_count]->id)
-                                : NULL;
 }
 
 static void draw_figure(struct app *app, struct pen *pen, const struct device *device,
@@ -80,10 +64,9 @@ static void draw_figure(struct app *app, struct pen *pen, const struct device *d
 {
     const struct bench *bench = app->bench.bench;
     struct peaks peaks = bench_peaks(app, device);
-    bool is_measured = bench && bench->busy && bench->devices.items[bench->done_count] == device;
     if (peaks.values[peak] > 0)
         pen_cell_right(pen, STYLE_HEADING, units_figure(peaks.values[peak]).text, COLUMN_WIDTH);
-    else if (is_measured && bench->measuring == peak)
+    else if (is_measuring(bench, device) && bench->measuring == peak)
         pen_cell_right(pen, STYLE_NOTE, "…", COLUMN_WIDTH);
     else
         pen_cell_right(pen, STYLE_DIM, *peaks.date.text ? "none" : "·", COLUMN_WIDTH);
@@ -119,7 +102,7 @@ static void bench_draw(struct app *app, struct panel *panel)
     if (*date.text)
         pen_format(&panel->remark, STYLE_DIM, " device %zu was measured on %s ", selected->id,
                    date.text);
-    else if (selected && !bench_activity(app))
+    else if (selected && !job_is_busy(JOB_OF(app->bench.bench)))
         pen_format(&panel->remark, STYLE_NOTE, " %s measures device %zu, in a few seconds ",
                    with_keys(panel->pool, "{bench}"), selected->id);
     if (panel->has_focus)

@@ -53,7 +53,7 @@ static void draw_explanation(struct app *app, struct panel *panel, const struct 
 
 static void calls_draw(struct app *app, struct panel *panel)
 {
-    const struct runner *runner = app->session->runner;
+    const struct runner *runner = session_runner(app->session);
     struct calls_view *view = &app->calls;
     struct calls calls = runner ? runner_calls(runner) : (struct calls){0};
     size_t plain = 0;
@@ -78,10 +78,11 @@ static void calls_draw(struct app *app, struct panel *panel)
         draw_call(panel, &pen, &calls.items[from + i]);
     }
     canvas_scrollbar(panel->frame, view->rows.top, view->rows.height, count);
-    pen_write_at_end(&panel->title, app->session->is_stale ? STYLE_WARNING : STYLE_DIM,
-                     view->shows_ours         ? " for our own checks "
-                     : app->session->is_stale ? with_keys(panel->pool, " earlier; {run} runs ")
-                                              : "");
+    pen_write_at_end(&panel->title, session_is_stale(app->session) ? STYLE_WARNING : STYLE_DIM,
+                     view->shows_ours ? " for our own checks "
+                     : session_is_stale(app->session)
+                         ? with_keys(panel->pool, " earlier; {run} runs ")
+                         : "");
     calls_free(&calls);
 }
 
@@ -101,7 +102,8 @@ static void calls_click(struct app *app, int x, int y)
 static bool can_export(struct app *app)
 {
     const struct session *session = app->session;
-    bool can = session->runner && !session->is_stale && export_is_possible(session->runner);
+    bool can = session_runner(session) && !session_is_stale(session) &&
+               export_is_possible(session_runner(session));
     if (!can)
         app_say(app, STYLE_WARNING, "Only a run that worked can be exported; {run} runs it.");
     return can;
@@ -114,7 +116,7 @@ static void export_to(struct app *app, const char *typed)
     const char *folder = path_expand_home(&findings.pool, typed);
     if (!*typed || !can_export(app))
         app_say(app, STYLE_WARNING, "Not exported.");
-    else if (export_write(&findings.pool, app->session->runner, folder, &files, &findings))
+    else if (export_write(&findings.pool, session_runner(app->session), folder, &files, &findings))
         app_say(app, STYLE_GOOD, "Wrote %s. To build and run it: make -C %s run",
                 path_join(&findings.pool, typed, "host.c"), system_quote(&findings.pool, folder));
     if (findings.count)
@@ -126,8 +128,10 @@ void calls_export(struct app *app)
 {
     struct pool scratch = {0};
     session_set_live(app->session, false);
-    const char *stem = path_stem(&scratch, experiment_source(&scratch, &app->session->experiment));
-    if (app->session->runner && (app->session->runner->busy || can_export(app)))
+    const char *stem =
+        path_stem(&scratch, experiment_source(&scratch, session_experiment(app->session)));
+    if (session_runner(app->session) &&
+        (runner_is_busy(session_runner(app->session)) || can_export(app)))
         dialog_prompt(app,
                       (struct prompt){.label = "Export a C program to",
                                       .hint = "a new or empty folder",

@@ -19,11 +19,12 @@ static void doctor_draw(struct app *app, struct panel *panel)
     doctor_findings(app->doctor, &findings);
     for (size_t i = 0; i < findings.count; i++)
         entry_add_finding(panel, &lines, &findings.items[i]);
-    if (doctor_busy(app->doctor) || !findings.count) {
+    if (job_is_busy(doctor_job(app->doctor)) || !findings.count) {
         entry_begin(&lines);
         entry_add_text(panel, &lines, STYLE_DIM, "", STYLE_DIM,
-                       doctor_busy(app->doctor) ? "Still looking…"
-                                                : "Nothing is wrong with this machine's OpenCL.");
+                       job_is_busy(doctor_job(app->doctor))
+                           ? "Still looking…"
+                           : "Nothing is wrong with this machine's OpenCL.");
     }
     entry_list_draw(&app->devices.findings, panel, &lines);
     findings_free(&findings);

@@ -16,16 +16,18 @@ struct shown_form {
 static struct launch_rows form_of(const struct session *session, struct pool *pool,
                                   const struct experiment *experiment, const struct plan *plan)
 {
-    const struct runner *runner = session->runner;
+    const struct runner *runner = session_runner(session);
     return launch_rows_build(
-        pool, &(struct launch_input){experiment, plan,
-                                     runner && runner->good ? &runner->good->program : NULL,
-                                     runner && runner->latest ? &runner->latest->macros : NULL});
+        pool, &(struct launch_input){
+                  experiment, plan,
+                  runner_good_build(runner) ? &runner_good_build(runner)->program : NULL,
+                  runner_latest_build(runner) ? &runner_latest_build(runner)->macros : NULL});
 }
 
 static struct launch_rows current_form(const struct app *app, struct pool *pool)
 {
-    return form_of(app->session, pool, &app->session->experiment, &app->session->plan);
+    return form_of(app->session, pool, session_experiment(app->session),
+                   session_plan(app->session));
 }
 
 static struct launch_row *find_row(const struct launch_rows *form, const char *field)
@@ -64,13 +66,14 @@ static void try_typed(struct app *app, struct pool *pool, struct shown_form *sho
                       struct launch_row *row)
 {
     struct session *session = app->session;
-    shown->trial = experiment_copy(&session->experiment);
+    shown->trial = experiment_copy(session_experiment(session));
     const char *refusal = apply_typed(app, pool, &shown->trial, *row);
     if (refusal)
         findings_input_error(&shown->trial_findings, "input-edit-refused",
                              (struct place){.field = row->field}, "%s", refusal);
-    if (session->runner)
-        shown->trial_plan = runner_resolve(session->runner, &shown->trial, &shown->trial_findings);
+    if (session_runner(session))
+        shown->trial_plan =
+            runner_resolve(session_runner(session), &shown->trial, &shown->trial_findings);
     struct launch_rows tried = form_of(session, pool, &shown->trial, &shown->trial_plan);
     size_t index = (size_t)(row - shown->form.rows);
     if (tried.count == shown->form.count) {
@@ -145,7 +148,7 @@ static void launch_draw(struct app *app, struct panel *panel)
 {
     struct launch_view *view = &app->form;
     struct shown_form shown = {.form = current_form(app, panel->pool),
-                               .findings = &app->session->findings};
+                               .findings = session_findings(app->session)};
     struct launch_row *current = cursor_row(app, &shown.form);
     if (view->is_editing)
         try_typed(app, panel->pool, &shown, current);
@@ -177,7 +180,7 @@ static void launch_draw(struct app *app, struct panel *panel)
 static void set_row(struct app *app, const struct launch_row *row, const char *text)
 {
     struct pool scratch = {0};
-    struct experiment edited = experiment_copy(&app->session->experiment);
+    struct experiment edited = experiment_copy(session_experiment(app->session));
     launch_rows_apply(&scratch, &edited, row, text);
     session_commit(app->session, &edited);
     pool_free(&scratch);
@@ -205,9 +208,9 @@ static void on_choice(struct app *app, size_t index, const char *name)
 
 static void on_new_step(struct app *app, size_t index, const char *kernel)
 {
-    struct experiment edited = experiment_copy(&app->session->experiment);
+    struct experiment edited = experiment_copy(session_experiment(app->session));
     (void)index;
-    launch_rows_add_step(&edited, &app->session->plan, kernel);
+    launch_rows_add_step(&edited, session_plan(app->session), kernel);
     session_commit(app->session, &edited);
 }
 
@@ -247,7 +250,7 @@ static bool is_kernel_row(const struct launch_row *row)
 
 static void remove_step(struct app *app, const struct launch_row *row)
 {
-    struct experiment edited = experiment_copy(&app->session->experiment);
+    struct experiment edited = experiment_copy(session_experiment(app->session));
     experiment_drop_section(&edited, SECTION_STEP, row->address.section);
     session_commit(app->session, &edited);
     app_say(app, STYLE_NOTE, "The step is removed; {undo} brings it back.");
@@ -266,7 +269,8 @@ static bool launch_act(struct app *app, enum action action)
             if (is_kernel_row(&form.rows[i]))
                 offer_choices(app, &scratch, &form.rows[i], "Add a step that runs", on_new_step);
         }
-    } else if (action == ACTION_UNSET && is_kernel_row(row) && app->session->plan.step_count > 1) {
+    } else if (action == ACTION_UNSET && is_kernel_row(row) &&
+               session_plan(app->session)->step_count > 1) {
         remove_step(app, row);
     } else if (action == ACTION_UNSET) {
         set_row(app, row, "");
@@ -289,7 +293,7 @@ static bool launch_act(struct app *app, enum action action)
 
 static bool accept_typed(struct app *app, struct pool *pool, const struct launch_row *row)
 {
-    struct experiment edited = experiment_copy(&app->session->experiment);
+    struct experiment edited = experiment_copy(session_experiment(app->session));
     bool refused = apply_typed(app, pool, &edited, *row) != NULL;
     app->form.is_editing = refused;
     if (!refused)
@@ -313,7 +317,7 @@ bool launch_input(struct app *app, const struct input *input)
     } else if (input->key == INPUT_TAB && row->kind == ROW_CONTENTS) {
         if (view->contents == CONTENTS_FILE && view->field.text.length &&
             !str_equal(strbuf_text(&view->field.text), row->set))
-            complete_path(&view->field, app->session->experiment.folder);
+            complete_path(&view->field, session_experiment(app->session)->folder);
         else
             view->contents = (view->contents + 1) % CONTENTS_COUNT;
     } else if (input->key == INPUT_ENTER || input->key == INPUT_UP || input->key == INPUT_DOWN ||

@@ -117,7 +117,7 @@ static size_t add_verdict(const struct lesson_session *lessons, struct panel *pa
 
 static bool has_verdict(const struct lesson_session *lessons)
 {
-    return lessons->grader && !lessons->grader->busy;
+    return job_is_finished(JOB_OF(lessons->grader));
 }
 
 static const char *lesson_badge(struct app *app)
@@ -127,10 +127,10 @@ static const char *lesson_badge(struct app *app)
 
 static void show_first_todo(struct app *app)
 {
-    const struct runner *runner = app->session->runner;
-    if (app->lesson.has_shown_todo || !runner || !runner->source.file_count)
+    const struct runner *runner = session_runner(app->session);
+    if (app->lesson.has_shown_todo || !runner || !runner_source(runner)->file_count)
         return;
-    const char *text = runner->source.files[0].text;
+    const char *text = runner_source(runner)->files[0].text;
     const char *todo = strstr(text, "TODO");
     unsigned line = 1;
     for (; todo && text < todo; text++)

@@ -7,14 +7,14 @@
 
 const struct finding *log_selected_finding(const struct app *app)
 {
-    const struct findings *findings = &app->session->findings;
+    const struct findings *findings = session_findings(app->session);
     size_t cursor = app->log.entries.cursor;
     return cursor < findings->count ? &findings->items[cursor] : NULL;
 }
 
 static const char *log_badge(struct app *app)
 {
-    size_t errors = findings_count(&app->session->findings, SEVERITY_ERROR);
+    size_t errors = findings_count(session_findings(app->session), SEVERITY_ERROR);
     return errors ? pool_format(&app->frame_pool, "✗%zu", errors) : "";
 }
 
@@ -36,7 +36,8 @@ static void add_compiler_log(struct panel *panel, struct entry_lines *lines,
     for (size_t i = 0; i < MIN(log.count, MOST_LINES); i++) {
         bool is_shown = false;
         for (size_t f = 0; f < compilation->findings.count; f++)
-            is_shown |= str_ends(log.items[i], compilation->findings.items[f].message);
+            is_shown |= compilation->findings.items[f].quote &&
+                        str_ends(log.items[i], compilation->findings.items[f].quote);
         if (!is_shown)
             add_line(panel, lines, STYLE_DIM, log.items[i]);
     }
@@ -47,10 +48,11 @@ static void add_compiler_log(struct panel *panel, struct entry_lines *lines,
 static void log_draw(struct app *app, struct panel *panel)
 {
     const struct session *session = app->session;
-    const struct compilation *latest = session->runner ? session->runner->latest : NULL;
+    const struct compilation *latest = runner_latest_build(session_runner(session));
+    const struct comparison *comparison = session_job(session, &comparison_type);
     struct entry_lines lines = {0};
-    if (session->comparison) {
-        struct strings table = comparison_table(panel->pool, session->comparison);
+    if (comparison) {
+        struct strings table = comparison_table(panel->pool, comparison);
         struct rect area =
             rect_cut_top(&panel->inside, MIN((int)table.count, panel->inside.height - 2));
         for (size_t i = 0; i < table.count; i++) {
@@ -58,22 +60,20 @@ static void log_draw(struct app *app, struct panel *panel)
             pen_finish(&pen, i ? STYLE_TEXT : STYLE_HEADING, table.items[i]);
         }
     }
-    for (size_t i = 0; i < session->findings.count; i++)
-        entry_add_finding(panel, &lines, &session->findings.items[i]);
-    if (session->comparison && !session->comparison->busy &&
-        !findings_first_error(&session->findings))
+    for (size_t i = 0; i < session_findings(session)->count; i++)
+        entry_add_finding(panel, &lines, &session_findings(session)->items[i]);
+    if (job_is_finished(JOB_OF(comparison)) && !findings_first_error(session_findings(session)))
         add_line(panel, &lines, STYLE_GOOD,
-                 session->comparison->runner_count > 1
-                     ? "The devices agree, within rounding."
-                     : "There is no other device to compare with.");
+                 comparison->runner_count > 1 ? "The devices agree, within rounding."
+                                              : "There is no other device to compare with.");
     if (latest && latest->program.status == CL_SUCCESS)
         add_line(panel, &lines, STYLE_GOOD,
                  pool_format(panel->pool, "Built %s in %s.",
                              path_name(latest->source.files[0].path),
                              units_time(latest->program.build_ns).text));
-    else if (!latest && !session->findings.count)
+    else if (!latest && !session_findings(session)->count)
         add_line(panel, &lines, STYLE_DIM,
-                 session->runner ? "Not built yet."
+                 session_runner(session) ? "Not built yet."
                  : app->has_chosen
                      ? with_keys(panel->pool,
                                  "There is no device to build for; press {devices} to see why.")
@@ -87,8 +87,8 @@ static void log_draw(struct app *app, struct panel *panel)
 static void follow(struct app *app, const struct finding *finding)
 {
     const struct place *place = &finding->place;
-    const struct runner *runner = app->session->runner;
-    bool has_line = place->line && runner && source_find(&runner->source, place->file);
+    const struct runner *runner = session_runner(app->session);
+    bool has_line = place->line && runner && source_find(runner_source(runner), place->file);
     if (place->field && (!has_line || finding->kind == FINDING_GUESS) &&
         launch_show_field(app, place->field))
         return;
@@ -110,7 +110,7 @@ static bool log_act(struct app *app, enum action action)
 
 static void log_click(struct app *app, int x, int y)
 {
-    const struct comparison *comparison = app->session->comparison;
+    const struct comparison *comparison = session_job(app->session, &comparison_type);
     (void)x;
     y -= comparison ? (int)comparison->runner_count + 1 : 0;
     if (y >= 0 && entry_list_click(&app->log, y))

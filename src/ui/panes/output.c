@@ -3,9 +3,9 @@
 
 static const char *output_of(const struct app *app)
 {
-    if (app->session->stepper)
-        return app->session->stepper->runner->output;
-    return app->session->runner ? app->session->runner->output : "";
+    if (session_stepper(app->session))
+        return runner_attempt(session_stepper(app->session)->runner).output;
+    return session_runner(app->session) ? runner_attempt(session_runner(app->session)).output : "";
 }
 
 static const char *output_badge(struct app *app)

@@ -6,7 +6,7 @@ enum { NAME_WIDTH = 19, NARROWEST_MAP = 16 };
 static bool open_range(struct app *app, struct ranged *range)
 {
     struct range_view *view = &app->range;
-    const struct plan *plan = &app->session->plan;
+    const struct plan *plan = session_plan(app->session);
     if (!plan->step_count)
         return false;
     view->step = MIN(view->step, plan->step_count - 1);
@@ -118,12 +118,12 @@ static void draw_remark(struct panel *panel, enum style style, const char *text)
 static void draw_remarks(struct panel *panel, const struct session *session,
                          const struct ranged *range)
 {
-    const struct group_stepper *stepper = session->stepper;
-    const struct finding *error =
-        findings_first_error(stepper ? &stepper->runner->findings : &session->findings);
+    const struct group_stepper *stepper = session_stepper(session);
+    const struct finding *error = findings_first_error(
+        stepper ? runner_attempt(stepper->runner).findings : session_findings(session));
     if (error && (stepper ? stepper->has_failed : error->kind == FINDING_LAUNCH)) {
         draw_remark(panel, STYLE_ERROR,
-                    error->place.field && session->plan.step_count > 1
+                    error->place.field && session_plan(session)->step_count > 1
                         ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
                         : error->message);
     } else if (stepper) {
@@ -148,7 +148,7 @@ static void go_to_group(struct range_view *view, const struct ranged *range, siz
 static void range_draw(struct app *app, struct panel *panel)
 {
     struct range_view *view = &app->range;
-    const struct group_stepper *stepper = app->session->stepper;
+    const struct group_stepper *stepper = session_stepper(app->session);
     struct ranged range;
     if (!open_range(app, &range)) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "The range shows once the kernel has built.");
@@ -160,7 +160,7 @@ static void range_draw(struct app *app, struct panel *panel)
     struct rect area = panel->inside;
     draw_ids(view, &range, &area);
     range_map_draw(view, &range, stepper, area);
-    const char *step = app->session->plan.step_count > 1
+    const char *step = session_plan(app->session)->step_count > 1
                            ? pool_format(panel->pool, " %s:", plan_step_name(range.step))
                            : "";
     if (range.global.rank == 3)
@@ -205,7 +205,7 @@ static void step_through_groups(struct app *app, const struct ranged *range, enu
 
 static void follow_cursor(struct app *app, const struct ranged *range)
 {
-    struct group_stepper *stepper = app->session->stepper;
+    struct group_stepper *stepper = session_stepper(app->session);
     size_t group = range_group_of(range, app->range.cursor);
     if (stepper && stepper->wanted.scope != GROUPS_EACH && group != stepper->wanted.group)
         group_stepper_show(stepper, (struct group_choice){stepper->wanted.scope, group});
@@ -223,13 +223,13 @@ static bool range_act(struct app *app, enum action action)
     } else if (action == ACTION_CLOSER || action == ACTION_FARTHER) {
         view->level = action == ACTION_CLOSER ? LEVEL_ITEMS : LEVEL_GROUPS;
     } else if (action == ACTION_NEXT_STEP) {
-        session_end_group_stepper(app->session);
-        view->step = (view->step + 1) % app->session->plan.step_count;
+        session_detach(app->session, &group_stepper_type);
+        view->step = (view->step + 1) % session_plan(app->session)->step_count;
     } else if (action == ACTION_OPEN ||
                (action >= ACTION_NEXT_GROUP && action <= ACTION_COLOUR_GROUPS)) {
         step_through_groups(app, &range, action);
     } else {
-        return action == ACTION_BACK && session_end_group_stepper(app->session);
+        return action == ACTION_BACK && session_detach(app->session, &group_stepper_type);
     }
     return true;
 }

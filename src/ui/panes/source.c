@@ -5,7 +5,7 @@
 
 static const struct source_file *shown_file(const struct app *app)
 {
-    const struct source *source = app->session->runner ? &app->session->runner->source : NULL;
+    const struct source *source = runner_source(session_runner(app->session));
     const struct source_file *file = source ? source_find(source, app->source.file) : NULL;
     return file || !source || !source->file_count ? file : &source->files[0];
 }
@@ -23,12 +23,12 @@ struct place source_here(struct app *app, struct pool *pool)
     const struct source_file *file = shown_file(app);
     const struct finding *finding = app->layout.focus == PANE_LOG
                                         ? log_selected_finding(app)
-                                        : findings_first_error(&app->session->findings);
+                                        : findings_first_error(session_findings(app->session));
     if (app->layout.focus != PANE_SOURCE && finding && finding->place.line && finding->place.file &&
         (app->layout.focus == PANE_LOG || !finding->place.field))
         return finding->place;
     return (struct place){.file = file ? file->path
-                                       : experiment_source(pool, &app->session->experiment),
+                                       : experiment_source(pool, session_experiment(app->session)),
                           .line = (unsigned)app->source.code.lines.cursor + 1};
 }
 
@@ -36,7 +36,7 @@ static void source_draw(struct app *app, struct panel *panel)
 {
     struct source_view *view = &app->source;
     const struct source_file *file = shown_file(app);
-    const struct findings *findings = &app->session->findings;
+    const struct findings *findings = session_findings(app->session);
     if (!file)
         return;
     if (view->recentre)

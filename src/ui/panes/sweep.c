@@ -118,10 +118,10 @@ static void draw_state(struct panel *panel, const struct sweep *sweep)
 {
     const struct variant *best = sweep_best(sweep);
     const struct finding *gravest =
-        sweep->findings.count && sweep->findings.items[0].severity != SEVERITY_NOTE
-            ? &sweep->findings.items[0]
+        sweep->job.findings.count && sweep->job.findings.items[0].severity != SEVERITY_NOTE
+            ? &sweep->job.findings.items[0]
             : NULL;
-    if (sweep->busy) {
+    if (job_is_busy(&sweep->job)) {
         struct pen pen = pen_on(rect_cut_top(&panel->inside, 1), 0);
         pen_format(&pen, STYLE_NOTE, "%zu of %zu ", sweep->done_count, sweep->variant_count);
         pen_bar(&pen, STYLE_NOTE, (double)sweep->done_count / (double)MAX(sweep->variant_count, 1),
@@ -132,16 +132,16 @@ static void draw_state(struct panel *panel, const struct sweep *sweep)
                                      sweep_variant_name(panel->pool, sweep, best),
                                      units_time(best->time.median).text));
     }
-    if (!sweep->busy && sweep_is_too_short(sweep))
+    if (!job_is_busy(&sweep->job) && sweep_is_too_short(sweep))
         canvas_paragraph(&panel->inside, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
-    if (gravest && !sweep->busy &&
+    if (gravest && !job_is_busy(&sweep->job) &&
         (gravest->severity == SEVERITY_ERROR || gravest->kind == FINDING_MISMATCH))
         canvas_paragraph(&panel->inside, severity_style(gravest->severity), gravest->message);
 }
 
 static void sweep_draw(struct app *app, struct panel *panel)
 {
-    const struct sweep *sweep = app->session->sweep;
+    const struct sweep *sweep = session_job(app->session, &sweep_type);
     if (!sweep) {
         canvas_paragraph(
             &panel->inside, STYLE_DIM,
@@ -174,7 +174,7 @@ static void sweep_draw(struct app *app, struct panel *panel)
 
 static void adopt_best(struct app *app)
 {
-    const struct sweep *sweep = app->session->sweep;
+    const struct sweep *sweep = session_job(app->session, &sweep_type);
     const struct variant *best = sweep ? sweep_best(sweep) : NULL;
     struct findings findings = {0};
     struct experiment adopted = {0};
@@ -203,7 +203,13 @@ static void start(struct app *app, const char *text)
 {
     struct pool scratch = {0};
     struct strings over = strings_split(&scratch, text, ";");
-    session_sweep(app->session, &over);
+    struct session *session = app->session;
+    if (session_runner(session))
+        session_attach(session,
+                       &sweep_start(session_job_owner(session),
+                                    runner_device(session_runner(session)),
+                                    session_experiment(session), &over, session_options(session))
+                            ->job);
     app->sweep = (struct scroller){0};
     app_focus(app, PANE_SWEEP);
     app->layout.is_zoomed = true;

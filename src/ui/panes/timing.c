@@ -25,8 +25,9 @@ static struct pen next_line(struct page *page)
 
 static const struct outcome *timed_outcome(const struct app *app)
 {
-    const struct outcome *outcome =
-        app->session && app->session->runner ? app->session->runner->outcome : NULL;
+    const struct outcome *outcome = app->session && session_runner(app->session)
+                                        ? runner_last_outcome(session_runner(app->session))
+                                        : NULL;
     return outcome && outcome->result.timing_count ? outcome : NULL;
 }
 
@@ -35,8 +36,9 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     const struct plan_step *step = &page->outcome->plan.steps[index];
     const struct timing *timing = &page->outcome->result.timings[index];
     const struct timing_figures *before =
-        with_change ? session_baseline(page->session, step) : NULL;
-    const struct trend *trend = index < SESSION_MARKED_STEPS ? &page->session->trends[index] : NULL;
+        with_change ? run_times_baseline(session_times(page->session), step) : NULL;
+    const struct trend *trend =
+        index < REMEMBERED_STEPS ? &session_times(page->session)->trends[index] : NULL;
     struct timing_figures figures = timing_figures(timing);
     struct label rates = outcome_rates(step, figures.median);
     struct label remark = before ? timing_change_text(&figures, before)
@@ -95,20 +97,22 @@ static void draw_details(struct page *page, size_t index)
 {
     const struct plan_step *step = &page->outcome->plan.steps[index];
     const struct timing *timing = &page->outcome->result.timings[index];
-    const struct timing_figures *before = session_baseline(page->session, step);
+    const struct timing_figures *before = run_times_baseline(session_times(page->session), step);
     const struct kernel *kernel =
-        program_kernel(&page->session->runner->good->program, kernel_shown_name(step->kernel));
+        program_kernel(&runner_good_build(session_runner(page->session))->program,
+                       kernel_shown_name(step->kernel));
     struct timing_figures figures = timing_figures(timing);
     draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
                                 units_time(timing->first).text, units_time(figures.spread).text,
                                 figures.runs, plural(figures.runs)));
     if (before || index == 0)
-        draw_note(page, before
-                            ? pool_format(page->pool, "%s: %s was %s",
-                                          timing_change_text(&figures, before).text,
-                                          page->session->pinned.count ? "pinned" : "the last edit",
-                                          units_time(before->median).text)
-                            : "{pin} pins this run, to compare others with");
+        draw_note(page,
+                  before
+                      ? pool_format(
+                            page->pool, "%s: %s was %s", timing_change_text(&figures, before).text,
+                            session_times(page->session)->pinned.count ? "pinned" : "the last edit",
+                            units_time(before->median).text)
+                      : "{pin} pins this run, to compare others with");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -283,12 +287,13 @@ static void timing_draw(struct app *app, struct panel *panel)
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
-    pen_write(&panel->remark, STYLE_WARNING, session->is_stale ? " earlier " : "");
+    pen_write(&panel->remark, STYLE_WARNING, session_is_stale(session) ? " earlier " : "");
     pen_write(&panel->remark, STYLE_WARNING,
               outcome->result.host_clock ? " by the host's clock " : "");
-    pen_write(&panel->remark, STYLE_NOTE, session->pinned.count ? " pinned " : "");
-    if (session->runs > 1)
-        pen_write_at_end(&panel->remark, STYLE_DIM, label_format(" run %zu ", session->runs).text);
+    pen_write(&panel->remark, STYLE_NOTE, session_times(session)->pinned.count ? " pinned " : "");
+    if (session_times(session)->runs > 1)
+        pen_write_at_end(&panel->remark, STYLE_DIM,
+                         label_format(" run %zu ", session_times(session)->runs).text);
 }
 
 static bool timing_act(struct app *app, enum action action)

@@ -6,6 +6,8 @@
 #include "core/resolve/launch_rows.h"
 #include "engine/doctor/doctor.h"
 #include "engine/jobs/bench.h"
+#include "engine/jobs/comparison.h"
+#include "engine/jobs/sweep.h"
 #include "engine/session/lesson_session.h"
 #include "engine/session/library.h"
 #include "engine/session/rescue.h"
@@ -164,6 +166,7 @@ struct app {
     struct settings settings;
     struct loop *loop;
     struct inventory *inventory;
+    struct scheduler scheduler;
     struct doctor *doctor;       /* NULL until the Devices screen has been shown */
     const struct device *device; /* NULL until one is chosen */
     bool has_chosen;             /* the first choice was tried */
@@ -199,7 +202,7 @@ struct app {
     struct pool frame_pool;
     struct hotspot *hotspots;
     size_t hotspot_count;
-    int64_t busy_since, last_drawn;
+    int64_t last_drawn;
     uint64_t seen_buffers; /* an outcome's serial */
     bool owes_frame;       /* for a key */
     bool needs_frame;      /* before the next key */
@@ -212,6 +215,7 @@ struct app {
 /* explorer.c. Returns an exit code, or sets `why_not` if there is no usable terminal. */
 int explorer_run(const struct options *options, const char **why_not);
 void app_changed(void *app);
+struct job_owner app_job_owner(struct app *app);
 void app_suspend(void *app);
 void app_watch_keyboard(struct app *app);
 
@@ -265,8 +269,6 @@ void complete_path(struct field *field, const char *folder);
 
 /* What the panes offer to others. */
 void bench_measure(struct app *app, bool on_all);
-bool bench_cancel(struct app *app);          /* whether one was under way */
-const char *bench_activity(struct app *app); /* likewise; or NULL */
 struct peaks bench_peaks(struct app *app, const struct device *device);
 struct lesson_session *course_lessons(struct app *app);
 void lesson_announce(struct app *app); /* the verdict of a check that has just ended */

@@ -43,11 +43,12 @@ static void draw_header(struct app *app)
     const struct session *session = app->session;
     pen.x++;
     pen.right--;
-    if (session && session->is_live)
+    if (session && session_is_live(session))
         pen_write_at_end(&pen, STYLE_GOOD, " ● live");
     if (session) {
-        const char *path = session->experiment.path ? session->experiment.path
-                                                    : experiment_source(pool, &session->experiment);
+        const char *path = session_experiment(session)->path
+                               ? session_experiment(session)->path
+                               : experiment_source(pool, session_experiment(session));
         const char *name =
             text_tail(pool, path_name(path),
                       MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8));
@@ -116,35 +117,29 @@ static void draw_empty_workbench(struct app *app, struct rect screen)
 
 static bool draw_progress(struct app *app, struct pen *pen)
 {
-    const struct session *session = app->session;
-    const char *activity = session ? session_activity(&app->frame_pool, session) : NULL;
-    bool is_bench = !activity && (activity = bench_activity(app));
+    const struct job *job = scheduler_current(&app->scheduler);
     int64_t now = clock_now();
-    if (activity && session && session->runner && session->runner->busy)
-        app->busy_since = session->runner->started;
-    else if (!activity || !app->busy_since)
-        app->busy_since = activity ? now : 0;
-    if (!activity)
+    if (!job)
         return false;
     loop_after(app->loop, PROGRESS_INTERVAL, app_changed, app);
-    if (now - app->busy_since < PROGRESS_DELAY)
+    if (now - job->started < PROGRESS_DELAY)
         return false;
-    pen_write_at_end(
-        pen, STYLE_NOTE,
-        pool_format(&app->frame_pool, " %c %s  %.1f s  %s", "|/-\\"[now / PROGRESS_INTERVAL % 4],
-                    activity, (double)(now - app->busy_since) / SECOND,
-                    is_bench || screen_of(app->layout.focus) == SCREEN_WORKBENCH ? "Esc cancels "
-                                                                                 : ""));
+    bool can_cancel =
+        job == JOB_OF(app->bench.bench) || screen_of(app->layout.focus) == SCREEN_WORKBENCH;
+    pen_write_at_end(pen, STYLE_NOTE,
+                     pool_format(&app->frame_pool, " %c %s  %.1f s  %s",
+                                 "|/-\\"[now / PROGRESS_INTERVAL % 4], job_progress(job).text,
+                                 (double)(now - job->started) / SECOND,
+                                 can_cancel ? "Esc cancels " : ""));
     return true;
 }
 
 static void draw_status(struct app *app)
 {
     struct rect area = rect_inset(app->arrangement.status, 1, 0);
-    if (app->session && app->session->notice) {
-        app_say(app, STYLE_NOTE, "%s", app->session->notice);
-        app->session->notice = NULL;
-    }
+    const char *notice = app->session ? session_take_notice(app->session) : NULL;
+    if (notice)
+        app_say(app, STYLE_NOTE, "%s", notice);
     struct pen pen = pen_on(app->arrangement.status, 0);
     pen.x++;
     bool in_progress = draw_progress(app, &pen);
@@ -234,14 +229,14 @@ void app_draw(struct app *app)
     app->hotspot_count = 0;
     app->hint = NULL;
     struct rect screen = canvas_begin();
-    app->layout.has_sweep = app->session && app->session->sweep;
+    app->layout.has_sweep = app->session && session_job(app->session, &sweep_type);
     app->layout.tree_rows = tree_rows(app);
     app->layout.has_picture = buffer_shows_picture(app);
     app->layout.timing_rows =
         timing_rows(app, screen.height >= ROOMY_HEIGHT && !app->layout.has_picture);
     if (app->layout.has_picture && app->layout.focus != PANE_TIMING) /* it needs every row */
         app->layout.timing_rows =
-            MIN(app->layout.timing_rows, (int)MAX(app->session->plan.step_count, 1));
+            MIN(app->layout.timing_rows, (int)MAX(session_plan(app->session)->step_count, 1));
     app->arrangement = arrange(screen, &app->layout);
     draw_header(app);
     if (screen_of(app->layout.focus) == SCREEN_WORKBENCH && !app->session) {

@@ -53,7 +53,7 @@ void app_focus(struct app *app, enum pane_id pane)
     /* The tests would disturb a kernel's first times, so they wait until someone looks. */
     if (screen == SCREEN_DEVICES && !app->doctor) {
         inventory_want_details(app->inventory);
-        app->doctor = doctor_start(app->inventory, NULL, app_changed, app);
+        app->doctor = doctor_start(app_job_owner(app), NULL, false);
     }
 }
 
@@ -94,7 +94,7 @@ static void next_pane(struct app *app, int direction)
 static void assign(struct app *app, const char *text)
 {
     struct findings findings = {0};
-    struct experiment edited = experiment_copy(&app->session->experiment);
+    struct experiment edited = experiment_copy(session_experiment(app->session));
     if (*text && experiment_assign(&edited, text, &findings))
         session_commit(app->session, &edited);
     if (findings.count)
@@ -106,8 +106,10 @@ static void assign(struct app *app, const char *text)
 static void go_back(struct app *app)
 {
     enum screen screen = screen_of(app->layout.focus);
-    bool was_live = app->session && app->session->is_live;
-    if (bench_cancel(app))
+    bool was_live = app->session && session_is_live(app->session);
+    struct job *bench = JOB_OF(app->bench.bench);
+    if ((screen != SCREEN_WORKBENCH || scheduler_current(&app->scheduler) == bench) &&
+        job_cancel(bench))
         app_say(app, STYLE_WARNING, "Cancelled.");
     else if (screen == SCREEN_WORKBENCH && app->session && session_cancel(app->session))
         app_say(app, STYLE_WARNING, "Cancelled%s.", was_live ? ", and live mode is off" : "");
@@ -125,7 +127,7 @@ static void act_on_session(struct app *app, enum action action)
         session_run(session);
         break;
     case ACTION_LIVE:
-        session_set_live(session, !session->is_live);
+        session_set_live(session, !session_is_live(session));
         break;
     case ACTION_SWEEP:
         sweep_ask(app);
@@ -166,7 +168,7 @@ static void act_on_session(struct app *app, enum action action)
         break;
     case ACTION_UNDO:
     case ACTION_REDO:
-        if (!(action == ACTION_UNDO ? session_undo : session_redo)(session))
+        if (!session_undo(session, action == ACTION_UNDO ? -1 : 1))
             app_say(app, STYLE_WARNING, "There is nothing to %s.",
                     action == ACTION_UNDO ? "undo" : "redo");
         break;

@@ -19,7 +19,7 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     library_remember(experiment->path ? experiment->path : experiment_source(&scratch, experiment));
     pool_free(&scratch);
     session_free(app->session);
-    app->session = session_open(app->inventory, experiment, &app->options->run, app_changed, app);
+    app->session = session_open(app_job_owner(app), experiment, &app->options->run);
     if (app->device)
         session_use_device(app->session, app->device);
     entry_list_free(&app->form.rows);
@@ -33,9 +33,9 @@ void documents_adopt(struct app *app, struct experiment *experiment)
     app->range = (struct range_view){0};
     app->calls = (struct calls_view){0};
     app->lesson = (struct lesson_view){0};
-    lesson_session_adopt(course_lessons(app), &app->session->experiment);
+    lesson_session_adopt(course_lessons(app), session_experiment(app->session));
     app->layout.has_lesson = app->lessons->lesson;
-    const struct experiment *opened = &app->session->experiment;
+    const struct experiment *opened = session_experiment(app->session);
     if (!app->lessons->lesson && opened->path && experiment_section(opened, SECTION_LESSON, ""))
         app_say(app, STYLE_NOTE,
                 "This is a lesson's own file. For its text and checks, start with --lessons and "
@@ -46,11 +46,11 @@ void documents_adopt(struct app *app, struct experiment *experiment)
 
 void documents_note_first_build(struct app *app)
 {
-    const struct runner *runner = app->session ? app->session->runner : NULL;
-    if (!app->awaits_first_build || !runner || !runner->latest)
+    const struct runner *runner = app->session ? session_runner(app->session) : NULL;
+    if (!app->awaits_first_build || !runner_latest_build(runner))
         return;
     app->awaits_first_build = false;
-    if (!runner->good && app->layout.focus == PANE_LAUNCH && !app->form.is_editing &&
+    if (!runner_good_build(runner) && app->layout.focus == PANE_LAUNCH && !app->form.is_editing &&
         app->dialog.kind == DIALOG_NONE)
         app_focus(app, PANE_LOG);
 }
@@ -114,9 +114,9 @@ static void carry_out_intent(struct app *app)
     else if (intent == INTENT_OPEN)
         documents_adopt(app, &app->pending_experiment);
     else if (intent == INTENT_EDIT)
-        start_editor(app,
-                     (struct place){.file = experiment_source(&scratch, &app->session->experiment),
-                                    .line = source_here(app, &scratch).line});
+        start_editor(app, (struct place){
+                              .file = experiment_source(&scratch, session_experiment(app->session)),
+                              .line = source_here(app, &scratch).line});
     pool_free(&scratch);
 }
 
@@ -125,7 +125,7 @@ static void save_to(struct app *app, const char *path)
     struct pool scratch = {0};
     struct findings findings = {0};
     path = pool_text(&scratch, path);
-    const struct finding *error = findings_first_error(&app->session->findings);
+    const struct finding *error = findings_first_error(session_findings(app->session));
     bool has_bad_entry = error && error->kind == FINDING_INPUT;
     if (session_save(app->session, path, &findings)) {
         library_remember(path);
@@ -157,7 +157,7 @@ static void on_name(struct app *app, const char *typed)
     static const struct menu_item answers[] = {{'y', "Overwrite it", ""},
                                                {'n', "Choose another name", ""}};
     struct pool scratch = {0};
-    const char *own = app->session->experiment.path;
+    const char *own = session_experiment(app->session)->path;
     const char *path = path_expand_home(
         &scratch, experiment_file_named(typed) ? typed : pool_format(&scratch, "%s.ini", typed));
     if (!*typed || catalog_owns(path)) {
@@ -177,7 +177,7 @@ static void on_name(struct app *app, const char *typed)
 
 void documents_save(struct app *app, bool ask_for_name)
 {
-    const struct experiment *experiment = &app->session->experiment;
+    const struct experiment *experiment = session_experiment(app->session);
     if (experiment->path && !catalog_owns(experiment->path) && !ask_for_name) {
         save_to(app, experiment->path);
         return;

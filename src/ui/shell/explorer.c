@@ -32,6 +32,11 @@ void app_changed(void *context)
     loop_after(app->loop, MAX(app->last_drawn + FRAME_INTERVAL - clock_now(), 0), mark_dirty, app);
 }
 
+struct job_owner app_job_owner(struct app *app)
+{
+    return (struct job_owner){app->inventory, &app->scheduler, app_changed, app};
+}
+
 static void choose_first_device(struct app *app)
 {
     const char *spec = options_get(app->options, OPTION_DEVICE);
@@ -67,7 +72,7 @@ static void on_inventory(void *context)
     if (!app->has_chosen && !app->inventory->pending)
         choose_first_device(app);
     if (app->doctor)
-        doctor_update(app->doctor);
+        job_wake(doctor_job(app->doctor), 0);
     app_changed(app);
 }
 
@@ -149,7 +154,8 @@ static void draw_unless_behind(struct app *app)
 {
     const struct session *session = app->session;
     bool is_moving =
-        session && (session->is_live || (session->stepper && session->stepper->is_playing));
+        session && (session_is_live(session) ||
+                    (session_stepper(session) && session_stepper(session)->is_playing));
     if (!app->owes_frame && terminal_is_behind()) {
         loop_after(app->loop, SECOND, mark_dirty, app);
         return;
@@ -226,12 +232,12 @@ static void explore(struct app *app, struct experiment *experiment)
     if (app->editor)
         loop_on_exit(app->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
-    bench_cancel(app);
+    job_free(JOB_OF(app->bench.bench));
     lesson_session_free(app->lessons); /* its grader needs the inventory */
     app->lessons = NULL;
     session_free(app->session);
     app->session = NULL; /* timers may still fire while the workers end */
-    doctor_free(app->doctor);
+    job_free(doctor_job(app->doctor));
     inventory_free(app->inventory);
     loop_destroy(app->loop);
 }

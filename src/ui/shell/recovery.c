@@ -14,7 +14,7 @@ void recovery_keep(const struct app *app)
         return;
     struct pool scratch = {0};
     const char *path;
-    const char *failure = rescue_keep(&scratch, &app->session->experiment, &path);
+    const char *failure = rescue_keep(&scratch, session_experiment(app->session), &path);
     if (failure)
         fprintf(stderr, "clexplore: the unsaved edits could not be kept: %s\n", failure);
     else

@@ -1,4 +1,4 @@
-/* The user's settings and keys. docs/settings.md describes the file. */
+/* The user's settings and keys. docs/reference/settings.md describes the file. */
 #ifndef CLEXPLORE_SHELL_SETTINGS_H
 #define CLEXPLORE_SHELL_SETTINGS_H
 

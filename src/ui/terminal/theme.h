@@ -1,4 +1,4 @@
-/* Colours, named by what they are for. docs/themes.md describes the files. */
+/* Colours, named by what they are for. docs/reference/themes.md describes the files. */
 #ifndef CLEXPLORE_TERMINAL_THEME_H
 #define CLEXPLORE_TERMINAL_THEME_H
 

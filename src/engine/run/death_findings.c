@@ -1,25 +1,22 @@
-/* Why a worker died during a run, in the user's terms. */
-#include "engine/run/runner_parts.h"
+#include "engine/run/death_findings.h"
 
 #include <inttypes.h>
 #include <signal.h>
 
-static void explain_timeout(struct runner *runner, const struct death *death, const char *kernel,
-                            struct place place)
+static void explain_timeout(struct findings *findings, const struct death *death,
+                            const char *kernel, struct place place)
 {
-    findings_add(&runner->gathered, "timeout-kernel", SEVERITY_ERROR, place,
+    findings_add(findings, "timeout-kernel", SEVERITY_ERROR, place,
                  "'%s' did not finish within %g s, and was stopped", kernel,
                  (double)death->deadline / SECOND);
-    findings_fix(&runner->gathered, "look for a loop that never ends, or a barrier that not all "
-                                    "work-items reach; if it is only slow, raise --timeout");
+    findings_fix(findings, "look for a loop that never ends, or a barrier that not all "
+                           "work-items reach; if it is only slow, raise --timeout");
 }
 
-static void explain_crash(struct runner *runner, struct pool *pool, const struct death *death,
-                          const char *kernel, struct place place)
+static void explain_crash(struct findings *findings, const struct plan *plan, struct pool *pool,
+                          const struct death *death, const char *kernel, struct place place)
 {
     enum { NULL_REACH = 1 << 28 };
-    struct findings *findings = &runner->gathered;
-    const struct plan *plan = &runner->running->plan;
     const char *verb = death->fault.is_written ? "wrote to" : "read from";
     if (death->cause == DEATH_SIGNAL && death->number == SIGSEGV && !death->has_fault) {
         findings_add(findings, "crash-stack-overflow", SEVERITY_ERROR, place,
@@ -59,25 +56,40 @@ static void explain_crash(struct runner *runner, struct pool *pool, const struct
                            "barrier that not all work-items reach; --check finds the line");
 }
 
-void runner_explain_death(struct runner *runner, const struct death *death)
+void death_explain_run(const struct death *death, const struct finished_run *run,
+                       struct findings *findings)
 {
     struct pool scratch = {0};
-    const struct plan *plan = &runner->running->plan;
+    const struct plan *plan = run->plan;
     const struct plan_step *step = &plan->steps[MIN(death->progress.step, plan->step_count - 1)];
-    const struct function *function = outline_function(&runner->good->outline, step->kernel);
-    struct place place = source_place(&runner->good->source, function ? function->line : 0, 0);
+    const struct function *function = outline_function(run->outline, step->kernel);
+    struct place place = source_place(run->source, function ? function->line : 0, 0);
     if (!phase_runs_kernel(death->progress.phase)) {
-        findings_add(&runner->gathered,
-                     death->cause == DEATH_DEADLINE ? "timeout-worker" : "crash-worker",
+        findings_add(findings, death->cause == DEATH_DEADLINE ? "timeout-worker" : "crash-worker",
                      SEVERITY_ERROR, NOWHERE, "while %s, the worker %s",
                      phase_name(death->progress.phase), death_text(&scratch, death));
         if (death->progress.phase > PHASE_KERNEL)
-            findings_fix(&runner->gathered,
+            findings_fix(findings,
                          "the kernel may have damaged the driver's memory; --check finds the line");
     } else if (death->cause == DEATH_DEADLINE) {
-        explain_timeout(runner, death, plan_step_name(step), place);
+        explain_timeout(findings, death, plan_step_name(step), place);
     } else {
-        explain_crash(runner, &scratch, death, plan_step_name(step), place);
+        explain_crash(findings, plan, &scratch, death, plan_step_name(step), place);
     }
+    pool_free(&scratch);
+}
+
+void death_explain_build(const struct death *death, struct findings *findings)
+{
+    struct pool scratch = {0};
+    bool compiling = death->progress.phase == PHASE_BUILD;
+    findings_add(findings,
+                 !compiling                       ? "driver-died"
+                 : death->cause == DEATH_DEADLINE ? "timeout-build"
+                                                  : "crash-compiler",
+                 SEVERITY_ERROR, NOWHERE, "while %s, the %s %s", phase_name(death->progress.phase),
+                 compiling ? "driver's compiler" : "driver", death_text(&scratch, death));
+    findings_suggest(findings, compiling ? "this is the driver's fault; try another device"
+                                         : "`clexplore doctor` tells more");
     pool_free(&scratch);
 }

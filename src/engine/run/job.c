@@ -1,0 +1,173 @@
+#include "engine/run/job.h"
+
+#include <stdlib.h>
+
+static void append(struct job **list, struct job *job)
+{
+    while (*list)
+        list = &(*list)->next;
+    *list = job;
+    job->next = NULL;
+}
+
+static void take_out(struct job **list, const struct job *job)
+{
+    while (*list && *list != job)
+        list = &(*list)->next;
+    if (*list)
+        *list = job->next;
+}
+
+static void take_turn(void *context)
+{
+    struct job *job = context;
+    bool is_first = job->state == JOB_STARTING;
+    job->state = JOB_RUNNING;
+    (is_first ? job->type->start : job->type->advance)(job);
+    if (job_is_busy(job))
+        job_report_change(job);
+}
+
+static void admit(struct job *job)
+{
+    job->state = JOB_STARTING;
+    loop_after(job->owner.inventory->loop, 0, take_turn, job);
+}
+
+/* A job also waits for an older one that is itself waiting, or that one might never get a turn. */
+static const struct job *blocker_of(const struct job *job)
+{
+    for (const struct job *older = job->owner.scheduler->queue; older != job; older = older->next) {
+        if (older->type->timing + job->type->timing >= JOB_EXCLUSIVE)
+            return older;
+    }
+    return NULL;
+}
+
+static void admit_waiting(const struct scheduler *scheduler)
+{
+    for (struct job *job = scheduler->queue; job; job = job->next) {
+        if (job->state == JOB_WAITING && !blocker_of(job))
+            admit(job);
+    }
+}
+
+static void end(struct job *job, enum job_state state)
+{
+    job->state = state;
+    loop_cancel(job->owner.inventory->loop, take_turn, job);
+    take_out(&job->owner.scheduler->queue, job);
+    admit_waiting(job->owner.scheduler);
+}
+
+void *job_create(size_t size, const struct job_type *type, struct job_owner owner)
+{
+    struct job *job = xcalloc(1, size);
+    *job = (struct job){.type = type, .owner = owner};
+    if (owner.parent)
+        append(&owner.parent->children, job);
+    return job;
+}
+
+struct job_owner job_as_parent(struct job *job)
+{
+    struct job_owner owner = job->owner;
+    owner.parent = job;
+    return owner;
+}
+
+void job_start(struct job *job)
+{
+    job->started = clock_now();
+    if (job_is_busy(job))
+        return;
+    if (job->owner.parent) {
+        admit(job);
+        return;
+    }
+    job->state = JOB_WAITING;
+    append(&job->owner.scheduler->queue, job);
+    admit_waiting(job->owner.scheduler);
+}
+
+void job_wake(struct job *job, int64_t after_ns)
+{
+    if (job && job->state == JOB_RUNNING)
+        loop_after(job->owner.inventory->loop, after_ns, take_turn, job);
+}
+
+void job_wake_now(void *job)
+{
+    job_wake(job, 0);
+}
+
+void job_report_change(const struct job *job)
+{
+    if (job->owner.changed)
+        job->owner.changed(job->owner.context);
+}
+
+void job_finish(struct job *job)
+{
+    findings_sort(&job->findings);
+    end(job, JOB_FINISHED);
+    if (job->owner.parent)
+        job_wake(job->owner.parent, 0);
+    else
+        job_report_change(job);
+}
+
+bool job_cancel(struct job *job)
+{
+    if (!job_is_busy(job))
+        return false;
+    for (struct job *child = job->children; child; child = child->next)
+        job_cancel(child);
+    if (job->type->cancel)
+        job->type->cancel(job);
+    end(job, JOB_CANCELLED);
+    return true;
+}
+
+void job_free(struct job *job)
+{
+    if (!job)
+        return;
+    job_cancel(job);
+    for (struct job *child = job->children, *next; child; child = next) {
+        next = child->next;
+        job_free(child);
+    }
+    if (job->type->release)
+        job->type->release(job);
+    if (job->owner.parent)
+        take_out(&job->owner.parent->children, job);
+    findings_free(&job->findings);
+    pool_free(&job->pool);
+    free(job);
+}
+
+bool job_is_busy(const struct job *job)
+{
+    return job && job->state > JOB_NEW && job->state < JOB_FINISHED;
+}
+
+bool job_is_finished(const struct job *job)
+{
+    return job && job->state == JOB_FINISHED;
+}
+
+struct label job_progress(const struct job *job)
+{
+    return job->state == JOB_WAITING
+               ? label_format("waiting for another job: %s", job_progress(blocker_of(job)).text)
+               : job->type->progress(job);
+}
+
+const struct job *scheduler_current(const struct scheduler *scheduler)
+{
+    const struct job *job = scheduler->queue;
+    while (job && job->type->is_background)
+        job = job->next;
+    return job;
+}

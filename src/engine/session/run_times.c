@@ -1,0 +1,41 @@
+#include "engine/session/run_times.h"
+
+#include <string.h>
+
+void run_times_add(struct run_times *times, const struct outcome *outcome, bool follows_edit)
+{
+    const struct result *result = &outcome->result;
+    if (follows_edit) {
+        memset(times->trends, 0, sizeof times->trends);
+        times->runs = 0;
+        times->before_edit = times->latest;
+    }
+    times->latest.count = MIN(result->timing_count, REMEMBERED_STEPS);
+    for (size_t i = 0; i < times->latest.count; i++)
+        times->latest.items[i] =
+            (struct step_time){label_format("%s", plan_step_name(&outcome->plan.steps[i])),
+                               timing_figures(&result->timings[i])};
+    for (size_t i = 0; i < times->latest.count; i++) {
+        struct trend *trend = &times->trends[i];
+        if (trend->count == TREND_LENGTH)
+            ARRAY_REMOVE(trend->medians, trend->count, 0);
+        trend->medians[trend->count++] = times->latest.items[i].time.median;
+    }
+    times->runs++;
+}
+
+void run_times_toggle_pin(struct run_times *times)
+{
+    times->pinned = times->pinned.count ? (struct step_times){0} : times->latest;
+}
+
+const struct timing_figures *run_times_baseline(const struct run_times *times,
+                                                const struct plan_step *step)
+{
+    const struct step_times *earlier = times->pinned.count ? &times->pinned : &times->before_edit;
+    for (size_t i = 0; i < earlier->count; i++) {
+        if (str_equal(earlier->items[i].step.text, plan_step_name(step)))
+            return &earlier->items[i].time;
+    }
+    return NULL;
+}
