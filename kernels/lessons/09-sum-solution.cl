@@ -1,4 +1,4 @@
-// Each work-group adds up its part. reach is the stride.
+// Each work-group adds up its part.
 __kernel void add_up(__global const int *in,
                      __global int *sums,
                      __local int *tile, int n)
@@ -10,9 +10,9 @@ __kernel void add_up(__global const int *in,
     tile[me] = i < n ? in[i] : 0;
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int reach = size / 2; reach > 0; reach /= 2) {
-        if (me < reach)
-            tile[me] += tile[me + reach];
+    for (int stride = size / 2; stride > 0; stride /= 2) {
+        if (me < stride)
+            tile[me] += tile[me + stride];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
 

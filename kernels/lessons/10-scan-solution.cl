@@ -1,4 +1,4 @@
-// Each work-group scans its part. reach is the stride.
+// Each work-group scans its part.
 __kernel void totals(__global const int *in,
                      __global int *out,
                      __local int *tile)
@@ -10,8 +10,8 @@ __kernel void totals(__global const int *in,
     tile[me] = in[i];
     barrier(CLK_LOCAL_MEM_FENCE);
 
-    for (int reach = 1; reach < size; reach *= 2) {
-        int left = me >= reach ? tile[me - reach] : 0;
+    for (int stride = 1; stride < size; stride *= 2) {
+        int left = me >= stride ? tile[me - stride] : 0;
         barrier(CLK_LOCAL_MEM_FENCE);
         tile[me] += left;
         barrier(CLK_LOCAL_MEM_FENCE);
