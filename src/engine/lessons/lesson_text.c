@@ -67,7 +67,7 @@ static void begin_advice(struct reader *reader, const char *subject)
     size_t at = strings_find(&names, name);
     struct advice *advice =
         POOL_APPEND(reader->pool, reader->out->advice, reader->out->advice_count);
-    advice->clue = str_skip_blanks(subject + strlen(name));
+    advice->words = str_skip_blanks(subject + strlen(name));
     if (at < names.count) {
         advice->kind = kinds[at];
         return;
@@ -147,11 +147,34 @@ bool lesson_text_parse(struct pool *pool, const char *text, const char *path,
     return findings->count == before;
 }
 
+/* Teachers' lessons quote the messages of format 1. So a message that is reworded gets a row here,
+ * and the old words go on matching. Nothing else in the program reads a message. */
+static const char *message_in_format_1(struct pool *pool, const struct finding *finding)
+{
+    static const struct {
+        const char *id, *words, *old_words;
+    } reworded[] = {
+        {"crash-bad-address", "that is invalid, or", "that is wild, or"},
+    };
+    const char *message = finding->message;
+    for (size_t i = 0; i < COUNT_OF(reworded); i++) {
+        if (finding_is(finding, reworded[i].id))
+            message = str_replace_all(pool, message, reworded[i].words, reworded[i].old_words);
+    }
+    return message;
+}
+
 const char *lesson_text_advice(const struct lesson_text *text, const struct finding *finding)
 {
-    for (size_t i = 0; i < text->advice_count; i++) {
-        if (text->advice[i].kind == finding->kind && strstr(finding->message, text->advice[i].clue))
-            return text->advice[i].text;
+    struct pool scratch = {0};
+    const char *old_message = message_in_format_1(&scratch, finding);
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < text->advice_count; i++) {
+        const struct advice *advice = &text->advice[i];
+        if (advice->kind == finding->kind &&
+            (strstr(old_message, advice->words) || strstr(finding->message, advice->words)))
+            found = advice->text;
     }
-    return NULL;
+    pool_free(&scratch);
+    return found;
 }

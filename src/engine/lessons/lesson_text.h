@@ -10,10 +10,10 @@
 
 #define LESSON_CODE_INDENT "    "
 
-/* The lesson's own fix for the findings of one kind whose message contains `clue`. */
+/* The lesson's own fix for the findings of one kind whose message contains `words`. */
 struct advice {
     enum finding_kind kind;
-    const char *clue, *text;
+    const char *words, *text;
 };
 
 struct lesson_text {

@@ -42,9 +42,10 @@ static void explain_crash(struct findings *findings, const struct plan *plan, st
         return;
     }
     if (death->has_fault && death->fault.misaligned)
-        findings_add(findings, "crash-bad-address", SEVERITY_ERROR, place,
-                     "'%s' crashed on an address that is wild, or not aligned for its vector type",
-                     kernel);
+        findings_add(
+            findings, "crash-bad-address", SEVERITY_ERROR, place,
+            "'%s' crashed on an address that is invalid, or not aligned for its vector type",
+            kernel);
     else if (death->has_fault)
         findings_add(findings, "crash-address-outside-buffers", SEVERITY_ERROR, place,
                      "'%s' crashed: it %s address 0x%" PRIx64 ", which belongs to no buffer",

@@ -3,6 +3,7 @@
 
 #include "core/experiment/experiment_file.h"
 #include "engine/lessons/lesson.h"
+#include "engine/run/death_findings.h"
 
 #include <string.h>
 
@@ -49,6 +50,28 @@ static void a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has(void 
     assert_string_equal(lesson_text_advice(&text, &finding), "Wait.");
     finding.kind = FINDING_MISMATCH;
     assert_null(lesson_text_advice(&text, &finding));
+    findings_free(&findings);
+}
+
+static void advice_that_quotes_a_message_of_format_1_matches_its_new_wording(void **state)
+{
+    (void)state;
+    struct findings findings = {0};
+    struct lesson_text text;
+    assert_true(lesson_text_parse(
+        &findings.pool,
+        "Task.\n# Advice: crash 'k' crashed on an address that is wild\nAlign it.\n", "a.md", &text,
+        &findings));
+    death_explain_run(
+        &(struct death){.progress.phase = PHASE_KERNEL, .has_fault = true, .fault.misaligned = 1},
+        &(struct finished_run){
+            &(struct source){0},
+            &(struct plan){.steps = &(struct plan_step){.section = "", .kernel = "k"},
+                           .step_count = 1},
+            .outline = &(struct outline){0}},
+        &findings);
+    assert_null(strstr(findings.items[0].message, "wild"));
+    assert_string_equal(lesson_text_advice(&text, &findings.items[0]), "Align it.");
     findings_free(&findings);
 }
 
@@ -206,6 +229,7 @@ static void random_code_is_found_in_itself_and_random_patterns_stay_inside_it(vo
 
 UNIT_TESTS(cmocka_unit_test(a_text_is_cut_into_task_hints_and_afterwards_with_code_kept_as_it_is),
            cmocka_unit_test(a_finding_gets_the_first_advice_of_its_kind_whose_words_it_has),
+           cmocka_unit_test(advice_that_quotes_a_message_of_format_1_matches_its_new_wording),
            cmocka_unit_test(a_text_that_would_lose_or_give_away_a_hint_is_refused_at_its_line),
            cmocka_unit_test(a_mutated_text_is_refused_with_a_place_or_has_no_empty_part),
            cmocka_unit_test(a_check_sets_parameters_defines_and_keys_of_buffers_and_steps),
