@@ -115,7 +115,7 @@ static void add_offer(struct completion *completion, enum offer offer)
     case OFFER_LESSONS:
     case OFFER_THEMES:
         (offer == OFFER_LESSONS ? add_lessons : add_themes)(completion);
-        if (!completion->words.length) /* a name is the usual thing, and files would bury it */
+        if (!completion->words.length) /* a name is the usual thing, and files would hide it */
             completion->paths = "files";
         break;
     case OFFER_DEVICES:
@@ -127,13 +127,13 @@ static void add_offer(struct completion *completion, enum offer offer)
     }
 }
 
-static void add_operands(struct completion *completion, bool options_ended)
+static void add_operands(struct completion *completion)
 {
     const struct options *before = &completion->before;
-    bool is_first = before->command == COMMAND_EXPLORE && !before->what && !options_ended;
+    bool is_first = before->command == COMMAND_EXPLORE && !before->what && !before->ended;
     if (is_first)
         add_commands(completion);
-    /* The bundled names would bury the commands, so they wait for a first letter. */
+    /* The bundled names would hide the commands, so they wait for a first letter. */
     if (is_first && (options_get(before, OPTION_HELP) ||
                      (!*completion->rest && !options_get(before, OPTION_LESSONS))))
         return;
@@ -143,27 +143,19 @@ static void add_operands(struct completion *completion, bool options_ended)
         add_offer(completion, OFFER_FILES);
 }
 
-/* `words` are those before the partial one. */
-static void add_all(struct completion *completion, char **words, int count)
+/* argv[1] is the partial word. */
+static void add_all(struct completion *completion, char **argv)
 {
+    const struct options *before = &completion->before;
     const char *attached;
-    enum option_id waiting = OPTION_COUNT; /* the option whose value comes next */
-    bool options_ended = false;
-    for (int at = 0; at < count && !options_ended; at++) {
-        bool is_value = waiting != OPTION_COUNT;
-        enum option_id id = option_find(words[at], &attached);
-        bool wants_value = id != OPTION_COUNT && option_table[id].value && !attached;
-        waiting = wants_value && !is_value ? id : OPTION_COUNT;
-        options_ended = str_equal(words[at], "--");
-    }
-    enum option_id own = option_find(completion->rest, &attached);
-    if (waiting != OPTION_COUNT) {
-        add_offer(completion, option_table[waiting].offer);
-    } else if (options_ended || completion->rest[0] != '-') {
-        add_operands(completion, options_ended);
-    } else if (attached) {
+    enum option_id id = options_find(2, argv, &attached);
+    if (before->unfinished) {
+        add_offer(completion, before->unfinished->offer);
+    } else if (before->ended || completion->rest[0] != '-') {
+        add_operands(completion);
+    } else if (id != OPTION_COUNT && attached) {
         completion->rest = attached;
-        add_offer(completion, option_table[own].offer);
+        add_offer(completion, option_table[id].offer);
     } else {
         add_options(completion);
     }
@@ -177,7 +169,7 @@ int cli_complete(int argc, char **argv, struct strings (*list_themes)(struct poo
     struct findings ignored = {0}; /* an unfinished line is seldom a valid one */
     options_parse(argc - 1, argv, &completion.before, &ignored);
     if (!strchr(partial, '\n'))
-        add_all(&completion, argv + 1, argc - 2);
+        add_all(&completion, argv + argc - 2);
     printf("%.*s\n%s\n%s", (int)(completion.rest - partial), partial, completion.paths,
            strbuf_text(&completion.words));
     strbuf_free(&completion.words);

@@ -1,6 +1,6 @@
 #include "cli/option_table.h"
 
-#include <string.h>
+#include <stddef.h>
 
 #define FOR(command) (1U << COMMAND_##command)
 #define RUNNING (FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
@@ -180,25 +180,4 @@ const struct option_info option_table[OPTION_COUNT] = {
 bool option_goes_with(enum option_id option, enum command_id command)
 {
     return option_table[option].commands & 1U << command;
-}
-
-enum option_id option_find(const char *word, const char **attached)
-{
-    *attached = NULL;
-    if (word[0] != '-' || !word[1])
-        return OPTION_COUNT;
-    const char *rest = word + 2;
-    size_t length = strcspn(rest, "=");
-    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
-        const struct option_info *info = &option_table[id];
-        if (word[1] == '-' && strlen(info->name) == length && !strncmp(info->name, rest, length)) {
-            *attached = rest[length] ? rest + length + 1 : NULL;
-            return id;
-        }
-        if (word[1] == info->letter && (info->value || !*rest)) {
-            *attached = *rest ? rest : NULL;
-            return id;
-        }
-    }
-    return OPTION_COUNT;
 }

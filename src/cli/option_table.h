@@ -89,8 +89,4 @@ extern const char command_what_text[];
 
 bool option_goes_with(enum option_id option, enum command_id command);
 
-/* The option that a word such as -d, -dgpu or --device=gpu names; OPTION_COUNT if there is none.
- * `attached` is the value within the word, or NULL. */
-enum option_id option_find(const char *word, const char **attached);
-
 #endif

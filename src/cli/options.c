@@ -6,6 +6,8 @@
 #include "engine/lessons/course.h"
 #include "engine/session/catalog.h"
 
+#include <getopt.h>
+#include <limits.h>
 #include <string.h>
 
 enum { MOST_REPEATS = 1000000, LONGEST_TIMEOUT = 1000000 };
@@ -35,35 +37,62 @@ static void refuse_unknown(struct options *options, const char *word, struct fin
                                        : "--help lists the options");
 }
 
-/* Reads the option at argv[at], and returns the index of its last word. */
-static int read_option(int argc, char **argv, int at, struct options *options,
-                       struct findings *findings)
+/* getopt_long starts anew at each option, so that one mistake is reported once, with its whole
+ * word. Flags are declared with an optional value, so that -ah and --all=yes are seen and refused.
+ */
+enum option_id options_find(int argc, char **argv, const char **value)
 {
-    const char *word = argv[at];
-    const char *attached;
-    enum option_id id = option_find(word, &attached);
-    if (id == OPTION_COUNT) {
-        refuse_unknown(options, word, findings);
-        return at;
+    struct option known[OPTION_COUNT + 1] = {0};
+    struct label letters = {"+:"};
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        const struct option_info *info = &option_table[id];
+        known[id] = (struct option){info->name, info->value ? required_argument : optional_argument,
+                                    NULL, info->letter ? info->letter : UCHAR_MAX + 1 + (int)id};
+        if (info->letter)
+            letters = label_format("%s%c%s", letters.text, info->letter, info->value ? ":" : "::");
     }
-    const struct option_info *info = &option_table[id];
-    bool value_follows =
-        at + 1 < argc && (!str_starts(argv[at + 1], "--") ||
-                          (id == OPTION_OPTIONS && !str_equal(argv[at + 1], "--json")));
-    if (!info->value && attached)
-        findings_input_error(findings, "input-option-takes-no-value", NOWHERE,
-                             "--%s takes no value", info->name);
-    else if (!info->value)
-        strings_add(&options->pool, &options->given[id], "");
-    else if (attached || value_follows)
-        strings_add(&options->pool, &options->given[id], attached ? attached : argv[++at]);
-    else
-        findings_input_error(findings, "input-option-needs-value", NOWHERE, "%s needs %s after it",
-                             word, info->value);
-    return at;
+    optind = 0;
+    int code = getopt_long(argc, argv, letters.text, known, NULL);
+    *value = code == ':' ? NULL : optarg;
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        if (known[id].val != (code == ':' ? optopt : code))
+            continue;
+        /* No abbreviations: a later option would make them ambiguous, and break scripts. */
+        bool is_whole = argv[1][1] == '-' ? strcspn(argv[1] + 2, "=") == strlen(known[id].name)
+                                          : option_table[id].value || !*value;
+        return is_whole ? id : OPTION_COUNT;
+    }
+    return OPTION_COUNT;
 }
 
-/* `life` is no slip for `list`. */
+/* Reads the option at argv[1], and returns how many words it has. */
+static int read_option(int argc, char **argv, struct options *options, struct findings *findings)
+{
+    /* A long option is not taken for a forgotten value. Only build options may look like one. */
+    bool value_may_follow =
+        argc > 2 && (!str_starts(argv[2], "--") ||
+                     (str_equal(argv[1], "--options") && !str_equal(argv[2], "--json")));
+    const char *value;
+    enum option_id id = options_find(value_may_follow ? 3 : 2, argv, &value);
+    if (id == OPTION_COUNT) {
+        refuse_unknown(options, argv[1], findings);
+        return 1;
+    }
+    const struct option_info *info = &option_table[id];
+    if (!info->value && value) {
+        findings_input_error(findings, "input-option-takes-no-value", NOWHERE,
+                             "--%s takes no value", info->name);
+    } else if (info->value && !value) {
+        findings_input_error(findings, "input-option-needs-value", NOWHERE, "%s needs %s after it",
+                             argv[1], info->value);
+        options->unfinished = argc == 2 ? info : NULL;
+    } else {
+        strings_add(&options->pool, &options->given[id], value ? value : "");
+    }
+    return value_may_follow && value == argv[2] ? 2 : 1;
+}
+
+/* `life` is no typing mistake for `list`. */
 static bool names_something(const struct options *options)
 {
     if (file_exists(options->what))
@@ -157,16 +186,15 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
 {
     *options = (struct options){0};
     struct strings operands = {0};
-    bool options_ended = false;
     bool may_name_command = true;
     for (int at = 1; at < argc; at++) {
-        if (options_ended || argv[at][0] != '-' || !argv[at][1]) {
+        if (options->ended || argv[at][0] != '-' || !argv[at][1]) {
             strings_add(&options->pool, &operands, argv[at]);
         } else if (str_equal(argv[at], "--")) {
-            options_ended = true;
+            options->ended = true;
             may_name_command = operands.count > 0;
         } else {
-            at = read_option(argc, argv, at, options, findings);
+            at += read_option(argc - at + 1, argv + at - 1, options, findings) - 1;
         }
     }
     if (may_name_command && operands.count && str_equal(operands.items[0], "help")) {

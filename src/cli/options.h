@@ -14,12 +14,18 @@ struct options {
     struct strings submissions;         /* the files that `grade` names after the lesson */
     struct strings given[OPTION_COUNT]; /* each use's value; "" for a flag */
     struct run_options run;
+    bool ended;                           /* by -- */
+    const struct option_info *unfinished; /* the last word, if it still needs its value; or NULL */
 };
 
 /* Reads on after a mistake, so that --json is known even then. `options` must be freed either way.
  */
 bool options_parse(int argc, char **argv, struct options *options, struct findings *findings);
 void options_free(struct options *options);
+
+/* The option that argv[1] names, such as -d, -dgpu or --device=gpu; OPTION_COUNT if there is none.
+ * `value` points into that word or the next, or is NULL. */
+enum option_id options_find(int argc, char **argv, const char **value);
 
 /* The last value that was given, or NULL. */
 const char *options_get(const struct options *options, enum option_id id);
