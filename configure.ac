@@ -11,7 +11,7 @@ AC_SYS_LARGEFILE
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing: install pkg-config])])
 PKG_PROG_PKG_CONFIG
 
-# All that is missing is named at once, so that one install mends it.
+# All that is missing is named at once, so that one install is enough.
 missing=
 AC_DEFUN([CLX_NEED], [PKG_CHECK_MODULES([$1], [$2], [], [missing="$missing
   $3"])])
@@ -19,6 +19,9 @@ CLX_NEED([NCURSES], [ncursesw >= 6.1], [ncurses (Debian: libncurses-dev, Fedora:
 CLX_NEED([INIH], [inih], [inih (Debian: libinih-dev, Fedora: inih-devel)])
 CLX_NEED([JANSSON], [jansson], [jansson (Debian: libjansson-dev, Fedora: jansson-devel)])
 CLX_NEED([PNG], [libpng], [libpng (Debian: libpng-dev, Fedora: libpng-devel)])
+CLX_NEED([UTF8PROC], [libutf8proc], [utf8proc (Debian: libutf8proc-dev, Fedora: utf8proc-devel)])
+AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [missing="$missing
+  libcsv (Debian: libcsv-dev, Fedora: libcsv-devel)"])
 CLX_NEED([OPENCL], [OpenCL], [the OpenCL ICD loader (Debian: ocl-icd-opencl-dev, Fedora: ocl-icd-devel)])
 saved_cppflags=$CPPFLAGS
 CPPFLAGS="$CPPFLAGS $OPENCL_CFLAGS -DCL_TARGET_OPENCL_VERSION=300"
