@@ -3,7 +3,6 @@
 #include "base/text.h"
 
 #include <ini.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,31 +63,13 @@ static void read_value(struct pool *pool, struct ini_line *line, const char *aft
     line->value_end = (size_t)(end - line->text);
 }
 
-/* inih judges one line at a time, cut after its = sign. Given whole files, it silently misreads
+/* inih judges one line at a time, up to its = sign. Given whole files, it silently misreads
  * long lines, indented keys and a ; inside quotes, and reports no empty section. */
-struct line_feed {
-    const char *head; /* NULL once it was handed over */
-    size_t length;
-    struct pool *pool;
-    const char *key;
-};
-
-static char *feed_line(char *into, int size, void *stream)
-{
-    struct line_feed *feed = stream;
-    if (!feed->head)
-        return NULL;
-    snprintf(into, (size_t)size, "%.*s", (int)feed->length, feed->head);
-    feed->head = NULL;
-    return into;
-}
-
-static int take_key(void *user, const char *section, const char *key, const char *value)
+static int take_key(void *key, const char *section, const char *name, const char *value)
 {
     (void)section;
     (void)value;
-    struct line_feed *feed = user;
-    feed->key = pool_text_or_null(feed->pool, key);
+    strbuf_add(key, name ? name : "");
     return 1;
 }
 
@@ -105,8 +86,10 @@ static void classify(struct pool *pool, struct ini_line *line, bool hash_colours
         return;
     bool is_section = *start == '[';
     const char *sign = start + strcspn(start, is_section ? "]" : "=:");
-    struct line_feed feed = {start, (size_t)(sign - start) + (*sign != '\0'), pool, NULL};
-    bool understood = ini_parse_stream(feed_line, &feed, take_key, &feed) == 0;
+    struct strbuf taken = {0};
+    const char *head = pool_slice(pool, start, (size_t)(sign - start) + (*sign != '\0'));
+    bool understood = ini_parse_string(head, take_key, &taken) == 0;
+    const char *key = strbuf_finish(&taken, pool);
     if (!understood && *sign) {
         refuse(line, "this name is too long, or a comment starts inside it");
     } else if (is_section && !understood) {
@@ -116,11 +99,11 @@ static void classify(struct pool *pool, struct ini_line *line, bool hash_colours
     } else if (is_section) {
         line->kind = INI_SECTION;
         line->name = str_trim(pool, start + 1, (size_t)(sign - start - 1));
-    } else if (!understood || !feed.key || !*feed.key) {
+    } else if (!understood || !*key) {
         refuse(line, "this line is neither 'key = value' nor a [section]");
     } else {
         line->kind = INI_SETTING;
-        line->name = feed.key;
+        line->name = key;
         read_value(pool, line, sign + 1, hash_colours);
     }
 }

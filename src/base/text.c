@@ -1,121 +1,134 @@
 #include "base/text.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdbool.h>
 #include <string.h>
+#include <utf8proc.h>
+
+/* The length of the valid character that `bytes` starts with, or 0. */
+static size_t read_valid(const char *bytes, size_t length, uint32_t *character)
+{
+    *character = (unsigned char)*bytes;
+    if (*character < 0x80) /* nearly all of a large table */
+        return 1;
+    int32_t value;
+    ptrdiff_t used = utf8proc_iterate((const uint8_t *)bytes, (ptrdiff_t)length, &value);
+    *character = used > 0 ? (uint32_t)value : TEXT_REPLACEMENT;
+    return (size_t)MAX(used, 0);
+}
 
 size_t utf8_read(const char *text, uint32_t *character)
 {
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    *character = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    *character = TEXT_REPLACEMENT;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-        return 1;
-    size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t value = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 1;
-        value = value << 6 | (bytes[i] & 0x3fU);
-    }
-    if (value < smallest[length] || value > 0x10ffff || (value >= 0xd800 && value < 0xe000))
-        return 1;
-    *character = value;
-    return length;
+    size_t length = read_valid(text, 4, character); /* a NUL ends any sequence */
+    return MAX(length, 1);
 }
 
 void utf8_add(struct strbuf *out, uint32_t character)
 {
-    static const uint32_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = 1U + (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    unsigned char bytes[4];
-    for (size_t i = length - 1; i > 0; i--, character >>= 6)
-        bytes[i] = (unsigned char)(0x80 | (character & 0x3f));
-    bytes[0] = (unsigned char)(leads[length] | character);
-    strbuf_add_bytes(out, bytes, length);
+    uint8_t bytes[4];
+    strbuf_add_bytes(out, bytes, (size_t)utf8proc_encode_char((int32_t)character, bytes));
 }
 
-enum encoding { BYTES, UTF16_LITTLE, UTF16_BIG };
-
-static enum encoding detect_encoding(const unsigned char *bytes, size_t length)
+/* iconv's name for the bytes if they are UTF-16, or else NULL. */
+static const char *utf16_name(const char *bytes, size_t length)
 {
     if (length < 2 || length % 2)
-        return BYTES;
-    if (bytes[0] == 0xff && bytes[1] == 0xfe)
-        return UTF16_LITTLE;
-    if (bytes[0] == 0xfe && bytes[1] == 0xff)
-        return UTF16_BIG;
+        return NULL;
+    if (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0)
+        return "UTF-16";
     /* Without a mark, UTF-16 shows by the zero half of its ASCII characters. */
     size_t zeros[2] = {0, 0};
     for (size_t i = 0; i < length; i++)
         zeros[i % 2] += bytes[i] == 0;
     if (zeros[1] > length / 4 && zeros[0] < zeros[1] / 8 + 1)
-        return UTF16_LITTLE;
-    return zeros[0] > length / 4 && zeros[1] < zeros[0] / 8 + 1 ? UTF16_BIG : BYTES;
+        return "UTF-16LE";
+    return zeros[0] > length / 4 && zeros[1] < zeros[0] / 8 + 1 ? "UTF-16BE" : NULL;
 }
 
-static size_t read_utf16(const unsigned char *bytes, size_t left, bool big, uint32_t *character)
+/* Each `unit` of bytes that means nothing in the encoding becomes TEXT_REPLACEMENT. */
+static void add_converted(struct strbuf *out, const char *encoding, size_t unit, const char *bytes,
+                          size_t length)
 {
-    uint32_t first = (uint32_t)bytes[!big] << 8 | bytes[big];
-    *character = first;
-    if (first < 0xd800 || first >= 0xe000)
-        return 2;
-    uint32_t second = left >= 4 ? (uint32_t)bytes[2 + !big] << 8 | bytes[2 + big] : 0;
-    bool paired = first < 0xdc00 && second >= 0xdc00 && second < 0xe000;
-    *character = paired ? 0x10000 + ((first & 0x3ff) << 10 | (second & 0x3ff)) : TEXT_REPLACEMENT;
-    return paired ? 4 : 2;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    for (char *from = (char *)bytes; length;) {
+        char chunk[4096];
+        char *to = chunk;
+        size_t room = sizeof chunk;
+        bool is_invalid =
+            iconv(converter, &from, &length, &to, &room) == (size_t)-1 && errno != E2BIG;
+        strbuf_add_bytes(out, chunk, sizeof chunk - room);
+        if (is_invalid) {
+            utf8_add(out, TEXT_REPLACEMENT);
+            from += unit;
+            length -= unit;
+        }
+    }
+    iconv_close(converter);
 }
 
 /* A byte that is no UTF-8 is taken as Windows-1252, the superset of Latin-1 that editors write. */
-static size_t read_bytes(const char *bytes, size_t left, uint32_t *character)
+static void add_mixed(struct strbuf *out, const char *bytes, size_t length)
 {
-    static const uint16_t windows[32] = {
-        0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
-        0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
-        0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178};
-    char window[5] = {0};
-    memcpy(window, bytes, MIN(left, 4));
-    size_t length = utf8_read(window, character);
-    unsigned char byte = (unsigned char)window[0];
-    if (length == 1 && byte >= 0x80)
-        *character = byte < 0xa0 ? windows[byte - 0x80] : byte;
-    return length;
+    uint32_t character;
+    for (size_t at = 0, used; at < length;) {
+        size_t start = at;
+        while (at < length && (used = read_valid(bytes + at, length - at, &character)))
+            at += used;
+        strbuf_add_bytes(out, bytes + start, at - start);
+        for (start = at; at < length && !read_valid(bytes + at, length - at, &character);)
+            at++;
+        if (at > start)
+            add_converted(out, "CP1252", 1, bytes + start, at - start);
+    }
 }
 
-static bool is_other_space(uint32_t character)
+char *text_map(struct pool *pool, const char *text, uint32_t (*map)(uint32_t character))
 {
-    return character == 0xa0 || (character >= 0x2000 && character <= 0x200a) ||
-           character == 0x202f || character == 0x3000;
+    struct strbuf out = {0};
+    const char *unchanged = text;
+    for (size_t length; *text; text += length) {
+        uint32_t character;
+        length = utf8_read(text, &character);
+        uint32_t mapped = map ? map(character) : character;
+        if (mapped == character && character != TEXT_REPLACEMENT)
+            continue;
+        strbuf_add_bytes(&out, unchanged, (size_t)(text - unchanged));
+        unchanged = text + length;
+        if (mapped)
+            utf8_add(&out, mapped);
+    }
+    strbuf_add(&out, unchanged);
+    return strbuf_finish(&out, pool);
+}
+
+static uint32_t plain(uint32_t character)
+{
+    if (character == 0xa0 || (character >= 0x2000 && character <= 0x200a) || character == 0x202f ||
+        character == 0x3000)
+        return ' ';
+    return character == 0xfeff || character == 0x200b ? 0 : character;
 }
 
 char *text_decode(struct pool *pool, const char *bytes, size_t length)
 {
-    const unsigned char *raw = (const unsigned char *)bytes;
-    enum encoding encoding = detect_encoding(raw, length);
-    struct strbuf out = {0};
-    uint32_t previous = 0;
-    for (size_t at = 0; at < length;) {
-        uint32_t character;
-        at += encoding == BYTES
-                  ? read_bytes(bytes + at, length - at, &character)
-                  : read_utf16(raw + at, length - at, encoding == UTF16_BIG, &character);
-        bool ends_file = at == length && (character == 0 || character == 0x1a); /* DOS habits */
-        if (character == 0 && !ends_file) {
-            strbuf_free(&out);
-            return NULL;
-        }
-        if (character == '\r')
-            strbuf_add_char(&out, '\n');
-        else if (is_other_space(character))
-            strbuf_add_char(&out, ' ');
-        else if (!ends_file && character != 0xfeff && character != 0x200b &&
-                 !(character == '\n' && previous == '\r'))
-            utf8_add(&out, character);
-        previous = character;
+    struct strbuf utf8 = {0};
+    const char *utf16 = utf16_name(bytes, length);
+    if (utf16)
+        add_converted(&utf8, utf16, 2, bytes, length);
+    else
+        add_mixed(&utf8, bytes, length);
+    size_t kept = 0;
+    for (size_t at = 0; at < utf8.length; at++) {
+        char byte = utf8.data[at];
+        bool ends_file = at + 1 == utf8.length && (byte == 0 || byte == 0x1a); /* DOS habits */
+        if (!ends_file && !(byte == '\r' && utf8.data[at + 1] == '\n'))
+            utf8.data[kept++] = (char)(byte == '\r' ? '\n' : byte);
     }
-    return strbuf_finish(&out, pool);
+    strbuf_splice(&utf8, kept, utf8.length - kept, "", 0);
+    char *text = strlen(utf8.data) == kept ? text_map(pool, utf8.data, plain) : NULL;
+    strbuf_free(&utf8);
+    return text;
 }
 
 uint32_t text_visible(uint32_t character)
@@ -127,26 +140,19 @@ uint32_t text_visible(uint32_t character)
     return (character >= 0x7f && character < 0xa0) || reorders ? TEXT_REPLACEMENT : character;
 }
 
-static char *recode(struct pool *pool, const char *text, bool keep_controls)
+static uint32_t printable(uint32_t character)
 {
-    struct strbuf out = {0};
-    while (*text) {
-        uint32_t character;
-        text += utf8_read(text, &character);
-        bool keep = keep_controls || character == '\n' || character == '\t';
-        utf8_add(&out, keep ? character : text_visible(character));
-    }
-    return strbuf_finish(&out, pool);
+    return character == '\n' || character == '\t' ? character : text_visible(character);
 }
 
 char *text_printable(struct pool *pool, const char *text)
 {
-    return recode(pool, text, false);
+    return text_map(pool, text, printable);
 }
 
 char *text_valid(struct pool *pool, const char *text)
 {
-    return recode(pool, text, true);
+    return text_map(pool, text, NULL);
 }
 
 size_t text_characters(const char *text)

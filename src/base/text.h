@@ -18,6 +18,9 @@ void utf8_add(struct strbuf *out, uint32_t character);
  * the bytes are no text. */
 char *text_decode(struct pool *pool, const char *bytes, size_t length);
 
+/* Valid UTF-8, with each character replaced by what `map` returns for it. 0 leaves it out. */
+char *text_map(struct pool *pool, const char *text, uint32_t (*map)(uint32_t character));
+
 /* What to show for `character`: itself, or a visible stand-in if a terminal would obey it. */
 uint32_t text_visible(uint32_t character);
 

@@ -56,6 +56,8 @@ static void latin1_unmarked_utf16_and_odd_spaces_are_understood(void **state)
     assert_string_equal(text_decode(*state, "caf\xe9,\xa0\x80", 7), "café, €");
     assert_string_equal(text_decode(*state, "n\0=\0x\0", 6), "n=x");
     assert_string_equal(text_decode(*state, "a\xe2\x80\x8bz\xe2\x80\xaf!\x1a", 10), "az !");
+    assert_string_equal(text_decode(*state, "é\xe9\x81!", 5), "éé\xef\xbf\xbd!");
+    assert_string_equal(text_decode(*state, "\xff\xfe\0\xd8x\0", 6), "\xef\xbf\xbdx");
     assert_null(text_decode(*state, "ab\0cd", 5));
 }
 
