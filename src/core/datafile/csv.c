@@ -300,16 +300,9 @@ static bool read_row(const struct table *table, size_t index, size_t *position)
 }
 
 /* East Asian keyboards type digits and signs in full width. */
-static const char *narrowed(struct pool *pool, const char *text)
+static uint32_t narrow(uint32_t character)
 {
-    if (!strstr(text, "\xef\xbc"))
-        return text;
-    struct strbuf out = {0};
-    for (uint32_t character; *text;) {
-        text += utf8_read(text, &character);
-        utf8_add(&out, character > 0xff00 && character < 0xff5f ? character - 0xfee0 : character);
-    }
-    return strbuf_finish(&out, pool);
+    return character > 0xff00 && character < 0xff5f ? character - 0xfee0 : character;
 }
 
 static bool read_rows(const struct table *table)
@@ -344,11 +337,14 @@ bool csv_decode(struct decoding *decoding)
     const char *text = text_decode(pool, (const char *)decoding->bytes, decoding->length);
     if (!text)
         return decoding_fail(decoding, 0, "it is not a text file");
-    struct table table = {.decoding = decoding, .lines = strings_lines(pool, narrowed(pool, text))};
+    if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
+        text = text_map(pool, text, narrow);
+    struct table table = {.decoding = decoding, .lines = strings_lines(pool, text)};
     survey(&table, csv_find_separator(&table.lines));
+    if (table.height)
+        settle_bare_commas(&table);
     if (!table.height)
         return decoding_fail(decoding, 0, "it holds no row of numbers");
-    settle_bare_commas(&table);
     doubt_header(&table);
     choose_columns(&table);
     for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {

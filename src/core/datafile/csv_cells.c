@@ -1,5 +1,6 @@
 #include "core/datafile/csv_cells.h"
 
+#include <csv.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
@@ -17,34 +18,71 @@ static bool starts_comment(const char *line, const char *at)
     return *at == '#' && (at == line || char_is_blank(at[-1])) && !is_spreadsheet_error(at);
 }
 
+/* The first `stop` from `at` on that is not in quotes; or else the line's comment or its end. */
+static const char *find_unquoted(const char *line, const char *at, char stop)
+{
+    for (bool quoted = false; *at && (quoted || (*at != stop && !starts_comment(line, at))); at++)
+        quoted ^= *at == '"';
+    return at;
+}
+
+struct splitting {
+    struct pool *pool;
+    char separator;
+    char *room; /* for the cells' texts */
+    struct strings cells;
+};
+
+/* `text` is NULL where nothing stands between two separators. */
+static void take_cell(void *text, size_t length, void *context)
+{
+    struct splitting *splitting = context;
+    if (!text && splitting->separator == ' ')
+        return;
+    char *cell = splitting->room;
+    char *to = cell;
+    for (const char *from = text; text && length--; from++) {
+        if (*from != '"')
+            *to++ = *from;
+    }
+    while (to > cell && char_is_blank(to[-1]))
+        to--;
+    *to = '\0';
+    splitting->room = to + 1;
+    strings_add(splitting->pool, &splitting->cells, str_skip_blanks(cell));
+}
+
+static int is_blank(unsigned char byte)
+{
+    return char_is_blank((char)byte);
+}
+
 struct strings csv_split(struct pool *pool, const char *line, char separator)
 {
-    struct strings cells = {0};
+    size_t length =
+        strchr(line, '#') ? (size_t)(find_unquoted(line, line, 0) - line) : strlen(line);
+    struct splitting splitting = {pool, separator, pool_alloc(pool, length + 1, 1)};
+    struct strings *cells = &splitting.cells;
+    struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT | CSV_EMPTY_IS_NULL);
+    csv_set_space_func(&parser, is_blank);
+    csv_set_delim(&parser, (unsigned char)separator);
     if (str_equal(line, EMPTY_QUOTES)) {
-        strings_add(pool, &cells, line);
-        return cells;
-    }
-    char *to = pool_alloc(pool, strlen(line) + 1, 1);
-    for (const char *from = line; *from && !starts_comment(line, from);) {
-        char *cell = to;
-        while (char_is_blank(*from) && (*from != separator || separator == ' '))
-            from++;
-        bool quoted = false;
-        for (; *from && (quoted || (*from != separator && !starts_comment(line, from))); from++) {
-            if (*from == '"')
-                quoted = !quoted;
-            else
-                *to++ = *from;
+        strings_add(pool, cells, line);
+    } else if (csv_parse(&parser, line, length, take_cell, NULL, &splitting) == length) {
+        csv_fini(&parser, take_cell, NULL, &splitting);
+    } else { /* libcsv has no reading for quotes around a part of a cell: "Ann" Smith,1,2 */
+        splitting = (struct splitting){pool, separator, pool_alloc(pool, length + 1, 1)};
+        for (const char *at = line, *end; at < line + length; at = end + 1) {
+            end = find_unquoted(line, at, separator);
+            take_cell(str_skip_blanks(at) < end ? (char *)at : NULL, (size_t)(end - at),
+                      &splitting);
         }
-        while (to > cell && char_is_blank(to[-1]))
-            to--;
-        *to++ = '\0';
-        from += *from && *from == separator;
-        strings_add(pool, &cells, str_skip_blanks(cell));
     }
-    while (cells.count && !*cells.items[cells.count - 1])
-        cells.count--;
-    return cells;
+    csv_free(&parser);
+    while (cells->count && !*cells->items[cells->count - 1])
+        cells->count--;
+    return *cells;
 }
 
 static size_t sign_length(const char *cell)
@@ -90,11 +128,8 @@ static bool separates(const char *line, char candidate)
     size_t filled = 0;
     for (size_t i = 0; i < cells.count; i++)
         filled += *cells.items[i] && !str_ends(cells.items[i], ",");
-    struct strings whole = csv_split(&scratch, line, 0);
-    bool found = filled > 1 || (!char_is_blank(candidate) && cells.count &&
-                                !str_equal(cells.items[0], whole.count ? whole.items[0] : ""));
     pool_free(&scratch);
-    return found;
+    return char_is_blank(candidate) ? filled > 1 : cells.count > 0;
 }
 
 /* The last line that holds a digit is surely data, so it shows the separator. */
@@ -105,7 +140,7 @@ char csv_find_separator(const struct strings *lines)
         if (starts_comment(line, line) || !strpbrk(line, DIGITS))
             continue;
         for (const char *candidate = ";|\t, "; *candidate; candidate++) {
-            if (strchr(line, *candidate) && separates(line, *candidate))
+            if (*find_unquoted(line, line, *candidate) == *candidate && separates(line, *candidate))
                 return *candidate;
         }
     }

@@ -70,6 +70,7 @@ static void a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row(void 
         {"1,2,3\n4,5\n", "error at 2: this row has 2 cells, but line 1 has 3"},
         {"1, 2\n3, 4\n5, 6, 7\n", "error at 3: this row has 3 cells, but line 1 has 2"},
         {"1,5;2\n3.25;4", "error at 2: '3.25' has a decimal point"},
+        {"25#,1", "no row of numbers"},
         {"x,y\n", "no row of numbers"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(reading(*state, "float", cases[i][0]), cases[i][1]);
@@ -97,6 +98,15 @@ static void labels_and_row_numbers_are_left_out_with_a_warning(void **state)
     assert_contains(reading(*state, "int", "x,y\n-,kg\n5,6\n7,8"), "2×2: 5 6 7 8");
 }
 
+static void a_label_may_hold_quotes_and_separators(void **state)
+{
+    static const char *const texts[] = {
+        "\"Smith, A\",1,2\n\"say \"\"a, b\"\"\",3,4", "\"Ann\" Smith,1,2\nBob \"B, Jr\",3,4",
+        "1,2,\"a;b\"\n3,4,\"c # d;e\" # f", "\"a b\"  1 2\n\"c\"d  3 4"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        assert_contains(reading(*state, "int", texts[i]), "2×2: 1 2 3 4 | warning at 1: column");
+}
+
 static void a_header_that_names_the_components_gives_their_order(void **state)
 {
     assert_string_equal(reading(*state, "int3", "Z,x,y\n3,1,2\n6,4,5"), "2: (1, 2, 3) (4, 5, 6)");
@@ -122,5 +132,6 @@ UNIT_TESTS(POOL_TEST(a_table_reads_the_same_however_it_was_saved),
            POOL_TEST(a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row),
            POOL_TEST(what_reads_two_ways_is_never_silent),
            POOL_TEST(labels_and_row_numbers_are_left_out_with_a_warning),
+           POOL_TEST(a_label_may_hold_quotes_and_separators),
            POOL_TEST(a_header_that_names_the_components_gives_their_order),
            POOL_TEST(any_text_gives_elements_or_an_error))
