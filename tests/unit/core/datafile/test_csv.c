@@ -70,7 +70,7 @@ static void a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row(void 
         {"1,2,3\n4,5\n", "error at 2: this row has 2 cells, but line 1 has 3"},
         {"1, 2\n3, 4\n5, 6, 7\n", "error at 3: this row has 3 cells, but line 1 has 2"},
         {"1,5;2\n3.25;4", "error at 2: '3.25' has a decimal point"},
-        {"25#,1", "no row of numbers"},
+        {"25#a b,1", "no row of numbers"},
         {"x,y\n", "no row of numbers"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(reading(*state, "float", cases[i][0]), cases[i][1]);
