@@ -91,11 +91,13 @@ static const char *file_of(struct pool *pool, const void *symbol)
 }
 
 /* Loaders pass over a bad library in silence, or hang on it, so it is tried here first. */
-static const char *why_no_driver(struct pool *pool, const char *library, const char **file)
+static const char *why_no_driver(struct listing *listing, const char *library, const char **file)
 {
+    struct pool *pool = &listing->pool;
     void *handle = dlopen(library, RTLD_LAZY | RTLD_LOCAL);
     if (!handle)
         return pool_text(pool, dlerror());
+    listing->library_loads = true;
     struct link_map *map;
     if (dlinfo(handle, RTLD_DI_LINKMAP, &map) == 0)
         *file = map->l_name;
@@ -134,7 +136,7 @@ void query_load(struct worker_state *shop)
     if (shop->library) {
         /* A bare name could be taken for a folder of .icd files in the current directory. */
         const char *file = shop->library;
-        listing->failure = why_no_driver(&listing->pool, shop->library, &file);
+        listing->failure = why_no_driver(listing, shop->library, &file);
         if (listing->failure)
             return;
         /* ocl-icd takes a library in the first variable. The other loaders find no folder of that

@@ -47,7 +47,8 @@ struct device {
 struct listing {
     struct pool pool;
     const char *failure; /* why the library is no driver, or NULL */
-    const char *loader;  /* the path of the loader in use */
+    bool library_loads;
+    const char *loader; /* the path of the loader in use */
     const char *loader_name;
     int32_t status; /* of asking for the platforms */
     struct platform *platforms;

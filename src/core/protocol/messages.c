@@ -50,6 +50,7 @@ void wire_listing(struct wire *wire, struct listing *listing)
 {
     wire->pool = &listing->pool;
     wire_text_or_null(wire, &listing->failure);
+    WIRE(wire, listing->library_loads);
     wire_text(wire, &listing->loader);
     wire_text(wire, &listing->loader_name);
     WIRE(wire, listing->status);

@@ -103,7 +103,7 @@ static void explain_listing(struct driver_probe *probe, struct pool *pool)
 {
     const struct listing *listing = &probe->listing;
     const struct driver *driver = probe->driver;
-    if (listing->failure && strstr(listing->failure, "not an OpenCL driver")) {
+    if (listing->failure && listing->library_loads) {
         fail(probe, pool,
              pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure), NULL);
     } else if (listing->failure) {
