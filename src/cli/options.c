@@ -242,7 +242,7 @@ static void apply_build_options(struct pool *pool, const struct options *options
         else if (str_name_length(name) && name[str_name_length(name)] == '(' && !strchr(text, '\''))
             append_setting(pool, experiment, "options", " ", pool_format(pool, "'-D%s'", text));
         else
-            findings_input_error(findings, "input-bad-name", NOWHERE,
+            findings_input_error(findings, "input-bad-define-name", NOWHERE,
                                  "-D %s: '%s' is not a name that C allows", text, name);
     }
     for (size_t i = 0; i < options->given[OPTION_INCLUDE].count; i++) {

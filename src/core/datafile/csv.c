@@ -172,7 +172,7 @@ static void settle_bare_commas(struct table *table)
     if (proven) {
         survey(table, 0);
     } else if (is_real && type->component_count == 1) {
-        decoding_warn(table->decoding, (unsigned)table->first + 1,
+        decoding_warn(table->decoding, "input-data-ambiguous-comma", (unsigned)table->first + 1,
                       "for one number, write a decimal point; for two, put a blank after the comma",
                       "'%.40s' is read as two numbers, but may be one with a decimal comma",
                       table->lines.items[table->first]);
@@ -196,7 +196,8 @@ static void doubt_header(const struct table *table)
         above.numbers && above.cells.count == table->width && !counts_columns(&above);
     if (has_row_of_numbers || (table->width == 1 && above.cells.count &&
                                mentions_number(table->lines.items[table->header_at])))
-        decoding_warn(table->decoding, (unsigned)table->header_at + 1,
+        decoding_warn(table->decoding, "input-data-header-may-be-data",
+                      (unsigned)table->header_at + 1,
                       "if it is data, leave only the numbers; if not, start the line with #",
                       "'%.40s' is left out as a header", table->lines.items[table->header_at]);
     if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
@@ -206,7 +207,7 @@ static void doubt_header(const struct table *table)
     for (size_t c = second.lead; c < second.cells.count; c++)
         all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
     if (all_decimal)
-        decoding_warn(table->decoding, (unsigned)table->first + 1,
+        decoding_warn(table->decoding, "input-data-data-may-be-header", (unsigned)table->first + 1,
                       "if it is a header, start the line with #",
                       "'%.40s' is read as data, but may number the columns",
                       table->lines.items[table->first]);
@@ -238,8 +239,8 @@ static void choose_columns(struct table *table)
         else if ((is_index || is_label || (*name && names_columns) ||
                   (table->taken_count && has_numbers_after(table, c))) &&
                  reported++ < 8)
-            decoding_warn(decoding, (unsigned)table->first + 1, NULL, "column %zu is left out: %s",
-                          c + 1,
+            decoding_warn(decoding, "input-data-column-left-out", (unsigned)table->first + 1, NULL,
+                          "column %zu is left out: %s", c + 1,
                           is_index ? "it has no name and numbers the rows" : "it holds no numbers");
     }
 }
@@ -271,7 +272,7 @@ static bool refuse_widths(const struct table *table, size_t index, size_t other)
 {
     struct pool *pool = &table->decoding->scratch;
     size_t count = row_at(pool, table, index).cells.count;
-    return decoding_fail(table->decoding, (unsigned)index + 1,
+    return decoding_fail(table->decoding, "input-data-uneven-rows", (unsigned)index + 1,
                          "this row has %zu cell%s, but line %zu has %zu", count, plural(count),
                          other + 1, row_at(pool, table, other).cells.count);
 }
@@ -289,11 +290,12 @@ static bool read_row(const struct table *table, size_t index, size_t *position)
             break;
         }
         struct number value;
+        const char *id = "input-data-value-does-not-fit";
         const char *failure =
-            csv_read_cell(&scratch, table->style, cells.items[table->taken[i]], &value);
+            csv_read_cell(&scratch, table->style, cells.items[table->taken[i]], &value, &id);
         if (!failure)
             failure = values_store(&scratch, decoding->type, decoding->into, (*position)++, value);
-        done = !failure || decoding_fail(decoding, (unsigned)index + 1, "%s", failure);
+        done = !failure || decoding_fail(decoding, id, (unsigned)index + 1, "%s", failure);
     }
     pool_free(&scratch);
     return done;
@@ -316,13 +318,13 @@ static bool read_rows(const struct table *table)
     const char *uneven =
         values_check_count(&decoding->scratch, decoding->type, columns * table->height);
     if (decoding->into && (uneven || !decoding_set_shape(decoding, shape)))
-        return uneven && decoding_fail(decoding, 0, "%s", uneven);
+        return uneven && decoding_fail(decoding, "input-data-partial-element", 0, "%s", uneven);
     for (size_t i = table->first, position = 0; i < table->lines.count; i++) {
         if (!read_row(table, i, &position))
             return false;
     }
     if (uneven)
-        return decoding_fail(decoding, 0, "%s", uneven);
+        return decoding_fail(decoding, "input-data-partial-element", 0, "%s", uneven);
     decoding_check_rows(decoding, columns);
     return decoding_set_shape(decoding, shape);
 }
@@ -331,12 +333,12 @@ bool csv_decode(struct decoding *decoding)
 {
     struct pool *pool = &decoding->scratch;
     if (decoding->length > CSV_SIZE_LIMIT)
-        return decoding_fail(decoding, 0,
+        return decoding_fail(decoding, "input-data-too-large", 0,
                              "it is larger than the limit of %s for text; save it as .npy",
                              units_bytes(CSV_SIZE_LIMIT).text);
     const char *text = text_decode(pool, (const char *)decoding->bytes, decoding->length);
     if (!text)
-        return decoding_fail(decoding, 0, "it is not a text file");
+        return decoding_fail(decoding, "input-data-wrong-format", 0, "it is not a text file");
     if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
         text = text_map(pool, text, narrow);
     struct table table = {.decoding = decoding, .lines = strings_lines(pool, text)};
@@ -344,7 +346,7 @@ bool csv_decode(struct decoding *decoding)
     if (table.height)
         settle_bare_commas(&table);
     if (!table.height)
-        return decoding_fail(decoding, 0, "it holds no row of numbers");
+        return decoding_fail(decoding, "input-data-empty", 0, "it holds no row of numbers");
     doubt_header(&table);
     choose_columns(&table);
     for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {

@@ -173,32 +173,37 @@ char csv_proven_decimal(const char *cell)
 }
 
 const char *csv_read_cell(struct pool *pool, struct csv_style style, const char *cell,
-                          struct number *value)
+                          struct number *value, const char **id)
 {
     bool points_are_decimal = style.decimal == '.' || (!style.decimal && style.separator != ';');
     if ((points_are_decimal || !strchr(cell, '.')) && number_parse(cell, value))
         return NULL;
-    if (!*cell || str_equal(cell, EMPTY_QUOTES))
+    if (!*cell || str_equal(cell, EMPTY_QUOTES)) {
+        *id = "input-data-empty-cell";
         return "a cell is empty; write 0 or nan in it";
-    if (csv_cell_kind(cell) != CELL_NUMBER)
-        return pool_format(pool, "'%.40s' is not a number", cell);
-    if (!style.decimal && strpbrk(cell, ",."))
-        return pool_format(pool,
-                           "'%.40s' may have decimals or thousands; write it with a fourth "
-                           "decimal, or without the mark",
-                           cell);
-    const char *plain = cell;
-    for (const char *mark = style.decimal == ',' ? ". '" : ", '"; *mark; mark++) {
-        if (csv_groups_thousands(plain, *mark))
-            plain = str_replace_all(pool, plain, pool_slice(pool, mark, 1), "");
     }
-    if (style.decimal == ',' && strchr(plain, '.'))
-        return pool_format(pool, "'%.40s' has a decimal point, but other cells have decimal commas",
-                           cell);
-    if (style.decimal == '.' && strchr(plain, ','))
-        return pool_format(pool, "'%.40s' has a decimal comma, but other cells have decimal points",
-                           cell);
-    return number_parse(str_replace_all(pool, plain, ",", "."), value)
-               ? NULL
-               : pool_format(pool, "'%.40s' is not a number", cell);
+    if (csv_cell_kind(cell) == CELL_NUMBER) {
+        if (!style.decimal && strpbrk(cell, ",.")) {
+            *id = "input-data-ambiguous-number";
+            return pool_format(pool,
+                               "'%.40s' may have decimals or thousands; write it with a fourth "
+                               "decimal, or without the mark",
+                               cell);
+        }
+        bool commas = style.decimal == ',';
+        const char *plain = cell;
+        for (const char *mark = commas ? ". '" : ", '"; *mark; mark++) {
+            if (csv_groups_thousands(plain, *mark))
+                plain = str_replace_all(pool, plain, pool_slice(pool, mark, 1), "");
+        }
+        if (strchr(plain, commas ? '.' : ',')) {
+            *id = "input-data-mixed-decimal-marks";
+            return pool_format(pool, "'%.40s' has a decimal %s, but other cells have decimal %s",
+                               cell, commas ? "point" : "comma", commas ? "commas" : "points");
+        }
+        if (number_parse(str_replace_all(pool, plain, ",", "."), value))
+            return NULL;
+    }
+    *id = "input-data-not-a-number";
+    return pool_format(pool, "'%.40s' is not a number", cell);
 }

@@ -28,8 +28,8 @@ bool csv_groups_thousands(const char *cell, char mark);
 /* The decimal mark that a cell proves, or 0: "1,5" proves one, "1,500" does not. */
 char csv_proven_decimal(const char *cell);
 
-/* Returns NULL, or else why the cell is no number. */
+/* Returns NULL, or else why the cell is no number, and then sets `id` to that finding's. */
 const char *csv_read_cell(struct pool *pool, struct csv_style style, const char *cell,
-                          struct number *value);
+                          struct number *value, const char **id);
 
 #endif

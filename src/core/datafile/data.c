@@ -75,7 +75,7 @@ static bool raw_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
     if (is_foreign(decoding->path))
-        return decoding_fail(decoding, 0, FOREIGN_FORMAT);
+        return decoding_fail(decoding, "input-data-unsupported-format", 0, FOREIGN_FORMAT);
     if (!type_is_text(type) && starts_with(decoding, "\x93NUMPY"))
         return npy_decode(decoding);
     if (!type_is_text(type) && starts_with(decoding, "\x89PNG\r\n"))
@@ -84,7 +84,7 @@ static bool raw_decode(struct decoding *decoding)
         (!type_is_text(type) && looks_like_numbers(decoding)))
         return csv_decode(decoding);
     if (decoding->length % type->size)
-        return decoding_fail(decoding, 0,
+        return decoding_fail(decoding, "input-data-partial-element", 0,
                              "its %zu bytes do not make whole elements: each %s takes %zu",
                              decoding->length, type->name, type->size);
     if (!decoding_set_shape(decoding, shape_line(decoding->length / type->size)))

@@ -1,26 +1,27 @@
 #include "core/datafile/data_codec.h"
 
-bool decoding_fail(struct decoding *decoding, unsigned line, const char *format, ...)
+bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, const char *format,
+                   ...)
 {
     va_list arguments;
     va_start(arguments, format);
     const char *reason = pool_vformat(&decoding->scratch, format, arguments);
     va_end(arguments);
-    return findings_input_error(decoding->findings, "input-bad-data-file",
+    return findings_input_error(decoding->findings, id,
                                 (struct place){.file = decoding->path, .line = line}, "%s", reason);
 }
 
-void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
-                   ...)
+void decoding_warn(struct decoding *decoding, const char *id, unsigned line, const char *fix,
+                   const char *format, ...)
 {
     if (decoding->into) /* it was said when the shape was read */
         return;
     va_list arguments;
     va_start(arguments, format);
-    const char *doubt = pool_vformat(&decoding->scratch, format, arguments);
+    const char *message = pool_vformat(&decoding->scratch, format, arguments);
     va_end(arguments);
-    findings_add(decoding->findings, "input-doubtful-data-file", SEVERITY_WARNING,
-                 (struct place){.file = decoding->path, .line = line}, "%s", doubt);
+    findings_add(decoding->findings, id, SEVERITY_WARNING,
+                 (struct place){.file = decoding->path, .line = line}, "%s", message);
     findings_suggest(decoding->findings, fix);
 }
 
@@ -29,7 +30,7 @@ void decoding_check_rows(struct decoding *decoding, size_t columns)
     size_t lanes = decoding->type->component_count;
     if (columns % lanes && lanes % columns)
         decoding_warn(
-            decoding, 0, "give each row whole elements",
+            decoding, "input-data-elements-span-rows", 0, "give each row whole elements",
             "a row has %zu numbers and a %s takes %zu, so elements run on into the next row",
             columns, decoding->type->name, lanes);
 }
@@ -38,7 +39,8 @@ bool decoding_set_shape(struct decoding *decoding, struct shape shape)
 {
     decoding->shape = shape;
     if (!shape_count(&shape))
-        return decoding_fail(decoding, 0, "the file holds no data");
+        return decoding_fail(decoding, "input-data-empty", 0, "the file holds no data");
     return !decoding->into || shape_count(&shape) <= decoding->capacity ||
-           decoding_fail(decoding, 0, "the file grew while it was being read");
+           decoding_fail(decoding, "input-data-changed", 0,
+                         "the file grew while it was being read");
 }

@@ -27,12 +27,12 @@ struct encoding {
 };
 
 /* Reports what is wrong with the file, at `line` if that is not 0. Returns false. */
-bool decoding_fail(struct decoding *decoding, unsigned line, const char *format, ...)
-    PRINTF_LIKE(3, 4);
+bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
 
 /* Reports a reading that may not be the one that was meant. `fix` may be NULL. */
-void decoding_warn(struct decoding *decoding, unsigned line, const char *fix, const char *format,
-                   ...) PRINTF_LIKE(4, 5);
+void decoding_warn(struct decoding *decoding, const char *id, unsigned line, const char *fix,
+                   const char *format, ...) PRINTF_LIKE(5, 6);
 
 /* Warns if elements would straddle the ends of rows that have so many numbers. */
 void decoding_check_rows(struct decoding *decoding, size_t columns);

@@ -91,7 +91,8 @@ static bool read_code(struct decoding *decoding, const char *code, struct slot *
             return true;
     }
     slot->scalar = 0;
-    return decoding_fail(decoding, 0, "its dtype '%.20s' is not a plain integer or float", code);
+    return decoding_fail(decoding, "input-data-unsupported-type", 0,
+                         "its dtype '%.20s' is not a plain integer or float", code);
 }
 
 /* Reads ('name', '<f4') or ('name', '<f4', (2, 3)), up to its closing bracket. */
@@ -104,7 +105,7 @@ static bool read_field(struct decoding *decoding, const char **at, struct array 
     for (char *end; char_is_digit((*at)[strspn(*at, "(, ")]); *at = end)
         count = size_multiply(count, (size_t)strtoull(*at + strspn(*at, "(, "), &end, 10));
     if (str_equal(code, "?"))
-        return decoding_fail(decoding, 0,
+        return decoding_fail(decoding, "input-data-unsupported-type", 0,
                              "its records are nested; give them flat fields such as 'position.x'");
     struct slot slot = {.is_known = true, .offset = array->item_size};
     bool is_padding = str_starts(code, "|V");
@@ -120,12 +121,13 @@ static bool read_field(struct decoding *decoding, const char **at, struct array 
         }
     }
     if (!taken && !is_padding)
-        decoding_warn(decoding, 0, NULL,
+        decoding_warn(decoding, "input-data-field-left-out", 0, NULL,
                       "its field '%.40s' is left out: a %s has none of that name", name,
                       type->name);
     return !taken || taken == count || (taken == 3 && count == 4) ||
-           decoding_fail(decoding, 0, "its field '%s' has %zu value%s, but in a %s it has %zu",
-                         name, count, plural(count), type->name, taken);
+           decoding_fail(decoding, "input-data-type-mismatch", 0,
+                         "its field '%s' has %zu value%s, but in a %s it has %zu", name, count,
+                         plural(count), type->name, taken);
 }
 
 static bool read_description(struct decoding *decoding, const char *at, struct array *array)
@@ -145,7 +147,8 @@ static bool read_description(struct decoding *decoding, const char *at, struct a
     }
     for (size_t c = 0; c < type->component_count; c++) {
         if (!array->slots[c].is_known)
-            return decoding_fail(decoding, 0, "its records have no field for the '%s' of a %s",
+            return decoding_fail(decoding, "input-data-type-mismatch", 0,
+                                 "its records have no field for the '%s' of a %s",
                                  *type->components[c].name ? type->components[c].name : "value",
                                  type->name);
     }
@@ -156,12 +159,13 @@ static bool read_header(struct decoding *decoding, struct array *array)
 {
     const unsigned char *bytes = decoding->bytes;
     if (decoding->length < 12 || memcmp(bytes, magic, strlen(magic)) != 0)
-        return decoding_fail(decoding, 0, "it is not a NumPy .npy file");
+        return decoding_fail(decoding, "input-data-wrong-format", 0, "it is not a NumPy .npy file");
     size_t start = bytes[6] == 1 ? 10 : 12;
     size_t length = bytes[8] | (size_t)bytes[9] << 8 |
                     (start == 12 ? (size_t)bytes[10] << 16 | (size_t)bytes[11] << 24 : 0);
     if (length > decoding->length - start)
-        return decoding_fail(decoding, 0, "the file ends inside its header");
+        return decoding_fail(decoding, "input-data-truncated", 0,
+                             "the file ends inside its header");
     const char *header = pool_slice(&decoding->scratch, (const char *)bytes + start, length);
     if (!read_description(decoding, entry(header, "descr"), array))
         return false;
@@ -169,12 +173,12 @@ static bool read_header(struct decoding *decoding, struct array *array)
     array->count = 1;
     const char *at = entry(header, "'shape'");
     if (*at != '(')
-        return decoding_fail(decoding, 0, "its header gives no shape");
+        return decoding_fail(decoding, "input-data-bad-header", 0, "its header gives no shape");
     for (at = str_skip_blanks(at + 1); *at != ')'; at += strspn(at, "L, ")) {
         char *end;
         if (!char_is_digit(*at) || array->axis_count == MOST_AXES)
-            return decoding_fail(decoding, 0, "its shape is malformed, or has more than %d axes",
-                                 MOST_AXES);
+            return decoding_fail(decoding, "input-data-bad-header", 0,
+                                 "its shape is malformed, or has more than %d axes", MOST_AXES);
         array->axes[array->axis_count] = (size_t)strtoull(at, &end, 10);
         array->count = size_multiply(array->count, array->axes[array->axis_count++]);
         at = end;
@@ -183,7 +187,7 @@ static bool read_header(struct decoding *decoding, struct array *array)
     size_t needed = size_multiply(array->count, array->item_size);
     size_t present = decoding->length - start - length;
     return needed <= present ||
-           decoding_fail(decoding, 0,
+           decoding_fail(decoding, "input-data-truncated", 0,
                          "it is cut short: its shape needs %zu bytes, and %zu are there", needed,
                          present);
 }
@@ -231,7 +235,7 @@ bool npy_decode(struct decoding *decoding)
     size_t value_count = array.count * array.slot_count;
     const char *failure = values_check_count(&decoding->scratch, type, value_count);
     if (failure)
-        return decoding_fail(decoding, 0, "%s", failure);
+        return decoding_fail(decoding, "input-data-partial-element", 0, "%s", failure);
     if (!decoding_set_shape(decoding,
                             shape_of(&array, array.has_records ? 1 : type->component_count)))
         return false;
@@ -247,7 +251,8 @@ bool npy_decode(struct decoding *decoding)
     for (size_t i = 0; i < value_count; i++) {
         failure = values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
         if (failure)
-            return decoding_fail(decoding, 0, "value %zu: %s", i + 1, failure);
+            return decoding_fail(decoding, "input-data-value-does-not-fit", 0, "value %zu: %s",
+                                 i + 1, failure);
     }
     return true;
 }

@@ -40,7 +40,7 @@ static void convert_channels(double pixel[4], size_t from, size_t to, double opa
 bool picture_accept(struct decoding *decoding, const struct picture *picture)
 {
     if (decoding->type->component_count > 4)
-        return decoding_fail(decoding, 0,
+        return decoding_fail(decoding, "input-data-type-mismatch", 0,
                              "a pixel has 1 to 4 channels, and a %s has %zu components",
                              decoding->type->name, decoding->type->component_count);
     if (picture->channels > 2 && decoding->type->component_count <= 2)
@@ -50,7 +50,7 @@ bool picture_accept(struct decoding *decoding, const struct picture *picture)
                      "take a vector of 3 or 4",
                      decoding->type->name);
     if (size_multiply(picture->width, picture->height) > PICTURE_PIXEL_LIMIT)
-        return decoding_fail(decoding, 0, "it has more than %s pixels",
+        return decoding_fail(decoding, "input-data-too-large", 0, "it has more than %s pixels",
                              units_count(PICTURE_PIXEL_LIMIT).text);
     return decoding_set_shape(decoding, (struct shape){2, {picture->width, picture->height, 1}});
 }
@@ -63,9 +63,10 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
         for (size_t c = 0; c < picture->channels; c++) {
             pixel[c] = picture_get(picture, i * picture->channels + c);
             if (pixel[c] > picture->brightest)
-                return decoding_fail(
-                    decoding, 0, "pixel %zu, %zu is %g, above the header's largest value %u",
-                    i % picture->width, i / picture->width, pixel[c], picture->brightest);
+                return decoding_fail(decoding, "input-data-bad-sample", 0,
+                                     "pixel %zu, %zu is %g, above the header's largest value %u",
+                                     i % picture->width, i / picture->width, pixel[c],
+                                     picture->brightest);
         }
         convert_channels(pixel, picture->channels, type->component_count, picture->brightest);
         for (size_t c = 0; c < type->component_count; c++) {
@@ -75,8 +76,9 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
             const char *failure = values_store(&decoding->scratch, type, decoding->into,
                                                i * type->component_count + c, number_real(value));
             if (failure)
-                return decoding_fail(decoding, 0, "pixel %zu, %zu: %s", i % picture->width,
-                                     i / picture->width, failure);
+                return decoding_fail(decoding, "input-data-value-does-not-fit", 0,
+                                     "pixel %zu, %zu: %s", i % picture->width, i / picture->width,
+                                     failure);
         }
     }
     return true;

@@ -54,7 +54,7 @@ static bool read_picture(png_structp png, png_infop info, struct decoding *decod
 static bool read_guarded(png_structp png, png_infop info, struct decoding *decoding)
 {
     if (setjmp(png_jmpbuf(png)))
-        return decoding_fail(decoding, 0, "it is not a whole PNG file: %s",
+        return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a whole PNG file: %s",
                              ((struct label *)png_get_error_ptr(png))->text);
     return read_picture(png, info, decoding);
 }
@@ -67,7 +67,7 @@ bool png_decode(struct decoding *decoding)
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &input, read_bytes);
     bool done = info ? read_guarded(png, info, decoding)
-                     : decoding_fail(decoding, 0, "libpng could not start");
+                     : decoding_fail(decoding, "input-data-bad-png", 0, "libpng could not start");
     png_destroy_read_struct(&png, &info, NULL);
     return done;
 }

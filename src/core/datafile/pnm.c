@@ -39,7 +39,8 @@ static bool read_number(struct cursor *cursor, size_t *value)
 static bool refuse_amount(struct decoding *decoding, unsigned line, const struct picture *picture,
                           bool too_few)
 {
-    return decoding_fail(decoding, line, "%s than the %zu×%zu pixels that its header gives",
+    return decoding_fail(decoding, too_few ? "input-data-truncated" : "input-data-extra-pixels",
+                         line, "%s than the %zu×%zu pixels that its header gives",
                          too_few ? "it is cut short: it has fewer" : "it has more", picture->width,
                          picture->height);
 }
@@ -52,7 +53,7 @@ static bool read_plain(struct decoding *decoding, struct cursor *cursor, struct 
         if (!has_more(cursor))
             return refuse_amount(decoding, cursor->line, picture, true);
         if (!read_number(cursor, &sample) || sample > picture->brightest)
-            return decoding_fail(decoding, cursor->line,
+            return decoding_fail(decoding, "input-data-bad-sample", cursor->line,
                                  "sample %zu is not a whole number from 0 to %u", i + 1,
                                  picture->brightest);
         if (decoding->into)
@@ -87,7 +88,7 @@ bool pnm_decode(struct decoding *decoding)
         cursor.length = cursor.text ? strlen(cursor.text) : 0;
         if (!has_more(&cursor) || (!str_starts(cursor.text + cursor.at, "P2") &&
                                    !str_starts(cursor.text + cursor.at, "P3")))
-            return decoding_fail(decoding, 0,
+            return decoding_fail(decoding, "input-data-wrong-format", 0,
                                  "it is not a PGM or PPM file: those start with P2, P3, P5 or P6");
     }
     struct picture picture = {.channels = strchr("36", cursor.text[cursor.at + 1]) ? 3 : 1};
@@ -96,7 +97,7 @@ bool pnm_decode(struct decoding *decoding)
     if (!read_number(&cursor, &picture.width) || !read_number(&cursor, &picture.height) ||
         !read_number(&cursor, &brightest) || brightest < 1 || brightest > UINT16_MAX)
         return decoding_fail(
-            decoding, cursor.line,
+            decoding, "input-data-bad-header", cursor.line,
             "its header needs a width, a height and a largest value from 1 to 65535");
     picture.brightest = (unsigned)brightest;
     return picture_accept(decoding, &picture) &&

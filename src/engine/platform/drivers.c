@@ -39,14 +39,15 @@ struct search {
     struct strings folders;
 };
 
-const char *drivers_sudo_for(struct pool *pool, const char *path)
+/* "sudo " if this user needs it to change `path`, or else nothing. */
+static const char *sudo_for(struct pool *pool, const char *path)
 {
     return access(system_nearest_existing(pool, path), W_OK) == 0 ? "" : "sudo ";
 }
 
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd)
 {
-    const char *sudo = drivers_sudo_for(pool, icd);
+    const char *sudo = sudo_for(pool, icd);
     const char *folder = path_folder(pool, icd);
     const char *mkdir = file_is_folder(folder) ? ""
                                                : pool_format(pool, "%smkdir -p %s && ", sudo,
@@ -93,7 +94,7 @@ const char *drivers_register_command(struct pool *pool, const struct drivers *dr
 
 static const char *removal(struct pool *pool, const char *icd)
 {
-    return pool_format(pool, "%srm %s", drivers_sudo_for(pool, path_folder(pool, icd)),
+    return pool_format(pool, "%srm %s", sudo_for(pool, path_folder(pool, icd)),
                        system_quote(pool, icd));
 }
 
@@ -167,10 +168,11 @@ static struct driver *add_driver(struct search *search, struct driver driver)
     return NULL;
 }
 
-static void report_icd(struct search *search, const char *icd, const char *problem, const char *fix)
+static void report_icd(struct search *search, const char *id, const char *icd, const char *problem,
+                       const char *fix)
 {
-    findings_add(&search->drivers->findings, "loader-bad-icd-file", SEVERITY_WARNING,
-                 (struct place){.file = icd}, "%s", problem);
+    findings_add(&search->drivers->findings, id, SEVERITY_WARNING, (struct place){.file = icd},
+                 "%s", problem);
     findings_suggest(&search->drivers->findings, fix);
 }
 
@@ -198,16 +200,17 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
     bool well_named = str_ends(icd, ".icd");
     if (!lines.count) {
         if (in_use && well_named && file_is_folder(icd))
-            report_icd(search, icd, "this is a folder, where loaders expect an .icd file",
-                       pool_format(pool, "%smv -i %s %s",
-                                   drivers_sudo_for(pool, path_folder(pool, icd)),
+            report_icd(search, "loader-icd-is-folder", icd,
+                       "this is a folder, where loaders expect an .icd file",
+                       pool_format(pool, "%smv -i %s %s", sudo_for(pool, path_folder(pool, icd)),
                                    system_quote(pool, icd),
                                    system_quote(pool, pool_format(pool, "%s.folder", icd))));
         else if (in_use && well_named && failure && file_exists(icd))
-            report_icd(search, icd, pool_format(pool, "this .icd file cannot be read: %s", failure),
+            report_icd(search, "loader-icd-unreadable", icd,
+                       pool_format(pool, "this .icd file cannot be read: %s", failure),
                        pool_format(pool, "sudo chmod a+r %s", system_quote(pool, icd)));
         else if (in_use && well_named)
-            report_icd(search, icd,
+            report_icd(search, failure ? "loader-icd-broken-link" : "loader-icd-empty", icd,
                        failure ? "this .icd file is a link to nothing"
                                : "this .icd file is empty, which makes some loaders hang",
                        removal(pool, icd));
@@ -231,7 +234,7 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
     if (twin) {
         twin->registered |= !flaw;
         report_icd(
-            search, icd,
+            search, "loader-icd-duplicate", icd,
             pool_format(
                 pool, "this file repeats the driver of %s, so some programs list its devices twice",
                 driver_name(twin)),
@@ -241,11 +244,12 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
         const char *proper =
             path_join(pool, path_folder(pool, icd),
                       pool_format(pool, "%.*s.icd", (int)strcspn(name, "."), name));
-        report_icd(search, icd, "loaders ignore this file, because its name does not end in .icd",
-                   pool_format(pool, "%smv -i %s %s", drivers_sudo_for(pool, proper),
+        report_icd(search, "loader-icd-wrong-suffix", icd,
+                   "loaders ignore this file, because its name does not end in .icd",
+                   pool_format(pool, "%smv -i %s %s", sudo_for(pool, proper),
                                system_quote(pool, icd), system_quote(pool, proper)));
     } else if (flaw) {
-        report_icd(search, icd,
+        report_icd(search, "loader-icd-malformed", icd,
                    pool_format(pool, "this .icd file %s, so loaders do not find %s", flaw, library),
                    drivers_write_command(pool, library, icd));
     }
@@ -257,7 +261,8 @@ static void read_vendors_folder(struct search *search, const char *folder, bool 
     const char *failure = file_list(search->pool, folder, &names);
     if (failure && in_use && file_exists(folder))
         report_icd(
-            search, folder, pool_format(search->pool, "this folder cannot be read: %s", failure),
+            search, "loader-vendors-unreadable", folder,
+            pool_format(search->pool, "this folder cannot be read: %s", failure),
             pool_format(search->pool, "sudo chmod a+rx %s", system_quote(search->pool, folder)));
     for (int well_named = 1; well_named >= 0; well_named--) {
         for (size_t i = 0; i < names.count; i++) {

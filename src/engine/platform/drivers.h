@@ -28,9 +28,6 @@ void drivers_free(struct drivers *drivers);
 /* Every libOpenCL.so.1 on the linker's path, the one that it takes first. */
 struct strings drivers_loaders(struct pool *pool);
 
-/* "sudo " if this user needs it to change `path`, or else nothing. */
-const char *drivers_sudo_for(struct pool *pool, const char *path);
-
 /* The command that writes `library` into the .icd file `icd`. */
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd);
 

@@ -85,11 +85,11 @@ static void settle(struct driver_probe *probe, enum probe_state state)
 }
 
 /* The fix for a driver that cannot work as it is: take it out of other programs' way. */
-static void fail(struct driver_probe *probe, struct pool *pool, const char *message,
+static void fail(struct driver_probe *probe, struct pool *pool, const char *id, const char *message,
                  const char *first_try)
 {
     const struct driver *driver = probe->driver;
-    findings_add(&probe->findings, "driver-cannot-load",
+    findings_add(&probe->findings, id,
                  (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
                      ? SEVERITY_WARNING
                      : SEVERITY_NOTE,
@@ -104,16 +104,16 @@ static void explain_listing(struct driver_probe *probe, struct pool *pool)
     const struct listing *listing = &probe->listing;
     const struct driver *driver = probe->driver;
     if (listing->failure && listing->library_loads) {
-        fail(probe, pool,
+        fail(probe, pool, "driver-wrong-library",
              pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure), NULL);
     } else if (listing->failure) {
         const char *what = driver->path ? "cannot be loaded" : "is missing";
-        fail(probe, pool,
+        fail(probe, pool, driver->path ? "driver-cannot-load" : "driver-library-missing",
              pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
              packages_reinstall(pool, driver->library));
     } else {
         const char *words = worker_errors(probe->worker, pool);
-        fail(probe, pool,
+        fail(probe, pool, "driver-no-platform",
              pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
                          driver->library, clerror_name(listing->status).text, *words ? ": " : "",
                          str_trim(pool, words, strlen(words))),
@@ -168,7 +168,7 @@ static void on_death(void *context, const struct death *death)
     worker_stop(probe->worker);
     probe->worker = NULL;
     if (probe->describing) {
-        findings_add(&probe->findings, "driver-died", SEVERITY_WARNING,
+        findings_add(&probe->findings, "driver-died-describing", SEVERITY_WARNING,
                      (struct place){.file = probe->driver->icd}, "while %s, the driver %s %s",
                      phase_name(death->progress.phase), library, how);
         describe_next(probe);
@@ -186,6 +186,7 @@ static void on_death(void *context, const struct death *death)
             probe->has_died = true;
             fail(
                 probe, &scratch,
+                death->cause == DEATH_DEADLINE ? "driver-hung-loading" : "driver-died-loading",
                 pool_format(
                     &scratch, "while loading, the driver %s %s%s%s", library, how,
                     death->cause == DEATH_DEADLINE ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
