@@ -7,11 +7,11 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* Memory does not feed more. */
+/* More threads would only wait for memory. */
 enum { MOST_THREADS = 16 };
 #define COPY_PIECE (4 * MEBIBYTE)
 
-struct crew {
+struct task_queue {
     atomic_size_t next;
     size_t count;
     parallel_task *task;
@@ -20,15 +20,15 @@ struct crew {
 
 static void *work(void *context)
 {
-    struct crew *crew = context;
-    for (size_t index; (index = crew->next++) < crew->count;)
-        crew->task(crew->context, index);
+    struct task_queue *queue = context;
+    for (size_t index; (index = queue->next++) < queue->count;)
+        queue->task(queue->context, index);
     return NULL;
 }
 
 void parallel_for(size_t count, parallel_task *task, void *context)
 {
-    struct crew crew = {0, count, task, context};
+    struct task_queue queue = {0, count, task, context};
     pthread_t threads[MOST_THREADS];
     cpu_set_t allowed;
     size_t cores = count > 1 && sched_getaffinity(0, sizeof allowed, &allowed) == 0
@@ -36,9 +36,9 @@ void parallel_for(size_t count, parallel_task *task, void *context)
                        : 1;
     size_t started = 0;
     while (started + 1 < MIN(MIN(cores, count), MOST_THREADS) &&
-           pthread_create(&threads[started], NULL, work, &crew) == 0)
+           pthread_create(&threads[started], NULL, work, &queue) == 0)
         started++;
-    work(&crew);
+    work(&queue);
     while (started)
         pthread_join(threads[--started], NULL);
 }

@@ -59,7 +59,7 @@ struct strings strings_split(struct pool *pool, const char *text, const char *se
 /* Every line, blank ones too, without its line end. */
 struct strings strings_lines(struct pool *pool, const char *text);
 
-/* The choice that `word` is most likely a slip for, or NULL if none is close. */
+/* The choice that `word` is most likely a typing mistake for, or NULL if none is close. */
 const char *strings_nearest(const struct strings *choices, const char *word);
 
 /* What to try in place of `word`: "did you mean 'x'?", or else the choices. NULL without any. */

@@ -16,7 +16,7 @@ struct column {
     bool has_numbers, has_words;
 };
 
-/* Lines are cut into cells again on each pass, so that a large file is held only once. */
+/* Lines are split into cells again on each pass, so that a large file is held only once. */
 struct table {
     struct decoding *decoding;
     struct strings lines;
@@ -34,8 +34,8 @@ struct table {
 
 struct row {
     struct strings cells;
-    size_t numbers, words; /* damaged numbers count as numbers */
-    size_t lead, reach;    /* the first filled cell, and one past the last number */
+    size_t numbers, words;            /* damaged numbers count as numbers */
+    size_t first_filled, numbers_end; /* the first filled cell, and one past the last number */
 };
 
 static struct row row_at(struct pool *pool, const struct table *table, size_t index)
@@ -43,15 +43,15 @@ static struct row row_at(struct pool *pool, const struct table *table, size_t in
     struct row row = {.cells = csv_split(pool, table->lines.items[index], table->style.separator)};
     for (size_t c = 0; c < row.cells.count; c++) {
         enum cell_kind kind = csv_cell_kind(row.cells.items[c]);
-        row.lead += kind == CELL_EMPTY && row.lead == c;
+        row.first_filled += kind == CELL_EMPTY && row.first_filled == c;
         row.words += kind == CELL_WORDS;
         row.numbers += kind >= CELL_DAMAGED;
-        row.reach = kind >= CELL_DAMAGED ? c + 1 : row.reach;
+        row.numbers_end = kind >= CELL_DAMAGED ? c + 1 : row.numbers_end;
     }
     return row;
 }
 
-static bool spells(const char *cell, size_t number)
+static bool holds_number(const char *cell, size_t number)
 {
     return str_equal(cell, label_format("%zu", number).text);
 }
@@ -59,9 +59,9 @@ static bool spells(const char *cell, size_t number)
 /* pandas heads columns that have no names with 0, 1, 2, … */
 static bool counts_columns(const struct row *row)
 {
-    bool counts = row->cells.count > row->lead;
-    for (size_t c = row->lead; counts && c < row->cells.count; c++)
-        counts = spells(row->cells.items[c], c - row->lead);
+    bool counts = row->cells.count > row->first_filled;
+    for (size_t c = row->first_filled; counts && c < row->cells.count; c++)
+        counts = holds_number(row->cells.items[c], c - row->first_filled);
     return counts;
 }
 
@@ -82,11 +82,13 @@ static bool is_data(const struct table *table, const struct row *row, const stru
     size_t dashes = 0; /* in a row of units, a dash stands for none */
     for (size_t c = 0; c < row->cells.count; c++)
         dashes += str_equal(row->cells.items[c], "-");
-    if (row->numbers == dashes || (row->lead == 1 && last->lead == 0 && counts_columns(row)))
+    if (row->numbers == dashes ||
+        (row->first_filled == 1 && last->first_filled == 0 && counts_columns(row)))
         return false;
     bool is_sentence = table->style.separator == ' ' && row->words > row->numbers;
-    return (csv_cell_kind(row->cells.items[row->lead]) == CELL_NUMBER && !is_sentence) ||
-           (row->reach == last->reach && row->words <= last->words + 1 && numbers_follow(table));
+    return (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence) ||
+           (row->numbers_end == last->numbers_end && row->words <= last->words + 1 &&
+            numbers_follow(table));
 }
 
 static void find_first_row(struct table *table)
@@ -115,7 +117,7 @@ static void find_first_row(struct table *table)
         table->header = row_at(pool, table, table->header_at).cells;
 }
 
-static void survey_row(struct table *table, const struct strings *cells, size_t index)
+static void measure_row(struct table *table, const struct strings *cells, size_t index)
 {
     while (table->column_count < cells->count)
         (void)POOL_APPEND(&table->decoding->scratch, table->columns, table->column_count);
@@ -132,7 +134,7 @@ static void survey_row(struct table *table, const struct strings *cells, size_t 
     }
 }
 
-static void survey(struct table *table, char separator)
+static void measure_table(struct table *table, char separator)
 {
     *table = (struct table){table->decoding, table->lines, .style.separator = separator};
     find_first_row(table);
@@ -141,8 +143,9 @@ static void survey(struct table *table, char separator)
         struct pool scratch = {0};
         struct strings cells = csv_split(&scratch, table->lines.items[i], separator);
         for (size_t from = 0; cells.count && from < COUNT_OF(counts_from); from++)
-            counts_from[from] = counts_from[from] && spells(cells.items[0], from + table->height);
-        survey_row(table, &cells, i);
+            counts_from[from] =
+                counts_from[from] && holds_number(cells.items[0], from + table->height);
+        measure_row(table, &cells, i);
         table->height += cells.count > 0;
         pool_free(&scratch);
     }
@@ -150,7 +153,7 @@ static void survey(struct table *table, char separator)
 }
 
 /* "1,5" on each line is one column with decimal commas, or two columns of whole numbers. */
-static void settle_bare_commas(struct table *table)
+static void decide_what_commas_mean(struct table *table)
 {
     const struct type *type = table->decoding->type;
     bool is_real = scalars[type->components[0].scalar].is_real;
@@ -170,7 +173,7 @@ static void settle_bare_commas(struct table *table)
         proven |= rest > line && (has_padded_group || (is_real && !decimals));
     }
     if (proven) {
-        survey(table, 0);
+        measure_table(table, 0);
     } else if (is_real && type->component_count == 1) {
         decoding_warn(table->decoding, "input-data-ambiguous-comma", (unsigned)table->first + 1,
                       "for one number, write a decimal point; for two, put a blank after the comma",
@@ -186,7 +189,7 @@ static bool mentions_number(const char *cell)
     return *cell != '\0';
 }
 
-static void doubt_header(const struct table *table)
+static void warn_about_header(const struct table *table)
 {
     struct pool *pool = &table->decoding->scratch;
     struct row first = row_at(pool, table, table->first);
@@ -204,7 +207,7 @@ static void doubt_header(const struct table *table)
         return;
     struct row second = row_at(pool, table, table->first + 1);
     bool all_decimal = second.cells.count > 0;
-    for (size_t c = second.lead; c < second.cells.count; c++)
+    for (size_t c = second.first_filled; c < second.cells.count; c++)
         all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
     if (all_decimal)
         decoding_warn(table->decoding, "input-data-data-may-be-header", (unsigned)table->first + 1,
@@ -342,12 +345,12 @@ bool csv_decode(struct decoding *decoding)
     if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
         text = text_map(pool, text, narrow);
     struct table table = {.decoding = decoding, .lines = strings_lines(pool, text)};
-    survey(&table, csv_find_separator(&table.lines));
+    measure_table(&table, csv_find_separator(&table.lines));
     if (table.height)
-        settle_bare_commas(&table);
+        decide_what_commas_mean(&table);
     if (!table.height)
         return decoding_fail(decoding, "input-data-empty", 0, "it holds no row of numbers");
-    doubt_header(&table);
+    warn_about_header(&table);
     choose_columns(&table);
     for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {
         if (order_by_names(&table, table.header_at - up))

@@ -1,4 +1,4 @@
-/* The cells of a table saved as text: where they end, and which number each one spells. */
+/* The cells of a table saved as text: where they end, and which number each one holds. */
 #ifndef CLEXPLORE_DATAFILE_CSV_CELLS_H
 #define CLEXPLORE_DATAFILE_CSV_CELLS_H
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-#define FOREIGN_FORMAT                                                                             \
+#define UNSUPPORTED_FORMAT                                                                         \
     "this format is not supported; use .npy, .csv, .png, .pgm or .ppm, or .bin for raw bytes"
 
 static const struct codec {
@@ -60,22 +60,23 @@ static bool is_text_of_numbers(const char *path, const struct type *type)
 }
 
 /* Taken as raw bytes, these would pass for data and be nonsense. */
-static bool is_foreign(const char *path)
+static bool is_unsupported(const char *path)
 {
     struct pool scratch = {0};
     const char *suffix = strrchr(path_name(path), '.');
-    bool foreign = suffix && str_among(str_lower(&scratch, suffix),
-                                       ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
-                                       ".xls .xlsx .ods .wav");
+    bool unsupported =
+        suffix && str_among(str_lower(&scratch, suffix),
+                            ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
+                            ".xls .xlsx .ods .wav");
     pool_free(&scratch);
-    return foreign;
+    return unsupported;
 }
 
 static bool raw_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
-    if (is_foreign(decoding->path))
-        return decoding_fail(decoding, "input-data-unsupported-format", 0, FOREIGN_FORMAT);
+    if (is_unsupported(decoding->path))
+        return decoding_fail(decoding, "input-data-unsupported-format", 0, UNSUPPORTED_FORMAT);
     if (!type_is_text(type) && starts_with(decoding, "\x93NUMPY"))
         return npy_decode(decoding);
     if (!type_is_text(type) && starts_with(decoding, "\x89PNG\r\n"))
@@ -123,10 +124,10 @@ bool data_write(const char *path, const struct type *type, const struct shape *s
 {
     struct encoding encoding = {.type = type, .shape = shape, .elements = elements};
     const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : path);
-    const char *failure = FOREIGN_FORMAT;
+    const char *failure = UNSUPPORTED_FORMAT;
     if (codec)
         failure = codec->encode(&encoding);
-    else if (!is_foreign(path))
+    else if (!is_unsupported(path))
         failure = file_write(path, elements, shape_count(shape) * type->size);
     if (codec && !failure)
         failure = file_write(path, encoding.out.data, encoding.out.length);

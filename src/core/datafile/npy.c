@@ -11,15 +11,15 @@ enum { MOST_AXES = 8, HEADER_ALIGNMENT = 64 };
 static const char magic[] = "\x93NUMPY";
 
 /* Where a value lies in one of the array's items, and how it is stored. */
-struct slot {
+struct value_layout {
     enum scalar scalar;
     bool swapped, is_known;
     size_t offset;
 };
 
 struct array {
-    struct slot *slots; /* one; or for records, one per component of the buffer's type */
-    size_t slot_count;
+    struct value_layout *layouts; /* one; or for records, one per component of the buffer's type */
+    size_t layout_count;
     size_t item_size;
     bool has_records, column_major;
     size_t axes[MOST_AXES]; /* the slowest first */
@@ -83,14 +83,15 @@ static const char *take_quoted(struct pool *pool, const char **at)
     return text;
 }
 
-static bool read_code(struct decoding *decoding, const char *code, struct slot *slot)
+static bool read_code(struct decoding *decoding, const char *code, struct value_layout *layout)
 {
-    slot->swapped = *code && strchr("<>", *code) && *code != host_order();
-    for (slot->scalar = 0; *code && slot->scalar < SCALAR_COUNT; slot->scalar++) {
-        if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1, scalar_code(slot->scalar).text))
+    layout->swapped = *code && strchr("<>", *code) && *code != host_order();
+    for (layout->scalar = 0; *code && layout->scalar < SCALAR_COUNT; layout->scalar++) {
+        if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1,
+                      scalar_code(layout->scalar).text))
             return true;
     }
-    slot->scalar = 0;
+    layout->scalar = 0;
     return decoding_fail(decoding, "input-data-unsupported-type", 0,
                          "its dtype '%.20s' is not a plain integer or float", code);
 }
@@ -107,17 +108,17 @@ static bool read_field(struct decoding *decoding, const char **at, struct array 
     if (str_equal(code, "?"))
         return decoding_fail(decoding, "input-data-unsupported-type", 0,
                              "its records are nested; give them flat fields such as 'position.x'");
-    struct slot slot = {.is_known = true, .offset = array->item_size};
+    struct value_layout layout = {.is_known = true, .offset = array->item_size};
     bool is_padding = str_starts(code, "|V");
-    if (!is_padding && !read_code(decoding, code, &slot))
+    if (!is_padding && !read_code(decoding, code, &layout))
         return false;
-    size_t size = is_padding ? (size_t)strtoull(code + 2, NULL, 10) : scalars[slot.scalar].size;
+    size_t size = is_padding ? (size_t)strtoull(code + 2, NULL, 10) : scalars[layout.scalar].size;
     array->item_size = size_add(array->item_size, size_multiply(size, count));
     size_t taken = 0;
     for (size_t c = 0; !is_padding && c < type->component_count; c++) {
         if (component_in_field(&type->components[c], name)) {
-            array->slots[c] = slot;
-            array->slots[c].offset += taken++ * size;
+            array->layouts[c] = layout;
+            array->layouts[c].offset += taken++ * size;
         }
     }
     if (!taken && !is_padding)
@@ -135,18 +136,18 @@ static bool read_description(struct decoding *decoding, const char *at, struct a
     const struct type *type = decoding->type;
     array->has_records = *at == '[';
     if (!array->has_records) {
-        bool known = read_code(decoding, take_quoted(&decoding->scratch, &at), array->slots);
-        array->item_size = scalars[array->slots->scalar].size;
+        bool known = read_code(decoding, take_quoted(&decoding->scratch, &at), array->layouts);
+        array->item_size = scalars[array->layouts->scalar].size;
         return known;
     }
-    array->slot_count = type->component_count;
+    array->layout_count = type->component_count;
     for (at++; *at == '('; at += strspn(at, "), ")) {
         at++;
         if (!read_field(decoding, &at, array))
             return false;
     }
     for (size_t c = 0; c < type->component_count; c++) {
-        if (!array->slots[c].is_known)
+        if (!array->layouts[c].is_known)
             return decoding_fail(decoding, "input-data-type-mismatch", 0,
                                  "its records have no field for the '%s' of a %s",
                                  *type->components[c].name ? type->components[c].name : "value",
@@ -194,20 +195,20 @@ static bool read_header(struct decoding *decoding, struct array *array)
 
 static struct number value_at(const struct array *array, size_t position)
 {
-    const struct slot *slot = &array->slots[position % array->slot_count];
-    size_t item = position / array->slot_count;
+    const struct value_layout *layout = &array->layouts[position % array->layout_count];
+    size_t item = position / array->layout_count;
     if (array->column_major) {
         size_t stored = 0;
         for (size_t axis = array->axis_count; axis-- > 0; item /= array->axes[axis])
             stored = stored * array->axes[axis] + item % array->axes[axis];
         item = stored;
     }
-    const unsigned char *from = array->values + item * array->item_size + slot->offset;
-    size_t size = scalars[slot->scalar].size;
+    const unsigned char *from = array->values + item * array->item_size + layout->offset;
+    size_t size = scalars[layout->scalar].size;
     unsigned char bytes[sizeof(double)] = {0};
     for (size_t i = 0; i < size; i++)
-        bytes[i] = from[slot->swapped ? size - 1 - i : i];
-    return scalar_load(slot->scalar, bytes);
+        bytes[i] = from[layout->swapped ? size - 1 - i : i];
+    return scalar_load(layout->scalar, bytes);
 }
 
 static struct shape shape_of(const struct array *array, size_t lanes)
@@ -227,12 +228,12 @@ bool npy_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
     struct array array = {
-        .slots = pool_alloc(&decoding->scratch, type->component_count, sizeof *array.slots),
-        .slot_count = 1,
+        .layouts = pool_alloc(&decoding->scratch, type->component_count, sizeof *array.layouts),
+        .layout_count = 1,
         .values = decoding->bytes};
     if (!read_header(decoding, &array))
         return false;
-    size_t value_count = array.count * array.slot_count;
+    size_t value_count = array.count * array.layout_count;
     const char *failure = values_check_count(&decoding->scratch, type, value_count);
     if (failure)
         return decoding_fail(decoding, "input-data-partial-element", 0, "%s", failure);
@@ -243,8 +244,8 @@ bool npy_decode(struct decoding *decoding)
         decoding_check_rows(decoding, array.axes[array.axis_count - 1]);
     if (!decoding->into)
         return true;
-    if (!array.has_records && !array.column_major && !array.slots->swapped &&
-        type_is_packed(type) && type->components[0].scalar == array.slots->scalar) {
+    if (!array.has_records && !array.column_major && !array.layouts->swapped &&
+        type_is_packed(type) && type->components[0].scalar == array.layouts->scalar) {
         memcpy(decoding->into, array.values, array.count * array.item_size);
         return true;
     }

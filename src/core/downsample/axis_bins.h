@@ -1,4 +1,4 @@
-/* A stretch of one axis, cut evenly into bins, of which none is smaller than an element. */
+/* A range of one axis, divided evenly into bins, of which none is smaller than an element. */
 #ifndef CLEXPLORE_DOWNSAMPLE_AXIS_BINS_H
 #define CLEXPLORE_DOWNSAMPLE_AXIS_BINS_H
 
@@ -9,15 +9,15 @@ struct axis_bins {
 };
 
 /* The first position of a bin. */
-static inline size_t axis_bins_position(const struct axis_bins *cut, size_t bin)
+static inline size_t axis_bins_position(const struct axis_bins *axis, size_t bin)
 {
-    return cut->start + bin * cut->length / cut->bins;
+    return axis->start + bin * axis->length / axis->bins;
 }
 
-/* The bin of a position within the stretch. */
-static inline size_t axis_bins_bin(const struct axis_bins *cut, size_t position)
+/* The bin of a position within the range. */
+static inline size_t axis_bins_bin(const struct axis_bins *axis, size_t position)
 {
-    return ((position - cut->start + 1) * cut->bins - 1) / cut->length;
+    return ((position - axis->start + 1) * axis->bins - 1) / axis->length;
 }
 
 #endif

@@ -3,16 +3,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SLICE (MILLISECOND / 2)
+#define TIME_SLICE (MILLISECOND / 2)
 
-/* Two colour images side by side take 12 jobs. */
-enum { JOBS = 24, EFFORT = 8192 };
+/* Two colour images side by side take 12 entries. */
+enum { ENTRIES = 24, EFFORT = 8192 };
 
 /* Sizes in elements: done within any draw; worth a draw's wait; done soon enough that the picture
  * of the run before may stand in. */
 enum { TINY = 1 << 14, SMALL = 1 << 19, MODERATE = 1 << 23 };
 
-struct job {
+struct entry {
     uint64_t subject; /* which part of which buffer; 0 for none */
     uint64_t version; /* its values */
     uint64_t frame;   /* the last that asked for it */
@@ -25,7 +25,7 @@ struct job {
 
 struct downsample_cache {
     uint64_t outcome, frame;
-    struct job jobs[JOBS];
+    struct entry entries[ENTRIES];
 };
 
 struct downsample_cache *downsample_cache_create(void)
@@ -35,9 +35,9 @@ struct downsample_cache *downsample_cache_create(void)
 
 void downsample_cache_free(struct downsample_cache *cache)
 {
-    for (size_t i = 0; cache && i < JOBS; i++) {
-        reduction_free(&cache->jobs[i].reduction);
-        histogram_free(&cache->jobs[i].histogram);
+    for (size_t i = 0; cache && i < ENTRIES; i++) {
+        reduction_free(&cache->entries[i].reduction);
+        histogram_free(&cache->entries[i].histogram);
     }
     free(cache);
 }
@@ -63,33 +63,33 @@ static uint64_t subject_of(const struct series *series, const void *part, size_t
 
 enum need { NEED_NOTHING, NEED_RENEWAL, NEED_START };
 
-/* The subject's job, or else the one that has not been asked for the longest. */
-static struct job *claim(struct downsample_cache *cache, const struct series *series,
-                         uint64_t subject, size_t size, enum need *need)
+/* The subject's entry, or else the one that has not been asked for the longest. */
+static struct entry *find_or_reuse(struct downsample_cache *cache, const struct series *series,
+                                   uint64_t subject, size_t size, enum need *need)
 {
     enum { MOST_BEHIND = 3 };
     const uint64_t facts[] = {cache->outcome, (uintptr_t)series->owners, series->owners_shown};
     uint64_t version = str_hash(0, facts, sizeof facts);
-    struct job *job = &cache->jobs[0];
-    for (size_t i = 1; i < JOBS && job->subject != subject; i++) {
-        if (cache->jobs[i].subject == subject || cache->jobs[i].frame < job->frame)
-            job = &cache->jobs[i];
+    struct entry *entry = &cache->entries[0];
+    for (size_t i = 1; i < ENTRIES && entry->subject != subject; i++) {
+        if (cache->entries[i].subject == subject || cache->entries[i].frame < entry->frame)
+            entry = &cache->entries[i];
     }
-    job->frame = cache->frame;
+    entry->frame = cache->frame;
     *need = NEED_NOTHING;
-    if (job->subject == subject && job->version == version)
-        return job;
+    if (entry->subject == subject && entry->version == version)
+        return entry;
     /* In live mode, samples between exact pictures would flicker. */
-    job->versions_behind = job->is_done ? 1 : job->versions_behind + 1;
-    *need = job->subject == subject && size <= MODERATE && job->versions_behind <= MOST_BEHIND
+    entry->versions_behind = entry->is_done ? 1 : entry->versions_behind + 1;
+    *need = entry->subject == subject && size <= MODERATE && entry->versions_behind <= MOST_BEHIND
                 ? NEED_RENEWAL
                 : NEED_START;
-    job->versions_behind = *need == NEED_START ? MOST_BEHIND : job->versions_behind;
-    job->subject = subject;
-    job->version = version;
-    job->size = size;
-    job->is_done = false;
-    return job;
+    entry->versions_behind = *need == NEED_START ? MOST_BEHIND : entry->versions_behind;
+    entry->subject = subject;
+    entry->version = version;
+    entry->size = size;
+    entry->is_done = false;
+    return entry;
 }
 
 const struct reduction *downsample_cache_reduce(struct downsample_cache *cache,
@@ -97,14 +97,14 @@ const struct reduction *downsample_cache_reduce(struct downsample_cache *cache,
                                                 const struct grid *grid)
 {
     enum need need;
-    struct job *job = claim(cache, series, subject_of(series, grid, sizeof *grid),
-                            grid->across.length * grid->down.length, &need);
-    job->is_histogram = false;
+    struct entry *entry = find_or_reuse(cache, series, subject_of(series, grid, sizeof *grid),
+                                        grid->across.length * grid->down.length, &need);
+    entry->is_histogram = false;
     if (need == NEED_START)
-        reduction_start(&job->reduction, series, grid);
+        reduction_start(&entry->reduction, series, grid);
     else if (need == NEED_RENEWAL)
-        reduction_renew(&job->reduction, series);
-    return &job->reduction;
+        reduction_renew(&entry->reduction, series);
+    return &entry->reduction;
 }
 
 const struct histogram *downsample_cache_histogram(struct downsample_cache *cache,
@@ -112,35 +112,35 @@ const struct histogram *downsample_cache_histogram(struct downsample_cache *cach
                                                    const struct bar_range *range)
 {
     enum need need;
-    struct job *job = claim(cache, series, subject_of(series, range, sizeof *range),
-                            series->contents.buffer->count, &need);
-    job->is_histogram = true;
+    struct entry *entry = find_or_reuse(cache, series, subject_of(series, range, sizeof *range),
+                                        series->contents.buffer->count, &need);
+    entry->is_histogram = true;
     if (need == NEED_START)
-        histogram_start(&job->histogram, series, range);
+        histogram_start(&entry->histogram, series, range);
     else if (need == NEED_RENEWAL)
-        histogram_renew(&job->histogram, series);
-    return &job->histogram;
+        histogram_renew(&entry->histogram, series);
+    return &entry->histogram;
 }
 
-static bool is_waiting(const struct downsample_cache *cache, const struct job *job)
+static bool is_waiting(const struct downsample_cache *cache, const struct entry *entry)
 {
-    return job->subject && job->frame == cache->frame && !job->is_done;
+    return entry->subject && entry->frame == cache->frame && !entry->is_done;
 }
 
-/* Jobs take turns, so that an image's channels keep in step. Returns whether more is left of those
- * up to the size `most`. */
+/* Entries take turns, so that an image's channels keep in step. Returns whether more is left of
+ * those up to the size `most`. */
 static bool work_for(struct downsample_cache *cache, int64_t ns, size_t most)
 {
     int64_t deadline = clock_now() + ns;
     bool has_more;
     do {
         has_more = false;
-        for (struct job *job = cache->jobs; job < cache->jobs + JOBS; job++) {
-            if (!is_waiting(cache, job) || job->size > most)
+        for (struct entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
+            if (!is_waiting(cache, entry) || entry->size > most)
                 continue;
-            job->is_done = job->is_histogram ? histogram_advance(&job->histogram, EFFORT)
-                                             : reduction_advance(&job->reduction, EFFORT);
-            has_more |= !job->is_done;
+            entry->is_done = entry->is_histogram ? histogram_advance(&entry->histogram, EFFORT)
+                                                 : reduction_advance(&entry->reduction, EFFORT);
+            has_more |= !entry->is_done;
         }
     } while (has_more && clock_now() < deadline);
     return has_more;
@@ -154,19 +154,19 @@ void downsample_cache_hurry(struct downsample_cache *cache)
 
 bool downsample_cache_work(struct downsample_cache *cache, uint64_t outcome)
 {
-    return outcome == cache->outcome && work_for(cache, SLICE, SIZE_MAX);
+    return outcome == cache->outcome && work_for(cache, TIME_SLICE, SIZE_MAX);
 }
 
 double downsample_cache_progress(const struct downsample_cache *cache)
 {
     double done = 0;
     double all = 0;
-    for (const struct job *job = cache->jobs; job < cache->jobs + JOBS; job++) {
-        if (!job->subject || job->frame != cache->frame)
+    for (const struct entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
+        if (!entry->subject || entry->frame != cache->frame)
             continue;
-        all += (double)job->size;
-        done += (double)job->size * (job->is_histogram ? histogram_progress(&job->histogram)
-                                                       : reduction_progress(&job->reduction));
+        all += (double)entry->size;
+        done += (double)entry->size * (entry->is_histogram ? histogram_progress(&entry->histogram)
+                                                           : reduction_progress(&entry->reduction));
     }
     return all > 0 ? done / all : 1;
 }

@@ -1,5 +1,5 @@
-/* Keeps the reductions and tallies that pictures are drawn from, and works on them between frames,
- * so that no buffer is large enough to delay a key. */
+/* Keeps the reductions and histograms that pictures are drawn from, and works on them between
+ * frames, so that no buffer is large enough to delay a key. */
 #ifndef CLEXPLORE_DOWNSAMPLE_DOWNSAMPLE_CACHE_H
 #define CLEXPLORE_DOWNSAMPLE_DOWNSAMPLE_CACHE_H
 

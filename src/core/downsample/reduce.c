@@ -26,7 +26,7 @@ static struct spot corner(const struct grid *grid, size_t column, size_t row)
                          axis_bins_position(&grid->down, row)};
 }
 
-static void raise_alarm(struct bin *bin, enum trait trait, size_t element)
+static void mark_alarming(struct bin *bin, enum trait trait, size_t element)
 {
     if (!(bin->traits & (TRAIT_NAN | TRAIT_INFINITE)))
         bin->alarm_at = element;
@@ -43,7 +43,7 @@ static size_t add_values(struct bin *bin, const struct span *span, size_t first)
     for (size_t i = 0; i < span->count; i++) {
         double value = span->reals[i];
         if (!isfinite(value)) {
-            raise_alarm(bin, isnan(value) ? TRAIT_NAN : TRAIT_INFINITE, first + i);
+            mark_alarming(bin, isnan(value) ? TRAIT_NAN : TRAIT_INFINITE, first + i);
             finite--;
             continue;
         }
@@ -72,7 +72,7 @@ static size_t add_run(struct bin *bin, const struct series *series, size_t first
         bin->traits |= TRAIT_CHANGED;
     size_t wrong = bin->traits & TRAIT_MISMATCH ? end : series_next_mismatch(series, first, end);
     if (wrong < end)
-        raise_alarm(bin, TRAIT_MISMATCH, wrong);
+        mark_alarming(bin, TRAIT_MISMATCH, wrong);
     for (size_t i = first; series->owners && i < end; i++) {
         uint32_t owner = series->owners[i];
         if (owner_has_run(owner, series->owners_shown) &&

@@ -26,7 +26,7 @@ struct bin {
     size_t alarm_at; /* an element with an alarming trait */
 };
 
-/* A rectangle of a mosaic, cut into bins. */
+/* A rectangle of a slice layout, divided into bins. */
 struct grid {
     struct slice_layout slices;
     struct axis_bins across, down;

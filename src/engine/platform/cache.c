@@ -22,7 +22,7 @@ static const char *pocl_cache(struct pool *pool)
     return home ? path_join(pool, home, ".cache/pocl/kcache") : "/tmp/pocl/kcache";
 }
 
-static const char *obstacle(const char *folder)
+static const char *why_unwritable(const char *folder)
 {
     struct statvfs disk;
     if (!file_is_folder(folder))
@@ -41,7 +41,7 @@ const char *cache_problem(struct pool *pool, const struct driver *driver)
         return NULL;
     const char *cache = pocl_cache(pool);
     const char *nearest = system_nearest_existing(pool, cache);
-    const char *why = obstacle(nearest);
+    const char *why = why_unwritable(nearest);
     return why ? pool_format(pool, "PoCL needs a cache, and cannot write to %s: %s is %s", cache,
                              nearest, why)
                : NULL;

@@ -92,16 +92,16 @@ const char *drivers_register_command(struct pool *pool, const struct drivers *dr
     return is_read ? command : pool_format(pool, "%s && unset %s", command, drivers->variable);
 }
 
-static const char *removal(struct pool *pool, const char *icd)
+static const char *remove_command(struct pool *pool, const char *icd)
 {
     return pool_format(pool, "%srm %s", sudo_for(pool, path_folder(pool, icd)),
                        system_quote(pool, icd));
 }
 
-static const char *disabling(struct pool *pool, const struct driver *driver)
+static const char *disable_command(struct pool *pool, const struct driver *driver)
 {
     if (driver->icd)
-        return removal(pool, driver->icd);
+        return remove_command(pool, driver->icd);
     if (!driver->in_variable)
         return driver->registered ? "unset OCL_ICD_VENDORS" : NULL;
     struct strings named = strings_split(pool, getenv("OCL_ICD_FILENAMES"), ":");
@@ -117,7 +117,7 @@ static const char *disabling(struct pool *pool, const struct driver *driver)
 const char *drivers_fix_command(struct pool *pool, const struct driver *driver,
                                 const char *first_try)
 {
-    const char *disable = disabling(pool, driver);
+    const char *disable = disable_command(pool, driver);
     if (first_try && disable)
         return pool_format(pool, "%s   # or, to do without this driver: %s", first_try, disable);
     return first_try ? first_try : disable;
@@ -213,7 +213,7 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
             report_icd(search, failure ? "loader-icd-broken-link" : "loader-icd-empty", icd,
                        failure ? "this .icd file is a link to nothing"
                                : "this .icd file is empty, which makes some loaders hang",
-                       removal(pool, icd));
+                       remove_command(pool, icd));
         return;
     }
     const char *library = lines.items[0];
@@ -224,21 +224,21 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
     if (!well_named && (!in_use || !strstr(library, ".so")))
         return;
     const char *flaw = flaw_in(pool, bytes, length, library);
-    struct driver *twin =
+    struct driver *duplicate =
         add_driver(search, (struct driver){.library = library,
                                            .icd = icd,
                                            .is_hidden = !in_use,
                                            .registered = in_use && well_named && !flaw});
-    if (!in_use || (twin && !well_named))
+    if (!in_use || (duplicate && !well_named))
         return;
-    if (twin) {
-        twin->registered |= !flaw;
+    if (duplicate) {
+        duplicate->registered |= !flaw;
         report_icd(
             search, "loader-icd-duplicate", icd,
             pool_format(
                 pool, "this file repeats the driver of %s, so some programs list its devices twice",
-                driver_name(twin)),
-            removal(pool, icd));
+                driver_name(duplicate)),
+            remove_command(pool, icd));
     } else if (!well_named) {
         const char *name = path_name(icd);
         const char *proper =

@@ -75,7 +75,7 @@ static void describe_next(struct driver_probe *probe)
     worker_request(probe->worker, MESSAGE_DESCRIBE, &request, -1, DETAILS_DEADLINE);
 }
 
-static void settle(struct driver_probe *probe, enum probe_state state)
+static void finish_probe(struct driver_probe *probe, enum probe_state state)
 {
     probe->state = state;
     probe->inventory->pending--;
@@ -85,8 +85,8 @@ static void settle(struct driver_probe *probe, enum probe_state state)
 }
 
 /* The fix for a driver that cannot work as it is: take it out of other programs' way. */
-static void fail(struct driver_probe *probe, struct pool *pool, const char *id, const char *message,
-                 const char *first_try)
+static void fail_probe(struct driver_probe *probe, struct pool *pool, const char *id,
+                       const char *message, const char *first_try)
 {
     const struct driver *driver = probe->driver;
     findings_add(&probe->findings, id,
@@ -104,20 +104,22 @@ static void explain_listing(struct driver_probe *probe, struct pool *pool)
     const struct listing *listing = &probe->listing;
     const struct driver *driver = probe->driver;
     if (listing->failure && listing->library_loads) {
-        fail(probe, pool, "driver-wrong-library",
-             pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure), NULL);
+        fail_probe(probe, pool, "driver-wrong-library",
+                   pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure),
+                   NULL);
     } else if (listing->failure) {
         const char *what = driver->path ? "cannot be loaded" : "is missing";
-        fail(probe, pool, driver->path ? "driver-cannot-load" : "driver-library-missing",
-             pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
-             packages_reinstall(pool, driver->library));
+        fail_probe(
+            probe, pool, driver->path ? "driver-cannot-load" : "driver-library-missing",
+            pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
+            packages_reinstall(pool, driver->library));
     } else {
         const char *words = worker_errors(probe->worker, pool);
-        fail(probe, pool, "driver-no-platform",
-             pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
-                         driver->library, clerror_name(listing->status).text, *words ? ": " : "",
-                         str_trim(pool, words, strlen(words))),
-             packages_check_hardware(driver->library));
+        fail_probe(probe, pool, "driver-no-platform",
+                   pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
+                               driver->library, clerror_name(listing->status).text,
+                               *words ? ": " : "", str_trim(pool, words, strlen(words))),
+                   packages_check_hardware(driver->library));
     }
 }
 
@@ -156,7 +158,7 @@ static void on_reply(void *context, struct wire *reply)
     if (!probe->listing.platform_count)
         explain_listing(probe, &scratch);
     pool_free(&scratch);
-    settle(probe, probe->listing.platform_count ? PROBE_LISTED : PROBE_FAILED);
+    finish_probe(probe, probe->listing.platform_count ? PROBE_LISTED : PROBE_FAILED);
 }
 
 static void on_death(void *context, const struct death *death)
@@ -184,7 +186,7 @@ static void on_death(void *context, const struct death *death)
                          "clexplore's worker %s", how);
         } else {
             probe->has_died = true;
-            fail(
+            fail_probe(
                 probe, &scratch,
                 death->cause == DEATH_DEADLINE ? "driver-hung-loading" : "driver-died-loading",
                 pool_format(
@@ -194,7 +196,7 @@ static void on_death(void *context, const struct death *death)
                                               : ""),
                 packages_reinstall(&scratch, library));
         }
-        settle(probe, PROBE_FAILED);
+        finish_probe(probe, PROBE_FAILED);
     }
     pool_free(&scratch);
 }

@@ -15,7 +15,7 @@ struct driver_probe {
     enum probe_state state;
     bool has_died; /* it aborted or hung while loading */
     struct listing listing;
-    struct worker *worker; /* kept warm for whoever runs on it first; or NULL */
+    struct worker *worker; /* kept running for whoever runs on it first; or NULL */
     struct device *describing;
     struct findings findings;
 };
@@ -45,7 +45,7 @@ void inventory_free(struct inventory *inventory);
 void inventory_want_details(struct inventory *inventory);
 bool inventory_busy(const struct inventory *inventory);
 
-/* Hands over the driver's warm worker, or gives NULL. */
+/* Hands over the driver's running worker, or gives NULL. */
 struct worker *inventory_take_worker(struct inventory *inventory, const struct device *device);
 void inventory_stop_idle_workers(struct inventory *inventory);
 

@@ -18,7 +18,7 @@ struct capture {
     struct loop *loop;
     int fd;
     struct strbuf text;
-    bool cut;
+    bool truncated;
 };
 
 struct worker {
@@ -29,7 +29,7 @@ struct worker {
     struct worker_listener listener;
     uint32_t request;
     struct death death;
-    bool doomed;     /* we killed it, and `death` says why */
+    bool killed;     /* we killed it, and `death` says why */
     unsigned in_use; /* by callbacks that are under way */
     bool stopped;
 };
@@ -58,17 +58,17 @@ static void capture_read(void *context)
         for (size_t i = 0; i < kept; i++)
             chunk[i] = (char)(chunk[i] ? chunk[i] : ' ');
         strbuf_add_bytes(&capture->text, chunk, kept);
-        capture->cut |= kept < (size_t)got;
+        capture->truncated |= kept < (size_t)got;
     }
 }
 
 static const char *capture_take(struct capture *capture, struct pool *pool)
 {
     capture_read(capture);
-    if (capture->cut)
+    if (capture->truncated)
         strbuf_format(&capture->text, "\n[the output is cut after %s]\n",
                       units_bytes(WORKER_OUTPUT_LIMIT).text);
-    capture->cut = false;
+    capture->truncated = false;
     return strbuf_finish(&capture->text, pool);
 }
 
@@ -92,7 +92,7 @@ static void release(struct worker *worker)
     free(worker);
 }
 
-static const char *last_words(struct worker *worker, struct pool *pool)
+static const char *stderr_end(struct worker *worker, struct pool *pool)
 {
     enum { MOST_LINES = 3, MOST_BYTES = 400 };
     capture_read(&worker->errors);
@@ -111,7 +111,7 @@ static void announce_death(void *context)
     struct pool scratch = {0};
     loop_cancel(worker->loop, on_deadline, worker);
     loop_cancel(worker->loop, announce_death, worker);
-    worker->death.last_words = last_words(worker, &scratch);
+    worker->death.last_words = stderr_end(worker, &scratch);
     worker->in_use++;
     worker->listener.died(worker->listener.context, &worker->death);
     release(worker);
@@ -126,11 +126,11 @@ static void kill_group(const struct worker *worker)
 }
 
 /* Does not wait for the process to end, since one that is stuck in a driver may never do so. */
-static void doom(struct worker *worker, enum death_cause cause)
+static void kill_for(struct worker *worker, enum death_cause cause)
 {
-    if (worker->doomed || worker->stopped)
+    if (worker->killed || worker->stopped)
         return;
-    worker->doomed = true;
+    worker->killed = true;
     worker->death.cause = cause;
     kill_group(worker);
     loop_unwatch(worker->loop, worker->channel.fd);
@@ -139,7 +139,7 @@ static void doom(struct worker *worker, enum death_cause cause)
 
 static void on_deadline(void *context)
 {
-    doom(context, DEATH_DEADLINE);
+    kill_for(context, DEATH_DEADLINE);
 }
 
 void worker_set_deadline(struct worker *worker, int64_t deadline)
@@ -167,7 +167,7 @@ static void dispatch(struct worker *worker, enum message_type type, struct wire 
         listener->replied(listener->context, payload);
     }
     if (payload->failed)
-        doom(worker, DEATH_GARBLED);
+        kill_for(worker, DEATH_GARBLED);
 }
 
 static void on_socket(void *context);
@@ -185,14 +185,14 @@ static bool receive(struct worker *worker)
     struct message_header header;
     struct wire payload;
     for (enum channel_status status;
-         !worker->stopped && !worker->doomed &&
+         !worker->stopped && !worker->killed &&
          (status = channel_take(&worker->channel, &header, &payload)) != CHANNEL_EMPTY;) {
         if (status == CHANNEL_GARBLED)
-            doom(worker, DEATH_GARBLED);
+            kill_for(worker, DEATH_GARBLED);
         else if (header.number == worker->request)
             dispatch(worker, header.type, &payload);
     }
-    return open && !worker->stopped && !worker->doomed;
+    return open && !worker->stopped && !worker->killed;
 }
 
 static void on_socket(void *context)
@@ -213,13 +213,14 @@ static void on_exit_of_process(void *context, int status)
     worker->pid = 0;
     worker->in_use++;
     for (struct pollfd last = {worker->channel.fd, POLLIN, 0};
-         !worker->doomed && poll(&last, 1, 0) > 0 && receive(worker);)
+         !worker->killed && poll(&last, 1, 0) > 0 && receive(worker);)
         continue;
-    if (!worker->doomed) {
+    if (!worker->killed) {
         worker->death.number = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
         if (worker->death.has_fault)
             worker->death.number = (int)worker->death.fault.signal;
-        doom(worker, WIFSIGNALED(status) || worker->death.has_fault ? DEATH_SIGNAL : DEATH_EXIT);
+        kill_for(worker,
+                 WIFSIGNALED(status) || worker->death.has_fault ? DEATH_SIGNAL : DEATH_EXIT);
     }
     release(worker);
 }
@@ -297,7 +298,7 @@ struct worker *worker_start(struct loop *loop, const char *library,
     if (error) {
         worker->pid = 0;
         worker->death.number = error;
-        doom(worker, DEATH_NOT_STARTED);
+        kill_for(worker, DEATH_NOT_STARTED);
         return worker;
     }
     loop_watch(loop, worker->output.fd, POLLIN, capture_read, &worker->output);
@@ -339,7 +340,7 @@ void worker_request(struct worker *worker, enum message_type type, struct wire *
     }
     pool_free(&stale);
     channel_queue(&worker->channel, type, ++worker->request, payload, fd);
-    if (worker->doomed)
+    if (worker->killed)
         return;
     worker->death.progress =
         (struct progress){.phase = type == MESSAGE_RUN ? PHASE_FILL : PHASE_LOAD};
