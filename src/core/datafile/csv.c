@@ -210,7 +210,7 @@ static void warn_about_header(const struct table *table)
     for (size_t c = second.first_filled; c < second.cells.count; c++)
         all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
     if (all_decimal)
-        decoding_warn(table->decoding, "input-data-data-may-be-header", (unsigned)table->first + 1,
+        decoding_warn(table->decoding, "input-data-row-may-be-header", (unsigned)table->first + 1,
                       "if it is a header, start the line with #",
                       "'%.40s' is read as data, but may number the columns",
                       table->lines.items[table->first]);
