@@ -9,7 +9,7 @@ import json
 import shlex
 
 from harness import DATA
-from machine import installed
+from machine import installed, oclgrind_library
 from screen import ScreenCase
 from small import refuse_constant
 
@@ -79,6 +79,11 @@ class ContractCase(ScreenCase):
         root = self.folder / ".root"
         self.copy(installed("libOpenCL.so.1"), root / "usr/lib/libOpenCL.so.1")
         self.environment["CLEXPLORE_SYSROOT"] = str(root)
+
+    def use_only_oclgrind(self):
+        """For a barrier that not all work-items reach, where a real device may hang, crash or go on."""
+        self.use_drivers()
+        self.register("oclgrind.icd", f"{oclgrind_library()}\n")
 
     def remove_drivers(self):
         self.use_drivers()

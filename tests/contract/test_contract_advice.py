@@ -22,7 +22,6 @@ VALUES = {
               ["mismatch out[0]", "mismatch pair[0]", "mismatch grid[2]"]),
     "races": (["mismatch out[", "mismatch", "race 'tile'", "race out[", "race", "uninitialized never set"],
               ["race race on the __local", "race race on grid[1]", "race work-items", "uninitialized writes"]),
-    "barrier": (["divergence only 2 out of 4"], ["divergence not all"]),
     "unset": (["mismatch out[", "uninitialized branches", "uninitialized never set"],
               ["uninitialized writes", "uninitialized branches"]),
 }
@@ -65,8 +64,12 @@ class Advice(ContractCase):
     def test_for_a_source_that_does_not_build(self):
         self.assert_advice(BUILD)
 
-    def test_for_wrong_values_races_barriers_and_unset_values(self):
+    def test_for_wrong_values_races_and_unset_values(self):
         self.assert_advice(VALUES)
+
+    def test_for_a_barrier_that_not_all_reach(self):
+        self.use_only_oclgrind()
+        self.assert_advice({"barrier": (["divergence only 2 out of 4"], ["divergence not all"])})
 
     def test_for_accesses_out_of_bounds(self):
         self.assert_advice(BOUNDS)

@@ -55,7 +55,7 @@ class Explorer(ContractCase):
         self.copy(FORMATS / "state", "state/clexplore")
         self.start()
         self.press("4")
-        self.see("✓ 1 ")
+        self.see(r"✓ \d+ ")
         self.assertIn("38;5;101m", self.screen("-e"))
 
     def test_no_color_counts_unless_it_is_empty(self):

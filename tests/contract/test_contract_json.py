@@ -202,8 +202,9 @@ class Findings(ContractCase):
     @cpu_drivers_only
     def test_race_divergence_and_uninitialized(self):
         self.found("kinds.cl -k race -g 4 --check", "race", file=str, line=43, buffer="out", index=0)
-        self.found("kinds.cl -k diverge -g 4 -l 4 --check", "divergence", file=str, line=49)
         self.found("kinds.cl -k unset -g 4 -l 4 --check", "uninitialized", file=str, line=56)
+        self.use_only_oclgrind()
+        self.found("kinds.cl -k diverge -g 4 -l 4 --check", "divergence", file=str, line=49)
 
     @cpu_drivers_only
     def test_devices_differ(self):

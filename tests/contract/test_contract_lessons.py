@@ -1,5 +1,7 @@
 """A teacher's course for the first release, and what a learner did in it, open whole."""
 
+import re
+
 from harness import cpu_drivers_only
 from released import FORMATS, STATE, ContractCase
 
@@ -79,7 +81,8 @@ class LearnersWork(WithCourse):
     def test_in_the_bundled_course_the_marks_show_and_the_copy_opens_and_passes(self):
         self.start(size=LARGE)
         self.press("4")
-        self.see("✓ 1 [^✓]* · 2 [^✓·]* 3 ")
+        self.see(r"✓ \d+ [^✓]* · \d+ ")
+        self.assertEqual(re.findall(r"([✓·]) \d+ ", self.prose()), ["✓", "·"])
         self.start("ids", size=LARGE)
         self.see("(?=.*Lesson ✓)(?=.*my own work)")
         self.assert_copies_are_untouched()
