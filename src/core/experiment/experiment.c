@@ -47,11 +47,10 @@ static bool is_within(const struct experiment *part, const struct experiment *wh
         if (!experiment_section(whole, section->kind, section->name) &&
             section->kind == SECTION_STEP)
             return false;
-        for (size_t s = 0; s < section->count; s++) {
-            struct address address = {section->kind, section->name, section->settings[s].key};
-            if (!str_equal(experiment_get(whole, address), section->settings[s].value))
-                return false;
-        }
+    }
+    for (struct setting_cursor at = {0}; experiment_next(part, &at);) {
+        if (!str_equal(experiment_get(whole, at.address), at.setting->value))
+            return false;
     }
     return true;
 }

@@ -19,7 +19,7 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
                       const struct formula *formulas, void *into, size_t from, size_t to,
                       struct findings *findings);
 
-/* Notes the largest expected size, up to 1, which the default tolerance is relative to. With 1
+/* Records the largest expected size, up to 1, which the default tolerance is relative to. With 1
  * throughout, every result would pass on data that is all tiny. */
 void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 

@@ -37,9 +37,7 @@ static void wire_index(struct wire *wire, size_t *index, size_t limit)
 
 static void wire_properties(struct wire *wire, struct properties *properties)
 {
-    WIRE_ARRAY(wire, properties->items, properties->count);
-    for (size_t i = 0; i < properties->count; i++) {
-        struct property *property = &properties->items[i];
+    WIRE_EACH (wire, struct property, property, properties->items, properties->count) {
         wire_index(wire, &property->row, property_table_size);
         WIRE(wire, property->status);
         wire_blob(wire, &property->bytes, &property->size);
@@ -54,23 +52,19 @@ void wire_listing(struct wire *wire, struct listing *listing)
     wire_text(wire, &listing->loader);
     wire_text(wire, &listing->loader_name);
     WIRE(wire, listing->status);
-    WIRE_ARRAY(wire, listing->platforms, listing->platform_count);
-    for (size_t p = 0; p < listing->platform_count; p++) {
-        struct platform *platform = &listing->platforms[p];
+    WIRE_EACH (wire, struct platform, platform, listing->platforms, listing->platform_count) {
         wire_properties(wire, &platform->properties);
         WIRE(wire, platform->status);
-        WIRE_ARRAY(wire, platform->devices, platform->device_count);
-        for (size_t d = 0; d < platform->device_count; d++)
-            wire_properties(wire, &platform->devices[d].properties);
+        WIRE_EACH (wire, struct device, device, platform->devices, platform->device_count)
+            wire_properties(wire, &device->properties);
     }
 }
 
 void wire_device_details(struct wire *wire, struct device *device)
 {
     wire_properties(wire, &device->properties);
-    WIRE_ARRAY(wire, device->formats, device->format_count);
-    for (size_t i = 0; i < device->format_count; i++)
-        WIRE(wire, device->formats[i]);
+    WIRE_EACH (wire, struct image_format, format, device->formats, device->format_count)
+        WIRE(wire, *format);
 }
 
 void wire_build_request(struct wire *wire, struct build_request *request)
@@ -86,9 +80,7 @@ static void wire_type(struct wire *wire, struct type *type)
     wire_text(wire, &type->name);
     WIRE(wire, type->size);
     wire_bool(wire, &type->is_struct);
-    WIRE_ARRAY(wire, type->components, type->component_count);
-    for (size_t i = 0; i < type->component_count; i++) {
-        struct component *component = &type->components[i];
+    WIRE_EACH (wire, struct component, component, type->components, type->component_count) {
         wire_text(wire, &component->name);
         WIRE_ENUM(wire, component->scalar, SCALAR_COUNT);
         WIRE(wire, component->offset);
@@ -104,9 +96,7 @@ static void wire_kernel(struct wire *wire, struct kernel *kernel)
     WIRE(wire, kernel->required_group);
     WIRE(wire, kernel->local_bytes);
     WIRE(wire, kernel->private_bytes);
-    WIRE_ARRAY(wire, kernel->arguments, kernel->argument_count);
-    for (size_t i = 0; i < kernel->argument_count; i++) {
-        struct argument *argument = &kernel->arguments[i];
+    WIRE_EACH (wire, struct argument, argument, kernel->arguments, kernel->argument_count) {
         wire_text(wire, &argument->name);
         wire_text(wire, &argument->declared);
         WIRE_ENUM(wire, argument->kind, ARGUMENT_KIND_COUNT);
@@ -142,18 +132,16 @@ void wire_program(struct wire *wire, struct program *program)
     wire_text(wire, &program->log);
     WIRE(wire, program->build_ns);
     wire_calls(wire, &program->calls);
-    WIRE_ARRAY(wire, program->kernels, program->kernel_count);
-    for (size_t i = 0; i < program->kernel_count; i++)
-        wire_kernel(wire, &program->kernels[i]);
+    WIRE_EACH (wire, struct kernel, kernel, program->kernels, program->kernel_count)
+        wire_kernel(wire, kernel);
 }
 
 static void wire_formulas(struct wire *wire, struct formula **formulas, size_t count)
 {
-    WIRE_ARRAY(wire, *formulas, count);
-    for (size_t i = 0; i < count; i++) {
-        wire_text_or_null(wire, &(*formulas)[i].text);
-        wire_text(wire, &(*formulas)[i].key);
-        WIRE(wire, (*formulas)[i].lane);
+    WIRE_EACH (wire, struct formula, formula, *formulas, count) {
+        wire_text_or_null(wire, &formula->text);
+        wire_text(wire, &formula->key);
+        WIRE(wire, formula->lane);
     }
 }
 
@@ -193,9 +181,7 @@ static void wire_step(struct wire *wire, struct plan_step *step)
     wire_text(wire, &step->kernel);
     WIRE(wire, step->range);
     wire_keys(wire, SECTION_STEP, step);
-    WIRE_ARRAY(wire, step->bindings, step->binding_count);
-    for (size_t i = 0; i < step->binding_count; i++) {
-        struct binding *binding = &step->bindings[i];
+    WIRE_EACH (wire, struct binding, binding, step->bindings, step->binding_count) {
         wire_text(wire, &binding->argument);
         WIRE_ENUM(wire, binding->kind, ARGUMENT_KIND_COUNT);
         WIRE(wire, binding->buffer);
@@ -214,18 +200,15 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     wire_bool(wire, &settings->by_host_clock);
     wire_bool(wire, &settings->wants_preview);
     wire_bool(wire, &settings->is_fed);
-    WIRE_ARRAY(wire, plan->constants, plan->constant_count);
-    for (size_t i = 0; i < plan->constant_count; i++) {
-        wire_text(wire, &plan->constants[i].name);
-        WIRE_ENUM(wire, plan->constants[i].value.kind, NUMBER_KIND_COUNT);
-        WIRE(wire, plan->constants[i].value.bits);
+    WIRE_EACH (wire, struct expr_constant, constant, plan->constants, plan->constant_count) {
+        wire_text(wire, &constant->name);
+        WIRE_ENUM(wire, constant->value.kind, NUMBER_KIND_COUNT);
+        WIRE(wire, constant->value.bits);
     }
-    WIRE_ARRAY(wire, plan->buffers, plan->buffer_count);
-    for (size_t i = 0; i < plan->buffer_count; i++)
-        wire_buffer(wire, &plan->buffers[i]);
-    WIRE_ARRAY(wire, plan->steps, plan->step_count);
-    for (size_t i = 0; i < plan->step_count; i++)
-        wire_step(wire, &plan->steps[i]);
+    WIRE_EACH (wire, struct plan_buffer, buffer, plan->buffers, plan->buffer_count)
+        wire_buffer(wire, buffer);
+    WIRE_EACH (wire, struct plan_step, step, plan->steps, plan->step_count)
+        wire_step(wire, step);
     WIRE(wire, plan->groups.first);
     WIRE(wire, plan->groups.count);
     wire_bool(wire, &plan->groups.finds_writers);
@@ -273,18 +256,13 @@ static void wire_summary(struct wire *wire, struct summary *summary, size_t elem
 static void wire_times(struct wire *wire, struct result *result, const struct plan *plan)
 {
     wire_bool(wire, &result->host_clock);
-    WIRE_ARRAY(wire, result->timings, result->timing_count);
-    wire->failed |= result->timing_count && result->timing_count != plan->step_count;
-    for (size_t i = 0; i < result->timing_count; i++) {
-        struct timing *timing = &result->timings[i];
+    WIRE_EACH (wire, struct timing, timing, result->timings, result->timing_count) {
         WIRE(wire, timing->first);
-        WIRE_ARRAY(wire, timing->warm, timing->warm_count);
-        for (size_t run = 0; run < timing->warm_count; run++)
-            WIRE(wire, timing->warm[run]);
+        WIRE_EACH (wire, uint64_t, ns, timing->warm, timing->warm_count)
+            WIRE(wire, *ns);
     }
-    WIRE_ARRAY(wire, result->commands, result->command_count);
-    for (size_t i = 0; i < result->command_count; i++) {
-        struct command *command = &result->commands[i];
+    wire->failed |= result->timing_count && result->timing_count != plan->step_count;
+    WIRE_EACH (wire, struct command, command, result->commands, result->command_count) {
         WIRE_ENUM(wire, command->kind, COMMAND_KIND_COUNT);
         wire_index(wire, &command->index,
                    command->kind == COMMAND_KERNEL ? plan->step_count : plan->buffer_count);
@@ -307,9 +285,8 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
         wire_summary(wire, &result->summaries[i], plan->buffers[i].count);
     wire_times(wire, result, plan);
-    WIRE_ARRAY(wire, result->out_of_bounds, result->out_of_bounds_count);
-    for (size_t i = 0; i < result->out_of_bounds_count; i++) {
-        struct out_of_bounds *access = &result->out_of_bounds[i];
+    WIRE_EACH (wire, struct out_of_bounds, access, result->out_of_bounds,
+               result->out_of_bounds_count) {
         wire_index(wire, &access->step, plan->step_count);
         wire_index(wire, &access->buffer, plan->buffer_count);
         WIRE(wire, access->nearest);
@@ -317,10 +294,9 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
         wire_bool(wire, &access->is_read);
         wire_bool(wire, &access->is_written);
     }
-    WIRE_ARRAY(wire, result->addresses, result->address_count);
+    WIRE_EACH (wire, uint64_t, address, result->addresses, result->address_count)
+        WIRE(wire, *address);
     wire->failed |= result->address_count > plan->buffer_count;
-    for (size_t i = 0; i < result->address_count; i++)
-        WIRE(wire, result->addresses[i]);
     WIRE(wire, result->writers);
     wire_calls(wire, &result->calls);
     wire_findings(wire, &result->findings);

@@ -34,4 +34,8 @@ void *wire_array(struct wire *wire, void *items, size_t *count, size_t item_size
 #define WIRE_ARRAY(wire, items, count)                                                             \
     ((items) = wire_array(wire, items, &(count), sizeof *(items)))
 
+/* The same, as a loop in which `item` points to each. */
+#define WIRE_EACH(wire, type, item, items, count)                                                  \
+    for (type *item = WIRE_ARRAY(wire, items, count); item && item < (items) + (count); item++)
+
 #endif

@@ -25,8 +25,12 @@ static void merge_usage(struct argument_usage *all, const struct argument_usage 
     all->has_free_index |= more->has_free_index;
 }
 
-static struct plan_buffer *add_buffer(struct plan *plan, const char *name, enum argument_kind kind)
+static struct plan_buffer *add_buffer(struct resolver *resolver, const char *name,
+                                      enum argument_kind kind, struct buffer_facts facts)
 {
+    struct plan *plan = resolver->plan;
+    size_t index = plan->buffer_count;
+    *POOL_APPEND(&resolver->scratch, resolver->buffers, index) = facts;
     struct plan_buffer *buffer = POOL_APPEND(&plan->pool, plan->buffers, plan->buffer_count);
     *buffer = (struct plan_buffer){
         .name = pool_text(&plan->pool, name), .kind = kind, .type_is_open = true, .tolerance = -1};
@@ -53,9 +57,8 @@ static void bind_buffer(struct resolver *resolver, size_t step_index, size_t ind
     }
     struct plan_buffer *buffer = plan_buffer(plan, name);
     if (!buffer) {
-        resolver->buffers[plan->buffer_count] =
-            (struct buffer_facts){.usage = *usage, .step = step_index};
-        buffer = add_buffer(plan, name, argument->kind);
+        buffer = add_buffer(resolver, name, argument->kind,
+                            (struct buffer_facts){.usage = *usage, .step = step_index});
         buffer->read_only = buffer->write_only = true;
         buffer->pixel = usage->pixel;
         buffer->read_line = usage->read_line;
@@ -173,16 +176,13 @@ static void read_data(struct resolver *resolver, struct plan_buffer *buffer, str
         *shape = (struct shape){0};
         resolver_error(resolver, id, address, NULL, "%s", failure);
     }
+    buffer->count = shape->rank ? shape_count(shape) : 0; /* for sizeof */
 }
 
 void buffers_collect(struct resolver *resolver)
 {
     struct plan *plan = resolver->plan;
     const struct experiment *experiment = resolver->experiment;
-    size_t most = experiment->count;
-    for (size_t s = 0; s < plan->step_count; s++)
-        most += plan->steps[s].binding_count;
-    resolver->buffers = pool_alloc(&resolver->scratch, most, sizeof *resolver->buffers);
     for (size_t s = 0; s < plan->step_count; s++) {
         for (size_t i = 0; i < plan->steps[s].binding_count; i++) {
             if (argument_takes_buffer(plan->steps[s].bindings[i].kind))
@@ -192,18 +192,13 @@ void buffers_collect(struct resolver *resolver)
     for (size_t i = 0; i < experiment->count; i++) {
         const struct section *section = &experiment->sections[i];
         if (section->kind == SECTION_BUFFER && !plan_buffer(plan, section->name) &&
-            resolver_mentions(resolver, section->name, expr_subscripts)) {
-            resolver->buffers[plan->buffer_count].usage =
-                (struct argument_usage){.is_passed_on = true, .is_read = true};
-            add_buffer(plan, section->name, ARGUMENT_VALUE);
-        }
+            resolver_mentions(resolver, section->name, expr_subscripts))
+            add_buffer(resolver, section->name, ARGUMENT_VALUE,
+                       (struct buffer_facts){.usage = {.is_passed_on = true, .is_read = true}});
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
         read_type(resolver, &plan->buffers[i]);
         read_data(resolver, &plan->buffers[i], &resolver->buffers[i].data);
-        plan->buffers[i].count = resolver->buffers[i].data.rank
-                                     ? shape_count(&resolver->buffers[i].data)
-                                     : 0; /* for sizeof */
     }
 }
 
@@ -248,13 +243,13 @@ static void resolve_size(struct resolver *resolver, size_t index)
                      place.field, shape_text(data).text, shape_text(&buffer->shape).text);
 }
 
-/* Spreads one expression, or one for each, over the components in `field`; NULL means all. */
-static void spread(struct resolver *resolver, const struct plan_buffer *buffer,
-                   const struct setting *entry, const char *field, struct formula *out)
+/* Gives one expression, or one for each, to the components in `field`; NULL means all. */
+static void read_formulas(struct resolver *resolver, const struct plan_buffer *buffer,
+                          const struct setting *given, const char *field, struct formula *out)
 {
-    struct address address = BUFFER_KEY(buffer->name, entry->key);
+    struct address address = BUFFER_KEY(buffer->name, given->key);
     const struct type *type = &buffer->type;
-    struct strings pieces = expr_split(&resolver->plan->pool, entry->value);
+    struct strings pieces = expr_split(&resolver->plan->pool, given->value);
     struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
     scope.per_element = true;
     struct field_components found = type_field(type, field);
@@ -268,7 +263,7 @@ static void spread(struct resolver *resolver, const struct plan_buffer *buffer,
     }
     if (pieces.count != 1 && pieces.count != count) {
         resolver_error(resolver, "input-wrong-value-count", address,
-                       count == 1 && str_starts(entry->key, "fill")
+                       count == 1 && str_starts(given->key, "fill")
                            ? "for a list of numbers, use values"
                            : NULL,
                        "it has %zu expressions, but an element takes %zu", pieces.count, count);
@@ -282,7 +277,7 @@ static void spread(struct resolver *resolver, const struct plan_buffer *buffer,
             return;
         }
         out[found.first + scope.lane] =
-            (struct formula){text, pool_text(&resolver->plan->pool, entry->key), scope.lane};
+            (struct formula){text, pool_text(&resolver->plan->pool, given->key), scope.lane};
     }
 }
 
@@ -297,11 +292,11 @@ static struct formula *read_expressions(struct resolver *resolver, const struct 
     const struct setting *whole =
         experiment_setting(resolver->experiment, BUFFER_KEY(buffer->name, key));
     if (whole)
-        spread(resolver, buffer, whole, NULL, out);
+        read_formulas(resolver, buffer, whole, NULL, out);
     for (size_t i = 0; section && i < section->count; i++) {
-        const struct setting *entry = &section->settings[i];
-        if (entry != whole && str_starts(entry->key, key))
-            spread(resolver, buffer, entry, entry->key + strlen(key) + 1, out);
+        const struct setting *given = &section->settings[i];
+        if (given != whole && str_equal(key_find(SECTION_BUFFER, given->key)->name, key))
+            read_formulas(resolver, buffer, given, given->key + strlen(key) + 1, out);
     }
     return out;
 }

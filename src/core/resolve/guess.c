@@ -15,6 +15,14 @@ static struct shape problem_shape(const struct problem_size *problem, unsigned r
     return shape;
 }
 
+static size_t guess_size(const struct problem_size *problem, unsigned rank, int axis)
+{
+    if (rank <= 1)
+        return axis == NO_AXIS ? problem->side : problem->axis[axis];
+    struct shape whole = problem_shape(problem, rank, true);
+    return shape_count(&whole);
+}
+
 static size_t block_macro(const struct outline *outline)
 {
     for (size_t i = 0; i < outline->code.macro_count; i++) {
@@ -110,10 +118,9 @@ void guess_range(struct resolver *resolver, size_t index)
     }
     if (step->global_guessed) {
         range->global = problem_shape(&resolver->problem, rank, true);
-        if (rank == 1 && facts->usage.id_rank > 1) {
-            struct shape whole = problem_shape(&resolver->problem, facts->usage.id_rank, true);
-            range->global = shape_line(shape_count(&whole));
-        }
+        if (rank == 1 && facts->usage.id_rank > 1)
+            range->global =
+                shape_line(guess_size(&resolver->problem, facts->usage.id_rank, NO_AXIS));
         for (unsigned axis = 0; axis < rank; axis++) {
             size_t *size = &range->global.extent[axis];
             *size = facts->usage.dimensions && *size > range->offset[axis]
@@ -126,14 +133,6 @@ void guess_range(struct resolver *resolver, size_t index)
     }
     if (step->local_guessed && !required[0] && facts->usage.uses_groups)
         guess_local(resolver, step, facts);
-}
-
-static size_t guess_size(const struct problem_size *problem, unsigned rank, int axis)
-{
-    if (rank <= 1)
-        return axis == NO_AXIS ? problem->side : problem->axis[axis];
-    struct shape whole = problem_shape(problem, rank, true);
-    return shape_count(&whole);
 }
 
 struct number guess_value(const struct resolver *resolver, size_t step, size_t index,

@@ -9,6 +9,8 @@ struct launch {
     const struct device *device;
     const struct plan_step *step;
     const struct step_facts *facts;
+    struct place at_global, at_local, at_kernel;
+    struct label fitting_local; /* a local size to suggest */
 };
 
 static size_t group_limit(const struct device *device, const struct kernel *kernel)
@@ -43,33 +45,6 @@ struct shape launch_fit_local(const struct device *device, const struct kernel *
     return local;
 }
 
-static struct place step_place(const struct launch *launch, const char *key)
-{
-    return resolver_place(launch->resolver, STEP_KEY(launch->step->section, key));
-}
-
-static struct place source_line(const struct launch *launch, unsigned line, const char *key)
-{
-    struct place place = source_place(launch->resolver->input->source, line, 0);
-    place.field = key ? step_place(launch, key).field : NULL;
-    return place;
-}
-
-static struct place kernel_place(const struct launch *launch)
-{
-    const struct function *function =
-        outline_function(launch->resolver->input->outline, launch->step->kernel);
-    return source_line(launch, function ? function->line : 0, NULL);
-}
-
-static struct label fitting_local(const struct launch *launch)
-{
-    const struct ndrange *range = &launch->step->range;
-    struct shape fitted =
-        launch_fit_local(launch->device, launch->facts->kernel, &range->global, &range->local);
-    return shape_text(&fitted);
-}
-
 static bool check_required_group(const struct launch *launch)
 {
     const size_t *required = launch->facts->kernel->required_group;
@@ -82,8 +57,7 @@ static bool check_required_group(const struct launch *launch)
     unsigned rank = kernel_required_rank(launch->facts->kernel);
     struct shape wanted = {MAX(rank, launch->step->range.global.rank),
                            {required[0], required[1], required[2]}};
-    findings_add(launch->findings, "launch-required-local-size", SEVERITY_ERROR,
-                 step_place(launch, "local"),
+    findings_add(launch->findings, "launch-required-local-size", SEVERITY_ERROR, launch->at_local,
                  "the kernel requires local size %s by reqd_work_group_size, not %s "
                  "(CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&wanted).text, local->rank ? shape_text(local).text : "auto");
@@ -103,26 +77,24 @@ static bool check_group_size(const struct launch *launch)
         axis++;
     bool fits = shape_count(local) <= limit && axis == local->rank;
     if (shape_count(local) > limit)
-        findings_add(launch->findings, "launch-group-too-large", SEVERITY_ERROR,
-                     step_place(launch, "local"),
+        findings_add(launch->findings, "launch-group-too-large", SEVERITY_ERROR, launch->at_local,
                      "local size %s makes groups of %zu work-items, and this device allows %" PRIu64
                      " (CL_INVALID_WORK_GROUP_SIZE)",
                      shape_text(local).text, shape_count(local), limit);
     else if (!fits)
         findings_add(launch->findings, "launch-local-size-too-large", SEVERITY_ERROR,
-                     step_place(launch, "local"),
+                     launch->at_local,
                      "local size %s is too large in dimension %u, where this device allows %zu "
                      "(CL_INVALID_WORK_ITEM_SIZE)",
                      shape_text(local).text, axis, axis_limit(launch->device, axis));
     else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
         findings_add(
             launch->findings, "launch-group-above-kernel-limit",
-            launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING,
-            step_place(launch, "local"),
+            launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING, launch->at_local,
             "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
             kernel_limit, shape_count(local));
     if (launch->findings->count > before)
-        findings_fix(launch->findings, "use local %s", fitting_local(launch).text);
+        findings_fix(launch->findings, "use local %s", launch->fitting_local.text);
     return fits;
 }
 
@@ -130,12 +102,11 @@ static void check_local(const struct launch *launch)
 {
     const struct ndrange *range = &launch->step->range;
     if (range->local.rank && range->local.rank != range->global.rank) {
-        findings_add(launch->findings, "launch-dimensions-differ", SEVERITY_ERROR,
-                     step_place(launch, "local"),
+        findings_add(launch->findings, "launch-dimensions-differ", SEVERITY_ERROR, launch->at_local,
                      "local size %s is %u-D, but global size %s is %u-D",
                      shape_text(&range->local).text, range->local.rank,
                      shape_text(&range->global).text, range->global.rank);
-        findings_fix(launch->findings, "use local %s", fitting_local(launch).text);
+        findings_fix(launch->findings, "use local %s", launch->fitting_local.text);
         return;
     }
     if (!check_required_group(launch) || !range->local.rank || !check_group_size(launch))
@@ -145,14 +116,13 @@ static void check_local(const struct launch *launch)
         rounded.extent[axis] = size_round_up(rounded.extent[axis], range->local.extent[axis]);
     if (shape_count(&rounded) == shape_count(&range->global))
         return;
-    findings_add(launch->findings, "launch-uneven-groups", SEVERITY_ERROR,
-                 step_place(launch, "local"),
+    findings_add(launch->findings, "launch-uneven-groups", SEVERITY_ERROR, launch->at_local,
                  "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&range->global).text, shape_text(&range->local).text);
     const char *smaller =
         launch->facts->kernel->required_group[0]
             ? ""
-            : pool_format(&launch->resolver->scratch, "local %s, or ", fitting_local(launch).text);
+            : pool_format(&launch->resolver->scratch, "local %s, or ", launch->fitting_local.text);
     findings_fix(launch->findings, "use %sglobal %s with an `if (i < n)` guard", smaller,
                  shape_text(&rounded).text);
 }
@@ -169,15 +139,16 @@ static void check_global(const struct launch *launch)
         countable &= size_add(range->global.extent[axis], range->offset[axis]) <= largest;
     if (!countable) {
         findings_add(launch->findings, "launch-global-size-too-large", SEVERITY_ERROR,
-                     step_place(launch, "global"),
-                     "global size %s%s is more than this device can count (%s)",
+                     launch->at_global, "global size %s%s is more than this device can count (%s)",
                      shape_text(&range->global).text, has_offset ? " with its offset" : "",
                      has_offset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE");
         findings_fix(launch->findings, "stay below %s", units_count(largest).text);
     }
     if (usage->dimensions > range->global.rank) {
-        findings_add(launch->findings, "launch-dimension-missing", SEVERITY_WARNING,
-                     source_line(launch, usage->dimension_line, "global"),
+        struct place place =
+            source_place(launch->resolver->input->source, usage->dimension_line, 0);
+        place.field = launch->at_global.field;
+        findings_add(launch->findings, "launch-dimension-missing", SEVERITY_WARNING, place,
                      "the kernel uses dimension %u, but the range is %u-D, so that id is always 0",
                      usage->dimensions - 1, range->global.rank);
         struct shape wider = range->global;
@@ -196,8 +167,7 @@ static void check_unused_dimensions(const struct launch *launch)
     used.rank = MIN(usage->dimensions, global->rank);
     if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
         return;
-    findings_add(launch->findings, "launch-dimension-unused", SEVERITY_WARNING,
-                 step_place(launch, "global"),
+    findings_add(launch->findings, "launch-dimension-unused", SEVERITY_WARNING, launch->at_global,
                  "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
                  "do the same work each time",
                  global->rank, used.rank, shape_count(global) / shape_count(&used));
@@ -227,7 +197,7 @@ static void check_local_memory(const struct launch *launch)
     findings_add(
         resolver->findings, "launch-local-memory-too-large", SEVERITY_ERROR,
         can_shrink ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
-                   : kernel_place(launch),
+                   : launch->at_kernel,
         "the kernel needs %s bytes of local memory, and this device has %s (CL_OUT_OF_RESOURCES)",
         units_count(needed).text, units_count(limit).text);
     if (can_shrink)
@@ -246,7 +216,7 @@ static void check_arguments(const struct launch *launch)
         constants += argument->kind == ARGUMENT_CONSTANT;
         if (argument->kind == ARGUMENT_UNSUPPORTED)
             findings_add(launch->findings, "launch-unsupported-argument", SEVERITY_ERROR,
-                         kernel_place(launch),
+                         launch->at_kernel,
                          "the argument '%s' is of type %s%s, which clexplore does not support",
                          argument->name, argument->declared,
                          str_equal(argument->declared, "queue_t") ? ", a device queue" : "");
@@ -254,7 +224,7 @@ static void check_arguments(const struct launch *launch)
     uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
     if (constants > limit) {
         findings_add(launch->findings, "launch-too-many-constant-arguments", SEVERITY_WARNING,
-                     kernel_place(launch),
+                     launch->at_kernel,
                      "the kernel has %" PRIu64
                      " __constant arguments, and this device promises only %" PRIu64,
                      constants, limit);
@@ -351,18 +321,35 @@ static void check_total_memory(struct resolver *resolver)
                  (double)largest->count * 0.95 * (double)limit / (double)needed, largest->name);
 }
 
+static void check_step(struct resolver *resolver, const struct plan_step *step,
+                       const struct step_facts *facts)
+{
+    const struct resolve_input *input = resolver->input;
+    const struct function *function = outline_function(input->outline, step->kernel);
+    struct shape fitting =
+        launch_fit_local(input->device, facts->kernel, &step->range.global, &step->range.local);
+    struct launch launch = {
+        resolver,
+        resolver->findings,
+        input->device,
+        step,
+        facts,
+        .at_global = resolver_place(resolver, STEP_KEY(step->section, "global")),
+        .at_local = resolver_place(resolver, STEP_KEY(step->section, "local")),
+        .at_kernel = source_place(input->source, function ? function->line : 0, 0),
+        .fitting_local = shape_text(&fitting)};
+    check_arguments(&launch);
+    check_global(&launch);
+    check_unused_dimensions(&launch);
+    check_local(&launch);
+    check_local_memory(&launch);
+}
+
 void launch_check(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
-    for (size_t i = 0; i < plan->step_count; i++) {
-        struct launch launch = {resolver, resolver->findings, resolver->input->device,
-                                &plan->steps[i], &resolver->steps[i]};
-        check_arguments(&launch);
-        check_global(&launch);
-        check_unused_dimensions(&launch);
-        check_local(&launch);
-        check_local_memory(&launch);
-    }
+    for (size_t i = 0; i < plan->step_count; i++)
+        check_step(resolver, &plan->steps[i], &resolver->steps[i]);
     /* Guessed sizes follow those that are set, so one of those that is too large explains all. */
     for (int guessed = 0; guessed <= 1; guessed++) {
         for (size_t i = 0;

@@ -1,6 +1,7 @@
 #include "core/resolve/launch_rows.h"
 
 #include "core/resolve/params.h"
+#include "core/resolve/unused.h"
 
 #include <string.h>
 
@@ -296,20 +297,6 @@ static void add_build_rows(struct builder *builder)
     }
 }
 
-/* What is set for the file's other kernels is hidden until one of them is chosen. */
-static bool is_for_another_kernel(const struct builder *builder, const struct section *section)
-{
-    const struct program *program = builder->input->program;
-    for (size_t k = 0; program && section->kind == SECTION_BUFFER && k < program->kernel_count;
-         k++) {
-        for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
-            if (str_equal(program->kernels[k].arguments[i].name, section->name))
-                return true;
-        }
-    }
-    return false;
-}
-
 struct launch_rows launch_rows_build(struct pool *pool, const struct launch_input *input)
 {
     struct builder builder = {pool, input->experiment, input, {0}};
@@ -325,8 +312,11 @@ struct launch_rows launch_rows_build(struct pool *pool, const struct launch_inpu
         add_buffer(&builder, &plan->buffers[i]);
     add_build_rows(&builder);
     for (size_t i = 0; i < input->experiment->count; i++) {
-        if (!is_for_another_kernel(&builder, &input->experiment->sections[i]))
-            add_remaining(&builder, &input->experiment->sections[i], false);
+        const struct section *section = &input->experiment->sections[i];
+        if (!input->program || section->kind != SECTION_BUFFER ||
+            !(unused_is_argument(input->program, section->name, true) ||
+              unused_is_argument(input->program, section->name, false)))
+            add_remaining(&builder, section, false);
     }
     return builder.list;
 }

@@ -2,10 +2,8 @@
 
 #include <string.h>
 
-/* Settings for the file's other kernels stay, so that choosing one of them brings them back. */
-static bool another_kernel_takes(const struct resolver *resolver, const char *name, bool as_buffer)
+bool unused_is_argument(const struct program *program, const char *name, bool as_buffer)
 {
-    const struct program *program = resolver->input->program;
     for (size_t k = 0; k < program->kernel_count; k++) {
         for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
             const struct argument *argument = &program->kernels[k].arguments[i];
@@ -39,7 +37,7 @@ static void check_buffer(struct resolver *resolver, const struct section *sectio
     struct pool *pool = &resolver->scratch;
     const struct plan *plan = resolver->plan;
     if (!section->count || plan_buffer(plan, section->name) ||
-        another_kernel_takes(resolver, section->name, true))
+        unused_is_argument(resolver->input->program, section->name, true))
         return;
     struct strings names = {0};
     for (size_t i = 0; i < plan->buffer_count; i++)
@@ -60,7 +58,7 @@ static void check_dotted(struct resolver *resolver, const char *key)
     const char *member = key + strlen(owner) + 1;
     const struct plan_param *param = plan_param(plan, owner);
     if (param ? type_field(&param->type, member).count > 0
-              : another_kernel_takes(resolver, owner, false))
+              : unused_is_argument(resolver->input->program, owner, false))
         return;
     bool is_buffer = plan_buffer(plan, owner) != NULL;
     struct strings choices = param ? type_fields(pool, &param->type)
@@ -86,7 +84,8 @@ static void check_param(struct resolver *resolver, const struct setting *setting
         report(resolver, "input-buffer-set-as-number", PARAM_KEY(name),
                pool_format(pool, "set %s.fill, %s.values or %s.count", name, name, name),
                "'%s' is a buffer, not a number", name);
-    } else if (!plan_param(plan, name) && !another_kernel_takes(resolver, name, false)) {
+    } else if (!plan_param(plan, name) &&
+               !unused_is_argument(resolver->input->program, name, false)) {
         struct strings names = {0};
         for (size_t i = 0; i < plan->param_count; i++)
             strings_add(pool, &names, plan->params[i].name);

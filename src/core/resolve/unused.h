@@ -6,4 +6,8 @@
 
 void unused_report(struct resolver *resolver);
 
+/* Whether any kernel of the file takes `name`. Settings for its other kernels stay, unreported and
+ * hidden, so that choosing one of them brings them back. */
+bool unused_is_argument(const struct program *program, const char *name, bool as_buffer);
+
 #endif
