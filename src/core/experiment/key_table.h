@@ -53,10 +53,10 @@ struct key_info {
     const char *excludes; /* keys that cannot go with it; one of the two rows is enough */
     int format;           /* the first file format that has it, if that is above 1 */
     bool suits_local;     /* __local memory can have it */
+    const char *help;     /* without one, its row calls it an extra setting */
     enum key_shown shown;
-    const char *help; /* without one, its row calls it an extra setting */
-    const struct named_choice *choices;
     unsigned choice_count;
+    const struct named_choice *choices;
     const char *choice_noun;
 
     /* The offset of its value in struct plan_buffer or plan_step, or 0. That is an enum for a

@@ -241,7 +241,7 @@ static void check_image(struct resolver *resolver, const struct plan_buffer *buf
     const struct device *device = resolver->input->device;
     struct shape largest = buffer->shape;
     bool fits = true;
-    for (unsigned axis = 0; axis < largest.rank; axis++) {
+    for (unsigned axis = 0; axis < MIN(largest.rank, 3); axis++) {
         largest.extent[axis] =
             (size_t)device_number(device, limits[buffer->kind == ARGUMENT_IMAGE3D][axis]);
         fits &= buffer->shape.extent[axis] <= largest.extent[axis];
