@@ -46,7 +46,7 @@ struct viewer {
 extern const struct viewer table_viewer, grid_viewer, plot_viewer, histogram_viewer;
 extern const struct viewer *const viewers[VIEW_COUNT];
 
-/* buffer_open.c. The first two are false if there is nothing to show. */
+/* view.c. The first two are false if there is nothing to show. */
 bool open_table(const struct app *app, struct table *table);
 bool open_partner(const struct app *app, const struct table *table, struct table *partner);
 void choose_next_partner(struct app *app, const struct table *table);

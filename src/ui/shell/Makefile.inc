@@ -1,2 +1,2 @@
-libfront_a_SOURCES += %D%/actions.c %D%/arrangement.c %D%/chrome.c %D%/commands.c %D%/dialog.c \
+libfront_a_SOURCES += %D%/keymap.c %D%/arrangement.c %D%/frame.c %D%/commands.c %D%/dialog.c \
 	%D%/documents.c %D%/explorer.c %D%/preferences.c %D%/recovery.c %D%/settings.c

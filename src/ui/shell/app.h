@@ -227,7 +227,7 @@ void app_use_device(struct app *app, const struct device *device);
 void app_say(struct app *app, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void app_say_finding(struct app *app, const struct finding *finding);
 
-/* chrome.c: the header, the frames, the status line and the footer. */
+/* frame.c: the header, the frames, the status line and the footer. */
 void app_draw(struct app *app);
 
 /* What the pen wrote since `from` becomes clickable. */

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_SHELL_ARRANGEMENT_H
 #define CLEXPLORE_SHELL_ARRANGEMENT_H
 
-#include "ui/shell/actions.h"
+#include "ui/shell/keymap.h"
 #include "ui/terminal/layout.h"
 
 struct layout_state {

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_SHELL_SETTINGS_H
 #define CLEXPLORE_SHELL_SETTINGS_H
 
-#include "ui/shell/actions.h"
+#include "ui/shell/keymap.h"
 #include "ui/terminal/colours.h"
 
 struct settings {

@@ -1,6 +1,6 @@
 /* Everything that a key can do. One table drives the keys, the footer and the help. */
-#ifndef CLEXPLORE_SHELL_ACTIONS_H
-#define CLEXPLORE_SHELL_ACTIONS_H
+#ifndef CLEXPLORE_SHELL_KEYMAP_H
+#define CLEXPLORE_SHELL_KEYMAP_H
 
 #include "ui/terminal/keys.h"
 #include "ui/terminal/scroller.h"

@@ -1,4 +1,4 @@
-#include "ui/shell/actions.h"
+#include "ui/shell/keymap.h"
 
 #include "base/str.h"
 
