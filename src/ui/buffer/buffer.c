@@ -109,12 +109,12 @@ static void draw_tabs(struct app *app, struct panel *panel, const struct table *
     draw_kinds(app, &panel->title, table);
 }
 
-static void draw_half(struct scene *scene, const char *caption)
+static void draw_half(struct drawing *drawing, const char *caption)
 {
-    scene->caption = pen_on(rect_cut_top(&scene->area, scene->area.height > 2), 0);
-    pen_format(&scene->caption, STYLE_HEADING, "%s ", caption);
-    scene->view->area = scene->area;
-    viewers[scene->table->kind]->draw(scene);
+    drawing->caption = pen_on(rect_cut_top(&drawing->area, drawing->area.height > 2), 0);
+    pen_format(&drawing->caption, STYLE_HEADING, "%s ", caption);
+    drawing->view->area = drawing->area;
+    viewers[drawing->table->kind]->draw(drawing);
 }
 
 /* The partner has no memory of its own: it follows the other buffer's cursor, zoom and scrolling.
@@ -127,7 +127,7 @@ static struct buffer_view follow(const struct buffer_view *view, const struct ta
     if (!tables_match(table, partner)) {
         element = (size_t)((double)element / (double)table->contents.buffer->count *
                            (double)partner->contents.buffer->count);
-        other.grid = other.plot = other.histogram = (struct lens){0};
+        other.grid = other.plot = other.histogram = (struct viewport){0};
         other.top = other.left = other.row_width = 0;
     }
     other.cursor = MIN(view->cursor % table->lanes, partner->lanes - 1);
@@ -136,11 +136,11 @@ static struct buffer_view follow(const struct buffer_view *view, const struct ta
 }
 
 /* An input goes on the left, and what is expected on the right. */
-static void draw_pair(struct scene *scene, const struct table *partner)
+static void draw_pair(struct drawing *drawing, const struct table *partner)
 {
-    struct buffer_view *view = scene->view;
-    const struct table *table = scene->table;
-    struct rect right = scene->area;
+    struct buffer_view *view = drawing->view;
+    const struct table *table = drawing->table;
+    struct rect right = drawing->area;
     struct rect left = rect_cut_left(&right, (right.width - 1) / 2);
     struct rect divider = rect_cut_left(&right, right.width - left.width);
     for (int row = 0; row < divider.height; row++) {
@@ -150,30 +150,30 @@ static void draw_pair(struct scene *scene, const struct table *partner)
     bool is_expected = partner->moment == MOMENT_EXPECTED;
     bool is_same = partner->index == table->index;
     const char *name = table->contents.buffer->name;
-    scene->peer = partner;
-    scene->area = is_expected ? left : right;
-    draw_half(scene, table->moment ? name : is_expected ? "yours" : is_same ? "after" : name);
+    drawing->peer = partner;
+    drawing->area = is_expected ? left : right;
+    draw_half(drawing, table->moment ? name : is_expected ? "yours" : is_same ? "after" : name);
     if (!view->partner_view)
         view->partner_view = xcalloc(1, sizeof *view);
     *view->partner_view = follow(view, table, partner);
-    draw_half(&(struct scene){view->partner_view, partner, scene->panel, is_expected ? right : left,
-                              table},
+    draw_half(&(struct drawing){view->partner_view, partner, drawing->panel,
+                                is_expected ? right : left, table},
               is_expected ? "expected"
               : is_same   ? "before"
                           : partner->contents.buffer->name);
 }
 
-static void draw_alone(struct scene *scene)
+static void draw_alone(struct drawing *drawing)
 {
-    const struct table *table = scene->table;
+    const struct table *table = drawing->table;
     bool has_figures = table->kind == VIEW_TABLE
-                           ? scene->area.height > 2
-                           : viewers[table->kind] != &grid_viewer && scene->area.height >= ROOMY;
-    struct pen figures = pen_on(rect_cut_bottom(&scene->area, has_figures), 0);
+                           ? drawing->area.height > 2
+                           : viewers[table->kind] != &grid_viewer && drawing->area.height >= ROOMY;
+    struct pen figures = pen_on(rect_cut_bottom(&drawing->area, has_figures), 0);
     pen_finish(&figures, STYLE_TEXT,
-               outcome_range_text(scene->panel->pool, table->outcome, table->index));
-    scene->view->area = scene->area;
-    viewers[table->kind]->draw(scene);
+               outcome_range_text(drawing->panel->pool, table->outcome, table->index));
+    drawing->view->area = drawing->area;
+    viewers[table->kind]->draw(drawing);
 }
 
 static void refine(void *context)
@@ -265,7 +265,7 @@ static void buffer_draw(struct app *app, struct panel *panel)
         return;
     }
     struct buffer_view *view = &app->buffer;
-    struct scene scene = {view, &table, panel, panel->inside};
+    struct drawing drawing = {view, &table, panel, panel->inside};
     struct table partner;
     if (!view->cache)
         view->cache = downsample_cache_create();
@@ -276,15 +276,15 @@ static void buffer_draw(struct app *app, struct panel *panel)
     follow_group(view, &table);
     draw_tabs(app, panel, &table);
     if (open_partner(app, &table, &partner))
-        draw_pair(&scene, &partner);
+        draw_pair(&drawing, &partner);
     else
-        draw_alone(&scene);
+        draw_alone(&drawing);
     keep_refining(app, &panel->remark);
     draw_verdict(session, panel, &table);
     if (panel->has_focus)
         app->hint = view->is_seeking
                         ? "Looking for the next difference…"
-                        : pool_format(panel->pool, "%s%s", scene.remark ? scene.remark : "",
+                        : pool_format(panel->pool, "%s%s", drawing.remark ? drawing.remark : "",
                                       describe_cursor(panel->pool, view, &table));
 }
 

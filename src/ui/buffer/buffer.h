@@ -11,12 +11,12 @@ enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
 enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
 
 /* What part of a buffer a picture shows. A histogram counts bars in place of elements. */
-struct lens {
-    unsigned closeness; /* steps of zoom from the whole */
+struct viewport {
+    unsigned zoom; /* steps of zoom from the whole */
     struct axis_bins across, down;
     struct rect area;     /* as last drawn, like the rest */
     int growth, growth_y; /* pixels to a bin, which differ only in a flat strip */
-    unsigned drawn_closeness;
+    unsigned fitted_zoom;
 };
 
 struct buffer_view {
@@ -34,14 +34,15 @@ struct buffer_view {
     enum view_kind kind;
     enum colour_map colour_map;
     bool shows_one_channel; /* of an image: the cursor's */
-    struct lens grid, plot, histogram;
-    size_t wrap_width; /* of a picture of a buffer without rows, as last drawn */
-    bool is_aiming;  /* the cursor is to go to what stands out among the elements that it covers */
-    bool is_seeking; /* for the next difference, from `sought` on */
-    size_t sought;   /* an element */
+    struct viewport grid, plot, histogram;
+    size_t wrap_width;     /* of a picture of a buffer without rows, as last drawn */
+    bool snaps_to_notable; /* the cursor is to go to what stands out among the elements that it
+                              covers */
+    bool is_seeking;       /* for the next difference, from `sought` on */
+    size_t sought;         /* an element */
     struct downsample_cache *cache;     /* owned; or NULL */
     int64_t refining_since;             /* or 0 */
-    const struct histogram *bar_counts; /* the survey's, as last drawn; or NULL */
+    const struct histogram *bar_counts; /* the cache's, as last drawn; or NULL */
 
     char *partner; /* the buffer that shows beside it; or NULL */
     enum moment partner_moment;

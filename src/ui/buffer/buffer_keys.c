@@ -22,7 +22,7 @@ void buffer_select(struct app *app, size_t index)
     if (!type_same_layout(&buffer->type, &table.contents.buffer->type))
         view->format = CELLS_AUTOMATIC;
     if (buffer->count != table.contents.buffer->count)
-        view->grid = view->plot = view->histogram = (struct lens){0};
+        view->grid = view->plot = view->histogram = (struct viewport){0};
 }
 
 void buffer_use_kind(struct app *app, size_t kind)
@@ -196,15 +196,15 @@ static void next_kind(struct app *app, const struct table *table)
 static void zoom(struct app *app, const struct table *table, enum action action)
 {
     struct buffer_view *view = &app->buffer;
-    struct lens *lens = table->kind == VIEW_PLOT        ? &view->plot
-                        : table->kind == VIEW_HISTOGRAM ? &view->histogram
-                                                        : &view->grid;
+    struct viewport *viewport = table->kind == VIEW_PLOT        ? &view->plot
+                                : table->kind == VIEW_HISTOGRAM ? &view->histogram
+                                                                : &view->grid;
     if (table->kind == VIEW_TABLE)
         app_say(app, STYLE_NOTE, "Only pictures zoom; {view} shows one.");
     else if (action == ACTION_CLOSER)
-        lens->closeness++; /* the next draw takes back what is too much */
+        viewport->zoom++; /* the next draw takes back what is too much */
     else
-        lens->closeness = action == ACTION_WHOLE ? 0 : MAX(lens->closeness, 1) - 1;
+        viewport->zoom = action == ACTION_WHOLE ? 0 : MAX(viewport->zoom, 1) - 1;
 }
 
 static void next_colour_map(struct app *app, const struct table *table)
@@ -310,6 +310,6 @@ void buffer_click(struct app *app, int x, int y)
                tables_match(&table, &partner)) {
         viewers[partner.kind]->click(other, &partner, x, y);
         table_go(view, &table, other->cursor / partner.lanes);
-        view->is_aiming = other->is_aiming;
+        view->snaps_to_notable = other->snaps_to_notable;
     }
 }

@@ -12,9 +12,9 @@ struct tile {
     size_t notable; /* the element that makes it stand out; or NO_ELEMENT */
 };
 
-struct painting {
-    struct scene *scene;
-    const struct lens *lens;
+struct picture {
+    struct drawing *drawing;
+    const struct viewport *viewport;
     struct grid grid;
     struct legend legend;
     struct tile *tiles;
@@ -24,31 +24,32 @@ struct painting {
 };
 
 /* An image keeps the brightness that its type implies, unless its values do not fit that. */
-static struct range image_range(const struct scene *scene, size_t first, size_t count)
+static struct range image_range(const struct drawing *drawing, size_t first, size_t count)
 {
-    enum scalar scalar = scene->table->contents.buffer->type.components[0].scalar;
-    if (scalar == SCALAR_UCHAR && scene->table->lanes > 1)
+    enum scalar scalar = drawing->table->contents.buffer->type.components[0].scalar;
+    if (scalar == SCALAR_UCHAR && drawing->table->lanes > 1)
         return (struct range){0, UINT8_MAX};
     struct range range = {0, 0};
     for (size_t lane = first; lane < first + count; lane++) {
-        struct range own = picture_range(scene, lane);
+        struct range own = picture_range(drawing, lane);
         range = (struct range){fmin(range.low, own.low), fmax(range.high, own.high)};
     }
     double white = scalar == SCALAR_UCHAR && range.high > 1 ? UINT8_MAX : 1;
     return (struct range){range.low, fmax(range.high, white)};
 }
 
-static struct legend choose_colours(const struct scene *scene)
+static struct legend choose_colours(const struct drawing *drawing)
 {
-    const struct buffer_view *view = scene->view;
-    struct legend legend = {.table = scene->table,
-                            .map = scene->table->kind == VIEW_IMAGE ? MAP_GREY : view->colour_map,
-                            .is_rgb = picture_is_in_colour(view, scene->table),
-                            .is_whole = picture_is_whole(scene),
-                            .lens = &view->grid};
-    legend.range = legend.is_rgb                      ? image_range(scene, 0, CHANNELS)
-                   : scene->table->kind == VIEW_IMAGE ? image_range(scene, picture_lane(scene), 1)
-                                                      : picture_range(scene, picture_lane(scene));
+    const struct buffer_view *view = drawing->view;
+    struct legend legend = {.table = drawing->table,
+                            .map = drawing->table->kind == VIEW_IMAGE ? MAP_GREY : view->colour_map,
+                            .is_rgb = picture_is_in_colour(view, drawing->table),
+                            .is_whole = picture_is_whole(drawing),
+                            .viewport = &view->grid};
+    legend.range = legend.is_rgb ? image_range(drawing, 0, CHANNELS)
+                   : drawing->table->kind == VIEW_IMAGE
+                       ? image_range(drawing, picture_lane(drawing), 1)
+                       : picture_range(drawing, picture_lane(drawing));
     if (legend.map == MAP_DIVERGING && legend.range.low < 0 && legend.range.high > 0) {
         double reach = fmax(-legend.range.low, legend.range.high);
         legend.range = (struct range){-reach, reach};
@@ -101,48 +102,49 @@ static struct tile make_tile(const struct legend *legend,
     return tile;
 }
 
-static void make_tiles(struct painting *painting)
+static void make_tiles(struct picture *picture)
 {
-    const struct scene *scene = painting->scene;
-    const struct grid *grid = &painting->grid;
-    struct legend *legend = &painting->legend;
+    const struct drawing *drawing = picture->drawing;
+    const struct grid *grid = &picture->grid;
+    struct legend *legend = &picture->legend;
     const struct reduction *reductions[CHANNELS] = {0};
     for (size_t c = 0; c < (legend->is_rgb ? CHANNELS : 1); c++) {
-        struct series series = table_series(scene->table, legend->is_rgb ? c : picture_lane(scene));
-        reductions[c] = downsample_cache_reduce(scene->view->cache, &series, grid);
+        struct series series =
+            table_series(drawing->table, legend->is_rgb ? c : picture_lane(drawing));
+        reductions[c] = downsample_cache_reduce(drawing->view->cache, &series, grid);
     }
-    downsample_cache_hurry(scene->view->cache);
+    downsample_cache_hurry(drawing->view->cache);
     size_t count = grid->across.bins * grid->down.bins;
     size_t wrong = 0;
-    painting->tiles = pool_alloc(scene->panel->pool, count, sizeof *painting->tiles);
+    picture->tiles = pool_alloc(drawing->panel->pool, count, sizeof *picture->tiles);
     for (size_t i = 0; i < count; i++) {
-        struct tile *tile = &painting->tiles[i];
+        struct tile *tile = &picture->tiles[i];
         *tile = make_tile(legend, reductions, i % grid->across.bins, i / grid->across.bins);
         legend->traits |= tile->traits;
         legend->has_unchanged |= tile->pixel.kind == PIXEL_FADED;
         legend->has_shared |= reductions[0]->bins[i].owner == OWNER_SEVERAL;
         wrong += (tile->traits & TRAIT_MISMATCH) != 0;
     }
-    painting->is_mostly_wrong = wrong > count / 4;
+    picture->is_mostly_wrong = wrong > count / 4;
 }
 
 /* The tile under a pixel of the picture. */
-static struct tile tile_at(const struct painting *painting, int x, int y)
+static struct tile tile_at(const struct picture *picture, int x, int y)
 {
-    size_t column = (size_t)(x / painting->lens->growth);
-    size_t row = (size_t)(y / painting->lens->growth_y);
-    bool is_joint = painting->joint && ((x + 1) % painting->lens->growth == 0 ||
-                                        (y + 1) % painting->lens->growth_y == 0);
-    return !is_joint && column < painting->grid.across.bins && row < painting->grid.down.bins
-               ? painting->tiles[row * painting->grid.across.bins + column]
+    size_t column = (size_t)(x / picture->viewport->growth);
+    size_t row = (size_t)(y / picture->viewport->growth_y);
+    bool is_joint = picture->joint && ((x + 1) % picture->viewport->growth == 0 ||
+                                       (y + 1) % picture->viewport->growth_y == 0);
+    return !is_joint && column < picture->grid.across.bins && row < picture->grid.down.bins
+               ? picture->tiles[row * picture->grid.across.bins + column]
                : (struct tile){.notable = NO_ELEMENT};
 }
 
 /* The one of a character's two tiles that a mark on it speaks of. */
-static struct tile louder_tile(const struct painting *painting, int x, int line)
+static struct tile marked_tile(const struct picture *picture, int x, int line)
 {
-    struct tile upper = tile_at(painting, x, 2 * line);
-    struct tile lower = tile_at(painting, x, 2 * line + 1);
+    struct tile upper = tile_at(picture, x, 2 * line);
+    struct tile lower = tile_at(picture, x, 2 * line + 1);
     bool upper_alarms = upper.traits & TRAITS_ALARMING;
     bool lower_alarms = lower.traits & TRAITS_ALARMING;
     if (upper_alarms != lower_alarms)
@@ -152,48 +154,48 @@ static struct tile louder_tile(const struct painting *painting, int x, int line)
     return lower.pixel.kind > upper.pixel.kind ? lower : upper;
 }
 
-static struct pixel tile_pixel(const struct painting *painting, struct tile tile)
+static struct pixel tile_pixel(const struct picture *picture, struct tile tile)
 {
     bool is_marked = tile.traits & (TRAIT_NAN | TRAIT_INFINITE) ||
-                     (tile.traits & TRAIT_MISMATCH && !painting->is_mostly_wrong);
-    return is_marked ? alarm_pixel(tile.traits) : tile.pixel;
+                     (tile.traits & TRAIT_MISMATCH && !picture->is_mostly_wrong);
+    return is_marked ? fault_pixel(tile.traits) : tile.pixel;
 }
 
 /* Whether a character is the upper left one of a patch that one group wrote. */
-static bool begins_group(const struct painting *painting, int x, int line)
+static bool begins_group(const struct picture *picture, int x, int line)
 {
-    char letter = tile_at(painting, x, 2 * line).pixel.letter;
-    return letter && tile_at(painting, x, 2 * line + 1).pixel.letter == letter &&
-           (x == 0 || tile_at(painting, x - 1, 2 * line).pixel.letter != letter) &&
-           (line == 0 || tile_at(painting, x, 2 * line - 2).pixel.letter != letter);
+    char letter = tile_at(picture, x, 2 * line).pixel.letter;
+    return letter && tile_at(picture, x, 2 * line + 1).pixel.letter == letter &&
+           (x == 0 || tile_at(picture, x - 1, 2 * line).pixel.letter != letter) &&
+           (line == 0 || tile_at(picture, x, 2 * line - 2).pixel.letter != letter);
 }
 
-static void draw_pixels(const struct painting *painting)
+static void draw_pixels(const struct picture *picture)
 {
-    const struct rect area = painting->lens->area;
+    const struct rect area = picture->viewport->area;
     for (int line = 0; line < area.height; line++) {
         struct pen pen = pen_on(area, line);
         for (int x = 0; x < area.width; x++) {
-            struct tile louder = louder_tile(painting, x, line);
-            const char *sign = painting->lens->growth == 1 ? alarm_sign(louder.traits) : NULL;
+            struct tile marked = marked_tile(picture, x, line);
+            const char *sign = picture->viewport->growth == 1 ? fault_sign(marked.traits) : NULL;
             if (sign)
-                pen_write_on(&pen, tile_pixel(painting, louder), sign);
-            else if (painting->lens->growth == 1 && begins_group(painting, x, line))
-                pen_write_on(&pen, louder.pixel, (char[]){louder.pixel.letter, 0});
+                pen_write_on(&pen, tile_pixel(picture, marked), sign);
+            else if (picture->viewport->growth == 1 && begins_group(picture, x, line))
+                pen_write_on(&pen, marked.pixel, (char[]){marked.pixel.letter, 0});
             else
-                pen_pixels(&pen, tile_pixel(painting, tile_at(painting, x, 2 * line)),
-                           tile_pixel(painting, tile_at(painting, x, 2 * line + 1)));
+                pen_pixels(&pen, tile_pixel(picture, tile_at(picture, x, 2 * line)),
+                           tile_pixel(picture, tile_at(picture, x, 2 * line + 1)));
         }
     }
 }
 
 /* A pen on the middle line of a tile, as wide as it is. */
-static struct pen tile_pen(const struct painting *painting, size_t column, size_t row)
+static struct pen tile_pen(const struct picture *picture, size_t column, size_t row)
 {
-    const struct lens *lens = painting->lens;
-    return pen_on((struct rect){lens->area.x + (int)column * lens->growth, lens->area.y,
-                                lens->growth - painting->joint, lens->area.height},
-                  grid_line(lens, row));
+    const struct viewport *viewport = picture->viewport;
+    return pen_on((struct rect){viewport->area.x + (int)column * viewport->growth, viewport->area.y,
+                                viewport->growth - picture->joint, viewport->area.height},
+                  grid_line(viewport, row));
 }
 
 static void write_centred(struct pen pen, struct pixel pixel, const char *text)
@@ -208,16 +210,16 @@ static void write_centred(struct pen pen, struct pixel pixel, const char *text)
 }
 
 /* A colour's channels stand on a line each. */
-static void draw_value(const struct painting *painting, struct pen pen, struct pixel pixel,
+static void draw_value(const struct picture *picture, struct pen pen, struct pixel pixel,
                        unsigned traits, size_t element)
 {
-    const struct table *table = painting->scene->table;
-    const bool is_rgb = painting->legend.is_rgb;
+    const struct table *table = picture->drawing->table;
+    const bool is_rgb = picture->legend.is_rgb;
     bool is_wrong = traits & TRAIT_MISMATCH;
     int room = MIN(pen_room(&pen), MAX(pen_room(&pen) - 2, 5)) - is_wrong;
     pen.y -= is_rgb;
     for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++, pen.y++) {
-        size_t position = element * table->lanes + (is_rgb ? c : picture_lane(painting->scene));
+        size_t position = element * table->lanes + (is_rgb ? c : picture_lane(picture->drawing));
         struct label text = table_cell_text(table, position, room);
         if (text_width(text.text) + is_wrong > pen_room(&pen))
             text = label_format("…");
@@ -225,88 +227,88 @@ static void draw_value(const struct painting *painting, struct pen pen, struct p
     }
 }
 
-static bool values_fit(const struct painting *painting)
+static bool values_fit(const struct picture *picture)
 {
     enum { SHORTEST_REAL = 5, THREE_LINES = 6 };
-    const struct table *table = painting->scene->table;
-    int growth = painting->lens->growth;
-    if (growth < (painting->legend.is_rgb || table->owners ? THREE_LINES : 3))
+    const struct table *table = picture->drawing->table;
+    int growth = picture->viewport->growth;
+    if (growth < (picture->legend.is_rgb || table->owners ? THREE_LINES : 3))
         return false;
     int widest = table_widest_cell(table);
-    struct range range = painting->legend.range;
-    if (!picture_is_whole(painting->scene) && table->format == CELLS_DECIMAL &&
+    struct range range = picture->legend.range;
+    if (!picture_is_whole(picture->drawing) && table->format == CELLS_DECIMAL &&
         fmax(-range.low, range.high) < 1000)
         widest = MIN(widest, SHORTEST_REAL);
     return widest + (table->summary->mismatches > 0) < growth;
 }
 
 /* Cells that are large enough tell their value, or else their mark or their group. */
-static void draw_labels(const struct painting *painting)
+static void draw_labels(const struct picture *picture)
 {
-    const struct grid *grid = &painting->grid;
+    const struct grid *grid = &picture->grid;
 
     for (size_t i = 0; i < grid->across.bins * grid->down.bins; i++) {
         struct spot at = {i % grid->across.bins, i / grid->across.bins};
-        struct tile tile = painting->tiles[i];
-        struct pen pen = tile_pen(painting, at.x, at.y);
-        const char *sign = alarm_sign(tile.traits);
+        struct tile tile = picture->tiles[i];
+        struct pen pen = tile_pen(picture, at.x, at.y);
+        const char *sign = fault_sign(tile.traits);
         size_t element = slice_layout_element(
             &grid->slices, (struct spot){grid->across.start + at.x, grid->down.start + at.y}, NULL);
-        if (painting->has_values && tile.pixel.letter)
+        if (picture->has_values && tile.pixel.letter)
             pen_write_on(&(struct pen){pen.x, pen.y - 1, pen.left, pen.right},
-                         tile_pixel(painting, tile), (char[]){tile.pixel.letter, 0});
-        if (painting->has_values && element != NO_ELEMENT)
-            draw_value(painting, pen, tile_pixel(painting, tile), tile.traits, element);
+                         tile_pixel(picture, tile), (char[]){tile.pixel.letter, 0});
+        if (picture->has_values && element != NO_ELEMENT)
+            draw_value(picture, pen, tile_pixel(picture, tile), tile.traits, element);
         else if (sign || tile.pixel.letter)
-            write_centred(pen, tile_pixel(painting, tile),
+            write_centred(pen, tile_pixel(picture, tile),
                           sign ? sign : (char[]){tile.pixel.letter, 0});
     }
 }
 
-static void draw_cursor(const struct painting *painting)
+static void draw_cursor(const struct picture *picture)
 {
-    struct buffer_view *view = painting->scene->view;
-    const struct table *table = painting->scene->table;
-    const struct lens *lens = painting->lens;
-    struct spot spot = slice_layout_spot(&painting->grid.slices, view->cursor / table->lanes);
-    size_t column = axis_bins_bin(&lens->across, spot.x);
-    size_t row = axis_bins_bin(&lens->down, spot.y);
-    struct pen pen = tile_pen(painting, column, row);
-    struct tile tile = lens->growth == 1
-                           ? louder_tile(painting, (int)column, grid_line(lens, row))
-                           : painting->tiles[row * painting->grid.across.bins + column];
-    if (view->is_aiming && tile.notable != NO_ELEMENT)
+    struct buffer_view *view = picture->drawing->view;
+    const struct table *table = picture->drawing->table;
+    const struct viewport *viewport = picture->viewport;
+    struct spot spot = slice_layout_spot(&picture->grid.slices, view->cursor / table->lanes);
+    size_t column = axis_bins_bin(&viewport->across, spot.x);
+    size_t row = axis_bins_bin(&viewport->down, spot.y);
+    struct pen pen = tile_pen(picture, column, row);
+    struct tile tile = viewport->growth == 1
+                           ? marked_tile(picture, (int)column, grid_line(viewport, row))
+                           : picture->tiles[row * picture->grid.across.bins + column];
+    if (view->snaps_to_notable && tile.notable != NO_ELEMENT)
         table_go(view, table, tile.notable);
-    view->is_aiming = false;
-    if (!painting->scene->panel->has_focus)
+    view->snaps_to_notable = false;
+    if (!picture->drawing->panel->has_focus)
         return;
-    const char *sign = alarm_sign(tile.traits);
+    const char *sign = fault_sign(tile.traits);
     bool is_light = rgb_brightness(tile.pixel.shade.rgb) > LIGHT && tile.pixel.kind != PIXEL_FADED;
     struct pixel opposite = {PIXEL_STRIKING, shade_of_rgb(is_light ? 0 : 0xffffff)};
-    if (painting->has_values)
-        draw_value(painting, pen, opposite, tile.traits, view->cursor / table->lanes);
+    if (picture->has_values)
+        draw_value(picture, pen, opposite, tile.traits, view->cursor / table->lanes);
     else
-        write_centred(pen, opposite, sign ? sign : lens->growth == 2 ? "[]" : "+");
+        write_centred(pen, opposite, sign ? sign : viewport->growth == 2 ? "[]" : "+");
 }
 
-static void draw(struct scene *scene)
+static void draw(struct drawing *drawing)
 {
     struct grid_layout layout;
-    if (!grid_lay_out(scene, &layout))
+    if (!grid_lay_out(drawing, &layout))
         return;
-    struct painting painting = {scene, &scene->view->grid, layout.grid, choose_colours(scene)};
-    make_tiles(&painting);
-    painting.has_values = values_fit(&painting);
-    painting.joint = painting.has_values && painting.lens->growth > 3;
-    draw_pixels(&painting);
-    if (painting.lens->growth > 1)
-        draw_labels(&painting);
-    draw_cursor(&painting);
-    struct pen line = scene->peer ? scene->caption : pen_on(layout.legend, 0);
+    struct picture picture = {drawing, &drawing->view->grid, layout.grid, choose_colours(drawing)};
+    make_tiles(&picture);
+    picture.has_values = values_fit(&picture);
+    picture.joint = picture.has_values && picture.viewport->growth > 3;
+    draw_pixels(&picture);
+    if (picture.viewport->growth > 1)
+        draw_labels(&picture);
+    draw_cursor(&picture);
+    struct pen line = drawing->peer ? drawing->caption : pen_on(layout.legend, 0);
     if (layout.legend_is_upright)
-        legend_draw_upright(&painting.legend, layout.legend);
+        legend_draw_upright(&picture.legend, layout.legend);
     else
-        legend_draw_along(&painting.legend, &line);
+        legend_draw_along(&picture.legend, &line);
 }
 
 const struct viewer grid_viewer = {draw, grid_move, grid_click};

@@ -39,15 +39,15 @@ static struct scale closer(struct scale scale, int most_growth)
     return (struct scale){1, MAX(MIN(growth, most_growth), scale.growth)};
 }
 
-static struct scale zoomed_scale(struct lens *lens, const struct slice_layout *slices,
+static struct scale zoomed_scale(struct viewport *viewport, const struct slice_layout *slices,
                                  struct rect area)
 {
     int most_growth = MIN(area.width, 2 * area.height) / 2 * 2;
     struct scale scale = whole_scale(slices, area);
     unsigned steps = 0;
-    for (; steps < lens->closeness && (scale.shrink > 1 || scale.growth < most_growth); steps++)
+    for (; steps < viewport->zoom && (scale.shrink > 1 || scale.growth < most_growth); steps++)
         scale = closer(scale, most_growth);
-    lens->closeness = steps;
+    viewport->zoom = steps;
     return scale;
 }
 
@@ -61,37 +61,37 @@ static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
 }
 
 /* Scrolls along one axis, by whole bins so that they keep their elements. */
-static void fit_axis(struct axis_bins *cut, size_t shrink, int room, size_t extent, size_t cursor)
+static void fit_axis(struct axis_bins *axis, size_t shrink, int room, size_t extent, size_t cursor)
 {
     size_t total = divide_up(extent, shrink);
     size_t bins = CLAMP((size_t)room, 1, total);
-    size_t old_bins = cut->length == bins * shrink ? bins : 0;
-    size_t first = window_follow(cut->start / shrink, old_bins, bins, total, cursor / shrink);
-    *cut = (struct axis_bins){first * shrink, bins * shrink, bins};
+    size_t old_bins = axis->length == bins * shrink ? bins : 0;
+    size_t first = window_follow(axis->start / shrink, old_bins, bins, total, cursor / shrink);
+    *axis = (struct axis_bins){first * shrink, bins * shrink, bins};
 }
 
-static void fit(struct lens *lens, const struct slice_layout *slices, struct rect room,
+static void fit(struct viewport *viewport, const struct slice_layout *slices, struct rect room,
                 struct spot cursor)
 {
-    struct scale scale = zoomed_scale(lens, slices, room);
+    struct scale scale = zoomed_scale(viewport, slices, room);
     bool is_strip = slices->height <= FLATTEST && (int)slices->height * FLATTEST <= 2 * room.height;
-    lens->growth = scale.growth;
-    lens->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
-    fit_axis(&lens->across, axis_shrink(scale.shrink, slices->width, room.width),
-             room.width / lens->growth, slices->width, cursor.x);
-    fit_axis(&lens->down, axis_shrink(scale.shrink, slices->height, 2 * room.height),
-             2 * room.height / lens->growth_y, slices->height, cursor.y);
+    viewport->growth = scale.growth;
+    viewport->growth_y = is_strip ? MAX(scale.growth, FLATTEST) : scale.growth;
+    fit_axis(&viewport->across, axis_shrink(scale.shrink, slices->width, room.width),
+             room.width / viewport->growth, slices->width, cursor.x);
+    fit_axis(&viewport->down, axis_shrink(scale.shrink, slices->height, 2 * room.height),
+             2 * room.height / viewport->growth_y, slices->height, cursor.y);
     /* A buffer that only just does not fit has a few lines merged, and is not halved. */
     double share =
         fmin(room.width / (double)slices->width, 2 * room.height / (double)slices->height);
-    if (!lens->closeness && share < 1 && share > 0.75 && !is_strip) {
-        lens->across = (struct axis_bins){0, slices->width,
-                                          MAX((size_t)(share * (double)slices->width + 1e-6), 1)};
-        lens->down = (struct axis_bins){0, slices->height,
-                                        MAX((size_t)(share * (double)slices->height + 1e-6), 1)};
+    if (!viewport->zoom && share < 1 && share > 0.75 && !is_strip) {
+        viewport->across = (struct axis_bins){
+            0, slices->width, MAX((size_t)(share * (double)slices->width + 1e-6), 1)};
+        viewport->down = (struct axis_bins){
+            0, slices->height, MAX((size_t)(share * (double)slices->height + 1e-6), 1)};
     }
-    lens->area = rect_centred(room, (int)lens->across.bins * lens->growth,
-                              ((int)lens->down.bins * lens->growth_y + 1) / 2);
+    viewport->area = rect_centred(room, (int)viewport->across.bins * viewport->growth,
+                                  ((int)viewport->down.bins * viewport->growth_y + 1) / 2);
 }
 
 static void ruler_label(struct pen *pen, int x, const char *text)
@@ -103,27 +103,27 @@ static void ruler_label(struct pen *pen, int x, const char *text)
     pen->x++;
 }
 
-int grid_line(const struct lens *lens, size_t row)
+int grid_line(const struct viewport *viewport, size_t row)
 {
-    return ((int)row * lens->growth_y + (lens->growth_y - 1) / 2) / 2;
+    return ((int)row * viewport->growth_y + (viewport->growth_y - 1) / 2) / 2;
 }
 
-static void draw_slice_numbers(const struct lens *lens, const struct slice_layout *slices,
+static void draw_slice_numbers(const struct viewport *viewport, const struct slice_layout *slices,
                                struct rect top, struct rect side)
 {
     struct pen ruler = pen_on(top, 0);
     size_t across = slices->slice_width + slices->gap;
     size_t down = slices->slice_height + slices->gap;
-    for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->across.bins; bin++) {
-        size_t k = axis_bins_position(&lens->across, bin) / across;
+    for (size_t bin = 0, labelled = SIZE_MAX; bin < viewport->across.bins; bin++) {
+        size_t k = axis_bins_position(&viewport->across, bin) / across;
         if (k != labelled)
-            ruler_label(&ruler, top.x + (int)bin * lens->growth,
+            ruler_label(&ruler, top.x + (int)bin * viewport->growth,
                         label_format(bin ? "+%zu" : "slice +%zu", k).text);
         labelled = k;
     }
-    for (size_t bin = 0, labelled = SIZE_MAX; bin < lens->down.bins; bin++) {
-        size_t k = axis_bins_position(&lens->down, bin) / down;
-        struct pen pen = pen_on(side, grid_line(lens, bin));
+    for (size_t bin = 0, labelled = SIZE_MAX; bin < viewport->down.bins; bin++) {
+        size_t k = axis_bins_position(&viewport->down, bin) / down;
+        struct pen pen = pen_on(side, grid_line(viewport, bin));
         if (k != labelled)
             pen_write_at_end(&pen, STYLE_VALUE,
                              label_format("%zu ", k * slices->slices_across).text);
@@ -132,30 +132,30 @@ static void draw_slice_numbers(const struct lens *lens, const struct slice_layou
 }
 
 /* The round step between labels that are to be `pixels` apart. */
-static size_t ruler_step(const struct axis_bins *cut, int growth, int pixels, size_t extent)
+static size_t ruler_step(const struct axis_bins *axis, int growth, int pixels, size_t extent)
 {
-    return round_step((double)cut->length / (double)cut->bins / growth * pixels, extent);
+    return round_step((double)axis->length / (double)axis->bins / growth * pixels, extent);
 }
 
-static void draw_rulers(const struct lens *lens, const struct slice_layout *slices, bool wraps,
-                        struct rect top, struct rect side)
+static void draw_rulers(const struct viewport *viewport, const struct slice_layout *slices,
+                        bool wraps, struct rect top, struct rect side)
 {
     struct pen ruler = pen_on(top, 0);
     int widest = text_width(label_format("%zu", slices->width).text) + wraps;
-    const struct axis_bins *cut = &lens->across;
-    size_t step = ruler_step(cut, lens->growth, widest + 2, slices->width);
-    for (size_t x = size_round_up(cut->start, step);
-         x < MIN(cut->start + cut->length, slices->width); x += step) {
+    const struct axis_bins *axis = &viewport->across;
+    size_t step = ruler_step(axis, viewport->growth, widest + 2, slices->width);
+    for (size_t x = size_round_up(axis->start, step);
+         x < MIN(axis->start + axis->length, slices->width); x += step) {
         struct label text = label_format(wraps ? "+%zu" : "%zu", x);
-        int centring = MAX((lens->growth - text_width(text.text)) / 2, 0);
-        ruler_label(&ruler, top.x + (int)axis_bins_bin(cut, x) * lens->growth + centring,
+        int centring = MAX((viewport->growth - text_width(text.text)) / 2, 0);
+        ruler_label(&ruler, top.x + (int)axis_bins_bin(axis, x) * viewport->growth + centring,
                     text.text);
     }
-    cut = &lens->down;
-    step = ruler_step(cut, lens->growth_y, 4, slices->height);
-    for (size_t y = size_round_up(cut->start, step);
-         y < MIN(cut->start + cut->length, slices->height); y += step) {
-        struct pen pen = pen_on(side, grid_line(lens, axis_bins_bin(cut, y)));
+    axis = &viewport->down;
+    step = ruler_step(axis, viewport->growth_y, 4, slices->height);
+    for (size_t y = size_round_up(axis->start, step);
+         y < MIN(axis->start + axis->length, slices->height); y += step) {
+        struct pen pen = pen_on(side, grid_line(viewport, axis_bins_bin(axis, y)));
         pen_write_at_end(&pen, STYLE_VALUE,
                          label_format("%zu ", wraps ? y * slices->width : y).text);
     }
@@ -197,12 +197,12 @@ static size_t wrap_width(size_t count, struct rect area)
 }
 
 /* The legend goes beside the picture, unless that would make the picture smaller. */
-static struct rect make_room_for_legend(const struct scene *scene, struct grid_layout *layout)
+static struct rect make_room_for_legend(const struct drawing *drawing, struct grid_layout *layout)
 {
-    struct rect narrow = scene->area;
-    struct rect low = scene->area;
-    if (scene->peer)
-        return scene->area;
+    struct rect narrow = drawing->area;
+    struct rect low = drawing->area;
+    if (drawing->peer)
+        return drawing->area;
     narrow.width = MAX(narrow.width - LEGEND_WIDTH - LEGEND_GAP, 0);
     layout->legend = rect_cut_bottom(&low, low.height > 2);
     layout->legend_is_upright =
@@ -211,14 +211,14 @@ static struct rect make_room_for_legend(const struct scene *scene, struct grid_l
     return layout->legend_is_upright ? narrow : low;
 }
 
-bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
+bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout)
 {
-    struct lens *lens = &scene->view->grid;
-    scene->view->wrap_width = wrap_width(scene->table->contents.buffer->count, scene->area);
-    const struct slice_layout slices = picture_slices(scene->view, scene->table);
+    struct viewport *viewport = &drawing->view->grid;
+    drawing->view->wrap_width = wrap_width(drawing->table->contents.buffer->count, drawing->area);
+    const struct slice_layout slices = picture_slices(drawing->view, drawing->table);
     *layout = (struct grid_layout){{slices}};
-    struct rect room = make_room_for_legend(scene, layout);
-    bool wraps = picture_wraps(scene->view, scene->table);
+    struct rect room = make_room_for_legend(drawing, layout);
+    bool wraps = picture_wraps(drawing->view, drawing->table);
     int side = ruler_width(&slices, wraps);
     struct rect ruled = {room.x + side, room.y + 1, room.width - side, room.height - 1};
     /* Rulers may cost a little of the picture's size, but not a step such as from 2 to 1. */
@@ -228,9 +228,10 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     if (rect_is_empty(room))
         return false;
 
-    fit(lens, &slices, room, slice_layout_spot(&slices, scene->view->cursor / scene->table->lanes));
-    layout->grid = (struct grid){slices, lens->across, lens->down};
-    const struct rect area = lens->area;
+    fit(viewport, &slices, room,
+        slice_layout_spot(&slices, drawing->view->cursor / drawing->table->lanes));
+    layout->grid = (struct grid){slices, viewport->across, viewport->down};
+    const struct rect area = viewport->area;
     if (layout->legend_is_upright) {
         int height = MIN(MAX(area.height, ROOMY - 1), room.height);
         layout->legend = rect_centred(room, LEGEND_WIDTH, height);
@@ -240,17 +241,17 @@ bool grid_lay_out(const struct scene *scene, struct grid_layout *layout)
     struct rect top = {area.x, area.y - 1, area.width, 1};
     struct rect left = {area.x - side, area.y, side, area.height};
     if (has_rulers && slices.gap)
-        draw_slice_numbers(lens, &slices, top, left);
+        draw_slice_numbers(viewport, &slices, top, left);
     else if (has_rulers)
-        draw_rulers(lens, &slices, wraps, top, left);
+        draw_rulers(viewport, &slices, wraps, top, left);
     return true;
 }
 
 /* Goes some bins along an axis, and on over a gap between slices. */
-static size_t stride(const struct axis_bins *cut, size_t from, size_t bins, bool forwards,
+static size_t stride(const struct axis_bins *axis, size_t from, size_t bins, bool forwards,
                      size_t extent, size_t slice, size_t gap)
 {
-    const struct axis_bins endless = {0, cut->length, cut->bins};
+    const struct axis_bins endless = {0, axis->length, axis->bins};
     size_t bin = axis_bins_bin(&endless, from);
     size_t to =
         MIN(axis_bins_position(&endless, forwards ? bin + bins : bin - MIN(bins, bin)), extent - 1);
@@ -262,14 +263,14 @@ static size_t stride(const struct axis_bins *cut, size_t from, size_t bins, bool
 
 void grid_move(struct buffer_view *view, const struct table *table, enum action motion)
 {
-    const struct lens *lens = &view->grid;
+    const struct viewport *viewport = &view->grid;
     const struct slice_layout slices = picture_slices(view, table);
     size_t element = view->cursor / table->lanes;
     struct spot spot = slice_layout_spot(&slices, element);
     bool is_page = motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN;
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
-    bool is_reduced = lens->down.length > lens->down.bins;
-    if (rect_is_empty(lens->area))
+    bool is_reduced = viewport->down.length > viewport->down.bins;
+    if (rect_is_empty(viewport->area))
         return;
     if (is_page && slices.gap) {
         size_t slice = slices.slice_width * slices.slice_height;
@@ -278,26 +279,28 @@ void grid_move(struct buffer_view *view, const struct table *table, enum action 
         return;
     }
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT)
-        spot.x = stride(&lens->across, spot.x, 1, forwards, slices.width, slices.slice_width,
+        spot.x = stride(&viewport->across, spot.x, 1, forwards, slices.width, slices.slice_width,
                         slices.gap);
     else /* a reduced picture is crossed by characters, of two pixels each */
-        spot.y = stride(&lens->down, spot.y, is_page ? lens->down.bins : 1U + is_reduced, forwards,
-                        slices.height, slices.slice_height, slices.gap);
+        spot.y = stride(&viewport->down, spot.y, is_page ? viewport->down.bins : 1U + is_reduced,
+                        forwards, slices.height, slices.slice_height, slices.gap);
     table_go(view, table, slice_layout_element(&slices, spot, NULL));
-    view->is_aiming = is_reduced || (lens->across.length > lens->across.bins && lens->growth_y > 1);
+    view->snaps_to_notable =
+        is_reduced || (viewport->across.length > viewport->across.bins && viewport->growth_y > 1);
 }
 
 void grid_click(struct buffer_view *view, const struct table *table, int x, int y)
 {
-    const struct lens *lens = &view->grid;
+    const struct viewport *viewport = &view->grid;
     const struct slice_layout slices = picture_slices(view, table);
-    if (!rect_holds(lens->area, x, y))
+    if (!rect_holds(viewport->area, x, y))
         return;
     struct spot spot = {
-        axis_bins_position(&lens->across, (size_t)((x - lens->area.x) / lens->growth)),
-        axis_bins_position(&lens->down, (size_t)(2 * (y - lens->area.y) / lens->growth_y))};
+        axis_bins_position(&viewport->across, (size_t)((x - viewport->area.x) / viewport->growth)),
+        axis_bins_position(&viewport->down,
+                           (size_t)(2 * (y - viewport->area.y) / viewport->growth_y))};
     size_t element = slice_layout_element(&slices, spot, NULL);
     if (element != NO_ELEMENT)
         table_go(view, table, element);
-    view->is_aiming = element != NO_ELEMENT;
+    view->snaps_to_notable = element != NO_ELEMENT;
 }

@@ -8,8 +8,8 @@
 enum { APART = 2 };
 
 struct chart {
-    struct scene *scene;
-    const struct lens *lens;
+    struct drawing *drawing;
+    const struct viewport *viewport;
     const struct histogram *histogram;
     bool is_whole;
     size_t tallest, current;
@@ -31,27 +31,27 @@ static struct bar_range whole_bars(struct range range, bool is_whole, size_t mos
                           : (struct bar_range){range.low, 1, 1};
 }
 
-static struct bar_range fit(struct lens *lens, struct range range, bool is_whole, size_t most,
-                            double cursor)
+static struct bar_range fit(struct viewport *viewport, struct range range, bool is_whole,
+                            size_t most, double cursor)
 {
     enum { CLOSEST = 24 };
     struct bar_range bars = whole_bars(range, is_whole, most);
     double total = (double)bars.count;
     unsigned steps = 0;
-    for (; steps < MIN(lens->closeness, CLOSEST) && total > 1 && !(is_whole && bars.step <= 1);
+    for (; steps < MIN(viewport->zoom, CLOSEST) && total > 1 && !(is_whole && bars.step <= 1);
          steps++) {
         double step = is_whole ? ceil(bars.step / 2) : bars.step / 2;
         total = ceil(total * (bars.step / step));
         bars.step = step;
     }
-    double place =
-        isfinite(cursor) ? (cursor / 2 - bars.low / 2) / bars.step * 2 : (double)lens->across.start;
-    size_t old_count = lens->drawn_closeness == steps ? lens->across.length : 0;
-    lens->across.start = window_follow(lens->across.start, old_count, bars.count, (size_t)total,
-                                       (size_t)CLAMP(place, 0, total - 1));
-    lens->across.length = bars.count;
-    lens->drawn_closeness = lens->closeness = steps;
-    bars.low += (double)lens->across.start * bars.step;
+    double place = isfinite(cursor) ? (cursor / 2 - bars.low / 2) / bars.step * 2
+                                    : (double)viewport->across.start;
+    size_t old_count = viewport->fitted_zoom == steps ? viewport->across.length : 0;
+    viewport->across.start = window_follow(viewport->across.start, old_count, bars.count,
+                                           (size_t)total, (size_t)CLAMP(place, 0, total - 1));
+    viewport->across.length = bars.count;
+    viewport->fitted_zoom = viewport->zoom = steps;
+    bars.low += (double)viewport->across.start * bars.step;
     return bars;
 }
 
@@ -59,11 +59,11 @@ static void draw_bar(const struct chart *chart, size_t at, int x, int width)
 {
     static const char *const eighths[] = {"", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
     const struct bar *bar = &chart->histogram->bars[at];
-    const struct rect area = chart->lens->area;
+    const struct rect area = chart->viewport->area;
     double scale = 8.0 * area.height / (double)chart->tallest;
     int height = bar->count ? MAX((int)((double)bar->count * scale + 0.5), 1) : 0;
     int unchanged = bar->unchanged == bar->count ? height : (int)((double)bar->unchanged * scale);
-    bool is_current = at == chart->current && chart->scene->panel->has_focus;
+    bool is_current = at == chart->current && chart->drawing->panel->has_focus;
     for (int line = 0; 8 * line < height; line++) {
         struct pen pen =
             pen_on((struct rect){x, area.y, width, area.height}, area.height - 1 - line);
@@ -79,7 +79,7 @@ static void draw_bar(const struct chart *chart, size_t at, int x, int width)
     struct pen above = pen_on(area, MAX(area.height - 1 - (height + 7) / 8, 0));
     above.x = x + (width - 1) / 2;
     if (bar->mismatches)
-        pen_write_on(&above, alarm_pixel(TRAIT_MISMATCH), alarm_sign(TRAIT_MISMATCH));
+        pen_write_on(&above, fault_pixel(TRAIT_MISMATCH), fault_sign(TRAIT_MISMATCH));
 }
 
 static struct label edge_text(const struct chart *chart, size_t bar)
@@ -90,34 +90,35 @@ static struct label edge_text(const struct chart *chart, size_t bar)
 
 static void draw_ruler(const struct chart *chart)
 {
-    const struct scene *scene = chart->scene;
-    const struct lens *lens = chart->lens;
+    const struct drawing *drawing = chart->drawing;
+    const struct viewport *viewport = chart->viewport;
     const struct bar_range *range = &chart->histogram->range;
-    const struct pen axis = pen_on(scene->area, lens->area.height);
+    const struct pen axis = pen_on(drawing->area, viewport->area.height);
     struct pen pen = axis;
-    int cursor = chart->current < range->count
-                     ? lens->area.x + (int)chart->current * lens->growth + (lens->growth - 1) / 2
-                     : pen.right - 1;
+    int cursor =
+        chart->current < range->count
+            ? viewport->area.x + (int)chart->current * viewport->growth + (viewport->growth - 1) / 2
+            : pen.right - 1;
     if (chart->histogram->bars[range->count + BAR_NOT_FINITE].count)
         pen_write_at_end(&pen, STYLE_ERROR, "N∞");
     int widest = text_width(edge_text(chart, range->count).text);
-    double step = round_real(range->step / lens->growth * (widest + 2), chart->is_whole);
+    double step = round_real(range->step / viewport->growth * (widest + 2), chart->is_whole);
     double first = ceil(range->low / step);
     /* A whole number's label goes under the middle of its share of a bar. */
     double shift = chart->is_whole ? 0.49 : 0;
-    for (int tick = 0; tick < lens->area.width; tick++) {
+    for (int tick = 0; tick < viewport->area.width; tick++) {
         double value = (first + tick) * step;
         double bar = (value - range->low + shift) / range->step;
         if (bar >= 0 && bar <= (double)range->count)
-            axis_label(&pen, lens->area.x + (int)(bar * lens->growth),
-                       picture_number(value, step).text, scene->panel->has_focus ? cursor : -1);
+            axis_label(&pen, viewport->area.x + (int)(bar * viewport->growth),
+                       picture_number(value, step).text, drawing->panel->has_focus ? cursor : -1);
     }
-    axis_cursor(scene, axis, cursor);
+    axis_cursor(drawing, axis, cursor);
 }
 
 static const char *describe_bar(const struct chart *chart)
 {
-    struct pool *pool = chart->scene->panel->pool;
+    struct pool *pool = chart->drawing->panel->pool;
     const struct histogram *histogram = chart->histogram;
     size_t at = chart->current;
     struct label count = label_format(
@@ -133,24 +134,24 @@ static const char *describe_bar(const struct chart *chart)
                        edge_text(chart, at + 1).text);
 }
 
-static void draw(struct scene *scene)
+static void draw(struct drawing *drawing)
 {
     enum { WIDEST_BAR = 8, MOST_BARS = 80 };
-    struct buffer_view *view = scene->view;
-    const struct plan_buffer *buffer = scene->table->contents.buffer;
-    struct lens *lens = &view->histogram;
-    struct series series = table_series(scene->table, picture_lane(scene));
-    struct chart chart = {scene, lens, .tallest = 1};
-    chart.is_whole = picture_is_whole(scene);
+    struct buffer_view *view = drawing->view;
+    const struct plan_buffer *buffer = drawing->table->contents.buffer;
+    struct viewport *viewport = &view->histogram;
+    struct series series = table_series(drawing->table, picture_lane(drawing));
+    struct chart chart = {drawing, viewport, .tallest = 1};
+    chart.is_whole = picture_is_whole(drawing);
     int label_width = text_width(picture_number((double)buffer->count, 1).text);
-    int room = scene->area.width - label_width - 1 - APART;
+    int room = drawing->area.width - label_width - 1 - APART;
     view->bar_counts = NULL;
-    if (room < 2 || scene->area.height < 2)
+    if (room < 2 || drawing->area.height < 2)
         return;
     size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
-    double cursor = series_value(&series, view->cursor / scene->table->lanes);
+    double cursor = series_value(&series, view->cursor / drawing->table->lanes);
     struct bar_range bars =
-        fit(lens, picture_range(scene, series.component), chart.is_whole, most, cursor);
+        fit(viewport, picture_range(drawing, series.component), chart.is_whole, most, cursor);
     view->bar_counts = chart.histogram = downsample_cache_histogram(view->cache, &series, &bars);
     downsample_cache_hurry(view->cache);
     size_t apart = bars.count + BAR_NOT_FINITE;
@@ -158,15 +159,15 @@ static void draw(struct scene *scene)
         chart.tallest =
             MAX(chart.tallest, view->bar_counts->bars[at < bars.count ? at : apart].count);
     chart.current = bar_for(&bars, cursor);
-    lens->area =
-        chart_axes(scene->area, (struct range){0, (double)chart.tallest}, true, label_width);
-    lens->growth = MIN(room / (int)bars.count, WIDEST_BAR);
+    viewport->area =
+        chart_axes(drawing->area, (struct range){0, (double)chart.tallest}, true, label_width);
+    viewport->growth = MIN(room / (int)bars.count, WIDEST_BAR);
     for (size_t at = 0; at < bars.count; at++)
-        draw_bar(&chart, at, lens->area.x + (int)at * lens->growth,
-                 lens->growth - (lens->growth > 2));
-    draw_bar(&chart, apart, lens->area.x + lens->area.width - 1, 1);
+        draw_bar(&chart, at, viewport->area.x + (int)at * viewport->growth,
+                 viewport->growth - (viewport->growth > 2));
+    draw_bar(&chart, apart, viewport->area.x + viewport->area.width - 1, 1);
     draw_ruler(&chart);
-    scene->remark = describe_bar(&chart);
+    drawing->remark = describe_bar(&chart);
 }
 
 /* The bars from left to right: below the range, within it, above it, and not finite. */
@@ -201,11 +202,11 @@ static void move(struct buffer_view *view, const struct table *table, enum actio
 
 static void click(struct buffer_view *view, const struct table *table, int x, int y)
 {
-    const struct lens *lens = &view->histogram;
+    const struct viewport *viewport = &view->histogram;
     const struct histogram *histogram = view->bar_counts;
-    if (!histogram || !rect_holds(lens->area, x, y))
+    if (!histogram || !rect_holds(viewport->area, x, y))
         return;
-    size_t at = (size_t)((x - lens->area.x) / lens->growth);
+    size_t at = (size_t)((x - viewport->area.x) / viewport->growth);
     const struct bar *bar =
         &histogram
              ->bars[at < histogram->range.count ? at : histogram->range.count + BAR_NOT_FINITE];

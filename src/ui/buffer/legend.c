@@ -28,13 +28,13 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     for (size_t i = 0; i < COUNT_OF(alarms); i++) {
         if (legend->traits & alarms[i].trait)
             notes[count++] =
-                (struct note){alarm_pixel(alarms[i].trait), alarm_sign(alarms[i].trait),
+                (struct note){fault_pixel(alarms[i].trait), fault_sign(alarms[i].trait),
                               label_format("%s", alarms[i].text)};
     }
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
-    const struct axis_bins *across = &legend->lens->across;
-    const struct axis_bins *down = &legend->lens->down;
+    const struct axis_bins *across = &legend->viewport->across;
+    const struct axis_bins *down = &legend->viewport->down;
     if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
             .text = label_format("%.*g×%.*g a dot", across->length % across->bins ? 2 : 9,

@@ -25,26 +25,26 @@ static void widen_to_table(struct range *range, struct downsample_cache *cache,
         widen(range, reduction->bins[i].min, reduction->bins[i].max);
 }
 
-struct range picture_range_within(const struct scene *scene, size_t lane, size_t first,
+struct range picture_range_within(const struct drawing *drawing, size_t lane, size_t first,
                                   size_t length)
 {
     enum { BINS = 256 };
-    const struct table *table = scene->table;
+    const struct table *table = drawing->table;
     const struct grid grid = grid_along(table->contents.buffer->count, first, length, BINS);
     struct range range = {INFINITY, -INFINITY};
     struct table before = *table;
     before.values = table->contents.before;
-    widen_to_table(&range, scene->view->cache, table, lane, &grid);
-    if (scene->peer && scene->peer->index == table->index)
-        widen_to_table(&range, scene->view->cache, scene->peer, lane, &grid);
+    widen_to_table(&range, drawing->view->cache, table, lane, &grid);
+    if (drawing->peer && drawing->peer->index == table->index)
+        widen_to_table(&range, drawing->view->cache, drawing->peer, lane, &grid);
     if (table->owners && viewers[table->kind] != &grid_viewer)
-        widen_to_table(&range, scene->view->cache, &before, lane, &grid);
+        widen_to_table(&range, drawing->view->cache, &before, lane, &grid);
     return range.low <= range.high ? range : (struct range){0, 0};
 }
 
-struct range picture_range(const struct scene *scene, size_t lane)
+struct range picture_range(const struct drawing *drawing, size_t lane)
 {
-    return picture_range_within(scene, lane, 0, scene->table->contents.buffer->count);
+    return picture_range_within(drawing, lane, 0, drawing->table->contents.buffer->count);
 }
 
 double range_fraction(struct range range, double value)
@@ -72,15 +72,15 @@ struct slice_layout picture_slices(const struct buffer_view *view, const struct 
                            : slice_layout_of_shape(&buffer->shape);
 }
 
-bool picture_is_whole(const struct scene *scene)
+bool picture_is_whole(const struct drawing *drawing)
 {
-    return !scalars[scene->table->contents.buffer->type.components[picture_lane(scene)].scalar]
+    return !scalars[drawing->table->contents.buffer->type.components[picture_lane(drawing)].scalar]
                 .is_real;
 }
 
-size_t picture_lane(const struct scene *scene)
+size_t picture_lane(const struct drawing *drawing)
 {
-    return scene->view->cursor % scene->table->lanes;
+    return drawing->view->cursor % drawing->table->lanes;
 }
 
 bool picture_is_in_colour(const struct buffer_view *view, const struct table *table)
@@ -110,7 +110,7 @@ struct label range_label(struct range range, double value)
     return picture_number(value, range.high / 8 - range.low / 8);
 }
 
-const char *alarm_sign(unsigned traits)
+const char *fault_sign(unsigned traits)
 {
     return traits & TRAIT_NAN        ? "N"
            : traits & TRAIT_INFINITE ? "∞"
@@ -119,7 +119,7 @@ const char *alarm_sign(unsigned traits)
 }
 
 /* Colours that no map has. */
-struct pixel alarm_pixel(unsigned traits)
+struct pixel fault_pixel(unsigned traits)
 {
     bool is_finite = !(traits & (TRAIT_NAN | TRAIT_INFINITE));
     return (struct pixel){PIXEL_STRIKING, shade_of_rgb(is_finite ? 0xff0000 : 0x00ff00), ' '};
@@ -148,10 +148,10 @@ void axis_label(struct pen *pen, int x, const char *text, int cursor)
     }
 }
 
-void axis_cursor(const struct scene *scene, struct pen axis, int x)
+void axis_cursor(const struct drawing *drawing, struct pen axis, int x)
 {
     axis.x = x;
-    if (scene->panel->has_focus)
+    if (drawing->panel->has_focus)
         pen_write(&axis, STYLE_WARNING, "▲");
 }
 

@@ -14,8 +14,8 @@ struct range {
 /* picture.c */
 
 /* Of one lane of all elements, or of some; and of the same buffer beside it, to share one scale. */
-struct range picture_range(const struct scene *scene, size_t lane);
-struct range picture_range_within(const struct scene *scene, size_t lane, size_t first,
+struct range picture_range(const struct drawing *drawing, size_t lane);
+struct range picture_range_within(const struct drawing *drawing, size_t lane, size_t first,
                                   size_t length);
 double range_fraction(struct range range, double value); /* from 0 to 1 */
 double range_value(struct range range, double fraction);
@@ -23,8 +23,8 @@ double range_value(struct range range, double fraction);
 /* Whether the buffer has no rows of its own, and so wraps like text. */
 bool picture_wraps(const struct buffer_view *view, const struct table *table);
 struct slice_layout picture_slices(const struct buffer_view *view, const struct table *table);
-size_t picture_lane(const struct scene *scene);
-bool picture_is_whole(const struct scene *scene); /* whether that lane holds integers */
+size_t picture_lane(const struct drawing *drawing);
+bool picture_is_whole(const struct drawing *drawing); /* whether that lane holds integers */
 bool picture_is_in_colour(const struct buffer_view *view, const struct table *table);
 
 /* The component that shows; empty if all do. */
@@ -36,8 +36,8 @@ struct label picture_number(double value, double step);
 struct label range_label(struct range range, double value);
 
 /* The sign for the most alarming of some traits, or NULL; and the colour that goes with it. */
-const char *alarm_sign(unsigned traits);
-struct pixel alarm_pixel(unsigned traits);
+const char *fault_sign(unsigned traits);
+struct pixel fault_pixel(unsigned traits);
 
 /* Where a window of `length` in `total` starts, so that it holds `cursor`. It stays if it can, and
  * centres on the cursor if it cannot or if its length is new. */
@@ -49,7 +49,7 @@ double round_real(double least, bool is_whole);
 /* Centres `text` on column `x` of a chart's lower axis, unless it would touch the label before or
  * lie under the cursor's column. */
 void axis_label(struct pen *pen, int x, const char *text, int cursor);
-void axis_cursor(const struct scene *scene, struct pen axis, int x);
+void axis_cursor(const struct drawing *drawing, struct pen axis, int x);
 
 /* The label for one of `lines` lines that span a range from the bottom up: its two ends, and round
  * values between them. Empty for the other lines. */
@@ -69,7 +69,7 @@ struct legend {
     bool is_rgb, is_whole;
     unsigned traits; /* of all that shows */
     bool has_unchanged, has_shared;
-    const struct lens *lens;
+    const struct viewport *viewport;
 };
 
 enum { LEGEND_WIDTH = 13 };

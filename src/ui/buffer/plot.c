@@ -12,27 +12,28 @@ struct stroke {
 };
 
 struct plot {
-    const struct scene *scene;
-    const struct lens *lens;
+    const struct drawing *drawing;
+    const struct viewport *viewport;
     struct range range;
     const struct bin *bins;
 };
 
 static int level_of(const struct plot *plot, double value)
 {
-    int pixels = 2 * plot->lens->area.height;
+    int pixels = 2 * plot->viewport->area.height;
     return MIN((int)(range_fraction(plot->range, value) * pixels), pixels - 1);
 }
 
 /* Columns and bins count from the chart's left. A bin has one column or several. */
 static size_t bin_at(const struct plot *plot, int column)
 {
-    return (size_t)column * plot->lens->across.bins / (size_t)plot->lens->area.width;
+    return (size_t)column * plot->viewport->across.bins / (size_t)plot->viewport->area.width;
 }
 
 static int middle_of(const struct plot *plot, size_t bin)
 {
-    return (int)((2 * bin + 1) * (size_t)plot->lens->area.width / (2 * plot->lens->across.bins));
+    return (int)((2 * bin + 1) * (size_t)plot->viewport->area.width /
+                 (2 * plot->viewport->across.bins));
 }
 
 /* Between the middles of two bins, the line runs straight. */
@@ -44,7 +45,8 @@ static struct stroke stroke_at(const struct plot *plot, int column)
     size_t next = column > middle ? at + 1 : at - 1;
     if (bin->traits & TRAIT_FINITE && column == middle)
         return (struct stroke){level_of(plot, bin->min), level_of(plot, bin->max), bin};
-    if (next >= plot->lens->across.bins || !(bin->traits & plot->bins[next].traits & TRAIT_FINITE))
+    if (next >= plot->viewport->across.bins ||
+        !(bin->traits & plot->bins[next].traits & TRAIT_FINITE))
         return (struct stroke){1, 0, bin};
     double way = (double)(column - middle) / (middle_of(plot, next) - middle);
     int level = level_of(plot, range_value((struct range){bin->mean, plot->bins[next].mean}, way));
@@ -63,7 +65,7 @@ static void join(struct stroke *stroke, struct stroke own, struct stroke other)
 static void draw_stroke(const struct plot *plot, int column, struct stroke stroke)
 {
     static const char *const signs[2][4] = {{"", "_", "\"", "#"}, {"", "▄", "▀", "█"}};
-    const struct rect area = plot->lens->area;
+    const struct rect area = plot->viewport->area;
     const struct bin *bin = stroke.bin;
     bool is_changed = bin->traits & TRAIT_CHANGED;
     /* A spread to both sides is a lighter band with the mean running through it; a spike is solid.
@@ -85,7 +87,7 @@ static void draw_stroke(const struct plot *plot, int column, struct stroke strok
 
 static void draw_line(const struct plot *plot)
 {
-    const int width = plot->lens->area.width;
+    const int width = plot->viewport->area.width;
     for (int column = 0; column < width; column++) {
         struct stroke own = stroke_at(plot, column);
         struct stroke stroke = own;
@@ -100,11 +102,11 @@ static void draw_line(const struct plot *plot)
 /* Alarms go along the top. With room, each element gets a dot, and then its value. */
 static void draw_points(const struct plot *plot)
 {
-    const struct table *table = plot->scene->table;
-    const struct rect area = plot->lens->area;
-    int room = area.width / (int)plot->lens->across.bins;
+    const struct table *table = plot->drawing->table;
+    const struct rect area = plot->viewport->area;
+    int room = area.width / (int)plot->viewport->across.bins;
     bool has_values = room > 2 && room > MIN(table_widest_cell(table), 6) && area.height > 2;
-    for (size_t at = 0; at < plot->lens->across.bins; at++) {
+    for (size_t at = 0; at < plot->viewport->across.bins; at++) {
         const struct bin *bin = &plot->bins[at];
         int x = area.x + middle_of(plot, at);
         int line = area.height - 1 - level_of(plot, bin->mean) / 2;
@@ -113,9 +115,10 @@ static void draw_points(const struct plot *plot)
         if (room > 2 && bin->traits & TRAIT_FINITE)
             pen_write(&pen, bin->traits & TRAIT_CHANGED ? STYLE_HEADING : STYLE_DIM, "●");
         if (has_values && bin->traits & TRAIT_FINITE) {
-            struct label text = table_cell_text(
-                table, (plot->lens->across.start + at) * table->lanes + picture_lane(plot->scene),
-                room - 1);
+            struct label text = table_cell_text(table,
+                                                (plot->viewport->across.start + at) * table->lanes +
+                                                    picture_lane(plot->drawing),
+                                                room - 1);
             pen = pen_on(area, line ? line - 1 : 1);
             pen.x =
                 MAX(MIN(x - text_width(text.text) / 2, pen.right - text_width(text.text)), area.x);
@@ -123,27 +126,27 @@ static void draw_points(const struct plot *plot)
         }
         pen = pen_on(area, 0);
         pen.x = x;
-        if (alarm_sign(bin->traits))
-            pen_write_on(&pen, alarm_pixel(bin->traits), alarm_sign(bin->traits));
+        if (fault_sign(bin->traits))
+            pen_write_on(&pen, fault_pixel(bin->traits), fault_sign(bin->traits));
     }
 }
 
 static void draw_ruler(const struct plot *plot)
 {
-    const struct scene *scene = plot->scene;
-    const struct lens *lens = plot->lens;
-    struct pen pen = pen_on(scene->area, lens->area.height);
-    size_t end = lens->across.start + lens->across.length;
+    const struct drawing *drawing = plot->drawing;
+    const struct viewport *viewport = plot->viewport;
+    struct pen pen = pen_on(drawing->area, viewport->area.height);
+    size_t end = viewport->across.start + viewport->across.length;
     int widest = text_width(label_format("%zu", end - 1).text);
-    size_t step = round_step((double)lens->across.length * (widest + 2) / lens->area.width,
-                             scene->table->contents.buffer->count);
-    int cursor =
-        lens->area.x +
-        middle_of(plot, axis_bins_bin(&lens->across, scene->view->cursor / scene->table->lanes));
-    for (size_t at = size_round_up(lens->across.start, step); at < end; at += step)
-        axis_label(&pen, lens->area.x + middle_of(plot, axis_bins_bin(&lens->across, at)),
-                   label_format("%zu", at).text, scene->panel->has_focus ? cursor : -1);
-    axis_cursor(scene, pen, cursor);
+    size_t step = round_step((double)viewport->across.length * (widest + 2) / viewport->area.width,
+                             drawing->table->contents.buffer->count);
+    int cursor = viewport->area.x +
+                 middle_of(plot, axis_bins_bin(&viewport->across,
+                                               drawing->view->cursor / drawing->table->lanes));
+    for (size_t at = size_round_up(viewport->across.start, step); at < end; at += step)
+        axis_label(&pen, viewport->area.x + middle_of(plot, axis_bins_bin(&viewport->across, at)),
+                   label_format("%zu", at).text, drawing->panel->has_focus ? cursor : -1);
+    axis_cursor(drawing, pen, cursor);
 }
 
 /* What the cursor is drawn to in a column: an alarm, or the tip of a spike. */
@@ -159,53 +162,54 @@ static size_t notable_element(const struct plot *plot, const struct bin *bin)
 
 static void draw_cursor(const struct plot *plot)
 {
-    struct buffer_view *view = plot->scene->view;
-    const struct table *table = plot->scene->table;
-    size_t at = axis_bins_bin(&plot->lens->across, view->cursor / table->lanes);
-    size_t notable = view->is_aiming ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
+    struct buffer_view *view = plot->drawing->view;
+    const struct table *table = plot->drawing->table;
+    size_t at = axis_bins_bin(&plot->viewport->across, view->cursor / table->lanes);
+    size_t notable = view->snaps_to_notable ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
     if (notable != NO_ELEMENT)
         table_go(view, table, notable);
-    view->is_aiming = false;
-    for (int line = 0; plot->scene->panel->has_focus && line < plot->lens->area.height; line++) {
-        struct pen pen = pen_on(plot->lens->area, line);
+    view->snaps_to_notable = false;
+    for (int line = 0; plot->drawing->panel->has_focus && line < plot->viewport->area.height;
+         line++) {
+        struct pen pen = pen_on(plot->viewport->area, line);
         pen.x += middle_of(plot, at);
         pen_write(&pen, STYLE_WARNING, "│");
     }
 }
 
-static void fit(struct lens *lens, size_t count, size_t cursor)
+static void fit(struct viewport *viewport, size_t count, size_t cursor)
 {
     enum { FEWEST = 4 };
     size_t length = count;
     unsigned steps = 0;
-    for (; steps < lens->closeness && length > FEWEST; steps++)
+    for (; steps < viewport->zoom && length > FEWEST; steps++)
         length = MAX(round_step((double)length / 3, 1), FEWEST);
-    lens->closeness = steps;
-    lens->across.start =
-        window_follow(lens->across.start, lens->across.length, length, count, cursor);
-    lens->across.length = length;
+    viewport->zoom = steps;
+    viewport->across.start =
+        window_follow(viewport->across.start, viewport->across.length, length, count, cursor);
+    viewport->across.length = length;
 }
 
-static void draw(struct scene *scene)
+static void draw(struct drawing *drawing)
 {
-    const struct table *table = scene->table;
+    const struct table *table = drawing->table;
     const struct plan_buffer *buffer = table->contents.buffer;
-    struct lens *lens = &scene->view->plot;
-    struct series series = table_series(table, picture_lane(scene));
-    fit(lens, buffer->count, scene->view->cursor / table->lanes);
-    struct plot plot = {
-        scene, lens,
-        picture_range_within(scene, series.component, lens->across.start, lens->across.length)};
+    struct viewport *viewport = &drawing->view->plot;
+    struct series series = table_series(table, picture_lane(drawing));
+    fit(viewport, buffer->count, drawing->view->cursor / table->lanes);
+    struct plot plot = {drawing, viewport,
+                        picture_range_within(drawing, series.component, viewport->across.start,
+                                             viewport->across.length)};
     /* Room for the usual labels keeps the chart still while its range changes. */
-    lens->area = chart_axes(scene->area, plot.range, picture_is_whole(scene),
-                            scene->area.width > 30 ? 5 : 0);
-    if (rect_is_empty(lens->area))
+    viewport->area = chart_axes(drawing->area, plot.range, picture_is_whole(drawing),
+                                drawing->area.width > 30 ? 5 : 0);
+    if (rect_is_empty(viewport->area))
         return;
-    struct grid grid = grid_along(buffer->count, lens->across.start, lens->across.length,
-                                  (size_t)lens->area.width);
-    plot.bins = downsample_cache_reduce(scene->view->cache, &series, &grid)->bins;
-    lens->across = grid.across;
-    downsample_cache_hurry(scene->view->cache);
+    struct grid grid = grid_along(buffer->count, viewport->across.start, viewport->across.length,
+                                  (size_t)viewport->area.width);
+    plot.bins = downsample_cache_reduce(drawing->view->cache, &series, &grid)->bins;
+    viewport->across = grid.across;
+    downsample_cache_hurry(drawing->view->cache);
     draw_cursor(&plot);
     draw_line(&plot);
     draw_points(&plot);
@@ -214,36 +218,37 @@ static void draw(struct scene *scene)
 
 static void move(struct buffer_view *view, const struct table *table, enum action motion)
 {
-    const struct lens *lens = &view->plot;
+    const struct viewport *viewport = &view->plot;
     size_t element = view->cursor / table->lanes;
     bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
-    if (rect_is_empty(lens->area))
+    if (rect_is_empty(viewport->area))
         return;
-    size_t distance = motion == ACTION_UP || motion == ACTION_DOWN ? MAX(lens->across.length / 8, 1)
-                                                                   : lens->across.length;
+    size_t distance = motion == ACTION_UP || motion == ACTION_DOWN
+                          ? MAX(viewport->across.length / 8, 1)
+                          : viewport->across.length;
     if (motion == ACTION_LEFT || motion == ACTION_RIGHT) {
-        size_t bin =
-            axis_bins_bin(&lens->across, CLAMP(element, lens->across.start,
-                                               lens->across.start + lens->across.length - 1));
-        element = forwards ? axis_bins_position(&lens->across, bin + 1)
-                           : MAX(axis_bins_position(&lens->across, bin), 1) - 1;
+        size_t bin = axis_bins_bin(&viewport->across,
+                                   CLAMP(element, viewport->across.start,
+                                         viewport->across.start + viewport->across.length - 1));
+        element = forwards ? axis_bins_position(&viewport->across, bin + 1)
+                           : MAX(axis_bins_position(&viewport->across, bin), 1) - 1;
     } else {
         element = forwards ? element + distance : element - MIN(distance, element);
     }
     table_go(view, table, element);
-    view->is_aiming = true;
+    view->snaps_to_notable = true;
 }
 
 static void click(struct buffer_view *view, const struct table *table, int x, int y)
 {
-    const struct lens *lens = &view->plot;
-    if (!rect_holds(lens->area, x, y))
+    const struct viewport *viewport = &view->plot;
+    if (!rect_holds(viewport->area, x, y))
         return;
-    size_t width = (size_t)lens->area.width;
-    table_go(
-        view, table,
-        axis_bins_position(&lens->across, (size_t)(x - lens->area.x) * lens->across.bins / width));
-    view->is_aiming = true;
+    size_t width = (size_t)viewport->area.width;
+    table_go(view, table,
+             axis_bins_position(&viewport->across,
+                                (size_t)(x - viewport->area.x) * viewport->across.bins / width));
+    view->snaps_to_notable = true;
 }
 
 const struct viewer plot_viewer = {draw, move, click};

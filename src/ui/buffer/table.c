@@ -96,13 +96,13 @@ static struct label column_name(const struct buffer_view *view, const struct tab
 }
 
 /* A round number of cells per row keeps the indices easy to add up. */
-static void wrap_rows(struct buffer_view *view, bool is_prose, int room)
+static void wrap_rows(struct buffer_view *view, bool is_text, int room)
 {
     static const int round_counts[] = {64, 50, 32, 20, 16, 10, 8, 5, 4, 2};
     for (size_t i = 0; i < COUNT_OF(round_counts); i++) {
         int count = round_counts[i];
-        int width = MAX(view->cell_width, !is_prose && count > 10 ? 4 : 0);
-        if ((is_prose || count <= 20) && count * width <= room) {
+        int width = MAX(view->cell_width, !is_text && count > 10 ? 4 : 0);
+        if ((is_text || count <= 20) && count * width <= room) {
             view->per_row = (size_t)MAX(count, 1);
             view->cell_width = width;
             return;
@@ -118,30 +118,30 @@ static int cell_room(const struct table *table)
 }
 
 /* Lays the table out, and scrolls it to the cursor. */
-static void fit(const struct scene *scene)
+static void fit(const struct drawing *drawing)
 {
-    struct buffer_view *view = scene->view;
-    const struct table *table = scene->table;
-    const struct rect area = scene->area;
+    struct buffer_view *view = drawing->view;
+    const struct table *table = drawing->table;
+    const struct rect area = drawing->area;
     bool has_rows = row_width(view, table);
-    bool is_prose = table->format == CELLS_TEXT;
+    bool is_text = table->format == CELLS_TEXT;
     size_t cells_per_row = row_width(view, table) * table->lanes;
     view->per_row = MAX(MAX(cells_per_row, table->lanes), 1);
     view->label_width = text_width(label_format("%zu", has_rows ? (table->cells - 1) / view->per_row
                                                                 : table->contents.buffer->count - 1)
                                        .text) +
                         1;
-    view->cell_width = is_prose ? 1 : cell_room(table);
-    if (!is_prose && scene->peer && tables_match(table, scene->peer))
-        view->cell_width = MAX(view->cell_width, cell_room(scene->peer));
-    for (size_t c = 0; !is_prose && c < MIN(table->lanes, 64); c++)
+    view->cell_width = is_text ? 1 : cell_room(table);
+    if (!is_text && drawing->peer && tables_match(table, drawing->peer))
+        view->cell_width = MAX(view->cell_width, cell_room(drawing->peer));
+    for (size_t c = 0; !is_text && c < MIN(table->lanes, 64); c++)
         view->cell_width = MAX(
             view->cell_width, text_width(column_name(view, table, view->per_row - 1 - c).text) + 1);
     if (!has_rows && table->lanes == 1)
-        wrap_rows(view, is_prose, area.width - view->label_width);
+        wrap_rows(view, is_text, area.width - view->label_width);
     struct scroller rows = {view->cursor / view->per_row, view->top, 0, 0};
     struct scroller columns = {view->cursor % view->per_row, view->left, 0, 0};
-    scroller_fit(&rows, (table->cells - 1) / view->per_row + 1, area.height - !is_prose);
+    scroller_fit(&rows, (table->cells - 1) / view->per_row + 1, area.height - !is_text);
     scroller_fit(&columns, view->per_row, (area.width - view->label_width) / view->cell_width);
     view->top = rows.top;
     view->left = columns.top;
@@ -160,18 +160,18 @@ static void draw_cell(const struct buffer_view *view, const struct table *table,
             ? STYLE_CHANGED
         : table->summary->changed ? STYLE_DIM
                                   : STYLE_TEXT;
-    bool is_prose = table->format == CELLS_TEXT;
+    bool is_text = table->format == CELLS_TEXT;
     int width = view->cell_width;
-    int letter_width = table->owners && !is_prose ? 2 : 0;
+    int letter_width = table->owners && !is_text ? 2 : 0;
     struct label text = table_cell_text(table, position, width - 1 - letter_width);
-    if (is_wrong && !is_prose)
+    if (is_wrong && !is_text)
         text = label_format("!%s", text.text);
     pen->is_selected = has_focus && position == view->cursor;
     if (owner_has_run(owner, table->owners_shown) &&
         text_width(text.text) + letter_width <= width) {
         struct pixel pixel = table_owner_pixel(table, owner);
         pen_write_on(pen, pixel,
-                     is_prose
+                     is_text
                          ? text.text
                          : label_format("%*s%c:%s", width - letter_width - text_width(text.text),
                                         "", pixel.letter, text.text)
@@ -182,13 +182,13 @@ static void draw_cell(const struct buffer_view *view, const struct table *table,
     pen->is_selected = false;
 }
 
-static void draw(struct scene *scene)
+static void draw(struct drawing *drawing)
 {
-    const struct buffer_view *view = scene->view;
-    const struct table *table = scene->table;
-    const struct panel *panel = scene->panel;
-    struct rect area = scene->area;
-    fit(scene);
+    const struct buffer_view *view = drawing->view;
+    const struct table *table = drawing->table;
+    const struct panel *panel = drawing->panel;
+    struct rect area = drawing->area;
+    fit(drawing);
     size_t end =
         MIN(view->per_row,
             view->left + (size_t)MAX((area.width - view->label_width) / view->cell_width, 1));

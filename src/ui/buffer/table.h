@@ -26,7 +26,7 @@ struct table {
 };
 
 /* One buffer, and where it is drawn. */
-struct scene {
+struct drawing {
     struct buffer_view *view;
     const struct table *table;
     struct panel *panel;
@@ -38,7 +38,7 @@ struct scene {
 
 /* One way to show a buffer. Positions of clicks are the screen's. */
 struct viewer {
-    void (*draw)(struct scene *scene);
+    void (*draw)(struct drawing *drawing);
     void (*move)(struct buffer_view *view, const struct table *table, enum action motion);
     void (*click)(struct buffer_view *view, const struct table *table, int x, int y);
 };

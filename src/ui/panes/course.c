@@ -45,13 +45,12 @@ static void course_draw(struct app *app, struct panel *panel)
     struct scroller *list = &app->course.list;
     scroller_fit(list, course->count, panel->inside.height);
     for (size_t i = list->top; i < MIN(course->count, list->top + list->height); i++) {
-        struct lesson_record lesson_record =
-            lesson_progress_get(&lessons->progress, &course->lessons[i]);
+        struct lesson_record record = lesson_progress_get(&lessons->progress, &course->lessons[i]);
         struct pen pen = list_pen(panel, list, i);
-        pen_write(&pen, lesson_record.is_passed ? STYLE_GOOD : STYLE_NOTE,
-                  lesson_record.is_passed    ? "✓"
-                  : lesson_record.is_started ? "·"
-                                             : " ");
+        pen_write(&pen, record.is_passed ? STYLE_GOOD : STYLE_NOTE,
+                  record.is_passed    ? "✓"
+                  : record.is_started ? "·"
+                                      : " ");
         pen_format(&pen, STYLE_DIM, "%3zu ", i + 1);
         pen_finish(&pen, STYLE_TEXT, course->lessons[i].title);
     }

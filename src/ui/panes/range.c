@@ -3,7 +3,7 @@
 
 enum { NAME_WIDTH = 19, NARROWEST_MAP = 16 };
 
-static bool open_range(struct app *app, struct ranged *range)
+static bool open_range(struct app *app, struct step_range *range)
 {
     struct range_view *view = &app->range;
     const struct plan *plan = session_plan(app->session);
@@ -11,7 +11,7 @@ static bool open_range(struct app *app, struct ranged *range)
         return false;
     view->step = MIN(view->step, plan->step_count - 1);
     const struct plan_step *step = &plan->steps[view->step];
-    *range = (struct ranged){step, step->range.global, step->group};
+    *range = (struct step_range){step, step->range.global, step->group};
     for (unsigned axis = 0; axis < 3; axis++) {
         range->global.extent[axis] =
             axis < range->global.rank ? MAX(range->global.extent[axis], 1) : 1;
@@ -25,7 +25,8 @@ static bool open_range(struct app *app, struct ranged *range)
 }
 
 /* The rows make the sum that links the ids. What does not fit is left out from the end. */
-static void draw_ids(const struct range_view *view, const struct ranged *range, struct rect *area)
+static void draw_ids(const struct range_view *view, const struct step_range *range,
+                     struct rect *area)
 {
     const size_t *offset = range->step->range.offset;
     size_t ids[3][3];
@@ -68,7 +69,7 @@ static void draw_ids(const struct range_view *view, const struct ranged *range, 
 }
 
 static const char *sums_text(struct pool *pool, const struct range_view *view,
-                             const struct ranged *range)
+                             const struct step_range *range)
 {
     struct strings sums = {0};
     for (unsigned axis = 0; axis < range->global.rank; axis++) {
@@ -116,7 +117,7 @@ static void draw_remark(struct panel *panel, enum style style, const char *text)
 }
 
 static void draw_remarks(struct panel *panel, const struct session *session,
-                         const struct ranged *range)
+                         const struct step_range *range)
 {
     const struct group_stepper *stepper = session_stepper(session);
     const struct finding *error = findings_first_error(
@@ -135,7 +136,7 @@ static void draw_remarks(struct panel *panel, const struct session *session,
     }
 }
 
-static void go_to_group(struct range_view *view, const struct ranged *range, size_t group)
+static void go_to_group(struct range_view *view, const struct step_range *range, size_t group)
 {
     size_t id[3];
     groups_id(&range->grid, group, id);
@@ -149,7 +150,7 @@ static void range_draw(struct app *app, struct panel *panel)
 {
     struct range_view *view = &app->range;
     const struct group_stepper *stepper = session_stepper(app->session);
-    struct ranged range;
+    struct step_range range;
     if (!open_range(app, &range)) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "The range shows once the kernel has built.");
         return;
@@ -179,7 +180,7 @@ static void range_draw(struct app *app, struct panel *panel)
                 : sums_text(panel->pool, view, &range);
 }
 
-static void step_through_groups(struct app *app, const struct ranged *range, enum action action)
+static void step_through_groups(struct app *app, const struct step_range *range, enum action action)
 {
     struct range_view *view = &app->range;
     struct group_stepper *stepper = session_group_stepper(app->session, view->step);
@@ -203,7 +204,7 @@ static void step_through_groups(struct app *app, const struct ranged *range, enu
     }
 }
 
-static void follow_cursor(struct app *app, const struct ranged *range)
+static void follow_cursor(struct app *app, const struct step_range *range)
 {
     struct group_stepper *stepper = session_stepper(app->session);
     size_t group = range_group_of(range, app->range.cursor);
@@ -214,7 +215,7 @@ static void follow_cursor(struct app *app, const struct ranged *range)
 static bool range_act(struct app *app, enum action action)
 {
     struct range_view *view = &app->range;
-    struct ranged range;
+    struct step_range range;
     if (!open_range(app, &range))
         return false;
     if (action >= ACTION_UP && action <= ACTION_RIGHT) {
@@ -236,7 +237,7 @@ static bool range_act(struct app *app, enum action action)
 
 static void range_click(struct app *app, int x, int y)
 {
-    struct ranged range;
+    struct step_range range;
     if (!open_range(app, &range))
         return;
     range_map_click(&app->range, &range, app->range.area.x + x, app->range.area.y + y);

@@ -16,7 +16,7 @@ struct chart {
     bool has_ids;
 };
 
-size_t range_group_of(const struct ranged *range, const size_t item[3])
+size_t range_group_of(const struct step_range *range, const size_t item[3])
 {
     size_t id[3];
     for (unsigned axis = 0; axis < 3; axis++)
@@ -24,7 +24,7 @@ size_t range_group_of(const struct ranged *range, const size_t item[3])
     return groups_number(&range->grid, id);
 }
 
-static struct label cell_id(const struct ranged *range, bool shows_groups, const size_t cell[3])
+static struct label cell_id(const struct step_range *range, bool shows_groups, const size_t cell[3])
 {
     const size_t *offset = shows_groups ? (const size_t[3]){0} : range->step->range.offset;
     return range->global.rank == 1
@@ -55,7 +55,7 @@ static size_t wrapped_columns(const struct chart *chart, int width)
     return 3 * columns > fitting ? columns : fitting;
 }
 
-static struct chart chart_of(const struct ranged *range, bool shows_groups, struct rect area)
+static struct chart chart_of(const struct step_range *range, bool shows_groups, struct rect area)
 {
     struct chart chart = {.run = shows_groups ? SIZE_MAX : range->local.extent[0]};
     size_t last[3];
@@ -75,7 +75,7 @@ static struct chart chart_of(const struct ranged *range, bool shows_groups, stru
 }
 
 /* Unless the user chose, the work-items show as long as a few groups of them fit. */
-static bool should_show_groups(const struct range_view *view, const struct ranged *range,
+static bool should_show_groups(const struct range_view *view, const struct step_range *range,
                                struct rect area)
 {
     if (view->level != LEVEL_AUTOMATIC)
@@ -87,8 +87,8 @@ static bool should_show_groups(const struct range_view *view, const struct range
            shown / 2 < range->local.extent[0] * range->local.extent[1];
 }
 
-static void place_of(const struct ranged *range, const struct chart *chart, const size_t item[3],
-                     size_t *column, size_t *row)
+static void place_of(const struct step_range *range, const struct chart *chart,
+                     const size_t item[3], size_t *column, size_t *row)
 {
     size_t x = item[0] / chart->unit[0];
     *column = x % chart->columns;
@@ -96,7 +96,7 @@ static void place_of(const struct ranged *range, const struct chart *chart, cons
 }
 
 /* The work-item in that cell that has the cursor's place within its own. False past the end. */
-static bool item_at(const struct range_view *view, const struct ranged *range,
+static bool item_at(const struct range_view *view, const struct step_range *range,
                     const struct chart *chart, size_t column, size_t row, size_t item[3])
 {
     size_t cell[3] = {column, row, view->cursor[2] / chart->unit[2]};
@@ -110,7 +110,7 @@ static bool item_at(const struct range_view *view, const struct ranged *range,
     return cell[0] < chart->extent[0] && cell[1] < chart->extent[1];
 }
 
-static struct pixel look_of(const struct ranged *range, const struct group_stepper *stepper,
+static struct pixel look_of(const struct step_range *range, const struct group_stepper *stepper,
                             const size_t item[3])
 {
     size_t group = range_group_of(range, item);
@@ -124,7 +124,7 @@ static struct pixel look_of(const struct ranged *range, const struct group_stepp
                : (struct pixel){PIXEL_EMPTY};
 }
 
-static bool is_cut_short(const struct ranged *range, const size_t item[3])
+static bool is_cut_short(const struct step_range *range, const size_t item[3])
 {
     bool is_short = false;
     for (unsigned axis = 0; axis < 3; axis++)
@@ -133,8 +133,9 @@ static bool is_cut_short(const struct ranged *range, const size_t item[3])
     return is_short;
 }
 
-static void draw_cell(struct pen *pen, const struct range_view *view, const struct ranged *range,
-                      const struct chart *chart, const size_t item[3], struct pixel look)
+static void draw_cell(struct pen *pen, const struct range_view *view,
+                      const struct step_range *range, const struct chart *chart,
+                      const size_t item[3], struct pixel look)
 {
     size_t cell[3] = {item[0] / chart->unit[0], item[1] / chart->unit[1], 0};
     bool is_cursor = item[0] == view->cursor[0] && item[1] == view->cursor[1];
@@ -152,7 +153,7 @@ static void draw_cell(struct pen *pen, const struct range_view *view, const stru
         pen_write_on(pen, look, text.text);
 }
 
-void range_map_draw(struct range_view *view, const struct ranged *range,
+void range_map_draw(struct range_view *view, const struct step_range *range,
                     const struct group_stepper *stepper, struct rect area)
 {
     view->area = area;
@@ -178,8 +179,8 @@ void range_map_draw(struct range_view *view, const struct ranged *range,
     }
 }
 
-static void go_to(struct range_view *view, const struct ranged *range, const struct chart *chart,
-                  size_t column, size_t row)
+static void go_to(struct range_view *view, const struct step_range *range,
+                  const struct chart *chart, size_t column, size_t row)
 {
     size_t item[3];
     item_at(view, range, chart, MIN(column, chart->columns - 1), MIN(row, chart->rows - 1), item);
@@ -187,7 +188,7 @@ static void go_to(struct range_view *view, const struct ranged *range, const str
         view->cursor[axis] = item[axis];
 }
 
-void range_map_move(struct range_view *view, const struct ranged *range, enum action motion)
+void range_map_move(struct range_view *view, const struct step_range *range, enum action motion)
 {
     struct chart chart = chart_of(range, view->shows_groups, view->area);
     bool turns_slice =
@@ -216,7 +217,7 @@ void range_map_move(struct range_view *view, const struct ranged *range, enum ac
     }
 }
 
-void range_map_click(struct range_view *view, const struct ranged *range, int x, int y)
+void range_map_click(struct range_view *view, const struct step_range *range, int x, int y)
 {
     struct chart chart = chart_of(range, view->shows_groups, view->area);
     size_t column = view->columns.top;

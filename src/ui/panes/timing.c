@@ -60,7 +60,7 @@ static void draw_step(struct page *page, size_t index, bool with_change)
         pen_sparkline(&pen, STYLE_KERNEL, timing->warm, MIN(timing->warm_count, MOST_BINS));
 }
 
-/* Several steps side by side, as the rungs of a ladder. */
+/* Several steps side by side. */
 static void draw_comparison(struct page *page)
 {
     enum { RATIO_WIDTH = 15 };

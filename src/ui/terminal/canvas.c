@@ -10,26 +10,26 @@
 enum { TAB_STOP = 4 };
 
 /* Each sign that the screens use, followed by its stand-in where there is only ASCII. */
-static const char ascii_twins[] =
+static const char ascii_substitutes[] =
     "×xµu…~·-→>←<↑^↓v✓+✗x▸>●*─-│|┌+┐+└+┘+├|━=┃|┏+┓+┗+┛+█#▓=▒-░.▐#▏|▎|▍|▌|▋#▊#▉#▁_▂.▃-▄=▅+▆*▇#−-"
     "◂<∞I┤+┴+≈~–-▲^";
 
 /* Likewise for the signs that the Linux console's own font lacks. */
-static const char console_twins[] = "×x…~✓√✗x▸►◂◄●■━═┃║┏╔┓╗┗╚┛╝▏▌▎▌▍▌▋▌▊█▉█▁_▂_▃▄▅▄▆█▇█−-–-";
+static const char console_substitutes[] = "×x…~✓√✗x▸►◂◄●■━═┃║┏╔┓╗┗╚┛╝▏▌▎▌▍▌▋▌▊█▉█▁_▂_▃▄▅▄▆█▇█−-–-";
 
 static struct {
     int x, y;
     bool shown;
 } cursor;
 
-/* 0 if `twins` does not have it. */
-static uint32_t twin_of(const char *twins, uint32_t character)
+/* 0 if `substitutes` does not have it. */
+static uint32_t substitute_of(const char *substitutes, uint32_t character)
 {
-    for (uint32_t known, twin; *twins;) {
-        twins += utf8_read(twins, &known);
-        twins += utf8_read(twins, &twin);
+    for (uint32_t known, substitute; *substitutes;) {
+        substitutes += utf8_read(substitutes, &known);
+        substitutes += utf8_read(substitutes, &substitute);
         if (known == character)
-            return twin;
+            return substitute;
     }
     return 0;
 }
@@ -39,11 +39,11 @@ static uint32_t shown_character(uint32_t character)
     character = text_visible(character);
     if (character < 0x80)
         return character;
-    uint32_t twin = terminal_has_unicode() ? 0 : twin_of(ascii_twins, character);
+    uint32_t substitute = terminal_has_unicode() ? 0 : substitute_of(ascii_substitutes, character);
     if (!terminal_has_unicode())
-        return twin ? twin : '?';
-    twin = terminal_is_linux_console() ? twin_of(console_twins, character) : 0;
-    return twin ? twin : wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
+        return substitute ? substitute : '?';
+    substitute = terminal_is_linux_console() ? substitute_of(console_substitutes, character) : 0;
+    return substitute ? substitute : wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
 }
 
 static int character_width(uint32_t character)

@@ -136,8 +136,8 @@ void pen_write_on(struct pen *pen, struct pixel pixel, const char *text)
     pen_write_in(pen, look, text);
 }
 
-struct pixel pixel_of_group(uint32_t group, enum group_standing lesson_record)
+struct pixel pixel_of_group(uint32_t group, enum group_standing standing)
 {
-    return (struct pixel){lesson_record == GROUP_CURRENT ? PIXEL_STRIKING : PIXEL_PLAIN,
-                          shade_of_group(group, lesson_record == GROUP_OTHER), group_letter(group)};
+    return (struct pixel){standing == GROUP_CURRENT ? PIXEL_STRIKING : PIXEL_PLAIN,
+                          shade_of_group(group, standing == GROUP_OTHER), group_letter(group)};
 }

@@ -27,6 +27,6 @@ void pen_write_on(struct pen *pen, struct pixel pixel, const char *text);
 /* A work-group's colour and letter. While one group is current, the others are darker; without
  * colours, the current one is in reverse. */
 enum group_standing { GROUP_EQUAL, GROUP_CURRENT, GROUP_OTHER };
-struct pixel pixel_of_group(uint32_t group, enum group_standing lesson_record);
+struct pixel pixel_of_group(uint32_t group, enum group_standing standing);
 
 #endif
