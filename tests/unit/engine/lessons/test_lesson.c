@@ -65,10 +65,10 @@ static void advice_that_quotes_a_message_of_format_1_matches_its_new_wording(voi
     death_explain_run(
         &(struct death){.progress.phase = PHASE_KERNEL, .has_fault = true, .fault.misaligned = 1},
         &(struct finished_run){
-            &(struct source){0},
+            .source = &(struct source){.text = ""},
             &(struct plan){.steps = &(struct plan_step){.section = "", .kernel = "k"},
                            .step_count = 1},
-            .outline = &(struct outline){0}},
+            .outline = &(struct outline){.functions = NULL}},
         &findings);
     assert_null(strstr(findings.items[0].message, "wild"));
     assert_string_equal(lesson_text_advice(&text, &findings.items[0]), "Align it.");
