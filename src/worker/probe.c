@@ -144,7 +144,8 @@ static bool ask(struct worker_state *shop, const struct build_request *request,
     bool answered = helper && build_ask(shop, helper, probe.answers, probe.count * ANSWER_COUNT);
     for (size_t i = 0, node = 0; answered && node < probe.count;
          i++, node = probe.nodes[node].end) {
-        struct type *type = &probed->types[i];
+        struct type *type = pool_alloc(&probed->pool, 1, sizeof *type);
+        name_map_set(&probed->pool, &probed->types, probed->names.items[i], type);
         if (builtin_of(&probe, &probed->pool, node, type))
             continue;
         *type =
@@ -160,24 +161,17 @@ static bool ask(struct worker_state *shop, const struct build_request *request,
     return answered;
 }
 
-/* A typedef of a pointer hides the *, so the name that counts is that of what it points to. */
-static const char *element_name(const struct outline *outline, const struct argument *argument)
-{
-    const char *base = outline_base_type(outline, argument->declared);
-    for (size_t i = 0; i < outline->typedefs.count; i++) {
-        const struct declaration *alias = &outline->typedefs.items[i];
-        if (str_equal(alias->name, base) && (alias->is_pointer || alias->array_rank))
-            return alias->type;
-    }
-    return argument->declared;
-}
-
-static bool needs_probe(const struct outline *outline, const struct argument *argument)
+/* The type whose layout the argument lacks, or NULL. A typedef of a pointer hides the *, so the
+ * name that counts is that of what it points to. */
+static const char *type_to_probe(const struct outline *outline, const struct argument *argument)
 {
     bool has_layout = argument->kind == ARGUMENT_VALUE ||
                       (argument_takes_buffer(argument->kind) && !argument_is_image(argument->kind));
-    return has_layout && !argument->type.component_count && *argument->declared &&
-           !str_equal(outline_base_type(outline, element_name(outline, argument)), "void");
+    const char *name = outline_element_type(outline, argument->declared);
+    return has_layout && !argument->type.component_count && *name &&
+                   !str_equal(outline_base_type(outline, name), "void")
+               ? name
+               : NULL;
 }
 
 void probe_types(struct worker_state *shop, const struct build_request *request,
@@ -187,30 +181,29 @@ void probe_types(struct worker_state *shop, const struct build_request *request,
     struct probed_types *probed = &shop->probed;
     struct probed_types wanted = {.key = str_hash(outline_declarations_hash(outline),
                                                   request->options, strlen(request->options))};
+    struct name_map seen = {0};
     for (size_t k = 0; k < program->kernel_count; k++) {
         for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
-            const struct argument *argument = &program->kernels[k].arguments[i];
-            if (needs_probe(outline, argument))
-                strings_add_once(&wanted.pool, &wanted.names,
-                                 pool_text(&wanted.pool, element_name(outline, argument)));
+            const char *name = type_to_probe(outline, &program->kernels[k].arguments[i]);
+            if (name && name_map_add(&wanted.pool, &seen, name, name))
+                strings_add(&wanted.pool, &wanted.names, pool_text(&wanted.pool, name));
         }
     }
     if (wanted.names.count && wanted.key != probed->key) {
         pool_free(&probed->pool);
         *probed = wanted;
-        probed->types = pool_alloc(&probed->pool, probed->names.count, sizeof *probed->types);
         if (!ask(shop, request, outline, 0) && !ask(shop, request, outline, DEEPEST))
-            probed->key = probed->names.count = 0;
+            probed->key = 0;
     } else {
         pool_free(&wanted.pool);
     }
     for (size_t k = 0; k < program->kernel_count; k++) {
         for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
             struct argument *argument = &program->kernels[k].arguments[i];
-            for (size_t n = 0; n < probed->names.count && needs_probe(outline, argument); n++) {
-                if (str_equal(probed->names.items[n], element_name(outline, argument)))
-                    argument->type = type_copy(&program->pool, &probed->types[n]);
-            }
+            const char *name = type_to_probe(outline, argument);
+            const struct type *type = name ? name_map_get(&probed->types, name) : NULL;
+            if (type)
+                argument->type = type_copy(&program->pool, type);
             if (argument->kind == ARGUMENT_VALUE && !argument->type.component_count)
                 argument->kind = ARGUMENT_UNSUPPORTED;
         }

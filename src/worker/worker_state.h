@@ -12,7 +12,7 @@ struct probed_types {
     struct pool pool;
     uint64_t key;
     struct strings names;
-    struct type *types;
+    struct name_map types;
 };
 
 struct worker_state {

@@ -1,5 +1,5 @@
-/* Which sizes a buffer's sides are, where its index shows that. With `r < M`, the index of
- * `A[r * K + k]` says that A has M rows of K. */
+/* Which sizes are a buffer's width and height, where its index shows that. With `r < M`, the index
+ * of `A[r * K + k]` says that A has M rows of K. */
 #ifndef CLEXPLORE_CLC_INDEX_SHAPE_H
 #define CLEXPLORE_CLC_INDEX_SHAPE_H
 

@@ -7,15 +7,13 @@
 static const char builtins[] =
     "get_global_id get_local_id get_group_id get_global_size get_local_size get_num_groups "
     "get_global_offset get_work_dim barrier work_group_barrier mem_fence printf atomic_add "
-    "atomic_sub "
-    "atomic_inc atomic_dec atomic_min atomic_max atomic_xchg atomic_cmpxchg read_imagef "
-    "read_imagei "
-    "read_imageui write_imagef write_imagei write_imageui CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE "
+    "atomic_sub atomic_inc atomic_dec atomic_min atomic_max atomic_xchg atomic_cmpxchg "
+    "read_imagef read_imagei read_imageui write_imagef write_imagei write_imageui "
+    "CLK_LOCAL_MEM_FENCE CLK_GLOBAL_MEM_FENCE "
     "CLK_NORMALIZED_COORDS_TRUE CLK_NORMALIZED_COORDS_FALSE CLK_ADDRESS_NONE CLK_ADDRESS_CLAMP "
     "CLK_ADDRESS_CLAMP_TO_EDGE CLK_ADDRESS_REPEAT CLK_ADDRESS_MIRRORED_REPEAT CLK_FILTER_NEAREST "
     "CLK_FILTER_LINEAR M_PI M_PI_F M_E M_E_F FLT_MAX FLT_MIN FLT_EPSILON DBL_MAX DBL_MIN "
-    "DBL_EPSILON "
-    "INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN MAXFLOAT INFINITY NULL";
+    "DBL_EPSILON INT_MAX INT_MIN UINT_MAX LONG_MAX LONG_MIN MAXFLOAT INFINITY NULL";
 
 static size_t string_length(const char *text)
 {
@@ -85,6 +83,24 @@ size_t lexer_next(const char *text, enum lexeme *kind)
     }
     *kind = *text == '"' || *text == '\'' ? LEXEME_STRING : LEXEME_SIGN;
     return *kind == LEXEME_STRING ? string_length(text) : sign_length(text);
+}
+
+bool lexer_is_word(const char *text, const char *word)
+{
+    return str_starts(text, word) && !char_continues_name(text[strlen(word)]);
+}
+
+void lexer_rename(struct strbuf *out, const char *from, const char *to, const char *old,
+                  const char *replacement)
+{
+    for (size_t length; from < to; from += length) {
+        enum lexeme kind;
+        length = lexer_next(from, &kind);
+        if (lexer_is_word(from, old))
+            strbuf_add(out, replacement);
+        else
+            strbuf_add_bytes(out, from, length);
+    }
 }
 
 bool lexer_is_keyword(const char *name)

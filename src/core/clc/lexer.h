@@ -3,6 +3,7 @@
 #define CLEXPLORE_CLC_LEXER_H
 
 #include "base/str.h"
+#include "base/strbuf.h"
 
 enum lexeme {
     LEXEME_BLANK,
@@ -16,6 +17,13 @@ enum lexeme {
 
 /* The length of the piece that `text` starts with: at least 1, unless the text is empty. */
 size_t lexer_next(const char *text, enum lexeme *kind);
+
+/* Whether `text` starts with the whole name `word`. */
+bool lexer_is_word(const char *text, const char *word);
+
+/* Appends the text from `from` to `to`, with each name `old` replaced. */
+void lexer_rename(struct strbuf *out, const char *from, const char *to, const char *old,
+                  const char *replacement);
 
 bool lexer_is_keyword(const char *name);
 bool lexer_is_type(const char *name);

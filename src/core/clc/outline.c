@@ -1,7 +1,5 @@
 #include "core/clc/outline.h"
 
-#include "base/strbuf.h"
-
 #include <string.h>
 
 enum { RECORD_NESTING_LIMIT = 16 };
@@ -54,8 +52,6 @@ static void scan_declarations(struct outline *outline, size_t at, size_t end,
 /* The fields of a struct or union without a name, the last that was read, count as the outer's. */
 static void adopt_unnamed_member(struct outline *outline, struct record *outer)
 {
-    if (!outline->record_count)
-        return;
     const struct declarations *inner = &outline->records[outline->record_count - 1].fields;
     for (size_t i = 0; i < inner->count; i++)
         *POOL_APPEND(&outline->pool, outer->fields.items, outer->fields.count) = inner->items[i];
@@ -68,7 +64,7 @@ static const char *scan_record(struct outline *outline, size_t *at, size_t end, 
     const char *keyword = tokens->items[*at].text;
     while (*at + 1 < end && tokens_is(tokens, *at + 1, "__attribute__"))
         *at = MIN(tokens_closing(tokens, *at + 2), end - 1);
-    bool tagged = *at + 1 < end && tokens->items[*at + 1].kind == LEXEME_NAME;
+    bool tagged = *at + 1 < end && tokens_is_name(tokens, *at + 1);
     *at += tagged;
     struct record record = {
         .name = tagged ? pool_format(&outline->pool, "%s %s", keyword, tokens->items[*at].text)
@@ -82,9 +78,10 @@ static const char *scan_record(struct outline *outline, size_t *at, size_t end, 
     while (field < *at) {
         size_t semicolon = tokens_find(tokens, field, *at, ";");
         size_t known = record.fields.count;
+        size_t known_records = outline->record_count;
         scan_declarations(outline, field, semicolon, &record.fields, depth + 1);
         if (record.fields.count == known && tokens_is(tokens, field + 1, "{") &&
-            !tokens_is(tokens, field, "enum"))
+            outline->record_count > known_records)
             adopt_unnamed_member(outline, &record);
         field = semicolon + 1;
     }
@@ -125,6 +122,26 @@ static bool scan_function(struct outline *outline, size_t start, size_t brace)
     return true;
 }
 
+/* Where a function or a struct is defined twice, the first counts. */
+static void index_names(struct outline *outline)
+{
+    struct pool *pool = &outline->pool;
+    for (size_t i = 0; i < outline->function_count; i++)
+        name_map_add(pool, &outline->functions_by_name, outline->functions[i].name,
+                     &outline->functions[i]);
+    for (size_t i = 0; i < outline->record_count; i++)
+        name_map_add(pool, &outline->records_by_name, outline->records[i].name,
+                     &outline->records[i]);
+    for (size_t i = 0; i < outline->typedefs.count; i++) {
+        const struct declaration *alias = &outline->typedefs.items[i];
+        if (alias->is_pointer || alias->array_rank)
+            name_map_add(pool, &outline->element_types, alias->name, alias->type);
+        else /* it can only name an earlier one */
+            name_map_set(pool, &outline->base_types, alias->name,
+                         outline_base_type(outline, alias->type));
+    }
+}
+
 struct outline outline_scan(const char *text, const char *predefined)
 {
     struct outline outline = {0};
@@ -142,6 +159,7 @@ struct outline outline_scan(const char *text, const char *predefined)
                           tokens_is(tokens, start, "typedef") ? &outline.typedefs : &ignored, 0);
         start = end + 1;
     }
+    index_names(&outline);
     return outline;
 }
 
@@ -153,32 +171,24 @@ void outline_free(struct outline *outline)
 
 const struct function *outline_function(const struct outline *outline, const char *name)
 {
-    for (size_t i = 0; i < outline->function_count; i++) {
-        if (str_equal(outline->functions[i].name, name))
-            return &outline->functions[i];
-    }
-    return NULL;
+    return name ? name_map_get(&outline->functions_by_name, name) : NULL;
 }
 
 const char *outline_base_type(const struct outline *outline, const char *type)
 {
-    /* A typedef can only name an earlier one, so one pass backwards follows the whole chain. */
-    for (size_t i = outline->typedefs.count; i-- > 0;) {
-        const struct declaration *alias = &outline->typedefs.items[i];
-        if (str_equal(alias->name, type) && !alias->is_pointer && !alias->array_rank)
-            type = alias->type;
-    }
-    return type;
+    const char *base = name_map_get(&outline->base_types, type);
+    return base ? base : type;
+}
+
+const char *outline_element_type(const struct outline *outline, const char *type)
+{
+    const char *element = name_map_get(&outline->element_types, outline_base_type(outline, type));
+    return element ? element : type;
 }
 
 const struct record *outline_record(const struct outline *outline, const char *type)
 {
-    type = outline_base_type(outline, type);
-    for (size_t i = 0; i < outline->record_count; i++) {
-        if (str_equal(outline->records[i].name, type))
-            return &outline->records[i];
-    }
-    return NULL;
+    return name_map_get(&outline->records_by_name, outline_base_type(outline, type));
 }
 
 uint64_t outline_declarations_hash(const struct outline *outline)

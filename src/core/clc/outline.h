@@ -1,5 +1,6 @@
 /* The functions, structs and typedefs that a source declares. Drivers tell neither the fields of
- * a struct nor what a kernel does with its arguments, so those are read from the text. */
+ * a struct nor what a kernel does with its arguments, so those are read from the text. An
+ * outline owns its tokens and texts, until outline_free. */
 #ifndef CLEXPLORE_CLC_OUTLINE_H
 #define CLEXPLORE_CLC_OUTLINE_H
 
@@ -40,8 +41,10 @@ struct outline {
     struct record *records;
     size_t record_count;
     struct declarations typedefs;
+    struct name_map functions_by_name, records_by_name, base_types, element_types;
 };
 
+/* Takes a time linear in the text. `predefined` is as for `preprocess`. */
 struct outline outline_scan(const char *text, const char *predefined);
 void outline_free(struct outline *outline);
 
@@ -49,6 +52,8 @@ const struct function *outline_function(const struct outline *outline, const cha
 
 /* What `type` comes to once typedefs are followed. */
 const char *outline_base_type(const struct outline *outline, const char *type);
+/* What a typedef of a pointer or an array has as elements; any other `type` itself. */
+const char *outline_element_type(const struct outline *outline, const char *type);
 const struct record *outline_record(const struct outline *outline, const char *type);
 
 /* Stays the same while only the bodies of functions change. */

@@ -1,268 +1,266 @@
 #include "core/clc/preprocess.h"
 
-#include "base/strbuf.h"
-#include "core/value/expr.h"
-
 #include <string.h>
 
-enum { NESTING_LIMIT = 64, WORK_LIMIT = 1 << 20 };
+enum { NESTING_LIMIT = 64, WORK_LIMIT = 1 << 20, LONGEST_JOINED = 256 };
+
+static const char versions[] = "__OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 CL_VERSION_1_0=100 "
+                               "CL_VERSION_1_1=110 CL_VERSION_1_2=120 CL_VERSION_2_0=200";
+
+struct definition {
+    struct macro macro;
+    struct definition *next; /* in the text */
+    bool takes_arguments, is_expanding;
+    struct name_map parameters; /* to the size_t position of each */
+    size_t variadic;            /* 1 more than the position of `...`; or 0 */
+    struct tokens body;
+};
+
+struct macro_argument {
+    struct tokens written, expanded;
+    bool is_expanded;
+};
 
 struct preprocessor {
     struct pool *pool;
     struct preprocessed out;
-    const char *predefined;
-    size_t work;    /* tokens made by macros, which can multiply without end */
-    unsigned depth; /* of macro expansion */
-    size_t open;    /* conditionals */
-    size_t skipped; /* the level whose branch is being skipped; 0 if none is */
-    bool settled;   /* whether that level has had its branch */
+    struct definition **last;    /* where the next one is linked in */
+    const struct branch *branch; /* the innermost that is open; or NULL */
+    size_t work;                 /* tokens made by macros */
+    unsigned depth;              /* of macro expansion */
 };
 
-bool tokens_is(const struct tokens *tokens, size_t at, const char *text)
+bool preprocess_is_defined(const struct preprocessed *code, const char *name)
 {
-    return at < tokens->count && strcmp(tokens->items[at].text, text) == 0;
-}
-
-size_t tokens_find(const struct tokens *tokens, size_t from, size_t to, const char *signs)
-{
-    size_t open = 0;
-    for (; from < MIN(to, tokens->count); from++) {
-        const struct token *token = &tokens->items[from];
-        if (token->kind != LEXEME_SIGN)
-            continue;
-        bool closes = strchr(")]}", *token->text) != NULL;
-        if (open == 0 && (closes || str_among(token->text, signs)))
-            return from;
-        open += strchr("([{", *token->text) != NULL;
-        open -= closes;
-    }
-    return MIN(to, tokens->count);
-}
-
-size_t tokens_closing(const struct tokens *tokens, size_t at)
-{
-    return tokens_find(tokens, at + 1, tokens->count, "");
-}
-
-bool tokens_value(const struct tokens *tokens, size_t from, size_t to, struct number *value)
-{
-    struct strbuf text = {0};
-    for (; from < to; from++) {
-        strbuf_add(&text, tokens->items[from].text);
-        strbuf_add_char(&text, ' ');
-    }
-    struct expr_error error;
-    bool known = expr_value(strbuf_text(&text), &(struct expr_scope){0}, value, &error);
-    strbuf_free(&text);
-    return known;
-}
-
-static void add_token(struct preprocessor *state, struct tokens *tokens, struct token token)
-{
-    *POOL_APPEND(state->pool, tokens->items, tokens->count) = token;
-}
-
-static struct tokens slice(const struct tokens *tokens, size_t from, size_t to)
-{
-    return from < to ? (struct tokens){tokens->items + from, to - from} : (struct tokens){0};
-}
-
-static struct macro *find_macro(const struct preprocessor *state, const char *name)
-{
-    for (size_t i = 0; i < state->out.macro_count; i++) {
-        if (*state->out.macros[i].name == *name && str_equal(state->out.macros[i].name, name))
-            return &state->out.macros[i];
-    }
-    return NULL;
+    return name_map_get(&code->definitions, name);
 }
 
 static void expand(struct preprocessor *state, const struct tokens *in, struct tokens *out);
 
 /* What a token of a macro's body stands for: an argument, or itself. */
-static struct tokens substitute(const struct macro *macro, size_t at,
-                                const struct tokens *arguments)
+static struct tokens substitute(struct preprocessor *state, const struct definition *macro,
+                                size_t at, struct macro_argument *arguments, size_t count)
 {
-    size_t start = 0;
-    for (size_t i = 0; i < macro->parameters.count; i++) {
-        const char *parameter = macro->parameters.items[i];
-        size_t end = tokens_find(arguments, start, arguments->count,
-                                 str_equal(parameter, "__VA_ARGS__") ? "" : ",");
-        if (tokens_is(&macro->body, at, parameter))
-            return slice(arguments, start, end);
-        start = end + 1;
-    }
-    return slice(&macro->body, at, at + 1);
+    const size_t *position = name_map_get(&macro->parameters, macro->body.items[at].text);
+    if (!position || *position >= count)
+        return tokens_slice(&macro->body, at, position ? at : at + 1);
+    struct macro_argument *argument = &arguments[*position];
+    if (tokens_is(&macro->body, at - 1, "##") || tokens_is(&macro->body, at + 1, "##"))
+        return argument->written;
+    if (!argument->is_expanded)
+        expand(state, &argument->written, &argument->expanded);
+    argument->is_expanded = true;
+    return argument->expanded;
 }
 
-static void expand_macro(struct preprocessor *state, struct macro *macro,
-                         const struct tokens *arguments, unsigned line, struct tokens *out)
+static void expand_macro(struct preprocessor *state, struct definition *macro,
+                         const struct tokens *list, unsigned line, struct tokens *out)
 {
+    struct pool scratch = {0};
+    struct macro_argument *arguments = NULL;
+    size_t count = 0;
+    for (size_t at = 0, end; at < list->count; at = end + 1) {
+        end = tokens_find(list, at, list->count, count + 1 == macro->variadic ? "" : ",");
+        POOL_APPEND(&scratch, arguments, count)->written = tokens_slice(list, at, end);
+    }
     struct tokens replaced = {0};
     state->depth++;
     for (size_t at = 0; at < macro->body.count && state->work < WORK_LIMIT; at++) {
-        if (tokens_is(&macro->body, at, "##"))
-            continue;
-        struct tokens piece = substitute(macro, at, arguments);
-        bool joins = at > 0 && tokens_is(&macro->body, at - 1, "##");
-        if (piece.items != &macro->body.items[at] && !joins &&
-            !tokens_is(&macro->body, at + 1, "##")) {
-            struct tokens argument = piece;
-            piece = (struct tokens){0};
-            expand(state, &argument, &piece);
-        }
-        for (size_t i = 0; i < piece.count; i++, state->work++) {
+        struct tokens piece = tokens_is(&macro->body, at, "##")
+                                  ? (struct tokens){0}
+                                  : substitute(state, macro, at, arguments, count);
+        state->work += MAX(piece.count, 1);
+        for (size_t i = 0; i < piece.count; i++) {
             struct token *last = replaced.count ? &replaced.items[replaced.count - 1] : NULL;
-            if (i == 0 && joins && last && strlen(last->text) < 256)
+            if (i == 0 && last && tokens_is(&macro->body, at - 1, "##") &&
+                strlen(last->text) < LONGEST_JOINED)
                 last->text = pool_format(state->pool, "%s%s", last->text, piece.items[i].text);
             else
-                add_token(state, &replaced,
-                          (struct token){piece.items[i].kind, piece.items[i].text, line});
+                tokens_add(&scratch, &replaced,
+                           (struct token){piece.items[i].kind, piece.items[i].text, line});
         }
     }
-    macro->expanding = true;
+    macro->is_expanding = true;
     expand(state, &replaced, out);
-    macro->expanding = false;
+    macro->is_expanding = false;
     state->depth--;
+    pool_free(&scratch);
 }
 
 static void expand(struct preprocessor *state, const struct tokens *in, struct tokens *out)
 {
     for (size_t at = 0; at < in->count; at++) {
         struct token token = in->items[at];
-        struct macro *macro = token.kind == LEXEME_NAME ? find_macro(state, token.text) : NULL;
-        if (!macro || macro->expanding || state->depth > NESTING_LIMIT ||
-            state->work >= WORK_LIMIT || (macro->takes_arguments && !tokens_is(in, at + 1, "("))) {
-            add_token(state, out, token);
+        struct definition *macro =
+            token.kind == LEXEME_NAME ? name_map_get(&state->out.definitions, token.text) : NULL;
+        if (!macro || macro->is_expanding || state->depth > NESTING_LIMIT ||
+            state->work >= WORK_LIMIT || (macro->takes_arguments && !tokens_is_call(in, at))) {
+            tokens_add(state->pool, out, token);
             continue;
         }
         size_t end = macro->takes_arguments ? tokens_closing(in, at + 1) : at;
-        struct tokens arguments = slice(in, at + 2, end);
-        expand_macro(state, macro, &arguments, token.line, out);
+        struct tokens list = tokens_slice(in, at + 2, end);
+        expand_macro(state, macro, &list, token.line, out);
         at = end;
     }
 }
 
-static bool is_defined(const struct preprocessor *state, const char *name)
+static const char *defined_digit(const struct preprocessor *state, const char *name)
 {
-    return find_macro(state, name) || str_among(name, state->predefined);
+    return preprocess_is_defined(&state->out, name) ? "1" : "0";
 }
 
-static bool condition_holds(struct preprocessor *state, const struct tokens *line)
+static bool condition_holds(struct preprocessor *state, const struct tokens *condition)
 {
     struct tokens plain = {0};
-    for (size_t at = 1; at < line->count; at++) {
-        struct token token = line->items[at];
-        size_t bracket = tokens_is(line, at + 1, "(");
-        if (str_equal(token.text, "defined") && at + 1 + bracket < line->count) {
-            token = (struct token){
-                LEXEME_NUMBER, is_defined(state, line->items[at + 1 + bracket].text) ? "1" : "0",
-                0};
+    for (size_t at = 0; at < condition->count; at++) {
+        struct token token = condition->items[at];
+        size_t bracket = tokens_is(condition, at + 1, "(");
+        if (str_equal(token.text, "defined") && at + 1 + bracket < condition->count) {
+            token.kind = LEXEME_NUMBER;
+            token.text = defined_digit(state, condition->items[at + 1 + bracket].text);
             at += 1 + 2 * bracket;
         }
-        add_token(state, &plain, token);
+        tokens_add(state->pool, &plain, token);
     }
     struct tokens expanded = {0};
     expand(state, &plain, &expanded);
     for (size_t at = 0; at < expanded.count; at++) {
-        struct token *token = &expanded.items[at];
-        if (token->kind == LEXEME_NAME)
-            token->text = is_defined(state, token->text) ? "1" : "0";
+        if (tokens_is_name(&expanded, at))
+            expanded.items[at].text = defined_digit(state, expanded.items[at].text);
     }
     struct number value;
     return tokens_value(&expanded, 0, expanded.count, &value) && number_to_real(value) != 0;
 }
 
-static void define(struct preprocessor *state, const struct tokens *line, bool takes_arguments)
+static bool branch_holds(struct preprocessor *state, const struct branch *branch)
 {
-    struct macro macro = {.name = line->items[1].text, .takes_arguments = takes_arguments};
-    size_t last = takes_arguments ? tokens_closing(line, 2) : 1;
-    for (size_t at = 3; at < last; at++) {
-        if (!tokens_is(line, at, ","))
-            strings_add(state->pool, &macro.parameters,
-                        tokens_is(line, at, "...") ? "__VA_ARGS__" : line->items[at].text);
+    if (branch->directive == DIRECTIVE_IF || branch->directive == DIRECTIVE_ELIF)
+        return condition_holds(state, &branch->condition);
+    return branch->directive == DIRECTIVE_ELSE ||
+           (branch->condition.count &&
+            preprocess_is_defined(&state->out, branch->condition.items[0].text) ==
+                (branch->directive == DIRECTIVE_IFDEF));
+}
+
+static bool is_active(const struct preprocessor *state)
+{
+    return !state->branch || state->branch->is_taken;
+}
+
+/* `previous` is the branch before it in its conditional, or NULL. */
+static void enter_branch(struct preprocessor *state, const struct code_line *line,
+                         struct tokens condition, const struct branch *previous)
+{
+    struct branch *branch = pool_alloc(state->pool, 1, sizeof *branch);
+    *branch = (struct branch){line->directive, condition, line->number,
+                              previous ? previous->first : branch,
+                              previous ? previous->outer : state->branch};
+    bool is_possible = previous ? !previous->ends_choice : is_active(state);
+    branch->is_taken = is_possible && branch_holds(state, branch);
+    branch->ends_choice = branch->is_taken || !is_possible;
+    state->branch = branch;
+}
+
+/* `words` are the name, the parameters if it takes arguments, and the body. */
+static void define(struct preprocessor *state, const struct tokens *words, bool takes_arguments)
+{
+    struct definition *new = pool_alloc(state->pool, 1, sizeof *new);
+    *new = (struct definition){{words->items[0].text}, .takes_arguments = takes_arguments};
+    size_t last = takes_arguments ? tokens_closing(words, 1) : 0;
+    for (size_t at = 2, position = 0; at < last; at++) {
+        bool is_variadic = tokens_is(words, at, "...");
+        if (tokens_is(words, at, ","))
+            continue;
+        name_map_add(state->pool, &new->parameters,
+                     is_variadic ? "__VA_ARGS__" : words->items[at].text,
+                     pool_copy(state->pool, &position, 1, sizeof position));
+        position++;
+        new->variadic = is_variadic ? position : new->variadic;
     }
-    macro.body = slice(line, last + 1, line->count);
+    new->body = tokens_slice(words, last + 1, words->count);
+    name_map_set(state->pool, &state->out.definitions, new->macro.name, NULL);
     struct tokens expanded = {0};
     if (!takes_arguments)
-        expand(state, &macro.body, &expanded);
-    macro.has_value = expanded.count && tokens_value(&expanded, 0, expanded.count, &macro.value);
-    *POOL_APPEND(state->pool, state->out.macros, state->out.macro_count) = macro;
+        expand(state, &new->body, &expanded);
+    new->macro.has_value =
+        expanded.count &&tokens_value(&expanded, 0, expanded.count, &new->macro.value);
+    name_map_set(state->pool, &state->out.definitions, new->macro.name, new);
+    *state->last = new;
+    state->last = &new->next;
 }
 
-static void enter_branch(struct preprocessor *state, const struct tokens *line, const char *word)
+static void note_conditional_line(struct preprocessor *state, const struct code_line *line,
+                                  const char *defines)
 {
-    bool taken = true;
-    if (str_among(word, "if elif"))
-        taken = condition_holds(state, line);
-    else if (!str_equal(word, "else"))
-        taken =
-            line->count > 1 && is_defined(state, line->items[1].text) == str_equal(word, "ifdef");
-    state->skipped = taken ? 0 : state->open;
-    state->settled = false;
+    if (state->branch)
+        *POOL_APPEND(state->pool, state->out.conditional_lines, state->out.conditional_line_count) =
+            (struct conditional_line){defines, line->number, state->branch};
 }
 
-static void obey(struct preprocessor *state, const struct tokens *line, bool bracket_follows_name)
+static void obey(struct preprocessor *state, const struct code_line *line)
 {
-    const char *word = line->count ? line->items[0].text : "";
-    if (str_among(word, "if ifdef ifndef")) {
-        state->open++;
-        if (!state->skipped)
-            enter_branch(state, line, word);
-    } else if (str_among(word, "else elif") && !state->skipped) {
-        state->skipped = state->open;
-        state->settled = true;
-    } else if (str_among(word, "else elif") && state->skipped == state->open && !state->settled) {
-        enter_branch(state, line, word);
-    } else if (str_equal(word, "endif") && state->open) {
-        state->skipped = state->skipped == state->open ? 0 : state->skipped;
-        state->open--;
-    } else if (str_among(word, "define undef") && !state->skipped && line->count > 1) {
-        const struct macro *old = find_macro(state, line->items[1].text);
-        if (old)
-            ARRAY_REMOVE(state->out.macros, state->out.macro_count,
-                         (size_t)(old - state->out.macros));
-        if (str_equal(word, "define"))
-            define(state, line, bracket_follows_name);
+    struct tokens words = {0};
+    tokens_read(state->pool, &words, line->operands, line->end, line->number);
+    if (line->directive <= DIRECTIVE_IFNDEF) {
+        enter_branch(state, line, words, NULL);
+    } else if (line->directive <= DIRECTIVE_ELSE && state->branch) {
+        enter_branch(state, line, words, state->branch);
+    } else if (line->directive == DIRECTIVE_ENDIF && state->branch) {
+        state->branch = state->branch->outer;
+    } else if (line->directive == DIRECTIVE_UNDEF && is_active(state)) {
+        name_map_set(state->pool, &state->out.definitions, tokens_text(&words, 0), NULL);
+    } else if (line->directive == DIRECTIVE_ERROR) {
+        note_conditional_line(state, line, NULL);
+    } else if (line->directive == DIRECTIVE_DEFINE && words.count) {
+        note_conditional_line(state, line, words.items[0].text);
+        if (is_active(state))
+            define(state, &words, line->operands[strlen(words.items[0].text)] == '(');
     }
 }
 
 static void read_text(struct preprocessor *state, const char *text)
 {
-    struct tokens run = {0}; /* of code since the last directive, or of the directive itself */
-    bool in_directive = false;
-    bool at_line_start = true;
-    bool bracket_follows_name = false;
-    for (unsigned line = 1;;) {
-        enum lexeme kind;
-        size_t length = lexer_next(text, &kind);
-        if (in_directive && (kind == LEXEME_NEWLINE || !length)) {
-            obey(state, &run, bracket_follows_name);
-            run = (struct tokens){0};
-            in_directive = false;
-        } else if (!length || (at_line_start && *text == '#')) {
-            expand(state, &run, &state->out.tokens);
-            run = (struct tokens){0};
-            in_directive = true;
-        } else if (kind >= LEXEME_NAME && (in_directive || !state->skipped)) {
-            if (run.count == 1)
-                bracket_follows_name = text[length] == '(';
-            add_token(state, &run,
-                      (struct token){kind, pool_slice(state->pool, text, length), line});
+    struct tokens code = {0}; /* since the last directive; a macro's arguments may span lines */
+    for (struct code_line line = directive_begin(text); directive_next_line(&line);) {
+        if (line.directive != DIRECTIVE_NONE) {
+            expand(state, &code, &state->out.tokens);
+            code = (struct tokens){0};
+            obey(state, &line);
+            continue;
         }
-        if (!length)
-            return;
-        at_line_start = kind == LEXEME_NEWLINE || (at_line_start && kind < LEXEME_NAME);
-        for (; length; length--)
-            line += *text++ == '\n';
+        if (is_active(state))
+            tokens_read(state->pool, &code, line.start, line.end, line.number);
+        if (lexer_is_word(line.start, "typedef")) {
+            struct tokens words = {0};
+            tokens_read(state->pool, &words, line.start, line.end, line.number);
+            note_conditional_line(state, &line, tokens_text(&words, words.count - 2));
+        }
+    }
+    expand(state, &code, &state->out.tokens);
+}
+
+static void predefine(struct preprocessor *state, const char *macros)
+{
+    struct strings list = strings_split(state->pool, macros, " ");
+    for (size_t i = 0; i < list.count; i++) {
+        const char *macro = list.items[i];
+        int length = (int)strcspn(macro, "=");
+        read_text(state, pool_format(state->pool, "#define %.*s %s", length, macro,
+                                     macro[length] ? macro + length + 1 : "1"));
     }
 }
 
 struct preprocessed preprocess(struct pool *pool, const char *text, const char *predefined)
 {
-    struct preprocessor state = {.pool = pool, .predefined = predefined};
-    read_text(&state, "#define __OPENCL_VERSION__ 120\n#define __OPENCL_C_VERSION__ 120\n"
-                      "#define CL_VERSION_1_0 100\n#define CL_VERSION_1_1 110\n"
-                      "#define CL_VERSION_1_2 120\n#define CL_VERSION_2_0 200\n");
+    struct definition *first = NULL;
+    struct preprocessor state = {.pool = pool, .last = &first};
+    predefine(&state, versions);
+    predefine(&state, predefined);
     read_text(&state, text);
+    for (const struct definition *each = first; each; each = each->next) {
+        if (name_map_get(&state.out.definitions, each->macro.name) == each)
+            *POOL_APPEND(pool, state.out.macros, state.out.macro_count) = each->macro;
+    }
     return state.out;
 }

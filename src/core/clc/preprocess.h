@@ -1,52 +1,53 @@
 /* Enough of C's preprocessor to see the code that the compiler sees. What it gets wrong costs a
- * worse guess, never a wrong result: the device's compiler has the last word. */
+ * worse guess, never a wrong result: the device's compiler has the last word.
+ *
+ * It is the only place that follows conditionals. Its time is linear in the text: macros can
+ * multiply without end, so past a million tokens they stay as they are. Headers must be in place
+ * already. All that it returns lives in the pool. */
 #ifndef CLEXPLORE_CLC_PREPROCESS_H
 #define CLEXPLORE_CLC_PREPROCESS_H
 
-#include "core/clc/lexer.h"
-#include "core/value/number.h"
-
-struct token {
-    enum lexeme kind;
-    const char *text;
-    unsigned line;
-};
-
-struct tokens {
-    struct token *items;
-    size_t count;
-};
+#include "core/clc/directive.h"
+#include "core/clc/name_map.h"
+#include "core/clc/tokens.h"
 
 struct macro {
     const char *name;
-    bool takes_arguments;
-    bool expanding;
-    struct strings parameters;
-    struct tokens body;
     bool has_value; /* whether the body is a constant expression */
     struct number value;
 };
 
-struct preprocessed {
-    struct tokens tokens;
-    struct macro *macros; /* those still defined at the end */
-    size_t macro_count;
+/* From an #if, #elif or #else to the next of its conditional. */
+struct branch {
+    enum directive directive;
+    struct tokens condition;
+    unsigned line;
+    const struct branch *first; /* of its conditional */
+    const struct branch *outer; /* or NULL */
+    bool is_taken;
+    bool ends_choice; /* no later branch of its conditional can be taken */
 };
 
-/* `predefined` are blank-separated names that count as defined: the device's extensions. */
+/* A #define, a typedef or an #error inside a conditional, whether its branch is taken or not. */
+struct conditional_line {
+    const char *defines; /* NULL for an #error */
+    unsigned line;
+    const struct branch *branch;
+};
+
+struct preprocessed {
+    struct tokens tokens;
+    struct macro *macros; /* those still defined at the end, in the order of the text */
+    size_t macro_count;
+    struct name_map definitions; /* private */
+    struct conditional_line *conditional_lines;
+    size_t conditional_line_count;
+};
+
+/* `predefined` are the compiler's own macros, each NAME or NAME=VALUE, with blanks between them.
+ * Unless they tell another version, it is OpenCL C 1.2. */
 struct preprocessed preprocess(struct pool *pool, const char *text, const char *predefined);
 
-/* Whether there is a token `at` and it reads `text`. */
-bool tokens_is(const struct tokens *tokens, size_t at, const char *text);
-
-/* The bracket that closes the one `at`, or the count if none does. */
-size_t tokens_closing(const struct tokens *tokens, size_t at);
-
-/* The first of the blank-separated `signs` in [from, to) outside brackets. It stops early at a
- * closing bracket that was not opened there, and gives `to` if there is neither. */
-size_t tokens_find(const struct tokens *tokens, size_t from, size_t to, const char *signs);
-
-/* Evaluates [from, to) as a constant expression. */
-bool tokens_value(const struct tokens *tokens, size_t from, size_t to, struct number *value);
+bool preprocess_is_defined(const struct preprocessed *code, const char *name);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a kernel's text does with its ids and arguments: the evidence for guesses.
+/* What a kernel's text does with its ids and arguments: what guesses are based on.
  *
  * A rank counts the sizes that are multiplied: an id has rank 1 and `row * n + col` rank 2. */
 #ifndef CLEXPLORE_CLC_USAGE_H
@@ -51,6 +51,9 @@ struct access {
 
 /* What is done to the element in `name[…]`, where the name is the token `at`. */
 struct access usage_access(const struct tokens *tokens, size_t at);
+
+/* The dimension that a call such as get_global_id(1) asks for, if that is a constant. */
+int usage_asked_axis(const struct tokens *tokens, size_t at);
 
 enum role role_of_name(const char *name);
 int axis_of_name(const char *name);

@@ -124,7 +124,7 @@ static void explain_missing_features(const struct build *build, struct findings 
     static const struct {
         enum feature feature;
         const char *prefix; /* of the names that need it */
-        const char *clue;   /* in the log */
+        const char *phrase; /* in the log */
         const char *what;
     } needs[] = {{FEATURE_DOUBLES, "double", "double", "doubles"},
                  {FEATURE_HALVES, "half", "half", "halves (cl_khr_fp16)"},
@@ -137,7 +137,7 @@ static void explain_missing_features(const struct build *build, struct findings 
     struct pool scratch = {0};
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         if (device_has(build->device, needs[i].feature) ||
-            !strstr(build->program->log, needs[i].clue))
+            !strstr(build->program->log, needs[i].phrase))
             continue;
         for (size_t at = 0; at < tokens->count; at++) {
             const char *name = tokens->items[at].text;
@@ -177,12 +177,14 @@ static bool explain_missing_body(const struct build *build, struct findings *fin
 {
     const struct tokens *tokens = &build->outline->code.tokens;
     struct pool scratch = {0};
-    struct strings logged = strings_split(&scratch, build->program->log, " \n'\"`:,.");
+    struct strings words = strings_split(&scratch, build->program->log, " \n'\"`:,.");
+    struct name_map logged = {0};
+    for (size_t i = 0; i < words.count; i++)
+        name_map_add(&scratch, &logged, words.items[i], words.items[i]);
     size_t at = 1;
     for (; at < tokens->count; at++) {
         const char *name = tokens->items[at].text;
-        if (tokens->items[at].kind == LEXEME_NAME && tokens_is(tokens, at + 1, "(") &&
-            !lexer_is_keyword(name) && strings_has(&logged, name) &&
+        if (tokens_is_call(tokens, at) && !lexer_is_keyword(name) && name_map_get(&logged, name) &&
             !outline_function(build->outline, name))
             break;
     }
@@ -210,7 +212,7 @@ static bool has_error_at(const struct findings *findings, size_t count, struct p
 static const char *fix_for(const char *message)
 {
     static const struct {
-        const char *clue, *fix;
+        const char *phrase, *fix;
     } fixes[] = {
         {"is ambiguous",
          "cast its arguments to one type; ids and sizes are size_t, and 1.0 is a double"},
@@ -222,7 +224,7 @@ static const char *fix_for(const char *message)
          "write `__global` before the pointer's type"},
     };
     for (size_t i = 0; i < COUNT_OF(fixes); i++) {
-        if (strstr(message, fixes[i].clue))
+        if (strstr(message, fixes[i].phrase))
             return fixes[i].fix;
     }
     return NULL;
@@ -231,15 +233,15 @@ static const char *fix_for(const char *message)
 /* NVIDIA's assembler refuses at the build what other drivers refuse at the launch. */
 static void explain_local_memory(const struct build *build, struct findings *findings)
 {
-    static const char clue[] = "uses too much shared data (";
-    const char *at = strstr(build->program->log, clue);
+    static const char phrase[] = "uses too much shared data (";
+    const char *at = strstr(build->program->log, phrase);
     if (!at)
         return;
     findings_add(findings, "launch-local-memory-too-large", SEVERITY_ERROR,
                  source_place(build->source, 0, 0),
                  "the kernel needs %s bytes of local memory, and this device has %s "
                  "(CL_BUILD_PROGRAM_FAILURE)",
-                 units_count(strtoull(at + strlen(clue), NULL, 16)).text,
+                 units_count(strtoull(at + strlen(phrase), NULL, 16)).text,
                  units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
     findings_fix(findings, LOCAL_MEMORY_FIX);
     findings_last(findings)->quote = pool_slice(&findings->pool, at, strcspn(at, "\n"));

@@ -35,7 +35,7 @@ struct guessed_macros {
     size_t count;
 };
 
-/* Adds a macro for each unknown name in `errors` that looks like one, and not like a slip.
+/* Adds a macro for each unknown name in `errors` that looks like one, and not like a typo.
  * Returns whether it added or changed any. */
 bool buildlog_guess_macros(struct pool *pool, const struct build *build,
                            const struct findings *errors, struct guessed_macros *macros);

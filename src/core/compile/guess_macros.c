@@ -26,41 +26,50 @@ static bool is_upper_case(const char *name)
            strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
 }
 
-static bool is_used_as_type(const struct tokens *tokens, const char *name)
+struct uses {
+    size_t count;
+    bool as_type, as_variable, as_function;
+};
+
+static bool is_type_at(const struct tokens *tokens, size_t at)
 {
-    for (size_t at = 1; at + 2 < tokens->count; at++) {
-        const struct token *next = &tokens->items[at + 1];
+    bool follows_qualifier = lexer_is_keyword(tokens_text(tokens, at - 1)) &&
+                             !tokens_among(tokens, at - 1, "return case else");
+    bool casts = tokens_is(tokens, at - 1, "(") && tokens_is(tokens, at + 1, ")") &&
+                 (at < 2 || tokens->items[at - 2].kind == LEXEME_SIGN) &&
+                 tokens->items[at + 2].kind != LEXEME_SIGN;
+    return tokens_is_name(tokens, at + 1) || follows_qualifier || casts;
+}
+
+static struct uses uses_of(const struct tokens *tokens, const char *name)
+{
+    struct uses uses = {0};
+    for (size_t at = 0; at + 1 < tokens->count; at++) {
         if (!tokens_is(tokens, at, name))
             continue;
-        bool follows_qualifier = lexer_is_keyword(tokens->items[at - 1].text) &&
-                                 !str_among(tokens->items[at - 1].text, "return case else");
-        bool casts = tokens_is(tokens, at - 1, "(") && str_equal(next->text, ")") &&
-                     (at < 2 || tokens->items[at - 2].kind == LEXEME_SIGN) &&
-                     tokens->items[at + 2].kind != LEXEME_SIGN;
-        if (next->kind == LEXEME_NAME || follows_qualifier || casts)
-            return true;
+        uses.count++;
+        uses.as_type |= at && at + 2 < tokens->count && is_type_at(tokens, at);
+        uses.as_variable |= tokens_among(tokens, at + 1, "= += -= *= /= ++ -- [ . ->");
+        uses.as_function |= tokens_is_call(tokens, at);
     }
-    return false;
+    return uses;
 }
 
 /* The names that the source declares: each follows a type, or is a macro or an enumerator. */
 static struct strings declared_names(struct pool *pool, const struct outline *outline,
-                                     const struct guessed_macros *guessed)
+                                     const struct name_map *guessed)
 {
     struct strings names = lexer_builtins(pool);
     const struct tokens *tokens = &outline->code.tokens;
     for (size_t i = 0; i < outline->code.macro_count; i++) {
-        bool is_guess = false;
-        for (size_t g = 0; g < guessed->count; g++)
-            is_guess |= str_equal(guessed->items[g].name, outline->code.macros[i].name);
-        if (!is_guess)
+        if (!name_map_get(guessed, outline->code.macros[i].name))
             strings_add(pool, &names, outline->code.macros[i].name);
     }
     for (size_t i = 0; i < outline->typedefs.count; i++)
         strings_add(pool, &names, outline->typedefs.items[i].name);
     for (size_t at = 1, enum_end = 0; at < tokens->count; at++) {
         const char *before = tokens->items[at - 1].text;
-        if (str_equal(before, "enum"))
+        if (at >= enum_end && str_equal(before, "enum"))
             enum_end = tokens_find(tokens, at, tokens->count, ";");
         if (tokens->items[at].kind == LEXEME_NAME &&
             (lexer_is_type(before) || tokens_is(tokens, at + 1, "=") || at < enum_end))
@@ -73,8 +82,8 @@ static struct strings declared_names(struct pool *pool, const struct outline *ou
     return names;
 }
 
-/* TILE_X beside TILE_Y, or SIZE2 beside SIZE1, is one of a series and no slip. */
-static bool is_sibling(const char *a, const char *b)
+/* TILE_X beside TILE_Y, or SIZE2 beside SIZE1, is one of a series and no typo. */
+static bool is_same_series(const char *a, const char *b)
 {
     size_t at = 0;
     while (a[at] && a[at] == b[at])
@@ -84,34 +93,38 @@ static bool is_sibling(const char *a, const char *b)
             (at && a[at - 1] == '_' && (!a[at + 1] || a[at + 1] == '_')));
 }
 
-static bool is_slip(const struct outline *outline, const struct strings *declared, const char *name)
+static bool is_argument_in_any_case(const struct outline *outline, const char *name)
 {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < declared->count; i++) {
-        const char *known = declared->items[i];
-        size_t allowed = length < 4 ? 0 : 1U + (length >= 12);
-        if (!is_upper_case(name) && length >= 8)
-            allowed = 3; /* it is far more often a variable than a macro */
-        if (str_distance(name, known) > allowed || is_sibling(name, known))
-            continue;
-        if (is_upper_case(known) || !is_upper_case(name))
-            return true;
-        /* `for (n = 0; n < N; n++)` is common, so only an argument in other letters counts. */
-        for (size_t f = 0; f < outline->function_count; f++) {
-            for (size_t p = 0; p < outline->functions[f].parameters.count; p++) {
-                if (str_equal_nocase(outline->functions[f].parameters.items[p].name, name))
-                    return true;
-            }
+    for (size_t f = 0; f < outline->function_count; f++) {
+        for (size_t p = 0; p < outline->functions[f].parameters.count; p++) {
+            if (str_equal_nocase(outline->functions[f].parameters.items[p].name, name))
+                return true;
         }
     }
-    return str_starts(name, "CLK_");
+    return false;
+}
+
+static bool is_typo(const struct outline *outline, const struct strings *declared, const char *name)
+{
+    size_t length = strlen(name);
+    size_t allowed = length < 4 ? 0 : 1U + (length >= 12);
+    if (!is_upper_case(name) && length >= 8)
+        allowed = 3; /* it is far more often a variable than a macro */
+    for (size_t i = 0; i < declared->count; i++) {
+        const char *known = declared->items[i];
+        if ((is_upper_case(known) || !is_upper_case(name)) &&
+            str_distance(name, known) <= allowed && !is_same_series(name, known))
+            return true;
+    }
+    /* `for (n = 0; n < N; n++)` is common, so only an argument in other letters counts. */
+    return is_argument_in_any_case(outline, name) || str_starts(name, "CLK_");
 }
 
 /* Whether a variable that is declared with this type is used as in `v.x` or `v[i].x`. */
 static bool has_lanes(const struct tokens *tokens, const char *type)
 {
     struct pool scratch = {0};
-    struct strings variables = {0};
+    struct name_map variables = {0};
     bool found = false;
     for (size_t at = 0; !found && at + 2 < tokens->count; at++) {
         size_t next = at + 1;
@@ -120,11 +133,11 @@ static bool has_lanes(const struct tokens *tokens, const char *type)
                    (tokens_is(tokens, next, "*") || lexer_is_keyword(tokens->items[next].text)))
                 next++;
             if (tokens->items[next].kind == LEXEME_NAME)
-                strings_add_once(&scratch, &variables, tokens->items[next].text);
-        } else if (strings_has(&variables, tokens->items[at].text)) {
+                name_map_add(&scratch, &variables, tokens->items[next].text, type);
+        } else if (name_map_get(&variables, tokens->items[at].text)) {
             next = tokens_is(tokens, next, "[") ? tokens_closing(tokens, next) + 1 : next;
-            found = next + 1 < tokens->count && tokens_is(tokens, next, ".") &&
-                    str_among(tokens->items[next + 1].text, "x y z w xy xyz s0 s1 s2 s3");
+            found = tokens_is(tokens, next, ".") &&
+                    tokens_among(tokens, next + 1, "x y z w xy xyz s0 s1 s2 s3");
         }
     }
     pool_free(&scratch);
@@ -152,24 +165,6 @@ static const char *guess_type(struct pool *pool, const struct tokens *tokens, co
     return pool_format(pool, "%s%s", scalar, width);
 }
 
-struct uses {
-    size_t count;
-    bool as_variable, as_function;
-};
-
-static struct uses uses_of(const struct tokens *tokens, const char *name)
-{
-    struct uses uses = {0};
-    for (size_t at = 0; at + 1 < tokens->count; at++) {
-        if (!tokens_is(tokens, at, name))
-            continue;
-        uses.count++;
-        uses.as_variable |= str_among(tokens->items[at + 1].text, "= += -= *= /= ++ -- [ . ->");
-        uses.as_function |= tokens_is(tokens, at + 1, "(");
-    }
-    return uses;
-}
-
 /* `block_size` or `blockSize`, used often and never given a value. */
 static bool is_lower_case_constant(const char *name, struct uses uses)
 {
@@ -180,7 +175,8 @@ static bool is_lower_case_constant(const char *name, struct uses uses)
 
 static const char *guess_macro(struct pool *pool, const struct outline *outline, const char *name)
 {
-    if (is_used_as_type(&outline->code.tokens, name)) {
+    struct uses uses = uses_of(&outline->code.tokens, name);
+    if (uses.as_type) {
         bool customary = str_among(
             str_lower(pool, name),
             "real real2 real4 real_t real_type dtype scalar scalar_t data_t datatype value_type "
@@ -189,7 +185,6 @@ static const char *guess_macro(struct pool *pool, const struct outline *outline,
         return is_upper_case(name) || customary ? guess_type(pool, &outline->code.tokens, name)
                                                 : NULL;
     }
-    struct uses uses = uses_of(&outline->code.tokens, name);
     if (uses.as_variable || uses.as_function ||
         !(is_upper_case(name) || is_lower_case_constant(name, uses)))
         return NULL;
@@ -211,25 +206,17 @@ static void add_macro(struct pool *pool, struct guessed_macros *macros, const ch
                                pool_text_or_null(pool, place.file)};
 }
 
-static bool is_defined(const struct outline *outline, const char *name)
-{
-    for (size_t i = 0; i < outline->code.macro_count; i++) {
-        if (str_equal(outline->code.macros[i].name, name))
-            return true;
-    }
-    return false;
-}
-
-/* One switch at a time, since it may mend many of the errors. */
+/* One switch at a time, since it may remove many of the errors. */
 static bool guess_switch(struct pool *pool, const struct build *build,
                          const struct findings *errors, struct guessed_macros *macros)
 {
+    const struct preprocessed *code = &build->outline->code;
     for (size_t i = 0; i < MIN(errors->count, MOST_ERRORS_TRACED); i++) {
         const struct finding *error = &errors->items[i];
         const char *name = unknown_name(pool, error->quote);
-        struct macro_switch found = name ? switch_that_defines(pool, build->source, name)
-                                         : switch_that_avoids(pool, build->source, error->place);
-        if (!found.name || is_defined(build->outline, found.name))
+        struct macro_switch found = name ? switch_that_defines(build->source, code, name)
+                                         : switch_that_avoids(build->source, code, error->place);
+        if (!found.name || preprocess_is_defined(code, found.name))
             continue;
         const char *value =
             found.value ? found.value : guess_macro(pool, build->outline, found.name);
@@ -245,19 +232,18 @@ bool buildlog_guess_macros(struct pool *pool, const struct build *build,
     if (macros->count < MOST_MACROS && guess_switch(pool, build, errors, macros))
         return true;
     struct pool scratch = {0};
-    struct strings declared = declared_names(&scratch, build->outline, macros);
-    struct strings seen = {0};
+    struct name_map seen = {0};
     for (size_t i = 0; i < macros->count; i++)
-        strings_add(&scratch, &seen, macros->items[i].name);
+        name_map_add(&scratch, &seen, macros->items[i].name, macros);
+    struct strings declared = declared_names(&scratch, build->outline, &seen);
     size_t before = macros->count;
     for (size_t i = 0; i < errors->count && macros->count < MOST_MACROS; i++) {
         const struct finding *error = &errors->items[i];
         const char *name = unknown_name(&scratch, error->quote);
-        if (!name || strings_has(&seen, name))
+        if (!name || !name_map_add(&scratch, &seen, name, error))
             continue;
-        strings_add(&scratch, &seen, name);
         const char *value = guess_macro(&scratch, build->outline, name);
-        if (value && !is_slip(build->outline, &declared, name))
+        if (value && !is_typo(build->outline, &declared, name))
             add_macro(pool, macros, name, value, error->place);
     }
     pool_free(&scratch);

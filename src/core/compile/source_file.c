@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/strbuf.h"
 #include "core/experiment/build_options.h"
 #include "core/value/expr.h"
 
@@ -19,20 +18,23 @@ struct loader {
     struct strbuf text;
     unsigned line; /* the one being written */
     struct strings folders;
+    struct name_map files;     /* to the size_t index of each in the source */
     struct strings open_files; /* the chain of includes */
 };
 
-static void emit(struct loader *loader, const char *text, size_t length)
+static void emit(struct loader *loader, const char *from, const char *to)
 {
-    strbuf_add_bytes(&loader->text, text, length);
-    for (size_t i = 0; i < length; i++)
-        loader->line += text[i] == '\n';
+    if (loader->text.length > SOURCE_SIZE_LIMIT)
+        return;
+    lexer_rename(&loader->text, from, to, "main", MAIN_STAND_IN);
+    while (from < to)
+        loader->line += *from++ == '\n';
 }
 
 static void emit_line(struct loader *loader, const char *text)
 {
-    emit(loader, text, strlen(text));
-    emit(loader, "\n", 1);
+    strbuf_format(&loader->text, "%s\n", text);
+    loader->line++;
 }
 
 static void emit_define(struct loader *loader, const char *name, const char *value)
@@ -52,10 +54,12 @@ static void begin_span(struct loader *loader, size_t file, unsigned line)
 static const char *open_file(struct loader *loader, const char *path, size_t *index)
 {
     struct source *source = loader->source;
-    const struct source_file *known = source_find(source, path);
-    *index = known ? (size_t)(known - source->files) : source->file_count;
+    const size_t *known = name_map_get(&loader->files, path);
+    *index = known ? *known : source->file_count;
     if (known)
         return NULL;
+    name_map_set(&loader->scratch, &loader->files, path,
+                 pool_copy(&loader->scratch, index, 1, sizeof *index));
     uint64_t stamp = file_stamp(path); /* first, so that a save during the read is noticed later */
     char *text;
     const char *failure = file_read_text(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
@@ -96,7 +100,7 @@ static const char *find_header(struct loader *loader, const char *name, struct p
     const char *found = existing_file(loader, path_folder(&loader->scratch, from.file), name);
     for (size_t i = 0; !found && i < loader->folders.count; i++)
         found = existing_file(loader, loader->folders.items[i], name);
-    if (!found && (found = guess_header(loader, name)) && !source_find(loader->source, found)) {
+    if (!found && (found = guess_header(loader, name)) && !name_map_get(&loader->files, found)) {
         findings_add(loader->findings, "guess-header", SEVERITY_NOTE, from,
                      "took %s for the header '%s'", found, name);
         findings_fix(loader->findings, "to take another, name its folder with -I or under include");
@@ -104,33 +108,24 @@ static const char *find_header(struct loader *loader, const char *name, struct p
     return found;
 }
 
-/* The text after the directive `word`, if the line at `hash` is that one. */
-static const char *directive_rest(const char *hash, const char *word)
-{
-    const char *name = hash + 1 + strspn(hash + 1, " \t");
-    if (str_name_length(name) != strlen(word) || !str_starts(name, word))
-        return NULL;
-    return name + strlen(word) + strspn(name + strlen(word), " \t");
-}
-
 static void emit_file(struct loader *loader, size_t file);
 
-/* Puts the header in place of the directive, and returns how much of the line that used up. What
- * is not found stays for the compiler to judge: it may stand in a branch that is not taken. */
-static size_t emit_include(struct loader *loader, const char *hash, size_t file, unsigned line)
+/* Puts the header in place of the directive, and returns where the rest of the line starts. Only
+ * the compiler knows for sure which branches are taken. So a header is put into any branch, and
+ * for one that is not found the directive stays. */
+static const char *emit_include(struct loader *loader, const struct code_line *line, size_t file)
 {
-    const char *quote = directive_rest(hash, "include");
-    if (!quote || (*quote != '"' && *quote != '<'))
-        return 0;
-    size_t length = strcspn(quote + 1, "\">\n");
-    struct place from = {.file = loader->source->files[file].path, .line = line};
-    const char *path =
-        quote[1 + length] && quote[1 + length] != '\n'
-            ? find_header(loader, pool_slice(&loader->scratch, quote + 1, length), from)
-            : NULL;
+    if (*line->operands != '"' && *line->operands != '<')
+        return line->start;
+    const char *name = line->operands + 1;
+    size_t length = strcspn(name, "\">\n");
+    struct place from = {.file = loader->source->files[file].path, .line = line->number};
+    const char *path = name[length] && name[length] != '\n'
+                           ? find_header(loader, pool_slice(&loader->scratch, name, length), from)
+                           : NULL;
     size_t header;
     if (!path || loader->open_files.count >= INCLUDE_DEPTH_LIMIT)
-        return 0;
+        return line->start;
     const char *failure = open_file(loader, path, &header);
     if (failure)
         findings_input_error(loader->findings, "input-cannot-read", from, "cannot read %s: %s",
@@ -138,56 +133,44 @@ static size_t emit_include(struct loader *loader, const char *hash, size_t file,
     if (!strings_has(&loader->open_files, path)) {
         emit_line(loader, "");
         emit_file(loader, header);
-        begin_span(loader, file, line);
+        begin_span(loader, file, line->number);
     }
-    return (size_t)(quote - hash) + length + 2;
-}
-
-static bool is_pragma_once(const char *hash)
-{
-    const char *rest = directive_rest(hash, "pragma");
-    return rest && str_name_length(rest) == strlen("once") && str_starts(rest, "once");
+    return name + length + 1;
 }
 
 static void emit_file(struct loader *loader, size_t file)
 {
     const char *text = loader->source->files[file].text;
+    const char *rest = text; /* what is not yet written */
     bool once = false;
-    bool at_line_start = true;
     strings_add(&loader->scratch, &loader->open_files, loader->source->files[file].path);
     begin_span(loader, file, 1);
-    for (unsigned line = 1; *text && loader->text.length <= SOURCE_SIZE_LIMIT;) {
-        enum lexeme kind;
-        size_t length = lexer_next(text, &kind);
-        bool is_directive = at_line_start && *text == '#';
-        size_t replaced = is_directive ? emit_include(loader, text, file, line) : 0;
-        if (is_directive && is_pragma_once(text) && !once) {
+    for (struct code_line line = directive_begin(text);
+         loader->text.length <= SOURCE_SIZE_LIMIT && directive_next_line(&line);) {
+        emit(loader, rest, line.start);
+        rest = line.start;
+        if (line.directive == DIRECTIVE_INCLUDE) {
+            rest = emit_include(loader, &line, file);
+        } else if (line.directive == DIRECTIVE_LINE) { /* it would shift the log's numbers */
+            rest += strcspn(rest, "\n");
+        } else if (line.directive == DIRECTIVE_PRAGMA && lexer_is_word(line.operands, "once") &&
+                   !once) {
             once = true;
-            emit_line(loader, pool_format(&loader->scratch,
-                                          "#ifndef CLEXPLORE_ONCE_%zu\n#define CLEXPLORE_ONCE_%zu",
-                                          file, file));
-            begin_span(loader, file, line);
-            replaced = (size_t)(strstr(text, "once") - text) + strlen("once");
-        } else if (is_directive &&
-                   directive_rest(text, "line")) { /* it would shift the log's numbers */
-            replaced = strcspn(text, "\n");
+            emit_line(loader, label_format("#ifndef CLEXPLORE_ONCE_%zu", file).text);
+            emit_line(loader, label_format("#define CLEXPLORE_ONCE_%zu", file).text);
+            begin_span(loader, file, line.number);
+            rest = line.operands + strlen("once");
         }
-        if (replaced)
-            length = replaced;
-        else
-            emit(loader,
-                 length == strlen("main") && str_starts(text, "main") ? MAIN_STAND_IN : text,
-                 length);
-        at_line_start = kind == LEXEME_NEWLINE || (at_line_start && kind < LEXEME_NAME);
-        for (; length; length--)
-            line += *text++ == '\n';
     }
-    if (once || !str_ends(loader->source->files[file].text, "\n"))
-        emit_line(loader, once ? "\n#endif" : "");
+    emit(loader, rest, rest + strlen(rest));
+    if (once || !str_ends(text, "\n"))
+        emit_line(loader, "");
+    if (once)
+        emit_line(loader, "#endif");
     loader->open_files.count--;
 }
 
-/* -D and -I are obeyed here; a stray word is refused, since it crashes some compilers. */
+/* -D and -I are obeyed here; a word without a dash is refused, since it crashes some compilers. */
 static void read_options(struct loader *loader)
 {
     struct pool *pool = &loader->scratch;

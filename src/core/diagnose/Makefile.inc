@@ -1,1 +1,1 @@
-libcore_a_SOURCES += %D%/diagnose.c %D%/oclgrind.c %D%/suspect_line.c
+libcore_a_SOURCES += %D%/diagnose.c %D%/oclgrind.c

@@ -1,6 +1,6 @@
 #include "core/diagnose/diagnose.h"
 
-#include "core/diagnose/suspect_line.h"
+#include "core/clc/usage.h"
 #include "core/plan/contents.h"
 
 #include <inttypes.h>
@@ -12,10 +12,54 @@ int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset)
     return offset / size - (offset % size < 0);
 }
 
+/* How well the subscript that opens `at` fits the access; 0 if it cannot be the one. */
+static unsigned likelihood(const struct tokens *tokens, size_t at, const struct plan_buffer *buffer,
+                           const struct out_of_bounds *outside)
+{
+    struct access access = usage_access(tokens, at - 1);
+    if ((outside->is_written && !access.writes) ||
+        (outside->is_read && !outside->is_written && !access.reads))
+        return 0;
+    size_t end = tokens_closing(tokens, at);
+    struct number index;
+    if (tokens_value(tokens, at + 1, end, &index))
+        return index.kind == NUMBER_INTEGER && index.bits < buffer->count ? 1 : 100;
+    unsigned score = 2;
+    for (size_t i = at + 1; i < end; i++)
+        score += tokens_among(tokens, i, outside->nearest < 0 ? "-" : "+ * << [");
+    return score;
+}
+
+/* A real device tells the address of an access, not its line. This is the line of the compiled text
+ * with the likeliest subscript; 0 if there is none. */
+static unsigned likeliest_line(const struct outline *outline, const struct plan *plan,
+                               const struct out_of_bounds *outside)
+{
+    const struct plan_step *step = &plan->steps[outside->step];
+    const struct function *kernel = outline_function(outline, step->kernel);
+    const struct tokens *tokens = &outline->code.tokens;
+    unsigned best = 0;
+    unsigned line = 0;
+    for (size_t i = 0; kernel && i < step->binding_count; i++) {
+        const struct binding *binding = &step->bindings[i];
+        if (!argument_takes_buffer(binding->kind) || binding->buffer != outside->buffer)
+            continue;
+        for (size_t at = kernel->body; at < kernel->body_end; at++) {
+            unsigned score =
+                tokens_is(tokens, at, binding->argument) && tokens_is(tokens, at + 1, "[")
+                    ? likelihood(tokens, at + 1, &plan->buffers[outside->buffer], outside)
+                    : 0;
+            line = score > best ? tokens->items[at].line : line;
+            best = MAX(best, score);
+        }
+    }
+    return line;
+}
+
 struct place out_of_bounds_place(const struct finished_run *run, const struct out_of_bounds *access)
 {
     const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
-    unsigned line = suspect_line(run->outline, run->plan, access);
+    unsigned line = likeliest_line(run->outline, run->plan, access);
     if (!line && run->plan->step_count == 1) /* where the pointer is passed on */
         line = access->is_written ? buffer->write_line : buffer->read_line;
     struct place place = line ? source_place(run->source, line, 0) : NOWHERE;

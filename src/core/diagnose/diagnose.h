@@ -1,5 +1,5 @@
-/* Findings about what a run did: stray accesses, wrong values, and values that stopped being
- * numbers. */
+/* Findings about what a run did: out-of-bounds accesses, wrong values, and values that stopped
+ * being numbers. */
 #ifndef CLEXPLORE_DIAGNOSE_DIAGNOSE_H
 #define CLEXPLORE_DIAGNOSE_DIAGNOSE_H
 

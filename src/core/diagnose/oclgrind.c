@@ -32,7 +32,7 @@ struct reader {
 static bool classify(const char *line, enum finding_kind *kind)
 {
     static const struct {
-        const char *clue;
+        const char *phrase;
         enum finding_kind kind;
     } kinds[] = {{"data race at", FINDING_RACE},
                  {"divergence detected", FINDING_DIVERGENCE},
@@ -45,7 +45,7 @@ static bool classify(const char *line, enum finding_kind *kind)
                  {"OCLGRIND FATAL ERROR", FINDING_DRIVER}};
     for (size_t i = 0; *line != '\t' && i < COUNT_OF(kinds); i++) {
         *kind = kinds[i].kind;
-        if (strstr(line, kinds[i].clue))
+        if (strstr(line, kinds[i].phrase))
             return true;
     }
     return false;
@@ -137,7 +137,7 @@ static void note_out_of_bounds(struct reader *reader, const struct report *repor
     *POOL_APPEND(&result->pool, result->out_of_bounds, result->out_of_bounds_count) = access;
 }
 
-static void file_report(struct reader *reader, struct report report)
+static void add_report(struct reader *reader, struct report report)
 {
     locate(reader, &report);
     if (report.kind == FINDING_OUT_OF_BOUNDS && report.buffer)
@@ -322,8 +322,9 @@ static bool has_struct_with_3_vector(const struct outline *outline)
     return false;
 }
 
-/* Oclgrind calls unset what a stray read gave, the hidden fourth lane of a 3-vector in a struct
- * that is copied out of private memory, and, at no line, the pointer that sincos or frexp is given.
+/* Oclgrind calls unset what an out-of-bounds read gave, the hidden fourth lane of a 3-vector in a
+ * struct that is copied out of private memory, and, at no line, the pointer that sincos or frexp is
+ * given.
  */
 static bool is_false_alarm(const struct reader *reader, const struct report *report)
 {
@@ -354,7 +355,7 @@ void oclgrind_diagnose(const char *reports, const struct finished_run *run, stru
             report.headline = lines.items[++i];
         for (; i + 1 < lines.count && lines.items[i + 1][0] == '\t'; i++)
             read_detail(&reader, &report, lines.items[i + 1]);
-        file_report(&reader, report);
+        add_report(&reader, report);
     }
     for (size_t i = 0; i < reader.group_count; i++) {
         if (is_false_alarm(&reader, &reader.groups[i]))

@@ -4,7 +4,7 @@
 
 #include "core/diagnose/diagnose.h"
 
-/* Also adds the accesses outside global buffers to the result as strays. */
+/* Also adds the accesses outside global buffers to the result. */
 void oclgrind_diagnose(const char *reports, const struct finished_run *run, struct result *result,
                        struct findings *findings);
 

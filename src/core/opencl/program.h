@@ -61,6 +61,13 @@ static inline bool argument_is_image(enum argument_kind kind)
     return kind >= ARGUMENT_IMAGE2D;
 }
 
+/* A vector of integers counts too, and a struct that starts with one. */
+static inline bool argument_is_integer(const struct argument *argument)
+{
+    return argument->kind == ARGUMENT_VALUE && argument->type.component_count &&
+           !scalars[argument->type.components[0].scalar].is_real;
+}
+
 /* The name that the user wrote. */
 const char *kernel_shown_name(const char *name);
 const struct kernel *program_kernel(const struct program *program, const char *shown_name);

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "core/clc/directive.h"
 #include "core/clc/lexer.h"
 #include "core/compile/source_file.h"
 
@@ -57,26 +58,15 @@ static void add_kernel(struct exporter *exporter)
     if (strstr(text, "cl_khr_fp64") && !device_has(input->device, FEATURE_DOUBLES))
         strbuf_add(&out, "/* The types in host.c are those of a device without doubles. */\n"
                          "#undef cl_khr_fp64\n");
-    for (size_t length; *text; text += length) {
-        enum lexeme kind;
-        length = lexer_next(text, &kind);
-        if (length == strlen(MAIN_STAND_IN) && str_starts(text, MAIN_STAND_IN))
-            strbuf_add(&out, exporter->main_name);
-        else
-            strbuf_add_bytes(&out, text, length);
-    }
+    lexer_rename(&out, text, text + strlen(text), MAIN_STAND_IN, exporter->main_name);
     export_add_text(exporter, "kernel.cl", strbuf_finish(&out, exporter->pool));
 }
 
 static bool includes_by_macro(const char *text)
 {
-    enum lexeme kind;
-    for (bool after_hash = false; *text; text += lexer_next(text, &kind)) {
-        if (after_hash && str_name_length(text) == strlen("include") &&
-            str_starts(text, "include") &&
-            str_name_length(str_skip_blanks(text + strlen("include"))))
+    for (struct code_line line = directive_begin(text); directive_next_line(&line);) {
+        if (line.directive == DIRECTIVE_INCLUDE && char_starts_name(*line.operands))
             return true;
-        after_hash = *text == '#' || (after_hash && char_is_blank(*text));
     }
     return false;
 }
