@@ -4,184 +4,165 @@
 #include <string.h>
 #include <unistd.h>
 
-static cl_int note_status(struct worker_state *shop, cl_int status, const char *call)
+static cl_int note_status(struct worker_state *worker, cl_int status, const char *call)
 {
-    shop->program.status = status;
-    shop->program.failed_call = status == CL_SUCCESS ? "" : call;
+    worker->program.status = status;
+    worker->program.failed_call = status == CL_SUCCESS ? "" : call;
     return status;
 }
 
-static void release_program(struct worker_state *shop)
+static void release_program(struct worker_state *worker)
 {
-    for (size_t i = 0; i < shop->program.kernel_count; i++)
-        clReleaseKernel(shop->kernels[i]);
-    if (shop->partial)
-        clReleaseKernel(shop->partial);
-    shop->partial = NULL;
-    if (shop->built)
-        clReleaseProgram(shop->built);
-    shop->built = NULL;
-    shop->kernels = NULL;
-    program_free(&shop->program);
+    for (size_t i = 0; i < worker->program.kernel_count; i++)
+        clReleaseKernel(worker->kernels[i]);
+    if (worker->partial)
+        clReleaseKernel(worker->partial);
+    worker->partial = NULL;
+    if (worker->built)
+        clReleaseProgram(worker->built);
+    worker->built = NULL;
+    worker->kernels = NULL;
+    program_free(&worker->program);
 }
 
-cl_int build_context(struct worker_state *shop, size_t index)
+cl_int build_context(struct worker_state *worker, size_t index)
 {
-    struct device *device = query_device(shop, index);
-    if (device && device == shop->device)
+    struct device *device = query_device(worker, index);
+    if (device && device == worker->device)
         return CL_SUCCESS;
-    release_program(shop);
-    if (shop->queue)
-        clReleaseCommandQueue(shop->queue);
-    if (shop->context)
-        clReleaseContext(shop->context);
-    shop->queue = NULL;
-    shop->context = NULL;
-    shop->device = NULL;
-    shop->probed.key = 0;
+    release_program(worker);
+    if (worker->queue)
+        clReleaseCommandQueue(worker->queue);
+    if (worker->context)
+        clReleaseContext(worker->context);
+    worker->queue = NULL;
+    worker->context = NULL;
+    worker->device = NULL;
+    worker->probed.key = 0;
     if (!device)
-        return note_status(shop, CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
+        return note_status(worker, CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
 
-    worker_state_report(shop, PHASE_CONTEXT, 0, -1);
+    worker_state_report(worker, PHASE_CONTEXT, 0, -1);
     cl_int status;
-    shop->id = shop->ids[index];
-    shop->call_log.calls = &shop->setup;
-    CREATE(shop, shop->context, status, clCreateContext, (NULL, 1, &shop->id, NULL, NULL, &status),
-           "NULL, 1, &device, NULL, NULL, &status");
-    if (note_status(shop, status, "clCreateContext") != CL_SUCCESS)
+    worker->id = worker->ids[index];
+    worker->call_log.calls = &worker->setup;
+    CREATE(worker, worker->context, status, clCreateContext,
+           (NULL, 1, &worker->id, NULL, NULL, &status), "NULL, 1, &device, NULL, NULL, &status");
+    if (note_status(worker, status, "clCreateContext") != CL_SUCCESS)
         return status;
-    CREATE(shop, shop->queue, status, clCreateCommandQueue,
-           (shop->context, shop->id, CL_QUEUE_PROFILING_ENABLE, &status),
+    CREATE(worker, worker->queue, status, clCreateCommandQueue,
+           (worker->context, worker->id, CL_QUEUE_PROFILING_ENABLE, &status),
            "context, device, CL_QUEUE_PROFILING_ENABLE, &status");
-    shop->call_log.calls = NULL;
-    if (note_status(shop, status, "clCreateCommandQueue") == CL_SUCCESS)
-        shop->device = device;
+    worker->call_log.calls = NULL;
+    if (note_status(worker, status, "clCreateCommandQueue") == CL_SUCCESS)
+        worker->device = device;
     return status;
 }
 
-cl_kernel build_helper(struct worker_state *shop, const char *text, const char *options,
-                       const char *name)
-{
-    cl_program program = clCreateProgramWithSource(shop->context, 1, &text, NULL, NULL);
-    if (!program)
-        return NULL;
-    cl_kernel kernel =
-        OWN_CALL(shop, clBuildProgram, (program, 1, &shop->id, options, NULL, NULL)) == CL_SUCCESS
-            ? clCreateKernel(program, name, NULL)
-            : NULL;
-    clReleaseProgram(program);
-    return kernel;
-}
-
-bool build_ask(struct worker_state *shop, cl_kernel helper, uint64_t *answers, size_t count)
-{
-    const size_t one = 1;
-    cl_mem out =
-        clCreateBuffer(shop->context, CL_MEM_WRITE_ONLY, count * sizeof *answers, NULL, NULL);
-    bool answered =
-        out && clSetKernelArg(helper, 0, sizeof(cl_mem), &out) == CL_SUCCESS &&
-        OWN_CALL(shop, clEnqueueNDRangeKernel,
-                 (shop->queue, helper, 1, NULL, &one, &one, 0, NULL, NULL)) == CL_SUCCESS &&
-        clEnqueueReadBuffer(shop->queue, out, CL_TRUE, 0, count * sizeof *answers, answers, 0, NULL,
-                            NULL) == CL_SUCCESS;
-    if (out)
-        clReleaseMemObject(out);
-    return answered;
-}
-
-static void read_log(struct worker_state *shop)
+static void read_log(struct worker_state *worker)
 {
     const size_t limit = MEBIBYTE;
     size_t size = 0;
-    if (clGetProgramBuildInfo(shop->built, shop->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
+    if (clGetProgramBuildInfo(worker->built, worker->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size) !=
         CL_SUCCESS)
         return;
-    char *log = pool_alloc(&shop->program.pool, size + 1, 1);
-    clGetProgramBuildInfo(shop->built, shop->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    shop->program.log = size > limit
-                            ? pool_format(&shop->program.pool, "%.*s\n[the log is cut after %s]\n",
-                                          (int)limit, log, units_bytes(limit).text)
-                            : log;
+    char *log = pool_alloc(&worker->program.pool, size + 1, 1);
+    clGetProgramBuildInfo(worker->built, worker->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    worker->program.log =
+        size > limit ? pool_format(&worker->program.pool, "%.*s\n[the log is cut after %s]\n",
+                                   (int)limit, log, units_bytes(limit).text)
+                     : log;
 }
 
-static unsigned line_of(const struct outline *outline, const struct kernel *kernel)
+struct built_kernel {
+    unsigned line;
+    size_t position; /* in the driver's list */
+    cl_kernel handle;
+    struct kernel kernel;
+};
+
+static int compare_places(const void *first, const void *second)
 {
-    const struct function *function = outline_function(outline, kernel->name);
-    return function ? function->line : UINT32_MAX;
+    const struct built_kernel *a = first, *b = second;
+    if (a->line != b->line)
+        return a->line < b->line ? -1 : 1;
+    return (a->position > b->position) - (a->position < b->position);
 }
 
-static void read_kernels(struct worker_state *shop, const struct outline *outline)
+static void read_kernels(struct worker_state *worker, const struct outline *outline)
 {
-    struct program *program = &shop->program;
+    struct program *program = &worker->program;
     cl_uint count = 0;
     /* PoCL and rusticl call a program without kernels an error. */
-    if (clCreateKernelsInProgram(shop->built, 0, NULL, &count) != CL_SUCCESS || count == 0)
+    if (clCreateKernelsInProgram(worker->built, 0, NULL, &count) != CL_SUCCESS || count == 0)
         return;
-    shop->kernels = pool_alloc(&program->pool, count, sizeof(cl_kernel));
+    worker->kernels = pool_alloc(&program->pool, count, sizeof(cl_kernel));
     program->kernels = pool_alloc(&program->pool, count, sizeof *program->kernels);
-    if (note_status(shop,
-                    CALL(shop, clCreateKernelsInProgram, (shop->built, count, shop->kernels, NULL),
+    if (note_status(worker,
+                    CALL(worker, clCreateKernelsInProgram,
+                         (worker->built, count, worker->kernels, NULL),
                          "program, %u, kernels, NULL", count),
                     "clCreateKernelsInProgram") != CL_SUCCESS)
         return;
-    call_log_turn_to(&shop->call_log, PURPOSE_SIGNATURES);
-    for (; program->kernel_count < count; program->kernel_count++) {
-        size_t at = program->kernel_count;
-        cl_kernel handle = shop->kernels[at];
-        struct kernel kernel = signature_read(shop, handle, outline);
-        for (; at > 0 && line_of(outline, &program->kernels[at - 1]) > line_of(outline, &kernel);
-             at--) {
-            program->kernels[at] = program->kernels[at - 1];
-            shop->kernels[at] = shop->kernels[at - 1];
-        }
-        program->kernels[at] = kernel;
-        shop->kernels[at] = handle;
+    call_log_turn_to(&worker->call_log, PURPOSE_SIGNATURES);
+    struct built_kernel *sorted = xcalloc(count, sizeof *sorted);
+    for (size_t i = 0; i < count; i++) {
+        struct kernel kernel = signature_read(worker, worker->kernels[i], outline);
+        const struct function *function = outline_function(outline, kernel.name);
+        sorted[i] = (struct built_kernel){function ? function->line : UINT32_MAX, i,
+                                          worker->kernels[i], kernel};
     }
+    qsort(sorted, count, sizeof *sorted, compare_places);
+    for (; program->kernel_count < count; program->kernel_count++) {
+        program->kernels[program->kernel_count] = sorted[program->kernel_count].kernel;
+        worker->kernels[program->kernel_count] = sorted[program->kernel_count].handle;
+    }
+    free(sorted);
 }
 
-static bool compile(struct worker_state *shop, const struct build_request *request)
+static bool compile(struct worker_state *worker, const struct build_request *request)
 {
     const char *text = request->text;
     cl_int status;
     int64_t start = clock_now();
-    CREATE(shop, shop->built, status, clCreateProgramWithSource,
-           (shop->context, 1, &text, NULL, &status), "context, 1, &source, NULL, &status");
-    if (note_status(shop, status, "clCreateProgramWithSource") != CL_SUCCESS)
+    CREATE(worker, worker->built, status, clCreateProgramWithSource,
+           (worker->context, 1, &text, NULL, &status), "context, 1, &source, NULL, &status");
+    if (note_status(worker, status, "clCreateProgramWithSource") != CL_SUCCESS)
         return false;
-    note_status(shop,
-                CALL(shop, clBuildProgram,
-                     (shop->built, 1, &shop->id, request->options, NULL, NULL),
+    note_status(worker,
+                CALL(worker, clBuildProgram,
+                     (worker->built, 1, &worker->id, request->options, NULL, NULL),
                      "program, 1, &device, \"%s\", NULL, NULL", request->options),
                 "clBuildProgram");
-    shop->program.build_ns = (uint64_t)(clock_now() - start);
-    read_log(shop);
-    return shop->program.status == CL_SUCCESS;
+    worker->program.build_ns = (uint64_t)(clock_now() - start);
+    read_log(worker);
+    return worker->program.status == CL_SUCCESS;
 }
 
-void build_program(struct worker_state *shop, const struct build_request *request)
+void build_program(struct worker_state *worker, const struct build_request *request)
 {
-    release_program(shop);
-    cl_int status = build_context(shop, request->device);
-    for (size_t i = 0; i < shop->setup.count; i++)
-        calls_add(&shop->program.calls, shop->setup.items[i]);
+    release_program(worker);
+    cl_int status = build_context(worker, request->device);
+    for (size_t i = 0; i < worker->setup.count; i++)
+        calls_add(&worker->program.calls, worker->setup.items[i]);
     if (status != CL_SUCCESS)
         return;
-    shop->call_log.calls = &shop->program.calls;
-    worker_state_report(shop, PHASE_BUILD, 0, -1);
+    worker->call_log.calls = &worker->program.calls;
+    worker_state_report(worker, PHASE_BUILD, 0, -1);
     struct build_request own = *request;
-    struct outline outline = outline_scan(own.text, device_macros(shop->device));
-    own.text = padding_add(&shop->program.pool, shop->device, own.text, &outline);
+    struct outline outline = outline_scan(own.text, device_macros(worker->device));
+    own.text = padding_add(&worker->program.pool, worker->device, own.text, &outline);
     /* An -I with a blank in its path fails on PoCL even in quotes. */
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;
     own.options =
-        pool_format(&shop->program.pool, "-cl-kernel-arg-info%s%s%s",
+        pool_format(&worker->program.pool, "-cl-kernel-arg-info%s%s%s",
                     searches_folder ? " -I ." : "", *request->options ? " " : "", request->options);
 
-    shop->source = (struct build_request){.text = pool_text(&shop->program.pool, own.text),
-                                          .options = own.options};
-    if (compile(shop, &own)) {
-        read_kernels(shop, &outline);
-        probe_types(shop, &own, &outline);
+    worker->source = (struct build_request){.text = pool_text(&worker->program.pool, own.text),
+                                            .options = own.options};
+    if (compile(worker, &own)) {
+        read_kernels(worker, &outline);
+        probe_types(worker, &own, &outline);
     }
     outline_free(&outline);
 }

@@ -21,13 +21,13 @@ cl_int call_log_end(struct call_log *call_log, const char *function, cl_int stat
 enum purpose call_log_turn_to(struct call_log *call_log, enum purpose purpose);
 
 /* Each makes the call and yields its status. `arguments` stand in brackets. */
-#define CALL(shop, function, arguments, ...)                                                       \
-    (call_log_begin(&(shop)->call_log),                                                            \
-     call_log_end(&(shop)->call_log, #function, function arguments, __VA_ARGS__))
-#define CREATE(shop, object, status, function, arguments, ...)                                     \
-    (call_log_begin(&(shop)->call_log), (object) = function arguments,                             \
-     call_log_end(&(shop)->call_log, #function, status, __VA_ARGS__))
+#define CALL(worker, function, arguments, ...)                                                     \
+    (call_log_begin(&(worker)->call_log),                                                          \
+     call_log_end(&(worker)->call_log, #function, function arguments, __VA_ARGS__))
+#define CREATE(worker, object, status, function, arguments, ...)                                   \
+    (call_log_begin(&(worker)->call_log), (object) = function arguments,                           \
+     call_log_end(&(worker)->call_log, #function, status, __VA_ARGS__))
 /* For a call that is only ever ours, and so shows no arguments. */
-#define OWN_CALL(shop, function, arguments) CALL(shop, function, arguments, "…")
+#define OWN_CALL(worker, function, arguments) CALL(worker, function, arguments, "…")
 
 #endif

@@ -14,30 +14,30 @@ struct canary {
 static bool create_with_zones(struct execution *execution, size_t index, struct canary *canary)
 {
     const struct plan_buffer *buffer = &execution->plan->buffers[index];
-    struct worker_state *shop = execution->shop;
+    struct worker_state *worker = execution->worker;
     size_t bytes = plan_buffer_bytes(buffer);
     size_t alignment =
-        MAX((size_t)device_number(shop->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 4096);
+        MAX((size_t)device_number(worker->device, CL_DEVICE_MEM_BASE_ADDR_ALIGN) / 8, 4096);
     size_t zone = size_round_up(CLAMP(bytes, MEBIBYTE / 4, 4 * MEBIBYTE), alignment);
     if (buffer->kind != ARGUMENT_GLOBAL || buffer->read_only ||
-        bytes + 2 * zone > device_number(shop->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE))
+        bytes + 2 * zone > device_number(worker->device, CL_DEVICE_MAX_MEM_ALLOC_SIZE))
         return transfer_create(execution, index, CL_MEM_COPY_HOST_PTR,
                                execution->memory + buffer->before_at);
 
     cl_int status;
     *canary = (struct canary){NULL, zone, (unsigned char)(0xa5 + index % 16),
                               pool_alloc(&execution->scratch, zone, 1)};
-    CREATE(shop, canary->whole, status, clCreateBuffer,
-           (shop->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), "…");
+    CREATE(worker, canary->whole, status, clCreateBuffer,
+           (worker->context, CL_MEM_READ_WRITE, bytes + 2 * zone, NULL, &status), "…");
     /* Not clEnqueueFillBuffer, which faults on NVIDIA 580 at an offset beyond 2 GiB. */
     memset(canary->scratch, canary->pattern, zone);
     for (size_t at = 0; status == CL_SUCCESS && at <= zone + bytes; at += zone + bytes)
         status = OWN_CALL(
-            shop, clEnqueueWriteBuffer,
-            (shop->queue, canary->whole, CL_TRUE, at, zone, canary->scratch, 0, NULL, NULL));
+            worker, clEnqueueWriteBuffer,
+            (worker->queue, canary->whole, CL_TRUE, at, zone, canary->scratch, 0, NULL, NULL));
     if (!execution_check(execution, status, "clCreateBuffer", buffer->name))
         return false;
-    CREATE(shop, execution->mems[index], status, clCreateSubBuffer,
+    CREATE(worker, execution->mems[index], status, clCreateSubBuffer,
            (canary->whole, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION,
             &(cl_buffer_region){zone, bytes}, &status),
            "…");
@@ -48,8 +48,8 @@ static bool create_with_zones(struct execution *execution, size_t index, struct 
 static bool inspect_zone(struct execution *execution, const struct canary *canary,
                          struct out_of_bounds access, int64_t offset)
 {
-    cl_int status = OWN_CALL(execution->shop, clEnqueueReadBuffer,
-                             (execution->shop->queue, canary->whole, CL_TRUE,
+    cl_int status = OWN_CALL(execution->worker, clEnqueueReadBuffer,
+                             (execution->worker->queue, canary->whole, CL_TRUE,
                               (size_t)(offset + (int64_t)canary->zone), canary->zone,
                               canary->scratch, 0, NULL, NULL));
     bool is_whole = canary->scratch[0] == canary->pattern &&
@@ -92,11 +92,11 @@ bool guard_canaries(struct execution *execution)
     for (size_t i = 0; done && i < count; i++)
         done = !plan_buffer_on_device(&execution->plan->buffers[i]) ||
                create_with_zones(execution, i, &canaries[i]);
-    done = done && execution_guarded_pass(execution, inspect_zones, canaries);
+    done = done && guarded_pass_run(execution, inspect_zones, canaries);
     execution_release_buffers(execution);
     for (size_t i = 0; i < count; i++) {
         if (canaries[i].whole)
-            OWN_CALL(execution->shop, clReleaseMemObject, (canaries[i].whole));
+            OWN_CALL(execution->worker, clReleaseMemObject, (canaries[i].whole));
     }
     return done;
 }

@@ -1,6 +1,8 @@
 #include "worker/execution.h"
 
 #include "core/opencl/clerror.h"
+#include "core/plan/summary.h"
+#include "core/protocol/shared.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -31,7 +33,7 @@ static bool read_stamps(struct execution *execution, cl_event first, cl_event la
                                               CL_PROFILING_COMMAND_SUBMIT,
                                               CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_END};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (OWN_CALL(execution->shop, clGetEventProfilingInfo,
+        if (OWN_CALL(execution->worker, clGetEventProfilingInfo,
                      (i == 3 ? last : first, names[i], sizeof stamps[i], &stamps[i], NULL)) !=
             CL_SUCCESS)
             return false;
@@ -42,14 +44,14 @@ static bool read_stamps(struct execution *execution, cl_event first, cl_event la
 cl_int execution_finish_command(struct execution *execution, int64_t began, cl_event first,
                                 cl_event last, struct command *command)
 {
-    struct worker_state *shop = execution->shop;
-    enum purpose purpose = shop->call_log.purpose;
+    struct worker_state *worker = execution->worker;
+    enum purpose purpose = worker->call_log.purpose;
     enum purpose for_stamps = purpose == PURPOSE_RUN ? PURPOSE_TIMES : purpose;
     bool has_blocked = command->kind != COMMAND_KERNEL && first == last &&
                        execution->plan->buffers[command->index].transfer != TRANSFER_WRITE_ASYNC;
-    call_log_turn_to(&shop->call_log, has_blocked ? for_stamps : purpose);
-    cl_int status = last ? CALL(shop, clWaitForEvents, (1, &last), "1, &event") : CL_SUCCESS;
-    call_log_turn_to(&shop->call_log, for_stamps);
+    call_log_turn_to(&worker->call_log, has_blocked ? for_stamps : purpose);
+    cl_int status = last ? CALL(worker, clWaitForEvents, (1, &last), "1, &event") : CL_SUCCESS;
+    call_log_turn_to(&worker->call_log, for_stamps);
     uint64_t queued = (uint64_t)(began - execution->origin);
     command->queued = command->submit = command->start = queued;
     command->end = (uint64_t)(clock_now() - execution->origin);
@@ -65,60 +67,22 @@ cl_int execution_finish_command(struct execution *execution, int64_t began, cl_e
     if (status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
         clGetEventInfo(last, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
     if (first && first != last)
-        OWN_CALL(shop, clReleaseEvent, (first));
+        OWN_CALL(worker, clReleaseEvent, (first));
     if (last)
-        OWN_CALL(shop, clReleaseEvent, (last));
-    call_log_turn_to(&shop->call_log, purpose);
+        OWN_CALL(worker, clReleaseEvent, (last));
+    call_log_turn_to(&worker->call_log, purpose);
     return status;
-}
-
-static bool fetch_outputs(struct execution *execution)
-{
-    bool done = true;
-    for (size_t i = 0; done && i < execution->plan->buffer_count; i++)
-        done = !plan_buffer_is_output(&execution->plan->buffers[i]) || transfer_fetch(execution, i);
-    return done;
-}
-
-static bool preview_early(struct execution *execution)
-{
-    if (!execution->settings->wants_preview || execution->has_previewed)
-        return true;
-    if (!fetch_outputs(execution))
-        return false;
-    execution_summarise(execution);
-    execution_preview(execution);
-    return true;
-}
-
-bool execution_guarded_pass(struct execution *execution,
-                            bool (*inspect)(struct execution *execution, size_t step,
-                                            void *context),
-                            void *context)
-{
-    bool done = true;
-    for (size_t step = 0; done && step < execution->plan->step_count; step++) {
-        struct command ignored;
-        if (execution->result.out_of_bounds_count && execution->result.out_of_bounds[0].step < step)
-            break;
-        worker_state_report(execution->shop, PHASE_GUARD, step, -1);
-        done = execution_launch(execution, step, &ignored) &&
-               (step + 1 < execution->plan->step_count || preview_early(execution)) &&
-               inspect(execution, step, context);
-    }
-    execution_mute(execution);
-    return done && (!execution->result.out_of_bounds_count || fetch_outputs(execution));
 }
 
 void execution_release_buffers(struct execution *execution)
 {
     for (size_t i = 0; i < execution->plan->buffer_count; i++) {
         if (execution->mems[i])
-            CALL(execution->shop, clReleaseMemObject, (execution->mems[i]), "%s",
+            CALL(execution->worker, clReleaseMemObject, (execution->mems[i]), "%s",
                  execution->plan->buffers[i].name);
         execution->mems[i] = NULL;
     }
-    clFinish(execution->shop->queue);
+    clFinish(execution->worker->queue);
     for (size_t i = 0; i < execution->plan->buffer_count; i++) {
         free(execution->host_blocks[i]);
         execution->host_blocks[i] = NULL;
@@ -129,7 +93,7 @@ void execution_mute(struct execution *execution)
 {
     if (execution->real_stdout >= 0)
         return;
-    clFinish(execution->shop->queue);
+    clFinish(execution->worker->queue);
     fflush(stdout);
     int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
     if (nowhere < 0)
@@ -146,4 +110,30 @@ void execution_unmute(struct execution *execution)
     fflush(stdout);
     dup2(execution->real_stdout, STDOUT_FILENO);
     close(execution->real_stdout);
+}
+
+void execution_summarise(struct execution *execution)
+{
+    for (size_t i = 0; i < execution->plan->buffer_count; i++) {
+        struct contents_view view = contents_view(&execution->plan->buffers[i], execution->memory);
+        if (!plan_buffer_has_contents(view.buffer))
+            continue;
+        worker_state_report(execution->worker, PHASE_COMPARE, 0,
+                            (double)i / (double)execution->plan->buffer_count);
+        execution->result.summaries[i] = summary_of(&view);
+    }
+}
+
+void execution_preview(struct execution *execution)
+{
+    if (!execution->has_previewed && execution->settings->wants_preview) {
+        struct wire payload = {0};
+        wire_result(&payload,
+                    &(struct result){.has_buffers = true,
+                                     .summaries = execution->result.summaries,
+                                     .summary_count = execution->result.summary_count},
+                    execution->plan);
+        worker_state_send(execution->worker, MESSAGE_PREVIEW, &payload);
+    }
+    execution->has_previewed = true;
 }

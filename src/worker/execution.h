@@ -7,7 +7,7 @@
 #define PROGRESS_INTERVAL (20 * MILLISECOND)
 
 struct execution {
-    struct worker_state *shop;
+    struct worker_state *worker;
     const struct plan *plan;
     const struct run_settings *settings;
     char *memory;
@@ -21,15 +21,13 @@ struct execution {
     int real_stdout; /* while printf is muted; -1 before that */
 };
 
-/* run.c */
-void execution_summarise(struct execution *execution);
-/* Sends the summaries, once, if they are wanted. */
-void execution_preview(struct execution *execution);
-
 /* fill.c */
 bool fill_buffers(struct execution *execution);
 
-/* job.c */
+/* execution.c */
+void execution_summarise(struct execution *execution);
+/* Sends the summaries, once, if they are wanted. */
+void execution_preview(struct execution *execution);
 
 /* True for CL_SUCCESS. Anything else becomes a finding about `subject`. */
 bool execution_check(struct execution *execution, cl_int status, const char *call,
@@ -46,7 +44,7 @@ void execution_mute(struct execution *execution);
 void execution_unmute(struct execution *execution);
 
 /* launch.c */
-bool execution_launch(struct execution *execution, size_t step, struct command *command);
+bool launch_step(struct execution *execution, size_t step, struct command *command);
 /* With a `count` of 0, the whole range. */
 bool launch_groups(struct execution *execution, size_t step, size_t first, size_t count,
                    struct command *command);
@@ -68,18 +66,18 @@ bool transfer_copy(struct execution *execution, size_t buffer, void *host, bool 
 bool transfer_restore(struct execution *execution, size_t buffer);
 bool transfer_fetch(struct execution *execution, size_t buffer);
 
-/* guard.c and canary.c: passes that add a stray for each buffer that is accessed out of bounds.
+/* guard.c and canary.c: passes that add each out-of-bounds access to the result.
  * If there are any, they leave that pass's contents as the result. */
 bool guard_pages(struct execution *execution, enum guarding guarding);
 bool guard_canaries(struct execution *execution);
 
 /* Makes a crash report itself before the worker dies. */
-void guard_report_faults(const struct worker_state *shop);
+void guard_report_faults(const struct worker_state *worker);
 
-/* Runs the steps on `job->mems`, calling `inspect` after each, until one has strayed. */
-bool execution_guarded_pass(struct execution *execution,
-                            bool (*inspect)(struct execution *execution, size_t step,
-                                            void *context),
-                            void *context);
+/* guarded_pass.c: runs the steps, calling `inspect` after each, until one has gone out of bounds.
+ */
+bool guarded_pass_run(struct execution *execution,
+                      bool (*inspect)(struct execution *execution, size_t step, void *context),
+                      void *context);
 
 #endif

@@ -57,7 +57,7 @@ static bool compute(struct execution *execution, const struct plan_buffer *buffe
         if (taken < PROGRESS_INTERVAL)
             length *= 2;
         else
-            worker_state_report(execution->shop, PHASE_FILL, 0,
+            worker_state_report(execution->worker, PHASE_FILL, 0,
                                 (double)chunk.to / (double)buffer->count);
     }
     return done;
@@ -93,7 +93,7 @@ bool fill_buffers(struct execution *execution)
     const struct plan *plan = execution->plan;
     size_t *order = pool_alloc(&execution->scratch, plan->buffer_count, sizeof *order);
     plan_fill_order(plan, order);
-    worker_state_report(execution->shop, PHASE_FILL, 0, -1);
+    worker_state_report(execution->worker, PHASE_FILL, 0, -1);
     bool done = true;
     for (size_t i = 0; done && i < plan->buffer_count; i++)
         done = !plan_buffer_has_contents(&plan->buffers[order[i]]) ||

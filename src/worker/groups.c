@@ -22,7 +22,8 @@ static void define_by_axis(struct strbuf *out, const char *function, const size_
                   function, function, sizes[0], sizes[1], sizes[2], beyond);
 }
 
-static const char *disguise(struct pool *pool, const struct ndrange *range, const char *source)
+static const char *with_range_macros(struct pool *pool, const struct ndrange *range,
+                                     const char *source)
 {
     struct strbuf out = {0};
     strbuf_add(&out, "size_t clx_pick(uint axis, size_t x, size_t y, size_t z, size_t beyond)\n"
@@ -44,29 +45,29 @@ static const char *disguise(struct pool *pool, const struct ndrange *range, cons
 
 bool groups_prepare(struct execution *execution)
 {
-    struct worker_state *shop = execution->shop;
+    struct worker_state *worker = execution->worker;
     const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
-    const struct kernel *kernel = program_kernel(&shop->program, kernel_shown_name(step->kernel));
-    const char *text = disguise(&execution->scratch, &step->range, shop->source.text);
-    uint64_t key = str_hash((uint64_t)(kernel - shop->program.kernels), text, strlen(text));
-    if (shop->partial && shop->partial_key == key)
+    const struct kernel *kernel = program_kernel(&worker->program, kernel_shown_name(step->kernel));
+    const char *text = with_range_macros(&execution->scratch, &step->range, worker->source.text);
+    uint64_t key = str_hash((uint64_t)(kernel - worker->program.kernels), text, strlen(text));
+    if (worker->partial && worker->partial_key == key)
         return true;
-    if (shop->partial)
-        clReleaseKernel(shop->partial);
+    if (worker->partial)
+        clReleaseKernel(worker->partial);
     char name[1024] = {0};
-    worker_state_report(shop, PHASE_BUILD, 0, -1);
-    call_log_turn_to(&shop->call_log, PURPOSE_GROUPS);
-    clGetKernelInfo(shop->kernels[kernel - shop->program.kernels], CL_KERNEL_FUNCTION_NAME,
+    worker_state_report(worker, PHASE_BUILD, 0, -1);
+    call_log_turn_to(&worker->call_log, PURPOSE_GROUPS);
+    clGetKernelInfo(worker->kernels[kernel - worker->program.kernels], CL_KERNEL_FUNCTION_NAME,
                     sizeof name - 1, name, NULL);
-    shop->partial = build_helper(shop, text, shop->source.options, name);
-    shop->partial_key = key;
-    if (!shop->partial)
+    worker->partial = worker_state_build_helper(worker, text, worker->source.options, name);
+    worker->partial_key = key;
+    if (!worker->partial)
         findings_add(&execution->result.findings, "build-cannot-run-single-groups", SEVERITY_ERROR,
                      NOWHERE,
                      "'%s' cannot run group by group: it does not build with get_group_id and the "
                      "size functions as macros",
                      plan_step_name(step));
-    return shop->partial;
+    return worker->partial;
 }
 
 /* A write of the value that a cell already holds would not show. So a buffer that is never read
@@ -134,8 +135,8 @@ static bool run_earlier_steps(struct execution *execution)
         done =
             !plan_buffer_is_output(&execution->plan->buffers[i]) || transfer_restore(execution, i);
     for (size_t step = 0; done && step + 1 < execution->plan->step_count; step++) {
-        worker_state_report(execution->shop, PHASE_KERNEL, step, -1);
-        done = execution_launch(execution, step, &(struct command){0});
+        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
+        done = launch_step(execution, step, &(struct command){0});
     }
     return done;
 }
@@ -146,7 +147,7 @@ bool groups_find_writers(struct execution *execution)
     const size_t last = plan->step_count - 1;
     struct watched *watched = NULL;
     size_t count = 0;
-    call_log_turn_to(&execution->shop->call_log, PURPOSE_GROUPS);
+    call_log_turn_to(&execution->worker->call_log, PURPOSE_GROUPS);
     bool done = run_earlier_steps(execution);
     for (size_t b = 0; done && b < plan->buffer_count; b++) {
         bool is_never_read = true;
@@ -166,7 +167,7 @@ bool groups_find_writers(struct execution *execution)
          done && *searched < plan->groups.count && clock_now() - began < SEARCH_TIME;
          *searched += done) {
         if (clock_now() - reported > PROGRESS_INTERVAL) {
-            worker_state_report(execution->shop, PHASE_KERNEL, last,
+            worker_state_report(execution->worker, PHASE_KERNEL, last,
                                 (double)*searched / (double)plan->groups.count);
             reported = clock_now();
         }

@@ -1,7 +1,7 @@
 /* Bounds checks on CPU devices. Each buffer lies between two large stretches of forbidden pages,
- * and the driver uses it in place. A stray access faults; the handler notes it, opens that page
- * and lets the kernel go on. A buffer cannot touch both stretches unless it fills whole pages, so
- * there may be two passes: one with the ends flush, and one with the starts. */
+ * and the driver uses it in place. An access outside it faults; the handler notes it, opens that
+ * page and lets the kernel go on. A buffer cannot touch both stretches unless it fills whole pages,
+ * so there may be two passes: one with the ends flush, and one with the starts. */
 #include "worker/execution.h"
 
 #include "base/parallel.h"
@@ -84,7 +84,7 @@ static struct out_of_bounds out_of_bounds_of(struct region *region, enum side si
                                   .is_written = hits->is_written};
 }
 
-static void blame(struct fault *fault, struct region *region, enum side side)
+static void attribute_fault(struct fault *fault, struct region *region, enum side side)
 {
     struct out_of_bounds access = out_of_bounds_of(region, side);
     *fault = (struct fault){fault->signal,  false,           fault->address, (int64_t)access.buffer,
@@ -133,20 +133,20 @@ static void on_fault(int number, siginfo_t *info, void *context)
             watch.pages[slot] = page;
             return;
         }
-        blame(&fault, region, side);
+        attribute_fault(&fault, region, side);
     }
-    /* A crash that follows a stray access is most likely its consequence. */
+    /* A crash that follows an out-of-bounds access is most likely its consequence. */
     for (size_t i = 0; fault.buffer < 0 && i < watch.count * SIDE_COUNT; i++) {
         if (watch.regions[i / SIDE_COUNT].hits[i % SIDE_COUNT].nearest)
-            blame(&fault, &watch.regions[i / SIDE_COUNT], i % SIDE_COUNT);
+            attribute_fault(&fault, &watch.regions[i / SIDE_COUNT], i % SIDE_COUNT);
     }
     die_of(fault);
 }
 
-void guard_report_faults(const struct worker_state *shop)
+void guard_report_faults(const struct worker_state *worker)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
-    watch.request = shop->request;
+    watch.request = worker->request;
     sigaction(SIGSEGV, &action, NULL);
     sigaction(SIGBUS, &action, NULL);
 }
@@ -259,7 +259,7 @@ static bool guarded_pass(struct execution *execution, size_t alignment)
     bool done = true;
     for (size_t i = 0; done && i < watch.count; i++)
         done = create_guarded(execution, i, alignment);
-    done = done && execution_guarded_pass(execution, collect_out_of_bounds, NULL);
+    done = done && guarded_pass_run(execution, collect_out_of_bounds, NULL);
     execution_release_buffers(execution);
     for (; watch.count > 0; watch.count--) {
         const struct region *region = &watch.regions[watch.count - 1];

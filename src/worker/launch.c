@@ -18,36 +18,36 @@ static const char *value_text(struct pool *pool, const struct argument *argument
 static bool set_argument(struct execution *execution, cl_kernel handle, const struct kernel *kernel,
                          const struct plan_step *step, cl_uint index, cl_sampler *sampler)
 {
-    struct worker_state *shop = execution->shop;
+    struct worker_state *worker = execution->worker;
     const struct binding *binding = &step->bindings[index];
     const char *name = kernel_shown_name(step->kernel);
     cl_int status;
     if (binding->kind == ARGUMENT_SAMPLER) {
         const struct sampler *modes = binding->bytes;
-        shop->call_log.makes = binding->argument;
-        CREATE(shop, *sampler, status, clCreateSampler,
-               (shop->context, modes->normalized, modes->addressing, modes->filter, &status),
+        worker->call_log.makes = binding->argument;
+        CREATE(worker, *sampler, status, clCreateSampler,
+               (worker->context, modes->normalized, modes->addressing, modes->filter, &status),
                "context, %s, 0x%x, 0x%x, &status", modes->normalized ? "CL_TRUE" : "CL_FALSE",
                modes->addressing, modes->filter);
         if (!execution_check(execution, status, "clCreateSampler", binding->argument))
             return false;
-        status = CALL(shop, clSetKernelArg, (handle, index, sizeof(cl_sampler), sampler),
+        status = CALL(worker, clSetKernelArg, (handle, index, sizeof(cl_sampler), sampler),
                       "%s, %u, sizeof(cl_sampler), &%s", name, index, binding->argument);
     } else if (binding->kind == ARGUMENT_LOCAL) {
         size_t bytes = plan_buffer_bytes(&execution->plan->buffers[binding->buffer]);
-        status = CALL(shop, clSetKernelArg, (handle, index, bytes, NULL), "%s, %u, %zu, NULL", name,
-                      index, bytes);
+        status = CALL(worker, clSetKernelArg, (handle, index, bytes, NULL), "%s, %u, %zu, NULL",
+                      name, index, bytes);
     } else if (binding->kind != ARGUMENT_VALUE) {
-        status = CALL(shop, clSetKernelArg,
+        status = CALL(worker, clSetKernelArg,
                       (handle, index, sizeof(cl_mem), &execution->mems[binding->buffer]),
                       "%s, %u, sizeof(cl_mem), &%s", name, index,
                       execution->plan->buffers[binding->buffer].name);
     } else {
         const char *value =
-            shop->call_log.purpose == PURPOSE_RUN
+            worker->call_log.purpose == PURPOSE_RUN
                 ? value_text(&execution->scratch, &kernel->arguments[index], binding)
                 : "";
-        status = CALL(shop, clSetKernelArg, (handle, index, binding->size, binding->bytes),
+        status = CALL(worker, clSetKernelArg, (handle, index, binding->size, binding->bytes),
                       "%s, %u, %zu, %s", name, index, binding->size, value);
     }
     return execution_check(execution, status, "clSetKernelArg", binding->argument);
@@ -75,8 +75,8 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
     cl_event event = NULL;
     int64_t began = clock_now();
     cl_int status =
-        CALL(execution->shop, clEnqueueNDRangeKernel,
-             (execution->shop->queue, kernel, rank, offset, range->global.extent, local, 0, NULL,
+        CALL(execution->worker, clEnqueueNDRangeKernel,
+             (execution->worker->queue, kernel, rank, offset, range->global.extent, local, 0, NULL,
               &event),
              "queue, %s, %u, %s, %s, %s, 0, NULL, &event", kernel_shown_name(step->kernel), rank,
              sizes[0].text, sizes[1].text, sizes[2].text);
@@ -91,7 +91,7 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
                  clerror_explanation(status), clerror_name(status).text);
     findings_last(&execution->result.findings)->call = "clWaitForEvents";
     findings_fix(&execution->result.findings, "%s",
-                 execution->shop->device->type == DEVICE_CPU
+                 execution->worker->device->type == DEVICE_CPU
                      ? "--check finds a mistake in the kernel; if there is none, try another device"
                      : "run it on a CPU device, or with --check, to see the buffer and index");
     return false;
@@ -101,10 +101,10 @@ bool launch_groups(struct execution *execution, size_t index, size_t first, size
                    struct command *command)
 {
     const struct plan_step *step = &execution->plan->steps[index];
-    const struct program *program = &execution->shop->program;
+    const struct program *program = &execution->worker->program;
     const struct kernel *kernel = program_kernel(program, kernel_shown_name(step->kernel));
     cl_kernel handle =
-        count ? execution->shop->partial : execution->shop->kernels[kernel - program->kernels];
+        count ? execution->worker->partial : execution->worker->kernels[kernel - program->kernels];
     cl_sampler *samplers = xcalloc(step->binding_count, sizeof(cl_sampler));
     *command =
         (struct command){.kind = COMMAND_KERNEL, .index = index, .call = "clEnqueueNDRangeKernel"};
@@ -119,14 +119,14 @@ bool launch_groups(struct execution *execution, size_t index, size_t first, size
     } while (done && count);
     for (size_t i = 0; i < step->binding_count; i++) {
         if (samplers[i])
-            CALL(execution->shop, clReleaseSampler, (samplers[i]), "%s",
+            CALL(execution->worker, clReleaseSampler, (samplers[i]), "%s",
                  step->bindings[i].argument);
     }
     free(samplers);
     return done;
 }
 
-bool execution_launch(struct execution *execution, size_t step, struct command *command)
+bool launch_step(struct execution *execution, size_t step, struct command *command)
 {
     const struct chosen_groups *chosen = &execution->plan->groups;
     return launch_groups(execution, step, chosen->first,

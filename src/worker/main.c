@@ -3,7 +3,6 @@
 #include "worker/worker_state.h"
 
 #include <fcntl.h>
-#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,77 +11,56 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-void worker_state_send(struct worker_state *shop, enum message_type type, struct wire *payload)
-{
-    channel_queue(&shop->channel, type, shop->request, payload, -1);
-    if (!channel_flush(&shop->channel))
-        _exit(EXIT_SUCCESS);
-}
-
-void worker_state_report(struct worker_state *shop, enum phase phase, size_t step, double fraction)
-{
-    struct wire payload = {0};
-    wire_progress(&payload, &(struct progress){phase, step, fraction});
-    worker_state_send(shop, MESSAGE_PROGRESS, &payload);
-}
-
-/* Nothing else is sent while a request is being served. */
-bool worker_state_is_hurried(const struct worker_state *shop)
-{
-    return shop->channel.in.length > shop->channel.consumed ||
-           poll(&(struct pollfd){shop->channel.fd, POLLIN, 0}, 1, 0) > 0;
-}
-
-static void serve_describe(struct worker_state *shop, struct wire *request, struct wire *reply)
+static void serve_describe(struct worker_state *worker, struct wire *request, struct wire *reply)
 {
     size_t index;
     WIRE(request, index);
-    struct device *device = query_device(shop, index);
-    if (device && build_context(shop, index) == CL_SUCCESS)
-        query_details(shop);
+    struct device *device = query_device(worker, index);
+    if (device && build_context(worker, index) == CL_SUCCESS)
+        query_details(worker);
     wire_device_details(reply, device ? device : &(struct device){0});
 }
 
-static void serve_run(struct worker_state *shop, struct wire *request, struct wire *reply)
+static void serve_run(struct worker_state *worker, struct wire *request, struct wire *reply)
 {
     struct run_settings settings = {0};
     struct plan plan = {0};
     struct shared memory;
     wire_run_request(request, &settings, &plan);
-    if (request->failed || !shop->built ||
-        !shared_attach(&memory, shop->channel.fd_received, &plan)) {
+    if (request->failed || !worker->built ||
+        !shared_attach(&memory, worker->channel.fd_received, &plan)) {
         perror("cannot map the memory for the buffers");
         _exit(EXIT_FAILURE);
     }
-    shop->channel.fd_received = -1;
-    struct result result = run_plan(shop, &plan, &settings, memory.bytes);
+    worker->channel.fd_received = -1;
+    struct result result = run_plan(worker, &plan, &settings, memory.bytes);
     wire_result(reply, &result, &plan);
     result_free(&result);
     shared_release(&memory);
     plan_free(&plan);
 }
 
-static void serve(struct worker_state *shop, enum message_type type, struct wire *request)
+static void serve(struct worker_state *worker, enum message_type type, struct wire *request)
 {
     struct pool scratch = {0};
     struct wire reply = {0};
     struct build_request build;
     request->pool = &scratch;
-    query_load(shop);
-    shop->call_log = (struct call_log){0};
+    query_load(worker);
+    worker->call_log = (struct call_log){0};
     if (type == MESSAGE_LIST) {
-        wire_listing(&reply, &shop->listing);
+        wire_listing(&reply, &worker->listing);
     } else if (type == MESSAGE_DESCRIBE) {
-        serve_describe(shop, request, &reply);
+        serve_describe(worker, request, &reply);
     } else if (type == MESSAGE_BUILD) {
         wire_build_request(request, &build);
-        build_program(shop, &build);
-        wire_program(&reply, &shop->program);
+        build_program(worker, &build);
+        wire_program(&reply, &worker->program);
     } else {
-        serve_run(shop, request, &reply);
+        serve_run(worker, request, &reply);
     }
     fflush(stdout); /* what was printed must arrive before the reply */
-    worker_state_send(shop, MESSAGE_REPLY, &reply);
+    worker_state_send(worker, MESSAGE_REPLY, &reply);
     request->pool = NULL;
     pool_free(&scratch);
 }
@@ -114,23 +92,23 @@ int main(int argc, char **argv)
     setvbuf(stdout, NULL, _IOLBF, 0);
     widen_stack_guards();
 
-    static struct worker_state shop;
-    shop.channel = channel_open(CHANNEL_WORKER_FD);
-    shop.library = argc > 2 ? argv[2] : NULL;
+    static struct worker_state worker;
+    worker.channel = channel_open(CHANNEL_WORKER_FD);
+    worker.library = argc > 2 ? argv[2] : NULL;
     for (;;) {
         struct message_header header;
         struct wire request;
-        enum channel_status status = channel_take(&shop.channel, &header, &request);
+        enum channel_status status = channel_take(&worker.channel, &header, &request);
         if (status == CHANNEL_GARBLED) {
             fputs("clexplore-worker belongs to another version of clexplore; install both again\n",
                   stderr);
             _exit(EXIT_FAILURE);
         }
         if (status == CHANNEL_MESSAGE) {
-            shop.request = header.number;
+            worker.request = header.number;
             if (header.type != MESSAGE_HURRY)
-                serve(&shop, header.type, &request);
-        } else if (!channel_fill(&shop.channel)) {
+                serve(&worker, header.type, &request);
+        } else if (!channel_fill(&worker.channel)) {
             _exit(EXIT_SUCCESS); /* some drivers hang in their exit handlers */
         }
     }

@@ -129,19 +129,20 @@ static void add_components(const struct probe *probe, struct pool *pool, struct 
 }
 
 /* With `depth` at DEEPEST it asks for no fields: the fallback where ours are not the compiler's. */
-static bool ask(struct worker_state *shop, const struct build_request *request,
+static bool ask(struct worker_state *worker, const struct build_request *request,
                 const struct outline *outline, unsigned depth)
 {
-    struct probed_types *probed = &shop->probed;
+    struct probed_types *probed = &worker->probed;
     struct probe probe = {.outline = outline};
     probe.builtins = type_builtin_names(&probe.pool);
     for (size_t i = 0; i < probed->names.count; i++)
         add_node(&probe, NULL, &(struct declaration){.name = "", .type = probed->names.items[i]},
                  depth);
     probe.answers = pool_alloc(&probe.pool, probe.count * ANSWER_COUNT, sizeof *probe.answers);
-    cl_kernel helper = build_helper(shop, probe_source(&probe, shop->device, request->text),
-                                    request->options, "clx_probe");
-    bool answered = helper && build_ask(shop, helper, probe.answers, probe.count * ANSWER_COUNT);
+    cl_kernel helper = worker_state_build_helper(
+        worker, probe_source(&probe, worker->device, request->text), request->options, "clx_probe");
+    bool answered = helper && worker_state_run_helper(worker, helper, probe.answers,
+                                                      probe.count * ANSWER_COUNT);
     for (size_t i = 0, node = 0; answered && node < probe.count;
          i++, node = probe.nodes[node].end) {
         struct type *type = pool_alloc(&probed->pool, 1, sizeof *type);
@@ -174,11 +175,11 @@ static const char *type_to_probe(const struct outline *outline, const struct arg
                : NULL;
 }
 
-void probe_types(struct worker_state *shop, const struct build_request *request,
+void probe_types(struct worker_state *worker, const struct build_request *request,
                  const struct outline *outline)
 {
-    struct program *program = &shop->program;
-    struct probed_types *probed = &shop->probed;
+    struct program *program = &worker->program;
+    struct probed_types *probed = &worker->probed;
     struct probed_types wanted = {.key = str_hash(outline_declarations_hash(outline),
                                                   request->options, strlen(request->options))};
     struct name_map seen = {0};
@@ -192,7 +193,7 @@ void probe_types(struct worker_state *shop, const struct build_request *request,
     if (wanted.names.count && wanted.key != probed->key) {
         pool_free(&probed->pool);
         *probed = wanted;
-        if (!ask(shop, request, outline, 0) && !ask(shop, request, outline, DEEPEST))
+        if (!ask(worker, request, outline, 0) && !ask(worker, request, outline, DEEPEST))
             probed->key = 0;
     } else {
         pool_free(&wanted.pool);

@@ -64,22 +64,23 @@ static struct properties ask_all(struct pool *pool, struct subject subject)
     return all;
 }
 
-static void add_platform(struct worker_state *shop, cl_platform_id id)
+static void add_platform(struct worker_state *worker, cl_platform_id id)
 {
-    struct listing *listing = &shop->listing;
+    struct listing *listing = &worker->listing;
     struct platform *platform =
         POOL_APPEND(&listing->pool, listing->platforms, listing->platform_count);
     cl_device_id devices[MOST_OBJECTS];
     cl_uint count = 0;
     platform->properties = ask_all(&listing->pool, (struct subject){id, NULL});
     platform->status =
-        CALL(shop, clGetDeviceIDs, (id, CL_DEVICE_TYPE_ALL, MOST_OBJECTS, devices, &count),
+        CALL(worker, clGetDeviceIDs, (id, CL_DEVICE_TYPE_ALL, MOST_OBJECTS, devices, &count),
              "platform, CL_DEVICE_TYPE_ALL, %d, devices, &count", MOST_OBJECTS);
     for (cl_uint i = 0; platform->status == CL_SUCCESS && i < MIN(count, MOST_OBJECTS); i++) {
         POOL_APPEND(&listing->pool, platform->devices, platform->device_count)->properties =
             ask_all(&listing->pool, (struct subject){id, devices[i]});
-        shop->ids = pool_grow(&listing->pool, shop->ids, shop->id_count, sizeof(cl_device_id));
-        shop->ids[shop->id_count++] = devices[i];
+        worker->ids =
+            pool_grow(&listing->pool, worker->ids, worker->id_count, sizeof(cl_device_id));
+        worker->ids[worker->id_count++] = devices[i];
     }
 }
 
@@ -124,19 +125,19 @@ static void name_loader(struct listing *listing)
         pool_format(&listing->pool, "%s%s%s", known, *version.text ? " " : "", version.text);
 }
 
-void query_load(struct worker_state *shop)
+void query_load(struct worker_state *worker)
 {
-    struct listing *listing = &shop->listing;
-    if (shop->loaded)
+    struct listing *listing = &worker->listing;
+    if (worker->loaded)
         return;
-    shop->loaded = true;
+    worker->loaded = true;
     listing->loader =
         file_of(&listing->pool,
                 dlsym(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_NOLOAD), "clGetPlatformIDs"));
-    if (shop->library) {
+    if (worker->library) {
         /* A bare name could be taken for a folder of .icd files in the current directory. */
-        const char *file = shop->library;
-        listing->failure = why_no_driver(listing, shop->library, &file);
+        const char *file = worker->library;
+        listing->failure = why_no_driver(listing, worker->library, &file);
         if (listing->failure)
             return;
         /* ocl-icd takes a library in the first variable. The other loaders find no folder of that
@@ -146,23 +147,23 @@ void query_load(struct worker_state *shop)
     }
     cl_platform_id ids[MOST_OBJECTS];
     cl_uint count = 0;
-    shop->call_log.calls = &shop->setup;
-    listing->status = CALL(shop, clGetPlatformIDs, (MOST_OBJECTS, ids, &count),
+    worker->call_log.calls = &worker->setup;
+    listing->status = CALL(worker, clGetPlatformIDs, (MOST_OBJECTS, ids, &count),
                            "%d, platforms, &count", MOST_OBJECTS);
     if (listing->status == CL_SUCCESS && count == 0)
         listing->status = PLATFORM_NOT_FOUND;
     for (cl_uint i = 0; listing->status == CL_SUCCESS && i < MIN(count, MOST_OBJECTS); i++) {
-        if (!shop->library || i == 0 || ids[i] != ids[0]) /* a loader may obey both variables */
-            add_platform(shop, ids[i]);
+        if (!worker->library || i == 0 || ids[i] != ids[0]) /* a loader may obey both variables */
+            add_platform(worker, ids[i]);
     }
     name_loader(listing);
-    listing_complete(listing, &shop->driver);
+    listing_complete(listing, &worker->driver);
 }
 
-struct device *query_device(const struct worker_state *shop, size_t index)
+struct device *query_device(const struct worker_state *worker, size_t index)
 {
-    for (size_t p = 0; p < shop->listing.platform_count; p++) {
-        const struct platform *platform = &shop->listing.platforms[p];
+    for (size_t p = 0; p < worker->listing.platform_count; p++) {
+        const struct platform *platform = &worker->listing.platforms[p];
         if (index < platform->device_count)
             return &platform->devices[index];
         index -= platform->device_count;
@@ -170,32 +171,33 @@ struct device *query_device(const struct worker_state *shop, size_t index)
     return NULL;
 }
 
-static cl_int ask_kernel_multiple(struct worker_state *shop, size_t *multiple)
+static cl_int ask_kernel_multiple(struct worker_state *worker, size_t *multiple)
 {
     /* PoCL gives every kernel its device's figure, and a build would double the listing's time. */
-    const struct device *device = shop->device;
+    const struct device *device = worker->device;
     *multiple = (size_t)device_number(device, CL_DEVICE_PREFERRED_WORK_GROUP_SIZE_MULTIPLE);
     if (*multiple && device->type == DEVICE_CPU &&
         str_equal(platform_nickname(device->platform), "PoCL"))
         return CL_SUCCESS;
-    cl_kernel kernel = build_helper(
-        shop, "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }", "", "twice");
+    cl_kernel kernel = worker_state_build_helper(
+        worker, "kernel void twice(global float *x) { x[get_global_id(0)] *= 2; }", "", "twice");
     if (!kernel)
         return CL_BUILD_PROGRAM_FAILURE;
     cl_int status =
-        clGetKernelWorkGroupInfo(kernel, shop->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+        clGetKernelWorkGroupInfo(kernel, worker->id, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
                                  sizeof *multiple, multiple, NULL);
     clReleaseKernel(kernel);
     return status;
 }
 
-static void add_kernel_multiple(struct worker_state *shop)
+static void add_kernel_multiple(struct worker_state *worker)
 {
-    struct pool *pool = &shop->listing.pool;
-    struct properties *properties = &shop->device->properties;
+    struct pool *pool = &worker->listing.pool;
+    struct properties *properties = &worker->device->properties;
     size_t *multiple = pool_alloc(pool, 2, sizeof *multiple);
-    struct property answer = {
-        .status = ask_kernel_multiple(shop, multiple), .bytes = multiple, .size = sizeof *multiple};
+    struct property answer = {.status = ask_kernel_multiple(worker, multiple),
+                              .bytes = multiple,
+                              .size = sizeof *multiple};
     while (property_table[answer.row].code != CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)
         answer.row++;
     size_t at =
@@ -205,21 +207,21 @@ static void add_kernel_multiple(struct worker_state *shop)
     properties->items[at] = answer;
 }
 
-void query_details(struct worker_state *shop)
+void query_details(struct worker_state *worker)
 {
-    struct device *device = shop->device;
+    struct device *device = worker->device;
     if (device->has_details)
         return;
     device->has_details = true;
-    add_kernel_multiple(shop);
+    add_kernel_multiple(worker);
     cl_image_format formats[MOST_OBJECTS];
     cl_uint count = 0;
     if (!device_has(device, FEATURE_IMAGES) ||
-        clGetSupportedImageFormats(shop->context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D,
+        clGetSupportedImageFormats(worker->context, CL_MEM_READ_ONLY, CL_MEM_OBJECT_IMAGE2D,
                                    MOST_OBJECTS, formats, &count) != CL_SUCCESS)
         return;
     for (cl_uint i = 0; i < MIN(count, MOST_OBJECTS); i++)
-        *POOL_APPEND(&shop->listing.pool, device->formats, device->format_count) =
+        *POOL_APPEND(&worker->listing.pool, device->formats, device->format_count) =
             (struct image_format){formats[i].image_channel_order,
                                   formats[i].image_channel_data_type};
 }

@@ -1,19 +1,18 @@
-/* A run: fill the buffers, look for stray accesses, make the pass that gives the result, and then
- * repeat it for the times. */
+/* A run: fill the buffers, look for out-of-bounds accesses, make the pass that gives the result,
+ * and then repeat it for the times. */
 #include "worker/execution.h"
 
-#include "core/plan/summary.h"
 #include "core/protocol/shared.h"
 
 #include <string.h>
 
 static bool look_for_out_of_bounds(struct execution *execution, enum guarding guarding)
 {
-    const struct device *device = execution->shop->device;
+    const struct device *device = execution->worker->device;
     if (guarding == GUARDING_NONE ||
         device->type == DEVICE_SIMULATOR) /* which checks for itself, and needs plain buffers */
         return true;
-    call_log_turn_to(&execution->shop->call_log, PURPOSE_BOUNDS);
+    call_log_turn_to(&execution->worker->call_log, PURPOSE_BOUNDS);
     bool uses_host_memory =
         device->type == DEVICE_CPU && !str_equal(device->platform->name, "Clover");
     return uses_host_memory ? guard_pages(execution, guarding) : guard_canaries(execution);
@@ -23,8 +22,8 @@ static bool look_for_out_of_bounds(struct execution *execution, enum guarding gu
 static void find_addresses(struct execution *execution)
 {
     struct result *result = &execution->result;
-    cl_kernel helper = build_helper(
-        execution->shop,
+    cl_kernel helper = worker_state_build_helper(
+        execution->worker,
         "kernel void where(global ulong *out, global const char *p) { *out = (ulong)p; }", "",
         "where");
     if (!helper)
@@ -34,7 +33,7 @@ static void find_addresses(struct execution *execution)
     for (size_t i = 0; i < result->address_count; i++) {
         if (execution->mems[i] && !argument_is_image(execution->plan->buffers[i].kind) &&
             clSetKernelArg(helper, 1, sizeof(cl_mem), &execution->mems[i]) == CL_SUCCESS)
-            build_ask(execution->shop, helper, &result->addresses[i], 1);
+            worker_state_run_helper(execution->worker, helper, &result->addresses[i], 1);
     }
     clReleaseKernel(helper);
 }
@@ -44,57 +43,31 @@ static bool first_pass(struct execution *execution)
     const struct plan *plan = execution->plan;
     struct result *result = &execution->result;
     bool done = true;
-    worker_state_report(execution->shop, PHASE_WRITE, 0, -1);
-    call_log_turn_to(&execution->shop->call_log, PURPOSE_RUN);
+    worker_state_report(execution->worker, PHASE_WRITE, 0, -1);
+    call_log_turn_to(&execution->worker->call_log, PURPOSE_RUN);
     execution->origin = clock_now();
     for (size_t i = 0; done && i < plan->buffer_count; i++)
         done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(execution, i);
-    if (done && execution->shop->device->type == DEVICE_SIMULATOR) {
-        call_log_turn_to(&execution->shop->call_log, PURPOSE_BOUNDS);
+    if (done && execution->worker->device->type == DEVICE_SIMULATOR) {
+        call_log_turn_to(&execution->worker->call_log, PURPOSE_BOUNDS);
         find_addresses(execution);
-        call_log_turn_to(&execution->shop->call_log, PURPOSE_RUN);
+        call_log_turn_to(&execution->worker->call_log, PURPOSE_RUN);
     }
     result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
     for (size_t step = 0; done && step < plan->step_count; step++) {
         struct command *command =
             POOL_APPEND(&result->pool, result->commands, result->command_count);
-        worker_state_report(execution->shop, PHASE_KERNEL, step, -1);
-        done = execution_launch(execution, step, command);
+        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
+        done = launch_step(execution, step, command);
         result->timings[step].first = command->end - command->start;
         result->host_clock |= command->by_host;
     }
     execution_mute(execution);
-    worker_state_report(execution->shop, PHASE_READ, 0, -1);
+    worker_state_report(execution->worker, PHASE_READ, 0, -1);
     for (size_t i = 0; done && i < plan->buffer_count; i++)
         done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_out(execution, i);
     result->timing_count = done ? plan->step_count : 0;
     return done;
-}
-
-void execution_summarise(struct execution *execution)
-{
-    for (size_t i = 0; i < execution->plan->buffer_count; i++) {
-        struct contents_view view = contents_view(&execution->plan->buffers[i], execution->memory);
-        if (!plan_buffer_has_contents(view.buffer))
-            continue;
-        worker_state_report(execution->shop, PHASE_COMPARE, 0,
-                            (double)i / (double)execution->plan->buffer_count);
-        execution->result.summaries[i] = summary_of(&view);
-    }
-}
-
-void execution_preview(struct execution *execution)
-{
-    if (!execution->has_previewed && execution->settings->wants_preview) {
-        struct wire payload = {0};
-        wire_result(&payload,
-                    &(struct result){.has_buffers = true,
-                                     .summaries = execution->result.summaries,
-                                     .summary_count = execution->result.summary_count},
-                    execution->plan);
-        worker_state_send(execution->shop, MESSAGE_PREVIEW, &payload);
-    }
-    execution->has_previewed = true;
 }
 
 /* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
@@ -112,10 +85,10 @@ static bool timed_pass(struct execution *execution, double fraction, int64_t *re
         struct timing *timing = &result->timings[step];
         struct command command;
         if (clock_now() - *reported > PROGRESS_INTERVAL) {
-            worker_state_report(execution->shop, PHASE_TIME, step, fraction);
+            worker_state_report(execution->worker, PHASE_TIME, step, fraction);
             *reported = clock_now();
         }
-        if (!execution_launch(execution, step, &command))
+        if (!launch_step(execution, step, &command))
             return false;
         *POOL_APPEND(&result->pool, timing->warm, timing->warm_count) = command.end - command.start;
     }
@@ -127,24 +100,24 @@ static void time_passes(struct execution *execution, const struct run_settings *
     int64_t began = clock_now();
     int64_t reported = 0;
     uint64_t first = 0;
-    call_log_turn_to(&execution->shop->call_log, PURPOSE_TIMES);
+    call_log_turn_to(&execution->worker->call_log, PURPOSE_TIMES);
     for (size_t step = 0; step < execution->plan->step_count; step++)
         first += execution->result.timings[step].first;
     if (settings->time_budget && first > (uint64_t)SECOND)
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {
         if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
-            worker_state_is_hurried(execution->shop) ||
+            worker_state_is_hurried(execution->worker) ||
             !timed_pass(execution, (double)pass / (double)settings->passes, &reported))
             return;
     }
 }
 
-struct result run_plan(struct worker_state *shop, const struct plan *plan,
+struct result run_plan(struct worker_state *worker, const struct plan *plan,
                        const struct run_settings *settings, char *memory)
 {
     struct execution execution = {
-        .shop = shop, .plan = plan, .settings = settings, .real_stdout = -1};
+        .worker = worker, .plan = plan, .settings = settings, .real_stdout = -1};
     execution.memory = memory;
     execution.mems = pool_alloc(&execution.scratch, plan->buffer_count, sizeof(cl_mem));
     execution.host_blocks =
@@ -156,11 +129,12 @@ struct result run_plan(struct worker_state *shop, const struct plan *plan,
         pool_alloc(&execution.result.pool, plan->buffer_count, sizeof *execution.result.summaries);
     execution.result.host_clock =
         settings->by_host_clock ||
-        device_number(shop->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
-    guard_report_faults(shop);
+        device_number(worker->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+    guard_report_faults(worker);
 
-    shop->call_log.calls = &execution.result.calls;
-    /* After a stray access the real pass is left out: it would damage the driver's own memory. */
+    worker->call_log.calls = &execution.result.calls;
+    /* After an out-of-bounds access the real pass is left out: it would damage the driver's own
+     * memory. */
     if ((!plan->groups.count || groups_prepare(&execution)) && fill_buffers(&execution) &&
         look_for_out_of_bounds(&execution, settings->guarding) &&
         (execution.result.out_of_bounds_count || first_pass(&execution))) {
@@ -173,9 +147,9 @@ struct result run_plan(struct worker_state *shop, const struct plan *plan,
         if (!execution.result.out_of_bounds_count && plan->groups.finds_writers)
             groups_find_writers(&execution);
     }
-    call_log_turn_to(&shop->call_log, PURPOSE_RUN);
+    call_log_turn_to(&worker->call_log, PURPOSE_RUN);
     execution_release_buffers(&execution);
-    shop->call_log.calls = NULL;
+    worker->call_log.calls = NULL;
     execution_unmute(&execution);
     pool_free(&execution.scratch);
     return execution.result;

@@ -11,12 +11,12 @@ static const char *as_written(const char *name)
     return str_starts(name, POCL_PREFIX) ? name + strlen(POCL_PREFIX) : name;
 }
 
-static const char *argument_text(struct worker_state *shop, cl_kernel kernel, cl_uint index,
+static const char *argument_text(struct worker_state *worker, cl_kernel kernel, cl_uint index,
                                  cl_kernel_arg_info what)
 {
     char text[LONGEST_NAME] = {0};
-    OWN_CALL(shop, clGetKernelArgInfo, (kernel, index, what, sizeof text - 1, text, NULL));
-    return str_trim(&shop->program.pool, text, strlen(text));
+    OWN_CALL(worker, clGetKernelArgInfo, (kernel, index, what, sizeof text - 1, text, NULL));
+    return str_trim(&worker->program.pool, text, strlen(text));
 }
 
 static enum argument_kind kind_of(const char *base_type, cl_kernel_arg_address_qualifier space,
@@ -46,22 +46,22 @@ static enum argument_kind kind_of(const char *base_type, cl_kernel_arg_address_q
 
 /* `written` is the parameter as the source has it, or NULL. It fills in what a driver leaves out.
  */
-static struct argument read_argument(struct worker_state *shop, cl_kernel kernel, cl_uint index,
+static struct argument read_argument(struct worker_state *worker, cl_kernel kernel, cl_uint index,
                                      const struct outline *outline,
                                      const struct declaration *written)
 {
-    struct pool *pool = &shop->program.pool;
+    struct pool *pool = &worker->program.pool;
     cl_kernel_arg_address_qualifier space = 0;
     cl_kernel_arg_access_qualifier access = 0;
     cl_kernel_arg_type_qualifier qualifiers = 0;
-    OWN_CALL(shop, clGetKernelArgInfo,
+    OWN_CALL(worker, clGetKernelArgInfo,
              (kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof space, &space, NULL));
-    OWN_CALL(shop, clGetKernelArgInfo,
+    OWN_CALL(worker, clGetKernelArgInfo,
              (kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL));
-    OWN_CALL(shop, clGetKernelArgInfo,
+    OWN_CALL(worker, clGetKernelArgInfo,
              (kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifiers, &qualifiers, NULL));
-    const char *name = as_written(argument_text(shop, kernel, index, CL_KERNEL_ARG_NAME));
-    const char *type = argument_text(shop, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    const char *name = as_written(argument_text(worker, kernel, index, CL_KERNEL_ARG_NAME));
+    const char *type = argument_text(worker, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (!*name)
         name = written ? pool_text(pool, written->name) : pool_format(pool, "arg%u", index);
     /* A pointer to arrays is a pointer to their elements. */
@@ -90,14 +90,15 @@ static struct argument read_argument(struct worker_state *shop, cl_kernel kernel
     return argument;
 }
 
-struct kernel signature_read(struct worker_state *shop, cl_kernel handle,
+struct kernel signature_read(struct worker_state *worker, cl_kernel handle,
                              const struct outline *outline)
 {
-    struct pool *pool = &shop->program.pool;
+    struct pool *pool = &worker->program.pool;
     char name[LONGEST_NAME] = {0};
     cl_uint count = 0;
-    OWN_CALL(shop, clGetKernelInfo, (handle, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));
-    OWN_CALL(shop, clGetKernelInfo, (handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
+    OWN_CALL(worker, clGetKernelInfo,
+             (handle, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL));
+    OWN_CALL(worker, clGetKernelInfo, (handle, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL));
     struct kernel kernel = {.name = pool_text(pool, as_written(name)),
                             .arguments = pool_alloc(pool, count, sizeof *kernel.arguments),
                             .argument_count = count};
@@ -114,13 +115,13 @@ struct kernel signature_read(struct worker_state *shop, cl_kernel handle,
         {CL_KERNEL_PRIVATE_MEM_SIZE, &kernel.private_bytes, sizeof kernel.private_bytes},
     };
     for (size_t i = 0; i < COUNT_OF(facts); i++)
-        OWN_CALL(shop, clGetKernelWorkGroupInfo,
-                 (handle, shop->id, facts[i].what, facts[i].size, facts[i].into, NULL));
+        OWN_CALL(worker, clGetKernelWorkGroupInfo,
+                 (handle, worker->id, facts[i].what, facts[i].size, facts[i].into, NULL));
     const struct function *function = outline_function(outline, kernel.name);
     bool agrees = function && function->parameters.count == count;
     for (cl_uint i = 0; i < count; i++)
-        kernel.arguments[i] =
-            read_argument(shop, handle, i, outline, agrees ? &function->parameters.items[i] : NULL);
+        kernel.arguments[i] = read_argument(worker, handle, i, outline,
+                                            agrees ? &function->parameters.items[i] : NULL);
     padding_hide(&kernel);
     return kernel;
 }

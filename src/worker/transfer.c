@@ -53,12 +53,12 @@ static struct label flags_text(cl_mem_flags flags)
 
 bool transfer_create(struct execution *execution, size_t index, cl_mem_flags flags, void *host)
 {
-    struct worker_state *shop = execution->shop;
+    struct worker_state *worker = execution->worker;
     const struct plan_buffer *buffer = &execution->plan->buffers[index];
     const size_t *extent = buffer->shape.extent;
     struct label host_name = host ? label_format("host_%s", buffer->name) : label_format("NULL");
     cl_int status;
-    shop->call_log.makes = buffer->name;
+    worker->call_log.makes = buffer->name;
     flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (argument_is_image(buffer->kind)) {
         cl_image_format format = image_format(buffer);
@@ -68,15 +68,15 @@ bool transfer_create(struct execution *execution, size_t index, cl_mem_flags fla
                                      .image_width = extent[0],
                                      .image_height = extent[1],
                                      .image_depth = extent[2]};
-        CREATE(shop, execution->mems[index], status, clCreateImage,
-               (shop->context, flags, &format, &description, host, &status),
+        CREATE(worker, execution->mems[index], status, clCreateImage,
+               (worker->context, flags, &format, &description, host, &status),
                "context, %s, {CL_%s, CL_%s}, {%s}, %s, &status", flags_text(flags).text,
                image_order_name(&execution->scratch, format.image_channel_order),
                image_channel_name(&execution->scratch, format.image_channel_data_type),
                shape_setting(&execution->scratch, &buffer->shape), host_name.text);
     } else {
-        CREATE(shop, execution->mems[index], status, clCreateBuffer,
-               (shop->context, flags, plan_buffer_bytes(buffer), host, &status),
+        CREATE(worker, execution->mems[index], status, clCreateBuffer,
+               (worker->context, flags, plan_buffer_bytes(buffer), host, &status),
                "context, %s, %zu, %s, &status", flags_text(flags).text, plan_buffer_bytes(buffer),
                host_name.text);
     }
@@ -100,21 +100,21 @@ static struct move begin_move(struct execution *execution, size_t index, bool to
 
 static cl_int move_by_copy(struct move *move, cl_bool blocking)
 {
-    struct worker_state *shop = move->execution->shop;
-    cl_command_queue queue = shop->queue;
+    struct worker_state *worker = move->execution->worker;
+    cl_command_queue queue = worker->queue;
     const char *name = move->buffer->name;
     const char *waits = blocking ? "CL_TRUE" : "CL_FALSE";
     const size_t *region = move->buffer->shape.extent;
     size_t bytes = plan_buffer_bytes(move->buffer);
     cl_int status;
-    call_log_begin(&shop->call_log);
+    call_log_begin(&worker->call_log);
     if (argument_is_image(move->buffer->kind)) {
         move->call = move->to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage";
         status = move->to_device ? clEnqueueWriteImage(queue, move->mem, blocking, corner, region,
                                                        0, 0, move->host, 0, NULL, &move->last)
                                  : clEnqueueReadImage(queue, move->mem, blocking, corner, region, 0,
                                                       0, move->host, 0, NULL, &move->last);
-        call_log_end(&shop->call_log, move->call, status,
+        call_log_end(&worker->call_log, move->call, status,
                      "queue, %s, %s, {0, 0, 0}, {%zu, %zu, %zu}, 0, 0, host_%s, 0, NULL, &event",
                      name, waits, region[0], region[1], region[2], name);
     } else {
@@ -123,7 +123,7 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
                                                         move->host, 0, NULL, &move->last)
                                  : clEnqueueReadBuffer(queue, move->mem, blocking, 0, bytes,
                                                        move->host, 0, NULL, &move->last);
-        call_log_end(&shop->call_log, move->call, status,
+        call_log_end(&worker->call_log, move->call, status,
                      "queue, %s, %s, 0, %zu, host_%s, 0, NULL, &event", name, waits, bytes, name);
     }
     move->first = move->last;
@@ -132,7 +132,7 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
 
 static cl_int move_by_map(struct move *move)
 {
-    struct worker_state *shop = move->execution->shop;
+    struct worker_state *worker = move->execution->worker;
     const char *name = move->buffer->name;
     bool is_image = argument_is_image(move->buffer->kind);
     cl_map_flags flags = move->to_device ? CL_MAP_WRITE : CL_MAP_READ;
@@ -144,20 +144,20 @@ static cl_int move_by_map(struct move *move)
     char *mapped;
     cl_int status;
     move->call = is_image ? "clEnqueueMapImage" : "clEnqueueMapBuffer";
-    shop->call_log.makes = "pointer";
+    worker->call_log.makes = "pointer";
     if (is_image)
-        CREATE(shop, mapped, status, clEnqueueMapImage,
-               (shop->queue, move->mem, CL_TRUE, flags, corner, shape.extent, &row_pitch,
+        CREATE(worker, mapped, status, clEnqueueMapImage,
+               (worker->queue, move->mem, CL_TRUE, flags, corner, shape.extent, &row_pitch,
                 &slice_pitch, 0, NULL, &move->first, &status),
                "queue, %s, CL_TRUE, %s, {0, 0, 0}, {%zu, %zu, %zu}, &row_pitch, &slice_pitch, 0, "
                "NULL, &event, &status",
                name, flags_name, shape.extent[0], shape.extent[1], shape.extent[2]);
     else
-        CREATE(
-            shop, mapped, status, clEnqueueMapBuffer,
-            (shop->queue, move->mem, CL_TRUE, flags, 0, row_bytes, 0, NULL, &move->first, &status),
-            "queue, %s, CL_TRUE, %s, 0, %zu, 0, NULL, &event, &status", name, flags_name,
-            row_bytes);
+        CREATE(worker, mapped, status, clEnqueueMapBuffer,
+               (worker->queue, move->mem, CL_TRUE, flags, 0, row_bytes, 0, NULL, &move->first,
+                &status),
+               "queue, %s, CL_TRUE, %s, 0, %zu, 0, NULL, &event, &status", name, flags_name,
+               row_bytes);
     if (status != CL_SUCCESS)
         return status;
     for (size_t row = 0; row < shape.extent[1] * shape.extent[2]; row++) {
@@ -166,8 +166,8 @@ static cl_int move_by_map(struct move *move)
         char *here = move->host + row * row_bytes;
         memcpy(move->to_device ? there : here, move->to_device ? here : there, row_bytes);
     }
-    return CALL(shop, clEnqueueUnmapMemObject,
-                (shop->queue, move->mem, mapped, 0, NULL, &move->last),
+    return CALL(worker, clEnqueueUnmapMemObject,
+                (worker->queue, move->mem, mapped, 0, NULL, &move->last),
                 "queue, %s, pointer, 0, NULL, &event", name);
 }
 
@@ -223,24 +223,24 @@ static void touch_pages(struct execution *execution, size_t index)
 {
     const struct plan_buffer *buffer = &execution->plan->buffers[index];
     size_t bytes = plan_buffer_bytes(buffer);
-    if (bytes < LARGE_BUFFER || execution->shop->device->type != DEVICE_CPU ||
+    if (bytes < LARGE_BUFFER || execution->worker->device->type != DEVICE_CPU ||
         argument_is_image(buffer->kind))
         return;
-    struct worker_state *shop = execution->shop;
-    enum purpose purpose = call_log_turn_to(&shop->call_log, PURPOSE_TIMES);
+    struct worker_state *worker = execution->worker;
+    enum purpose purpose = call_log_turn_to(&worker->call_log, PURPOSE_TIMES);
     char *mapped;
     cl_int status;
-    if (CREATE(shop, mapped, status, clEnqueueMapBuffer,
-               (shop->queue, execution->mems[index], CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL, NULL,
-                &status),
+    if (CREATE(worker, mapped, status, clEnqueueMapBuffer,
+               (worker->queue, execution->mems[index], CL_TRUE, CL_MAP_WRITE, 0, bytes, 0, NULL,
+                NULL, &status),
                "…") == CL_SUCCESS) {
         size_t gap = size_round_up((uintptr_t)mapped, HOST_BLOCK_ALIGNMENT) - (uintptr_t)mapped;
         parallel_for((bytes - gap) / HUGE_PAGE, touch_piece, mapped + gap);
-        OWN_CALL(shop, clEnqueueUnmapMemObject,
-                 (shop->queue, execution->mems[index], mapped, 0, NULL, NULL));
-        OWN_CALL(shop, clFinish, (shop->queue));
+        OWN_CALL(worker, clEnqueueUnmapMemObject,
+                 (worker->queue, execution->mems[index], mapped, 0, NULL, NULL));
+        OWN_CALL(worker, clFinish, (worker->queue));
     }
-    call_log_turn_to(&shop->call_log, purpose);
+    call_log_turn_to(&worker->call_log, purpose);
 }
 
 bool transfer_in(struct execution *execution, size_t index)

@@ -41,25 +41,27 @@ struct worker_state {
     struct calls setup; /* from the platforms to the queue */
 };
 
-void worker_state_send(struct worker_state *shop, enum message_type type, struct wire *payload);
-bool worker_state_is_hurried(const struct worker_state *shop);
-void worker_state_report(struct worker_state *shop, enum phase phase, size_t step, double fraction);
-
-/* query.c */
-void query_load(struct worker_state *shop);
-struct device *query_device(const struct worker_state *shop, size_t index);
-void query_details(struct worker_state *shop);
-
-/* build.c. Each returns OpenCL's status, and names the call that failed in the program. */
-cl_int build_context(struct worker_state *shop, size_t device);
-void build_program(struct worker_state *shop, const struct build_request *request);
+void worker_state_send(struct worker_state *worker, enum message_type type, struct wire *payload);
+bool worker_state_is_hurried(const struct worker_state *worker);
+void worker_state_report(struct worker_state *worker, enum phase phase, size_t step,
+                         double fraction);
 
 /* Builds a helper of our own and returns its kernel `name`, or NULL. */
-cl_kernel build_helper(struct worker_state *shop, const char *text, const char *options,
-                       const char *name);
+cl_kernel worker_state_build_helper(struct worker_state *worker, const char *text,
+                                    const char *options, const char *name);
 
 /* Runs a helper as one work-item, and reads `count` numbers from its first argument. */
-bool build_ask(struct worker_state *shop, cl_kernel helper, uint64_t *answers, size_t count);
+bool worker_state_run_helper(struct worker_state *worker, cl_kernel helper, uint64_t *answers,
+                             size_t count);
+
+/* query.c */
+void query_load(struct worker_state *worker);
+struct device *query_device(const struct worker_state *worker, size_t index);
+void query_details(struct worker_state *worker);
+
+/* build.c. Each returns OpenCL's status, and names the call that failed in the program. */
+cl_int build_context(struct worker_state *worker, size_t device);
+void build_program(struct worker_state *worker, const struct build_request *request);
 
 /* padding.c: an argument for kernels that have none, where the compiler needs that. */
 const char *padding_add(struct pool *pool, const struct device *device, const char *text,
@@ -68,15 +70,15 @@ void padding_hide(struct kernel *kernel);
 void padding_set(cl_kernel handle); /* of a kernel that shows no arguments */
 
 /* signature.c */
-struct kernel signature_read(struct worker_state *shop, cl_kernel kernel,
+struct kernel signature_read(struct worker_state *worker, cl_kernel kernel,
                              const struct outline *outline);
 
 /* probe.c: asks the device's compiler for the layout of each type that is not built in. */
-void probe_types(struct worker_state *shop, const struct build_request *request,
+void probe_types(struct worker_state *worker, const struct build_request *request,
                  const struct outline *outline);
 
 /* run.c */
-struct result run_plan(struct worker_state *shop, const struct plan *plan,
+struct result run_plan(struct worker_state *worker, const struct plan *plan,
                        const struct run_settings *settings, char *memory);
 
 #endif

@@ -1,2 +1,3 @@
 libengine_a_SOURCES += %D%/buffers.c %D%/constants.c %D%/contents.c %D%/export.c \
-	%D%/export_files.c %D%/export_text.c %D%/host.c %D%/steps.c %D%/support.c %D%/types.c
+	%D%/export_files.c %D%/export_parts.c %D%/export_text.c %D%/host.c \
+	%D%/steps.c %D%/support.c %D%/types.c
