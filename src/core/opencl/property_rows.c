@@ -106,18 +106,19 @@ static struct property_row side_by_side(const struct property_row *first,
 struct property_rows property_rows_compare(struct pool *pool, const struct device *first,
                                            const struct device *second)
 {
-    const struct property_rows sides[] = {property_rows_of_device(pool, first),
-                                          property_rows_of_device(pool, second)};
+    const struct property_rows devices[] = {property_rows_of_device(pool, first),
+                                            property_rows_of_device(pool, second)};
     struct property_rows listed = {0};
     for (int same = 0; same <= 1; same++) {
         add_heading(pool, &listed, same ? "The same on both" : "Differences");
-        for (size_t side = 0; side < COUNT_OF(sides); side++) {
-            for (size_t i = 0; i < sides[side].count; i++) {
-                const struct property_row *own = &sides[side].rows[i];
-                const struct property_row *twin = find_row(&sides[!side], own);
-                if (own->is_heading || (side && twin))
+        for (size_t which = 0; which < COUNT_OF(devices); which++) {
+            for (size_t i = 0; i < devices[which].count; i++) {
+                const struct property_row *own = &devices[which].rows[i];
+                const struct property_row *other = find_row(&devices[!which], own);
+                if (own->is_heading || (which && other))
                     continue;
-                struct property_row row = side ? side_by_side(NULL, own) : side_by_side(own, twin);
+                struct property_row row =
+                    which ? side_by_side(NULL, own) : side_by_side(own, other);
                 if (str_equal(row.value, row.other) == same)
                     *POOL_APPEND(pool, listed.rows, listed.count) = row;
             }

@@ -1,3 +1,2 @@
-libengine_a_SOURCES += %D%/buffers.c %D%/constants.c %D%/contents.c %D%/export.c \
-	%D%/export_files.c %D%/export_parts.c %D%/export_text.c %D%/host.c \
-	%D%/steps.c %D%/support.c %D%/types.c
+libengine_a_SOURCES += %D%/buffers.c %D%/compose.c %D%/constants.c %D%/contents.c %D%/export.c \
+	%D%/export_parts.c %D%/export_text.c %D%/host.c %D%/steps.c %D%/support.c %D%/types.c

@@ -25,7 +25,7 @@ static const struct {
                                 "a blocking read, which returns when the data has arrived"},
 };
 
-static const char *const side_names[] = {"WIDTH", "HEIGHT", "DEPTH"};
+static const char *const extent_names[] = {"WIDTH", "HEIGHT", "DEPTH"};
 
 static void define(struct exporter *exporter, const char *prefix, const struct host_buffer *buffer,
                    const char *value)
@@ -40,18 +40,18 @@ static void define_sizes(struct exporter *exporter, const struct host_buffer *bu
     struct pool *pool = exporter->pool;
     const struct plan_buffer *plan = buffer->plan;
     struct address key = buffer_size_key(exporter->input->experiment, plan->name);
-    bool has_sides =
+    bool has_extents =
         argument_is_image(plan->kind) || (plan->shape.rank > 1 && str_equal(key.key, "shape"));
-    struct strings sides = {0};
-    for (unsigned axis = 0; has_sides && axis < MIN(plan->shape.rank, COUNT_OF(side_names));
+    struct strings extents = {0};
+    for (unsigned axis = 0; has_extents && axis < MIN(plan->shape.rank, COUNT_OF(extent_names));
          axis++) {
-        define(exporter, side_names[axis], buffer,
+        define(exporter, extent_names[axis], buffer,
                export_size(exporter, key, axis, plan->shape.extent[axis]));
-        strings_add(pool, &sides, pool_format(pool, "%s_%s", side_names[axis], buffer->upper));
+        strings_add(pool, &extents, pool_format(pool, "%s_%s", extent_names[axis], buffer->upper));
     }
     define(exporter, "COUNT", buffer,
-           has_sides ? pool_format(pool, "(size_t)%s", strings_join(pool, &sides, " * "))
-                     : export_size(exporter, key, 0, plan->count));
+           has_extents ? pool_format(pool, "(size_t)%s", strings_join(pool, &extents, " * "))
+                       : export_size(exporter, key, 0, plan->count));
     define(exporter, "BYTES", buffer,
            pool_format(pool, "COUNT_%s * sizeof(%s)", buffer->upper, buffer->type.name));
 }
@@ -94,9 +94,9 @@ static void create(struct pool *pool, struct strbuf *out, const struct host_buff
             "    const cl_image_desc description = {\n"
             "        .image_type = CL_MEM_OBJECT_IMAGE%uD,",
             orders[plan->type.component_count], channel_type(plan), plan->shape.rank);
-    for (unsigned axis = 0; axis < MIN(plan->shape.rank, COUNT_OF(side_names)); axis++)
-        c_lines(out, "        .image_%s = %s_%s,", str_lower(pool, side_names[axis]),
-                side_names[axis], buffer->upper);
+    for (unsigned axis = 0; axis < MIN(plan->shape.rank, COUNT_OF(extent_names)); axis++)
+        c_lines(out, "        .image_%s = %s_%s,", str_lower(pool, extent_names[axis]),
+                extent_names[axis], buffer->upper);
     c_lines(
         out,
         "    };\n    device_%s = clCreateImage(context, %s, &format, &description, %s, &status);",

@@ -9,7 +9,7 @@ static size_t size_of(const struct component *component)
     return scalars[component->scalar].size;
 }
 
-/* "sides" for "sides[2]", and "position" for "position.y". */
+/* "corners" for "corners[2]", and "position" for "position.y". */
 static const char *row_name(struct pool *pool, const char *name)
 {
     const char *dot = strrchr(name, '.');
