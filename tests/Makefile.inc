@@ -12,6 +12,8 @@ include tests/unit/core/opencl/Makefile.inc
 include tests/unit/core/clc/Makefile.inc
 include tests/unit/core/plan/Makefile.inc
 include tests/unit/core/experiment/Makefile.inc
+include tests/unit/core/compile/Makefile.inc
+include tests/unit/core/diagnose/Makefile.inc
 include tests/unit/core/resolve/Makefile.inc
 include tests/unit/core/datafile/Makefile.inc
 include tests/unit/core/protocol/Makefile.inc
