@@ -49,17 +49,17 @@ class Experiments(ContractCase):
             self.assertEqual((self.folder / name).read_text(), text.replace(old, new))
 
     def test_the_description_the_view_and_the_feed_on_the_screen(self):
-        self.write("feed.ini", "[experiment]\nsource = kinds.cl\n[buffer to]\nvalues = 7000\nfeed = to\n"
-                               "[buffer from]\nvalues = 11\n[step add]\nglobal = 1\n")
+        self.write("feed.ini", "[experiment]\nsource = kinds.cl\n[buffer to]\nvalues = 7001\nfeed = to\n"
+                               "[buffer from]\nvalues = 10000\n[step add]\nglobal = 1\n")
         self.start("every.ini", size=(160, 50))
         self.see("(?=.*▀▀▀▀)(?=.*11188 11196)(?=.*feed result)")
         self.press("2", "/")
         self.type("every.ini")
         self.see("Two steps; all keys")
         self.start("feed.ini")
-        self.see("7011")
-        self.press("r")
-        self.see("7022")
+        self.see("17001")
+        self.press("Space")
+        self.see(r"\b([2-9]|\d\d+)7001\b")
 
     def test_one_that_the_release_saved(self):
         self.assert_values("saved.ini", out=[406, 203, 201, 9, 4, 5, 30])
