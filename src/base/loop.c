@@ -28,7 +28,7 @@ struct source {
 
 struct loop {
     struct source *sources;
-    size_t count, capacity;
+    size_t count;
     uint64_t next_serial;
     int signal_pipe[2];
 };
@@ -66,10 +66,7 @@ static void drop(struct loop *loop, const struct source *like)
 static void put(struct loop *loop, struct source source)
 {
     drop(loop, &source);
-    if (loop->count == loop->capacity) {
-        loop->capacity = 2 * loop->capacity + 16;
-        loop->sources = xrealloc(loop->sources, loop->capacity * sizeof source);
-    }
+    loop->sources = xrealloc(loop->sources, (loop->count + 1) * sizeof source);
     source.serial = loop->next_serial++;
     loop->sources[loop->count++] = source;
 }

@@ -24,8 +24,7 @@ char *path_folder(struct pool *pool, const char *path)
 
 const char *path_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    return basename(path); /* GNU's, which leaves `path` alone */
 }
 
 char *path_stem(struct pool *pool, const char *path)

@@ -238,12 +238,8 @@ struct strings strings_split(struct pool *pool, const char *text, const char *se
 struct strings strings_lines(struct pool *pool, const char *text)
 {
     struct strings list = {0};
-    for (char *line = pool_text(pool, text); *line;) {
-        char *end = line + strcspn(line, "\n");
-        strings_add(pool, &list, line);
-        line = *end ? end + 1 : end;
-        *end = '\0';
-    }
+    for (char *rest = pool_text(pool, text); rest && *rest;)
+        strings_add(pool, &list, strsep(&rest, "\n"));
     return list;
 }
 

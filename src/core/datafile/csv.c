@@ -359,8 +359,9 @@ bool csv_decode(struct decoding *decoding)
     return read_rows(&table);
 }
 
-static const char *encode(struct encoding *encoding, char separator)
+const char *csv_encode(struct encoding *encoding)
 {
+    char separator = str_equal(encoding->suffix, ".tsv") ? '\t' : ',';
     const struct type *type = encoding->type;
     size_t per_row = encoding->shape->rank > 1 ? encoding->shape->extent[0] : 1;
     for (size_t c = 0; type->is_struct && per_row == 1 && c < type->component_count; c++)
@@ -381,14 +382,4 @@ static const char *encode(struct encoding *encoding, char separator)
         }
     }
     return NULL;
-}
-
-const char *csv_encode(struct encoding *encoding)
-{
-    return encode(encoding, ',');
-}
-
-const char *tsv_encode(struct encoding *encoding)
-{
-    return encode(encoding, '\t');
 }

@@ -15,10 +15,10 @@ static const struct codec {
     bool (*decode)(struct decoding *decoding);
     const char *(*encode)(struct encoding *encoding);
 } codecs[] = {
-    {".csv", csv_decode, csv_encode}, {".tsv", csv_decode, tsv_encode},
+    {".csv", csv_decode, csv_encode}, {".tsv", csv_decode, csv_encode},
     {".npy", npy_decode, npy_encode}, {".png", png_decode, png_encode},
-    {".pgm", pnm_decode, pgm_encode}, {".ppm", pnm_decode, ppm_encode},
-    {".pnm", pnm_decode, ppm_encode},
+    {".pgm", pnm_decode, pnm_encode}, {".ppm", pnm_decode, pnm_encode},
+    {".pnm", pnm_decode, pnm_encode},
 };
 
 static const struct codec *codec_for(const char *path)
@@ -122,8 +122,8 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
 bool data_write(const char *path, const struct type *type, const struct shape *shape,
                 const void *elements, struct findings *findings)
 {
-    struct encoding encoding = {.type = type, .shape = shape, .elements = elements};
     const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : path);
+    struct encoding encoding = {codec ? codec->suffix : NULL, type, shape, elements};
     const char *failure = UNSUPPORTED_FORMAT;
     if (codec)
         failure = codec->encode(&encoding);

@@ -19,6 +19,7 @@ struct decoding {
 };
 
 struct encoding {
+    const char *suffix; /* in lower case, for formats that share an encoder */
     const struct type *type;
     const struct shape *shape;
     const void *elements;
@@ -47,10 +48,8 @@ bool pnm_decode(struct decoding *decoding);
 
 /* Each returns NULL, or else why the format cannot hold the buffer. */
 const char *csv_encode(struct encoding *encoding);
-const char *tsv_encode(struct encoding *encoding);
 const char *npy_encode(struct encoding *encoding);
 const char *png_encode(struct encoding *encoding);
-const char *pgm_encode(struct encoding *encoding);
-const char *ppm_encode(struct encoding *encoding);
+const char *pnm_encode(struct encoding *encoding);
 
 #endif

@@ -3,12 +3,14 @@
 
 #include "core/value/values.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_AXES = 8, HEADER_ALIGNMENT = 64 };
 
 static const char magic[] = "\x93NUMPY";
+static const char host_order = BYTE_ORDER == LITTLE_ENDIAN ? '<' : '>';
 
 /* Where a value lies in one of the array's items, and how it is stored. */
 struct value_layout {
@@ -28,12 +30,6 @@ struct array {
     const unsigned char *values;
 };
 
-static char host_order(void)
-{
-    const uint16_t one = 1;
-    return *(const char *)&one ? '<' : '>';
-}
-
 static struct label scalar_code(enum scalar scalar)
 {
     const struct scalar_info *info = &scalars[scalar];
@@ -50,7 +46,7 @@ static void add_description(struct strbuf *out, const struct type *type)
         if (part->offset > end)
             strbuf_format(out, "('', '|V%zu'), ", part->offset - end);
         struct label code =
-            label_format("'%c%s'", scalars[part->scalar].size == 1 ? '|' : host_order(),
+            label_format("'%c%s'", scalars[part->scalar].size == 1 ? '|' : host_order,
                          scalar_code(part->scalar).text);
         if (type->is_struct)
             strbuf_format(out, "('%s', %s)%s", part->name, code.text,
@@ -85,7 +81,7 @@ static const char *take_quoted(struct pool *pool, const char **at)
 
 static bool read_code(struct decoding *decoding, const char *code, struct value_layout *layout)
 {
-    layout->swapped = *code && strchr("<>", *code) && *code != host_order();
+    layout->swapped = *code && strchr("<>", *code) && *code != host_order;
     for (layout->scalar = 0; *code && layout->scalar < SCALAR_COUNT; layout->scalar++) {
         if (str_equal(str_equal(code + 1, "b1") ? "u1" : code + 1,
                       scalar_code(layout->scalar).text))

@@ -105,8 +105,9 @@ bool pnm_decode(struct decoding *decoding)
            (!decoding->into || picture_store(decoding, &picture));
 }
 
-static const char *encode(struct encoding *encoding, size_t channels)
+const char *pnm_encode(struct encoding *encoding)
 {
+    size_t channels = str_equal(encoding->suffix, ".pgm") ? 1 : 3;
     struct picture picture;
     const char *failure = picture_render(encoding, channels, &picture);
     if (!failure) {
@@ -116,14 +117,4 @@ static const char *encode(struct encoding *encoding, size_t channels)
     }
     free(picture.samples);
     return failure;
-}
-
-const char *pgm_encode(struct encoding *encoding)
-{
-    return encode(encoding, 1);
-}
-
-const char *ppm_encode(struct encoding *encoding)
-{
-    return encode(encoding, 3);
 }

@@ -5,18 +5,20 @@
 #include <math.h>
 
 struct format {
+    const char *suffix;
     const char *(*encode)(struct encoding *encoding);
     bool (*decode)(struct decoding *decoding);
     const char *types; /* those that it holds exactly */
 };
 
 static const struct format formats[] = {
-    {npy_encode, npy_decode, "char ushort int3 long ulong half float float3 double8"},
-    {csv_encode, csv_decode, "char ushort int3 long ulong half float float2 double double8"},
-    {tsv_encode, csv_decode, "uchar long float double3"},
-    {png_encode, png_decode, "uchar uchar2 uchar3 uchar4 ushort ushort4"},
-    {pgm_encode, pnm_decode, "uchar ushort"},
-    {ppm_encode, pnm_decode, "uchar uchar3 ushort3"}};
+    {".npy", npy_encode, npy_decode, "char ushort int3 long ulong half float float3 double8"},
+    {".csv", csv_encode, csv_decode,
+     "char ushort int3 long ulong half float float2 double double8"},
+    {".tsv", csv_encode, csv_decode, "uchar long float double3"},
+    {".png", png_encode, png_decode, "uchar uchar2 uchar3 uchar4 ushort ushort4"},
+    {".pgm", pnm_encode, pnm_decode, "uchar ushort"},
+    {".ppm", pnm_encode, pnm_decode, "uchar uchar3 ushort3"}};
 
 struct sample {
     struct type type;
@@ -41,7 +43,7 @@ static struct sample random_file(struct chance *chance, struct pool *pool,
         type_store(&sample.type, sample.elements, i / lanes, i % lanes,
                    isnan(number_to_real(value)) ? number_real(NAN) : value);
     }
-    struct encoding encoding = {&sample.type, &sample.shape, sample.elements};
+    struct encoding encoding = {format->suffix, &sample.type, &sample.shape, sample.elements};
     assert_null(format->encode(&encoding));
     sample.length = encoding.out.length;
     sample.file = strbuf_finish(&encoding.out, pool);
