@@ -3,7 +3,10 @@
  *
  * It is the only place that follows conditionals. Its time is linear in the text: macros can
  * multiply without end, so past a million tokens they stay as they are. Headers must be in place
- * already. All that it returns lives in the pool. */
+ * already. All that it returns lives in the pool.
+ *
+ * Unlike C's, it makes no string of `#x`, and after `#define A F` it does not expand `A(1)` as
+ * `F(1)`. */
 #ifndef CLEXPLORE_CLC_PREPROCESS_H
 #define CLEXPLORE_CLC_PREPROCESS_H
 

@@ -87,6 +87,8 @@ size_t tokens_find(const struct tokens *tokens, size_t from, size_t to, const ch
 
 bool tokens_value(const struct tokens *tokens, size_t from, size_t to, struct number *value)
 {
+    if (tokens_find(tokens, from, to, "[") < to) /* or nested subscripts are read at each level */
+        return false;
     struct strbuf text = {0};
     for (; from < to; from++) {
         strbuf_add(&text, tokens->items[from].text);
