@@ -1,6 +1,6 @@
-/* Bounds checks on CPU devices. Each buffer lies between two large stretches of forbidden pages,
+/* Bounds checks on CPU devices. Each buffer lies between two large ranges of forbidden pages,
  * and the driver uses it in place. An access outside it faults; the handler notes it, opens that
- * page and lets the kernel go on. A buffer cannot touch both stretches unless it fills whole pages,
+ * page and lets the kernel go on. A buffer cannot touch both ranges unless it fills whole pages,
  * so there may be two passes: one with the ends flush, and one with the starts. */
 #include "worker/execution.h"
 
