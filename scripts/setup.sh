@@ -9,7 +9,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     build_packages=(gcc make autoconf automake pkg-config libc6-dev libncurses-dev ocl-icd-opencl-dev
         opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libcsv-dev libutf8proc-dev)
     test_packages=(libcmocka-dev python3 tmux clinfo mesa-opencl-icd oclgrind ncurses-term
-        zsh man-db locales)
+        zsh man-db locales clang)
     lint_packages=(clang-format clang-tidy shellcheck)
 }
 
@@ -22,7 +22,7 @@ name_packages_elsewhere() {
     say "  to build: a C compiler, make, autoconf, automake, pkg-config, and the development files of"
     say "            ncurses, inih, jansson, libpng, libcsv, utf8proc, the OpenCL ICD loader and the OpenCL headers"
     say "  to run:   an OpenCL driver, such as PoCL"
-    say "  to test:  cmocka, python3, tmux, clinfo, zsh, man, locale sources, Mesa's OpenCL drivers and Oclgrind"
+    say "  to test:  cmocka, python3, tmux, clinfo, clang, zsh, man, locale sources, Mesa's OpenCL drivers and Oclgrind"
     say "On Fedora: dnf install gcc make autoconf automake pkgconf ncurses-devel inih-devel jansson-devel libpng-devel libcsv-devel utf8proc-devel ocl-icd-devel opencl-headers pocl"
     say "On Arch:   pacman -S base-devel ncurses libinih jansson libpng libutf8proc ocl-icd opencl-headers pocl"
     say "           and libcsv from the AUR"

@@ -237,7 +237,7 @@ class Teacher(Grading):
 
     def setUp(self):
         super().setUp()
-        blocks = dict(re.findall(r"```(ini|c|markdown)\n(.*?)```", (ROOT / "docs/teaching.md").read_text(), re.DOTALL))
+        blocks = dict(re.findall(r"```(ini|c|markdown)\n(.*?)```", (ROOT / "docs/how-to/write-a-lesson.md").read_text(), re.DOTALL))
         self.ini = blocks["ini"]
         self.write("week1/1-scale.ini", self.ini)
         self.write("week1/scale.cl", blocks["c"])
