@@ -1,7 +1,8 @@
 #include "cli/complete.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "ui/shell/app.h"
+#include "ui/panes/pane_table.h"
+#include "ui/shell/explorer.h"
 #include "ui/terminal/theme.h"
 
 #include <fcntl.h>
@@ -18,16 +19,37 @@ static void fill_standard_descriptors(void)
         close(fd);
 }
 
+static bool open_experiment(const void *options, const char *what, struct experiment *out,
+                            struct findings *findings)
+{
+    struct options own = *(const struct options *)options;
+    own.what = what;
+    return options_open_experiment(&own, out, findings);
+}
+
 static int explore(const struct options *options)
 {
+    const struct explorer_options wanted = {.what = options->what,
+                                            .device = options_get(options, OPTION_DEVICE),
+                                            .theme = options_get(options, OPTION_THEME),
+                                            .lessons = options_get(options, OPTION_LESSONS),
+                                            .wants_check = options_get(options, OPTION_CHECK),
+                                            .run = &options->run,
+                                            .open = open_experiment,
+                                            .context = options};
+    struct findings findings = {0};
     const char *why_not = NULL;
-    int code = explorer_run(options, &why_not);
-    if (!why_not)
-        return code;
-    code = options->what ? cli_run(options) : cli_list(options);
-    printf("\nThe explorer needs a terminal, and %s.\nWithout one, try `clexplore run vector-add`, "
-           "or see `clexplore --help`.\n",
-           why_not);
+    int code = explorer_run(&pane_table, &wanted, &findings, &why_not) ? EXIT_FINE : EXIT_BAD_INPUT;
+    if (why_not) {
+        code = options->what ? cli_run(options) : cli_list(options);
+        printf("\nThe explorer needs a terminal, and %s.\nWithout one, try `clexplore run "
+               "vector-add`, "
+               "or see `clexplore --help`.\n",
+               why_not);
+    } else if (code != EXIT_FINE) {
+        console_print_findings(stderr, &findings);
+    }
+    findings_free(&findings);
     return code;
 }
 

@@ -82,6 +82,6 @@ class Docs(Case):
         self.assertGreater(len(options), 20)
         self.assertEqual([option for option in options if not re.search(rf"{option}\b", manual)], [])
         source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
-        actions = re.findall(r'\[ACTION_\w+\] = "(.*?)"', source)
+        actions = set(re.findall(r'\{"([a-z-]+)", \{(?:\'|INPUT_|CONTROL)', source))
         table = (DOCS / "reference/settings.md").read_text().partition("| Where | Actions |")[2].partition("\n\n")[0]
         self.assertEqual(sorted(" ".join(re.findall("`(.*)`", table)).split()), sorted(actions))

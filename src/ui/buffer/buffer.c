@@ -1,4 +1,7 @@
-/* The buffer pane: its title, its one or two buffers, and what it says about them. */
+/* The Buffers pane: its title, its one or two buffers, and what it says about them. */
+#include "ui/buffer/buffer.h"
+
+#include "ui/buffer/buffer_keys.h"
 #include "ui/buffer/picture.h"
 
 #include <inttypes.h>
@@ -9,16 +12,34 @@
 #define NOTICEABLE (200 * MILLISECOND)
 #define REFINING_INTERVAL (50 * MILLISECOND)
 
-const struct viewer *const viewers[VIEW_COUNT] = {&table_viewer, &grid_viewer, &grid_viewer,
-                                                  &plot_viewer, &histogram_viewer};
+extern const struct pane_type buffer_pane;
 
-void buffer_view_free(struct buffer_view *view)
+bool buffer_shows_picture(const struct shell *shell)
 {
-    free(view->name);
-    free(view->partner);
-    free(view->partner_view);
-    downsample_cache_free(view->cache);
-    *view = (struct buffer_view){0};
+    struct table table;
+    return view_find_table(shell_pane(shell, &buffer_pane), &table) && table.kind != VIEW_TABLE;
+}
+
+void buffer_show_cells(const struct shell *shell)
+{
+    struct buffer_view *view = shell_pane(shell, &buffer_pane);
+    if (view_open(view) && (view->table.kind == VIEW_PLOT || view->table.kind == VIEW_HISTOGRAM))
+        buffer_use_kind(view, VIEW_HEATMAP);
+}
+
+static int buffer_rows(const void *state)
+{
+    return buffer_shows_picture(((const struct pane *)state)->shell) ? INT16_MAX : 0;
+}
+
+static void click_kind(struct shell *shell, size_t kind)
+{
+    buffer_use_kind(shell_pane(shell, &buffer_pane), (enum view_kind)kind);
+}
+
+static void click_tab(struct shell *shell, size_t index)
+{
+    buffer_select(shell_pane(shell, &buffer_pane), index);
 }
 
 static struct label describe_owner(const struct table *table, uint32_t owner)
@@ -60,7 +81,7 @@ static const char *describe_cursor(struct pool *pool, const struct buffer_view *
 }
 
 /* All the views where there is room, or else the picture's name. A click chooses one. */
-static void draw_kinds(struct app *app, struct pen *title, const struct table *table)
+static void draw_kinds(struct shell *shell, struct pen *title, const struct table *table)
 {
     int all = 0;
     for (enum view_kind kind = 0; kind < VIEW_COUNT; kind++)
@@ -75,12 +96,13 @@ static void draw_kinds(struct app *app, struct pen *title, const struct table *t
                      : !is_current || kind == VIEW_TABLE || text_width(text.text) > pen_room(title))
             continue;
         pen_write_at_end(title, is_current ? STYLE_HEADING : STYLE_DIM, text.text);
-        app_hotspot(app, &(struct pen){end, title->y, .right = end}, title->right, buffer_use_kind,
-                    has_room ? kind : VIEW_TABLE);
+        shell_add_hotspot(shell, &(struct pen){end, title->y, .right = end}, title->right,
+                          click_kind, has_room ? kind : VIEW_TABLE);
     }
 }
 
-static void draw_tabs(struct app *app, struct panel *panel, const struct table *table)
+static void draw_tabs(const struct buffer_view *view, struct panel *panel,
+                      const struct table *table)
 {
     static const char *const moments[] = {"", " before", " expected"};
     const struct plan *plan = &table->outcome->plan;
@@ -99,22 +121,31 @@ static void draw_tabs(struct app *app, struct panel *panel, const struct table *
                    : panel->has_focus ? STYLE_FOCUS
                                       : STYLE_HEADING,
                    i == table->index ? "[%s]" : " %s ", plan->buffers[i].name);
-        app_hotspot(app, &panel->title, from, buffer_select, i);
+        shell_add_hotspot(view->pane.shell, &panel->title, from, click_tab, i);
     }
-    const char *lane = picture_lane_name(&app->buffer, table);
+    const char *lane = picture_lane_name(view, table);
     pen_write_at_end(&panel->title, table->moment ? STYLE_WARNING : STYLE_VALUE,
                      pool_format(panel->pool, " %s[%s]%s%s%s%s ", shown->type.name,
                                  shape_text(&shown->shape).text, *lane ? "." : "", lane,
                                  table->format == CELLS_HEX ? " hex" : "", moments[table->moment]));
-    draw_kinds(app, &panel->title, table);
+    draw_kinds(view->pane.shell, &panel->title, table);
 }
 
-static void draw_half(struct drawing *drawing, const char *caption)
+/* With a peer, `name` goes above it. */
+static void lay_out_one(struct buffer_view *view, const struct table *table,
+                        const struct table *peer, struct rect area, const char *name)
 {
-    drawing->caption = pen_on(rect_cut_top(&drawing->area, drawing->area.height > 2), 0);
-    pen_format(&drawing->caption, STYLE_HEADING, "%s ", caption);
-    drawing->view->area = drawing->area;
-    viewers[drawing->table->kind]->draw(drawing);
+    struct rect caption = rect_cut_top(&area, peer && area.height > 2);
+    view->drawing = (struct drawing){view, table, &view->pane.panel, area, peer, caption, name};
+    view->drawing.layout = viewers[table->kind]->layout(&view->drawing);
+}
+
+static void draw_one(const struct drawing *drawing)
+{
+    struct pen pen = pen_on(drawing->caption, 0);
+    pen_write(&pen, STYLE_HEADING, drawing->name);
+    if (drawing->layout)
+        viewers[drawing->table->kind]->draw(drawing);
 }
 
 /* The partner has no memory of its own: it follows the other buffer's cursor, zoom and scrolling.
@@ -136,78 +167,65 @@ static struct buffer_view follow(const struct buffer_view *view, const struct ta
 }
 
 /* An input goes on the left, and what is expected on the right. */
-static void draw_pair(struct drawing *drawing, const struct table *partner)
+static void lay_out_pair(struct buffer_view *view)
 {
-    struct buffer_view *view = drawing->view;
-    const struct table *table = drawing->table;
-    struct rect right = drawing->area;
+    const struct table *table = &view->table;
+    const struct table *partner = &view->partner_table;
+    struct rect right = view->pane.panel.inside;
     struct rect left = rect_cut_left(&right, (right.width - 1) / 2);
-    struct rect divider = rect_cut_left(&right, right.width - left.width);
-    for (int row = 0; row < divider.height; row++) {
-        struct pen pen = pen_on(divider, row);
-        pen_write(&pen, STYLE_BORDER, "│");
-    }
+    rect_cut_left(&right, right.width - left.width);
     bool is_expected = partner->moment == MOMENT_EXPECTED;
     bool is_same = partner->index == table->index;
     const char *name = table->contents.buffer->name;
-    drawing->peer = partner;
-    drawing->area = is_expected ? left : right;
-    draw_half(drawing, table->moment ? name : is_expected ? "yours" : is_same ? "after" : name);
-    if (!view->partner_view)
-        view->partner_view = xcalloc(1, sizeof *view);
-    *view->partner_view = follow(view, table, partner);
-    draw_half(&(struct drawing){view->partner_view, partner, drawing->panel,
-                                is_expected ? right : left, table},
-              is_expected ? "expected"
-              : is_same   ? "before"
-                          : partner->contents.buffer->name);
+    lay_out_one(view, table, partner, is_expected ? left : right,
+                table->moment ? name
+                : is_expected ? "yours"
+                : is_same     ? "after"
+                              : name);
+    struct buffer_view other = follow(view, table, partner);
+    view->partner_view = pool_copy(view->pane.panel.pool, &other, 1, sizeof other);
+    lay_out_one(view->partner_view, partner, table, is_expected ? right : left,
+                is_expected ? "expected"
+                : is_same   ? "before"
+                            : partner->contents.buffer->name);
 }
 
-static void draw_alone(struct drawing *drawing)
+static void lay_out_alone(struct buffer_view *view)
 {
-    const struct table *table = drawing->table;
-    bool has_figures = table->kind == VIEW_TABLE
-                           ? drawing->area.height > 2
-                           : viewers[table->kind] != &grid_viewer && drawing->area.height >= ROOMY;
-    struct pen figures = pen_on(rect_cut_bottom(&drawing->area, has_figures), 0);
-    pen_finish(&figures, STYLE_TEXT,
-               outcome_range_text(drawing->panel->pool, table->outcome, table->index));
-    drawing->view->area = drawing->area;
-    viewers[table->kind]->draw(drawing);
+    struct rect area = view->pane.panel.inside;
+    bool has_figures = view->table.kind == VIEW_TABLE
+                           ? area.height > 2
+                           : !table_is_grid(&view->table) && area.height >= ROOMY;
+    rect_cut_bottom(&area, has_figures);
+    lay_out_one(view, &view->table, NULL, area, "");
 }
 
 static void refine(void *context)
 {
-    struct app *app = context;
-    struct table table;
-    if (app->is_done || !app->buffer.cache || !open_table(app, &table))
+    struct buffer_view *view = context;
+    struct shell *shell = view->pane.shell;
+    if (!view_open(view))
         return;
-    bool has_more = downsample_cache_work(app->buffer.cache, table.serial);
+    bool has_more = downsample_cache_work(view->cache, view->table.serial);
     /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
     if (has_more)
-        loop_after(app->loop, runner_is_busy(session_runner(app->session)) ? MILLISECOND : 0,
-                   refine, app);
+        loop_after(shell->loop,
+                   runner_is_busy(session_runner(view->pane.session)) ? MILLISECOND : 0, refine,
+                   view);
     if (!has_more)
-        app_changed(app);
-    else if (app->arrangement.is_on_top[PANE_BUFFER] &&
-             clock_now() - app->last_drawn > REFINING_INTERVAL)
-        app->is_dirty = true;
+        shell_changed(shell);
+    else if (view->pane.is_on_top && clock_now() - view->laid_out_at > REFINING_INTERVAL)
+        shell_redraw(shell);
 }
 
-static void keep_refining(struct app *app, struct pen *remark)
+static void buffer_release(void *state)
 {
-    struct buffer_view *view = &app->buffer;
-    double progress = downsample_cache_progress(view->cache);
-    if (progress >= 1) {
-        view->refining_since = 0;
-        return;
-    }
-    loop_after(app->loop, 0, refine, app);
-    if (!view->refining_since)
-        view->refining_since = clock_now();
-    if (clock_now() - view->refining_since > NOTICEABLE)
-        pen_write_at_end(remark, STYLE_NOTE,
-                         label_format(" refining %2d%% ", (int)(progress * 100)).text);
+    struct buffer_view *view = state;
+    loop_cancel(view->pane.shell->loop, refine, view);
+    loop_cancel(view->pane.shell->loop, buffer_seek_difference, view);
+    free(view->name);
+    free(view->partner);
+    downsample_cache_free(view->cache);
 }
 
 static void draw_verdict(const struct session *session, struct panel *panel,
@@ -249,46 +267,73 @@ static void follow_group(struct buffer_view *view, const struct table *table)
         SIZE_MAX; /* so that it scrolls back to the cursor, and the rest follows */
 }
 
-static void buffer_draw(struct app *app, struct panel *panel)
+static void buffer_layout(void *state)
 {
-    const struct session *session = app->session;
-    struct table table;
-    if (!open_table(app, &table)) {
+    struct buffer_view *view = state;
+    view->partner_view = NULL;
+    view->drawing = (struct drawing){0};
+    if (!view_open(view))
+        return;
+    if (!view->cache)
+        view->cache = downsample_cache_create();
+    downsample_cache_begin_frame(view->cache, view->table.serial);
+    view->bar_counts = NULL;
+    view->cursor = MIN(view->cursor, view->table.cells - 1);
+    follow_group(view, &view->table);
+    (view_open_partner(view) ? lay_out_pair : lay_out_alone)(view);
+    view->laid_out_at = clock_now();
+    if (downsample_cache_progress(view->cache) >= 1) {
+        view->refining_since = 0;
+        return;
+    }
+    loop_after(view->pane.shell->loop, 0, refine, view);
+    if (!view->refining_since)
+        view->refining_since = view->laid_out_at;
+}
+
+static void buffer_draw(const void *state, struct panel *panel)
+{
+    const struct buffer_view *view = state;
+    const struct session *session = view->pane.session;
+    const struct table *table = &view->table;
+    if (!view->drawing.table) {
         bool is_busy = !session_runner(session) || runner_is_busy(session_runner(session));
         pen_write(&panel->title, panel->has_focus ? STYLE_FOCUS : STYLE_HEADING, " Buffers ");
         canvas_paragraph(&panel->inside, STYLE_DIM,
-                         table.outcome ? "This kernel has no buffer to show."
-                         : is_busy     ? "No result yet."
+                         table->outcome ? "This kernel has no buffer to show."
+                         : is_busy      ? "No result yet."
                          : findings_first_error(session_findings(session))
                              ? "No result. The log tells why."
                              : with_keys(panel->pool, "No result yet; {run} runs it."));
         return;
     }
-    struct buffer_view *view = &app->buffer;
-    struct drawing drawing = {view, &table, panel, panel->inside};
-    struct table partner;
-    if (!view->cache)
-        view->cache = downsample_cache_create();
-    downsample_cache_begin_frame(view->cache, table.serial);
-    view->bar_counts = NULL;
-    view->inside = panel->inside;
-    view->cursor = MIN(view->cursor, table.cells - 1);
-    follow_group(view, &table);
-    draw_tabs(app, panel, &table);
-    if (open_partner(app, &table, &partner))
-        draw_pair(&drawing, &partner);
-    else
-        draw_alone(&drawing);
-    keep_refining(app, &panel->remark);
-    draw_verdict(session, panel, &table);
-    if (panel->has_focus)
-        app->hint = view->is_seeking
-                        ? "Looking for the next difference…"
-                        : pool_format(panel->pool, "%s%s", drawing.remark ? drawing.remark : "",
-                                      describe_cursor(panel->pool, view, &table));
+    draw_tabs(view, panel, table);
+    draw_one(&view->drawing);
+    if (view->partner_view) {
+        for (int row = 0; row < panel->inside.height; row++) {
+            struct pen divider = pen_on(panel->inside, row);
+            divider.x += view->drawing.area.width;
+            pen_write(&divider, STYLE_BORDER, "│");
+        }
+        draw_one(&view->partner_view->drawing);
+    } else {
+        struct pen figures = pen_on(panel->inside, view->drawing.area.height);
+        pen_finish(&figures, STYLE_TEXT,
+                   outcome_range_text(panel->pool, table->outcome, table->index));
+    }
+    if (view->refining_since && view->laid_out_at - view->refining_since > NOTICEABLE)
+        pen_write_at_end(
+            &panel->remark, STYLE_NOTE,
+            label_format(" refining %2d%% ", (int)(downsample_cache_progress(view->cache) * 100))
+                .text);
+    draw_verdict(session, panel, table);
+    panel->hint = view->is_seeking ? "Looking for the next difference…"
+                                   : pool_format(panel->pool, "%s%s",
+                                                 view->drawing.remark ? view->drawing.remark : "",
+                                                 describe_cursor(panel->pool, view, table));
 }
 
-const struct pane buffer_pane = {
+const struct pane_type buffer_pane = {
     .name = "Buffers",
     .help =
         "What a buffer holds after one pass, as a table or a picture. In the table, values that "
@@ -296,7 +341,16 @@ const struct pane buffer_pane = {
         "dotted. A ! marks what differs from expect, N a NaN and ∞ an infinity. "
         "The status line tells the selected element's exact value, what it was before, and "
         "what was expected.",
+    .size = sizeof(struct buffer_view),
+    .keys = buffer_keys,
+    .subject = SUBJECT_BUFFERS,
+    .has_own_title = true,
+    .release = buffer_release,
+    .preferred_rows = buffer_rows,
+    .layout = buffer_layout,
     .draw = buffer_draw,
-    .act = buffer_act,
+    .prepare = buffer_prepare,
+    .move = buffer_move,
     .click = buffer_click,
+    .show = buffer_show,
 };

@@ -1,75 +1,86 @@
-/* The buffer pane's keys and clicks. */
-#include "ui/buffer/picture.h"
+#include "ui/buffer/buffer_keys.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "core/datafile/data.h"
+#include "ui/buffer/picture.h"
 
-void buffer_select(struct app *app, size_t index)
+extern const struct viewer table_viewer, grid_viewer, plot_viewer, histogram_viewer;
+const struct viewer *const viewers[VIEW_COUNT] = {&table_viewer, &grid_viewer, &grid_viewer,
+                                                  &plot_viewer, &histogram_viewer};
+
+bool buffer_prepare(void *state)
 {
-    struct table table;
-    if (!open_table(app, &table) || index >= table.outcome->plan.buffer_count)
+    struct buffer_view *view = state;
+    if (!view_open(view))
+        return false;
+    view->is_seeking = false;
+    view->cursor = MIN(view->cursor, view->table.cells - 1);
+    return true;
+}
+
+void buffer_select(struct buffer_view *view, size_t index)
+{
+    if (!view_open(view) || index >= view->table.outcome->plan.buffer_count)
         return;
-    struct buffer_view *view = &app->buffer;
-    const struct plan_buffer *buffer = &table.outcome->plan.buffers[index];
-    if (index != table.index)
+    const struct plan_buffer *buffer = &view->table.outcome->plan.buffers[index];
+    if (index != view->table.index)
         text_replace(&view->partner, NULL);
     text_replace(&view->name, buffer->name);
-    view->cursor = view->cursor / table.lanes *
+    view->cursor = view->cursor / view->table.lanes *
                    buffer->type.component_count; /* the same element, to compare */
     view->moment = MOMENT_AFTER;
     view->is_seeking = false;
-    if (!type_same_layout(&buffer->type, &table.contents.buffer->type))
+    if (!type_same_layout(&buffer->type, &view->table.contents.buffer->type))
         view->format = CELLS_AUTOMATIC;
-    if (buffer->count != table.contents.buffer->count)
+    if (buffer->count != view->table.contents.buffer->count)
         view->grid = view->plot = view->histogram = (struct viewport){0};
 }
 
-void buffer_use_kind(struct app *app, size_t kind)
+void buffer_use_kind(struct buffer_view *view, enum view_kind kind)
 {
-    app->buffer.has_kind = true;
-    app->buffer.kind = (enum view_kind)kind;
+    view->has_kind = true;
+    view->kind = kind;
 }
 
-void buffer_show_cells(struct app *app)
+static void step_through_buffers(struct buffer_view *view, bool forwards)
 {
-    struct table table;
-    if (open_table(app, &table) && (table.kind == VIEW_PLOT || table.kind == VIEW_HISTOGRAM))
-        buffer_use_kind(app, VIEW_HEATMAP);
-}
-
-void buffer_step(struct app *app, int direction)
-{
-    struct table table;
-    if (!open_table(app, &table))
-        return;
-    const struct plan *plan = &table.outcome->plan;
-    size_t index = table.index;
+    const struct plan *plan = &view->table.outcome->plan;
+    size_t index = view->table.index;
     do
-        index = (index + (direction > 0 ? 1 : plan->buffer_count - 1)) % plan->buffer_count;
+        index = (index + (forwards ? 1 : plan->buffer_count - 1)) % plan->buffer_count;
     while (!plan_buffer_has_contents(&plan->buffers[index]));
-    buffer_select(app, index);
+    buffer_select(view, index);
 }
 
-bool buffer_show(struct app *app, const char *name, int64_t index)
+static void next_buffer(void *state)
 {
-    struct table table;
+    step_through_buffers(state, true);
+}
+
+static void previous_buffer(void *state)
+{
+    step_through_buffers(state, false);
+}
+
+bool buffer_show(void *state, struct place place)
+{
+    struct buffer_view *view = state;
     const struct plan_buffer *buffer =
-        open_table(app, &table) ? plan_buffer(&table.outcome->plan, name) : NULL;
+        view_open(view) ? plan_buffer(&view->table.outcome->plan, place.buffer) : NULL;
     if (!buffer || !plan_buffer_has_contents(buffer))
         return false;
-    buffer_select(app, (size_t)(buffer - table.outcome->plan.buffers));
-    app->buffer.cursor =
-        MIN((size_t)MAX(index, 0), buffer->count - 1) * buffer->type.component_count;
+    buffer_select(view, (size_t)(buffer - view->table.outcome->plan.buffers));
+    view->cursor =
+        MIN((size_t)MAX(place.index, 0), buffer->count - 1) * buffer->type.component_count;
     return true;
 }
 
 /* Reads up to two whole numbers, which may be expressions over the parameters. */
-static size_t read_numbers(struct app *app, const struct table *table, const char *text,
-                           size_t numbers[2])
+static size_t read_numbers(const struct buffer_view *view, const char *text, size_t numbers[2])
 {
     struct pool scratch = {0};
-    struct expr_scope scope = plan_scope(&scratch, &table->outcome->plan, NULL);
+    struct expr_scope scope = plan_scope(&scratch, &view->table.outcome->plan, NULL);
     struct strings pieces = expr_split(&scratch, text);
     size_t count = *text ? MIN(pieces.count, 2) : 0;
     for (size_t i = 0; i < count; i++) {
@@ -79,7 +90,7 @@ static size_t read_numbers(struct app *app, const struct table *table, const cha
             number_to_real(value) >= 0) {
             numbers[i] = (size_t)value.bits;
         } else {
-            app_say(app, STYLE_ERROR, "%s.", error.message);
+            shell_say(view->pane.shell, STYLE_ERROR, "%s.", error.message);
             count = 0;
         }
     }
@@ -87,46 +98,48 @@ static size_t read_numbers(struct app *app, const struct table *table, const cha
     return count;
 }
 
-static void go_to(struct app *app, const char *text)
+static void go_to(void *state, const char *text)
 {
-    struct table table;
+    struct buffer_view *view = state;
     size_t numbers[2];
-    size_t count = open_table(app, &table) ? read_numbers(app, &table, text, numbers) : 0;
+    size_t count = view_open(view) ? read_numbers(view, text, numbers) : 0;
     if (!count)
         return;
-    const struct plan_buffer *buffer = table.contents.buffer;
-    size_t per_row = table.kind == VIEW_TABLE ? app->buffer.per_row / table.lanes
-                                              : picture_slices(&app->buffer, &table).slice_width;
+    const struct plan_buffer *buffer = view->table.contents.buffer;
+    size_t per_row = view->table.kind == VIEW_TABLE
+                         ? view->per_row / view->table.lanes
+                         : picture_slices(view, &view->table).slice_width;
     size_t index =
         count == 1 ? numbers[0] : size_add(size_multiply(numbers[0], per_row), numbers[1]);
     if (index >= buffer->count)
-        app_say(app, STYLE_WARNING, "%s ends at index %zu.", buffer->name, buffer->count - 1);
-    table_go(&app->buffer, &table, index);
+        shell_say(view->pane.shell, STYLE_WARNING, "%s ends at index %zu.", buffer->name,
+                  buffer->count - 1);
+    table_go(view, &view->table, index);
 }
 
-static void set_row_width(struct app *app, const char *text)
+static void set_row_width(void *state, const char *text)
 {
-    struct table table;
+    struct buffer_view *view = state;
     size_t numbers[2];
     if (!*text)
-        app->buffer.row_width = 0;
-    else if (open_table(app, &table) && read_numbers(app, &table, text, numbers))
-        app->buffer.row_width = numbers[0] ? numbers[0] : SIZE_MAX;
+        view->row_width = 0;
+    else if (view_open(view) && read_numbers(view, text, numbers))
+        view->row_width = numbers[0] ? numbers[0] : SIZE_MAX;
 }
 
-static void dump(struct app *app, const char *typed)
+static void dump(void *state, const char *typed)
 {
-    struct table table;
+    struct buffer_view *view = state;
     struct findings findings = {0};
     const char *path = path_expand_home(&findings.pool, typed);
     if (file_exists(path))
-        app_say(app, STYLE_ERROR, "Not written: %s exists.", typed);
-    else if (*typed && open_table(app, &table) &&
-             data_write(path, &table.contents.buffer->type, &table.contents.buffer->shape,
-                        table.values, &findings))
-        app_say(app, STYLE_GOOD, "Wrote %s.", typed);
+        shell_say(view->pane.shell, STYLE_ERROR, "Not written: %s exists.", typed);
+    else if (*typed && view_open(view) &&
+             data_write(path, &view->table.contents.buffer->type,
+                        &view->table.contents.buffer->shape, view->table.values, &findings))
+        shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s.", typed);
     else if (findings.count)
-        app_say_finding(app, &findings.items[0]);
+        shell_say_finding(view->pane.shell, &findings.items[0]);
     findings_free(&findings);
 }
 
@@ -135,24 +148,22 @@ static void go_to_difference(struct buffer_view *view, const struct table *table
 {
     size_t lane = 0;
     while (lane + 1 < table->lanes &&
-           !(table->summary->mismatches ? contents_mismatch : contents_changed)(&table->contents,
-                                                                                element, lane))
+           !(table->summary->mismatches ? contents_mismatch
+                                        : contents_changed)(&table->contents, element, lane))
         lane++;
     view->cursor = element * table->lanes + lane;
 }
 
-/* Looks for a short while, and then lets the loop call again: a huge buffer must not hold up keys.
- */
-static void seek_difference(void *context)
+/* Looks for a moment, and then lets the loop call again: a huge buffer must not hold up keys. */
+void buffer_seek_difference(void *context)
 {
-    struct app *app = context;
-    struct buffer_view *view = &app->buffer;
-    struct table table;
-    if (app->is_done || !view->is_seeking || !open_table(app, &table))
+    struct buffer_view *view = context;
+    if (!view->is_seeking || !view_open(view))
         return;
-    const struct summary *summary = table.summary;
-    const struct series series = {table.contents, .tells_changes = true, .tells_mismatches = true};
-    size_t count = table.contents.buffer->count;
+    const struct summary *summary = view->table.summary;
+    const struct series series = {view->table.contents, .tells_changes = true,
+                                  .tells_mismatches = true};
+    size_t count = view->table.contents.buffer->count;
     size_t first = summary->mismatches ? summary->first_mismatch : summary->first_changed;
     int64_t deadline = clock_now() + MILLISECOND;
     for (view->sought = MAX(view->sought, first); view->sought < count;) {
@@ -162,72 +173,91 @@ static void seek_difference(void *context)
         if (view->sought < end)
             break;
         if (end < count && clock_now() > deadline) {
-            loop_after(app->loop, 0, seek_difference, app);
+            loop_after(view->pane.shell->loop, 0, buffer_seek_difference, view);
             return;
         }
     }
     if (summary->mismatches || summary->changed)
-        go_to_difference(view, &table, view->sought < count ? view->sought : first);
+        go_to_difference(view, &view->table, view->sought < count ? view->sought : first);
     view->is_seeking = false;
-    app->is_dirty = true;
+    shell_redraw(view->pane.shell);
 }
 
-static void next_difference(struct app *app, const struct table *table)
+static void next_difference(void *state)
 {
-    struct buffer_view *view = &app->buffer;
+    struct buffer_view *view = state;
+    const struct table *table = &view->table;
     const char *name = table->contents.buffer->name;
     if (!table->summary->mismatches && view->partner && view->partner_moment == MOMENT_EXPECTED) {
-        app_say(app, STYLE_GOOD, "All of %s is as expected.", name);
+        shell_say(view->pane.shell, STYLE_GOOD, "All of %s is as expected.", name);
     } else if (!table->summary->mismatches && !table->summary->changed) {
-        app_say(app, STYLE_NOTE, "Nothing in %s changed.", name);
+        shell_say(view->pane.shell, STYLE_NOTE, "Nothing in %s changed.", name);
     } else {
         view->is_seeking = true;
         view->sought = view->cursor / table->lanes + 1;
-        seek_difference(app);
+        buffer_seek_difference(view);
     }
 }
 
-static void next_kind(struct app *app, const struct table *table)
+static void next_kind(void *state)
 {
-    enum view_kind kind = (table->kind + 1) % VIEW_COUNT;
-    buffer_use_kind(app, kind + (kind == VIEW_IMAGE && !table_has_image(table)));
+    struct buffer_view *view = state;
+    enum view_kind kind = (view->table.kind + 1) % VIEW_COUNT;
+    buffer_use_kind(view, kind + (kind == VIEW_IMAGE && !table_has_image(&view->table)));
 }
 
-static void zoom(struct app *app, const struct table *table, enum action action)
+/* The next layout takes back what is too much. */
+static void zoom_by(struct buffer_view *view, int steps)
 {
-    struct buffer_view *view = &app->buffer;
-    struct viewport *viewport = table->kind == VIEW_PLOT        ? &view->plot
-                                : table->kind == VIEW_HISTOGRAM ? &view->histogram
-                                                                : &view->grid;
-    if (table->kind == VIEW_TABLE)
-        app_say(app, STYLE_NOTE, "Only pictures zoom; {view} shows one.");
-    else if (action == ACTION_CLOSER)
-        viewport->zoom++; /* the next draw takes back what is too much */
+    enum view_kind kind = view->table.kind;
+    struct viewport *viewport = kind == VIEW_PLOT        ? &view->plot
+                                : kind == VIEW_HISTOGRAM ? &view->histogram
+                                                         : &view->grid;
+    if (kind == VIEW_TABLE)
+        shell_say(view->pane.shell, STYLE_NOTE, "Only pictures zoom; {view} shows one.");
     else
-        viewport->zoom = action == ACTION_WHOLE ? 0 : MAX(viewport->zoom, 1) - 1;
+        viewport->zoom = (unsigned)MAX((int)viewport->zoom + steps, 0);
 }
 
-static void next_colour_map(struct app *app, const struct table *table)
+static void zoom_in(void *state)
 {
-    struct buffer_view *view = &app->buffer;
+    zoom_by(state, 1);
+}
+
+static void zoom_out(void *state)
+{
+    zoom_by(state, -1);
+}
+
+static void zoom_to_whole(void *state)
+{
+    zoom_by(state, INT16_MIN);
+}
+
+static void next_colour_map(void *state)
+{
+    struct buffer_view *view = state;
+    const struct table *table = &view->table;
     if (table->kind != VIEW_HEATMAP || table->owners) {
-        app_say(app, STYLE_NOTE, "Only the heat map of values has a colour map.");
+        shell_say(view->pane.shell, STYLE_NOTE, "Only the heat map of values has a colour map.");
         return;
     }
-    view->colour_map = (view->colour_map + 1) % MAP_COUNT;
-    app_say(app, STYLE_NOTE, "Colour map: %s.", colour_map_name(view->colour_map));
-    app->settings.colour_map = view->colour_map;
-    app_keep_setting(app, "colour-map", colour_map_name(view->colour_map));
+    enum colour_map *map = &view->pane.shell->settings.colour_map;
+    *map = (*map + 1) % MAP_COUNT;
+    shell_say(view->pane.shell, STYLE_NOTE, "Colour map: %s.", colour_map_name(*map));
+    shell_keep_setting(view->pane.shell, "colour-map", colour_map_name(*map));
 }
 
 /* An image shows its colours between the last channel and the first. */
-static void next_component(struct app *app, const struct table *table)
+static void next_component(void *state)
 {
-    struct buffer_view *view = &app->buffer;
+    struct buffer_view *view = state;
+    const struct table *table = &view->table;
     size_t lane = view->cursor % table->lanes;
     size_t next = (lane + 1) % table->lanes;
     if (table->lanes == 1) {
-        app_say(app, STYLE_NOTE, "A %s has only one component.", table->contents.buffer->type.name);
+        shell_say(view->pane.shell, STYLE_NOTE, "A %s has only one component.",
+                  table->contents.buffer->type.name);
     } else if (table->kind == VIEW_IMAGE) {
         next = view->shows_one_channel ? next : 0;
         view->shows_one_channel = !view->shows_one_channel || next > 0;
@@ -235,81 +265,81 @@ static void next_component(struct app *app, const struct table *table)
     view->cursor = view->cursor - lane + next;
 }
 
-static void move_cursor(struct buffer_view *view, const struct table *table, enum action action)
+static void next_format(void *state)
 {
+    struct buffer_view *view = state;
+    view->format = view->table.format % CELLS_TEXT + 1;
+}
+
+static void next_moment(void *state)
+{
+    struct buffer_view *view = state;
+    view->moment =
+        (view->moment + 1) % (plan_buffer_has_expect(view->table.contents.buffer) ? 3 : 2);
+}
+
+static void ask_for_index(void *state)
+{
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Go to", "",
+                  (struct prompt){go_to, state, "an index, or row, column"});
+}
+
+static void ask_for_row_width(void *state)
+{
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Elements per row", "",
+                  (struct prompt){set_row_width, state,
+                                  "0 for a plain run; empty for the buffer's own shape"});
+}
+
+static void ask_for_file(void *state)
+{
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Write to", "",
+                  (struct prompt){dump, state, "FILE.npy, .csv, .png, or raw", "."});
+}
+
+/* clang-format off */
+const struct key buffer_keys[] = {
+    {"closer", {'+', '='}, 7, "closer", "zoom a picture in, down to single cells", zoom_in},
+    {"farther", {'-'}, 3, "farther", "zoom it out", zoom_out},
+    {"whole", {'0'}, 1, "whole", "see the whole buffer", zoom_to_whole},
+    {"beside", {'y'}, 7, "beside", "the input beside it, yours beside expected, or it alone", view_next_partner},
+    {"next-colour-map", {'m'}, 1, "colours", "the next colour map", next_colour_map},
+    {"component", {'x'}, 1, "component", "the next lane or field, in a picture", next_component},
+    {"cell-format", {'f'}, 6, "format", "decimal, hex or text", next_format},
+    {"go-to", {'g', '/'}, 8, "go to", "go to an index, or to row, column", ask_for_index},
+    {"next-difference", {'n'}, 6, "next", "the next element that is not as expected, or else that changed", next_difference},
+    {"row-width", {'w'}, 3, "width", "elements per row: see it as 1-D or 2-D", ask_for_row_width},
+    {"before-after", {'p'}, 3, "before", "its values after the run, before it, or as expected", next_moment},
+    {"write-buffer", {'o'}, 1, "write", "write it to a .npy, .csv, .png or raw file", ask_for_file},
+    {"view", {'v'}, 9, "view", "see it as a table, heat map, image, plot or histogram", next_kind, IN_PANE, 3},
+    {"view", {'v'}, 5, "view", "see the buffer as a table, heat map, image, plot or histogram", next_kind, IN_OTHER_PANES, 3},
+    {"next-buffer", {']'}, 4, "buffer", "show the next buffer", next_buffer, ON_SCREEN, 4},
+    {"previous-buffer", {'['}, 0, "buffer", "show the previous buffer", previous_buffer, ON_SCREEN, 4},
+    {0}};
+/* clang-format on */
+
+void buffer_move(void *state, enum motion motion)
+{
+    struct buffer_view *view = state;
+    const struct table *table = &view->table;
     if (table->kind != VIEW_TABLE && table->kind != VIEW_HISTOGRAM &&
-        (action == ACTION_FIRST || action == ACTION_LAST))
-        table_go(view, table, action == ACTION_FIRST ? 0 : SIZE_MAX);
+        (motion == MOTION_FIRST || motion == MOTION_LAST))
+        table_go(view, table, motion == MOTION_FIRST ? 0 : SIZE_MAX);
     else
-        viewers[table->kind]->move(view, table, action);
+        viewers[table->kind]->move(view, table, motion);
 }
 
-bool buffer_act(struct app *app, enum action action)
+void buffer_click(void *state, struct click click)
 {
-    struct buffer_view *view = &app->buffer;
-    struct table table;
-    if (!open_table(app, &table))
-        return false;
-    view->is_seeking = false;
-    view->cursor = MIN(view->cursor, table.cells - 1);
-    if (action >= ACTION_UP && action <= ACTION_RIGHT)
-        move_cursor(view, &table, action);
-    else if (action == ACTION_VIEW)
-        next_kind(app, &table);
-    else if (action == ACTION_CLOSER || action == ACTION_FARTHER || action == ACTION_WHOLE)
-        zoom(app, &table, action);
-    else if (action == ACTION_BESIDE)
-        choose_next_partner(app, &table);
-    else if (action == ACTION_COLOUR_MAP)
-        next_colour_map(app, &table);
-    else if (action == ACTION_COMPONENT)
-        next_component(app, &table);
-    else if (action == ACTION_FORMAT)
-        view->format = table.format % CELLS_TEXT + 1;
-    else if (action == ACTION_MOMENT)
-        view->moment = (view->moment + 1) % (plan_buffer_has_expect(table.contents.buffer) ? 3 : 2);
-    else if (action == ACTION_NEXT_DIFFERENCE)
-        next_difference(app, &table);
-    else if (action == ACTION_GO_TO)
-        dialog_prompt(
-            app,
-            (struct prompt){.label = "Go to", .hint = "an index, or row, column", .accept = go_to},
-            "");
-    else if (action == ACTION_ROW_WIDTH)
-        dialog_prompt(app,
-                      (struct prompt){.label = "Elements per row",
-                                      .hint = "0 for a plain run; empty for the buffer's own shape",
-                                      .accept = set_row_width},
-                      "");
-    else if (action == ACTION_DUMP)
-        dialog_prompt(app,
-                      (struct prompt){.label = "Write to",
-                                      .hint = "FILE.npy, .csv, .png, or raw",
-                                      .accept = dump,
-                                      .completes_paths = true},
-                      "");
-    else
-        return false;
-    return true;
-}
-
-void buffer_click(struct app *app, int x, int y)
-{
-    struct buffer_view *view = &app->buffer;
+    struct buffer_view *view = state;
     struct buffer_view *other = view->partner_view;
-    struct table table;
-    struct table partner;
-    if (!open_table(app, &table))
-        return;
-    x += view->inside.x;
-    y += view->inside.y;
-    view->is_seeking = false;
-    if (rect_holds(view->area, x, y)) {
-        viewers[table.kind]->click(view, &table, x, y);
-    } else if (other && rect_holds(other->area, x, y) && open_partner(app, &table, &partner) &&
-               tables_match(&table, &partner)) {
-        viewers[partner.kind]->click(other, &partner, x, y);
-        table_go(view, &table, other->cursor / partner.lanes);
+    const struct table *partner = &view->partner_table;
+    if (rect_holds(view->drawing.area, click.x, click.y)) {
+        viewers[view->table.kind]->click(view, &view->table, click.x, click.y);
+    } else if (other && rect_holds(other->drawing.area, click.x, click.y) &&
+               view_open_partner(view) && tables_match(&view->table, partner)) {
+        viewers[partner->kind]->click(other, partner, click.x, click.y);
+        table_go(view, &view->table, other->cursor / partner->lanes);
         view->snaps_to_notable = other->snaps_to_notable;
     }
 }

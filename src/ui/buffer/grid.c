@@ -13,9 +13,9 @@ struct tile {
 };
 
 struct picture {
-    struct drawing *drawing;
+    const struct drawing *drawing;
     const struct viewport *viewport;
-    struct grid grid;
+    struct grid_layout layout;
     struct legend legend;
     struct tile *tiles;
     bool has_values;
@@ -42,7 +42,9 @@ static struct legend choose_colours(const struct drawing *drawing)
 {
     const struct buffer_view *view = drawing->view;
     struct legend legend = {.table = drawing->table,
-                            .map = drawing->table->kind == VIEW_IMAGE ? MAP_GREY : view->colour_map,
+                            .map = drawing->table->kind == VIEW_IMAGE
+                                       ? MAP_GREY
+                                       : view->pane.shell->settings.colour_map,
                             .is_rgb = picture_is_in_colour(view, drawing->table),
                             .is_whole = picture_is_whole(drawing),
                             .viewport = &view->grid};
@@ -105,7 +107,7 @@ static struct tile make_tile(const struct legend *legend,
 static void make_tiles(struct picture *picture)
 {
     const struct drawing *drawing = picture->drawing;
-    const struct grid *grid = &picture->grid;
+    const struct grid *grid = &picture->layout.grid;
     struct legend *legend = &picture->legend;
     const struct reduction *reductions[CHANNELS] = {0};
     for (size_t c = 0; c < (legend->is_rgb ? CHANNELS : 1); c++) {
@@ -135,8 +137,9 @@ static struct tile tile_at(const struct picture *picture, int x, int y)
     size_t row = (size_t)(y / picture->viewport->growth_y);
     bool is_joint = picture->joint && ((x + 1) % picture->viewport->growth == 0 ||
                                        (y + 1) % picture->viewport->growth_y == 0);
-    return !is_joint && column < picture->grid.across.bins && row < picture->grid.down.bins
-               ? picture->tiles[row * picture->grid.across.bins + column]
+    return !is_joint && column < picture->layout.grid.across.bins &&
+                   row < picture->layout.grid.down.bins
+               ? picture->tiles[row * picture->layout.grid.across.bins + column]
                : (struct tile){.notable = NO_ELEMENT};
 }
 
@@ -245,7 +248,7 @@ static bool values_fit(const struct picture *picture)
 /* Cells that are large enough tell their value, or else their mark or their group. */
 static void draw_labels(const struct picture *picture)
 {
-    const struct grid *grid = &picture->grid;
+    const struct grid *grid = &picture->layout.grid;
 
     for (size_t i = 0; i < grid->across.bins * grid->down.bins; i++) {
         struct spot at = {i % grid->across.bins, i / grid->across.bins};
@@ -265,50 +268,68 @@ static void draw_labels(const struct picture *picture)
     }
 }
 
-static void draw_cursor(const struct picture *picture)
+static struct tile cursor_tile(const struct picture *picture, struct pen *pen)
 {
-    struct buffer_view *view = picture->drawing->view;
+    const struct buffer_view *view = picture->drawing->view;
     const struct table *table = picture->drawing->table;
     const struct viewport *viewport = picture->viewport;
-    struct spot spot = slice_layout_spot(&picture->grid.slices, view->cursor / table->lanes);
+    struct spot spot = slice_layout_spot(&picture->layout.grid.slices, view->cursor / table->lanes);
     size_t column = axis_bins_bin(&viewport->across, spot.x);
     size_t row = axis_bins_bin(&viewport->down, spot.y);
-    struct pen pen = tile_pen(picture, column, row);
-    struct tile tile = viewport->growth == 1
-                           ? marked_tile(picture, (int)column, grid_line(viewport, row))
-                           : picture->tiles[row * picture->grid.across.bins + column];
-    if (view->snaps_to_notable && tile.notable != NO_ELEMENT)
-        table_go(view, table, tile.notable);
-    view->snaps_to_notable = false;
-    if (!picture->drawing->panel->has_focus)
-        return;
+    *pen = tile_pen(picture, column, row);
+    return viewport->growth == 1 ? marked_tile(picture, (int)column, grid_line(viewport, row))
+                                 : picture->tiles[row * picture->layout.grid.across.bins + column];
+}
+
+static void draw_cursor(const struct picture *picture)
+{
+    const struct drawing *drawing = picture->drawing;
+    struct pen pen;
+    struct tile tile = cursor_tile(picture, &pen);
     const char *sign = fault_sign(tile.traits);
     bool is_light = rgb_brightness(tile.pixel.shade.rgb) > LIGHT && tile.pixel.kind != PIXEL_FADED;
     struct pixel opposite = {PIXEL_STRIKING, shade_of_rgb(is_light ? 0 : 0xffffff)};
     if (picture->has_values)
-        draw_value(picture, pen, opposite, tile.traits, view->cursor / table->lanes);
+        draw_value(picture, pen, opposite, tile.traits,
+                   drawing->view->cursor / drawing->table->lanes);
     else
-        write_centred(pen, opposite, sign ? sign : viewport->growth == 2 ? "[]" : "+");
+        write_centred(pen, opposite, sign ? sign : picture->viewport->growth == 2 ? "[]" : "+");
 }
 
-static void draw(struct drawing *drawing)
+static const void *layout(struct drawing *drawing)
 {
-    struct grid_layout layout;
-    if (!grid_lay_out(drawing, &layout))
-        return;
-    struct picture picture = {drawing, &drawing->view->grid, layout.grid, choose_colours(drawing)};
-    make_tiles(&picture);
-    picture.has_values = values_fit(&picture);
-    picture.joint = picture.has_values && picture.viewport->growth > 3;
-    draw_pixels(&picture);
-    if (picture.viewport->growth > 1)
-        draw_labels(&picture);
-    draw_cursor(&picture);
-    struct pen line = drawing->peer ? drawing->caption : pen_on(layout.legend, 0);
-    if (layout.legend_is_upright)
-        legend_draw_upright(&picture.legend, layout.legend);
-    else
-        legend_draw_along(&picture.legend, &line);
+    struct buffer_view *view = drawing->view;
+    struct picture *picture = pool_alloc(drawing->panel->pool, 1, sizeof *picture);
+    struct pen pen;
+    *picture = (struct picture){drawing, &view->grid};
+    if (!grid_lay_out(drawing, &picture->layout))
+        return NULL;
+    picture->legend = choose_colours(drawing);
+    make_tiles(picture);
+    picture->has_values = values_fit(picture);
+    picture->joint = picture->has_values && view->grid.growth > 3;
+    size_t notable = cursor_tile(picture, &pen).notable;
+    if (view->snaps_to_notable && notable != NO_ELEMENT)
+        table_go(view, drawing->table, notable);
+    view->snaps_to_notable = false;
+    return picture;
 }
 
-const struct viewer grid_viewer = {draw, grid_move, grid_click};
+static void draw(const struct drawing *drawing)
+{
+    const struct picture *picture = drawing->layout;
+    grid_draw_rulers(drawing, &picture->layout);
+    draw_pixels(picture);
+    if (picture->viewport->growth > 1)
+        draw_labels(picture);
+    if (drawing->panel->has_focus)
+        draw_cursor(picture);
+    struct pen line = pen_on(drawing->peer ? drawing->caption : picture->layout.legend, 0);
+    line.x += drawing->peer ? text_width(drawing->name) + 1 : 0;
+    if (picture->layout.legend_is_upright)
+        legend_draw_upright(&picture->legend, picture->layout.legend);
+    else
+        legend_draw_along(&picture->legend, &line);
+}
+
+const struct viewer grid_viewer = {layout, draw, grid_move, grid_click};

@@ -9,17 +9,17 @@ struct grid_layout {
     struct grid grid;   /* what shows; the rest is in the view's viewport */
     struct rect legend; /* empty if it goes on the caption's line */
     bool legend_is_upright;
+    int ruler_width; /* 0 without rulers */
 };
 
-/* Zooms and scrolls the view's viewport to the cursor, and draws the rulers. False if there is no
- * room.
- */
+/* Zooms and scrolls the view's viewport to the cursor. False if there is no room. */
 bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout);
+void grid_draw_rulers(const struct drawing *drawing, const struct grid_layout *layout);
 
 /* The line of the picture that runs through the middle of a row of bins. */
 int grid_line(const struct viewport *viewport, size_t row);
 
-void grid_move(struct buffer_view *view, const struct table *table, enum action motion);
+void grid_move(struct buffer_view *view, const struct table *table, enum motion motion);
 void grid_click(struct buffer_view *view, const struct table *table, int x, int y);
 
 #endif

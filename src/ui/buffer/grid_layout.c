@@ -238,13 +238,21 @@ bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout)
         layout->legend.x = area.x + area.width + LEGEND_GAP;
         layout->legend.width = LEGEND_WIDTH;
     }
-    struct rect top = {area.x, area.y - 1, area.width, 1};
-    struct rect left = {area.x - side, area.y, side, area.height};
-    if (has_rulers && slices.gap)
-        draw_slice_numbers(viewport, &slices, top, left);
-    else if (has_rulers)
-        draw_rulers(viewport, &slices, wraps, top, left);
+    layout->ruler_width = has_rulers ? side : 0;
     return true;
+}
+
+void grid_draw_rulers(const struct drawing *drawing, const struct grid_layout *layout)
+{
+    const struct viewport *viewport = &drawing->view->grid;
+    const struct slice_layout *slices = &layout->grid.slices;
+    const struct rect area = viewport->area;
+    struct rect top = {area.x, area.y - 1, area.width, 1};
+    struct rect left = {area.x - layout->ruler_width, area.y, layout->ruler_width, area.height};
+    if (layout->ruler_width && slices->gap)
+        draw_slice_numbers(viewport, slices, top, left);
+    else if (layout->ruler_width)
+        draw_rulers(viewport, slices, picture_wraps(drawing->view, drawing->table), top, left);
 }
 
 /* Goes some bins along an axis, and on over a gap between slices. */
@@ -261,14 +269,14 @@ static size_t stride(const struct axis_bins *axis, size_t from, size_t bins, boo
     return forwards ? to - within + slice + gap : to - within + slice - 1;
 }
 
-void grid_move(struct buffer_view *view, const struct table *table, enum action motion)
+void grid_move(struct buffer_view *view, const struct table *table, enum motion motion)
 {
     const struct viewport *viewport = &view->grid;
     const struct slice_layout slices = picture_slices(view, table);
     size_t element = view->cursor / table->lanes;
     struct spot spot = slice_layout_spot(&slices, element);
-    bool is_page = motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN;
-    bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
+    bool is_page = motion == MOTION_PAGE_UP || motion == MOTION_PAGE_DOWN;
+    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN;
     bool is_reduced = viewport->down.length > viewport->down.bins;
     if (rect_is_empty(viewport->area))
         return;
@@ -278,7 +286,7 @@ void grid_move(struct buffer_view *view, const struct table *table, enum action 
             table_go(view, table, forwards ? element + slice : element - slice);
         return;
     }
-    if (motion == ACTION_LEFT || motion == ACTION_RIGHT)
+    if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
         spot.x = stride(&viewport->across, spot.x, 1, forwards, slices.width, slices.slice_width,
                         slices.gap);
     else /* a reduced picture is crossed by characters, of two pixels each */

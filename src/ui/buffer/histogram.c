@@ -8,7 +8,7 @@
 enum { APART = 2 };
 
 struct chart {
-    struct drawing *drawing;
+    const struct drawing *drawing;
     const struct viewport *viewport;
     const struct histogram *histogram;
     bool is_whole;
@@ -134,7 +134,7 @@ static const char *describe_bar(const struct chart *chart)
                        edge_text(chart, at + 1).text);
 }
 
-static void draw(struct drawing *drawing)
+static const void *layout(struct drawing *drawing)
 {
     enum { WIDEST_BAR = 8, MOST_BARS = 80 };
     struct buffer_view *view = drawing->view;
@@ -147,7 +147,7 @@ static void draw(struct drawing *drawing)
     int room = drawing->area.width - label_width - 1 - APART;
     view->bar_counts = NULL;
     if (room < 2 || drawing->area.height < 2)
-        return;
+        return NULL;
     size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
     double cursor = series_value(&series, view->cursor / drawing->table->lanes);
     struct bar_range bars =
@@ -160,14 +160,23 @@ static void draw(struct drawing *drawing)
             MAX(chart.tallest, view->bar_counts->bars[at < bars.count ? at : apart].count);
     chart.current = bar_for(&bars, cursor);
     viewport->area =
-        chart_axes(drawing->area, (struct range){0, (double)chart.tallest}, true, label_width);
+        chart_inside(drawing->area, (struct range){0, (double)chart.tallest}, true, label_width);
     viewport->growth = MIN(room / (int)bars.count, WIDEST_BAR);
-    for (size_t at = 0; at < bars.count; at++)
-        draw_bar(&chart, at, viewport->area.x + (int)at * viewport->growth,
-                 viewport->growth - (viewport->growth > 2));
-    draw_bar(&chart, apart, viewport->area.x + viewport->area.width - 1, 1);
-    draw_ruler(&chart);
     drawing->remark = describe_bar(&chart);
+    return pool_copy(drawing->panel->pool, &chart, 1, sizeof chart);
+}
+
+static void draw(const struct drawing *drawing)
+{
+    const struct chart *chart = drawing->layout;
+    const struct rect area = chart->viewport->area;
+    int growth = chart->viewport->growth;
+    size_t count = chart->histogram->range.count;
+    chart_draw_axes(drawing->area, area, (struct range){0, (double)chart->tallest}, true);
+    for (size_t at = 0; at < count; at++)
+        draw_bar(chart, at, area.x + (int)at * growth, growth - (growth > 2));
+    draw_bar(chart, count + BAR_NOT_FINITE, area.x + area.width - 1, 1);
+    draw_ruler(chart);
 }
 
 /* The bars from left to right: below the range, within it, above it, and not finite. */
@@ -177,7 +186,7 @@ static size_t bar_in_order(const struct histogram *histogram, size_t place)
     return place == 0 ? count + BAR_BELOW : place <= count ? place - 1 : place;
 }
 
-static void move(struct buffer_view *view, const struct table *table, enum action motion)
+static void move(struct buffer_view *view, const struct table *table, enum motion motion)
 {
     const struct histogram *histogram = view->bar_counts;
     if (!histogram)
@@ -188,9 +197,9 @@ static void move(struct buffer_view *view, const struct table *table, enum actio
     size_t place = 0;
     while (bar_in_order(histogram, place) != current)
         place++;
-    bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN ||
-                    motion == ACTION_LAST;
-    bool goes_far = motion >= ACTION_PAGE_UP && motion <= ACTION_LAST;
+    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN ||
+                    motion == MOTION_LAST;
+    bool goes_far = motion >= MOTION_PAGE_UP && motion <= MOTION_LAST;
     while ((place = forwards ? place + 1 : place - 1) < places) {
         const struct bar *bar = &histogram->bars[bar_in_order(histogram, place)];
         if (bar->count)
@@ -214,4 +223,4 @@ static void click(struct buffer_view *view, const struct table *table, int x, in
         table_go(view, table, bar->element);
 }
 
-const struct viewer histogram_viewer = {draw, move, click};
+const struct viewer histogram_viewer = {layout, draw, move, click};

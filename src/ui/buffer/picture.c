@@ -37,7 +37,7 @@ struct range picture_range_within(const struct drawing *drawing, size_t lane, si
     widen_to_table(&range, drawing->view->cache, table, lane, &grid);
     if (drawing->peer && drawing->peer->index == table->index)
         widen_to_table(&range, drawing->view->cache, drawing->peer, lane, &grid);
-    if (table->owners && viewers[table->kind] != &grid_viewer)
+    if (table->owners && !table_is_grid(table))
         widen_to_table(&range, drawing->view->cache, &before, lane, &grid);
     return range.low <= range.high ? range : (struct range){0, 0};
 }
@@ -171,22 +171,27 @@ struct label tick_label(struct range range, bool is_whole, int line, int lines)
                : none;
 }
 
-struct rect chart_axes(struct rect area, struct range range, bool is_whole, int least_label_width)
+struct rect chart_inside(struct rect area, struct range range, bool is_whole, int least_label_width)
 {
-    struct rect foot = rect_cut_bottom(&area, area.height > 1);
+    rect_cut_bottom(&area, area.height > 1);
     int width = least_label_width;
     for (int line = 0; line < area.height; line++)
         width = MAX(width, text_width(tick_label(range, is_whole, line, area.height).text));
-    struct rect side = rect_cut_left(&area, width + 1 <= area.width / 2 ? width + 1 : 1);
+    rect_cut_left(&area, width + 1 <= area.width / 2 ? width + 1 : 1);
+    return area;
+}
+
+void chart_draw_axes(struct rect area, struct rect inside, struct range range, bool is_whole)
+{
+    struct rect side = {area.x, area.y, inside.x - area.x, inside.height};
     for (int line = 0; line < side.height; line++) {
         struct pen pen = pen_on(side, side.height - 1 - line);
         struct label label = tick_label(range, is_whole, line, side.height);
         pen_write_at_end(&pen, STYLE_BORDER, *label.text ? "┤" : "│");
         pen_write_at_end(&pen, STYLE_VALUE, label.text);
     }
-    struct pen pen = pen_on(foot, 0);
+    struct pen pen = pen_on(area, inside.height);
     pen.x += side.width - 1;
     for (const char *piece = "└"; pen_room(&pen); piece = "─")
         pen_write(&pen, STYLE_BORDER, piece);
-    return area;
 }

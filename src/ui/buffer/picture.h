@@ -55,9 +55,10 @@ void axis_cursor(const struct drawing *drawing, struct pen axis, int x);
  * values between them. Empty for the other lines. */
 struct label tick_label(struct range range, bool is_whole, int line, int lines);
 
-/* Draws the two axes of a chart with the labels of its upright one, and returns what is left. The
- * lower axis is the line below that. */
-struct rect chart_axes(struct rect area, struct range range, bool is_whole, int least_label_width);
+/* What is left of `area` beside the labels of a chart's upright axis, and above its lower axis. */
+struct rect chart_inside(struct rect area, struct range range, bool is_whole,
+                         int least_label_width);
+void chart_draw_axes(struct rect area, struct rect inside, struct range range, bool is_whole);
 
 /* legend.c */
 

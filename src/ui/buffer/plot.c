@@ -131,6 +131,12 @@ static void draw_points(const struct plot *plot)
     }
 }
 
+static size_t cursor_bin(const struct plot *plot)
+{
+    const struct drawing *drawing = plot->drawing;
+    return axis_bins_bin(&plot->viewport->across, drawing->view->cursor / drawing->table->lanes);
+}
+
 static void draw_ruler(const struct plot *plot)
 {
     const struct drawing *drawing = plot->drawing;
@@ -140,9 +146,7 @@ static void draw_ruler(const struct plot *plot)
     int widest = text_width(label_format("%zu", end - 1).text);
     size_t step = round_step((double)viewport->across.length * (widest + 2) / viewport->area.width,
                              drawing->table->contents.buffer->count);
-    int cursor = viewport->area.x +
-                 middle_of(plot, axis_bins_bin(&viewport->across,
-                                               drawing->view->cursor / drawing->table->lanes));
+    int cursor = viewport->area.x + middle_of(plot, cursor_bin(plot));
     for (size_t at = size_round_up(viewport->across.start, step); at < end; at += step)
         axis_label(&pen, viewport->area.x + middle_of(plot, axis_bins_bin(&viewport->across, at)),
                    label_format("%zu", at).text, drawing->panel->has_focus ? cursor : -1);
@@ -160,23 +164,6 @@ static size_t notable_element(const struct plot *plot, const struct bin *bin)
     return fabs(above - below) < 0.1 ? NO_ELEMENT : above > below ? bin->max_at : bin->min_at;
 }
 
-static void draw_cursor(const struct plot *plot)
-{
-    struct buffer_view *view = plot->drawing->view;
-    const struct table *table = plot->drawing->table;
-    size_t at = axis_bins_bin(&plot->viewport->across, view->cursor / table->lanes);
-    size_t notable = view->snaps_to_notable ? notable_element(plot, &plot->bins[at]) : NO_ELEMENT;
-    if (notable != NO_ELEMENT)
-        table_go(view, table, notable);
-    view->snaps_to_notable = false;
-    for (int line = 0; plot->drawing->panel->has_focus && line < plot->viewport->area.height;
-         line++) {
-        struct pen pen = pen_on(plot->viewport->area, line);
-        pen.x += middle_of(plot, at);
-        pen_write(&pen, STYLE_WARNING, "│");
-    }
-}
-
 static void fit(struct viewport *viewport, size_t count, size_t cursor)
 {
     enum { FEWEST = 4 };
@@ -190,43 +177,62 @@ static void fit(struct viewport *viewport, size_t count, size_t cursor)
     viewport->across.length = length;
 }
 
-static void draw(struct drawing *drawing)
+static const void *layout(struct drawing *drawing)
 {
+    struct buffer_view *view = drawing->view;
     const struct table *table = drawing->table;
-    const struct plan_buffer *buffer = table->contents.buffer;
-    struct viewport *viewport = &drawing->view->plot;
+    size_t count = table->contents.buffer->count;
+    struct viewport *viewport = &view->plot;
+    struct axis_bins *across = &viewport->across;
     struct series series = table_series(table, picture_lane(drawing));
-    fit(viewport, buffer->count, drawing->view->cursor / table->lanes);
-    struct plot plot = {drawing, viewport,
-                        picture_range_within(drawing, series.component, viewport->across.start,
-                                             viewport->across.length)};
+    struct plot *plot = pool_alloc(drawing->panel->pool, 1, sizeof *plot);
+    fit(viewport, count, view->cursor / table->lanes);
+    *plot = (struct plot){
+        drawing, viewport,
+        picture_range_within(drawing, series.component, across->start, across->length)};
     /* Room for the usual labels keeps the chart still while its range changes. */
-    viewport->area = chart_axes(drawing->area, plot.range, picture_is_whole(drawing),
-                                drawing->area.width > 30 ? 5 : 0);
+    viewport->area = chart_inside(drawing->area, plot->range, picture_is_whole(drawing),
+                                  drawing->area.width > 30 ? 5 : 0);
     if (rect_is_empty(viewport->area))
-        return;
-    struct grid grid = grid_along(buffer->count, viewport->across.start, viewport->across.length,
-                                  (size_t)viewport->area.width);
-    plot.bins = downsample_cache_reduce(drawing->view->cache, &series, &grid)->bins;
-    viewport->across = grid.across;
-    downsample_cache_hurry(drawing->view->cache);
-    draw_cursor(&plot);
-    draw_line(&plot);
-    draw_points(&plot);
-    draw_ruler(&plot);
+        return NULL;
+    struct grid grid =
+        grid_along(count, across->start, across->length, (size_t)viewport->area.width);
+    plot->bins = downsample_cache_reduce(view->cache, &series, &grid)->bins;
+    *across = grid.across;
+    downsample_cache_hurry(view->cache);
+    size_t notable = notable_element(plot, &plot->bins[cursor_bin(plot)]);
+    if (view->snaps_to_notable && notable != NO_ELEMENT)
+        table_go(view, table, notable);
+    view->snaps_to_notable = false;
+    return plot;
 }
 
-static void move(struct buffer_view *view, const struct table *table, enum action motion)
+static void draw(const struct drawing *drawing)
+{
+    const struct plot *plot = drawing->layout;
+    const struct rect area = plot->viewport->area;
+    chart_draw_axes(drawing->area, area, plot->range, picture_is_whole(drawing));
+    for (int line = 0; drawing->panel->has_focus && line < area.height; line++) {
+        struct pen pen = pen_on(area, line);
+        pen.x += middle_of(plot, cursor_bin(plot));
+        pen_write(&pen, STYLE_WARNING, "│");
+    }
+    draw_line(plot);
+    draw_points(plot);
+    draw_ruler(plot);
+}
+
+static void move(struct buffer_view *view, const struct table *table, enum motion motion)
 {
     const struct viewport *viewport = &view->plot;
     size_t element = view->cursor / table->lanes;
-    bool forwards = motion == ACTION_RIGHT || motion == ACTION_DOWN || motion == ACTION_PAGE_DOWN;
+    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN;
     if (rect_is_empty(viewport->area))
         return;
-    size_t distance = motion == ACTION_UP || motion == ACTION_DOWN
+    size_t distance = motion == MOTION_UP || motion == MOTION_DOWN
                           ? MAX(viewport->across.length / 8, 1)
                           : viewport->across.length;
-    if (motion == ACTION_LEFT || motion == ACTION_RIGHT) {
+    if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
         size_t bin = axis_bins_bin(&viewport->across,
                                    CLAMP(element, viewport->across.start,
                                          viewport->across.start + viewport->across.length - 1));
@@ -251,4 +257,4 @@ static void click(struct buffer_view *view, const struct table *table, int x, in
     view->snaps_to_notable = true;
 }
 
-const struct viewer plot_viewer = {draw, move, click};
+const struct viewer plot_viewer = {layout, draw, move, click};

@@ -117,8 +117,8 @@ static int cell_room(const struct table *table)
            (table->summary->mismatches > 0);
 }
 
-/* Lays the table out, and scrolls it to the cursor. */
-static void fit(const struct drawing *drawing)
+/* Also scrolls to the cursor. All that it finds is kept in the view. */
+static const void *layout(struct drawing *drawing)
 {
     struct buffer_view *view = drawing->view;
     const struct table *table = drawing->table;
@@ -146,6 +146,7 @@ static void fit(const struct drawing *drawing)
     view->top = rows.top;
     view->left = columns.top;
     view->rows_shown = rows.height;
+    return view;
 }
 
 static void draw_cell(const struct buffer_view *view, const struct table *table, struct pen *pen,
@@ -182,13 +183,12 @@ static void draw_cell(const struct buffer_view *view, const struct table *table,
     pen->is_selected = false;
 }
 
-static void draw(struct drawing *drawing)
+static void draw(const struct drawing *drawing)
 {
     const struct buffer_view *view = drawing->view;
     const struct table *table = drawing->table;
     const struct panel *panel = drawing->panel;
     struct rect area = drawing->area;
-    fit(drawing);
     size_t end =
         MIN(view->per_row,
             view->left + (size_t)MAX((area.width - view->label_width) / view->cell_width, 1));
@@ -215,16 +215,16 @@ static void draw(struct drawing *drawing)
                          (table->cells - 1) / view->per_row + 1);
 }
 
-static void move_cursor(struct buffer_view *view, const struct table *table, enum action action)
+static void move_cursor(struct buffer_view *view, const struct table *table, enum motion motion)
 {
     size_t per_row = MAX(view->per_row, 1);
     struct scroller rows = {view->cursor / per_row, 0, (table->cells - 1) / per_row + 1,
                             view->rows_shown};
-    scroller_move(&rows, action_motion(action));
-    if (action == ACTION_FIRST || action == ACTION_LAST)
-        view->cursor = action == ACTION_FIRST ? 0 : table->cells;
-    else if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        view->cursor = action == ACTION_RIGHT ? view->cursor + 1 : MAX(view->cursor, 1) - 1;
+    scroller_move(&rows, motion);
+    if (motion == MOTION_FIRST || motion == MOTION_LAST)
+        view->cursor = motion == MOTION_FIRST ? 0 : table->cells;
+    else if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
+        view->cursor = motion == MOTION_RIGHT ? view->cursor + 1 : MAX(view->cursor, 1) - 1;
     else
         view->cursor = rows.cursor * per_row + view->cursor % per_row;
     view->cursor = MIN(view->cursor, table->cells - 1);
@@ -234,16 +234,11 @@ static void click(struct buffer_view *view, const struct table *table, int x, in
 {
     if (!view->cell_width)
         return;
-    size_t column =
-        view->left + (size_t)(MAX(x - view->area.x - view->label_width, 0) / view->cell_width);
-    size_t row = view->top + (size_t)MAX(y - view->area.y - (table->format != CELLS_TEXT), 0);
+    size_t column = view->left + (size_t)(MAX(x - view->drawing.area.x - view->label_width, 0) /
+                                          view->cell_width);
+    size_t row =
+        view->top + (size_t)MAX(y - view->drawing.area.y - (table->format != CELLS_TEXT), 0);
     view->cursor = MIN(row * view->per_row + MIN(column, view->per_row - 1), table->cells - 1);
 }
 
-void table_go(struct buffer_view *view, const struct table *table, size_t element)
-{
-    view->cursor = MIN(element, table->contents.buffer->count - 1) * table->lanes +
-                   view->cursor % table->lanes;
-}
-
-const struct viewer table_viewer = {draw, move_cursor, click};
+const struct viewer table_viewer = {layout, draw, move_cursor, click};

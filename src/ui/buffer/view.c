@@ -1,22 +1,20 @@
-/* Which buffer of the last run shows, and which beside it. */
-#include "ui/buffer/table.h"
+#include "ui/buffer/view.h"
 
-static const uint32_t *owners_of(const struct app *app, size_t buffer)
+static const uint32_t *owners_of(const struct buffer_view *view, size_t buffer)
 {
-    return session_stepper(app->session)
-               ? group_stepper_writers(session_stepper(app->session), buffer)
-               : NULL;
+    const struct group_stepper *stepper = session_stepper(view->pane.session);
+    return stepper ? group_stepper_writers(stepper, buffer) : NULL;
 }
 
 /* Of equals the first table shows, and the last picture, which is what the others lead up to. */
-static size_t interest(const struct app *app, const struct outcome *outcome, size_t index)
+static size_t interest(const struct buffer_view *view, const struct outcome *outcome, size_t index)
 {
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     const struct summary *summary = &outcome->result.summaries[index];
-    const bool traits[] = {str_equal(buffer->name, app->buffer.name),
-                           owners_of(app, index),
+    const bool traits[] = {str_equal(buffer->name, view->name),
+                           owners_of(view, index),
                            summary->mismatches > 0,
-                           summary->changed > 0 && !owners_of(app, index),
+                           summary->changed > 0 && !owners_of(view, index),
                            !buffer->read_only,
                            buffer->view != VIEW_TABLE,
                            true};
@@ -32,10 +30,15 @@ bool table_has_image(const struct table *table)
            (table->lanes == 1 || table->lanes == 3 || table->lanes == 4);
 }
 
-static struct table table_of(const struct app *app, size_t index, enum moment moment,
+bool table_is_grid(const struct table *table)
+{
+    return table->kind == VIEW_HEATMAP || table->kind == VIEW_IMAGE;
+}
+
+static struct table table_of(const struct buffer_view *view, size_t index, enum moment moment,
                              enum cell_format format)
 {
-    const struct outcome *outcome = session_buffers(app->session);
+    const struct outcome *outcome = session_buffers(view->pane.session);
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     struct table table = {
         .outcome = outcome,
@@ -61,14 +64,13 @@ static void set_kind(struct table *table, enum view_kind kind)
     table->kind = kind == VIEW_IMAGE && !table_has_image(table) ? VIEW_HEATMAP : kind;
 }
 
-bool open_table(const struct app *app, struct table *table)
+bool view_find_table(const struct buffer_view *view, struct table *table)
 {
-    const struct buffer_view *view = &app->buffer;
-    const struct outcome *outcome = app->session ? session_buffers(app->session) : NULL;
+    const struct outcome *outcome = session_buffers(view->pane.session);
     *table = (struct table){.outcome = outcome};
     size_t best = 0;
     for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
-        size_t score = interest(app, outcome, i);
+        size_t score = interest(view, outcome, i);
         if (score > best || (score == best && outcome->plan.buffers[i].view != VIEW_TABLE)) {
             best = score;
             table->index = i;
@@ -76,47 +78,47 @@ bool open_table(const struct app *app, struct table *table)
     }
     if (!outcome || !best)
         return false;
-    *table = table_of(app, table->index, view->moment, view->format);
+    *table = table_of(view, table->index, view->moment, view->format);
     set_kind(table, view->has_kind ? view->kind : table->contents.buffer->view);
-    const struct group_stepper *stepper = session_stepper(app->session);
+    const struct group_stepper *stepper = session_stepper(view->pane.session);
     if (stepper && view->moment == MOMENT_AFTER) {
-        table->owners = owners_of(app, table->index);
+        table->owners = owners_of(view, table->index);
         table->owners_shown =
             stepper->shown.scope == GROUPS_EACH ? UINT32_MAX : (uint32_t)stepper->shown.group + 1;
     }
     return true;
 }
 
-bool buffer_shows_picture(const struct app *app)
+bool view_open(struct buffer_view *view)
 {
-    struct table table;
-    return open_table(app, &table) && table.kind != VIEW_TABLE;
+    return view_find_table(view, &view->table);
 }
 
-bool open_partner(const struct app *app, const struct table *table, struct table *partner)
+bool view_open_partner(struct buffer_view *view)
 {
-    const struct buffer_view *view = &app->buffer;
+    const struct table *table = &view->table;
     const struct plan *plan = &table->outcome->plan;
     const struct plan_buffer *own = table->contents.buffer;
     const struct plan_buffer *buffer = view->partner ? plan_buffer(plan, view->partner) : NULL;
     if (!buffer || !plan_buffer_has_contents(buffer) ||
         (view->partner_moment == MOMENT_EXPECTED && !plan_buffer_has_expect(buffer)))
         return false;
-    *partner =
-        table_of(app, (size_t)(buffer - plan->buffers), view->partner_moment,
+    view->partner_table =
+        table_of(view, (size_t)(buffer - plan->buffers), view->partner_moment,
                  type_same_layout(&buffer->type, &own->type) ? view->format : CELLS_AUTOMATIC);
-    set_kind(partner, table->kind);
+    set_kind(&view->partner_table, table->kind);
     return true;
 }
 
 /* What is expected comes first if the result differs from it, and otherwise after the inputs. */
-void choose_next_partner(struct app *app, const struct table *table)
+void view_next_partner(void *state)
 {
     struct choice {
         const char *name;
         enum moment moment;
     };
-    struct buffer_view *view = &app->buffer;
+    struct buffer_view *view = state;
+    const struct table *table = &view->table;
     const struct plan *plan = &table->outcome->plan;
     const struct plan_buffer *own = table->contents.buffer;
     struct pool scratch = {0};
@@ -138,7 +140,8 @@ void choose_next_partner(struct app *app, const struct table *table)
             next = i + 1;
     }
     if (!count)
-        app_say(app, STYLE_NOTE, "There is no input and no expect to show beside %s.", own->name);
+        shell_say(view->pane.shell, STYLE_NOTE,
+                  "There is no input and no expect to show beside %s.", own->name);
     text_replace(&view->name, own->name); /* or the next result might show another */
     text_replace(&view->partner, choices[next].name);
     view->partner_moment = choices[next].moment;
@@ -173,4 +176,10 @@ struct pixel table_owner_pixel(const struct table *table, uint32_t owner)
     return pixel_of_group(owner - 1, table->owners_shown == UINT32_MAX ? GROUP_EQUAL
                                      : owner == table->owners_shown    ? GROUP_CURRENT
                                                                        : GROUP_OTHER);
+}
+
+void table_go(struct buffer_view *view, const struct table *table, size_t element)
+{
+    view->cursor = MIN(element, table->contents.buffer->count - 1) * table->lanes +
+                   view->cursor % table->lanes;
 }

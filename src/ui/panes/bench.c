@@ -1,8 +1,26 @@
 /* The Bench pane: what each device can do at best, side by side. */
+#include "ui/panes/bench.h"
+
+#include "engine/jobs/bench.h"
+#include "engine/jobs/bench_store.h"
 #include "ui/panes/devices.h"
 
-#include "engine/jobs/bench_store.h"
-#include "ui/widgets/widgets.h"
+extern const struct pane_type bench_pane;
+
+/* The pane's job is the last bench that was started. */
+struct bench_view {
+    struct pane pane;
+    struct pool pool;
+    struct known_peaks {
+        const struct device *device;
+        struct peaks peaks;
+    } * known;
+    size_t known_count;
+
+    /* From the layout. */
+    struct scroller columns;
+    struct peaks *shown; /* by device */
+};
 
 enum { LABEL_WIDTH = 7, UNIT_WIDTH = 7, COLUMN_WIDTH = 11 };
 
@@ -22,48 +40,82 @@ static bool is_measuring(const struct bench *bench, const struct device *device)
     return job_is_busy(JOB_OF(bench)) && bench->devices.items[bench->done_count] == device;
 }
 
-struct peaks bench_peaks(struct app *app, const struct device *device)
+struct peaks bench_pane_peaks(const struct shell *shell, const struct device *device)
 {
-    const struct bench *bench = app->bench.bench;
+    struct bench_view *view = shell_pane(shell, &bench_pane);
+    const struct bench *bench = (const struct bench *)view->pane.job;
     return is_measuring(bench, device) ? bench->results[bench->done_count]
-                                       : known_of(&app->bench, device)->peaks;
+                                       : known_of(view, device)->peaks;
 }
 
 static void on_bench(void *context)
 {
-    struct app *app = context;
-    const struct bench *bench = app->bench.bench;
+    struct bench_view *view = context;
+    const struct bench *bench = (const struct bench *)view->pane.job;
     for (size_t i = 0; i < bench->done_count; i++)
-        known_of(&app->bench, bench->devices.items[i])->peaks = bench->results[i];
+        known_of(view, bench->devices.items[i])->peaks = bench->results[i];
     if (!job_is_busy(&bench->job) && bench->job.findings.count)
-        app_say_finding(app, &bench->job.findings.items[0]);
-    app_changed(app);
+        shell_say_finding(view->pane.shell, &bench->job.findings.items[0]);
+    shell_changed(view->pane.shell);
 }
 
-void bench_measure(struct app *app, bool on_all)
+static void measure(struct pane *pane, bool on_all)
 {
-    bool is_browsing = screen_of(app->layout.focus) == SCREEN_DEVICES;
-    const struct device *selected = is_browsing ? devices_selected(app).device : NULL;
-    const struct device *device = selected ? selected : app->device;
-    const struct devices *all = &app->inventory->devices;
-    if (!device || app->inventory->pending) {
-        app_say(app, STYLE_WARNING,
-                app->inventory->pending ? "The drivers are still loading." : "There is no device.");
+    struct shell *shell = pane->shell;
+    bool is_browsing = shell->focus->screen == pane->screen;
+    const struct device *selected = is_browsing ? devices_selected(shell).device : NULL;
+    const struct device *device = selected ? selected : shell->device;
+    const struct devices *all = &shell->inventory->devices;
+    if (!device || shell->inventory->pending) {
+        shell_say(shell, STYLE_WARNING,
+                  shell->inventory->pending ? "The drivers are still loading."
+                                            : "There is no device.");
         return;
     }
-    job_free(JOB_OF(app->bench.bench));
-    struct job_owner owner = app_job_owner(app);
+    job_free(pane->job);
+    struct job_owner owner = shell_job_owner(shell);
     owner.changed = on_bench;
-    app->bench.bench =
-        bench_start(owner, on_all ? all : &(struct devices){&all->items[device->id], 1});
-    app_focus(app, is_browsing ? PANE_BENCH : PANE_TIMING);
+    owner.context = pane;
+    pane->job =
+        &bench_start(owner, on_all ? all : &(struct devices){&all->items[device->id], 1})->job;
+    if (is_browsing)
+        shell_focus(pane);
+    else
+        shell_go_to(shell, SUBJECT_TIMES);
 }
 
-static void draw_figure(struct app *app, struct pen *pen, const struct device *device,
+static void measure_one(void *state)
+{
+    measure(state, false);
+}
+
+static void measure_all(void *state)
+{
+    measure(state, true);
+}
+
+static void bench_layout(void *state)
+{
+    struct bench_view *view = state;
+    const struct shell *shell = view->pane.shell;
+    const struct devices *devices = &shell->inventory->devices;
+    const struct device *selected = devices_selected(shell).device;
+    struct rect inside = view->pane.panel.inside;
+    view->columns = (struct scroller){selected && !shell->inventory->pending ? selected->id : 0};
+    scroller_fit(&view->columns, devices->count,
+                 (inside.width - LABEL_WIDTH - UNIT_WIDTH) / COLUMN_WIDTH);
+    scroller_fit(&view->pane.rows, PEAK_COUNT, inside.height - 1);
+    view->shown = pool_alloc(view->pane.panel.pool, devices->count, sizeof *view->shown);
+    for (size_t i = 0; i < devices->count; i++)
+        view->shown[i] = bench_pane_peaks(shell, devices->items[i]);
+}
+
+static void draw_figure(const struct bench_view *view, struct pen *pen, size_t column,
                         enum peak peak)
 {
-    const struct bench *bench = app->bench.bench;
-    struct peaks peaks = bench_peaks(app, device);
+    const struct bench *bench = (const struct bench *)view->pane.job;
+    const struct device *device = view->pane.shell->inventory->devices.items[column];
+    struct peaks peaks = view->shown[column];
     if (peaks.values[peak] > 0)
         pen_cell_right(pen, STYLE_HEADING, units_figure(peaks.values[peak]).text, COLUMN_WIDTH);
     else if (is_measuring(bench, device) && bench->measuring == peak)
@@ -72,53 +124,61 @@ static void draw_figure(struct app *app, struct pen *pen, const struct device *d
         pen_cell_right(pen, STYLE_DIM, *peaks.date.text ? "none" : "·", COLUMN_WIDTH);
 }
 
-static void bench_draw(struct app *app, struct panel *panel)
+static void bench_draw(const void *state, struct panel *panel)
 {
-    const struct devices *devices = &app->inventory->devices;
-    const struct device *selected = devices_selected(app).device;
-    struct scroller *rows = &app->bench.rows;
-    struct scroller columns = {.cursor = selected && !app->inventory->pending ? selected->id : 0};
+    const struct bench_view *view = state;
+    const struct devices *devices = &view->pane.shell->inventory->devices;
+    const struct device *selected = devices_selected(view->pane.shell).device;
+    const struct scroller *rows = &view->pane.rows;
     struct pen head = pen_on(rect_cut_top(&panel->inside, 1), 0);
-    scroller_fit(&columns, devices->count,
-                 (panel->inside.width - LABEL_WIDTH - UNIT_WIDTH) / COLUMN_WIDTH);
-    scroller_fit(rows, PEAK_COUNT, panel->inside.height);
-    size_t end = MIN(devices->count, columns.top + columns.height);
+    struct label date = {""};
+    size_t end = scroller_end(&view->columns);
     head.x += LABEL_WIDTH + UNIT_WIDTH;
-    for (size_t i = columns.top; i < end; i++)
+    for (size_t i = view->columns.top; i < end; i++)
         pen_cell_right(&head, devices->items[i] == selected ? STYLE_VALUE : STYLE_DIM,
                        pool_format(panel->pool, " %zu %s", devices->items[i]->id,
                                    platform_nickname(devices->items[i]->platform)),
                        COLUMN_WIDTH);
     for (size_t row = rows->top; row < PEAK_COUNT; row++) {
-        struct pen pen = panel->has_focus ? list_pen(panel, rows, row)
-                                          : pen_on(panel->inside, (int)(row - rows->top));
+        struct pen pen = list_pen_if_focused(panel, rows, row);
         pen_cell(&pen, STYLE_TEXT, peak_infos[row].label, LABEL_WIDTH);
         pen_cell(&pen, STYLE_DIM, peak_infos[row].unit, UNIT_WIDTH);
-        for (size_t i = columns.top; i < end; i++)
-            draw_figure(app, &pen, devices->items[i], (enum peak)row);
+        for (size_t i = view->columns.top; i < end; i++)
+            draw_figure(view, &pen, i, (enum peak)row);
     }
-    canvas_scrollbar(panel->frame, rows->top, rows->height, PEAK_COUNT);
-    struct label date = selected ? bench_peaks(app, selected).date : (struct label){{0}};
+    list_scrollbar(panel, rows);
+    for (size_t i = 0; i < devices->count; i++)
+        date = devices->items[i] == selected ? view->shown[i].date : date;
     if (*date.text)
         pen_format(&panel->remark, STYLE_DIM, " device %zu was measured on %s ", selected->id,
                    date.text);
-    else if (selected && !job_is_busy(JOB_OF(app->bench.bench)))
+    else if (selected && !job_is_busy(view->pane.job))
         pen_format(&panel->remark, STYLE_NOTE, " %s measures device %zu, in a few seconds ",
                    with_keys(panel->pool, "{bench}"), selected->id);
-    if (panel->has_focus)
-        app->hint = peak_infos[rows->cursor].meaning;
+    panel->hint = peak_infos[rows->cursor].meaning;
 }
 
-static bool bench_act(struct app *app, enum action action)
+static void bench_release(void *state)
 {
-    return scroller_act(&app->bench.rows, action) || devices_act(app, action);
+    pool_free(&((struct bench_view *)state)->pool);
 }
 
-const struct pane bench_pane = {
+/* clang-format off */
+static const struct key bench_keys[] = {
+    {"bench", {'B', 'b'}, 8, "bench", "measure what this device can do at best", measure_one, ON_SCREEN},
+    {"bench-all", {'a'}, 4, "bench all", "measure every device", measure_all, ON_SCREEN},
+    {"bench", {'B'}, 0, "bench", "measure the device, to see a kernel as a share of its best", measure_one, WITH_SESSION, 6},
+    {0}};
+/* clang-format on */
+
+const struct pane_type bench_pane = {
     .name = "Bench",
     .help = "The most that each device can do. Every figure comes from a kernel whose output was "
             "checked, in launches of a few milliseconds. The figures are remembered, and the "
             "Timing pane shows your own kernels as a share of them.",
+    .size = sizeof(struct bench_view),
+    .keys = bench_keys,
+    .release = bench_release,
+    .layout = bench_layout,
     .draw = bench_draw,
-    .act = bench_act,
 };

@@ -1,14 +1,23 @@
 /* The Calls pane: what a host program does to get this result. */
-#include "ui/widgets/widgets.h"
-
 #include "base/path.h"
 #include "core/opencl/clerror.h"
 #include "engine/export/export.h"
 #include "engine/platform/system.h"
+#include "ui/shell/pane.h"
 
 #include <string.h>
 
-enum { TIME_WIDTH = 8 };
+enum { TIME_WIDTH = 8, FEWEST_ROWS = 8, EXPLANATION_ROWS = 4 };
+
+struct calls_view {
+    struct pane pane;
+    bool shows_ours;
+
+    /* From the layout. */
+    struct calls calls;
+    size_t first, count; /* of the calls that are listed */
+    struct rect explanation;
+};
 
 static void draw_call(struct panel *panel, struct pen *pen, const struct call *call)
 {
@@ -28,18 +37,16 @@ static void draw_call(struct panel *panel, struct pen *pen, const struct call *c
 }
 
 /* What the selected call does, and its arguments if the list cuts them off. */
-static void draw_explanation(struct app *app, struct panel *panel, const struct call *call)
+static void draw_explanation(struct panel *panel, struct rect area, const struct call *call)
 {
-    enum { FEWEST_ROWS = 8, ROWS = 4 };
     const char *meaning = call->status
                               ? pool_format(panel->pool, "%s: %s.", clerror_name(call->status).text,
                                             clerror_explanation(call->status))
                               : call_meaning(call);
-    if (panel->inside.height < FEWEST_ROWS) {
-        app->hint = meaning;
+    if (!area.height) {
+        panel->hint = meaning;
         return;
     }
-    struct rect area = rect_cut_bottom(&panel->inside, ROWS);
     for (struct pen rule = pen_on(rect_cut_top(&area, 1), 0); pen_room(&rule);)
         pen_write(&rule, STYLE_BORDER, "─");
     const char *text = call_text(panel->pool, call);
@@ -47,107 +54,129 @@ static void draw_explanation(struct app *app, struct panel *panel, const struct 
         canvas_paragraph(&area, STYLE_TEXT, text);
     canvas_paragraph(&area, call->status ? STYLE_ERROR : STYLE_NOTE, meaning);
     if (call->repeats)
-        app->hint = pool_format(panel->pool, "It returned %s after %s.",
-                                clerror_name(call->status).text, units_time(call->ns).text);
+        panel->hint = pool_format(panel->pool, "It returned %s after %s.",
+                                  clerror_name(call->status).text, units_time(call->ns).text);
 }
 
-static void calls_draw(struct app *app, struct panel *panel)
+static void calls_release(void *state)
 {
-    const struct runner *runner = session_runner(app->session);
-    struct calls_view *view = &app->calls;
-    struct calls calls = runner ? runner_calls(runner) : (struct calls){0};
+    calls_free(&((struct calls_view *)state)->calls);
+}
+
+static void calls_layout(void *state)
+{
+    struct calls_view *view = state;
+    struct panel *panel = &view->pane.panel;
+    struct scroller *rows = &view->pane.rows;
+    const struct runner *runner = session_runner(view->pane.session);
+    calls_free(&view->calls);
+    view->calls = runner ? runner_calls(runner) : (struct calls){0};
     size_t plain = 0;
     size_t first_buffer = 0;
-    for (; plain < calls.count && !call_is_ours(&calls.items[plain]); plain++)
-        first_buffer = first_buffer || !calls.items[plain].makes ? first_buffer : plain;
-    size_t from = view->shows_ours ? plain : 0;
-    size_t count = view->shows_ours ? calls.count - plain : plain;
-    if (!count) {
+    for (; plain < view->calls.count && !call_is_ours(&view->calls.items[plain]); plain++)
+        first_buffer = first_buffer || !view->calls.items[plain].makes ? first_buffer : plain;
+    view->first = view->shows_ours ? plain : 0;
+    view->count = view->shows_ours ? view->calls.count - plain : plain;
+    if (!view->count)
+        return;
+    bool has_room = panel->has_focus && panel->inside.height >= FEWEST_ROWS;
+    view->explanation = rect_cut_bottom(&panel->inside, has_room ? EXPLANATION_ROWS : 0);
+    /* The calls from the first buffer on are those that the Launch pane changes. */
+    if (!panel->has_focus && !rows->cursor && !view->shows_ours &&
+        plain > (size_t)panel->inside.height)
+        rows->top = rows->cursor = first_buffer;
+    scroller_fit(rows, view->count, panel->inside.height);
+}
+
+static void calls_draw(const void *state, struct panel *panel)
+{
+    const struct calls_view *view = state;
+    const struct scroller *rows = &view->pane.rows;
+    bool is_stale = session_is_stale(view->pane.session);
+    if (!view->count) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "No call has been made yet.");
-        calls_free(&calls);
         return;
     }
-    if (panel->has_focus)
-        draw_explanation(app, panel, &calls.items[from + MIN(view->rows.cursor, count - 1)]);
-    else if (!view->rows.cursor && !view->shows_ours &&
-             count > (size_t)panel->inside.height) /* these are the ones that the form changes */
-        view->rows.top = view->rows.cursor = first_buffer;
-    scroller_fit(&view->rows, count, panel->inside.height);
-    for (size_t i = view->rows.top; i < MIN(count, view->rows.top + view->rows.height); i++) {
-        struct pen pen = list_pen(panel, &view->rows, i);
-        draw_call(panel, &pen, &calls.items[from + i]);
+    draw_explanation(panel, view->explanation, &view->calls.items[view->first + rows->cursor]);
+    for (size_t i = rows->top; i < scroller_end(rows); i++) {
+        struct pen pen = list_pen(panel, rows, i);
+        draw_call(panel, &pen, &view->calls.items[view->first + i]);
     }
-    canvas_scrollbar(panel->frame, view->rows.top, view->rows.height, count);
-    pen_write_at_end(&panel->title, session_is_stale(app->session) ? STYLE_WARNING : STYLE_DIM,
+    list_scrollbar(panel, rows);
+    pen_write_at_end(&panel->title, is_stale ? STYLE_WARNING : STYLE_DIM,
                      view->shows_ours ? " for our own checks "
-                     : session_is_stale(app->session)
-                         ? with_keys(panel->pool, " earlier; {run} runs ")
-                         : "");
-    calls_free(&calls);
+                     : is_stale       ? with_keys(panel->pool, " earlier; {run} runs ")
+                                      : "");
 }
 
-static bool calls_act(struct app *app, enum action action)
+static void toggle_ours(void *state)
 {
-    if (action == ACTION_OWN_CALLS)
-        app->calls = (struct calls_view){.shows_ours = !app->calls.shows_ours};
-    return scroller_act(&app->calls.rows, action);
+    struct calls_view *view = state;
+    view->shows_ours = !view->shows_ours;
+    view->pane.rows = (struct scroller){0};
 }
 
-static void calls_click(struct app *app, int x, int y)
+static bool can_export(const struct pane *pane)
 {
-    (void)x;
-    app->calls.rows.cursor = app->calls.rows.top + (size_t)y;
-}
-
-static bool can_export(struct app *app)
-{
-    const struct session *session = app->session;
+    const struct session *session = pane->session;
     bool can = session_runner(session) && !session_is_stale(session) &&
                export_is_possible(session_runner(session));
     if (!can)
-        app_say(app, STYLE_WARNING, "Only a run that worked can be exported; {run} runs it.");
+        shell_say(pane->shell, STYLE_WARNING,
+                  "Only a run that worked can be exported; {run} runs it.");
     return can;
 }
 
-static void export_to(struct app *app, const char *typed)
+static void export_to(void *state, const char *typed)
 {
+    const struct pane *pane = state;
     struct findings findings = {0};
     struct strings files = {0};
     const char *folder = path_expand_home(&findings.pool, typed);
-    if (!*typed || !can_export(app))
-        app_say(app, STYLE_WARNING, "Not exported.");
-    else if (export_write(&findings.pool, session_runner(app->session), folder, &files, &findings))
-        app_say(app, STYLE_GOOD, "Wrote %s. To build and run it: make -C %s run",
-                path_join(&findings.pool, typed, "host.c"), system_quote(&findings.pool, folder));
+    if (!*typed || !can_export(pane))
+        shell_say(pane->shell, STYLE_WARNING, "Not exported.");
+    else if (export_write(&findings.pool, session_runner(pane->session), folder, &files, &findings))
+        shell_say(pane->shell, STYLE_GOOD, "Wrote %s. To build and run it: make -C %s run",
+                  path_join(&findings.pool, typed, "host.c"), system_quote(&findings.pool, folder));
     if (findings.count)
-        app_say_finding(app, &findings.items[0]);
+        shell_say_finding(pane->shell, &findings.items[0]);
     findings_free(&findings);
 }
 
-void calls_export(struct app *app)
+static void ask_for_folder(void *state)
 {
+    struct pane *pane = state;
+    const struct runner *runner = session_runner(pane->session);
     struct pool scratch = {0};
-    session_set_live(app->session, false);
+    session_set_live(pane->session, false);
     const char *stem =
-        path_stem(&scratch, experiment_source(&scratch, session_experiment(app->session)));
-    if (session_runner(app->session) &&
-        (runner_is_busy(session_runner(app->session)) || can_export(app)))
-        dialog_prompt(app,
-                      (struct prompt){.label = "Export a C program to",
-                                      .hint = "a new or empty folder",
-                                      .accept = export_to,
-                                      .completes_paths = true},
-                      pool_format(&scratch, "%s-host", stem));
+        path_stem(&scratch, experiment_source(&scratch, session_experiment(pane->session)));
+    if (runner && (runner_is_busy(runner) || can_export(pane)))
+        dialog_prompt(pane->shell->dialog, "Export a C program to",
+                      pool_format(&scratch, "%s-host", stem),
+                      (struct prompt){export_to, pane, "a new or empty folder", "."});
     pool_free(&scratch);
 }
 
-const struct pane calls_pane = {
+/* clang-format off */
+static const struct key calls_keys[] = {
+    {"own-calls", {'o'}, 8, "our own", "the calls that only serve clexplore's checks, and back", toggle_ours},
+    {"export", {'X'}, 9, "export", "write this run as a stand-alone C program", ask_for_folder},
+    {"calls", {'C'}, 2, "calls", "see the host's OpenCL calls", pane_take_focus, IN_OTHER_PANES, 3},
+    {"export", {'X'}, 1, "export", "write this run as a stand-alone C program", ask_for_folder, IN_OTHER_PANES, 3},
+    {0}};
+/* clang-format on */
+
+const struct pane_type calls_pane = {
     .name = "Calls",
     .help = "The OpenCL calls behind the last run, as a host program would make them, with their "
             "real arguments and the time until each returned. Change a buffer's transfer mode and "
             "run again to see them change. The calls that only serve clexplore's own checks are in "
             "a list of their own. {export} writes all this as a C program.",
+    .size = sizeof(struct calls_view),
+    .keys = calls_keys,
+    .release = calls_release,
+    .layout = calls_layout,
     .draw = calls_draw,
-    .act = calls_act,
-    .click = calls_click,
+    .click = pane_click_row,
 };

@@ -1,50 +1,81 @@
 /* The Lessons screen: the course, and how far the learner has come. */
-#include "ui/panes/lesson.h"
+#include "ui/panes/course.h"
 
 #include "base/path.h"
+#include "ui/shell/documents.h"
+#include "ui/widgets/widgets.h"
 
-struct lesson_session *course_lessons(struct app *app)
+extern const struct pane_type course_pane, about_pane;
+
+struct course_view {
+    struct pane pane;
+    bool has_cursor; /* it starts on the first lesson that is not passed */
+};
+
+struct about_view {
+    struct pane pane;
+    struct entry_list page;
+};
+
+static void course_notify(void *state, enum event event)
 {
-    if (app->lessons)
-        return app->lessons;
-    struct lesson_session *lessons = app->lessons =
-        lesson_session_create(options_get(app->options, OPTION_LESSONS), app_changed, app);
-    size_t *cursor = &app->course.list.cursor;
+    struct course_view *view = state;
+    size_t *cursor = &view->pane.rows.cursor;
+    if (event == EVENT_DRIVER_ANSWERED || view->has_cursor)
+        return;
+    const struct lesson_session *lessons = shell_lessons(view->pane.shell);
+    view->has_cursor = true;
     while (*cursor + 1 < lessons->course.count &&
            lesson_progress_get(&lessons->progress, &lessons->course.lessons[*cursor]).is_passed)
         ++*cursor;
-    return lessons;
 }
 
-void course_open_lesson(struct app *app, const struct lesson *lesson)
+void course_open_lesson(struct shell *shell, const struct lesson *lesson)
 {
+    struct pane *list = shell_pane(shell, &course_pane);
     struct findings findings = {0};
     struct experiment experiment = {0};
-    const struct course *course = &app->lessons->course;
-    app->course.list.cursor = (size_t)(lesson - course->lessons);
-    if (lesson == app->lessons->lesson)
-        app_focus(app, PANE_LESSON);
+    const struct course *course = &shell->lessons->course;
+    list->rows.cursor = (size_t)(lesson - course->lessons);
+    if (lesson == shell->lessons->lesson)
+        shell_go_to(shell, SUBJECT_LESSON);
     else if (course_open(course, lesson, &experiment, &findings))
-        documents_open(app, experiment.path);
+        documents_open(shell, experiment.path);
     if (findings.count)
-        app_say_finding(app, &findings.items[0]);
+        shell_say_finding(shell, &findings.items[0]);
     experiment_free(&experiment);
     findings_free(&findings);
 }
 
-static const struct lesson *selected_lesson(const struct app *app)
+static const struct lesson *selected_lesson(const struct shell *shell)
 {
-    const struct course *course = &app->lessons->course;
-    return course->count ? &course->lessons[MIN(app->course.list.cursor, course->count - 1)] : NULL;
+    const struct pane *list = shell_pane(shell, &course_pane);
+    const struct course *course = &shell->lessons->course;
+    return course->count ? &course->lessons[MIN(list->rows.cursor, course->count - 1)] : NULL;
 }
 
-static void course_draw(struct app *app, struct panel *panel)
+static const char *copy_hint(const struct shell *shell, struct pool *pool)
 {
-    const struct lesson_session *lessons = app->lessons;
+    const struct lesson *lesson = selected_lesson(shell);
+    return lesson ? pool_format(
+                        pool, "Your copy: %s",
+                        path_brief(pool, course_copy_path(pool, &shell->lessons->course, lesson)))
+                  : NULL;
+}
+
+static void course_layout(void *state)
+{
+    struct pane *pane = state;
+    scroller_fit(&pane->rows, pane->shell->lessons->course.count, pane->panel.inside.height);
+}
+
+static void course_draw(const void *state, struct panel *panel)
+{
+    const struct pane *pane = state;
+    const struct lesson_session *lessons = pane->shell->lessons;
     const struct course *course = &lessons->course;
-    struct scroller *list = &app->course.list;
-    scroller_fit(list, course->count, panel->inside.height);
-    for (size_t i = list->top; i < MIN(course->count, list->top + list->height); i++) {
+    const struct scroller *list = &pane->rows;
+    for (size_t i = list->top; i < scroller_end(list); i++) {
         struct lesson_record record = lesson_progress_get(&lessons->progress, &course->lessons[i]);
         struct pen pen = list_pen(panel, list, i);
         pen_write(&pen, record.is_passed ? STYLE_GOOD : STYLE_NOTE,
@@ -54,72 +85,82 @@ static void course_draw(struct app *app, struct panel *panel)
         pen_format(&pen, STYLE_DIM, "%3zu ", i + 1);
         pen_finish(&pen, STYLE_TEXT, course->lessons[i].title);
     }
-    canvas_scrollbar(panel->frame, list->top, list->height, course->count);
+    list_scrollbar(panel, list);
     pen_format(&panel->remark, STYLE_GOOD, " %zu of %zu passed ",
                lesson_session_passed_count(lessons), course->count);
-    if (course->count)
-        app->hint = pool_format(
-            panel->pool, "Your copy: %s",
-            path_brief(panel->pool, course_copy_path(panel->pool, course, selected_lesson(app))));
+    panel->hint = copy_hint(pane->shell, panel->pool);
 }
 
-static bool open_selected(struct app *app, enum action action)
+static void open_selected(void *state)
 {
-    if (action == ACTION_OPEN && selected_lesson(app))
-        course_open_lesson(app, selected_lesson(app));
-    return action == ACTION_OPEN;
+    struct shell *shell = ((struct pane *)state)->shell;
+    if (selected_lesson(shell))
+        course_open_lesson(shell, selected_lesson(shell));
 }
 
-static bool course_act(struct app *app, enum action action)
+static bool rewind_about(void *state)
 {
-    app->course.page = (struct scroller){0};
-    return scroller_act(&app->course.list, action) || open_selected(app, action);
+    struct pane *about = shell_pane(((struct pane *)state)->shell, &about_pane);
+    about->rows = (struct scroller){0};
+    return true;
 }
 
-static void course_click(struct app *app, int x, int y)
+static void course_click(void *state, struct click click)
 {
-    struct scroller *list = &app->course.list;
-    (void)x;
-    if (list->cursor == list->top + (size_t)y)
-        open_selected(app, ACTION_OPEN);
-    else
-        list->cursor = list->top + (size_t)y;
+    if (scroller_click(&((struct pane *)state)->rows, click.row))
+        open_selected(state);
 }
 
-const struct pane course_pane = {
+/* clang-format off */
+static const struct key course_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "open", "open your copy of this lesson on the workbench", open_selected, ON_SCREEN},
+    {0}};
+/* clang-format on */
+
+const struct pane_type course_pane = {
     .name = "Lessons",
     .help = "A first course in OpenCL. Each lesson has a kernel to complete or mend. ✓ marks those "
             "that you have passed, and · those that you have begun. Your copy of a kernel is never "
             "overwritten; delete it to start afresh. --lessons DIR shows a teacher's own course.",
+    .size = sizeof(struct course_view),
+    .keys = course_keys,
+    .subject = SUBJECT_COURSE,
+    .notify = course_notify,
+    .layout = course_layout,
     .draw = course_draw,
-    .act = course_act,
+    .prepare = rewind_about,
     .click = course_click,
 };
 
-static void about_draw(struct app *app, struct panel *panel)
+static void about_layout(void *state)
 {
-    const struct findings *findings = &app->lessons->course.findings;
-    const struct lesson *lesson = selected_lesson(app);
-    struct entry_lines lines = {0};
+    struct about_view *view = state;
+    struct entry_list *page = &view->page;
+    const struct findings *findings = &view->pane.shell->lessons->course.findings;
+    const struct lesson *lesson = selected_lesson(view->pane.shell);
+    entry_list_clear(page, &view->pane.panel);
     for (size_t i = 0; i < findings->count; i++)
-        entry_add_finding(panel, &lines, &findings->items[i]);
+        entry_add_finding(page, &findings->items[i]);
     if (lesson) {
-        lesson_add_passage(panel, &lines, STYLE_NOTE, lesson->description);
-        lesson_add_passage(
-            panel, &lines, STYLE_TEXT,
-            pool_format(panel->pool, "%s%s", lines.count ? "\n" : "", lesson->text.task));
+        lesson_page_add(page, STYLE_NOTE, lesson->description);
+        lesson_page_add(
+            page, STYLE_TEXT,
+            pool_format(page->panel->pool, "%s%s", page->count ? "\n" : "", lesson->text.task));
     }
-    lesson_draw_lines(panel, &app->course.page, &lines);
+    scroller_fit_page(&view->pane.rows, page->count, page->panel->inside.height);
 }
 
-static bool about_act(struct app *app, enum action action)
+static void about_draw(const void *state, struct panel *panel)
 {
-    return scroller_act(&app->course.page, action) || open_selected(app, action);
+    const struct about_view *view = state;
+    lesson_page_draw(&view->page, &view->pane.rows);
+    panel->hint = copy_hint(view->pane.shell, panel->pool);
 }
 
-const struct pane about_pane = {
+const struct pane_type about_pane = {
     .name = "About",
     .help = "What the selected lesson teaches, and its task.",
+    .size = sizeof(struct about_view),
+    .layout = about_layout,
     .draw = about_draw,
-    .act = about_act,
 };

@@ -1,52 +1,62 @@
-/* The tree of platforms and devices with its verdicts, and the keys of its whole screen. */
+/* The Devices pane: the tree of platforms and devices, with their verdicts. */
 #include "ui/panes/devices.h"
 
-struct tree {
+#include "ui/panes/doctor.h"
+
+extern const struct pane_type devices_pane;
+
+struct devices_view {
+    struct pane pane;
+    struct pool pool;
     struct node *nodes;
     size_t count;
+    bool has_moved; /* otherwise the cursor follows the device in use */
 };
 
-static struct tree build_tree(const struct app *app, struct pool *pool)
+static void devices_release(void *state)
 {
-    struct tree tree = {0};
-    for (size_t i = 0; i < app->inventory->drivers.count; i++) {
-        const struct driver_probe *probe = &app->inventory->probes[i];
+    pool_free(&((struct devices_view *)state)->pool);
+}
+
+static void devices_update(void *state)
+{
+    struct devices_view *view = state;
+    const struct shell *shell = view->pane.shell;
+    struct pool *pool = &view->pool;
+    pool_free(pool);
+    view->nodes = NULL;
+    view->count = 0;
+    for (size_t i = 0; i < shell->inventory->drivers.count; i++) {
+        const struct driver_probe *probe = &shell->inventory->probes[i];
         if (!probe->listing.platform_count)
-            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){.probe = probe};
+            *POOL_APPEND(pool, view->nodes, view->count) = (struct node){.probe = probe};
         for (size_t p = 0; p < probe->listing.platform_count; p++) {
             const struct platform *platform = &probe->listing.platforms[p];
-            *POOL_APPEND(pool, tree.nodes, tree.count) = (struct node){probe, platform, NULL};
+            *POOL_APPEND(pool, view->nodes, view->count) = (struct node){probe, platform, NULL};
             for (size_t d = 0; d < platform->device_count; d++)
-                *POOL_APPEND(pool, tree.nodes, tree.count) =
+                *POOL_APPEND(pool, view->nodes, view->count) =
                     (struct node){probe, platform, &platform->devices[d]};
         }
     }
-    return tree;
 }
 
-int tree_rows(const struct app *app)
+static int devices_rows(const void *state)
 {
-    struct pool scratch = {0};
-    size_t count = build_tree(app, &scratch).count;
-    pool_free(&scratch);
-    return (int)MIN(count, INT16_MAX);
+    return (int)MIN(((const struct devices_view *)state)->count, INT16_MAX);
 }
 
-struct node devices_selected(const struct app *app)
+struct node devices_selected(const struct shell *shell)
 {
-    struct pool scratch = {0};
-    struct tree tree = build_tree(app, &scratch);
-    struct node node = app->devices.tree.cursor < tree.count ? tree.nodes[app->devices.tree.cursor]
-                                                             : (struct node){0};
-    pool_free(&scratch);
-    return node;
+    const struct devices_view *view = shell_pane(shell, &devices_pane);
+    size_t cursor = view->pane.rows.cursor;
+    return cursor < view->count ? view->nodes[cursor] : (struct node){0};
 }
 
-static void draw_device(struct app *app, struct panel *panel, struct pen *pen,
+static void draw_device(const struct shell *shell, struct panel *panel, struct pen *pen,
                         const struct device *device)
 {
     enum { VERDICT_WIDTH = 22 };
-    const struct verdict *verdict = app->doctor ? doctor_verdict(app->doctor, device) : NULL;
+    const struct verdict *verdict = doctor_pane_verdict(shell, device);
     struct pen end = *pen;
     end.x = pen->right = MAX(pen->right - VERDICT_WIDTH, pen->x + pen_room(pen) * 2 / 3);
     if (!verdict || verdict->state == VERDICT_TESTING)
@@ -56,9 +66,9 @@ static void draw_device(struct app *app, struct panel *panel, struct pen *pen,
     else
         pen_finish(&end, STYLE_ERROR,
                    pool_format(panel->pool, " ✗ fails at %s", verdict->failed_stage));
-    pen_write(pen, STYLE_GOOD, device == app->device ? " ● " : "   ");
+    pen_write(pen, STYLE_GOOD, device == shell->device ? " ● " : "   ");
     pen_format(pen, STYLE_VALUE, "%zu %s ", device->id, device_type_name(device->type));
-    if (device == app->device)
+    if (device == shell->device)
         pen_write_at_end(pen, STYLE_GOOD, " in use ");
     pen_finish(pen, STYLE_TEXT, device->name);
 }
@@ -77,10 +87,9 @@ static void draw_driver(struct pen *pen, const struct node *node)
         pen_finish(pen, STYLE_DIM, "  unseen by other programs");
 }
 
-static const char *node_hint(struct app *app, struct pool *pool, const struct node *node)
+static const char *node_hint(const struct shell *shell, struct pool *pool, const struct node *node)
 {
-    const struct verdict *verdict =
-        node->device && app->doctor ? doctor_verdict(app->doctor, node->device) : NULL;
+    const struct verdict *verdict = doctor_pane_verdict(shell, node->device);
     if (verdict && verdict->state == VERDICT_FAILS)
         return verdict->detail;
     if (node->device)
@@ -90,141 +99,118 @@ static const char *node_hint(struct app *app, struct pool *pool, const struct no
                : pool_format(pool, "Driver: %s", node->probe->driver->library);
 }
 
-static void tree_draw(struct app *app, struct panel *panel)
+static void devices_layout(void *state)
 {
-    struct scroller *scroller = &app->devices.tree;
-    struct tree tree = build_tree(app, panel->pool);
-    for (size_t i = 0; app->devices.follows_default && app->device && i < tree.count; i++) {
-        if (tree.nodes[i].device == app->device)
-            scroller->cursor = i;
+    struct devices_view *view = state;
+    const struct device *device = view->pane.shell->device;
+    for (size_t i = 0; !view->has_moved && device && i < view->count; i++) {
+        if (view->nodes[i].device == device)
+            view->pane.rows.cursor = i;
     }
-    scroller_fit(scroller, tree.count, panel->inside.height);
-    if (!tree.count)
-        canvas_paragraph(&panel->inside, STYLE_WARNING,
-                         "No OpenCL driver was found. The Doctor pane tells what to install.");
-    for (size_t i = scroller->top; i < tree.count; i++) {
-        struct pen pen = list_pen(panel, scroller, i);
-        if (tree.nodes[i].device)
-            draw_device(app, panel, &pen, tree.nodes[i].device);
-        else
-            draw_driver(&pen, &tree.nodes[i]);
-        if (i == scroller->cursor && panel->has_focus)
-            app->hint = node_hint(app, panel->pool, &tree.nodes[i]);
-    }
-    canvas_scrollbar(panel->frame, scroller->top, scroller->height, tree.count);
+    scroller_fit(&view->pane.rows, view->count, view->pane.panel.inside.height);
 }
 
-static void search(struct app *app, const char *text)
+static void devices_draw(const void *state, struct panel *panel)
 {
-    struct pool scratch = {0};
-    struct tree tree = build_tree(app, &scratch);
-    text_replace(&app->devices.filter, *text ? text : NULL);
-    app->devices.properties.cursor = *text != '\0';
-    app->layout.last_tab = PANE_PROPERTIES;
-    for (size_t i = tree.count; *text && app->layout.focus == PANE_TREE && i-- > 0;) {
-        const struct node *node = &tree.nodes[i];
+    const struct devices_view *view = state;
+    const struct scroller *scroller = &view->pane.rows;
+    if (!view->count)
+        canvas_paragraph(&panel->inside, STYLE_WARNING,
+                         "No OpenCL driver was found. The Doctor pane tells what to install.");
+    for (size_t i = scroller->top; i < view->count; i++) {
+        struct pen pen = list_pen(panel, scroller, i);
+        if (view->nodes[i].device)
+            draw_device(view->pane.shell, panel, &pen, view->nodes[i].device);
+        else
+            draw_driver(&pen, &view->nodes[i]);
+        if (i == scroller->cursor)
+            panel->hint = node_hint(view->pane.shell, panel->pool, &view->nodes[i]);
+    }
+    list_scrollbar(panel, scroller);
+}
+
+void devices_search(struct shell *shell, const char *text)
+{
+    struct devices_view *view = shell_pane(shell, &devices_pane);
+    for (size_t i = view->count; *text && shell->focus == &view->pane && i-- > 0;) {
+        const struct node *node = &view->nodes[i];
         if (node->platform && (node->device || !node->platform->device_count) &&
             (str_contains_nocase(node->device ? node->device->name : "", text) ||
              str_contains_nocase(platform_nickname(node->platform), text))) {
-            app->devices.tree.cursor = i;
-            app->devices.follows_default = false;
+            view->pane.rows.cursor = i;
+            view->has_moved = true;
         }
     }
-    pool_free(&scratch);
 }
 
-static void end_search(struct app *app, const char *text)
+static void use_selected(void *state)
 {
-    if (*text && app->layout.focus == PANE_DOCTOR)
-        app_focus(app, PANE_PROPERTIES);
-}
-
-static void compare_with(struct app *app, size_t index, const char *name)
-{
-    (void)name;
-    const struct device *own = devices_selected(app).device;
-    if (!own)
-        return;
-    app->devices.compared = app->inventory->devices.items[index + (index >= own->id)];
-    app->devices.properties.cursor = 0;
-    app_focus(app, PANE_PROPERTIES);
-}
-
-static void ask_for_comparison(struct app *app)
-{
-    const struct devices *devices = &app->inventory->devices;
-    const struct device *own = devices_selected(app).device;
-    if (!own || devices->count < 2) {
-        app_say(app, STYLE_WARNING, own ? "There is no other device." : "Move to a device first.");
+    const struct pane *pane = state;
+    const struct device *device = devices_selected(pane->shell).device;
+    if (!device) {
+        shell_go_to(pane->shell, SUBJECT_DRIVER_PROBLEMS);
         return;
     }
+    shell_use_device(pane->shell, device);
+    shell_say(pane->shell, STYLE_GOOD, "Now using device %zu. Press %s.", device->id,
+              pane->session ? "{workbench} for the workbench" : "{kernels} to pick a kernel");
+}
+
+static void use_next(void *state)
+{
+    struct devices_view *view = state;
+    struct shell *shell = view->pane.shell;
+    const struct devices *devices = &shell->inventory->devices;
     struct pool scratch = {0};
-    struct menu_item *items = pool_alloc(&scratch, devices->count, sizeof *items);
-    size_t count = 0;
-    for (size_t i = 0; i < devices->count; i++) {
-        if (i != own->id)
-            items[count++] = (struct menu_item){
-                0,
-                pool_format(&scratch, "%zu %s", i, platform_nickname(devices->items[i]->platform)),
-                devices->items[i]->name};
+    if (devices->count > (shell->device ? 1 : 0)) {
+        shell_use_device(
+            shell, devices->items[shell->device ? (shell->device->id + 1) % devices->count : 0]);
+        view->has_moved = false;
+        shell_say(shell, STYLE_GOOD, "Now using device %s.", device_label(&scratch, shell->device));
+    } else {
+        shell_say(shell, STYLE_WARNING,
+                  shell->device ? "There is no other device." : "There is no device.");
     }
-    dialog_menu(app, label_format("Compare device %zu with", own->id).text, items, count, 0,
-                compare_with);
     pool_free(&scratch);
 }
 
-bool devices_act(struct app *app, enum action action)
+static void devices_move(void *state, enum motion motion)
 {
-    struct devices_view *view = &app->devices;
-    if (action == ACTION_SEARCH)
-        dialog_prompt(app,
-                      (struct prompt){.label = "Search",
-                                      .hint = "a property, a value or a device",
-                                      .accept = end_search,
-                                      .change = search},
-                      "");
-    else if (action == ACTION_COMPARE_DEVICES)
-        ask_for_comparison(app);
-    else if (action == ACTION_BACK && view->filter)
-        search(app, "");
-    else if (action == ACTION_BACK && view->compared)
-        view->compared = NULL;
-    else
-        return false;
-    return true;
+    struct devices_view *view = state;
+    view->has_moved |= scroller_move(&view->pane.rows, motion);
+    if (motion == MOTION_RIGHT)
+        shell_go_to(view->pane.shell, SUBJECT_PROPERTIES);
 }
 
-static bool tree_act(struct app *app, enum action action)
+static void devices_click(void *state, struct click click)
 {
-    const struct device *device = devices_selected(app).device;
-    if (scroller_act(&app->devices.tree, action)) {
-        app->devices.follows_default = false;
-    } else if (action == ACTION_OPEN && device) {
-        app_use_device(app, device);
-        app_say(app, STYLE_GOOD, "Now using device %zu. Press %s.", device->id,
-                app->session ? "{workbench} for the workbench" : "{kernels} to pick a kernel");
-    } else if (action == ACTION_OPEN || action == ACTION_RIGHT) {
-        app_focus(app, action == ACTION_OPEN ? PANE_DOCTOR : PANE_PROPERTIES);
-    } else {
-        return devices_act(app, action);
-    }
-    return true;
+    struct devices_view *view = state;
+    scroller_click(&view->pane.rows, click.row);
+    view->has_moved = true;
 }
 
-static void tree_click(struct app *app, int x, int y)
-{
-    (void)x;
-    app->devices.tree.cursor = app->devices.tree.top + (size_t)y;
-    app->devices.follows_default = false;
-}
+/* clang-format off */
+static const struct key devices_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "use", "run kernels on this device", use_selected},
+    {"kernels", {'2'}, 8, "pick a kernel", "go to Kernels", NULL, ON_SCREEN, 7},
+    {"next-device", {'d'}, 5, "device", "use the next device", use_next, EVERYWHERE, 7},
+    {0}};
+/* clang-format on */
 
-const struct pane tree_pane = {
+const struct pane_type devices_pane = {
     .name = "Devices",
     .help = "Each installed driver is a platform, with its devices below it. Every device is given "
             "a tiny test: a build, transfers, "
             "launches and a check of the values. \"No clock\" means that its times come from the "
             "host. ● marks the device that kernels run on.",
-    .draw = tree_draw,
-    .act = tree_act,
-    .click = tree_click,
+    .size = sizeof(struct devices_view),
+    .keys = devices_keys,
+    .subject = SUBJECT_DEVICES,
+    .release = devices_release,
+    .update = devices_update,
+    .preferred_rows = devices_rows,
+    .layout = devices_layout,
+    .draw = devices_draw,
+    .move = devices_move,
+    .click = devices_click,
 };

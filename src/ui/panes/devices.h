@@ -1,8 +1,8 @@
-/* What the panes of the Devices screen share. */
+/* What the Devices pane offers to the other panes of its screen. */
 #ifndef CLEXPLORE_PANES_DEVICES_H
 #define CLEXPLORE_PANES_DEVICES_H
 
-#include "ui/widgets/widgets.h"
+#include "ui/shell/pane.h"
 
 /* A platform, a device, or a driver that has no platform to show. */
 struct node {
@@ -11,9 +11,8 @@ struct node {
     const struct device *device;
 };
 
-struct node devices_selected(const struct app *app);
-
-/* Searching and comparing, which work from every pane. */
-bool devices_act(struct app *app, enum action action);
+struct node devices_selected(const struct shell *shell);
+/* If the pane has the focus, its cursor goes to the first match. */
+void devices_search(struct shell *shell, const char *text);
 
 #endif

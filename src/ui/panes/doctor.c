@@ -1,33 +1,75 @@
-/* The doctor's findings, on the Devices screen. */
-#include "ui/panes/devices.h"
+/* The Doctor pane: it tests the devices, and shows what is wrong. */
+#include "ui/panes/doctor.h"
+
+#include "ui/widgets/widgets.h"
 
 #include <string.h>
 
-static const char *doctor_badge(struct app *app)
+extern const struct pane_type doctor_pane;
+
+struct doctor_view {
+    struct pane pane;
+    struct doctor *doctor; /* NULL until its screen has been shown */
+    struct findings findings;
+    struct entry_list list;
+};
+
+const struct verdict *doctor_pane_verdict(const struct shell *shell, const struct device *device)
 {
-    struct findings findings = {0};
-    doctor_findings(app->doctor, &findings);
-    size_t count = findings.count;
-    findings_free(&findings);
-    return count ? pool_format(&app->frame_pool, "(%zu)", count) : "";
+    const struct doctor_view *view = shell_pane(shell, &doctor_pane);
+    return view->doctor && device ? doctor_verdict(view->doctor, device) : NULL;
 }
 
-static void doctor_draw(struct app *app, struct panel *panel)
+/* The tests would disturb a kernel's first times, so they wait until someone looks. */
+static void doctor_notify(void *state, enum event event)
 {
-    struct findings findings = {0};
-    struct entry_lines lines = {0};
-    doctor_findings(app->doctor, &findings);
-    for (size_t i = 0; i < findings.count; i++)
-        entry_add_finding(panel, &lines, &findings.items[i]);
-    if (job_is_busy(doctor_job(app->doctor)) || !findings.count) {
-        entry_begin(&lines);
-        entry_add_text(panel, &lines, STYLE_DIM, "", STYLE_DIM,
-                       job_is_busy(doctor_job(app->doctor))
-                           ? "Still looking…"
-                           : "Nothing is wrong with this machine's OpenCL.");
+    struct doctor_view *view = state;
+    if (event == EVENT_SCREEN_ENTERED && !view->doctor) {
+        inventory_want_details(view->pane.shell->inventory);
+        view->doctor = doctor_start(shell_job_owner(view->pane.shell), NULL, false);
+    } else if (event == EVENT_DRIVER_ANSWERED) {
+        job_wake(doctor_job(view->doctor), 0);
     }
-    entry_list_draw(&app->devices.findings, panel, &lines);
-    findings_free(&findings);
+}
+
+static void doctor_update(void *state)
+{
+    struct doctor_view *view = state;
+    findings_free(&view->findings);
+    if (view->pane.screen == view->pane.shell->focus->screen)
+        doctor_findings(view->doctor, &view->findings);
+}
+
+static void doctor_release(void *state)
+{
+    struct doctor_view *view = state;
+    job_free(doctor_job(view->doctor));
+    findings_free(&view->findings);
+}
+
+static struct label doctor_badge(const void *state)
+{
+    size_t count = ((const struct doctor_view *)state)->findings.count;
+    return count ? label_format("(%zu)", count) : (struct label){""};
+}
+
+static void doctor_layout(void *state)
+{
+    struct doctor_view *view = state;
+    entry_list_clear(&view->list, &view->pane.panel);
+    for (size_t i = 0; i < view->findings.count; i++)
+        entry_add_finding(&view->list, &view->findings.items[i]);
+    if (job_is_busy(doctor_job(view->doctor)))
+        entry_add(&view->list, STYLE_DIM, "Still looking…");
+    else if (!view->findings.count)
+        entry_add(&view->list, STYLE_DIM, "Nothing is wrong with this machine's OpenCL.");
+    entry_list_fit(&view->list);
+}
+
+static void doctor_draw(const void *state, struct panel *panel)
+{
+    (void)panel;
+    entry_list_draw(&((const struct doctor_view *)state)->list);
 }
 
 /* Breaks a command so that a shell still takes it as one; its comment gets lines of its own. */
@@ -41,40 +83,52 @@ static const char *pasteable(struct pool *pool, const char *fix, int width)
                        strings_join(pool, &remark, "\n# "));
 }
 
-static bool doctor_act(struct app *app, enum action action)
+static void show_for_copying(void *state)
 {
-    if (action != ACTION_OPEN)
-        return entry_list_act(&app->devices.findings, action) || devices_act(app, action);
-    struct findings findings = {0};
-    doctor_findings(app->doctor, &findings);
-    if (app->devices.findings.entries.cursor < findings.count) {
-        const struct finding *finding = &findings.items[app->devices.findings.entries.cursor];
-        dialog_text(
-            app, "",
-            pool_format(&findings.pool, "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
-                        place_text(&findings.pool, &finding->place), finding->message,
-                        finding->fix
-                            ? pasteable(&findings.pool, finding->fix, app->arrangement.status.width)
-                            : "No fix is known."),
-            true);
-    }
-    findings_free(&findings);
-    return true;
+    struct doctor_view *view = state;
+    struct shell *shell = view->pane.shell;
+    struct pool *pool = &view->findings.pool;
+    if (view->list.entries.cursor >= view->findings.count)
+        return;
+    const struct finding *finding = &view->findings.items[view->list.entries.cursor];
+    const char *fix =
+        finding->fix ? pasteable(pool, finding->fix, shell->terminal.width) : "No fix is known.";
+    dialog_text(shell->dialog, "",
+                pool_format(pool, "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
+                            place_text(pool, &finding->place), finding->message, fix),
+                true);
 }
 
-static void doctor_click(struct app *app, int x, int y)
+static void doctor_move(void *state, enum motion motion)
 {
-    (void)x;
-    entry_list_click(&app->devices.findings, y);
+    scroller_move(&((struct doctor_view *)state)->list.entries, motion);
 }
 
-const struct pane doctor_pane = {
+static void doctor_click(void *state, struct click click)
+{
+    entry_list_click(&((struct doctor_view *)state)->list, click.row);
+}
+
+/* clang-format off */
+static const struct key doctor_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "show for copying", "show it without frames, so that the fix can be copied", show_for_copying, IN_PANE, 6},
+    {0}};
+/* clang-format on */
+
+const struct pane_type doctor_pane = {
     .name = "Doctor",
     .help = "Why a device fails or is missing, each with a fix that can be pasted into a shell. "
             "Nothing on the system is changed. "
             "`clexplore doctor --report` prints the same for a bug report.",
+    .size = sizeof(struct doctor_view),
+    .keys = doctor_keys,
+    .subject = SUBJECT_DRIVER_PROBLEMS,
+    .release = doctor_release,
+    .notify = doctor_notify,
+    .update = doctor_update,
+    .layout = doctor_layout,
     .draw = doctor_draw,
-    .act = doctor_act,
-    .click = doctor_click,
     .badge = doctor_badge,
+    .move = doctor_move,
+    .click = doctor_click,
 };

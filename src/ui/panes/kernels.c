@@ -1,8 +1,13 @@
 /* The Kernels screen: what there is to open, and a preview of it. */
-#include "ui/widgets/widgets.h"
-
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/session/library.h"
+#include "ui/shell/documents.h"
+#include "ui/widgets/widgets.h"
+
+#include <stdlib.h>
+
+extern const struct pane_type kernels_pane, preview_pane;
 
 /* An item of the library, or the heading of a shelf. */
 struct shelf_row {
@@ -10,69 +15,100 @@ struct shelf_row {
     const struct library_item *item;
 };
 
-struct shelf_rows {
-    struct shelf_row *items;
+struct kernels_view {
+    struct pane pane;
+    struct library library;
+    char *filter;
+    struct pool pool;
+    struct shelf_row *items; /* those that match the filter */
     size_t count;
 };
 
-static struct shelf_rows list_rows(const struct kernels_view *view, struct pool *pool)
+struct preview_view {
+    struct pane pane;
+    struct preview preview;
+    struct rect description;
+    struct code_view code;
+};
+
+static void list_rows(struct kernels_view *view, const char *filter)
 {
-    struct shelf_rows rows = {0};
+    struct pool *pool = &view->pool;
+    text_replace(&view->filter, *filter ? filter : NULL);
+    pool_free(pool);
+    view->items = NULL;
+    view->count = 0;
     for (size_t i = 0; i < view->library.count; i++) {
         const struct library_item *item = &view->library.items[i];
         if (view->filter && !str_contains_nocase(item->label, view->filter) &&
             !(item->shelf == SHELF_BUNDLED && str_contains_nocase(item->note, view->filter)))
             continue;
-        if (!rows.count || rows.items[rows.count - 1].shelf != item->shelf)
-            *POOL_APPEND(pool, rows.items, rows.count) = (struct shelf_row){item->shelf, NULL};
-        *POOL_APPEND(pool, rows.items, rows.count) = (struct shelf_row){item->shelf, item};
+        if (!view->count || view->items[view->count - 1].shelf != item->shelf)
+            *POOL_APPEND(pool, view->items, view->count) = (struct shelf_row){item->shelf, NULL};
+        *POOL_APPEND(pool, view->items, view->count) = (struct shelf_row){item->shelf, item};
     }
-    return rows;
 }
 
-/* Also moves the cursor off a heading: upwards if `upwards`, and there is anything above. */
-static const struct library_item *selected_item(struct kernels_view *view, bool upwards)
+/* Upwards only if there is anything above. */
+static void leave_heading(struct kernels_view *view, bool upwards)
 {
-    struct pool scratch = {0};
-    struct shelf_rows rows = list_rows(view, &scratch);
-    size_t *cursor = &view->list.cursor;
-    const struct library_item *item = NULL;
-    if (rows.count) {
-        *cursor = MIN(*cursor, rows.count - 1);
-        if (!rows.items[*cursor].item)
-            *cursor = upwards && *cursor ? *cursor - 1 : *cursor + 1;
-        item = rows.items[*cursor].item;
-    }
-    pool_free(&scratch);
-    return item;
+    size_t *cursor = &view->pane.rows.cursor;
+    *cursor = MIN(*cursor, MAX(view->count, 1) - 1);
+    if (view->count && !view->items[*cursor].item)
+        *cursor = upwards && *cursor ? *cursor - 1 : *cursor + 1;
 }
 
-void library_show_folder(struct app *app, const char *folder)
+static const struct library_item *selected_item(const struct kernels_view *view)
 {
-    struct kernels_view *view = &app->kernels;
-    struct pool scratch = {0};
-    const struct library_item *selected = selected_item(view, false);
+    return view->count ? view->items[view->pane.rows.cursor].item : NULL;
+}
+
+/* With NULL, reads the same folder again. */
+static void show_folder(struct kernels_view *view, const char *folder)
+{
+    const struct library_item *selected = selected_item(view);
     struct library old = view->library;
     view->library = library_load(folder ? folder : old.folder ? old.folder : ".");
-    text_replace(&view->filter, NULL);
+    list_rows(view, "");
     const char *wanted = folder     ? old.folder
                          : selected ? selected->path
                                     : NULL; /* the folder just left, or the same item */
     enum shelf shelf = !folder && selected ? selected->shelf : SHELF_FOLDER;
-    struct shelf_rows rows = list_rows(view, &scratch);
-    for (size_t i = 0; i < rows.count; i++) {
-        const struct library_item *item = rows.items[i].item;
-        if (folder && !item && rows.items[i].shelf == SHELF_FOLDER)
-            view->list.cursor = (view->list.top = i) + 2;
+    for (size_t i = 0; i < view->count; i++) {
+        const struct library_item *item = view->items[i].item;
+        if (folder && !item && view->items[i].shelf == SHELF_FOLDER)
+            view->pane.rows.cursor = (view->pane.rows.top = i) + 2;
         if (item && item->shelf == shelf && str_equal(item->path, wanted) &&
             !(folder && str_equal(item->label, "../")))
-            view->list.cursor = i;
+            view->pane.rows.cursor = i;
     }
     if (view->library.failure)
-        app_say(app, STYLE_ERROR, "Cannot read %s: %s.", view->library.folder,
-                view->library.failure);
+        shell_say(view->pane.shell, STYLE_ERROR, "Cannot read %s: %s.", view->library.folder,
+                  view->library.failure);
     library_free(&old);
-    pool_free(&scratch);
+    leave_heading(view, false);
+}
+
+static void kernels_notify(void *state, enum event event)
+{
+    if (event == EVENT_SCREEN_ENTERED)
+        show_folder(state, NULL);
+}
+
+static void kernels_release(void *state)
+{
+    struct kernels_view *view = state;
+    library_free(&view->library);
+    free(view->filter);
+    pool_free(&view->pool);
+}
+
+static void kernels_layout(void *state)
+{
+    struct kernels_view *view = state;
+    scroller_fit(&view->pane.rows, view->count, view->pane.panel.inside.height);
+    if (view->pane.rows.cursor == 1)
+        view->pane.rows.top = 0;
 }
 
 static void draw_item(struct pen *pen, const struct library_item *item)
@@ -89,157 +125,192 @@ static void draw_item(struct pen *pen, const struct library_item *item)
     pen_finish(pen, STYLE_DIM, item->note);
 }
 
-static void library_draw(struct app *app, struct panel *panel)
+static void kernels_draw(const void *state, struct panel *panel)
 {
     static const char *const headings[] = {"Bundled", "Recent"};
-    struct kernels_view *view = &app->kernels;
-    const struct library_item *selected = selected_item(view, false);
-    struct shelf_rows rows = list_rows(view, panel->pool);
-    scroller_fit(&view->list, rows.count, panel->inside.height);
-    if (view->list.cursor == 1)
-        view->list.top = 0;
-    for (size_t i = view->list.top; i < MIN(rows.count, view->list.top + view->list.height); i++) {
-        struct pen pen = list_pen(panel, &view->list, i);
-        if (rows.items[i].item)
-            draw_item(&pen, rows.items[i].item);
-        else if (rows.items[i].shelf == SHELF_FOLDER)
+    const struct kernels_view *view = state;
+    const struct library_item *selected = selected_item(view);
+    for (size_t i = view->pane.rows.top; i < scroller_end(&view->pane.rows); i++) {
+        struct pen pen = list_pen(panel, &view->pane.rows, i);
+        if (view->items[i].item)
+            draw_item(&pen, view->items[i].item);
+        else if (view->items[i].shelf == SHELF_FOLDER)
             pen_write(&pen, STYLE_HEADING,
                       text_tail(panel->pool, path_brief(panel->pool, view->library.folder),
                                 pen_room(&pen)));
         else
-            pen_write(&pen, STYLE_HEADING, headings[rows.items[i].shelf]);
+            pen_write(&pen, STYLE_HEADING, headings[view->items[i].shelf]);
     }
     if (view->filter)
-        pen_format(&panel->remark, STYLE_NOTE, rows.count ? " \"%s\" " : " no \"%s\" ",
+        pen_format(&panel->remark, STYLE_NOTE, view->count ? " \"%s\" " : " no \"%s\" ",
                    view->filter);
-    if (selected && panel->has_focus)
-        app->hint = selected->shelf == SHELF_BUNDLED
-                        ? selected->note
-                        : text_tail(panel->pool, selected->path, app->arrangement.status.width - 2);
-    canvas_scrollbar(panel->frame, view->list.top, view->list.height, rows.count);
+    if (selected)
+        panel->hint =
+            selected->shelf == SHELF_BUNDLED
+                ? selected->note
+                : text_tail(panel->pool, selected->path, view->pane.shell->terminal.width - 2);
+    list_scrollbar(panel, &view->pane.rows);
 }
 
-static void open_path(struct app *app, const char *typed)
+static void open_path(void *state, const char *typed)
 {
+    struct kernels_view *view = state;
     struct pool scratch = {0};
-    const char *path =
-        path_join(&scratch, app->kernels.library.folder, path_expand_home(&scratch, typed));
+    const char *path = path_join(&scratch, view->library.folder, path_expand_home(&scratch, typed));
     if (*typed && file_is_folder(path))
-        library_show_folder(app, path);
+        show_folder(view, path);
     else if (*typed)
-        documents_open(app, file_exists(path) || !str_equal(path_name(path), typed)
-                                ? path_brief_from_here(&scratch, path)
-                                : typed);
+        documents_open(view->pane.shell, file_exists(path) || !str_equal(path_name(path), typed)
+                                             ? path_brief_from_here(&scratch, path)
+                                             : typed);
     pool_free(&scratch);
 }
 
-static void search(struct app *app, const char *text)
+static void open_selected(void *state)
 {
-    text_replace(&app->kernels.filter, *text ? text : NULL);
-    app->kernels.list.cursor = 0;
+    if (selected_item(state))
+        open_path(state, selected_item(state)->path);
 }
 
-static void end_search(struct app *app, const char *text)
+static void open_parent(void *state)
+{
+    open_path(state, "..");
+}
+
+static void ask_for_path(void *state)
+{
+    struct kernels_view *view = state;
+    dialog_prompt(view->pane.shell->dialog, "Open", "",
+                  (struct prompt){open_path, view, "a file or a folder", view->library.folder});
+}
+
+static void search(void *state, const char *text)
+{
+    struct kernels_view *view = state;
+    list_rows(view, text);
+    view->pane.rows.cursor = 0;
+    leave_heading(view, false);
+}
+
+static void end_search(void *state, const char *text)
 {
     (void)text;
-    app_focus(app, PANE_LIBRARY);
+    shell_focus(state);
 }
 
-static bool screen_act(struct app *app, enum action action)
+static void ask_for_search(void *state)
 {
-    const struct library_item *item = selected_item(&app->kernels, false);
-    if (action == ACTION_OPEN && item)
-        open_path(app, item->path);
-    else if (action == ACTION_PARENT_FOLDER)
-        open_path(app, "..");
-    else if (action == ACTION_OPEN_PATH)
-        dialog_prompt(app,
-                      (struct prompt){.label = "Open",
-                                      .hint = "a file or a folder",
-                                      .accept = open_path,
-                                      .completes_paths = true},
-                      "");
-    else if (action == ACTION_SEARCH)
-        dialog_prompt(app,
-                      (struct prompt){.label = "Search",
-                                      .hint = "part of a name",
-                                      .accept = end_search,
-                                      .change = search},
-                      "");
-    else if (action == ACTION_BACK && app->kernels.filter)
-        search(app, "");
-    else
-        return false;
-    return true;
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Search", "",
+                  (struct prompt){end_search, state, "part of a name", NULL, search});
 }
 
-static bool library_act(struct app *app, enum action action)
+static bool kernels_back(void *state)
 {
-    struct kernels_view *view = &app->kernels;
-    const struct library_item *item = selected_item(view, false);
-    if (scroller_act(&view->list, action)) {
-        selected_item(view, action == ACTION_UP || action == ACTION_PAGE_UP);
-        view->code = (struct code_view){0};
-        return true;
+    bool has_filter = ((struct kernels_view *)state)->filter;
+    if (has_filter)
+        search(state, "");
+    return has_filter;
+}
+
+static void kernels_move(void *state, enum motion motion)
+{
+    struct kernels_view *view = state;
+    struct preview_view *preview = shell_pane(view->pane.shell, &preview_pane);
+    const struct library_item *item = selected_item(view);
+    if (scroller_move(&view->pane.rows, motion)) {
+        leave_heading(view, motion == MOTION_UP || motion == MOTION_PAGE_UP);
+        preview->code = (struct code_view){0};
+    } else if (motion == MOTION_LEFT) {
+        open_parent(view);
+    } else if (item && !item->is_folder) {
+        shell_focus(&preview->pane);
+    } else {
+        open_selected(view);
     }
-    if (action == ACTION_RIGHT && item && !item->is_folder)
-        app_focus(app, PANE_PREVIEW);
-    if (action == ACTION_LEFT || (action == ACTION_RIGHT && item && item->is_folder))
-        action = action == ACTION_LEFT ? ACTION_PARENT_FOLDER : ACTION_OPEN;
-    return screen_act(app, action);
 }
 
-static void library_click(struct app *app, int x, int y)
+static void kernels_click(void *state, struct click click)
 {
-    struct scroller *list = &app->kernels.list;
-    (void)x;
-    if (list->cursor == list->top + (size_t)y)
-        screen_act(app, ACTION_OPEN);
-    else
-        list->cursor = list->top + (size_t)y;
+    if (scroller_click(&((struct pane *)state)->rows, click.row))
+        open_selected(state);
+    leave_heading(state, false);
 }
 
-const struct pane library_pane = {
+/* clang-format off */
+static const struct key kernels_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "open", "open it on the workbench and run it, or enter the folder", open_selected, ON_SCREEN},
+    {"open-path", {'o'}, 7, "path", "type the path of a file or folder; Tab completes it", ask_for_path, ON_SCREEN},
+    {"parent-folder", {INPUT_BACKSPACE}, 4, "up", "go to the folder above", open_parent, ON_SCREEN},
+    {"search", {'/'}, 8, "search", "show only the names that match", ask_for_search, ON_SCREEN},
+    {0}};
+/* clang-format on */
+
+const struct pane_type kernels_pane = {
     .name = "Kernels",
     .help = "The bundled experiments, the files that you opened last, and a folder to browse. A "
             "kernel source may have any name; an .ini file is "
             "a saved experiment. Looking at a file never runs it. Opening it does, and on a CPU "
             "device a kernel is native code that runs as you.",
-    .draw = library_draw,
-    .act = library_act,
-    .click = library_click,
+    .size = sizeof(struct kernels_view),
+    .keys = kernels_keys,
+    .subject = SUBJECT_FILES,
+    .release = kernels_release,
+    .notify = kernels_notify,
+    .layout = kernels_layout,
+    .draw = kernels_draw,
+    .move = kernels_move,
+    .click = kernels_click,
+    .back = kernels_back,
 };
 
-static void preview_draw(struct app *app, struct panel *panel)
+static void preview_layout(void *state)
 {
-    struct kernels_view *view = &app->kernels;
-    const struct library_item *item = selected_item(view, false);
+    struct preview_view *view = state;
+    struct panel *panel = &view->pane.panel;
+    const struct library_item *item = selected_item(shell_pane(view->pane.shell, &kernels_pane));
+    if (!item || item->is_folder)
+        return;
+    preview_load(&view->preview, item->path);
+    size_t lines = text_wrap(panel->pool, view->preview.description, panel->inside.width).count;
+    view->description = rect_cut_top(&panel->inside, MIN((int)lines + 1, panel->inside.height / 2));
+    code_fit(&view->code, panel, (struct code){view->preview.source, .is_source = true});
+}
+
+static void preview_draw(const void *state, struct panel *panel)
+{
+    const struct preview_view *view = state;
+    const struct library_item *item = selected_item(shell_pane(view->pane.shell, &kernels_pane));
+    struct rect description = view->description;
     if (!item || item->is_folder) {
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          item ? "A folder. Enter opens it." : "Nothing matches. Esc shows all.");
         return;
     }
-    preview_load(&view->preview, item->path);
     pen_format(&panel->title, STYLE_DIM, "%s ", path_name(view->preview.source_path));
-    struct rect head = rect_cut_top(
-        &panel->inside,
-        MIN((int)text_wrap(panel->pool, view->preview.description, panel->inside.width).count + 1,
-            panel->inside.height / 2));
-    canvas_paragraph(&head, STYLE_NOTE, view->preview.description);
-    code_draw(&view->code, panel, &(struct code){.text = view->preview.source, .is_source = true});
+    canvas_paragraph(&description, STYLE_NOTE, view->preview.description);
+    code_draw(&view->code, panel);
 }
 
-static bool preview_act(struct app *app, enum action action)
+static void preview_move(void *state, enum motion motion)
 {
-    if (action == ACTION_LEFT && !app->kernels.code.shift)
-        app_focus(app, PANE_LIBRARY);
-    return code_act(&app->kernels.code, action) || screen_act(app, action);
+    struct preview_view *view = state;
+    if (motion == MOTION_LEFT && !view->code.shift)
+        shell_go_to(view->pane.shell, SUBJECT_FILES);
+    code_move(&view->code, motion);
 }
 
-const struct pane preview_pane = {
+static void preview_release(void *state)
+{
+    preview_free(&((struct preview_view *)state)->preview);
+}
+
+const struct pane_type preview_pane = {
     .name = "Preview",
     .help =
         "The selected file's description and source. Nothing is built or run until you open it.",
+    .size = sizeof(struct preview_view),
+    .release = preview_release,
+    .layout = preview_layout,
     .draw = preview_draw,
-    .act = preview_act,
+    .move = preview_move,
 };

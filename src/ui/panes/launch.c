@@ -1,19 +1,31 @@
-/* The workbench's form: showing its rows, and typing into them. */
+/* The Launch pane: the experiment's settings as rows, and typing into them. */
+#include "core/resolve/launch_rows.h"
 #include "ui/widgets/widgets.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-/* The form of an experiment. While a field is open, that of the experiment as if it were accepted.
- */
-struct shown_form {
-    struct launch_rows form;
+struct launch_view {
+    struct pane pane;
+    struct entry_list list;
+    struct field field;
+    char *edited;           /* the field being edited, which rows may move under */
+    enum contents contents; /* the kind being typed into a contents row */
+    bool has_seen_build;
+
+    /* From read_rows. They point into the session. */
+    struct pool pool;
+    struct launch_rows rows;
+    struct launch_row *row; /* under the cursor */
     const struct findings *findings;
+
+    /* While a field is open, the rows show the experiment as if it were accepted. */
     struct experiment trial;
     struct plan trial_plan;
     struct findings trial_findings;
 };
 
-static struct launch_rows form_of(const struct session *session, struct pool *pool,
+static struct launch_rows rows_of(const struct session *session, struct pool *pool,
                                   const struct experiment *experiment, const struct plan *plan)
 {
     const struct runner *runner = session_runner(session);
@@ -24,73 +36,86 @@ static struct launch_rows form_of(const struct session *session, struct pool *po
                   runner_latest_build(runner) ? &runner_latest_build(runner)->macros : NULL});
 }
 
-static struct launch_rows current_form(const struct app *app, struct pool *pool)
+static struct launch_row *find_row(const struct launch_rows *rows, const char *field)
 {
-    return form_of(app->session, pool, session_experiment(app->session),
-                   session_plan(app->session));
-}
-
-static struct launch_row *find_row(const struct launch_rows *form, const char *field)
-{
-    for (size_t i = 0; i < form->count; i++) {
-        if (str_equal(form->rows[i].field, field))
-            return &form->rows[i];
+    for (size_t i = 0; i < rows->count; i++) {
+        if (str_equal(rows->rows[i].field, field))
+            return &rows->rows[i];
     }
     return NULL;
 }
 
-/* The row under the cursor. An open field keeps the cursor on its row, even if a rebuild moves
- * that. */
-static struct launch_row *cursor_row(struct app *app, const struct launch_rows *form)
+/* An open field keeps the cursor on its row, even if a rebuild moves that. */
+static bool read_rows(void *state)
 {
-    struct launch_view *view = &app->form;
-    struct launch_row *row = view->is_editing ? find_row(form, view->edited) : NULL;
-    view->is_editing = row != NULL;
-    if (!row)
-        return &form->rows[MIN(view->rows.entries.cursor, form->count - 1)];
-    view->rows.entries.cursor = (size_t)(row - form->rows);
-    return row;
+    struct launch_view *view = state;
+    const struct session *session = view->pane.session;
+    size_t *cursor = &view->list.entries.cursor;
+    pool_free(&view->pool);
+    view->rows = rows_of(session, &view->pool, session_experiment(session), session_plan(session));
+    view->findings = session_findings(session);
+    view->row = view->pane.is_typing ? find_row(&view->rows, view->edited) : NULL;
+    view->pane.is_typing = view->row != NULL;
+    if (view->row)
+        *cursor = (size_t)(view->row - view->rows.rows);
+    else
+        view->row = &view->rows.rows[MIN(*cursor, view->rows.count - 1)];
+    return true;
 }
 
 /* A contents row takes the key of the kind that is being typed. */
-static const char *apply_typed(struct app *app, struct pool *pool, struct experiment *experiment,
-                               struct launch_row row)
+static const char *apply_typed(struct launch_view *view, struct experiment *experiment)
 {
-    const char *text = strbuf_text(&app->form.field.text);
+    struct launch_row row = *view->row;
+    const char *text = strbuf_text(&view->field.text);
     if (row.kind == ROW_CONTENTS && *text)
-        row.address.key = contents_kinds[app->form.contents].name;
-    return launch_rows_apply(pool, experiment, &row, text);
+        row.address.key = contents_kinds[view->contents].name;
+    return launch_rows_apply(&view->pool, experiment, &row, text);
 }
 
-static void try_typed(struct app *app, struct pool *pool, struct shown_form *shown,
-                      struct launch_row *row)
+static void free_trial(struct launch_view *view)
 {
-    struct session *session = app->session;
-    shown->trial = experiment_copy(session_experiment(session));
-    const char *refusal = apply_typed(app, pool, &shown->trial, *row);
+    experiment_free(&view->trial);
+    plan_free(&view->trial_plan);
+    findings_free(&view->trial_findings);
+}
+
+static void launch_release(void *state)
+{
+    struct launch_view *view = state;
+    free_trial(view);
+    field_free(&view->field);
+    free(view->edited);
+    pool_free(&view->pool);
+}
+
+static void try_typed(struct launch_view *view)
+{
+    struct launch_row *row = view->row;
+    struct session *session = view->pane.session;
+    view->trial = experiment_copy(session_experiment(session));
+    const char *refusal = apply_typed(view, &view->trial);
     if (refusal)
-        findings_input_error(&shown->trial_findings, "input-edit-refused",
+        findings_input_error(&view->trial_findings, "input-edit-refused",
                              (struct place){.field = row->field}, "%s", refusal);
     if (session_runner(session))
-        shown->trial_plan =
-            runner_resolve(session_runner(session), &shown->trial, &shown->trial_findings);
-    struct launch_rows tried = form_of(session, pool, &shown->trial, &shown->trial_plan);
-    size_t index = (size_t)(row - shown->form.rows);
-    if (tried.count == shown->form.count) {
-        shown->form = tried;
+        view->trial_plan =
+            runner_resolve(session_runner(session), &view->trial, &view->trial_findings);
+    struct launch_rows tried = rows_of(session, &view->pool, &view->trial, &view->trial_plan);
+    size_t index = (size_t)(row - view->rows.rows);
+    if (tried.count == view->rows.count) {
+        view->rows = tried;
     } else if (index < tried.count && tried.rows[index].kind == row->kind) {
         *row = tried.rows[index];
     }
-    shown->findings = &shown->trial_findings;
+    view->findings = &view->trial_findings;
 }
 
-static void add_row_lines(struct panel *panel, struct entry_lines *lines,
-                          const struct launch_row *row, const struct findings *findings)
+static void add_row_lines(struct entry_list *list, const struct launch_row *row,
+                          const struct findings *findings)
 {
     const struct finding *finding = findings_for_field(findings, row->field);
-    entry_begin(lines);
-    *POOL_APPEND(panel->pool, lines->items, lines->count) =
-        (struct entry_line){.entry = lines->entry_count - 1};
+    entry_add(list, STYLE_TEXT, NULL);
     if (!finding || finding->severity == SEVERITY_NOTE || finding->kind == FINDING_GUESS)
         return;
     const char *message = finding->message;
@@ -98,21 +123,19 @@ static void add_row_lines(struct panel *panel, struct entry_lines *lines,
     if (colon && !memchr(message, ' ', (size_t)(colon - message))) /* the field's own name */
         message = colon + 2;
     enum style style = severity_style(finding->severity);
-    entry_add_text(panel, lines, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style,
-                   message);
+    entry_add_text(list, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style, message);
     if (finding->fix)
-        entry_add_text(panel, lines, STYLE_GOOD, "→ ", STYLE_TEXT,
-                       fix_for_screen(panel->pool, finding->fix));
+        entry_add_text(list, STYLE_GOOD, "→ ", STYLE_TEXT,
+                       fix_for_screen(list->panel->pool, finding->fix));
 }
 
-static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
-                     const struct launch_row *row, int label_width, const struct findings *findings,
-                     bool is_open)
+static void draw_row(const struct launch_view *view, struct pen *pen, const struct launch_row *row,
+                     int label_width, bool is_open)
 {
-    const struct finding *finding = findings_for_field(findings, row->field);
+    const struct finding *finding = findings_for_field(view->findings, row->field);
     bool is_bad = finding && finding->kind == FINDING_INPUT && finding->severity == SEVERITY_ERROR;
     const char *label =
-        is_open && row->kind == ROW_CONTENTS ? contents_kinds[app->form.contents].name : row->label;
+        is_open && row->kind == ROW_CONTENTS ? contents_kinds[view->contents].name : row->label;
     const char *text = row->set ? row->set : row->unset;
     pen->x += row->is_indented;
     pen_cell(pen, row->is_indented ? STYLE_TEXT : STYLE_HEADING, label,
@@ -120,12 +143,12 @@ static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
     pen->x++;
     if (!row->set && row->is_guess && !is_open)
         pen_write_at_end(pen, STYLE_GUESS, " guess");
-    int needed = is_open ? text_width(strbuf_text(&app->form.field.text)) + 1 : text_width(text);
+    int needed = is_open ? text_width(strbuf_text(&view->field.text)) + 1 : text_width(text);
     if (*row->value && !is_bad &&
         text_width(row->value) + MIN(needed, pen_room(pen) / 2) < pen_room(pen))
-        pen_write_at_end(pen, STYLE_VALUE, pool_format(panel->pool, " %s", row->value));
+        pen_write_at_end(pen, STYLE_VALUE, pool_format(view->pane.panel.pool, " %s", row->value));
     if (is_open)
-        field_draw(&app->form.field, pen, row->kind == ROW_NEW_DEFINE ? "NAME=VALUE" : row->unset);
+        field_draw(&view->field, pen, row->kind == ROW_NEW_DEFINE ? "NAME=VALUE" : row->unset);
     else
         pen_finish(pen,
                    is_bad          ? STYLE_ERROR
@@ -135,55 +158,71 @@ static void draw_row(struct app *app, struct panel *panel, struct pen *pen,
                    text);
 }
 
-static const char *hint_for(const struct app *app, struct pool *pool, const struct launch_row *row)
+static const char *hint_for(const struct launch_view *view, struct pool *pool,
+                            const struct launch_row *row)
 {
-    if (!app->form.is_editing || row->kind != ROW_CONTENTS)
+    if (!view->pane.is_typing || row->kind != ROW_CONTENTS)
         return row->help;
-    const char *next = contents_kinds[(app->form.contents + 1) % CONTENTS_COUNT].name;
-    return pool_format(pool, "Type %s. Tab changes to %s.",
-                       contents_kinds[app->form.contents].meaning, next);
+    const char *next = contents_kinds[(view->contents + 1) % CONTENTS_COUNT].name;
+    return pool_format(pool, "Type %s. Tab changes to %s.", contents_kinds[view->contents].meaning,
+                       next);
 }
 
-static void launch_draw(struct app *app, struct panel *panel)
+/* A file that does not build when it is opened has no rows to show, so its errors get the focus. */
+static void launch_update(void *state)
 {
-    struct launch_view *view = &app->form;
-    struct shown_form shown = {.form = current_form(app, panel->pool),
-                               .findings = session_findings(app->session)};
-    struct launch_row *current = cursor_row(app, &shown.form);
-    if (view->is_editing)
-        try_typed(app, panel->pool, &shown, current);
-    struct entry_lines lines = {0};
+    struct launch_view *view = state;
+    struct shell *shell = view->pane.shell;
+    const struct runner *runner = session_runner(view->pane.session);
+    if (view->has_seen_build || !runner_latest_build(runner))
+        return;
+    view->has_seen_build = true;
+    if (!runner_good_build(runner) && shell->focus == &view->pane && !view->pane.is_typing &&
+        dialog_kind(shell->dialog) == DIALOG_NONE)
+        shell_go_to(shell, SUBJECT_FINDINGS);
+}
+
+static void launch_layout(void *state)
+{
+    struct launch_view *view = state;
+    free_trial(view);
+    read_rows(view);
+    if (view->pane.is_typing)
+        try_typed(view);
+    entry_list_clear(&view->list, &view->pane.panel);
+    for (size_t i = 0; i < view->rows.count; i++)
+        add_row_lines(&view->list, &view->rows.rows[i], view->findings);
+    entry_list_fit(&view->list);
+}
+
+static void launch_draw(const void *state, struct panel *panel)
+{
+    const struct launch_view *view = state;
+    const struct entry_list *list = &view->list;
     int label_width = (int)strlen(" transfer");
-    for (size_t i = 0; i < shown.form.count; i++) {
-        add_row_lines(panel, &lines, &shown.form.rows[i], shown.findings);
+    for (size_t i = 0; i < view->rows.count; i++)
         label_width = MAX(label_width,
-                          MIN(text_width(shown.form.rows[i].label) + 1, panel->inside.width / 3));
-    }
-    size_t top = entry_list_draw(&view->rows, panel, &lines);
-    for (size_t i = top; i < MIN(top + view->rows.shown, lines.count); i++) {
-        const struct launch_row *row = &shown.form.rows[lines.items[i].entry];
-        bool has_cursor = lines.items[i].entry == view->rows.entries.cursor;
-        if (lines.items[i].text)
+                          MIN(text_width(view->rows.rows[i].label) + 1, panel->inside.width / 3));
+    entry_list_draw(list);
+    for (size_t i = list->lines.top; i < scroller_end(&list->lines); i++) {
+        const struct launch_row *row = &view->rows.rows[list->items[i].entry];
+        bool has_cursor = list->items[i].entry == list->entries.cursor;
+        bool is_open = has_cursor && view->pane.is_typing;
+        if (list->items[i].text)
             continue;
-        struct pen pen = has_cursor && view->is_editing ? pen_on(panel->inside, (int)(i - top))
-                                                        : list_pen(panel, &view->rows.lines, i);
-        draw_row(app, panel, &pen, row, label_width, shown.findings,
-                 has_cursor && view->is_editing);
-        if (has_cursor && panel->has_focus)
-            app->hint = hint_for(app, panel->pool, row);
+        struct pen pen = is_open ? pen_on(panel->inside, (int)(i - list->lines.top))
+                                 : list_pen(panel, &list->lines, i);
+        draw_row(view, &pen, row, label_width, is_open);
+        if (has_cursor)
+            panel->hint = hint_for(view, panel->pool, row);
     }
-    experiment_free(&shown.trial);
-    plan_free(&shown.trial_plan);
-    findings_free(&shown.trial_findings);
 }
 
-static void set_row(struct app *app, const struct launch_row *row, const char *text)
+static void set_row(struct launch_view *view, const struct launch_row *row, const char *text)
 {
-    struct pool scratch = {0};
-    struct experiment edited = experiment_copy(session_experiment(app->session));
-    launch_rows_apply(&scratch, &edited, row, text);
-    session_commit(app->session, &edited);
-    pool_free(&scratch);
+    struct experiment edited = experiment_copy(session_experiment(view->pane.session));
+    launch_rows_apply(&view->pool, &edited, row, text);
+    session_commit(view->pane.session, &edited);
 }
 
 static size_t current_choice(const struct launch_row *row)
@@ -195,42 +234,41 @@ static size_t current_choice(const struct launch_row *row)
     return 0;
 }
 
-static void on_choice(struct app *app, size_t index, const char *name)
+static void on_choice(void *state, struct menu_choice choice)
 {
-    struct pool scratch = {0};
-    struct launch_rows form = current_form(app, &scratch);
-    const struct launch_row *row = find_row(&form, app->form.edited);
-    (void)index;
+    struct launch_view *view = state;
+    read_rows(view);
+    const struct launch_row *row = find_row(&view->rows, view->edited);
     if (row)
-        set_row(app, row, name);
-    pool_free(&scratch);
+        set_row(view, row, choice.name);
 }
 
-static void on_new_step(struct app *app, size_t index, const char *kernel)
+static void on_new_step(void *state, struct menu_choice kernel)
 {
-    struct experiment edited = experiment_copy(session_experiment(app->session));
-    (void)index;
-    launch_rows_add_step(&edited, session_plan(app->session), kernel);
-    session_commit(app->session, &edited);
+    struct launch_view *view = state;
+    struct experiment edited = experiment_copy(session_experiment(view->pane.session));
+    launch_rows_add_step(&edited, session_plan(view->pane.session), kernel.name);
+    session_commit(view->pane.session, &edited);
 }
 
-static void offer_choices(struct app *app, struct pool *pool, const struct launch_row *row,
-                          const char *title, void (*choose)(struct app *, size_t, const char *))
+static void offer_choices(struct launch_view *view, const struct launch_row *row, const char *title,
+                          void (*choose)(void *, struct menu_choice))
 {
-    struct menu_item *items = pool_alloc(pool, row->choice_count, sizeof *items);
+    struct dialog *dialog = view->pane.shell->dialog;
+    dialog_menu(dialog, title, (struct menu){choose, view, current_choice(row)});
     for (size_t i = 0; i < row->choice_count; i++)
-        items[i] = (struct menu_item){0, row->choices[i].name, row->choices[i].meaning};
-    dialog_menu(app, title, items, row->choice_count, current_choice(row), choose);
+        dialog_add_item(dialog, 0, row->choices[i].name, row->choices[i].meaning);
 }
 
-static void open_row(struct app *app, struct pool *pool, const struct launch_row *row)
+static void open_row(void *state)
 {
-    struct launch_view *view = &app->form;
+    struct launch_view *view = state;
+    const struct launch_row *row = view->row;
     text_replace(&view->edited, row->field);
     if (row->kind == ROW_CHOICE) {
-        offer_choices(app, pool, row,
+        offer_choices(view, row,
                       row->address.kind == SECTION_BUFFER
-                          ? pool_format(pool, "How %s travels", row->address.section)
+                          ? pool_format(&view->pool, "How %s travels", row->address.section)
                           : "Kernel",
                       on_choice);
         return;
@@ -240,7 +278,7 @@ static void open_row(struct app *app, struct pool *pool, const struct launch_row
             view->contents = kind;
     }
     field_offer(&view->field, row->set ? row->set : "");
-    view->is_editing = true;
+    view->pane.is_typing = true;
 }
 
 static bool is_kernel_row(const struct launch_row *row)
@@ -248,107 +286,120 @@ static bool is_kernel_row(const struct launch_row *row)
     return row->kind == ROW_CHOICE && row->address.kind == SECTION_STEP;
 }
 
-static void remove_step(struct app *app, const struct launch_row *row)
+static void add_step(void *state)
 {
-    struct experiment edited = experiment_copy(session_experiment(app->session));
-    experiment_drop_section(&edited, SECTION_STEP, row->address.section);
-    session_commit(app->session, &edited);
-    app_say(app, STYLE_NOTE, "The step is removed; {undo} brings it back.");
+    struct launch_view *view = state;
+    size_t i = 0;
+    while (i < view->rows.count && !is_kernel_row(&view->rows.rows[i]))
+        i++;
+    if (i < view->rows.count)
+        offer_choices(view, &view->rows.rows[i], "Add a step that runs", on_new_step);
 }
 
-static bool launch_act(struct app *app, enum action action)
+static void unset(void *state)
 {
-    struct pool scratch = {0};
-    struct launch_rows form = current_form(app, &scratch);
-    const struct launch_row *row = cursor_row(app, &form);
-    bool taken = true;
-    if (action == ACTION_OPEN) {
-        open_row(app, &scratch, row);
-    } else if (action == ACTION_ADD_STEP) {
-        for (size_t i = 0; i < form.count && app->dialog.kind == DIALOG_NONE; i++) {
-            if (is_kernel_row(&form.rows[i]))
-                offer_choices(app, &scratch, &form.rows[i], "Add a step that runs", on_new_step);
-        }
-    } else if (action == ACTION_UNSET && is_kernel_row(row) &&
-               session_plan(app->session)->step_count > 1) {
-        remove_step(app, row);
-    } else if (action == ACTION_UNSET) {
-        set_row(app, row, "");
-    } else if ((action == ACTION_LEFT || action == ACTION_RIGHT) && row->kind == ROW_CHOICE) {
-        size_t step = action == ACTION_RIGHT ? 1 : row->choice_count - 1;
-        set_row(app, row, row->choices[(current_choice(row) + step) % row->choice_count].name);
-    } else if (action == ACTION_DOUBLE || action == ACTION_HALVE) {
-        const char *scaled = launch_rows_scale(&scratch, row, action == ACTION_DOUBLE);
-        if (scaled)
-            set_row(app, row, scaled);
-        else
-            app_say(app, STYLE_WARNING,
-                    "Only a field that holds plain numbers can be doubled or halved.");
-    } else {
-        taken = entry_list_act(&app->form.rows, action);
+    struct launch_view *view = state;
+    struct session *session = view->pane.session;
+    if (!is_kernel_row(view->row) || session_plan(session)->step_count <= 1) {
+        set_row(view, view->row, "");
+        return;
     }
-    pool_free(&scratch);
-    return taken;
+    struct experiment edited = experiment_copy(session_experiment(session));
+    experiment_drop_section(&edited, SECTION_STEP, view->row->address.section);
+    session_commit(session, &edited);
+    shell_say(view->pane.shell, STYLE_NOTE, "The step is removed; {undo} brings it back.");
 }
 
-static bool accept_typed(struct app *app, struct pool *pool, const struct launch_row *row)
+static void scale(struct launch_view *view, bool doubles)
 {
-    struct experiment edited = experiment_copy(session_experiment(app->session));
-    bool refused = apply_typed(app, pool, &edited, *row) != NULL;
-    app->form.is_editing = refused;
+    const char *scaled = launch_rows_scale(&view->pool, view->row, doubles);
+    if (scaled)
+        set_row(view, view->row, scaled);
+    else
+        shell_say(view->pane.shell, STYLE_WARNING,
+                  "Only a field that holds plain numbers can be doubled or halved.");
+}
+
+static void double_numbers(void *state)
+{
+    scale(state, true);
+}
+
+static void halve_numbers(void *state)
+{
+    scale(state, false);
+}
+
+static void launch_move(void *state, enum motion motion)
+{
+    struct launch_view *view = state;
+    const struct launch_row *row = view->row;
+    if (scroller_move(&view->list.entries, motion) || row->kind != ROW_CHOICE)
+        return;
+    size_t step = motion == MOTION_RIGHT ? 1 : row->choice_count - 1;
+    set_row(view, row, row->choices[(current_choice(row) + step) % row->choice_count].name);
+}
+
+static bool accept_typed(struct launch_view *view)
+{
+    struct experiment edited = experiment_copy(session_experiment(view->pane.session));
+    bool refused = apply_typed(view, &edited) != NULL;
+    view->pane.is_typing = refused;
     if (!refused)
-        session_commit(app->session, &edited);
+        session_commit(view->pane.session, &edited);
     experiment_free(&edited);
     return !refused;
 }
 
 /* Returns false for a key that ended the editing and still has its usual effect. */
-bool launch_input(struct app *app, const struct input *input)
+static bool launch_type_key(void *state, const struct input *input)
 {
-    struct launch_view *view = &app->form;
-    struct pool scratch = {0};
-    struct launch_rows form = current_form(app, &scratch);
-    const struct launch_row *row = cursor_row(app, &form);
-    bool taken = true;
-    if (!view->is_editing || field_input(&view->field, input)) {
-        taken = true;
-    } else if (input->key == INPUT_ESCAPE || input->key == CONTROL('c')) {
-        view->is_editing = false;
-    } else if (input->key == INPUT_TAB && row->kind == ROW_CONTENTS) {
+    struct launch_view *view = state;
+    read_rows(view);
+    if (!view->pane.is_typing || field_input(&view->field, input))
+        return true;
+    if (input->key == INPUT_ESCAPE || input->key == CONTROL('c')) {
+        view->pane.is_typing = false;
+    } else if (input->key == INPUT_TAB && view->row->kind == ROW_CONTENTS) {
         if (view->contents == CONTENTS_FILE && view->field.text.length &&
-            !str_equal(strbuf_text(&view->field.text), row->set))
-            complete_path(&view->field, session_experiment(app->session)->folder);
+            !str_equal(strbuf_text(&view->field.text), view->row->set))
+            field_complete_path(&view->field, session_experiment(view->pane.session)->folder);
         else
             view->contents = (view->contents + 1) % CONTENTS_COUNT;
     } else if (input->key == INPUT_ENTER || input->key == INPUT_UP || input->key == INPUT_DOWN ||
                input->key == INPUT_TAB || input->key == INPUT_CLICK) {
-        taken = !accept_typed(app, &scratch, row) || input->key == INPUT_ENTER;
+        return !accept_typed(view) || input->key == INPUT_ENTER;
     }
-    pool_free(&scratch);
-    return taken;
+    return true;
 }
 
-bool launch_show_field(struct app *app, const char *field)
+static bool launch_show(void *state, struct place place)
 {
-    struct pool scratch = {0};
-    struct launch_rows form = current_form(app, &scratch);
-    const struct launch_row *row = find_row(&form, field);
-    if (row) {
-        app->form.rows.entries.cursor = (size_t)(row - form.rows);
-        app_focus(app, PANE_LAUNCH);
-    }
-    pool_free(&scratch);
+    struct launch_view *view = state;
+    read_rows(view);
+    const struct launch_row *row = find_row(&view->rows, place.field);
+    if (row)
+        view->list.entries.cursor = (size_t)(row - view->rows.rows);
     return row != NULL;
 }
 
-static void launch_click(struct app *app, int x, int y)
+static void launch_click(void *state, struct click click)
 {
-    (void)x;
-    if (entry_list_click(&app->form.rows, y))
-        launch_act(app, ACTION_OPEN);
+    if (entry_list_click(&((struct launch_view *)state)->list, click.row))
+        open_row(state);
 }
 
-const struct pane launch_pane = {
+/* clang-format off */
+static const struct key launch_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "change", "change this field; left empty, it is guessed again", open_row},
+    {"double", {'+', '='}, 0, "double", "double the number", double_numbers},
+    {"halve", {'-'}, 0, "halve", "halve the number", halve_numbers},
+    {"unset", {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, 1, "unset", "take out what you set, or this step", unset},
+    {"add-step", {'A'}, 0, "add step", "add a step: another kernel on the same buffers", add_step},
+    {0}};
+/* clang-format on */
+
+const struct pane_type launch_pane = {
     .name = "Launch",
     .help = "All that a host program would set, made from the kernel's real signature. What you do "
             "not set is guessed, and guesses follow what you set.\n"
@@ -357,7 +408,17 @@ const struct pane launch_pane = {
             "and a[i] what a held before the run; random(0, 1) and sum(k, n, a[k]) work too. While "
             "you type into fill, Tab changes it to a list of "
             "values, a text or a file.",
+    .size = sizeof(struct launch_view),
+    .keys = launch_keys,
+    .subject = SUBJECT_SETTINGS,
+    .typing_help = "To type into a field, press {open} first.",
+    .release = launch_release,
+    .update = launch_update,
+    .layout = launch_layout,
     .draw = launch_draw,
-    .act = launch_act,
+    .prepare = read_rows,
+    .move = launch_move,
     .click = launch_click,
+    .type_key = launch_type_key,
+    .show = launch_show,
 };

@@ -1,37 +1,52 @@
-/* What the kernel printed. */
+/* The Printf pane: what the kernel printed. */
 #include "ui/widgets/widgets.h"
 
-static const char *output_of(const struct app *app)
+struct output_view {
+    struct pane pane;
+    struct code_view code;
+};
+
+static const char *output_of(const struct output_view *view)
 {
-    if (session_stepper(app->session))
-        return runner_attempt(session_stepper(app->session)->runner).output;
-    return session_runner(app->session) ? runner_attempt(session_runner(app->session)).output : "";
+    const struct group_stepper *stepper = session_stepper(view->pane.session);
+    const struct runner *runner = stepper ? stepper->runner : session_runner(view->pane.session);
+    return runner ? runner_attempt(runner).output : "";
 }
 
-static const char *output_badge(struct app *app)
+static struct label output_badge(const void *state)
 {
-    return *output_of(app) ? "●" : "";
+    return label_format("%s", *output_of(state) ? "●" : "");
 }
 
-static void output_draw(struct app *app, struct panel *panel)
+static void output_layout(void *state)
 {
-    if (*output_of(app))
-        code_draw(&app->output, panel, &(struct code){.text = output_of(app)});
+    struct output_view *view = state;
+    if (*output_of(view))
+        code_fit(&view->code, &view->pane.panel, (struct code){output_of(view)});
+}
+
+static void output_draw(const void *state, struct panel *panel)
+{
+    const struct output_view *view = state;
+    if (*output_of(view))
+        code_draw(&view->code, panel);
     else
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          "What the kernel prints with printf shows here.");
 }
 
-static bool output_act(struct app *app, enum action action)
+static void output_move(void *state, enum motion motion)
 {
-    return code_act(&app->output, action);
+    code_move(&((struct output_view *)state)->code, motion);
 }
 
-const struct pane output_pane = {
+const struct pane_type output_pane = {
     .name = "Printf",
     .help = "What the kernel printed in one pass. Work-items run in no fixed order, so neither do "
             "their lines.",
+    .size = sizeof(struct output_view),
+    .layout = output_layout,
     .draw = output_draw,
-    .act = output_act,
     .badge = output_badge,
+    .move = output_move,
 };

@@ -1,7 +1,18 @@
-/* The selected device's properties, alone or beside another's. */
+/* The Properties pane: those of the selected device, alone or beside another's. */
+#include "core/opencl/property_rows.h"
 #include "ui/panes/devices.h"
 
-#include "core/opencl/property_rows.h"
+#include <stdlib.h>
+
+struct properties_view {
+    struct pane pane;
+    char *filter;
+    const struct device *compared;
+
+    /* From the layout. */
+    struct property_rows listed;
+    struct rect heading, explanation;
+};
 
 static bool row_matches(const struct property_row *row, const char *filter)
 {
@@ -62,63 +73,153 @@ static void draw_explanation(struct panel *panel, struct rect area, const struct
                                 : row->value);
 }
 
-static void properties_draw(struct app *app, struct panel *panel)
+static void properties_layout(void *state)
 {
-    struct devices_view *view = &app->devices;
-    struct node node = devices_selected(app);
-    struct property_rows listed = {0};
-    if (node.device && view->compared) {
-        listed = property_rows_compare(panel->pool, node.device, view->compared);
-        struct pen pen = pen_on(rect_cut_top(&panel->inside, 1), 0);
+    struct properties_view *view = state;
+    struct panel *panel = &view->pane.panel;
+    struct scroller *rows = &view->pane.rows;
+    struct node node = devices_selected(view->pane.shell);
+    struct property_rows all = {0};
+    if (node.device && view->compared)
+        all = property_rows_compare(panel->pool, node.device, view->compared);
+    else if (node.device)
+        all = property_rows_of_device(panel->pool, node.device);
+    else if (node.platform)
+        all = property_rows_of_platform(panel->pool, node.platform);
+    view->listed = filtered(panel->pool, all, view->filter);
+    view->heading = rect_cut_top(&panel->inside, node.device && view->compared);
+    int height = panel->inside.height;
+    view->explanation = rect_cut_bottom(
+        &panel->inside, panel->has_focus && height > 7 ? CLAMP(height / 4, 4, 10) : 0);
+    rows->cursor = MAX(rows->cursor, 1); /* past the first heading */
+    scroller_fit(rows, view->listed.count, panel->inside.height);
+    if (rows->cursor == 1 && panel->inside.height > 1)
+        rows->top = 0;
+}
+
+static void properties_draw(const void *state, struct panel *panel)
+{
+    const struct properties_view *view = state;
+    const struct scroller *rows = &view->pane.rows;
+    if (view->heading.height) {
+        struct pen pen = pen_on(view->heading, 0);
+        const struct device *own = devices_selected(view->pane.shell).device;
         draw_property(&pen,
                       &(struct property_row){.label = "Esc ends this",
-                                             .value = device_label(panel->pool, node.device),
+                                             .value = device_label(panel->pool, own),
                                              .other = device_label(panel->pool, view->compared)});
-    } else if (node.platform) {
-        listed = node.device ? property_rows_of_device(panel->pool, node.device)
-                             : property_rows_of_platform(panel->pool, node.platform);
     }
-    listed = filtered(panel->pool, listed, view->filter);
     if (view->filter)
         pen_format(&panel->remark, STYLE_NOTE, " %s \"%s\"; Esc shows all ",
-                   listed.count ? "matching" : "nothing matches", view->filter);
-    int explanation_height =
-        panel->has_focus && panel->inside.height > 7 ? CLAMP(panel->inside.height / 4, 4, 10) : 0;
-    struct rect explanation = rect_cut_bottom(&panel->inside, explanation_height);
-    view->properties.cursor = MAX(view->properties.cursor, 1); /* past the first heading */
-    scroller_fit(&view->properties, listed.count, panel->inside.height);
-    if (view->properties.cursor == 1 && panel->inside.height > 1)
-        view->properties.top = 0;
-    for (size_t i = view->properties.top; i < listed.count; i++) {
-        struct pen pen = panel->has_focus ? list_pen(panel, &view->properties, i)
-                                          : pen_on(panel->inside, (int)(i - view->properties.top));
-        draw_property(&pen, &listed.rows[i]);
-        if (i == view->properties.cursor && explanation_height && !listed.rows[i].is_heading)
-            draw_explanation(panel, explanation, &listed.rows[i]);
+                   rows->count ? "matching" : "nothing matches", view->filter);
+    for (size_t i = rows->top; i < scroller_end(rows); i++) {
+        struct pen pen = list_pen_if_focused(panel, rows, i);
+        draw_property(&pen, &view->listed.rows[i]);
+        if (i == rows->cursor && view->explanation.height && !view->listed.rows[i].is_heading)
+            draw_explanation(panel, view->explanation, &view->listed.rows[i]);
     }
-    canvas_scrollbar(panel->frame, view->properties.top, view->properties.height, listed.count);
+    list_scrollbar(panel, rows);
 }
 
-static bool properties_act(struct app *app, enum action action)
+static void search(void *state, const char *text)
 {
-    if (action == ACTION_LEFT)
-        app_focus(app, PANE_TREE);
-    return scroller_act(&app->devices.properties, action) || devices_act(app, action);
+    struct properties_view *view = state;
+    text_replace(&view->filter, *text ? text : NULL);
+    view->pane.rows.cursor = *text != '\0';
+    shell_raise(&view->pane);
+    devices_search(view->pane.shell, text);
 }
 
-static void properties_click(struct app *app, int x, int y)
+static void end_search(void *state, const char *text)
 {
-    (void)x;
-    app->devices.properties.cursor =
-        app->devices.properties.top + (size_t)MAX(y - (app->devices.compared != NULL), 0);
+    struct pane *pane = state;
+    if (*text && pane->shell->focus->type->subject == SUBJECT_DRIVER_PROBLEMS)
+        shell_focus(pane);
 }
 
-const struct pane properties_pane = {
+static void ask_for_search(void *state)
+{
+    dialog_prompt(
+        ((struct pane *)state)->shell->dialog, "Search", "",
+        (struct prompt){end_search, state, "a property, a value or a device", NULL, search});
+}
+
+static void compare_with(void *state, struct menu_choice choice)
+{
+    struct properties_view *view = state;
+    const struct shell *shell = view->pane.shell;
+    const struct device *own = devices_selected(shell).device;
+    if (!own)
+        return;
+    view->compared = shell->inventory->devices.items[choice.index + (choice.index >= own->id)];
+    view->pane.rows.cursor = 0;
+    shell_focus(&view->pane);
+}
+
+static void ask_for_comparison(void *state)
+{
+    struct shell *shell = ((struct pane *)state)->shell;
+    const struct devices *devices = &shell->inventory->devices;
+    const struct device *own = devices_selected(shell).device;
+    if (!own || devices->count < 2) {
+        shell_say(shell, STYLE_WARNING,
+                  own ? "There is no other device." : "Move to a device first.");
+        return;
+    }
+    dialog_menu(shell->dialog, label_format("Compare device %zu with", own->id).text,
+                (struct menu){compare_with, state});
+    for (size_t i = 0; i < devices->count; i++) {
+        const struct device *other = devices->items[i];
+        if (other != own)
+            dialog_add_item(shell->dialog, 0,
+                            label_format("%zu %s", i, platform_nickname(other->platform)).text,
+                            other->name);
+    }
+}
+
+static bool properties_back(void *state)
+{
+    struct properties_view *view = state;
+    bool takes_it = view->filter || view->compared;
+    if (view->filter)
+        search(view, "");
+    else
+        view->compared = NULL;
+    return takes_it;
+}
+
+static void properties_move(void *state, enum motion motion)
+{
+    struct pane *pane = state;
+    if (motion == MOTION_LEFT)
+        shell_go_to(pane->shell, SUBJECT_DEVICES);
+    scroller_move(&pane->rows, motion);
+}
+
+static void properties_release(void *state)
+{
+    free(((struct properties_view *)state)->filter);
+}
+
+/* clang-format off */
+static const struct key properties_keys[] = {
+    {"compare-devices", {'c'}, 7, "compare", "compare this device with another, side by side", ask_for_comparison, .also_in = SUBJECT_DEVICES},
+    {"search", {'/'}, 8, "search", "find a device, or show only the properties that match", ask_for_search, ON_SCREEN},
+    {0}};
+/* clang-format on */
+
+const struct pane_type properties_pane = {
     .name = "Properties",
     .help = "All that the driver tells about the selected device or platform. Below the list stand "
             "the selected property's name in the "
             "OpenCL API, what it means for someone who writes kernels, and its whole value.",
+    .size = sizeof(struct properties_view),
+    .keys = properties_keys,
+    .subject = SUBJECT_PROPERTIES,
+    .release = properties_release,
+    .layout = properties_layout,
     .draw = properties_draw,
-    .act = properties_act,
-    .click = properties_click,
+    .move = properties_move,
+    .click = pane_click_row,
+    .back = properties_back,
 };

@@ -1,12 +1,27 @@
 /* The Range pane: a work-item's ids, and running work-groups one at a time. */
-#include "ui/panes/range.h"
+#include "ui/buffer/buffer.h"
+#include "ui/panes/range_map.h"
+#include "ui/widgets/widgets.h"
 
-enum { NAME_WIDTH = 19, NARROWEST_MAP = 16 };
+enum { NAME_WIDTH = 19, NARROWEST_MAP = 16, MOST_NOTES = 2 };
 
-static bool open_range(struct app *app, struct step_range *range)
+struct range_view {
+    struct pane pane;
+    size_t step;
+    struct range_map map;
+
+    /* From the layout. */
+    struct note notes[MOST_NOTES]; /* under the map */
+    struct rect ids;               /* beside it; may be empty */
+    int id_width;
+};
+
+/* False if there is no plan. */
+static bool read_range(void *state)
 {
-    struct range_view *view = &app->range;
-    const struct plan *plan = session_plan(app->session);
+    struct range_view *view = state;
+    struct step_range *range = &view->map.range;
+    const struct plan *plan = session_plan(view->pane.session);
     if (!plan->step_count)
         return false;
     view->step = MIN(view->step, plan->step_count - 1);
@@ -18,26 +33,23 @@ static bool open_range(struct app *app, struct step_range *range)
         range->local.extent[axis] = axis < MIN(range->global.rank, range->local.rank)
                                         ? MAX(range->local.extent[axis], 1)
                                         : 1;
-        view->cursor[axis] = MIN(view->cursor[axis], range->global.extent[axis] - 1);
+        view->map.cursor[axis] = MIN(view->map.cursor[axis], range->global.extent[axis] - 1);
     }
     range->grid = groups_grid(&range->global, &range->local);
     return true;
 }
 
 /* The rows make the sum that links the ids. What does not fit is left out from the end. */
-static void draw_ids(const struct range_view *view, const struct step_range *range,
-                     struct rect *area)
+static void draw_ids(const struct range_view *view)
 {
+    const struct step_range *range = &view->map.range;
     const size_t *offset = range->step->range.offset;
     size_t ids[3][3];
-    int width = 4;
+    int width = view->id_width;
     for (unsigned axis = 0; axis < 3; axis++) {
-        ids[0][axis] = view->cursor[axis] / range->local.extent[axis];
-        ids[1][axis] = view->cursor[axis] % range->local.extent[axis];
-        ids[2][axis] = view->cursor[axis] + offset[axis];
-        width = MAX(
-            width,
-            1 + text_width(label_format("%zu", range->global.extent[axis] + offset[axis]).text));
+        ids[0][axis] = view->map.cursor[axis] / range->local.extent[axis];
+        ids[1][axis] = view->map.cursor[axis] % range->local.extent[axis];
+        ids[2][axis] = view->map.cursor[axis] + offset[axis];
     }
     const struct {
         const char *name;
@@ -49,12 +61,7 @@ static void draw_ids(const struct range_view *view, const struct step_range *ran
                 {"= get_global_id", ids[2]},
                 {"  get_global_size", range->global.extent},
                 {"  get_num_groups", range->grid.extent}};
-    int needed = NAME_WIDTH + (int)range->global.rank * width;
-    if (area->width - needed < NARROWEST_MAP)
-        return;
-    struct rect table = *area;
-    *area = rect_cut_left(&table, table.width - needed);
-    area->width--;
+    struct rect table = view->ids;
     struct pen pen = pen_on(rect_cut_top(&table, table.height >= (int)COUNT_OF(rows)), 0);
     pen_cell(&pen, STYLE_DIM, "  in dimension", NAME_WIDTH);
     for (unsigned axis = 0; axis < range->global.rank; axis++)
@@ -68,12 +75,12 @@ static void draw_ids(const struct range_view *view, const struct step_range *ran
     }
 }
 
-static const char *sums_text(struct pool *pool, const struct range_view *view,
-                             const struct step_range *range)
+static const char *sums_text(struct pool *pool, const struct range_view *view)
 {
+    const struct step_range *range = &view->map.range;
     struct strings sums = {0};
     for (unsigned axis = 0; axis < range->global.rank; axis++) {
-        size_t at = view->cursor[axis];
+        size_t at = view->map.cursor[axis];
         size_t size = range->local.extent[axis];
         size_t offset = range->step->range.offset[axis];
         strings_add(pool, &sums,
@@ -108,150 +115,227 @@ static const char *stepper_text(struct pool *pool, const struct group_stepper *s
     return "Each cell has the colour of the group that wrote it; 1:10 is 10, by group 1.";
 }
 
-static void draw_remark(struct panel *panel, enum style style, const char *text)
+static struct note cut_note(struct panel *panel, enum style style, const char *text)
 {
     int lines = text ? (int)text_wrap(panel->pool, text, panel->inside.width).count : 0;
-    struct rect area = rect_cut_bottom(&panel->inside, MIN(lines, panel->inside.height / 4));
-    if (lines)
-        canvas_paragraph(&area, style, text);
+    return (struct note){rect_cut_bottom(&panel->inside, MIN(lines, panel->inside.height / 4)),
+                         style, text};
 }
 
-static void draw_remarks(struct panel *panel, const struct session *session,
-                         const struct step_range *range)
+static void lay_out_notes(struct range_view *view)
 {
+    struct panel *panel = &view->pane.panel;
+    const struct session *session = view->pane.session;
     const struct group_stepper *stepper = session_stepper(session);
     const struct finding *error = findings_first_error(
         stepper ? runner_attempt(stepper->runner).findings : session_findings(session));
+    view->notes[0] = view->notes[1] = (struct note){0};
     if (error && (stepper ? stepper->has_failed : error->kind == FINDING_LAUNCH)) {
-        draw_remark(panel, STYLE_ERROR,
-                    error->place.field && session_plan(session)->step_count > 1
-                        ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
-                        : error->message);
+        view->notes[0] =
+            cut_note(panel, STYLE_ERROR,
+                     error->place.field && session_plan(session)->step_count > 1
+                         ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
+                         : error->message);
     } else if (stepper) {
-        draw_remark(panel, STYLE_WARNING, group_stepper_dependence(panel->pool, stepper));
-        draw_remark(panel, STYLE_NOTE, stepper_text(panel->pool, stepper));
-    } else if (!range->step->range.local.rank && panel->has_focus) {
-        draw_remark(panel, STYLE_DIM,
-                    "With local auto the driver chooses the groups; these are an example.");
+        view->notes[0] =
+            cut_note(panel, STYLE_WARNING, group_stepper_dependence(panel->pool, stepper));
+        view->notes[1] = cut_note(panel, STYLE_NOTE, stepper_text(panel->pool, stepper));
+    } else if (!view->map.range.step->range.local.rank && panel->has_focus) {
+        view->notes[0] =
+            cut_note(panel, STYLE_DIM,
+                     "With local auto the driver chooses the groups; these are an example.");
     }
 }
 
-static void go_to_group(struct range_view *view, const struct step_range *range, size_t group)
+static void go_to_group(struct range_view *view, size_t group)
 {
+    const struct step_range *range = &view->map.range;
     size_t id[3];
     groups_id(&range->grid, group, id);
     for (unsigned axis = 0; axis < 3; axis++)
-        view->cursor[axis] = MIN(id[axis] * range->local.extent[axis] +
-                                     view->cursor[axis] % range->local.extent[axis],
-                                 range->global.extent[axis] - 1);
+        view->map.cursor[axis] = MIN(id[axis] * range->local.extent[axis] +
+                                         view->map.cursor[axis] % range->local.extent[axis],
+                                     range->global.extent[axis] - 1);
 }
 
-static void range_draw(struct app *app, struct panel *panel)
+static void range_layout(void *state)
 {
-    struct range_view *view = &app->range;
-    const struct group_stepper *stepper = session_stepper(app->session);
-    struct step_range range;
-    if (!open_range(app, &range)) {
+    struct range_view *view = state;
+    const struct step_range *range = &view->map.range;
+    const struct group_stepper *stepper = session_stepper(view->pane.session);
+    if (!read_range(view))
+        return;
+    if (stepper && stepper->is_playing)
+        go_to_group(view, stepper->wanted.group);
+    lay_out_notes(view);
+    view->id_width = 4;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        struct label end =
+            label_format("%zu", range->global.extent[axis] + range->step->range.offset[axis]);
+        view->id_width = MAX(view->id_width, 1 + text_width(end.text));
+    }
+    view->ids = view->pane.panel.inside;
+    int rest = view->ids.width - NAME_WIDTH - (int)range->global.rank * view->id_width;
+    struct rect area = rect_cut_left(&view->ids, rest < NARROWEST_MAP ? view->ids.width : rest);
+    area.width -= rest >= NARROWEST_MAP;
+    range_map_layout(&view->map, area);
+}
+
+static void range_draw(const void *state, struct panel *panel)
+{
+    const struct range_view *view = state;
+    const struct step_range range = view->map.range;
+    if (!session_plan(view->pane.session)->step_count) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "The range shows once the kernel has built.");
         return;
     }
-    if (stepper && stepper->is_playing)
-        go_to_group(view, &range, stepper->wanted.group);
-    draw_remarks(panel, app->session, &range);
-    struct rect area = panel->inside;
-    draw_ids(view, &range, &area);
-    range_map_draw(view, &range, stepper, area);
-    const char *step = session_plan(app->session)->step_count > 1
+    notes_draw(view->notes, MOST_NOTES);
+    draw_ids(view);
+    range_map_draw(&view->map, session_stepper(view->pane.session));
+    const char *step = session_plan(view->pane.session)->step_count > 1
                            ? pool_format(panel->pool, " %s:", plan_step_name(range.step))
                            : "";
     if (range.global.rank == 3)
-        step = pool_format(panel->pool, "%s slice %zu of", step, view->cursor[2]);
+        step = pool_format(panel->pool, "%s slice %zu of", step, view->map.cursor[2]);
     pen_write_at_end(&panel->title, STYLE_VALUE,
                      pool_format(panel->pool, "%s %s group%s of %s ", step,
                                  shape_text(&range.grid).text, plural(shape_count(&range.grid)),
                                  shape_text(&range.local).text));
-    if (panel->has_focus)
-        app->hint =
-            view->shows_groups
-                ? pool_format(
-                      panel->pool,
-                      "Each cell is a work-group; this is group %s. {closer} shows the work-items.",
-                      groups_id_text(&range.grid, range_group_of(&range, view->cursor)).text)
-                : sums_text(panel->pool, view, &range);
+    panel->hint =
+        view->map.shows_groups
+            ? pool_format(
+                  panel->pool,
+                  "Each cell is a work-group; this is group %s. {closer} shows the work-items.",
+                  groups_id_text(&range.grid, range_group_of(&range, view->map.cursor)).text)
+            : sums_text(panel->pool, view);
 }
 
-static void step_through_groups(struct app *app, const struct step_range *range, enum action action)
+static size_t cursor_group(const struct range_view *view)
 {
-    struct range_view *view = &app->range;
-    struct group_stepper *stepper = session_group_stepper(app->session, view->step);
-    size_t group = range_group_of(range, view->cursor);
-    size_t last = shape_count(&range->grid) - 1;
-    bool is_stepping = stepper->wanted.scope == GROUPS_UP_TO;
-    if (action == ACTION_COLOUR_GROUPS)
-        buffer_show_cells(app);
-    if (action == ACTION_OPEN || action == ACTION_COLOUR_GROUPS) {
-        group_stepper_show(stepper, (struct group_choice){
-                                        action == ACTION_OPEN ? GROUPS_ALONE : GROUPS_EACH, group});
-    } else if (action == ACTION_PLAY && !stepper->is_playing) {
-        group_stepper_play(stepper, is_stepping && group < last ? group : 0);
-    } else {
-        group = !is_stepping                      ? 0
-                : action == ACTION_NEXT_GROUP     ? MIN(group + 1, last)
-                : action == ACTION_PREVIOUS_GROUP ? MAX(group, 1) - 1
-                                                  : group;
-        go_to_group(view, range, group);
-        group_stepper_show(stepper, (struct group_choice){GROUPS_UP_TO, group});
-    }
+    return range_group_of(&view->map.range, view->map.cursor);
 }
 
-static void follow_cursor(struct app *app, const struct step_range *range)
+static struct group_stepper *stepper_of(const struct range_view *view)
 {
-    struct group_stepper *stepper = session_stepper(app->session);
-    size_t group = range_group_of(range, app->range.cursor);
+    return session_group_stepper(view->pane.session, view->step);
+}
+
+static void run_alone(void *state)
+{
+    group_stepper_show(stepper_of(state), (struct group_choice){GROUPS_ALONE, cursor_group(state)});
+}
+
+static void colour_by_group(void *state)
+{
+    struct group_stepper *stepper = stepper_of(state);
+    buffer_show_cells(((struct pane *)state)->shell);
+    group_stepper_show(stepper, (struct group_choice){GROUPS_EACH, cursor_group(state)});
+}
+
+/* The first step always goes to the first group. */
+static void step_to(struct range_view *view, size_t group)
+{
+    struct group_stepper *stepper = stepper_of(view);
+    group = stepper->wanted.scope == GROUPS_UP_TO
+                ? MIN(group, shape_count(&view->map.range.grid) - 1)
+                : 0;
+    go_to_group(view, group);
+    group_stepper_show(stepper, (struct group_choice){GROUPS_UP_TO, group});
+}
+
+static void next_group(void *state)
+{
+    step_to(state, cursor_group(state) + 1);
+}
+
+static void previous_group(void *state)
+{
+    step_to(state, MAX(cursor_group(state), 1) - 1);
+}
+
+static void play_or_pause(void *state)
+{
+    struct range_view *view = state;
+    struct group_stepper *stepper = stepper_of(view);
+    size_t group = cursor_group(view);
+    bool goes_on =
+        stepper->wanted.scope == GROUPS_UP_TO && group + 1 < shape_count(&view->map.range.grid);
+    if (stepper->is_playing)
+        step_to(view, group);
+    else
+        group_stepper_play(stepper, goes_on ? group : 0);
+}
+
+static void show_items(void *state)
+{
+    ((struct range_view *)state)->map.level = LEVEL_ITEMS;
+}
+
+static void show_groups(void *state)
+{
+    ((struct range_view *)state)->map.level = LEVEL_GROUPS;
+}
+
+static void next_step(void *state)
+{
+    struct range_view *view = state;
+    session_detach(view->pane.session, &group_stepper_type);
+    view->step = (view->step + 1) % session_plan(view->pane.session)->step_count;
+}
+
+static void follow_cursor(const struct range_view *view)
+{
+    struct group_stepper *stepper = session_stepper(view->pane.session);
+    size_t group = cursor_group(view);
     if (stepper && stepper->wanted.scope != GROUPS_EACH && group != stepper->wanted.group)
         group_stepper_show(stepper, (struct group_choice){stepper->wanted.scope, group});
 }
 
-static bool range_act(struct app *app, enum action action)
+static void range_move(void *state, enum motion motion)
 {
-    struct range_view *view = &app->range;
-    struct step_range range;
-    if (!open_range(app, &range))
-        return false;
-    if (action >= ACTION_UP && action <= ACTION_RIGHT) {
-        range_map_move(view, &range, action);
-        follow_cursor(app, &range);
-    } else if (action == ACTION_CLOSER || action == ACTION_FARTHER) {
-        view->level = action == ACTION_CLOSER ? LEVEL_ITEMS : LEVEL_GROUPS;
-    } else if (action == ACTION_NEXT_STEP) {
-        session_detach(app->session, &group_stepper_type);
-        view->step = (view->step + 1) % session_plan(app->session)->step_count;
-    } else if (action == ACTION_OPEN ||
-               (action >= ACTION_NEXT_GROUP && action <= ACTION_COLOUR_GROUPS)) {
-        step_through_groups(app, &range, action);
-    } else {
-        return action == ACTION_BACK && session_detach(app->session, &group_stepper_type);
-    }
-    return true;
+    range_map_move(&((struct range_view *)state)->map, motion);
+    follow_cursor(state);
 }
 
-static void range_click(struct app *app, int x, int y)
+static bool range_back(void *state)
 {
-    struct step_range range;
-    if (!open_range(app, &range))
-        return;
-    range_map_click(&app->range, &range, app->range.area.x + x, app->range.area.y + y);
-    follow_cursor(app, &range);
+    const struct pane *pane = state;
+    return pane == pane->shell->focus && session_detach(pane->session, &group_stepper_type);
 }
 
-const struct pane range_pane = {
+static void range_click(void *state, struct click click)
+{
+    range_map_click(&((struct range_view *)state)->map, click.x, click.y);
+    follow_cursor(state);
+}
+
+/* clang-format off */
+static const struct key range_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "group alone", "run this work-group alone, and see what it writes", run_alone},
+    {"next-group", {'.', '>'}, 9, "step", "run the groups one after another: the next", next_group},
+    {"previous-group", {',', '<'}, 0, "step back", "go back by one group", previous_group},
+    {"play", {'p'}, 9, "play", "play through the groups, or pause", play_or_pause},
+    {"owners", {'o'}, 9, "owners", "colour each cell by the group that wrote it", colour_by_group},
+    {"closer", {'+', '='}, 4, "items", "a cell for each work-item", show_items},
+    {"farther", {'-'}, 4, "groups", "a cell for each work-group", show_groups},
+    {"next-step", {'n'}, 2, "kernel", "the range of the experiment's next step", next_step},
+    {"range", {'R'}, 4, "range", "see the work-items and work-groups", pane_take_focus, IN_OTHER_PANES, 3},
+    {0}};
+/* clang-format on */
+
+const struct pane_type range_pane = {
     .name = "Range",
     .help = "The work-items that a launch starts, cut into work-groups, as the form has them now. "
             "Beside the map: what the id and size functions return at the cursor, and the sum that "
             "links them. In three dimensions, {page-up} and {page-down} change the slice.\n"
             "Groups can be run alone or one after another, on the real device; the buffers then "
             "show what they wrote. Esc goes back to the whole run.",
+    .size = sizeof(struct range_view),
+    .keys = range_keys,
+    .layout = range_layout,
     .draw = range_draw,
-    .act = range_act,
+    .prepare = read_range,
+    .move = range_move,
     .click = range_click,
+    .back = range_back,
 };

@@ -1,6 +1,6 @@
 /* An NDRange as a map. A cell is a work-item, or from farther away a work-group. One dimension is
  * wrapped into rows, and of three only the cursor's slice shows. */
-#include "ui/panes/range.h"
+#include "ui/panes/range_map.h"
 
 #include "ui/terminal/pixels.h"
 
@@ -75,11 +75,11 @@ static struct chart chart_of(const struct step_range *range, bool shows_groups, 
 }
 
 /* Unless the user chose, the work-items show as long as a few groups of them fit. */
-static bool should_show_groups(const struct range_view *view, const struct step_range *range,
-                               struct rect area)
+static bool should_show_groups(const struct range_map *map, struct rect area)
 {
-    if (view->level != LEVEL_AUTOMATIC)
-        return view->level == LEVEL_GROUPS;
+    const struct step_range *range = &map->range;
+    if (map->level != LEVEL_AUTOMATIC)
+        return map->level == LEVEL_GROUPS;
     struct chart chart = chart_of(range, false, area);
     size_t shown = MIN(columns_within(&chart, area.width), chart.columns) *
                    MIN((size_t)area.height, chart.rows);
@@ -96,16 +96,17 @@ static void place_of(const struct step_range *range, const struct chart *chart,
 }
 
 /* The work-item in that cell that has the cursor's place within its own. False past the end. */
-static bool item_at(const struct range_view *view, const struct step_range *range,
-                    const struct chart *chart, size_t column, size_t row, size_t item[3])
+static bool item_at(const struct range_map *map, const struct chart *chart, size_t column,
+                    size_t row, size_t item[3])
 {
-    size_t cell[3] = {column, row, view->cursor[2] / chart->unit[2]};
+    const struct step_range *range = &map->range;
+    size_t cell[3] = {column, row, map->cursor[2] / chart->unit[2]};
     if (range->global.rank == 1) {
         cell[0] += row * chart->columns;
         cell[1] = 0;
     }
     for (unsigned axis = 0; axis < 3; axis++)
-        item[axis] = MIN(cell[axis] * chart->unit[axis] + view->cursor[axis] % chart->unit[axis],
+        item[axis] = MIN(cell[axis] * chart->unit[axis] + map->cursor[axis] % chart->unit[axis],
                          range->global.extent[axis] - 1);
     return cell[0] < chart->extent[0] && cell[1] < chart->extent[1];
 }
@@ -133,14 +134,13 @@ static bool is_cut_short(const struct step_range *range, const size_t item[3])
     return is_short;
 }
 
-static void draw_cell(struct pen *pen, const struct range_view *view,
-                      const struct step_range *range, const struct chart *chart,
+static void draw_cell(struct pen *pen, const struct range_map *map, const struct chart *chart,
                       const size_t item[3], struct pixel look)
 {
     size_t cell[3] = {item[0] / chart->unit[0], item[1] / chart->unit[1], 0};
-    bool is_cursor = item[0] == view->cursor[0] && item[1] == view->cursor[1];
-    bool is_short = is_cut_short(range, item);
-    struct label id = chart->has_ids ? cell_id(range, view->shows_groups, cell)
+    bool is_cursor = item[0] == map->cursor[0] && item[1] == map->cursor[1];
+    bool is_short = is_cut_short(&map->range, item);
+    struct label id = chart->has_ids ? cell_id(&map->range, map->shows_groups, cell)
                       : look.letter  ? label_format("%c", look.letter)
                                      : label_format(".");
     struct label text = label_format("%*s%s", chart->cell_width - 1, id.text,
@@ -153,77 +153,79 @@ static void draw_cell(struct pen *pen, const struct range_view *view,
         pen_write_on(pen, look, text.text);
 }
 
-void range_map_draw(struct range_view *view, const struct step_range *range,
-                    const struct group_stepper *stepper, struct rect area)
+void range_map_layout(struct range_map *map, struct rect area)
 {
-    view->area = area;
-    view->shows_groups = should_show_groups(view, range, area);
-    struct chart chart = chart_of(range, view->shows_groups, area);
-    place_of(range, &chart, view->cursor, &view->columns.cursor, &view->rows.cursor);
+    map->area = area;
+    map->shows_groups = should_show_groups(map, area);
+    struct chart chart = chart_of(&map->range, map->shows_groups, area);
+    place_of(&map->range, &chart, map->cursor, &map->columns.cursor, &map->rows.cursor);
     size_t fitting =
         columns_within(&chart, area.width - (columns_within(&chart, area.width) < chart.columns));
-    scroller_fit(&view->columns, chart.columns, (int)fitting);
-    scroller_fit(&view->rows, chart.rows, area.height);
-    for (size_t row = view->rows.top; row < MIN(chart.rows, view->rows.top + view->rows.height);
-         row++) {
-        struct pen pen = pen_on(area, (int)(row - view->rows.top));
+    scroller_fit(&map->columns, chart.columns, (int)fitting);
+    scroller_fit(&map->rows, chart.rows, area.height);
+}
+
+void range_map_draw(const struct range_map *map, const struct group_stepper *stepper)
+{
+    struct chart chart = chart_of(&map->range, map->shows_groups, map->area);
+    for (size_t row = map->rows.top; row < scroller_end(&map->rows); row++) {
+        struct pen pen = pen_on(map->area, (int)(row - map->rows.top));
         size_t item[3];
-        for (size_t column = view->columns.top;
-             column < MIN(chart.columns, view->columns.top + fitting) &&
-             item_at(view, range, &chart, column, row, item);
+        for (size_t column = map->columns.top;
+             column < scroller_end(&map->columns) && item_at(map, &chart, column, row, item);
              column++) {
-            if (column > view->columns.top && column % chart.run == 0)
+            if (column > map->columns.top && column % chart.run == 0)
                 pen_write(&pen, STYLE_BORDER, "│");
-            draw_cell(&pen, view, range, &chart, item, look_of(range, stepper, item));
+            draw_cell(&pen, map, &chart, item, look_of(&map->range, stepper, item));
         }
     }
 }
 
-static void go_to(struct range_view *view, const struct step_range *range,
-                  const struct chart *chart, size_t column, size_t row)
+static void go_to(struct range_map *map, const struct chart *chart, size_t column, size_t row)
 {
     size_t item[3];
-    item_at(view, range, chart, MIN(column, chart->columns - 1), MIN(row, chart->rows - 1), item);
+    item_at(map, chart, MIN(column, chart->columns - 1), MIN(row, chart->rows - 1), item);
     for (unsigned axis = 0; axis < 3; axis++)
-        view->cursor[axis] = item[axis];
+        map->cursor[axis] = item[axis];
 }
 
-void range_map_move(struct range_view *view, const struct step_range *range, enum action motion)
+void range_map_move(struct range_map *map, enum motion motion)
 {
-    struct chart chart = chart_of(range, view->shows_groups, view->area);
+    const struct step_range *range = &map->range;
+    struct chart chart = chart_of(range, map->shows_groups, map->area);
     bool turns_slice =
-        range->global.rank == 3 && (motion == ACTION_PAGE_UP || motion == ACTION_PAGE_DOWN);
-    if (motion == ACTION_FIRST || motion == ACTION_LAST) {
+        range->global.rank == 3 && (motion == MOTION_PAGE_UP || motion == MOTION_PAGE_DOWN);
+    if (motion == MOTION_FIRST || motion == MOTION_LAST) {
         for (unsigned axis = 0; axis < 3; axis++)
-            view->cursor[axis] = motion == ACTION_FIRST ? 0 : range->global.extent[axis] - 1;
-    } else if (turns_slice || motion == ACTION_LEFT || motion == ACTION_RIGHT) {
+            map->cursor[axis] = motion == MOTION_FIRST ? 0 : range->global.extent[axis] - 1;
+    } else if (turns_slice || motion == MOTION_LEFT || motion == MOTION_RIGHT) {
         unsigned axis = turns_slice ? 2 : 0;
-        size_t *at = &view->cursor[axis];
-        if (motion == ACTION_RIGHT || motion == ACTION_PAGE_DOWN)
+        size_t *at = &map->cursor[axis];
+        if (motion == MOTION_RIGHT || motion == MOTION_PAGE_DOWN)
             *at += range->global.extent[axis] - *at > chart.unit[axis] ? chart.unit[axis] : 0;
         else
             *at -= *at >= chart.unit[axis] ? chart.unit[axis] : 0;
     } else if (range->global.rank == 3 &&
-               (motion == ACTION_UP
-                    ? !view->rows.cursor && view->cursor[2] >= chart.unit[2]
-                    : view->rows.cursor + 1 == chart.rows &&
-                          range->global.extent[2] - view->cursor[2] > chart.unit[2])) {
-        view->cursor[2] =
-            motion == ACTION_UP ? view->cursor[2] - chart.unit[2] : view->cursor[2] + chart.unit[2];
-        go_to(view, range, &chart, view->columns.cursor, motion == ACTION_UP ? chart.rows : 0);
+               (motion == MOTION_UP
+                    ? !map->rows.cursor && map->cursor[2] >= chart.unit[2]
+                    : map->rows.cursor + 1 == chart.rows &&
+                          range->global.extent[2] - map->cursor[2] > chart.unit[2])) {
+        map->cursor[2] =
+            motion == MOTION_UP ? map->cursor[2] - chart.unit[2] : map->cursor[2] + chart.unit[2];
+        go_to(map, &chart, map->columns.cursor, motion == MOTION_UP ? chart.rows : 0);
     } else {
-        scroller_act(&view->rows, motion);
-        go_to(view, range, &chart, view->columns.cursor, view->rows.cursor);
+        scroller_move(&map->rows, motion);
+        go_to(map, &chart, map->columns.cursor, map->rows.cursor);
     }
 }
 
-void range_map_click(struct range_view *view, const struct step_range *range, int x, int y)
+void range_map_click(struct range_map *map, int x, int y)
 {
-    struct chart chart = chart_of(range, view->shows_groups, view->area);
-    size_t column = view->columns.top;
-    if (!rect_holds(view->area, x, y))
+    struct chart chart = chart_of(&map->range, map->shows_groups, map->area);
+    size_t column = map->columns.top;
+    if (!rect_holds(map->area, x, y))
         return;
-    for (int edge = view->area.x + chart.cell_width; edge <= x; edge += chart.cell_width)
+    for (int edge = map->area.x + chart.cell_width; edge <= x; edge += chart.cell_width)
         edge += ++column % chart.run == 0;
-    go_to(view, range, &chart, column, view->rows.top + (size_t)(y - view->area.y));
+    go_to(map, &chart, column, map->rows.top + (size_t)(y - map->area.y));
 }

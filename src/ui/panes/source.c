@@ -1,42 +1,76 @@
-/* The workbench's source pane. */
+/* The Source pane: the kernel's text, and the way to the editor. */
+#include "base/path.h"
+#include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
 
-#include "base/path.h"
+#include <stdlib.h>
 
-static const struct source_file *shown_file(const struct app *app)
+struct source_view {
+    struct pane pane;
+    struct code_view code;
+    char *file; /* NULL for the experiment's own */
+    char *sought;
+    bool recentre;
+    unsigned column; /* to bring into view then */
+};
+
+static const struct source_file *shown_file(const struct source_view *view)
 {
-    const struct source *source = runner_source(session_runner(app->session));
-    const struct source_file *file = source ? source_find(source, app->source.file) : NULL;
+    const struct source *source = runner_source(session_runner(view->pane.session));
+    const struct source_file *file = source ? source_find(source, view->file) : NULL;
     return file || !source || !source->file_count ? file : &source->files[0];
 }
 
-void source_show(struct app *app, struct place place)
+static bool source_show(void *state, struct place place)
 {
-    text_replace(&app->source.file, place.file);
-    app->source.code = (struct code_view){.lines.cursor = MAX(place.line, 1) - 1};
-    app->source.column = MIN(place.column, INT16_MAX);
-    app->source.recentre = true;
+    struct source_view *view = state;
+    text_replace(&view->file, place.file);
+    view->code = (struct code_view){.lines.cursor = MAX(place.line, 1) - 1};
+    view->column = MIN(place.column, INT16_MAX);
+    view->recentre = true;
+    return true;
 }
 
-struct place source_here(struct app *app, struct pool *pool)
+static void source_notify(void *state, enum event event)
 {
-    const struct source_file *file = shown_file(app);
-    const struct finding *finding = app->layout.focus == PANE_LOG
-                                        ? log_selected_finding(app)
-                                        : findings_first_error(session_findings(app->session));
-    if (app->layout.focus != PANE_SOURCE && finding && finding->place.line && finding->place.file &&
-        (app->layout.focus == PANE_LOG || !finding->place.field))
-        return finding->place;
-    return (struct place){.file = file ? file->path
-                                       : experiment_source(pool, session_experiment(app->session)),
-                          .line = (unsigned)app->source.code.lines.cursor + 1};
+    if (event == EVENT_OPENED)
+        source_show(state, NOWHERE);
 }
 
-static void source_draw(struct app *app, struct panel *panel)
+static void source_release(void *state)
 {
-    struct source_view *view = &app->source;
-    const struct source_file *file = shown_file(app);
-    const struct findings *findings = session_findings(app->session);
+    struct source_view *view = state;
+    free(view->file);
+    free(view->sought);
+}
+
+/* At the selected finding, or else at the first error, or else at the cursor. */
+static void edit(void *state)
+{
+    const struct source_view *view = state;
+    const struct session *session = view->pane.session;
+    const struct pane *focus = view->pane.shell->focus;
+    const struct source_file *file = shown_file(view);
+    const struct finding *finding = focus->type->selected_finding
+                                        ? focus->type->selected_finding(focus)
+                                        : findings_first_error(session_findings(session));
+    struct pool scratch = {0};
+    struct place place = {file ? file->path
+                               : experiment_source(&scratch, session_experiment(session)),
+                          (unsigned)view->code.lines.cursor + 1};
+    if (focus != &view->pane && finding && finding->place.line && finding->place.file &&
+        (focus->type->selected_finding || !finding->place.field))
+        place = finding->place;
+    documents_edit(view->pane.shell, place);
+    pool_free(&scratch);
+}
+
+static void source_layout(void *state)
+{
+    struct source_view *view = state;
+    const struct panel *panel = &view->pane.panel;
+    const struct source_file *file = shown_file(view);
+    const struct findings *findings = session_findings(view->pane.session);
     if (!file)
         return;
     if (view->recentre)
@@ -45,56 +79,85 @@ static void source_draw(struct app *app, struct panel *panel)
     if (view->recentre && (int)view->column > panel->inside.width * 4 / 5)
         view->code.shift = (int)view->column - panel->inside.width / 2;
     view->recentre = false;
+    code_fit(&view->code, panel, (struct code){file->text, true, true, file->path, findings});
+}
+
+static void source_draw(const void *state, struct panel *panel)
+{
+    const struct source_view *view = state;
+    const struct source_file *file = shown_file(view);
+    const struct findings *findings = session_findings(view->pane.session);
+    if (!file)
+        return;
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         pool_format(panel->pool, " %s:%zu ", path_name(file->path), view->code.lines.cursor + 1));
-    code_draw(&view->code, panel, &(struct code){file->text, true, true, file->path, findings});
-    for (size_t i = findings->count; panel->has_focus && i-- > 0;) {
+    code_draw(&view->code, panel);
+    for (size_t i = findings->count; i-- > 0;) {
         if (findings->items[i].place.line == view->code.lines.cursor + 1 &&
             str_equal(findings->items[i].place.file, file->path))
-            app->hint = findings->items[i].message;
+            panel->hint = findings->items[i].message;
     }
 }
 
-static void search(struct app *app, const char *text)
+static void search(void *state, const char *text)
 {
-    const struct source_file *file = shown_file(app);
+    struct source_view *view = state;
+    const struct source_file *file = shown_file(view);
     struct pool scratch = {0};
     struct strings lines = strings_lines(&scratch, file ? file->text : "");
-    size_t *cursor = &app->source.code.lines.cursor;
+    size_t *cursor = &view->code.lines.cursor;
     size_t step = 1;
-    text_replace(&app->source.sought, text);
+    text_replace(&view->sought, text);
     while (step <= lines.count &&
            !str_contains_nocase(lines.items[(*cursor + step) % lines.count], text))
         step++;
     if (step > lines.count)
-        app_say(app, STYLE_WARNING, "No line has \"%s\".", text);
+        shell_say(view->pane.shell, STYLE_WARNING, "No line has \"%s\".", text);
     else if (*text)
         *cursor = (*cursor + step) % lines.count;
     pool_free(&scratch);
 }
 
-static bool source_act(struct app *app, enum action action)
+static void ask_for_search(void *state)
 {
-    if (action == ACTION_SEARCH)
-        dialog_prompt(app, (struct prompt){.label = "Search", .hint = "", .accept = search},
-                      app->source.sought ? app->source.sought : "");
-    return code_act(&app->source.code, action);
+    struct source_view *view = state;
+    dialog_prompt(view->pane.shell->dialog, "Search", view->sought ? view->sought : "",
+                  (struct prompt){search, view, ""});
 }
 
-static void source_click(struct app *app, int x, int y)
+static void source_move(void *state, enum motion motion)
 {
-    (void)x;
-    app->source.code.lines.cursor = app->source.code.lines.top + (size_t)y;
+    code_move(&((struct source_view *)state)->code, motion);
 }
 
-const struct pane source_pane = {
+static void source_click(void *state, struct click click)
+{
+    scroller_click(&((struct source_view *)state)->code.lines, click.row);
+}
+
+/* clang-format off */
+static const struct key source_keys[] = {
+    {"search", {'/'}, 5, "search", "go to the next line with a text", ask_for_search},
+    {"edit", {'e'}, 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it", edit, ON_SCREEN, 2},
+    {0}};
+/* clang-format on */
+
+const struct pane_type source_pane = {
     .name = "Source",
     .help =
         "The kernel's source, with ● beside each line that the log mentions. Press {edit} to edit "
         "it at this line. Saving the file from any editor "
         "builds and runs it again, and the form keeps its values.",
+    .size = sizeof(struct source_view),
+    .keys = source_keys,
+    .subject = SUBJECT_SOURCE,
+    .outlives_session = true,
+    .release = source_release,
+    .notify = source_notify,
+    .layout = source_layout,
     .draw = source_draw,
-    .act = source_act,
+    .move = source_move,
     .click = source_click,
+    .show = source_show,
 };

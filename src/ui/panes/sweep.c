@@ -1,5 +1,8 @@
 /* A sweep as bars, or as a heat map where it has two dimensions. Both fill in as it runs. */
+#include "engine/jobs/sweep.h"
 #include "ui/widgets/widgets.h"
+
+#include <string.h>
 
 enum { TIME_WIDTH = 9, MAP_CELL_WIDTH = 10 };
 
@@ -7,6 +10,13 @@ enum { TIME_WIDTH = 9, MAP_CELL_WIDTH = 10 };
 struct grid {
     struct strings columns, rows;
     const char *(*places)[2];
+};
+
+enum { MOST_NOTES = 3 };
+
+struct sweep_view {
+    struct pane pane;
+    struct note notes[MOST_NOTES]; /* above the variants */
 };
 
 static struct grid lay_out(struct pool *pool, const struct sweep *sweep)
@@ -48,12 +58,11 @@ static void draw_map_cell(struct pen *pen, const struct variant *variant,
                    MAP_CELL_WIDTH);
 }
 
-static void draw_map(struct app *app, struct panel *panel, const struct sweep *sweep,
+static void draw_map(size_t cursor, struct panel *panel, const struct sweep *sweep,
                      const struct grid *grid)
 {
     enum { LABEL_WIDTH = 6 };
     const struct variant *best = sweep_best(sweep);
-    size_t cursor = app->sweep.cursor;
     struct scroller columns = {.cursor = grid->places[cursor][0]
                                              ? strings_find(&grid->columns, grid->places[cursor][0])
                                              : 0};
@@ -84,7 +93,7 @@ static void draw_map(struct app *app, struct panel *panel, const struct sweep *s
     pen_write_at_end(&panel->title, STYLE_DIM, " █ near the best ▓ up to 2× ▒ 5× ░ more ");
 }
 
-static void draw_bars(struct app *app, struct panel *panel, const struct sweep *sweep)
+static void draw_bars(const struct scroller *rows, struct panel *panel, const struct sweep *sweep)
 {
     const struct variant *best = sweep_best(sweep);
     uint64_t slowest = 1;
@@ -93,10 +102,9 @@ static void draw_bars(struct app *app, struct panel *panel, const struct sweep *
         slowest = MAX(slowest, sweep->variants[i].time.median);
         width = MAX(width, text_width(sweep_variant_name(panel->pool, sweep, &sweep->variants[i])));
     }
-    for (size_t i = app->sweep.top;
-         i < MIN(sweep->variant_count, app->sweep.top + app->sweep.height); i++) {
+    for (size_t i = rows->top; i < scroller_end(rows); i++) {
         const struct variant *variant = &sweep->variants[i];
-        struct pen pen = list_pen(panel, &app->sweep, i);
+        struct pen pen = list_pen(panel, rows, i);
         pen_cell(&pen, STYLE_TEXT, sweep_variant_name(panel->pool, sweep, variant),
                  MIN(width, panel->inside.width / 2));
         if (variant->is_ok) {
@@ -111,37 +119,53 @@ static void draw_bars(struct app *app, struct panel *panel, const struct sweep *
             pen_finish(&pen, STYLE_ERROR, pool_format(panel->pool, "  ✗ %s", variant->problem));
         }
     }
-    canvas_scrollbar(panel->frame, app->sweep.top, app->sweep.height, sweep->variant_count);
+    list_scrollbar(panel, rows);
 }
 
-static void draw_state(struct panel *panel, const struct sweep *sweep)
+static bool has_sweep(const void *state)
 {
+    return session_job(((const struct pane *)state)->session, &sweep_type);
+}
+
+static void add_note(struct sweep_view *view, size_t index, enum style style, const char *text)
+{
+    struct panel *panel = &view->pane.panel;
+    int lines = (int)text_wrap(panel->pool, text, panel->inside.width).count;
+    view->notes[index] = (struct note){rect_cut_top(&panel->inside, lines), style, text};
+}
+
+static void sweep_layout(void *state)
+{
+    struct sweep_view *view = state;
+    struct panel *panel = &view->pane.panel;
+    const struct sweep *sweep = session_job(view->pane.session, &sweep_type);
+    memset(view->notes, 0, sizeof view->notes);
+    if (!sweep)
+        return;
     const struct variant *best = sweep_best(sweep);
-    const struct finding *gravest =
-        sweep->job.findings.count && sweep->job.findings.items[0].severity != SEVERITY_NOTE
-            ? &sweep->job.findings.items[0]
-            : NULL;
-    if (job_is_busy(&sweep->job)) {
-        struct pen pen = pen_on(rect_cut_top(&panel->inside, 1), 0);
-        pen_format(&pen, STYLE_NOTE, "%zu of %zu ", sweep->done_count, sweep->variant_count);
-        pen_bar(&pen, STYLE_NOTE, (double)sweep->done_count / (double)MAX(sweep->variant_count, 1),
-                pen_room(&pen));
-    } else if (best) {
-        canvas_paragraph(&panel->inside, STYLE_GOOD,
-                         pool_format(panel->pool, "Fastest: %s, in %s. Enter adopts it.",
-                                     sweep_variant_name(panel->pool, sweep, best),
-                                     units_time(best->time.median).text));
-    }
-    if (!job_is_busy(&sweep->job) && sweep_is_too_short(sweep))
-        canvas_paragraph(&panel->inside, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
-    if (gravest && !job_is_busy(&sweep->job) &&
-        (gravest->severity == SEVERITY_ERROR || gravest->kind == FINDING_MISMATCH))
-        canvas_paragraph(&panel->inside, severity_style(gravest->severity), gravest->message);
+    const struct finding *gravest = sweep->job.findings.count ? sweep->job.findings.items : NULL;
+    bool is_busy = job_is_busy(&sweep->job);
+    if (is_busy) /* for the progress */
+        view->notes[0].area = rect_cut_top(&panel->inside, 1);
+    else if (best)
+        add_note(view, 0, STYLE_GOOD,
+                 pool_format(panel->pool, "Fastest: %s, in %s. Enter adopts it.",
+                             sweep_variant_name(panel->pool, sweep, best),
+                             units_time(best->time.median).text));
+    if (!is_busy && sweep_is_too_short(sweep))
+        add_note(view, 1, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
+    if (!is_busy && gravest &&
+        (gravest->severity == SEVERITY_ERROR ||
+         (gravest->severity == SEVERITY_WARNING && gravest->kind == FINDING_MISMATCH)))
+        add_note(view, 2, severity_style(gravest->severity), gravest->message);
+    scroller_fit(&view->pane.rows, sweep->variant_count, panel->inside.height);
 }
 
-static void sweep_draw(struct app *app, struct panel *panel)
+static void sweep_draw(const void *state, struct panel *panel)
 {
-    const struct sweep *sweep = session_job(app->session, &sweep_type);
+    const struct sweep_view *view = state;
+    const struct pane *pane = state;
+    const struct sweep *sweep = session_job(pane->session, &sweep_type);
     if (!sweep) {
         canvas_paragraph(
             &panel->inside, STYLE_DIM,
@@ -150,19 +174,24 @@ static void sweep_draw(struct app *app, struct panel *panel)
                 "{sweep} times every legal local size, or any values of a parameter or define."));
         return;
     }
-    draw_state(panel, sweep);
+    if (job_is_busy(&sweep->job)) {
+        struct pen pen = pen_on(view->notes[0].area, 0);
+        pen_format(&pen, STYLE_NOTE, "%zu of %zu ", sweep->done_count, sweep->variant_count);
+        pen_bar(&pen, STYLE_NOTE, (double)sweep->done_count / (double)MAX(sweep->variant_count, 1),
+                pen_room(&pen));
+    }
+    notes_draw(view->notes, MOST_NOTES);
     if (!sweep->variant_count)
         return;
-    scroller_fit(&app->sweep, sweep->variant_count, panel->inside.height);
     struct grid grid = lay_out(panel->pool, sweep);
     if (grid.rows.count > 1 && grid.columns.count > 1)
-        draw_map(app, panel, sweep, &grid);
+        draw_map(pane->rows.cursor, panel, sweep, &grid);
     else
-        draw_bars(app, panel, sweep);
-    const struct variant *selected = &sweep->variants[app->sweep.cursor];
+        draw_bars(&pane->rows, panel, sweep);
+    const struct variant *selected = &sweep->variants[pane->rows.cursor];
     const struct variant *best = sweep_best(sweep);
-    if (panel->has_focus && selected->is_done)
-        app->hint = pool_format(
+    if (selected->is_done)
+        panel->hint = pool_format(
             panel->pool, "%s: %s", sweep_variant_name(panel->pool, sweep, selected),
             !selected->is_ok || !best
                 ? selected->problem
@@ -172,65 +201,74 @@ static void sweep_draw(struct app *app, struct panel *panel)
                                   : timing_change_text(&selected->time, &best->time).text));
 }
 
-static void adopt_best(struct app *app)
+static void adopt_best(void *state)
 {
-    const struct sweep *sweep = session_job(app->session, &sweep_type);
+    const struct pane *pane = state;
+    const struct sweep *sweep = session_job(pane->session, &sweep_type);
     const struct variant *best = sweep ? sweep_best(sweep) : NULL;
     struct findings findings = {0};
     struct experiment adopted = {0};
     if (best && sweep_experiment(sweep, best, &adopted, &findings)) {
-        app_say(app, STYLE_GOOD, "Adopted %s; {undo} undoes it.",
-                sweep_variant_name(&findings.pool, sweep, best));
-        session_commit(app->session, &adopted);
-        session_run(app->session);
-        app->layout.is_zoomed = false;
-        app_focus(app, PANE_LAUNCH);
+        shell_say(pane->shell, STYLE_GOOD, "Adopted %s; {undo} undoes it.",
+                  sweep_variant_name(&findings.pool, sweep, best));
+        session_commit(pane->session, &adopted);
+        session_run(pane->session);
+        shell_zoom(pane->shell, false);
+        shell_go_to(pane->shell, SUBJECT_SETTINGS);
     }
     experiment_free(&adopted);
     findings_free(&findings);
 }
 
-static bool sweep_act(struct app *app, enum action action)
+static void sweep_move(void *state, enum motion motion)
 {
-    if (action == ACTION_OPEN)
-        adopt_best(app);
-    if (action == ACTION_LEFT || action == ACTION_RIGHT)
-        action = action == ACTION_LEFT ? ACTION_UP : ACTION_DOWN;
-    return scroller_act(&app->sweep, action);
+    if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
+        motion = motion == MOTION_LEFT ? MOTION_UP : MOTION_DOWN;
+    scroller_move(&((struct pane *)state)->rows, motion);
 }
 
-static void start(struct app *app, const char *text)
+static void start(void *state, const char *text)
 {
+    struct pane *pane = state;
+    struct session *session = pane->session;
     struct pool scratch = {0};
     struct strings over = strings_split(&scratch, text, ";");
-    struct session *session = app->session;
-    if (session_runner(session))
-        session_attach(session,
-                       &sweep_start(session_job_owner(session),
-                                    runner_device(session_runner(session)),
-                                    session_experiment(session), &over, session_options(session))
-                            ->job);
-    app->sweep = (struct scroller){0};
-    app_focus(app, PANE_SWEEP);
-    app->layout.is_zoomed = true;
+    if (session_runner(session)) {
+        struct sweep *sweep =
+            sweep_start(session_job_owner(session), pane->shell->device,
+                        session_experiment(session), &over, session_options(session));
+        session_attach(session, &sweep->job);
+    }
+    pane->rows = (struct scroller){0};
+    shell_focus(pane);
+    shell_zoom(pane->shell, true);
     pool_free(&scratch);
 }
 
-void sweep_ask(struct app *app)
+static void ask_for_values(void *state)
 {
-    dialog_prompt(app,
-                  (struct prompt){.label = "Sweep over",
-                                  .hint = "empty for the local sizes; or n=256,1024; TILE=4,8",
-                                  .accept = start},
-                  "");
+    dialog_prompt(
+        ((struct pane *)state)->shell->dialog, "Sweep over", "",
+        (struct prompt){start, state, "empty for the local sizes; or n=256,1024; TILE=4,8"});
 }
 
-const struct pane sweep_pane = {
+/* clang-format off */
+static const struct key sweep_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "adopt", "adopt the fastest variant", adopt_best},
+    {"sweep", {'W'}, 3, "sweep", "time every local size, or any list of values", ask_for_values, ON_SCREEN, 5},
+    {0}};
+/* clang-format on */
+
+const struct pane_type sweep_pane = {
     .name = "Sweep",
     .help = "The experiment, timed once for each legal local size or for each of the values that "
             "you gave. Every variant's output is checked against expect, "
             "or without one against the experiment as it is, so a wrong one never wins. * marks "
             "the fastest. Editing the experiment ends the sweep.",
+    .size = sizeof(struct sweep_view),
+    .keys = sweep_keys,
+    .is_present = has_sweep,
+    .layout = sweep_layout,
     .draw = sweep_draw,
-    .act = sweep_act,
+    .move = sweep_move,
 };

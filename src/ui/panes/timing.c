@@ -1,6 +1,7 @@
-/* The times of the last run: each kernel's figures, and the pass as a timeline. */
+/* The Timing pane: each kernel's figures in the last run, and the pass as a timeline. */
+#include "ui/buffer/buffer.h"
+#include "ui/panes/bench.h"
 #include "ui/widgets/roofline.h"
-#include "ui/widgets/widgets.h"
 
 enum { TIME_WIDTH = 8, MOST_BINS = 40 };
 
@@ -18,16 +19,21 @@ struct page {
     struct peaks peaks;
 };
 
+struct timing_view {
+    struct pane pane;
+    struct peaks peaks; /* of the device that was timed */
+    bool has_timeline;
+    size_t row_count;
+};
+
 static struct pen next_line(struct page *page)
 {
     return pen_on(page->area, page->row++);
 }
 
-static const struct outcome *timed_outcome(const struct app *app)
+static const struct outcome *timed_outcome(const struct timing_view *view)
 {
-    const struct outcome *outcome = app->session && session_runner(app->session)
-                                        ? runner_last_outcome(session_runner(app->session))
-                                        : NULL;
+    const struct outcome *outcome = runner_last_outcome(session_runner(view->pane.session));
     return outcome && outcome->result.timing_count ? outcome : NULL;
 }
 
@@ -247,43 +253,68 @@ static void draw_page(struct page *page, bool with_details, bool with_timeline)
     }
 }
 
-static struct page page_on(struct app *app, const struct outcome *outcome, struct rect area,
-                           int row)
+static void timing_update(void *state)
 {
-    return (struct page){
-        app->session, outcome, &app->frame_pool, area, row, 0, bench_peaks(app, outcome->device)};
+    struct timing_view *view = state;
+    if (timed_outcome(view))
+        view->peaks = bench_pane_peaks(view->pane.shell, timed_outcome(view)->device);
 }
 
-/* On a page without height nothing shows. */
-static int count_rows(struct app *app, int width, bool with_timeline)
+/* Returns the row after the last. In an area without height nothing shows, so that only counts. */
+static int write_page(const struct timing_view *view, struct rect area, int row, bool with_timeline)
 {
-    struct page page = page_on(app, timed_outcome(app), (struct rect){.width = width}, 0);
-    draw_page(&page, app->layout.focus == PANE_TIMING, with_timeline);
+    struct pool scratch = {0};
+    struct page page = {view->pane.session, timed_outcome(view), &scratch, area, row, 0,
+                        view->peaks};
+    draw_page(&page, view->pane.shell->focus == &view->pane, with_timeline);
+    pool_free(&scratch);
     return page.row;
 }
 
-int timing_rows(struct app *app, bool in_full)
+static int rows_when_narrow(const struct timing_view *view, bool with_timeline)
 {
     enum { NARROW = 40, FEWEST_ROWS = 4 };
-    if (!timed_outcome(app))
-        return FEWEST_ROWS;
-    return MAX(count_rows(app, NARROW, in_full || app->layout.focus == PANE_TIMING), FEWEST_ROWS);
+    int rows = timed_outcome(view)
+                   ? write_page(view, (struct rect){.width = NARROW}, 0, with_timeline)
+                   : 0;
+    return MAX(rows, FEWEST_ROWS);
 }
 
-static void timing_draw(struct app *app, struct panel *panel)
+static int timing_rows(const void *state)
 {
-    const struct session *session = app->session;
-    const struct outcome *outcome = timed_outcome(app);
+    enum { ROOMY_HEIGHT = 30 };
+    const struct pane *pane = state;
+    bool has_focus = pane->shell->focus == pane;
+    bool yields = !has_focus && buffer_shows_picture(pane->shell); /* which needs every row */
+    int rows = rows_when_narrow(
+        state, has_focus || (pane->shell->terminal.height >= ROOMY_HEIGHT && !yields));
+    return yields ? MIN(rows, (int)MAX(session_plan(pane->session)->step_count, 1)) : rows;
+}
+
+static void timing_layout(void *state)
+{
+    struct timing_view *view = state;
+    const struct panel *panel = &view->pane.panel;
+    if (!timed_outcome(view))
+        return;
+    view->has_timeline = panel->has_focus || rows_when_narrow(view, true) <= panel->inside.height;
+    view->row_count = (size_t)write_page(view, (struct rect){.width = panel->inside.width}, 0,
+                                         view->has_timeline);
+    scroller_fit_page(&view->pane.rows, view->row_count, panel->inside.height);
+}
+
+static void timing_draw(const void *state, struct panel *panel)
+{
+    const struct timing_view *view = state;
+    const struct scroller *rows = &view->pane.rows;
+    const struct session *session = view->pane.session;
+    const struct outcome *outcome = timed_outcome(view);
     if (!outcome) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "Nothing has been timed.");
         return;
     }
-    bool with_timeline = panel->has_focus || timing_rows(app, true) <= panel->inside.height;
-    size_t rows = (size_t)count_rows(app, panel->inside.width, with_timeline);
-    scroller_fit_page(&app->timing, rows, panel->inside.height);
-    struct page page = page_on(app, outcome, panel->inside, -(int)app->timing.top);
-    draw_page(&page, panel->has_focus, with_timeline);
-    canvas_scrollbar(panel->frame, app->timing.top, app->timing.height, rows);
+    write_page(view, panel->inside, -(int)rows->top, view->has_timeline);
+    canvas_scrollbar(panel->frame, rows->top, rows->height, view->row_count);
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
@@ -296,14 +327,18 @@ static void timing_draw(struct app *app, struct panel *panel)
                          label_format(" run %zu ", session_times(session)->runs).text);
 }
 
-static bool timing_act(struct app *app, enum action action)
+static void toggle_pin(void *state)
 {
-    if (action == ACTION_PIN)
-        session_toggle_pin(app->session);
-    return scroller_act(&app->timing, action);
+    session_toggle_pin(((struct pane *)state)->session);
 }
 
-const struct pane timing_pane = {
+/* clang-format off */
+static const struct key timing_keys[] = {
+    {"pin", {'p'}, 8, "pin", "compare later runs with this one, or stop doing so", toggle_pin},
+    {0}};
+/* clang-format on */
+
+const struct pane_type timing_pane = {
     .name = "Timing",
     .help =
         "Each kernel's median time over its warm launches, by the device's own clock, and how that "
@@ -316,6 +351,11 @@ const struct pane timing_pane = {
         "measured "
         "the device, a roofline shows what it can reach: up a slope where memory is the limit, and "
         "then level where arithmetic is.",
+    .size = sizeof(struct timing_view),
+    .keys = timing_keys,
+    .subject = SUBJECT_TIMES,
+    .update = timing_update,
+    .preferred_rows = timing_rows,
+    .layout = timing_layout,
     .draw = timing_draw,
-    .act = timing_act,
 };

@@ -1,25 +1,41 @@
-/* Where the panes go. It is a pure function of the terminal's size and a few wishes. */
+/* Where the panes go. It is a pure function of the terminal's size and a struct layout_state. */
 #ifndef CLEXPLORE_SHELL_ARRANGEMENT_H
 #define CLEXPLORE_SHELL_ARRANGEMENT_H
 
-#include "ui/shell/keymap.h"
 #include "ui/terminal/layout.h"
 
-struct layout_state {
-    enum pane_id focus;
-    bool is_zoomed, has_sweep, has_lesson, has_picture;
-    enum pane_id last_tab; /* of the panes that can share a frame, the one that was last on top */
-    int tree_rows, timing_rows;
+/* Panes that get the same frame share it as tabs. Those from SLOT_TAB on often do. */
+enum slot {
+    SLOT_LEFT,
+    SLOT_MAIN,
+    SLOT_UNDER_MAIN,
+    SLOT_TAB,
+    SLOT_TALL_TAB,    /* gets more room than other tabs */
+    SLOT_TALLEST_TAB, /* also takes the room of SLOT_UNDER_MAIN */
+    SLOT_LEFT_TOP,    /* these two are tabs unless the terminal is large */
+    SLOT_LEFT_BOTTOM,
+    SLOT_COUNT
 };
 
-/* Panes that share a frame have the same rectangle, and one of them is on top. */
+struct layout_state {
+    enum slot focus;
+    bool is_zoomed;
+    bool is_used[SLOT_COUNT];
+    int preferred_rows[SLOT_COUNT]; /* 0 for any */
+};
+
 struct arrangement {
     struct rect header, status, footer;
-    struct rect frames[PANE_COUNT]; /* empty for a pane that does not show */
-    bool is_on_top[PANE_COUNT];
+    struct rect frames[SLOT_COUNT]; /* empty for a slot that does not show */
+    bool shows_only_focus;
 };
 
-enum screen screen_of(enum pane_id pane);
-struct arrangement arrange(struct rect terminal, const struct layout_state *layout);
+/* Divides `body` among the slots of one kind of screen. */
+typedef void arranger(struct rect *frames, const struct layout_state *layout, struct rect body,
+                      bool is_large);
+arranger arrange_devices, arrange_narrow_list, arrange_wide_list, arrange_workbench;
+
+struct arrangement arrange(struct rect terminal, arranger *divide,
+                           const struct layout_state *layout);
 
 #endif

@@ -1,238 +1,244 @@
-/* From keys and clicks to what they do. */
-#include "ui/widgets/widgets.h"
+#include "ui/shell/commands.h"
 
+#include "ui/shell/documents.h"
+#include "ui/shell/preferences.h"
 #include "ui/terminal/terminal.h"
 
-const struct pane *const panes[PANE_COUNT] = {
-    [PANE_TREE] = &tree_pane,       [PANE_PROPERTIES] = &properties_pane,
-    [PANE_DOCTOR] = &doctor_pane,   [PANE_BENCH] = &bench_pane,
-    [PANE_LIBRARY] = &library_pane, [PANE_PREVIEW] = &preview_pane,
-    [PANE_COURSE] = &course_pane,   [PANE_ABOUT] = &about_pane,
-    [PANE_LAUNCH] = &launch_pane,   [PANE_BUFFER] = &buffer_pane,
-    [PANE_TIMING] = &timing_pane,   [PANE_LOG] = &log_pane,
-    [PANE_SOURCE] = &source_pane,   [PANE_OUTPUT] = &output_pane,
-    [PANE_RANGE] = &range_pane,     [PANE_CALLS] = &calls_pane,
-    [PANE_SWEEP] = &sweep_pane,     [PANE_LESSON] = &lesson_pane};
-
-const enum pane_id home_panes[SCREEN_COUNT] = {PANE_TREE, PANE_LIBRARY, PANE_LAUNCH, PANE_COURSE};
-
-void app_say(struct app *app, enum style style, const char *format, ...)
+static void step_focus(struct app *app, size_t step)
 {
-    struct pool scratch = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    text_replace(&app->message, with_keys(&scratch, pool_vformat(&scratch, format, arguments)));
-    va_end(arguments);
-    app->message_style = style;
-    pool_free(&scratch);
-}
-
-void app_say_finding(struct app *app, const struct finding *finding)
-{
-    struct pool scratch = {0};
-    app_say(app, severity_style(finding->severity), "%s%s%s%s%s",
-            place_text(&scratch, &finding->place), finding->place.file ? ": " : "",
-            finding->message, finding->fix ? "; " : "", finding->fix ? finding->fix : "");
-    pool_free(&scratch);
-}
-
-void app_focus(struct app *app, enum pane_id pane)
-{
-    enum screen screen = screen_of(pane);
-    if (screen != screen_of(app->layout.focus)) {
-        app->layout.is_zoomed = false;
-        if (screen == SCREEN_KERNELS)
-            library_show_folder(app, NULL);
-    }
-    if (screen == SCREEN_LESSONS)
-        course_lessons(app);
-    app->layout.focus = app->last_focus[screen] = pane;
-    app->form.is_editing = false;
-    if ((screen == SCREEN_DEVICES && pane != PANE_TREE) || pane >= PANE_LOG)
-        app->layout.last_tab = pane;
-    /* The tests would disturb a kernel's first times, so they wait until someone looks. */
-    if (screen == SCREEN_DEVICES && !app->doctor) {
-        inventory_want_details(app->inventory);
-        app->doctor = doctor_start(app_job_owner(app), NULL, false);
-    }
-}
-
-void app_use_device(struct app *app, const struct device *device)
-{
-    app->device = device;
-    if (app->session)
-        session_use_device(app->session, device);
-}
-
-static void next_device(struct app *app)
-{
-    const struct devices *devices = &app->inventory->devices;
-    struct pool scratch = {0};
-    if (devices->count > (app->device ? 1 : 0)) {
-        app_use_device(app,
-                       devices->items[app->device ? (app->device->id + 1) % devices->count : 0]);
-        app->devices.follows_default = true;
-        app_say(app, STYLE_GOOD, "Now using device %s.", device_label(&scratch, app->device));
-    } else {
-        app_say(app, STYLE_WARNING,
-                app->device ? "There is no other device." : "There is no device.");
-    }
-    pool_free(&scratch);
-}
-
-static void next_pane(struct app *app, int direction)
-{
-    enum pane_id pane = app->layout.focus;
+    size_t row = app->focus;
     do
-        pane = (enum pane_id)(((int)pane + PANE_COUNT + direction) % PANE_COUNT);
-    while (screen_of(pane) != screen_of(app->layout.focus) ||
-           (pane == PANE_SWEEP && !app->layout.has_sweep) ||
-           (pane == PANE_LESSON && !app->layout.has_lesson));
-    app_focus(app, pane);
+        row = (row + step) % app->table->pane_count;
+    while (app->panes[row]->screen != app->shell.focus->screen ||
+           !pane_is_present(app->panes[row]));
+    shell_focus(app->panes[row]);
 }
 
-static void assign(struct app *app, const char *text)
+static void next_pane(void *app)
 {
+    step_focus(app, 1);
+}
+
+static void previous_pane(void *app)
+{
+    step_focus(app, APP_OF(app)->table->pane_count - 1);
+}
+
+static void zoom(void *app)
+{
+    shell_zoom(app, !APP_OF(app)->is_zoomed);
+}
+
+static void redraw(void *app)
+{
+    (void)app;
+    terminal_refit();
+}
+
+static void help(void *context)
+{
+    struct app *app = context;
+    const struct pane_type *type = app->shell.focus->type;
+    struct pool scratch = {0};
+    dialog_text(app->shell.dialog, label_format("Help: %s", type->name).text,
+                with_keys(&scratch, type->help), false);
+    dialog_add_item(app->shell.dialog, 0, "", "");
+    for (size_t i = 0; i < binding_count; i++) {
+        const struct key *key = &bindings[i].key;
+        struct strings names = {0};
+        for (size_t k = 0; k < MOST_KEYS && key->keys[k]; k++)
+            strings_add(&scratch, &names, pool_text(&scratch, key_label(key->keys[k]).text));
+        if (names.count && binding_works_in(&bindings[i], app->focus))
+            dialog_add_item(app->shell.dialog, 0, strings_join(&scratch, &names, " "), key->help);
+    }
+    pool_free(&scratch);
+}
+
+static bool cancel_pane_job(struct app *app)
+{
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        struct job *job = app->panes[i]->job;
+        if ((!app->shell.focus->screen->needs_session ||
+             scheduler_current(&app->scheduler) == job) &&
+            job_cancel(job))
+            return true;
+    }
+    return false;
+}
+
+static void go_back(void *context)
+{
+    struct app *app = context;
+    const struct screen *screen = app->shell.focus->screen;
+    bool was_live = app->session && session_is_live(app->session);
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        struct pane *pane = app->panes[i];
+        if (pane->screen == screen && pane_is_usable(pane) && pane->type->back &&
+            pane->type->back(pane))
+            return;
+    }
+    if (cancel_pane_job(app))
+        shell_say(&app->shell, STYLE_WARNING, "Cancelled.");
+    else if (screen->needs_session && app->session && session_cancel(app->session))
+        shell_say(&app->shell, STYLE_WARNING, "Cancelled%s.",
+                  was_live ? ", and live mode is off" : "");
+    else if (app->is_zoomed)
+        app->is_zoomed = false;
+    else
+        shell_focus(app->panes[app_first_pane(app, screen)]);
+}
+
+static void run(void *app)
+{
+    session_run(APP_OF(app)->session);
+}
+
+static void toggle_live(void *app)
+{
+    session_set_live(APP_OF(app)->session, !session_is_live(APP_OF(app)->session));
+}
+
+static void build(void *app)
+{
+    session_rebuild(APP_OF(app)->session);
+}
+
+static void undo(void *app)
+{
+    if (!session_undo(APP_OF(app)->session, -1))
+        shell_say(app, STYLE_WARNING, "There is nothing to undo.");
+}
+
+static void redo(void *app)
+{
+    if (!session_undo(APP_OF(app)->session, 1))
+        shell_say(app, STYLE_WARNING, "There is nothing to redo.");
+}
+
+static void assign(void *context, const char *text)
+{
+    struct app *app = context;
     struct findings findings = {0};
     struct experiment edited = experiment_copy(session_experiment(app->session));
     if (*text && experiment_assign(&edited, text, &findings))
         session_commit(app->session, &edited);
     if (findings.count)
-        app_say_finding(app, &findings.items[0]);
+        shell_say_finding(&app->shell, &findings.items[0]);
     experiment_free(&edited);
     findings_free(&findings);
 }
 
-static void go_back(struct app *app)
+static void ask_for_assignment(void *app)
 {
-    enum screen screen = screen_of(app->layout.focus);
-    bool was_live = app->session && session_is_live(app->session);
-    struct job *bench = JOB_OF(app->bench.bench);
-    if ((screen != SCREEN_WORKBENCH || scheduler_current(&app->scheduler) == bench) &&
-        job_cancel(bench))
-        app_say(app, STYLE_WARNING, "Cancelled.");
-    else if (screen == SCREEN_WORKBENCH && app->session && session_cancel(app->session))
-        app_say(app, STYLE_WARNING, "Cancelled%s.", was_live ? ", and live mode is off" : "");
-    else if (app->layout.is_zoomed)
-        app->layout.is_zoomed = false;
-    else
-        app_focus(app, home_panes[screen]);
+    dialog_prompt(APP_OF(app)->shell.dialog, "Set", "",
+                  (struct prompt){assign, app, "KEY=VALUE, such as k=3 or out.tolerance=1e-3"});
 }
 
-static void act_on_session(struct app *app, enum action action)
+/* Their handlers get the struct app. */
+/* clang-format off */
+static const struct key shell_keys[] = {
+    {"run", {'r'}, 9, "run", "run it", run, WITH_SESSION, 1},
+    {"live", {' '}, 8, "live", "keep running, and follow each edit", toggle_live, WITH_SESSION, 1},
+    {"build", {'b'}, 2, "build", "build again", build, WITH_SESSION, 4},
+    {"undo", {'u'}, 3, "undo", "undo the last edit", undo, WITH_SESSION, 6},
+    {"redo", {'U', CONTROL('r')}, 0, "redo", "redo it", redo, WITH_SESSION, 6},
+    {"set", {':'}, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3", ask_for_assignment, WITH_SESSION, 6},
+    {"save", {'s', CONTROL('s')}, 6, "save", "save the experiment", documents_save, WITH_SESSION, 6},
+    {"save-as", {'S'}, 0, "save as", "save it under another name", documents_save_as, WITH_SESSION, 6},
+    {"next-pane", {INPUT_TAB}, 9, "pane", "go to the next pane", next_pane, EVERYWHERE, 7},
+    {"previous-pane", {INPUT_BACK_TAB}, 0, "pane", "go to the previous pane", previous_pane, EVERYWHERE, 7},
+    {"zoom", {'z'}, 3, "zoom", "let this pane fill the screen, and back", zoom, EVERYWHERE, 7},
+    {"back", {INPUT_ESCAPE}, 0, "back", "cancel what is running, or go back", go_back, EVERYWHERE, 7},
+    {"up", {INPUT_UP, 'k'}, 0, "up", "move up", NULL, EVERYWHERE, 7, .motion = MOTION_UP},
+    {"down", {INPUT_DOWN, 'j'}, 0, "down", "move down", NULL, EVERYWHERE, 7, .motion = MOTION_DOWN},
+    {"left", {INPUT_LEFT, 'h'}, 0, "left", "move left, or take the previous choice", NULL, EVERYWHERE, 7, .motion = MOTION_LEFT},
+    {"right", {INPUT_RIGHT, 'l'}, 0, "right", "move right, or take the next choice", NULL, EVERYWHERE, 7, .motion = MOTION_RIGHT},
+    {"page-up", {INPUT_PAGE_UP}, 0, "page up", "move a page up", NULL, EVERYWHERE, 7, .motion = MOTION_PAGE_UP},
+    {"page-down", {INPUT_PAGE_DOWN}, 0, "page down", "move a page down", NULL, EVERYWHERE, 7, .motion = MOTION_PAGE_DOWN},
+    {"first", {INPUT_HOME}, 0, "first", "go to the start", NULL, EVERYWHERE, 7, .motion = MOTION_FIRST},
+    {"last", {INPUT_END, 'G'}, 0, "last", "go to the end", NULL, EVERYWHERE, 7, .motion = MOTION_LAST},
+    {"theme", {'T'}, 0, "theme", "choose the colours", preferences_choose_theme, EVERYWHERE, 9},
+    {"redraw", {CONTROL('l')}, 0, "redraw", "draw the screen again", redraw, EVERYWHERE, 9},
+    {"suspend", {CONTROL('z')}, 0, "suspend", "go to the shell; fg comes back", app_suspend, EVERYWHERE, 9},
+    {"help", {'?', INPUT_F1}, 10, "help", "this help", help, EVERYWHERE, 9},
+    {"quit", {'q', CONTROL('c')}, 10, "quit", "quit", documents_quit, EVERYWHERE, 9},
+    {0}};
+/* clang-format on */
+
+static void bind_key(const struct pane_table *table, struct key_binding binding)
 {
-    struct session *session = app->session;
-    switch (action) {
-    case ACTION_RUN:
-        session_run(session);
-        break;
-    case ACTION_LIVE:
-        session_set_live(session, !session_is_live(session));
-        break;
-    case ACTION_SWEEP:
-        sweep_ask(app);
-        break;
-    case ACTION_BUILD:
-        session_rebuild(session);
-        break;
-    case ACTION_EDIT:
-        documents_edit(app);
-        break;
-    case ACTION_SAVE:
-    case ACTION_SAVE_AS:
-        documents_save(app, action == ACTION_SAVE_AS);
-        break;
-    case ACTION_SHOW_RANGE:
-    case ACTION_SHOW_CALLS:
-        app_focus(app, action == ACTION_SHOW_RANGE ? PANE_RANGE : PANE_CALLS);
-        break;
-    case ACTION_EXPORT:
-        calls_export(app);
-        break;
-    case ACTION_SHOW_LESSON:
-    case ACTION_HINT:
-    case ACTION_NEXT_LESSON:
-        lesson_command(app, action);
-        break;
-    case ACTION_VIEW:
-        buffer_pane.act(app, action);
-        break;
-    case ACTION_NEXT_BUFFER:
-    case ACTION_PREVIOUS_BUFFER:
-        buffer_step(app, action == ACTION_NEXT_BUFFER ? 1 : -1);
-        break;
-    case ACTION_CHECK:
-    case ACTION_ALL_DEVICES:
-        (action == ACTION_CHECK ? session_check : session_compare)(session);
-        app_focus(app, PANE_LOG);
-        break;
-    case ACTION_UNDO:
-    case ACTION_REDO:
-        if (!session_undo(session, action == ACTION_UNDO ? -1 : 1))
-            app_say(app, STYLE_WARNING, "There is nothing to %s.",
-                    action == ACTION_UNDO ? "undo" : "redo");
-        break;
-    case ACTION_SET:
-        dialog_prompt(app,
-                      (struct prompt){.label = "Set",
-                                      .hint = "KEY=VALUE, such as k=3 or out.tolerance=1e-3",
-                                      .accept = assign},
-                      "");
-        break;
-    default:
-        break;
+    for (size_t i = 0; i < table->pane_count; i++) {
+        const struct pane_row *row = &table->panes[i];
+        bool is_near =
+            binding.owner != SIZE_MAX && row->screen == table->panes[binding.owner].screen;
+        const bool works[] = {[IN_PANE] = i == binding.owner,
+                              [ON_SCREEN] = is_near,
+                              [IN_OTHER_PANES] = is_near && i != binding.owner,
+                              [ON_OTHER_SCREENS] = !is_near,
+                              [WITH_SESSION] = table->screens[row->screen - 1].needs_session,
+                              [EVERYWHERE] = true};
+        if (works[binding.key.scope] ||
+            (binding.key.also_in && binding.key.also_in == row->type->subject))
+            binding.panes |= UINT64_C(1) << i;
     }
+    keymap_add(binding);
 }
 
-void app_act(struct app *app, enum action action)
+void commands_bind(const struct pane_table *table)
 {
-    bool is_empty_workbench = screen_of(app->layout.focus) == SCREEN_WORKBENCH && !app->session;
-    if (!is_empty_workbench && panes[app->layout.focus]->act(app, action))
+    enum { SCREEN_KEY_ORDER = 8 };
+    for (size_t i = 0; i < table->pane_count; i++) {
+        for (const struct key *key = table->panes[i].type->keys; key && key->name; key++)
+            bind_key(table, (struct key_binding){*key, .owner = i});
+    }
+    for (size_t s = 0; s < table->screen_count; s++) {
+        struct key_binding binding = {table->screens[s].key, .switches_screen = true};
+        binding.key.scope = ON_OTHER_SCREENS;
+        binding.key.order = SCREEN_KEY_ORDER;
+        while (binding.owner + 1 < table->pane_count && table->panes[binding.owner].screen != s + 1)
+            binding.owner++;
+        bind_key(table, binding);
+    }
+    for (const struct key *key = shell_keys; key->name; key++)
+        bind_key(table, (struct key_binding){*key, .owner = SIZE_MAX});
+    keymap_finish();
+}
+
+static bool prepare(struct pane *pane)
+{
+    return pane_is_usable(pane) && (!pane->type->prepare || pane->type->prepare(pane));
+}
+
+static void move(struct pane *pane, enum motion motion)
+{
+    if (!prepare(pane))
         return;
-    switch (action) {
-    case ACTION_DEVICES:
-    case ACTION_KERNELS:
-    case ACTION_WORKBENCH:
-    case ACTION_LESSONS:
-        app_focus(app, app->last_focus[action - ACTION_DEVICES]);
-        break;
-    case ACTION_NEXT_PANE:
-    case ACTION_PREVIOUS_PANE:
-        next_pane(app, action == ACTION_NEXT_PANE ? 1 : -1);
-        break;
-    case ACTION_ZOOM:
-        app->layout.is_zoomed = !app->layout.is_zoomed;
-        break;
-    case ACTION_BACK:
-        go_back(app);
-        break;
-    case ACTION_NEXT_DEVICE:
-        next_device(app);
-        break;
-    case ACTION_BENCH:
-    case ACTION_BENCH_ALL:
-        bench_measure(app, action == ACTION_BENCH_ALL);
-        break;
-    case ACTION_THEME:
-        app_choose_theme(app);
-        break;
-    case ACTION_HELP:
-        dialog_help(app);
-        break;
-    case ACTION_QUIT:
-        documents_quit(app);
-        break;
-    case ACTION_SUSPEND:
-        app_suspend(app);
-        break;
-    case ACTION_REDRAW:
-        terminal_refit();
-        break;
-    default:
-        if (app->session)
-            act_on_session(app, action);
-        else if (is_empty_workbench && action == ACTION_OPEN)
-            app_focus(app, PANE_LIBRARY);
+    if (pane->type->move)
+        pane->type->move(pane, motion);
+    else
+        scroller_move(&pane->rows, motion);
+}
+
+void commands_run(struct shell *shell, size_t binding)
+{
+    struct app *app = APP_OF(shell);
+    const struct key *key = &bindings[binding].key;
+    size_t row = bindings[binding].owner;
+    struct pane *owner = row == SIZE_MAX ? NULL : app->panes[row];
+    if (owner != shell->focus && !key->motion)
+        prepare(shell->focus); /* any key ends what it was doing by itself */
+    if (key->motion) {
+        move(shell->focus, key->motion);
+    } else if (!owner) {
+        if (app->session || key->scope != WITH_SESSION)
+            key->run(app);
+    } else if (bindings[binding].switches_screen) {
+        app_show_screen(app, owner->screen);
+    } else if (!pane_is_usable(owner)) {
+        if (str_equal(key->name, "open"))
+            shell_go_to(shell, SUBJECT_FILES);
+    } else if (key->run == pane_take_focus || prepare(owner)) {
+        key->run(owner);
     }
 }
 
@@ -241,46 +247,46 @@ static void use_mouse(struct app *app, const struct input *input)
     enum { WHEEL_LINES = 3 };
     for (size_t i = 0; input->key == INPUT_CLICK && i < app->hotspot_count; i++) {
         if (rect_holds(app->hotspots[i].area, input->x, input->y)) {
-            app->hotspots[i].activate(app, app->hotspots[i].which);
+            app->hotspots[i].activate(&app->shell, app->hotspots[i].which);
             return;
         }
     }
-    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
-        struct rect inside = rect_inset(app->arrangement.frames[pane], 1, 1);
-        if (!app->arrangement.is_on_top[pane] ||
-            !rect_holds(app->arrangement.frames[pane], input->x, input->y) ||
-            (pane >= PANE_LAUNCH && !app->session))
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        struct pane *pane = app->panes[i];
+        if (!pane->is_on_top || !rect_holds(pane->panel.frame, input->x, input->y))
             continue;
         for (int line = 0; input->key != INPUT_CLICK && line < WHEEL_LINES; line++)
-            panes[pane]->act(app, input->key == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN);
+            move(pane, input->key == INPUT_WHEEL_UP ? MOTION_UP : MOTION_DOWN);
         if (input->key == INPUT_CLICK)
-            app_focus(app, pane);
-        if (input->key == INPUT_CLICK && panes[pane]->click &&
-            rect_holds(inside, input->x, input->y))
-            panes[pane]->click(app, input->x - inside.x, input->y - inside.y);
+            shell_focus(pane);
+        if (input->key == INPUT_CLICK && pane->type->click &&
+            rect_holds(rect_inset(pane->panel.frame, 1, 1), input->x, input->y) && prepare(pane))
+            pane->type->click(pane,
+                              (struct click){input->x, input->y, input->y - pane->panel.inside.y});
         return;
     }
 }
 
-void app_input(struct app *app, const struct input *input)
+void commands_input(struct app *app, const struct input *input)
 {
-    enum action action = action_for(input->key, app->layout.focus);
-    if (action != ACTION_NONE || key_is_text(input->key) || input->key >= INPUT_CLICK)
+    struct shell *shell = &app->shell;
+    const struct pane_type *type = shell->focus->type;
+    const struct key_binding *binding = keymap_find(input->key, app->focus);
+    if (binding || key_is_text(input->key) || input->key >= INPUT_CLICK)
         text_replace(&app->message, NULL);
-    if (action == ACTION_SUSPEND && !key_is_text(input->key) && !input->pasted)
+    if (binding && binding->key.run == app_suspend && !key_is_text(input->key) && !input->pasted)
         app_suspend(app);
-    else if (app->dialog.kind != DIALOG_NONE)
-        dialog_input(app, input);
-    else if (app->form.is_editing && launch_input(app, input))
+    else if (dialog_kind(shell->dialog) != DIALOG_NONE)
+        dialog_input(shell->dialog, input, binding ? binding->key.motion : MOTION_NONE);
+    else if (shell->focus->is_typing && type->type_key(shell->focus, input))
         return;
     else if (input->pasted)
-        app_say(app, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
+        shell_say(shell, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
     else if (input->key >= INPUT_CLICK)
         use_mouse(app, input);
-    else if (action == ACTION_NONE && key_is_text(input->key))
-        app_say(app, STYLE_NOTE, "%s{help} lists the keys.",
-                app->layout.focus == PANE_LAUNCH ? "To type into a field, press {open} first. "
-                                                 : "That key does nothing here. ");
-    else
-        app_act(app, action);
+    else if (binding)
+        commands_run(shell, (size_t)(binding - bindings));
+    else if (key_is_text(input->key))
+        shell_say(shell, STYLE_NOTE, "%s {help} lists the keys.",
+                  type->typing_help ? type->typing_help : "That key does nothing here.");
 }

@@ -1,129 +1,119 @@
-/* What takes all keys until it is closed: help, menus and one-line questions. */
-#include "ui/widgets/widgets.h"
+#include "ui/shell/dialog.h"
 
-#include "base/file.h"
-#include "base/path.h"
-
-#include <string.h>
+#include <stdlib.h>
 
 enum { DIALOG_WIDTH = 80, KEYS_WIDTH = 17 };
 
-void dialog_close(struct app *app)
+struct item {
+    char key;
+    const char *name, *meaning;
+};
+
+struct dialog {
+    enum dialog_kind kind;
+    struct pool pool;
+    const char *title, *text;
+    bool is_bare; /* without a frame, so that its text can be copied */
+    struct item *items;
+    size_t item_count;
+    struct menu menu;
+    struct prompt prompt;
+    struct field field;
+    struct scroller rows;
+
+    /* From the layout. */
+    struct panel panel;
+    struct strings lines; /* of `text` */
+    int name_width;
+};
+
+static void close_dialog(struct dialog *dialog)
 {
-    field_free(&app->dialog.field);
-    pool_free(&app->dialog.pool);
-    app->dialog = (struct dialog){0};
+    field_free(&dialog->field);
+    pool_free(&dialog->pool);
+    *dialog = (struct dialog){0};
 }
 
-static struct dialog *begin(struct app *app, enum dialog_kind kind, const char *title)
+struct dialog *dialog_create(void)
 {
-    dialog_close(app);
-    app->dialog.kind = kind;
-    app->dialog.title = pool_text(&app->dialog.pool, title);
-    return &app->dialog;
+    return xcalloc(1, sizeof(struct dialog));
 }
 
-void dialog_text(struct app *app, const char *title, const char *text, bool is_bare)
+void dialog_free(struct dialog *dialog)
 {
-    struct dialog *dialog = begin(app, DIALOG_TEXT, title);
+    close_dialog(dialog);
+    free(dialog);
+}
+
+enum dialog_kind dialog_kind(const struct dialog *dialog)
+{
+    return dialog->kind;
+}
+
+bool dialog_completes_paths(const struct dialog *dialog)
+{
+    return dialog->prompt.folder;
+}
+
+static void begin(struct dialog *dialog, enum dialog_kind kind, const char *title)
+{
+    close_dialog(dialog);
+    dialog->kind = kind;
+    dialog->title = pool_text(&dialog->pool, title);
+}
+
+void dialog_text(struct dialog *dialog, const char *title, const char *text, bool is_bare)
+{
+    begin(dialog, DIALOG_TEXT, title);
     dialog->text = pool_text(&dialog->pool, text);
     dialog->is_bare = is_bare;
 }
 
-void dialog_help(struct app *app)
+void dialog_prompt(struct dialog *dialog, const char *title, const char *text, struct prompt prompt)
 {
-    const struct pane *pane = panes[app->layout.focus];
-    dialog_text(app, label_format("Help: %s", pane->name).text,
-                with_keys(&app->frame_pool, pane->help), false);
-    app->dialog.lists_keys = true;
-}
-
-void dialog_menu(struct app *app, const char *title, const struct menu_item *items, size_t count,
-                 size_t current, void (*choose)(struct app *app, size_t index, const char *name))
-{
-    struct dialog *dialog = begin(app, DIALOG_MENU, title);
-    for (size_t i = 0; i < count; i++)
-        *POOL_APPEND(&dialog->pool, dialog->items, dialog->item_count) =
-            (struct menu_item){items[i].key, pool_text(&dialog->pool, items[i].name),
-                               pool_text(&dialog->pool, items[i].meaning)};
-    dialog->scroller = (struct scroller){.cursor = current, .count = count};
-    dialog->choose = choose;
-}
-
-void dialog_prompt(struct app *app, struct prompt prompt, const char *text)
-{
-    struct dialog *dialog = begin(app, DIALOG_PROMPT, prompt.label);
+    begin(dialog, DIALOG_PROMPT, title);
     dialog->prompt = prompt;
     field_offer(&dialog->field, text);
 }
 
-void complete_path(struct field *field, const char *folder)
+void dialog_menu(struct dialog *dialog, const char *title, struct menu menu)
 {
-    struct pool scratch = {0};
-    const char *typed = pool_text(&scratch, strbuf_text(&field->text));
-    const char *start = path_name(typed);
-    const char *typed_folder = pool_slice(&scratch, typed, (size_t)(start - typed));
-    const char *searched =
-        path_join(&scratch, folder, *typed_folder ? path_expand_home(&scratch, typed_folder) : ".");
-    struct strings names;
-    const char *first = NULL;
-    size_t common = 0;
-    size_t matches = 0;
-    file_list(&scratch, searched, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        if (!str_starts(name, start) || (!*start && *name == '.'))
-            continue;
-        if (!matches++)
-            common = strlen(first = name);
-        while (strncmp(first, name, common) != 0 || ((unsigned char)first[common] & 0xc0) == 0x80)
-            common--;
-    }
-    if (first) {
-        bool is_folder = matches == 1 && file_is_folder(path_join(&scratch, searched, first));
-        field_set(field, pool_format(&scratch, "%s%.*s%s", typed_folder, (int)common, first,
-                                     is_folder ? "/" : ""));
-    }
-    pool_free(&scratch);
+    begin(dialog, DIALOG_MENU, title);
+    dialog->menu = menu;
+    dialog->rows.cursor = menu.current;
 }
 
-static void cancel(struct app *app)
+void dialog_add_item(struct dialog *dialog, char key, const char *name, const char *meaning)
 {
-    if (app->dialog.prompt.change)
-        app->dialog.prompt.change(app, "");
-    app->intent = INTENT_NONE;
-    dialog_close(app);
+    *POOL_APPEND(&dialog->pool, dialog->items, dialog->item_count) =
+        (struct item){key, pool_text(&dialog->pool, name), pool_text(&dialog->pool, meaning)};
 }
 
 /* The dialog is closed first, since what follows may open the next one. */
-static void prompt_input(struct app *app, const struct input *input)
+static void prompt_input(struct dialog *dialog, const struct input *input)
 {
-    struct dialog *dialog = &app->dialog;
     struct prompt prompt = dialog->prompt;
     if (field_input(&dialog->field, input)) {
         if (prompt.change)
-            prompt.change(app, strbuf_text(&dialog->field.text));
-    } else if (input->key == INPUT_TAB && prompt.completes_paths) {
-        complete_path(&dialog->field, screen_of(app->layout.focus) == SCREEN_KERNELS
-                                          ? app->kernels.library.folder
-                                          : ".");
+            prompt.change(prompt.context, strbuf_text(&dialog->field.text));
+    } else if (input->key == INPUT_TAB && prompt.folder) {
+        field_complete_path(&dialog->field, prompt.folder);
     } else if (input->key == INPUT_ENTER ||
                (prompt.change && (input->key == INPUT_UP || input->key == INPUT_DOWN))) {
         struct pool scratch = {0};
         const char *text =
             str_trim(&scratch, strbuf_text(&dialog->field.text), dialog->field.text.length);
-        dialog_close(app);
-        prompt.accept(app, text);
+        close_dialog(dialog);
+        prompt.accept(prompt.context, text);
         pool_free(&scratch);
     }
 }
 
-static void menu_input(struct app *app, const struct input *input)
+static void menu_input(struct dialog *dialog, const struct input *input)
 {
-    struct dialog *dialog = &app->dialog;
-    size_t chosen = input->key == INPUT_ENTER ? dialog->scroller.cursor : SIZE_MAX;
-    if (input->key == INPUT_CLICK && rect_holds(dialog->list_area, input->x, input->y))
-        chosen = dialog->scroller.top + (size_t)(input->y - dialog->list_area.y);
+    size_t chosen = input->key == INPUT_ENTER ? dialog->rows.cursor : SIZE_MAX;
+    if (input->key == INPUT_CLICK && rect_holds(dialog->panel.inside, input->x, input->y))
+        chosen = dialog->rows.top + (size_t)(input->y - dialog->panel.inside.y);
     for (size_t i = 0; i < dialog->item_count; i++) {
         if (dialog->items[i].key && (uint32_t)dialog->items[i].key == input->key)
             chosen = i;
@@ -132,130 +122,105 @@ static void menu_input(struct app *app, const struct input *input)
         return;
     struct dialog closed = *dialog;
     *dialog = (struct dialog){0};
-    closed.choose(app, chosen, closed.items[chosen].name);
+    closed.menu.choose(closed.menu.context,
+                       (struct menu_choice){chosen, closed.items[chosen].name});
     pool_free(&closed.pool);
 }
 
-static void browse(struct app *app)
+void dialog_input(struct dialog *dialog, const struct input *input, enum motion motion)
 {
-    const struct dialog *dialog = &app->dialog;
-    if (dialog->prompt.change && dialog->scroller.cursor < dialog->item_count)
-        dialog->prompt.change(app, dialog->items[dialog->scroller.cursor].name);
-}
-
-void dialog_input(struct app *app, const struct input *input)
-{
-    struct dialog *dialog = &app->dialog;
-    enum action action = action_for(input->key, app->layout.focus);
     if (input->key == INPUT_WHEEL_UP || input->key == INPUT_WHEEL_DOWN)
-        action = input->key == INPUT_WHEEL_UP ? ACTION_UP : ACTION_DOWN;
-    if (!input->pasted && (input->key == INPUT_ESCAPE || input->key == CONTROL('c')))
-        cancel(app);
-    else if (dialog->kind == DIALOG_PROMPT)
-        prompt_input(app, input);
-    else if (input->pasted)
+        motion = input->key == INPUT_WHEEL_UP ? MOTION_UP : MOTION_DOWN;
+    if (!input->pasted && (input->key == INPUT_ESCAPE || input->key == CONTROL('c'))) {
+        if (dialog->prompt.change)
+            dialog->prompt.change(dialog->prompt.context, "");
+        if (dialog->menu.change)
+            dialog->menu.change(dialog->menu.context, "");
+        close_dialog(dialog);
+    } else if (dialog->kind == DIALOG_PROMPT) {
+        prompt_input(dialog, input);
+    } else if (input->pasted) {
         return;
-    else if (scroller_act(&dialog->scroller, action))
-        browse(app);
-    else if (dialog->kind == DIALOG_MENU)
-        menu_input(app, input);
-    else if (input->key != INPUT_CLICK || !dialog->is_bare)
-        dialog_close(app);
+    } else if (scroller_move(&dialog->rows, motion)) {
+        if (dialog->menu.change && dialog->rows.cursor < dialog->item_count)
+            dialog->menu.change(dialog->menu.context, dialog->items[dialog->rows.cursor].name);
+    } else if (dialog->kind == DIALOG_MENU) {
+        menu_input(dialog, input);
+    } else if (input->key != INPUT_CLICK || !dialog->is_bare) {
+        close_dialog(dialog);
+    }
 }
 
-static struct panel open_box(struct app *app, struct rect within, int width, int lines)
+static struct panel box_within(struct rect within, int width, size_t lines)
 {
-    struct rect frame = rect_centred(within, width, lines + 2);
-    struct panel panel = {frame, rect_inset(frame, 2, 1), pen_on(rect_inset(frame, 1, 0), 0), {0},
-                          true,  &app->frame_pool};
-    canvas_fill(frame, STYLE_TEXT);
-    canvas_frame(frame, true);
-    pen_format(&panel.title, STYLE_FOCUS, " %s ", app->dialog.title);
+    struct panel panel =
+        panel_in(rect_centred(within, width, (int)MIN(lines, INT16_MAX) + 2), true, NULL);
+    panel.inside = rect_inset(panel.inside, 1, 0);
     return panel;
 }
 
-static void draw_menu(struct app *app, struct rect within)
+void dialog_layout(struct dialog *dialog, struct rect terminal, struct pool *pool)
 {
-    struct dialog *dialog = &app->dialog;
-    int names = 0;
-    int meanings = 0;
-    for (size_t i = 0; i < dialog->item_count; i++) {
-        names = MAX(names, text_width(dialog->items[i].name) + (dialog->items[i].key ? 5 : 2));
-        meanings = MAX(meanings, text_width(dialog->items[i].meaning));
-    }
-    struct panel panel = open_box(app, within, MAX(names + meanings, text_width(dialog->title)) + 4,
-                                  (int)MIN(dialog->item_count, INT16_MAX));
-    dialog->list_area = panel.inside;
-    scroller_fit(&dialog->scroller, dialog->item_count, panel.inside.height);
-    for (size_t i = dialog->scroller.top;
-         i < MIN(dialog->item_count, dialog->scroller.top + dialog->scroller.height); i++) {
-        const struct menu_item *item = &dialog->items[i];
-        struct pen pen = list_pen(&panel, &dialog->scroller, i);
-        if (item->key)
-            pen_format(&pen, STYLE_KEY, "%c  ", item->key);
-        pen_cell(&pen, STYLE_TEXT, item->name, names - (item->key ? 3 : 0));
-        pen_finish(&pen, STYLE_DIM, item->meaning);
-    }
-    canvas_scrollbar(panel.frame, dialog->scroller.top, dialog->scroller.height,
-                     dialog->item_count);
-}
-
-static void add_key_lines(struct app *app, struct entry_lines *lines)
-{
-    struct pool *pool = &app->frame_pool;
-    *POOL_APPEND(pool, lines->items, lines->count) = (struct entry_line){.lead = "", .text = ""};
-    for (size_t i = 0; i < key_binding_count; i++) {
-        const struct key_binding *binding = &key_bindings[i];
-        struct strings names = {0};
-        for (size_t k = 0; k < COUNT_OF(binding->keys) && binding->keys[k]; k++)
-            strings_add(pool, &names, pool_text(pool, key_label(binding->keys[k]).text));
-        if (names.count && binding_works_in(binding, app->layout.focus))
-            *POOL_APPEND(pool, lines->items, lines->count) =
-                (struct entry_line){.lead = strings_join(pool, &names, " "), .text = binding->help};
-    }
-}
-
-static void draw_text(struct app *app, struct rect within)
-{
-    struct dialog *dialog = &app->dialog;
-    struct entry_lines lines = {0};
-    struct strings wrapped =
-        text_wrap(&app->frame_pool, dialog->text,
-                  dialog->is_bare ? within.width : MIN(within.width, DIALOG_WIDTH) - 4);
-    for (size_t i = 0; i < wrapped.count; i++)
-        *POOL_APPEND(&app->frame_pool, lines.items, lines.count) =
-            (struct entry_line){.lead = "", .text = wrapped.items[i]};
-    if (dialog->lists_keys)
-        add_key_lines(app, &lines);
-    struct panel panel = {.inside = within};
-    if (dialog->is_bare)
-        canvas_fill(within, STYLE_TEXT);
-    else
-        panel = open_box(app, within, DIALOG_WIDTH, (int)lines.count);
-    scroller_fit_page(&dialog->scroller, lines.count, panel.inside.height);
-    for (size_t i = dialog->scroller.top; i < lines.count; i++) {
-        struct pen pen = pen_on(panel.inside, (int)(i - dialog->scroller.top));
-        pen_cell(&pen, STYLE_KEY, lines.items[i].lead, *lines.items[i].lead ? KEYS_WIDTH : 0);
-        pen_finish(&pen, STYLE_TEXT, lines.items[i].text);
-    }
-    canvas_scrollbar(panel.frame, dialog->scroller.top, dialog->scroller.height, lines.count);
-}
-
-void dialog_draw(struct app *app, struct rect screen)
-{
-    struct dialog *dialog = &app->dialog;
-    rect_cut_bottom(&screen, 1);
+    rect_cut_bottom(&terminal, 1);
     if (dialog->kind == DIALOG_PROMPT) {
-        struct rect line = rect_cut_bottom(&screen, 1);
-        struct pen pen = pen_on(rect_inset(line, 1, 0), 0);
-        canvas_fill(line, STYLE_TEXT);
-        pen_format(&pen, STYLE_KEY, "%s: ", dialog->title);
-        field_draw(&dialog->field, &pen, dialog->prompt.hint);
+        dialog->panel.inside = rect_cut_bottom(&terminal, 1);
         return;
     }
-    rect_cut_top(&screen, 1);
-    if (dialog->kind == DIALOG_MENU)
-        draw_menu(app, screen);
-    else if (dialog->kind == DIALOG_TEXT)
-        draw_text(app, screen);
+    rect_cut_top(&terminal, 1);
+    if (dialog->kind == DIALOG_TEXT) {
+        dialog->lines =
+            text_wrap(pool, dialog->text,
+                      dialog->is_bare ? terminal.width : MIN(terminal.width, DIALOG_WIDTH) - 4);
+        size_t count = dialog->lines.count + dialog->item_count;
+        dialog->panel = dialog->is_bare ? (struct panel){.inside = terminal}
+                                        : box_within(terminal, DIALOG_WIDTH, count);
+        scroller_fit_page(&dialog->rows, count, dialog->panel.inside.height);
+    } else if (dialog->kind == DIALOG_MENU) {
+        int meaning_width = 0;
+        for (size_t i = 0; i < dialog->item_count; i++) {
+            const struct item *item = &dialog->items[i];
+            dialog->name_width =
+                MAX(dialog->name_width, text_width(item->name) + (item->key ? 5 : 2));
+            meaning_width = MAX(meaning_width, text_width(item->meaning));
+        }
+        int width = MAX(dialog->name_width + meaning_width, text_width(dialog->title)) + 4;
+        dialog->panel = box_within(terminal, width, dialog->item_count);
+        scroller_fit(&dialog->rows, dialog->item_count, dialog->panel.inside.height);
+    }
+}
+
+static void draw_line(const struct dialog *dialog, size_t line)
+{
+    bool is_menu = dialog->kind == DIALOG_MENU;
+    struct pen pen = is_menu ? list_pen(&dialog->panel, &dialog->rows, line)
+                             : pen_on(dialog->panel.inside, (int)(line - dialog->rows.top));
+    if (line < dialog->lines.count) {
+        pen_finish(&pen, STYLE_TEXT, dialog->lines.items[line]);
+        return;
+    }
+    const struct item *item = &dialog->items[line - dialog->lines.count];
+    if (item->key)
+        pen_format(&pen, STYLE_KEY, "%c  ", item->key);
+    pen_cell(&pen, is_menu ? STYLE_TEXT : STYLE_KEY, item->name,
+             is_menu ? dialog->name_width - (item->key ? 3 : 0) : KEYS_WIDTH);
+    pen_finish(&pen, is_menu ? STYLE_DIM : STYLE_TEXT, item->meaning);
+}
+
+void dialog_draw(const struct dialog *dialog)
+{
+    struct panel panel = dialog->panel;
+    size_t count = dialog->lines.count + dialog->item_count;
+    canvas_fill(rect_is_empty(panel.frame) ? panel.inside : panel.frame, STYLE_TEXT);
+    if (dialog->kind == DIALOG_PROMPT) {
+        struct pen pen = pen_on(rect_inset(panel.inside, 1, 0), 0);
+        pen_format(&pen, STYLE_KEY, "%s: ", dialog->title);
+        field_draw(&dialog->field, &pen, dialog->prompt.hint);
+    } else if (dialog->kind != DIALOG_NONE) {
+        canvas_frame(panel.frame, true);
+        pen_format(&panel.title, STYLE_FOCUS, " %s ", dialog->title);
+        for (size_t i = dialog->rows.top; i < MIN(count, dialog->rows.top + dialog->rows.height);
+             i++)
+            draw_line(dialog, i);
+        canvas_scrollbar(panel.frame, dialog->rows.top, dialog->rows.height, count);
+    }
 }

@@ -1,11 +1,12 @@
-/* Opening, saving, quitting and the editor: all that could lose someone's work. */
-#include "ui/widgets/widgets.h"
+#include "ui/shell/documents.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "core/compile/source_file.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/platform/system.h"
+#include "engine/session/library.h"
+#include "ui/shell/app.h"
 #include "ui/terminal/terminal.h"
 
 #include <spawn.h>
@@ -13,46 +14,21 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-void documents_adopt(struct app *app, struct experiment *experiment)
+void documents_adopt(struct shell *shell, struct experiment *experiment)
 {
+    struct app *app = APP_OF(shell);
     struct pool scratch = {0};
     library_remember(experiment->path ? experiment->path : experiment_source(&scratch, experiment));
     pool_free(&scratch);
     session_free(app->session);
-    app->session = session_open(app_job_owner(app), experiment, &app->options->run);
-    if (app->device)
-        session_use_device(app->session, app->device);
-    entry_list_free(&app->form.rows);
-    entry_list_free(&app->log);
-    buffer_view_free(&app->buffer);
-    app->buffer.colour_map = app->settings.colour_map;
-    app->timing = (struct scroller){0};
-    app->output = (struct code_view){0};
-    source_show(app, NOWHERE);
-    app->awaits_first_build = true;
-    app->range = (struct range_view){0};
-    app->calls = (struct calls_view){0};
-    app->lesson = (struct lesson_view){0};
-    lesson_session_adopt(course_lessons(app), session_experiment(app->session));
-    app->layout.has_lesson = app->lessons->lesson;
-    const struct experiment *opened = session_experiment(app->session);
-    if (!app->lessons->lesson && opened->path && experiment_section(opened, SECTION_LESSON, ""))
-        app_say(app, STYLE_NOTE,
-                "This is a lesson's own file. For its text and checks, start with --lessons and "
-                "its folder.");
-    app->layout.last_tab = PANE_LOG;
-    app_focus(app, app->layout.has_lesson ? PANE_LESSON : PANE_LAUNCH);
-}
-
-void documents_note_first_build(struct app *app)
-{
-    const struct runner *runner = app->session ? session_runner(app->session) : NULL;
-    if (!app->awaits_first_build || !runner_latest_build(runner))
-        return;
-    app->awaits_first_build = false;
-    if (!runner_good_build(runner) && app->layout.focus == PANE_LAUNCH && !app->form.is_editing &&
-        app->dialog.kind == DIALOG_NONE)
-        app_focus(app, PANE_LOG);
+    app->session = session_open(shell_job_owner(shell), experiment, app->run_options);
+    if (shell->device)
+        session_use_device(app->session, shell->device);
+    lesson_session_adopt(shell_lessons(shell), session_experiment(app->session));
+    app_create_panes(app, true);
+    app->last_tab = 0;
+    shell_go_to(shell, SUBJECT_SETTINGS);
+    app_notify(app, EVENT_OPENED);
 }
 
 static void on_editor_exit(void *context, int status)
@@ -61,14 +37,13 @@ static void on_editor_exit(void *context, int status)
     struct app *app = context;
     app->editor = 0;
     terminal_resume();
-    app_watch_keyboard(app);
-    app->is_dirty = true;
+    shell_redraw(app);
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
-        app_say(
-            app, STYLE_ERROR,
+        shell_say(
+            &app->shell, STYLE_ERROR,
             "The editor was not found. Set VISUAL or EDITOR, or save the file from any editor.");
     else if (status)
-        app_say(app, STYLE_WARNING, "The editor ended with an error.");
+        shell_say(&app->shell, STYLE_WARNING, "The editor ended with an error.");
 }
 
 /* Most editors take +LINE; a few want FILE:LINE. */
@@ -96,27 +71,27 @@ static void start_editor(struct app *app, struct place place)
     if (error) {
         app->editor = 0;
         terminal_resume();
-        app_say(app, STYLE_ERROR, "The editor could not be started: %s", strerror(error));
+        shell_say(&app->shell, STYLE_ERROR, "The editor could not be started: %s", strerror(error));
     } else {
-        loop_unwatch(app->loop, STDIN_FILENO);
-        loop_on_exit(app->loop, app->editor, on_editor_exit, app);
+        loop_unwatch(app->shell.loop, STDIN_FILENO);
+        loop_on_exit(app->shell.loop, app->editor, on_editor_exit, app);
     }
     pool_free(&scratch);
 }
 
-static void carry_out_intent(struct app *app)
+static void finish_pending(struct app *app)
 {
     struct pool scratch = {0};
-    enum intent intent = app->intent;
-    app->intent = INTENT_NONE;
-    if (intent == INTENT_QUIT)
+    enum pending_action action = app->pending.action;
+    app->pending.action = PENDING_NONE;
+    if (action == PENDING_QUIT)
         app->is_done = true;
-    else if (intent == INTENT_OPEN)
-        documents_adopt(app, &app->pending_experiment);
-    else if (intent == INTENT_EDIT)
-        start_editor(app, (struct place){
-                              .file = experiment_source(&scratch, session_experiment(app->session)),
-                              .line = source_here(app, &scratch).line});
+    else if (action == PENDING_OPEN)
+        documents_adopt(&app->shell, &app->pending.experiment);
+    else if (action == PENDING_EDIT)
+        start_editor(app,
+                     (struct place){experiment_source(&scratch, session_experiment(app->session)),
+                                    app->pending.line});
     pool_free(&scratch);
 }
 
@@ -129,56 +104,57 @@ static void save_to(struct app *app, const char *path)
     bool has_bad_entry = error && error->kind == FINDING_INPUT;
     if (session_save(app->session, path, &findings)) {
         library_remember(path);
-        app_say(app, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
-                path_brief(&scratch, path),
-                has_bad_entry ? ", with an entry that is still to be mended" : "",
-                findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
-        carry_out_intent(app);
+        shell_say(&app->shell, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
+                  path_brief(&scratch, path),
+                  has_bad_entry ? ", with an entry that is still to be mended" : "",
+                  findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
+        finish_pending(app);
     } else {
         findings_fix(&findings, "nothing was lost, and {save-as} saves elsewhere");
-        app_say_finding(app, &findings.items[findings.count - 1]);
-        app->intent = INTENT_NONE;
+        shell_say_finding(&app->shell, &findings.items[findings.count - 1]);
     }
     findings_free(&findings);
     pool_free(&scratch);
 }
 
-static void on_overwrite_answer(struct app *app, size_t index, const char *name)
+static void save(struct app *app, bool asks_for_name);
+
+static void on_overwrite_answer(void *context, struct menu_choice choice)
 {
-    (void)name;
-    if (index == 0)
-        save_to(app, app->pending_path);
+    struct app *app = context;
+    if (choice.index == 0)
+        save_to(app, app->pending.path);
     else
-        documents_save(app, true);
+        save(app, true);
 }
 
-static void on_name(struct app *app, const char *typed)
+static void on_name(void *context, const char *typed)
 {
-    static const struct menu_item answers[] = {{'y', "Overwrite it", ""},
-                                               {'n', "Choose another name", ""}};
+    struct app *app = context;
     struct pool scratch = {0};
     const char *own = session_experiment(app->session)->path;
     const char *path = path_expand_home(
         &scratch, experiment_file_named(typed) ? typed : pool_format(&scratch, "%s.ini", typed));
     if (!*typed || catalog_owns(path)) {
-        app->intent = INTENT_NONE;
-        app_say(app, STYLE_WARNING,
-                *typed ? "Not saved: that folder holds the bundled kernels." : "Not saved.");
+        shell_say(&app->shell, STYLE_WARNING,
+                  *typed ? "Not saved: that folder holds the bundled kernels." : "Not saved.");
     } else if (file_exists(path) &&
                !(own && str_equal(path_absolute(&scratch, own), path_absolute(&scratch, path)))) {
-        text_replace(&app->pending_path, path);
-        dialog_menu(app, pool_format(&scratch, "%s exists", path_name(path)), answers,
-                    COUNT_OF(answers), 1, on_overwrite_answer);
+        text_replace(&app->pending.path, path);
+        dialog_menu(app->shell.dialog, pool_format(&scratch, "%s exists", path_name(path)),
+                    (struct menu){on_overwrite_answer, app, 1});
+        dialog_add_item(app->shell.dialog, 'y', "Overwrite it", "");
+        dialog_add_item(app->shell.dialog, 'n', "Choose another name", "");
     } else {
         save_to(app, path);
     }
     pool_free(&scratch);
 }
 
-void documents_save(struct app *app, bool ask_for_name)
+static void save(struct app *app, bool asks_for_name)
 {
     const struct experiment *experiment = session_experiment(app->session);
-    if (experiment->path && !catalog_owns(experiment->path) && !ask_for_name) {
+    if (experiment->path && !catalog_owns(experiment->path) && !asks_for_name) {
         save_to(app, experiment->path);
         return;
     }
@@ -189,65 +165,73 @@ void documents_save(struct app *app, bool ask_for_name)
     const char *name = path_brief(
         &scratch,
         path_join(&scratch, folder, pool_format(&scratch, "%s.ini", path_stem(&scratch, origin))));
-    const char *label =
-        app->intent == INTENT_EDIT ? "To edit a bundled kernel, save a copy as" : "Save as";
-    dialog_prompt(
-        app,
-        (struct prompt){
-            .label = label, .hint = "FILE.ini", .accept = on_name, .completes_paths = true},
-        name);
+    const char *label = app->pending.action == PENDING_EDIT
+                            ? "To edit a bundled kernel, save a copy as"
+                            : "Save as";
+    dialog_prompt(app->shell.dialog, label, name, (struct prompt){on_name, app, "FILE.ini", "."});
     pool_free(&scratch);
 }
 
-static void on_unsaved_answer(struct app *app, size_t index, const char *name)
+void documents_save(void *shell)
 {
-    (void)name;
-    if (index == 0)
-        documents_save(app, false);
-    else if (index == 1)
-        carry_out_intent(app);
-    else
-        app->intent = INTENT_NONE;
+    APP_OF(shell)->pending.action = PENDING_NONE;
+    save(shell, false);
 }
 
-static void leave_experiment(struct app *app, enum intent intent)
+void documents_save_as(void *shell)
 {
-    static const struct menu_item answers[] = {
-        {'s', "Save them", ""}, {'d', "Discard them", ""}, {'c', "Cancel", ""}};
-    app->intent = intent;
-    if (app->session && session_is_edited(app->session))
-        dialog_menu(app, "There are unsaved edits", answers, COUNT_OF(answers), 0,
-                    on_unsaved_answer);
-    else
-        carry_out_intent(app);
+    APP_OF(shell)->pending.action = PENDING_NONE;
+    save(shell, true);
 }
 
-void documents_quit(struct app *app)
+static void on_unsaved_answer(void *app, struct menu_choice choice)
 {
-    leave_experiment(app, INTENT_QUIT);
+    if (choice.index == 0)
+        save(app, false);
+    else if (choice.index == 1)
+        finish_pending(app);
 }
 
-void documents_open(struct app *app, const char *what)
+static void leave_experiment(struct app *app, enum pending_action action)
 {
+    struct dialog *dialog = app->shell.dialog;
+    app->pending.action = action;
+    if (!app->session || !session_is_edited(app->session)) {
+        finish_pending(app);
+        return;
+    }
+    dialog_menu(dialog, "There are unsaved edits", (struct menu){on_unsaved_answer, app});
+    dialog_add_item(dialog, 's', "Save them", "");
+    dialog_add_item(dialog, 'd', "Discard them", "");
+    dialog_add_item(dialog, 'c', "Cancel", "");
+}
+
+void documents_quit(void *shell)
+{
+    leave_experiment(shell, PENDING_QUIT);
+}
+
+void documents_open(struct shell *shell, const char *what)
+{
+    struct app *app = APP_OF(shell);
     struct findings findings = {0};
-    experiment_free(&app->pending_experiment);
-    if (catalog_open(what, &app->pending_experiment, &findings) &&
-        source_is_readable(&app->pending_experiment, &findings))
-        leave_experiment(app, INTENT_OPEN);
+    experiment_free(&app->pending.experiment);
+    if (catalog_open(what, &app->pending.experiment, &findings) &&
+        source_is_readable(&app->pending.experiment, &findings))
+        leave_experiment(app, PENDING_OPEN);
     else
-        app_say_finding(app, findings_first_error(&findings));
+        shell_say_finding(&app->shell, findings_first_error(&findings));
     findings_free(&findings);
 }
 
-void documents_edit(struct app *app)
+void documents_edit(struct shell *shell, struct place place)
 {
-    struct pool scratch = {0};
-    struct place place = source_here(app, &scratch);
+    struct app *app = APP_OF(shell);
     if (catalog_owns(place.file)) {
-        app->intent = INTENT_EDIT;
-        documents_save(app, true);
+        app->pending.action = PENDING_EDIT;
+        app->pending.line = place.line;
+        save(app, true);
     } else {
         start_editor(app, place);
     }
-    pool_free(&scratch);
 }

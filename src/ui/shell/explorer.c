@@ -1,67 +1,44 @@
-/* The explorer's life: its loop, its signals, and the first choice of a device. */
-#include "ui/widgets/widgets.h"
+#include "ui/shell/explorer.h"
 
 #include "base/file.h"
-#include "cli/console.h"
 #include "core/compile/source_file.h"
+#include "ui/shell/commands.h"
+#include "ui/shell/documents.h"
+#include "ui/shell/frame.h"
+#include "ui/shell/preferences.h"
+#include "ui/shell/recovery.h"
 #include "ui/terminal/terminal.h"
 
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
-
-/* Keys and new results are drawn at once; what else happens by itself is drawn at most this often.
- */
-#define FRAME_INTERVAL (25 * MILLISECOND)
-
-static void mark_dirty(void *context)
-{
-    ((struct app *)context)->is_dirty = true;
-}
-
-void app_changed(void *context)
-{
-    struct app *app = context;
-    const struct outcome *newest = app->session ? session_buffers(app->session) : NULL;
-    if (newest && newest->serial != app->seen_buffers) { /* someone is waiting for them */
-        app->seen_buffers = newest->serial;
-        app->is_dirty = true;
-    }
-    loop_after(app->loop, MAX(app->last_drawn + FRAME_INTERVAL - clock_now(), 0), mark_dirty, app);
-}
-
-struct job_owner app_job_owner(struct app *app)
-{
-    return (struct job_owner){app->inventory, &app->scheduler, app_changed, app};
-}
 
 static void choose_first_device(struct app *app)
 {
-    const char *spec = options_get(app->options, OPTION_DEVICE);
+    struct shell *shell = &app->shell;
+    const struct devices *devices = &shell->inventory->devices;
+    const char *spec = app->device_spec;
     bool on_all = str_equal(spec, "all");
     struct findings findings = {0};
     struct findings unmet = {0};
-    if (!spec && app->settings.device &&
-        devices_choose(&app->inventory->devices, app->settings.device, &unmet))
-        spec = app->settings.device;
+    if (!spec && shell->settings.device && devices_choose(devices, shell->settings.device, &unmet))
+        spec = shell->settings.device;
     if (unmet.count)
-        app_say(app, STYLE_WARNING,
-                "No device matches '%s' of your settings, so the default is used.",
-                app->settings.device);
+        shell_say(shell, STYLE_WARNING,
+                  "No device matches '%s' of your settings, so the default is used.",
+                  shell->settings.device);
     findings_free(&unmet);
     const struct device *device =
-        app->device ? NULL
-                    : devices_choose(&app->inventory->devices, on_all ? NULL : spec, &findings);
-    app->has_chosen = true;
+        shell->device ? NULL : devices_choose(devices, on_all ? NULL : spec, &findings);
+    shell->has_chosen = true;
     if (device)
-        app_use_device(app, device);
+        shell_use_device(shell, device);
     if (device && on_all && app->session)
         session_compare(app->session);
     if (findings.count) {
-        app_say_finding(app, &findings.items[0]);
-        app_focus(app, app->inventory->devices.count ? PANE_TREE : PANE_DOCTOR);
+        shell_say_finding(shell, &findings.items[0]);
+        shell_go_to(shell, devices->count ? SUBJECT_DEVICES : SUBJECT_DRIVER_PROBLEMS);
     }
     findings_free(&findings);
 }
@@ -69,11 +46,12 @@ static void choose_first_device(struct app *app)
 static void on_inventory(void *context)
 {
     struct app *app = context;
-    if (!app->has_chosen && !app->inventory->pending)
+    if (app->is_done)
+        return;
+    if (!app->shell.has_chosen && !app->shell.inventory->pending)
         choose_first_device(app);
-    if (app->doctor)
-        job_wake(doctor_job(app->doctor), 0);
-    app_changed(app);
+    app_notify(app, EVENT_DRIVER_ANSWERED);
+    shell_changed(app);
 }
 
 static void end_by(struct app *app, int number)
@@ -104,24 +82,25 @@ static void on_resize(void *context)
     struct app *app = context;
     if (!app->editor)
         terminal_refit();
-    app->is_dirty = true;
+    shell_redraw(app);
 }
 
-void app_suspend(void *context)
+/* A timer of its own, so that shell_changed, which sets shell_redraw's, cannot put it off. */
+static void answer_keys(void *app)
 {
-    struct app *app = context;
-    if (!app->editor)
-        terminal_suspend();
-    loop_suspend(app->loop);
-    if (!app->editor)
-        terminal_resume();
-    app->is_dirty = true;
+    shell_redraw(app);
 }
 
-/* A timer of its own, so that app_changed, which sets mark_dirty's, cannot put it off. */
-static void answer_keys(void *context)
+static void update(struct app *app)
 {
-    mark_dirty(context);
+    const char *notice = app->session ? session_take_notice(app->session) : NULL;
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        struct pane *pane = app->panes[i];
+        if (pane->type->update && pane_is_usable(pane))
+            pane->type->update(pane);
+    }
+    if (notice)
+        shell_say(&app->shell, STYLE_NOTE, "%s", notice);
 }
 
 static void on_keyboard(void *context)
@@ -130,22 +109,19 @@ static void on_keyboard(void *context)
     if (terminal_is_gone())
         on_hangup(app);
     for (struct input input; !app->is_done && !app->editor && terminal_read(&input);) {
-        if (app->needs_frame) /* panes learn their sizes by being drawn, and a key may depend on
-                                 them */
-            app_draw(app);
-        app_input(app, &input);
-        app->owes_frame = true;
-        app->needs_frame =
-            !input.pasted && app->dialog.kind != DIALOG_PROMPT && !app->form.is_editing;
+        /* Typing needs no layout, and a long paste would wait for one at each character. */
+        bool is_text = input.pasted || dialog_kind(app->shell.dialog) == DIALOG_PROMPT ||
+                       (app->shell.focus->is_typing && key_is_text(input.key));
+        if (app->needs_layout && !is_text) {
+            update(app);
+            frame_layout(app);
+        }
+        commands_input(app, &input);
+        app->owes_frame = app->needs_layout = true;
     }
     /* By a timer, so that a run that the key asked for is on its way before the frame is drawn. */
     if (app->owes_frame)
-        loop_after(app->loop, 0, answer_keys, app);
-}
-
-void app_watch_keyboard(struct app *app)
-{
-    loop_watch(app->loop, STDIN_FILENO, POLLIN, on_keyboard, app);
+        loop_after(app->shell.loop, 0, answer_keys, app);
 }
 
 /* Frames that nobody asked for wait until the terminal has shown the last one. Over a slow link
@@ -157,11 +133,13 @@ static void draw_unless_behind(struct app *app)
         session && (session_is_live(session) ||
                     (session_stepper(session) && session_stepper(session)->is_playing));
     if (!app->owes_frame && terminal_is_behind()) {
-        loop_after(app->loop, SECOND, mark_dirty, app);
+        loop_after(app->shell.loop, SECOND, shell_redraw, app);
         return;
     }
-    app->owes_frame = false;
-    app_draw(app);
+    frame_layout(app);
+    frame_draw(app);
+    app->owes_frame = app->is_dirty = false;
+    app->last_drawn = clock_now();
     if (is_moving)
         terminal_ask_for_receipt();
 }
@@ -174,113 +152,101 @@ static void run_loop(struct app *app)
     } signals[] = {{SIGHUP, on_hangup},     {SIGTERM, on_terminate}, {SIGINT, on_interrupt},
                    {SIGQUIT, on_interrupt}, {SIGWINCH, on_resize},   {SIGTSTP, app_suspend}};
     for (size_t i = 0; i < COUNT_OF(signals); i++)
-        loop_on_signal(app->loop, signals[i].number, signals[i].received, app);
-    app_watch_keyboard(app);
-    loop_after(app->loop, 0, on_inventory,
-               app); /* with no driver to ask, nothing else would call it */
-    for (app->is_dirty = true; !app->is_done; loop_step(app->loop)) {
-        documents_note_first_build(app);
-        if (app->session) {
-            lesson_session_follow(app->lessons, app->session);
-            lesson_announce(app);
-        }
+        loop_on_signal(app->shell.loop, signals[i].number, signals[i].received, app);
+    /* With no driver to ask, nothing else would call it. */
+    loop_after(app->shell.loop, 0, on_inventory, app);
+    for (shell_redraw(app); !app->is_done; loop_step(app->shell.loop)) {
+        update(app);
+        if (!app->editor)
+            loop_watch(app->shell.loop, STDIN_FILENO, POLLIN, on_keyboard, app);
         if (app->is_dirty && !app->editor)
             draw_unless_behind(app);
     }
 }
 
-static void free_views(struct app *app)
+static void explore(struct app *app, const struct explorer_options *options,
+                    struct experiment *experiment)
 {
-    char *const texts[] = {app->devices.filter, app->kernels.filter, app->form.edited,
-                           app->source.file,    app->source.sought,  app->pending_path,
-                           app->message};
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        free(texts[i]);
-    entry_list_free(&app->devices.findings);
-    entry_list_free(&app->form.rows);
-    entry_list_free(&app->log);
-    buffer_view_free(&app->buffer);
-    field_free(&app->form.field);
-    library_free(&app->kernels.library);
-    preview_free(&app->kernels.preview);
-    experiment_free(&app->pending_experiment);
-    lesson_session_free(app->lessons); /* left only when the explorer never started */
-    dialog_close(app);
-    pool_free(&app->bench.pool);
-    pool_free(&app->rescue_pool);
-    settings_free(&app->settings);
-    pool_free(&app->frame_pool);
-}
-
-static void explore(struct app *app, struct experiment *experiment)
-{
-    app->loop = loop_create();
-    app->inventory = inventory_start(app->loop, SEARCH_USUAL, on_inventory, app);
-    if (app->options->what)
-        documents_adopt(app, experiment);
+    struct shell *shell = &app->shell;
+    shell->loop = loop_create();
+    shell->inventory = inventory_start(shell->loop, SEARCH_USUAL, on_inventory, app);
+    app_create_panes(app, false);
+    if (options->what)
+        documents_adopt(shell, experiment);
     else
-        app_focus(app, options_get(app->options, OPTION_LESSONS) ? PANE_COURSE : PANE_TREE);
-    if (app->session && options_get(app->options, OPTION_CHECK))
+        shell_go_to(shell, options->lessons ? SUBJECT_COURSE : SUBJECT_DEVICES);
+    if (app->session && options->wants_check)
         session_check(app->session);
     recovery_offer(app);
     run_loop(app);
     terminal_close();
     if (app->ended_by)
         recovery_keep(app);
-    loop_unwatch(app->loop, STDIN_FILENO);
-    loop_cancel(app->loop, on_inventory, app);
+    loop_unwatch(shell->loop, STDIN_FILENO);
+    loop_cancel(shell->loop, on_inventory, app);
     if (app->editor)
-        loop_on_exit(app->loop, app->editor, NULL, NULL);
+        loop_on_exit(shell->loop, app->editor, NULL, NULL);
     app->editor = -1; /* signals that come during the last wait leave the terminal alone */
-    job_free(JOB_OF(app->bench.bench));
-    lesson_session_free(app->lessons); /* its grader needs the inventory */
-    app->lessons = NULL;
+    app_free_panes(app);
+    lesson_session_free(shell->lessons); /* its grader needs the inventory */
+    shell->lessons = NULL;
     session_free(app->session);
     app->session = NULL; /* timers may still fire while the workers end */
-    job_free(doctor_job(app->doctor));
-    inventory_free(app->inventory);
-    loop_destroy(app->loop);
+    inventory_free(shell->inventory);
+    loop_destroy(shell->loop);
 }
 
 /* A lesson's name stands for the learner's own copy of it. */
-static bool open_what(struct app *app, struct experiment *out, struct findings *findings)
+static bool open_what(struct app *app, const struct explorer_options *options,
+                      struct experiment *out, struct findings *findings)
 {
-    const struct options *options = app->options;
-    struct options own = *options;
     struct experiment copy = {0};
-    const struct course *course = &course_lessons(app)->course;
+    const struct course *course = &shell_lessons(&app->shell)->course;
     const struct lesson *lesson =
         file_exists(options->what) ? NULL : course_find(course, options->what);
-    bool opened = !lesson || course_open(course, lesson, &copy, findings);
-    own.what = lesson ? copy.path : options->what;
-    opened =
-        opened && options_open_experiment(&own, out, findings) && source_is_readable(out, findings);
+    bool opened =
+        (!lesson || course_open(course, lesson, &copy, findings)) &&
+        options->open(options->context, lesson ? copy.path : options->what, out, findings) &&
+        source_is_readable(out, findings);
     experiment_free(&copy);
     return opened;
 }
 
-int explorer_run(const struct options *options, const char **why_not)
+static void free_app(struct app *app)
 {
-    struct findings findings = {0};
+    lesson_session_free(app->shell.lessons); /* left only when the explorer never started */
+    dialog_free(app->shell.dialog);
+    settings_free(&app->shell.settings);
+    experiment_free(&app->pending.experiment);
+    free(app->pending.path);
+    free(app->message);
+    free(app->hotspots);
+    pool_free(&app->rescue_pool);
+    pool_free(&app->layout_pool);
+    keymap_free();
+}
+
+bool explorer_run(const struct pane_table *table, const struct explorer_options *options,
+                  struct findings *findings, const char **why_not)
+{
     struct experiment experiment = {0};
     struct theme theme;
-    struct app app = {.options = options, .devices.follows_default = true};
-    memcpy(app.last_focus, home_panes, sizeof home_panes);
-    int code = EXIT_FINE;
-    if (!app_load_preferences(&app, &theme, &findings) ||
-        (options->what && !open_what(&app, &experiment, &findings))) {
-        console_print_findings(stderr, &findings);
-        code = EXIT_BAD_INPUT;
-    } else if (!(*why_not = terminal_open(!app.settings.ignores_mouse, app.settings.only_ascii))) {
+    struct app app = {
+        {.dialog = dialog_create()}, table, options->run, options->device, options->lessons};
+    const struct settings *settings = &app.shell.settings;
+    commands_bind(table);
+    bool starts = preferences_load(&app.shell, options->theme, &theme, findings) &&
+                  (!options->what || open_what(&app, options, &experiment, findings)) &&
+                  !(*why_not = terminal_open(!settings->ignores_mouse, settings->only_ascii));
+    if (starts) {
         terminal_use_theme(&theme);
-        if (findings.count)
-            app_say_finding(&app, &findings.items[0]);
-        explore(&app, &experiment);
+        if (findings->count)
+            shell_say_finding(&app.shell, &findings->items[0]);
+        explore(&app, options, &experiment);
     }
-    free_views(&app);
+    free_app(&app);
     experiment_free(&experiment);
-    findings_free(&findings);
     if (app.ended_by)
         raise(app.ended_by);
-    return code;
+    return starts;
 }

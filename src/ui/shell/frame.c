@@ -1,7 +1,7 @@
-/* All around the panes: the header, the frames, the status line and the footer. */
-#include "ui/widgets/widgets.h"
+#include "ui/shell/frame.h"
 
 #include "base/path.h"
+#include "ui/shell/commands.h"
 
 #include <string.h>
 
@@ -9,36 +9,81 @@
 #define PROGRESS_DELAY (200 * MILLISECOND)
 #define PROGRESS_INTERVAL (100 * MILLISECOND)
 
-void app_hotspot(struct app *app, const struct pen *pen, int from,
-                 void (*activate)(struct app *, size_t), size_t which)
+static bool share_frame(const struct pane *a, const struct pane *b)
 {
-    *POOL_APPEND(&app->frame_pool, app->hotspots, app->hotspot_count) =
-        (struct hotspot){{from, pen->y, MIN(pen->x, pen->right) - from, 1}, activate, which};
+    return memcmp(&a->panel.frame, &b->panel.frame, sizeof a->panel.frame) == 0;
 }
 
-static void click_action(struct app *app, size_t action)
+/* Of the panes in one frame, that is the focus, or else the last tab, or else the first. */
+static bool is_on_top(const struct app *app, size_t row)
 {
-    app_act(app, (enum action)action);
+    const struct pane *pane = app->panes[row];
+    size_t top = share_frame(pane, app->shell.focus) ? app->focus : app->last_tab;
+    for (size_t i = 0; !share_frame(pane, app->panes[top]); i++)
+        top = i;
+    return top == row && pane_is_usable(pane) && !rect_is_empty(pane->panel.frame);
 }
 
-static void click_pane(struct app *app, size_t pane)
+void frame_layout(struct app *app)
 {
-    app_focus(app, (enum pane_id)pane);
+    const struct pane_table *table = app->table;
+    const struct screen *screen = app->shell.focus->screen;
+    struct layout_state layout = {table->panes[app->focus].slot, app->is_zoomed};
+    pool_free(&app->layout_pool);
+    app->shell.terminal = canvas_size();
+    for (size_t i = 0; i < table->pane_count; i++) {
+        const struct pane *pane = app->panes[i];
+        if (pane->screen != screen || !pane_is_present(pane))
+            continue;
+        layout.is_used[table->panes[i].slot] = true;
+        if (pane->type->preferred_rows && pane_is_usable(pane))
+            layout.preferred_rows[table->panes[i].slot] = pane->type->preferred_rows(pane);
+    }
+    app->arrangement = arrange(app->shell.terminal, screen->arrange, &layout);
+    for (size_t i = 0; i < table->pane_count; i++) {
+        struct pane *pane = app->panes[i];
+        bool shows = app->arrangement.shows_only_focus
+                         ? i == app->focus
+                         : pane->screen == screen && pane_is_present(pane);
+        pane->panel =
+            panel_in(shows ? app->arrangement.frames[table->panes[i].slot] : (struct rect){0},
+                     i == app->focus, &app->layout_pool);
+    }
+    for (size_t i = 0; i < table->pane_count; i++) {
+        struct pane *pane = app->panes[i];
+        pane->is_on_top = is_on_top(app, i);
+        if (pane->is_on_top && pane->type->layout)
+            pane->type->layout(pane);
+    }
+    dialog_layout(app->shell.dialog, app->shell.terminal, &app->layout_pool);
+    if (scheduler_current(&app->scheduler))
+        loop_after(app->shell.loop, PROGRESS_INTERVAL, shell_changed, app);
+    app->needs_layout = false;
+}
+
+static void click_screen(struct shell *shell, size_t screen)
+{
+    app_show_screen(APP_OF(shell), &APP_OF(shell)->table->screens[screen]);
+}
+
+static void click_pane(struct shell *shell, size_t row)
+{
+    shell_focus(APP_OF(shell)->panes[row]);
 }
 
 static void draw_header(struct app *app)
 {
     enum { ROOM_FOR_DEVICE = 12 };
-    static const char *const names[SCREEN_COUNT] = {"Devices", "Kernels", "Workbench", "Lessons"};
-    struct pool *pool = &app->frame_pool;
+    struct pool *pool = &app->layout_pool;
     struct pen pen = pen_on(app->arrangement.header, 0);
     canvas_fill(app->arrangement.header, STYLE_BAR);
-    for (enum screen screen = 0; screen < SCREEN_COUNT; screen++) {
-        bool current = screen == screen_of(app->layout.focus);
+    for (size_t i = 0; i < app->table->screen_count; i++) {
+        const struct screen *screen = &app->table->screens[i];
+        bool current = screen == app->shell.focus->screen;
         int from = pen.x;
-        pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%u %s]" : " %u %s ",
-                   screen + 1, names[screen]);
-        app_hotspot(app, &pen, from, click_action, ACTION_DEVICES + screen);
+        pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%zu %s]" : " %zu %s ", i + 1,
+                   screen->name);
+        shell_add_hotspot(&app->shell, &pen, from, click_screen, i);
     }
     const struct session *session = app->session;
     pen.x++;
@@ -46,20 +91,20 @@ static void draw_header(struct app *app)
     if (session && session_is_live(session))
         pen_write_at_end(&pen, STYLE_GOOD, " ● live");
     if (session) {
-        const char *path = session_experiment(session)->path
-                               ? session_experiment(session)->path
-                               : experiment_source(pool, session_experiment(session));
+        const struct experiment *experiment = session_experiment(session);
+        const char *path =
+            experiment->path ? experiment->path : experiment_source(pool, experiment);
         const char *name =
             text_tail(pool, path_name(path),
                       MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8));
         pen_write_at_end(&pen, STYLE_BAR,
                          pool_format(pool, " · %s%s", name, session_is_edited(session) ? "*" : ""));
     }
-    const struct device *device = app->device;
+    const struct device *device = app->shell.device;
     const char *brief = device ? pool_format(pool, "%s %s", platform_nickname(device->platform),
                                              device_type_name(device->type))
-                        : app->has_chosen ? "no device"
-                                          : "finding devices";
+                        : app->shell.has_chosen ? "no device"
+                                                : "finding devices";
     const char *full =
         device ? pool_format(pool, "%s: %s", platform_nickname(device->platform), device->name)
                : brief;
@@ -69,97 +114,74 @@ static void draw_header(struct app *app)
                          : brief);
 }
 
-static void draw_tabs(struct app *app, enum pane_id shown, struct pen *pen)
+static void draw_tabs(struct app *app, const struct pane *shown, struct pen *pen)
 {
-    const struct rect *frames = app->arrangement.frames;
-    size_t sharers = 0;
-    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++)
-        sharers += memcmp(&frames[pane], &frames[shown], sizeof *frames) == 0;
-    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
-        if (memcmp(&frames[pane], &frames[shown], sizeof *frames) != 0 ||
-            pane == PANE_BUFFER) /* its tabs are its buffers */
+    size_t tab_count = 0;
+    for (size_t i = 0; i < app->table->pane_count; i++)
+        tab_count += share_frame(app->panes[i], shown);
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        const struct pane *pane = app->panes[i];
+        if (!share_frame(pane, shown) || pane->type->has_own_title)
             continue;
-        const char *badge = panes[pane]->badge ? panes[pane]->badge(app) : "";
-        enum style style = pane == app->layout.focus ? STYLE_FOCUS
-                           : pane == shown           ? STYLE_HEADING
-                                                     : STYLE_DIM;
+        struct label badge = pane->type->badge ? pane->type->badge(pane) : (struct label){""};
+        enum style style = i == app->focus ? STYLE_FOCUS
+                           : pane == shown ? STYLE_HEADING
+                                           : STYLE_DIM;
         int from = pen->x;
-        pen_format(pen, style, sharers > 1 && pane == shown ? "[%s%s%s]" : " %s%s%s ",
-                   panes[pane]->name, *badge ? " " : "", badge);
-        app_hotspot(app, pen, from, click_pane, pane);
+        pen_format(pen, style, tab_count > 1 && pane == shown ? "[%s%s%s]" : " %s%s%s ",
+                   pane->type->name, *badge.text ? " " : "", badge.text);
+        shell_add_hotspot(&app->shell, pen, from, click_pane, i);
     }
 }
 
-static void draw_pane(struct app *app, enum pane_id pane)
+static void draw_empty_screen(struct app *app)
 {
-    struct rect frame = app->arrangement.frames[pane];
-    struct rect edges = rect_inset(frame, 1, 0);
-    struct panel panel = {frame,
-                          rect_inset(frame, 1, 1),
-                          pen_on(edges, 0),
-                          pen_on(edges, frame.height > 1 ? frame.height - 1 : -1),
-                          pane == app->layout.focus,
-                          &app->frame_pool};
-    if (rect_is_empty(frame))
-        return;
-    canvas_frame(frame, panel.has_focus);
-    draw_tabs(app, pane, &panel.title);
-    panes[pane]->draw(app, &panel);
-}
-
-static void draw_empty_workbench(struct app *app, struct rect screen)
-{
-    struct rect area = rect_centred(screen, 46, MIN(2, app->arrangement.status.y - 1));
+    struct rect area = rect_centred(app->shell.terminal, 46, MIN(2, app->arrangement.status.y - 1));
     canvas_paragraph(&area, STYLE_HEADING, "Nothing is open yet.");
     canvas_paragraph(&area, STYLE_TEXT,
-                     with_keys(&app->frame_pool, "Press {kernels} or {open} to pick a kernel."));
+                     with_keys(&app->layout_pool, "Press {kernels} or {open} to pick a kernel."));
 }
 
 static bool draw_progress(struct app *app, struct pen *pen)
 {
     const struct job *job = scheduler_current(&app->scheduler);
     int64_t now = clock_now();
-    if (!job)
+    if (!job || now - job->started < PROGRESS_DELAY)
         return false;
-    loop_after(app->loop, PROGRESS_INTERVAL, app_changed, app);
-    if (now - job->started < PROGRESS_DELAY)
-        return false;
-    bool can_cancel =
-        job == JOB_OF(app->bench.bench) || screen_of(app->layout.focus) == SCREEN_WORKBENCH;
+    bool can_cancel = app->shell.focus->screen->needs_session;
+    for (size_t i = 0; i < app->table->pane_count; i++)
+        can_cancel |= job == app->panes[i]->job;
     pen_write_at_end(pen, STYLE_NOTE,
-                     pool_format(&app->frame_pool, " %c %s  %.1f s  %s",
+                     pool_format(&app->layout_pool, " %c %s  %.1f s  %s",
                                  "|/-\\"[now / PROGRESS_INTERVAL % 4], job_progress(job).text,
                                  (double)(now - job->started) / SECOND,
                                  can_cancel ? "Esc cancels " : ""));
     return true;
 }
 
-static void draw_status(struct app *app)
+static void draw_status(struct app *app, const char *hint)
 {
     struct rect area = rect_inset(app->arrangement.status, 1, 0);
-    const char *notice = app->session ? session_take_notice(app->session) : NULL;
-    if (notice)
-        app_say(app, STYLE_NOTE, "%s", notice);
     struct pen pen = pen_on(app->arrangement.status, 0);
     pen.x++;
     bool in_progress = draw_progress(app, &pen);
-    app->hint = app->hint ? with_keys(&app->frame_pool, app->hint) : NULL;
-    if (app->message && text_width(app->message) >
-                            pen_room(&pen)) { /* it grows upwards, so that none of it is lost */
-        int lines = MIN((int)text_wrap(&app->frame_pool, app->message, area.width).count, area.y);
+    hint = hint ? with_keys(&app->layout_pool, hint) : NULL;
+    if (app->message && text_width(app->message) > pen_room(&pen)) {
+        /* It grows upwards, so that none of it is lost. */
+        int lines = MIN((int)text_wrap(&app->layout_pool, app->message, area.width).count, area.y);
         area = (struct rect){area.x, area.y + !in_progress - lines, area.width, lines};
         canvas_fill(rect_inset(area, -1, 0), STYLE_TEXT);
         canvas_paragraph(&area, app->message_style, app->message);
     } else if (app->message) {
         pen_finish(&pen, app->message_style, app->message);
-    } else if (app->hint && (!in_progress || text_width(app->hint) <= pen_room(&pen))) {
-        pen_finish(&pen, STYLE_DIM, app->hint);
+    } else if (hint && (!in_progress || text_width(hint) <= pen_room(&pen))) {
+        pen_finish(&pen, STYLE_DIM, hint);
     }
 }
 
-static int footer_width(const struct key_binding *binding)
+static int footer_width(const struct key *key)
 {
-    return text_width(key_label(binding->keys[0]).text) + text_width(binding->label) + 3;
+    return text_width(key_label(key->keys[0]).text) + text_width(key->label) + 3;
 }
 
 static void draw_key(struct pen *pen, const char *key, const char *label)
@@ -172,85 +194,77 @@ static void draw_key(struct pen *pen, const char *key, const char *label)
 static void draw_keys(struct app *app, struct pen pen, bool *shown)
 {
     enum { HIGHEST_IMPORTANCE = 10 };
-    bool *chosen = pool_alloc(&app->frame_pool, key_binding_count, sizeof *chosen);
+    bool *chosen = pool_alloc(&app->layout_pool, binding_count, sizeof *chosen);
     int room = pen_room(&pen) + 1;
     for (unsigned importance = HIGHEST_IMPORTANCE; importance > 0; importance--) {
-        for (size_t i = 0; i < key_binding_count; i++) {
-            const struct key_binding *binding = &key_bindings[i];
-            if (binding->importance == importance && !shown[i] && binding->keys[0] &&
-                binding_works_in(binding, app->layout.focus) && footer_width(binding) <= room) {
+        for (size_t i = 0; i < binding_count; i++) {
+            const struct key *key = &bindings[i].key;
+            if (key->importance == importance && !shown[i] && key->keys[0] &&
+                binding_works_in(&bindings[i], app->focus) && footer_width(key) <= room) {
                 chosen[i] = shown[i] = true;
-                room -= footer_width(binding);
+                room -= footer_width(key);
             }
         }
     }
-    for (size_t i = 0; i < key_binding_count; i++) {
+    for (size_t i = 0; i < binding_count; i++) {
         int from = pen.x;
         if (!chosen[i])
             continue;
-        draw_key(&pen, key_label(key_bindings[i].keys[0]).text, key_bindings[i].label);
-        app_hotspot(app, &pen, from, click_action, key_bindings[i].action);
+        draw_key(&pen, key_label(bindings[i].key.keys[0]).text, bindings[i].key.label);
+        shell_add_hotspot(&app->shell, &pen, from, commands_run, i);
     }
 }
 
-static void draw_dialog_keys(const struct app *app, struct pen pen)
+static void draw_dialog_keys(const struct dialog *dialog, struct pen pen)
 {
-    bool is_typing = app->dialog.kind == DIALOG_PROMPT || app->dialog.kind == DIALOG_NONE;
-    if (app->dialog.kind != DIALOG_TEXT)
+    enum dialog_kind kind = dialog_kind(dialog);
+    bool is_typing = kind == DIALOG_PROMPT || kind == DIALOG_NONE;
+    if (kind != DIALOG_TEXT)
         draw_key(&pen, "Enter", is_typing ? "accept" : "choose");
-    draw_key(&pen, "Esc", app->dialog.kind == DIALOG_TEXT ? "close" : "cancel");
+    draw_key(&pen, "Esc", kind == DIALOG_TEXT ? "close" : "cancel");
     if (is_typing)
         draw_key(&pen, "←→", "keep the text");
     draw_key(&pen, is_typing ? "Ctrl-U" : "↑↓", is_typing ? "clear" : "move");
-    if (app->dialog.prompt.completes_paths)
+    if (dialog_completes_paths(dialog))
         draw_key(&pen, "Tab", "complete");
 }
 
-/* The keys that the footer has no room for go on the lower edge of the log's frame. */
 static void draw_footer(struct app *app)
 {
     struct pen pen = pen_on(app->arrangement.footer, 0);
-    struct rect log = rect_inset(app->arrangement.frames[PANE_LOG], 1, 0);
-    bool *shown = pool_alloc(&app->frame_pool, key_binding_count, sizeof *shown);
-    if (app->dialog.kind != DIALOG_NONE || app->form.is_editing) {
-        draw_dialog_keys(app, pen);
+    bool *shown = pool_alloc(&app->layout_pool, binding_count, sizeof *shown);
+    if (dialog_kind(app->shell.dialog) != DIALOG_NONE || app->shell.focus->is_typing) {
+        draw_dialog_keys(app->shell.dialog, pen);
         return;
     }
     draw_keys(app, pen, shown);
-    if (app->session && log.height > 2)
-        draw_keys(app, pen_on(log, log.height - 1), shown);
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        const struct pane *pane = app->panes[i];
+        if (pane->type->lists_more_keys && pane_is_usable(pane) && pane->panel.frame.height > 2)
+            draw_keys(app, pane->panel.remark, shown);
+    }
 }
 
-void app_draw(struct app *app)
+void frame_draw(struct app *app)
 {
-    enum { ROOMY_HEIGHT = 30 };
-    pool_free(&app->frame_pool);
-    app->hotspots = NULL;
+    const char *hint = NULL;
     app->hotspot_count = 0;
-    app->hint = NULL;
-    struct rect screen = canvas_begin();
-    app->layout.has_sweep = app->session && session_job(app->session, &sweep_type);
-    app->layout.tree_rows = tree_rows(app);
-    app->layout.has_picture = buffer_shows_picture(app);
-    app->layout.timing_rows =
-        timing_rows(app, screen.height >= ROOMY_HEIGHT && !app->layout.has_picture);
-    if (app->layout.has_picture && app->layout.focus != PANE_TIMING) /* it needs every row */
-        app->layout.timing_rows =
-            MIN(app->layout.timing_rows, (int)MAX(session_plan(app->session)->step_count, 1));
-    app->arrangement = arrange(screen, &app->layout);
+    canvas_begin();
     draw_header(app);
-    if (screen_of(app->layout.focus) == SCREEN_WORKBENCH && !app->session) {
-        draw_empty_workbench(app, screen);
-    } else {
-        for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
-            if (app->arrangement.is_on_top[pane])
-                draw_pane(app, pane);
-        }
+    if (!pane_is_usable(app->shell.focus))
+        draw_empty_screen(app);
+    for (size_t i = 0; i < app->table->pane_count; i++) {
+        const struct pane *pane = app->panes[i];
+        struct panel panel = pane->panel;
+        if (!pane->is_on_top)
+            continue;
+        canvas_frame(panel.frame, panel.has_focus);
+        draw_tabs(app, pane, &panel.title);
+        pane->type->draw(pane, &panel);
+        hint = panel.has_focus ? panel.hint : hint;
     }
     draw_footer(app);
-    draw_status(app);
-    dialog_draw(app, screen);
+    draw_status(app, hint);
+    dialog_draw(app->shell.dialog);
     canvas_end();
-    app->is_dirty = app->needs_frame = false;
-    app->last_drawn = clock_now();
 }

@@ -1,88 +1,78 @@
-/* The settings and the theme in use, and changing them while the explorer runs. */
-#include "ui/shell/app.h"
+#include "ui/shell/preferences.h"
 
 #include "ui/terminal/terminal.h"
 
-static const char *theme_in_use(const struct app *app)
+static const char *theme_in_use(const struct shell *shell)
 {
-    return app->settings.theme ? app->settings.theme : "default";
+    return shell->settings.theme ? shell->settings.theme : "default";
 }
 
-bool app_load_preferences(struct app *app, struct theme *theme, struct findings *findings)
+bool preferences_load(struct shell *shell, const char *named, struct theme *theme,
+                      struct findings *findings)
 {
     struct pool scratch = {0};
-    const char *named = options_get(app->options, OPTION_THEME);
-    const char *problem = settings_load(&scratch, &app->settings);
-    settings_bind(&app->settings);
+    const char *problem = settings_load(&scratch, &shell->settings);
+    settings_bind(&shell->settings);
     if (named)
-        text_replace(&app->settings.theme, named);
+        text_replace(&shell->settings.theme, named);
     *theme = theme_plain();
-    const char *theme_problem = theme_load(&scratch, theme_in_use(app), theme);
+    const char *theme_problem = theme_load(&scratch, theme_in_use(shell), theme);
     if (theme_problem && named)
         findings_input_error(findings, "input-bad-theme", NOWHERE, "%s", theme_problem);
     if (theme_problem) {
-        text_replace(&app->settings.theme, NULL);
-        theme_load(&scratch, theme_in_use(app), theme);
+        text_replace(&shell->settings.theme, NULL);
+        theme_load(&scratch, theme_in_use(shell), theme);
     }
     if (problem || theme_problem)
-        app_say(app, STYLE_WARNING, "Using the default %s: %s",
-                problem ? "settings and keys" : "theme", problem ? problem : theme_problem);
+        shell_say(shell, STYLE_WARNING, "Using the default %s: %s",
+                  problem ? "settings and keys" : "theme", problem ? problem : theme_problem);
     pool_free(&scratch);
     return !findings->count;
 }
 
-void app_keep_setting(struct app *app, const char *key, const char *value)
-{
-    struct pool scratch = {0};
-    const char *problem = settings_store(&scratch, key, value);
-    if (problem)
-        app_say(app, STYLE_WARNING, "This lasts only until you quit: %s", problem);
-    pool_free(&scratch);
-}
-
-static bool show_theme(struct app *app, const char *name)
+static bool show_theme(struct shell *shell, const char *name)
 {
     struct pool scratch = {0};
     struct theme theme;
     const char *problem = theme_load(&scratch, name, &theme);
     if (problem)
-        app_say(app, STYLE_ERROR, "%s", problem);
+        shell_say(shell, STYLE_ERROR, "%s", problem);
     else
         terminal_use_theme(&theme);
     pool_free(&scratch);
     return !problem;
 }
 
-static void preview_theme(struct app *app, const char *name)
+static void preview_theme(void *shell, const char *name)
 {
-    show_theme(app, *name ? name : theme_in_use(app));
+    show_theme(shell, *name ? name : theme_in_use(shell));
 }
 
-static void use_theme(struct app *app, size_t index, const char *name)
+static void use_theme(void *context, struct menu_choice choice)
 {
-    (void)index;
-    if (!show_theme(app, name)) {
-        preview_theme(app, "");
+    struct shell *shell = context;
+    if (!show_theme(shell, choice.name)) {
+        preview_theme(shell, "");
         return;
     }
-    text_replace(&app->settings.theme, name);
-    app_keep_setting(app, "theme", name);
+    text_replace(&shell->settings.theme, choice.name);
+    shell_keep_setting(shell, "theme", choice.name);
 }
 
-void app_choose_theme(struct app *app)
+void preferences_choose_theme(void *context)
 {
+    struct shell *shell = context;
     struct pool scratch = {0};
     struct strings names = theme_names(&scratch);
-    struct menu_item *items = pool_alloc(&scratch, names.count, sizeof *items);
+    size_t current = strings_find(&names, theme_in_use(shell));
+    dialog_menu(
+        shell->dialog, "Theme",
+        (struct menu){use_theme, shell, current < names.count ? current : 0, preview_theme});
     for (size_t i = 0; i < names.count; i++) {
         struct theme theme;
-        items[i] = (struct menu_item){0, names.items[i],
-                                      theme_load(&scratch, names.items[i], &theme)
-                                          ? "has a mistake"
-                                          : pool_text(&scratch, theme.title.text)};
+        const char *problem = theme_load(&scratch, names.items[i], &theme);
+        dialog_add_item(shell->dialog, 0, names.items[i],
+                        problem ? "has a mistake" : theme.title.text);
     }
-    size_t current = strings_find(&names, theme_in_use(app));
-    dialog_menu(app, "Theme", items, names.count, current < names.count ? current : 0, use_theme);
-    app->dialog.prompt.change = preview_theme;
     pool_free(&scratch);
 }

@@ -1,9 +1,8 @@
-/* Keeping unsaved edits when a signal ends the explorer, and offering them at the next start. */
-#include "ui/shell/app.h"
+#include "ui/shell/recovery.h"
 
 #include "base/path.h"
 #include "base/text.h"
-#include "engine/session/rescue.h"
+#include "ui/shell/documents.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -30,18 +29,19 @@ static void restore(struct app *app, const struct rescued *rescued)
     struct experiment original;
     struct experiment edited;
     if (rescue_restore(rescued, &original, &edited, &findings)) {
-        documents_adopt(app, &original);
+        documents_adopt(&app->shell, &original);
         session_commit(app->session, &edited);
         unlink(rescued->path); /* they are unsaved edits again, which another signal would keep */
         if (rescued->origin_is_newer)
-            app_say(app, STYLE_WARNING,
-                    "Your edits are back, but the file has changed since, and saving would undo "
-                    "that. {undo} shows the file as it is, and {save-as} saves elsewhere.");
+            shell_say(&app->shell, STYLE_WARNING,
+                      "Your edits are back, but the file has changed since, and saving would undo "
+                      "that. {undo} shows the file as it is, and {save-as} saves elsewhere.");
         else
-            app_say(app, STYLE_GOOD,
-                    "Your edits are back; {save} saves them, and {undo} shows the file as it is.");
+            shell_say(
+                &app->shell, STYLE_GOOD,
+                "Your edits are back; {save} saves them, and {undo} shows the file as it is.");
     } else {
-        app_say_finding(app, findings_first_error(&findings));
+        shell_say_finding(&app->shell, findings_first_error(&findings));
     }
     experiment_free(&original);
     experiment_free(&edited);
@@ -50,29 +50,29 @@ static void restore(struct app *app, const struct rescued *rescued)
 
 enum answer { ANSWER_RESTORE, ANSWER_DISCARD, ANSWER_LATER };
 
-static void on_answer(struct app *app, size_t index, const char *name)
+static void on_answer(void *context, struct menu_choice choice)
 {
-    (void)name;
-    if (index == ANSWER_RESTORE)
+    struct app *app = context;
+    if (choice.index == ANSWER_RESTORE)
         restore(app, &app->rescued);
-    else if (index == ANSWER_DISCARD && unlink(app->rescued.path) == 0)
+    else if (choice.index == ANSWER_DISCARD && unlink(app->rescued.path) == 0)
         recovery_offer(app);
 }
 
 void recovery_offer(struct app *app)
 {
     enum { LONGEST_PATH = 44 };
-    static const struct menu_item answers[] = {[ANSWER_RESTORE] = {'r', "Restore them", ""},
-                                               [ANSWER_DISCARD] = {'d', "Discard them", ""},
-                                               [ANSWER_LATER] = {'l', "Ask again next time", ""}};
-    app->rescued = rescue_find_newest(&app->rescue_pool);
-    if (app->rescued.path)
-        dialog_menu(app,
-                    pool_format(&app->rescue_pool, "Unsaved edits of %s were kept",
-                                app->rescued.origin == app->rescued.path
-                                    ? "a file that is gone"
-                                    : text_tail(&app->rescue_pool,
-                                                path_brief(&app->rescue_pool, app->rescued.origin),
-                                                LONGEST_PATH)),
-                    answers, COUNT_OF(answers), ANSWER_RESTORE, on_answer);
+    struct dialog *dialog = app->shell.dialog;
+    struct pool *pool = &app->rescue_pool;
+    app->rescued = rescue_find_newest(pool);
+    if (!app->rescued.path)
+        return;
+    const char *name = app->rescued.origin == app->rescued.path
+                           ? "a file that is gone"
+                           : text_tail(pool, path_brief(pool, app->rescued.origin), LONGEST_PATH);
+    dialog_menu(dialog, pool_format(pool, "Unsaved edits of %s were kept", name),
+                (struct menu){on_answer, app});
+    dialog_add_item(dialog, 'r', "Restore them", "");
+    dialog_add_item(dialog, 'd', "Discard them", "");
+    dialog_add_item(dialog, 'l', "Ask again next time", "");
 }

@@ -63,18 +63,20 @@ static const char *read_keys(struct pool *pool, const char *name, const char *va
                              struct settings *settings)
 {
     struct strings actions = {0};
-    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++)
-        strings_add(pool, &actions, action_name(action));
+    for (size_t i = 0; i < binding_count; i++)
+        strings_add(pool, &actions, bindings[i].key.name);
     if (!strings_has(&actions, name)) {
         const char *nearest = strings_nearest(&actions, name);
         return pool_format(pool, "there is no action '%s'%s", name,
                            nearest ? pool_format(pool, "; did you mean '%s'?", nearest) : "");
     }
-    struct rebinding *rebinding = &settings->keys[ACTION_NONE + 1 + strings_find(&actions, name)];
+    if (!settings->keys)
+        settings->keys = xcalloc(binding_count, sizeof *settings->keys);
+    struct rebinding *rebinding = &settings->keys[strings_find(&actions, name)];
     struct strings words = strings_split(pool, value, " \t");
     rebinding->line = line;
     if (str_equal_nocase(value, "none"))
-        return rebinding == &settings->keys[ACTION_QUIT] ? "quit needs a key" : NULL;
+        return str_equal(name, "quit") ? "quit needs a key" : NULL;
     if (!words.count || words.count > MOST_KEYS)
         return pool_format(
             pool,
@@ -91,30 +93,40 @@ static const char *read_keys(struct pool *pool, const char *name, const char *va
     return NULL;
 }
 
-static const uint32_t *keys_of(const struct settings *settings, const struct key_binding *binding)
+/* An action's keys are kept with the first binding of its name. */
+static struct rebinding keys_of(const struct settings *settings, const struct key_binding *binding)
 {
-    return settings->keys[binding->action].line ? settings->keys[binding->action].keys
-                                                : binding->keys;
+    size_t first = 0;
+    while (!str_equal(bindings[first].key.name, binding->key.name))
+        first++;
+    if (settings->keys[first].line)
+        return settings->keys[first];
+    struct rebinding unchanged = {0};
+    memcpy(unchanged.keys, binding->key.keys, sizeof unchanged.keys);
+    return unchanged;
 }
 
 static const char *find_clash(struct pool *pool, const struct settings *settings, unsigned *line)
 {
-    for (size_t pair = 0; pair < key_binding_count * key_binding_count; pair++) {
-        const struct key_binding *own = &key_bindings[pair / key_binding_count];
-        const struct key_binding *other = &key_bindings[pair % key_binding_count];
-        *line = settings->keys[own->action].line;
-        /* One pane's own action may take over a key for moving there: its row is found first. */
-        bool overrides = action_motion(other->action) != MOTION_NONE && own < other &&
-                         !(own->panes & (own->panes - 1));
-        if (*line <= settings->keys[other->action].line || !(own->panes & other->panes) ||
-            overrides)
+    struct rebinding *given = pool_alloc(pool, binding_count, sizeof *given);
+    for (size_t i = 0; i < binding_count; i++)
+        given[i] = keys_of(settings, &bindings[i]);
+    for (size_t pair = 0; pair < binding_count * binding_count; pair++) {
+        size_t own = pair / binding_count;
+        size_t other = pair % binding_count;
+        uint64_t panes = bindings[own].panes;
+        enum motion motion = bindings[other].key.motion;
+        *line = given[own].line;
+        /* One pane's own action may take over a key for scrolling there: its row is found first. */
+        bool overrides = motion && motion < MOTION_LEFT && own < other && !(panes & (panes - 1));
+        if (*line <= given[other].line || !(panes & bindings[other].panes) || overrides)
             continue;
         for (size_t k = 0; k < (size_t)MOST_KEYS * MOST_KEYS; k++) {
-            uint32_t key = keys_of(settings, own)[k / MOST_KEYS];
-            if (key && key == keys_of(settings, other)[k % MOST_KEYS])
+            uint32_t key = given[own].keys[k / MOST_KEYS];
+            if (key && key == given[other].keys[k % MOST_KEYS])
                 return pool_format(pool,
                                    "%s is also the key for '%s'; give that another key, or none",
-                                   key_label(key).text, action_name(other->action));
+                                   key_label(key).text, bindings[other].key.name);
         }
     }
     return NULL;
@@ -152,7 +164,9 @@ const char *settings_parse(struct pool *pool, const char *text, const char *path
                           : read_setting(pool, key, line->value, settings);
         strings_add(pool, &seen, full_name);
     }
-    if (!problem && !(problem = find_clash(pool, settings, &number)))
+    if (!problem && settings->keys)
+        problem = find_clash(pool, settings, &number);
+    if (!problem)
         return NULL;
     settings_free(settings);
     return pool_format(pool, "%s:%u: %s", path, number, problem);
@@ -179,14 +193,16 @@ void settings_free(struct settings *settings)
 {
     free(settings->theme);
     free(settings->device);
+    free(settings->keys);
     *settings = (struct settings){0};
 }
 
 void settings_bind(const struct settings *settings)
 {
-    for (size_t i = 0; i < key_binding_count; i++)
-        memmove(key_bindings[i].keys, keys_of(settings, &key_bindings[i]),
-                sizeof key_bindings[i].keys);
+    for (size_t i = 0; settings->keys && i < binding_count; i++) {
+        struct rebinding given = keys_of(settings, &bindings[i]);
+        memcpy(bindings[i].key.keys, given.keys, sizeof given.keys);
+    }
 }
 
 const char *settings_with(struct pool *pool, const char *text, const char *key, const char *value)

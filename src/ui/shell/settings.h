@@ -12,7 +12,7 @@ struct settings {
     struct rebinding {
         unsigned line; /* 0 for an action that keeps its own keys */
         uint32_t keys[MOST_KEYS];
-    } keys[ACTION_COUNT];
+    } * keys; /* owned; one for each binding of the keymap; NULL if no key is set */
 };
 
 /* Each returns NULL, or else "path:line: what is wrong"; `settings` then holds the defaults. */

@@ -98,13 +98,16 @@ struct strings text_wrap(struct pool *pool, const char *text, int width)
     return lines;
 }
 
-struct rect canvas_begin(void)
+struct rect canvas_size(void)
 {
-    struct rect screen = {0, 0, COLS, LINES};
+    return (struct rect){0, 0, COLS, LINES};
+}
+
+void canvas_begin(void)
+{
     cursor.shown = false;
     terminal_begin_frame();
-    canvas_fill(screen, STYLE_TEXT);
-    return screen;
+    canvas_fill(canvas_size(), STYLE_TEXT);
 }
 
 void canvas_place_cursor(int x, int y)

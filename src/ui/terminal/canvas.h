@@ -13,8 +13,8 @@ struct pen {
     bool is_selected; /* all that it draws takes the selection's style */
 };
 
-/* Starts a frame, and returns the whole screen. */
-struct rect canvas_begin(void);
+struct rect canvas_size(void);
+void canvas_begin(void);
 void canvas_place_cursor(int x, int y);
 void canvas_end(void);
 

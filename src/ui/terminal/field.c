@@ -1,5 +1,7 @@
 #include "ui/terminal/field.h"
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -123,5 +125,35 @@ void field_draw(const struct field *field, struct pen *pen, const char *hint)
     pen_write(pen, field->is_selected ? STYLE_SELECTION : STYLE_FIELD, before);
     canvas_place_cursor(MIN(pen->x, pen->right - 1), pen->y);
     pen_finish(pen, *text ? STYLE_FIELD : STYLE_DIM, *text ? text + field->cursor : hint);
+    pool_free(&scratch);
+}
+
+void field_complete_path(struct field *field, const char *folder)
+{
+    struct pool scratch = {0};
+    const char *typed = pool_text(&scratch, strbuf_text(&field->text));
+    const char *start = path_name(typed);
+    const char *typed_folder = pool_slice(&scratch, typed, (size_t)(start - typed));
+    const char *searched =
+        path_join(&scratch, folder, *typed_folder ? path_expand_home(&scratch, typed_folder) : ".");
+    struct strings names;
+    const char *first = NULL;
+    size_t common = 0;
+    size_t matches = 0;
+    file_list(&scratch, searched, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (!str_starts(name, start) || (!*start && *name == '.'))
+            continue;
+        if (!matches++)
+            common = strlen(first = name);
+        while (strncmp(first, name, common) != 0 || ((unsigned char)first[common] & 0xc0) == 0x80)
+            common--;
+    }
+    if (first) {
+        bool is_folder = matches == 1 && file_is_folder(path_join(&scratch, searched, first));
+        field_set(field, pool_format(&scratch, "%s%.*s%s", typed_folder, (int)common, first,
+                                     is_folder ? "/" : ""));
+    }
     pool_free(&scratch);
 }

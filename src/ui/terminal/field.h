@@ -19,6 +19,9 @@ void field_free(struct field *field);
 /* Whether the input was one that edits or moves. Letters are always taken literally. */
 bool field_input(struct field *field, const struct input *input);
 
+/* Completes a path as far as it is certain. Relative paths start in `folder`. */
+void field_complete_path(struct field *field, const char *folder);
+
 /* Fills the pen's room and puts the cursor there. `hint` shows while the field is empty. */
 void field_draw(const struct field *field, struct pen *pen, const char *hint);
 

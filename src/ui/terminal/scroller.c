@@ -25,14 +25,29 @@ void scroller_fit_page(struct scroller *scroller, size_t count, int height)
     scroller->top = scroller->cursor = MIN(scroller->cursor, scroller->count - 1);
 }
 
-void scroller_move(struct scroller *scroller, enum motion motion)
+bool scroller_move(struct scroller *scroller, enum motion motion)
 {
+    if (motion == MOTION_NONE || motion >= MOTION_LEFT)
+        return false;
     size_t last = MAX(scroller->count, 1) - 1;
     size_t distance = motion == MOTION_UP || motion == MOTION_DOWN ? 1 : scroller->height;
     if (motion == MOTION_FIRST || motion == MOTION_LAST)
         distance = MAX(last, scroller->cursor);
     if (motion == MOTION_UP || motion == MOTION_PAGE_UP || motion == MOTION_FIRST)
         scroller->cursor -= MIN(distance, scroller->cursor);
-    else if (motion != MOTION_NONE)
+    else
         scroller->cursor = MIN(scroller->cursor + distance, last);
+    return true;
+}
+
+bool scroller_click(struct scroller *scroller, int row)
+{
+    size_t old = scroller->cursor;
+    scroller->cursor = scroller->top + (size_t)MAX(row, 0);
+    return scroller->cursor == old;
+}
+
+size_t scroller_end(const struct scroller *scroller)
+{
+    return MIN(scroller->count, scroller->top + scroller->height);
 }

@@ -12,7 +12,9 @@ enum motion {
     MOTION_PAGE_UP,
     MOTION_PAGE_DOWN,
     MOTION_FIRST,
-    MOTION_LAST
+    MOTION_LAST,
+    MOTION_LEFT,
+    MOTION_RIGHT
 };
 
 struct scroller {
@@ -20,12 +22,18 @@ struct scroller {
     size_t count, height; /* as last fitted */
 };
 
-/* Each draw tells how long the list is and how much of it shows. */
+/* Each layout tells how long the list is and how much of it shows. */
 void scroller_fit(struct scroller *scroller, size_t count, int height);
 
 /* For text without a cursor: the window itself moves. */
 void scroller_fit_page(struct scroller *scroller, size_t count, int height);
-void scroller_move(struct scroller *scroller, enum motion motion);
+
+/* Returns whether the motion is one along a list. */
+bool scroller_move(struct scroller *scroller, enum motion motion);
+/* Puts the cursor on that row of the window. Returns whether it was there already. */
+bool scroller_click(struct scroller *scroller, int row);
+/* One past the last item of a list that shows. */
+size_t scroller_end(const struct scroller *scroller);
 
 /* Moves the window as little as it must to show the lines [first, last]. */
 void scroller_reveal(struct scroller *scroller, size_t first, size_t last);

@@ -2,51 +2,41 @@
 
 #include "base/path.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum style severity_style(enum severity severity)
+void entry_list_clear(struct entry_list *list, const struct panel *panel)
 {
-    static const enum style styles[SEVERITY_COUNT] = {STYLE_ERROR, STYLE_WARNING, STYLE_NOTE};
-    return styles[severity];
+    *list = (struct entry_list){panel, .entries = list->entries, .lines = list->lines};
 }
 
-bool scroller_act(struct scroller *scroller, enum action action)
+static void add_line(struct entry_list *list, enum style lead_style, const char *lead,
+                     enum style style, const char *text)
 {
-    scroller_move(scroller, action_motion(action));
-    return action_motion(action) != MOTION_NONE;
+    *POOL_APPEND(list->panel->pool, list->items, list->count) =
+        (struct entry_line){list->entry_count - 1, lead_style, style, lead, text};
 }
 
-struct pen list_pen(const struct panel *panel, const struct scroller *scroller, size_t index)
-{
-    struct pen pen = pen_on(panel->inside, (int)(index - scroller->top));
-    if (index == scroller->cursor && panel->has_focus) {
-        pen_select(&pen);
-    } else if (index == scroller->cursor && pen_room(&pen)) {
-        struct pen margin = {pen.x - 1, pen.y, pen.x - 1, pen.x, false};
-        pen_write(&margin, STYLE_FOCUS, "▸");
-    }
-    return pen;
-}
-
-void entry_begin(struct entry_lines *lines)
-{
-    lines->entry_count++;
-}
-
-void entry_add_text(struct panel *panel, struct entry_lines *lines, enum style lead_style,
-                    const char *lead, enum style style, const char *text)
+void entry_add_text(struct entry_list *list, enum style lead_style, const char *lead,
+                    enum style style, const char *text)
 {
     enum { INDENT = 2 };
+    const struct panel *panel = list->panel;
     struct strings first = text_wrap(panel->pool, text, panel->inside.width - text_width(lead));
     const char *head = first.count ? first.items[0] : "";
     struct strings rest =
         text_wrap(panel->pool, str_skip_blanks(text + strlen(head)), panel->inside.width - INDENT);
-    *POOL_APPEND(panel->pool, lines->items, lines->count) =
-        (struct entry_line){lines->entry_count - 1, lead_style, style, lead, head};
+    add_line(list, lead_style, lead, style, head);
     for (size_t i = 0; i < rest.count; i++)
-        *POOL_APPEND(panel->pool, lines->items, lines->count) =
-            (struct entry_line){lines->entry_count - 1, style, style, "  ", rest.items[i]};
+        add_line(list, style, "  ", style, rest.items[i]);
+}
+
+void entry_add(struct entry_list *list, enum style style, const char *text)
+{
+    list->entry_count++;
+    if (text)
+        entry_add_text(list, style, "", style, text);
+    else
+        add_line(list, style, "", style, NULL);
 }
 
 const char *fix_for_screen(struct pool *pool, const char *fix)
@@ -63,70 +53,111 @@ const char *fix_for_screen(struct pool *pool, const char *fix)
                                   : fix);
 }
 
-void entry_add_finding(struct panel *panel, struct entry_lines *lines,
-                       const struct finding *finding)
+void entry_add_finding(struct entry_list *list, const struct finding *finding)
 {
+    struct pool *pool = list->panel->pool;
     struct place place = finding->place;
     place.file = place.file ? path_name(place.file) : NULL;
-    const char *lead = pool_format(panel->pool, "%s%s%s: ", place_text(panel->pool, &place),
+    const char *lead = pool_format(pool, "%s%s%s: ", place_text(pool, &place),
                                    place.file ? ": " : "", severity_name(finding->severity));
-    entry_begin(lines);
-    entry_add_text(panel, lines, severity_style(finding->severity), lead, STYLE_TEXT,
-                   finding->message);
+    list->entry_count++;
+    entry_add_text(list, severity_style(finding->severity), lead, STYLE_TEXT, finding->message);
     if (finding->fix)
-        entry_add_text(panel, lines, STYLE_GOOD, "  fix: ", STYLE_TEXT,
-                       fix_for_screen(panel->pool, finding->fix));
+        entry_add_text(list, STYLE_GOOD, "  fix: ", STYLE_TEXT, fix_for_screen(pool, finding->fix));
 }
 
-size_t entry_list_draw(struct entry_list *list, struct panel *panel,
-                       const struct entry_lines *lines)
+void entry_list_fit(struct entry_list *list)
 {
-    scroller_fit(&list->entries, lines->entry_count, panel->inside.height);
+    scroller_fit(&list->entries, list->entry_count, list->panel->inside.height);
     size_t first = 0;
-    while (first + 1 < lines->count && lines->items[first].entry < list->entries.cursor)
+    while (first + 1 < list->count && list->items[first].entry < list->entries.cursor)
         first++;
     size_t last = first;
-    while (last + 1 < lines->count && lines->items[last + 1].entry == list->entries.cursor)
+    while (last + 1 < list->count && list->items[last + 1].entry == list->entries.cursor)
         last++;
     list->lines.cursor = first;
-    scroller_fit(&list->lines, lines->count, panel->inside.height);
+    scroller_fit(&list->lines, list->count, list->panel->inside.height);
     scroller_reveal(&list->lines, first, last);
+}
 
-    size_t top = list->lines.top;
-    list->shown = MIN(lines->count - MIN(top, lines->count), (size_t)panel->inside.height);
-    list->owners = xrealloc(list->owners, list->shown * sizeof *list->owners);
-    for (size_t i = 0; i < list->shown; i++) {
-        const struct entry_line *line = &lines->items[top + i];
-        list->owners[i] = line->entry;
+void entry_list_draw(const struct entry_list *list)
+{
+    for (size_t i = list->lines.top; i < scroller_end(&list->lines); i++) {
+        const struct entry_line *line = &list->items[i];
         if (!line->text)
             continue;
-        struct pen pen = panel->has_focus ? list_pen(panel, &list->lines, top + i)
-                                          : pen_on(panel->inside, (int)i);
+        struct pen pen = list_pen_if_focused(list->panel, &list->lines, i);
         pen_write(&pen, line->lead_style, line->lead);
         pen_finish(&pen, line->style, line->text);
     }
-    canvas_scrollbar(panel->frame, top, list->lines.height, lines->count);
-    return top;
+    list_scrollbar(list->panel, &list->lines);
 }
 
-bool entry_list_act(struct entry_list *list, enum action action)
+bool entry_list_click(struct entry_list *list, int row)
 {
-    return scroller_act(&list->entries, action);
-}
-
-bool entry_list_click(struct entry_list *list, int y)
-{
-    if ((size_t)y >= list->shown)
+    size_t line = list->lines.top + (size_t)row;
+    if (row < 0 || line >= scroller_end(&list->lines))
         return false;
-    bool again = list->entries.cursor == list->owners[y];
-    list->entries.cursor = list->owners[y];
+    bool again = list->entries.cursor == list->items[line].entry;
+    list->entries.cursor = list->items[line].entry;
     return again;
 }
 
-void entry_list_free(struct entry_list *list)
+void lesson_page_add(struct entry_list *page, enum style style, const char *passage)
 {
-    free(list->owners);
-    *list = (struct entry_list){0};
+    struct pool *pool = page->panel->pool;
+    struct strings paragraphs = strings_lines(pool, passage);
+    for (size_t i = 0; i < paragraphs.count; i++) {
+        const char *paragraph = paragraphs.items[i];
+        bool is_code = str_starts(paragraph, LESSON_CODE_INDENT);
+        enum style own = is_code                          ? STYLE_BUILTIN
+                         : str_starts(paragraph, "Task:") ? STYLE_HEADING
+                                                          : style;
+        struct strings wrapped =
+            text_wrap(pool, paragraph, is_code ? INT16_MAX : page->panel->inside.width);
+        for (size_t line = 0; line < MAX(wrapped.count, 1); line++)
+            add_line(page, own, "", own, wrapped.count ? wrapped.items[line] : "");
+    }
+}
+
+void lesson_page_draw(const struct entry_list *page, const struct scroller *rows)
+{
+    const struct panel *panel = page->panel;
+    bool in_code = false; /* both may span lines */
+    bool in_bold = false;
+    for (size_t i = 0; i < MIN(page->count, rows->top + rows->height); i++) {
+        const struct entry_line *line = &page->items[i];
+        struct pen pen = pen_on(panel->inside, i < rows->top ? -1 : (int)(i - rows->top));
+        in_code &= *line->text != '\0';
+        in_bold &= *line->text != '\0';
+        pen_write(&pen, line->lead_style, line->lead);
+        bool has_marks = !str_starts(line->text, LESSON_CODE_INDENT);
+        for (const char *at = line->text; *at;) {
+            bool is_code_mark = has_marks && *at == '`';
+            bool is_bold_mark = has_marks && !in_code && str_starts(at, "**");
+            size_t length =
+                is_code_mark || is_bold_mark ? 1U + is_bold_mark : 1 + strcspn(at + 1, "`*");
+            if (!is_code_mark && !is_bold_mark)
+                pen_write_part(&pen,
+                               in_code   ? STYLE_BUILTIN
+                               : in_bold ? STYLE_HEADING
+                                         : line->style,
+                               at, length);
+            in_code ^= is_code_mark;
+            in_bold ^= is_bold_mark;
+            at += length;
+        }
+    }
+    canvas_scrollbar(panel->frame, rows->top, rows->height, page->count);
+}
+
+void notes_draw(const struct note *notes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct rect area = notes[i].area;
+        if (notes[i].text)
+            canvas_paragraph(&area, notes[i].style, notes[i].text);
+    }
 }
 
 static size_t count_lines(const char *text)
@@ -165,9 +196,10 @@ static const struct finding *finding_on_line(const struct code *code, size_t lin
 }
 
 /* Draws the gutter, and gives a pen for the line's text. */
-static struct pen begin_line(const struct code_view *view, const struct panel *panel,
-                             const struct code *code, size_t line, size_t count)
+static struct pen begin_line(const struct code_view *view, const struct panel *panel, size_t line)
 {
+    const struct code *code = &view->code;
+    size_t count = view->line_count;
     if (line < view->lines.top)
         return (struct pen){0};
     struct pen pen = code->has_cursor ? list_pen(panel, &view->lines, line)
@@ -182,14 +214,20 @@ static struct pen begin_line(const struct code_view *view, const struct panel *p
     return pen;
 }
 
-void code_draw(struct code_view *view, struct panel *panel, const struct code *code)
+void code_fit(struct code_view *view, const struct panel *panel, struct code code)
 {
-    size_t count = count_lines(code->text);
-    (code->has_cursor ? scroller_fit : scroller_fit_page)(&view->lines, count,
-                                                          panel->inside.height);
+    view->code = code;
+    view->line_count = count_lines(code.text);
+    (code.has_cursor ? scroller_fit : scroller_fit_page)(&view->lines, view->line_count,
+                                                         panel->inside.height);
+}
+
+void code_draw(const struct code_view *view, const struct panel *panel)
+{
+    const struct code *code = &view->code;
     size_t line = 0;
     bool in_directive = false;
-    struct pen pen = begin_line(view, panel, code, line, count);
+    struct pen pen = begin_line(view, panel, line);
     for (const char *at = code->text; *at && line < view->lines.top + view->lines.height;) {
         enum lexeme kind = LEXEME_BLANK;
         size_t length = code->is_source ? lexer_next(at, &kind) : MAX(strcspn(at, "\n"), 1);
@@ -209,18 +247,16 @@ void code_draw(struct code_view *view, struct panel *panel, const struct code *c
             }
             at = newline ? newline + 1 : end;
             if (newline)
-                pen = begin_line(view, panel, code, ++line, count);
+                pen = begin_line(view, panel, ++line);
         }
     }
-    canvas_scrollbar(panel->frame, view->lines.top, view->lines.height, count);
+    canvas_scrollbar(panel->frame, view->lines.top, view->lines.height, view->line_count);
 }
 
-bool code_act(struct code_view *view, enum action action)
+void code_move(struct code_view *view, enum motion motion)
 {
     enum { SHIFT_STEP = 8, FARTHEST = 4000 };
-    if (action != ACTION_LEFT && action != ACTION_RIGHT)
-        return scroller_act(&view->lines, action);
-    view->shift =
-        CLAMP(view->shift + (action == ACTION_LEFT ? -SHIFT_STEP : SHIFT_STEP), 0, FARTHEST);
-    return true;
+    if (!scroller_move(&view->lines, motion))
+        view->shift =
+            CLAMP(view->shift + (motion == MOTION_LEFT ? -SHIFT_STEP : SHIFT_STEP), 0, FARTHEST);
 }

@@ -1,8 +1,8 @@
-/* Lists of findings and source text, which several panes show. */
+/* Lists of findings and source text, which several panes show. Each is laid out, and then drawn. */
 #ifndef CLEXPLORE_WIDGETS_WIDGETS_H
 #define CLEXPLORE_WIDGETS_WIDGETS_H
 
-#include "ui/shell/app.h"
+#include "ui/shell/pane.h"
 
 /* One line of an entry: a lead, such as "error: ", and text after it. */
 struct entry_line {
@@ -11,35 +11,44 @@ struct entry_line {
     const char *lead, *text;
 };
 
-struct entry_lines {
+/* Entries of several lines each, with a cursor on one of them. */
+struct entry_list {
+    const struct panel *panel; /* gives the width, and its pool holds the lines */
     struct entry_line *items;
-    size_t count;
-    size_t entry_count;
+    size_t count, entry_count;
+    struct scroller entries, lines;
 };
-
-enum style severity_style(enum severity severity);
 
 /* A finding's fix, with keys in place of command-line options. */
 const char *fix_for_screen(struct pool *pool, const char *fix);
 
+/* Drops the lines, and keeps the cursor. */
+void entry_list_clear(struct entry_list *list, const struct panel *panel);
+/* Each starts a new entry. With a NULL `text`, it has one line, which the caller draws. */
+void entry_add(struct entry_list *list, enum style style, const char *text);
+void entry_add_finding(struct entry_list *list, const struct finding *finding);
 /* Wraps `text` behind `lead`, as more lines of the last entry. */
-void entry_add_text(struct panel *panel, struct entry_lines *lines, enum style lead_style,
-                    const char *lead, enum style style, const char *text);
+void entry_add_text(struct entry_list *list, enum style lead_style, const char *lead,
+                    enum style style, const char *text);
 
-/* Each starts a new entry. */
-void entry_begin(struct entry_lines *lines);
-void entry_add_finding(struct panel *panel, struct entry_lines *lines,
-                       const struct finding *finding);
-
-/* Scrolls to the cursor's entry and draws the lines that have text; returns the first that shows.
- */
-size_t entry_list_draw(struct entry_list *list, struct panel *panel,
-                       const struct entry_lines *lines);
-bool entry_list_act(struct entry_list *list, enum action action);
-
+/* Scrolls to the cursor's entry. */
+void entry_list_fit(struct entry_list *list);
+void entry_list_draw(const struct entry_list *list);
 /* Returns whether the click was on the entry that already had the cursor. */
-bool entry_list_click(struct entry_list *list, int y);
-void entry_list_free(struct entry_list *list);
+bool entry_list_click(struct entry_list *list, int row);
+
+/* In a page of a lesson, what stands between backquotes shows as code, and between ** in bold. */
+void lesson_page_add(struct entry_list *page, enum style style, const char *passage);
+void lesson_page_draw(const struct entry_list *page, const struct scroller *rows);
+
+/* A paragraph in a strip that was cut off a pane. Without a text, nothing is drawn. */
+struct note {
+    struct rect area;
+    enum style style;
+    const char *text;
+};
+
+void notes_draw(const struct note *notes, size_t count);
 
 struct code {
     const char *text;
@@ -49,13 +58,15 @@ struct code {
     const struct findings *findings;
 };
 
-void code_draw(struct code_view *view, struct panel *panel, const struct code *code);
-bool code_act(struct code_view *view, enum action action);
+struct code_view {
+    struct code code;
+    size_t line_count;
+    struct scroller lines;
+    int shift; /* columns scrolled to the left */
+};
 
-/* Moves a scroller if the action is a motion, and says whether it was. */
-bool scroller_act(struct scroller *scroller, enum action action);
-
-/* A pen for row `index` of a list, marked if the cursor is on it. */
-struct pen list_pen(const struct panel *panel, const struct scroller *scroller, size_t index);
+void code_fit(struct code_view *view, const struct panel *panel, struct code code);
+void code_draw(const struct code_view *view, const struct panel *panel);
+void code_move(struct code_view *view, enum motion motion);
 
 #endif

@@ -2,20 +2,23 @@
 
 #include "unit.h"
 
-#include "ui/shell/arrangement.h"
-#include "ui/shell/settings.h"
-#include "ui/terminal/field.h"
+#include "ui/panes/pane_table.h"
+#include "ui/shell/commands.h"
 
 #include <string.h>
 
-static void assert_tiled(struct rect terminal, const struct layout_state *layout)
+/* Slots with the same frame are tabs. Only the slots that the screen's panes have count. */
+static void assert_tiled(struct rect terminal, size_t screen, const struct layout_state *layout)
 {
-    struct arrangement out = arrange(terminal, layout);
-    struct rect parts[PANE_COUNT + 3] = {out.header, out.status, out.footer};
+    struct arrangement out = arrange(terminal, pane_table.screens[screen - 1].arrange, layout);
+    struct rect parts[SLOT_COUNT + 3] = {out.header, out.status, out.footer};
     size_t count = 3;
-    for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
-        if (out.is_on_top[pane])
-            parts[count++] = out.frames[pane];
+    for (enum slot slot = 0; slot < SLOT_COUNT; slot++) {
+        bool is_new = layout->is_used[slot];
+        for (size_t i = 3; i < count; i++)
+            is_new &= memcmp(&parts[i], &out.frames[slot], sizeof *parts) != 0;
+        if (is_new)
+            parts[count++] = out.frames[slot];
     }
     int area = 0;
     for (size_t i = 0; i < count; i++) {
@@ -30,8 +33,8 @@ static void assert_tiled(struct rect terminal, const struct layout_state *layout
         }
     }
     assert_int_equal(area, terminal.width * terminal.height);
-    assert_true(out.is_on_top[layout->focus]);
-    assert_true(terminal.height < 6 || out.frames[layout->focus].height >= 3);
+    assert_true(terminal.height < 6 ||
+                (out.frames[layout->focus].height >= 3 && out.frames[layout->focus].width > 0));
 }
 
 static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void **state)
@@ -39,14 +42,20 @@ static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void 
     (void)state;
     for (int width = 1; width <= 200; width++) {
         for (int height = 1; height <= 60; height++) {
-            for (enum pane_id focus = 0; focus < PANE_COUNT; focus++)
-                assert_tiled((struct rect){0, 0, width, height},
-                             &(struct layout_state){.focus = focus,
-                                                    .has_sweep = height % 2,
-                                                    .has_lesson = width % 2,
-                                                    .last_tab = PANE_LOG,
-                                                    .tree_rows = 1 + width % 40,
-                                                    .timing_rows = 1 + width % 17});
+            for (size_t row = 0; row < pane_table.pane_count; row++) {
+                const struct pane_row *focus = &pane_table.panes[row];
+                struct layout_state layout = {
+                    focus->slot, .preferred_rows = {[SLOT_LEFT] = 1 + width % 40,
+                                                    [SLOT_MAIN] = height % 2,
+                                                    [SLOT_UNDER_MAIN] = 1 + width % 17}};
+                for (size_t i = 0; i < pane_table.pane_count; i++) {
+                    const struct pane_row *other = &pane_table.panes[i];
+                    layout.is_used[other->slot] |=
+                        other->screen == focus->screen &&
+                        (i == row || !other->type->is_present || width % 2);
+                }
+                assert_tiled((struct rect){0, 0, width, height}, focus->screen, &layout);
+            }
         }
     }
 }
@@ -54,15 +63,48 @@ static void panes_cover_every_terminal_without_overlap_and_the_focus_shows(void 
 static void no_key_has_two_meanings_in_a_pane(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < key_binding_count; i++) {
-        const struct key_binding *binding = &key_bindings[i];
-        for (enum pane_id pane = 0; pane < PANE_COUNT; pane++) {
+    commands_bind(&pane_table);
+    for (const struct key_binding *binding = bindings; binding < bindings + binding_count; binding++) {
+        for (size_t pane = 0; pane < pane_table.pane_count; pane++) {
             for (size_t k = 0;
-                 binding_works_in(binding, pane) && k < COUNT_OF(binding->keys) && binding->keys[k];
-                 k++)
-                assert_int_equal(action_for(binding->keys[k], pane), binding->action);
+                 binding_works_in(binding, pane) && k < MOST_KEYS && binding->key.keys[k]; k++)
+                assert_ptr_equal(keymap_find(binding->key.keys[k], pane), binding);
         }
     }
+    keymap_free();
+}
+
+static void each_subject_has_one_pane(void **state)
+{
+    (void)state;
+    for (enum subject subject = SUBJECT_NONE + 1; subject < SUBJECT_COUNT; subject++) {
+        size_t count = 0;
+        for (size_t i = 0; i < pane_table.pane_count; i++)
+            count += pane_table.panes[i].type->subject == subject;
+        assert_int_equal(count, 1);
+    }
+}
+
+static void only_an_action_of_one_pane_may_take_a_key_for_scrolling(void **state)
+{
+    static const struct {
+        const char *line;
+        bool clashes;
+    } cases[] = {{"pin = PgDn", false}, {"pin = Left", true}, {"pin = r", true},
+                 {"pin = n", false},    {"run = PgDn", true}, {"compare-devices = PgDn", true},
+                 {"range = p", true},   {"range = .", false}};
+    struct pool pool = {0};
+    (void)state;
+    commands_bind(&pane_table);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct settings read;
+        const char *problem = settings_parse(
+            &pool, pool_format(&pool, "[keys]\n%s\n", cases[i].line), "s.ini", &read);
+        assert_int_equal(problem && strstr(problem, "is also the key"), cases[i].clashes);
+        settings_free(&read);
+    }
+    keymap_free();
+    pool_free(&pool);
 }
 
 static void a_theme_reads_back_whatever_look_was_written(void **state)
@@ -136,20 +178,18 @@ static void a_field_edits_by_characters_and_words(void **state)
     field_free(&field);
 }
 
-static void every_action_has_a_key_and_a_name_of_its_own(void **state)
+static void every_action_has_a_key_a_handler_and_a_pane_to_work_in(void **state)
 {
     struct pool pool = {0};
-    struct strings names = {0};
     (void)state;
-    for (enum action action = ACTION_NONE + 1; action < ACTION_COUNT; action++) {
-        assert_non_null(action_name(action));
-        assert_false(strings_has(&names, action_name(action)));
-        strings_add(&pool, &names, action_name(action));
-        assert_null(strchr(with_keys(&pool, label_format("{%s}", action_name(action)).text), '{'));
+    commands_bind(&pane_table);
+    for (size_t i = 0; i < binding_count; i++) {
+        const struct key *key = &bindings[i].key;
+        assert_true(bindings[i].panes && (key->run || key->motion || bindings[i].switches_screen));
+        assert_null(strchr(with_keys(&pool, label_format("{%s}", key->name).text), '{'));
+        assert_int_equal(key_named(key_label(key->keys[0]).text), key->keys[0]);
     }
-    for (size_t i = 0; i < key_binding_count; i++)
-        assert_int_equal(key_named(key_label(key_bindings[i].keys[0]).text),
-                         key_bindings[i].keys[0]);
+    keymap_free();
     pool_free(&pool);
 }
 
@@ -161,6 +201,10 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
     struct chance chance = {13};
     int refused = 0;
     (void)state;
+    commands_bind(&pane_table);
+    size_t run = 0;
+    while (!str_equal(bindings[run].key.name, "run"))
+        run++;
     for (int round = 0; round < 1500; round++) {
         struct pool pool = {0};
         struct settings read;
@@ -170,22 +214,25 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
         if (problem) {
             assert_true(round && str_starts(problem, "s.ini:") &&
                         char_is_digit(problem[strlen("s.ini:")]));
-            assert_true(!read.theme && !read.ignores_mouse && !read.keys[ACTION_RUN].line);
+            assert_true(!read.theme && !read.ignores_mouse && !read.keys);
             refused++;
         } else {
             assert_null(settings_parse(&pool, settings_with(&pool, text, "theme", "a ; b"), "s.ini",
                                        &again));
             assert_string_equal(again.theme, "a ; b");
             assert_int_equal(again.colour_map, read.colour_map);
-            assert_memory_equal(again.keys[ACTION_RUN].keys, read.keys[ACTION_RUN].keys,
-                                sizeof read.keys[0].keys);
-            assert_true(round || (read.keys[ACTION_RUN].keys[1] == CONTROL('x') &&
-                                  read.ignores_mouse && read.colour_map == MAP_OCEAN));
+            assert_int_equal(!again.keys, !read.keys);
+            if (read.keys)
+                assert_memory_equal(again.keys[run].keys, read.keys[run].keys,
+                                    sizeof read.keys[0].keys);
+            assert_true(round || (read.keys[run].keys[1] == CONTROL('x') && read.ignores_mouse &&
+                                  read.colour_map == MAP_OCEAN));
             settings_free(&again);
         }
         settings_free(&read);
         pool_free(&pool);
     }
+    keymap_free();
     assert_in_range(refused, 1, 1499);
 }
 
@@ -193,6 +240,8 @@ UNIT_TESTS(cmocka_unit_test(panes_cover_every_terminal_without_overlap_and_the_f
            cmocka_unit_test(no_key_has_two_meanings_in_a_pane),
            cmocka_unit_test(a_theme_reads_back_whatever_look_was_written),
            cmocka_unit_test(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
-           cmocka_unit_test(every_action_has_a_key_and_a_name_of_its_own),
+           cmocka_unit_test(each_subject_has_one_pane),
+           cmocka_unit_test(only_an_action_of_one_pane_may_take_a_key_for_scrolling),
+           cmocka_unit_test(every_action_has_a_key_a_handler_and_a_pane_to_work_in),
            cmocka_unit_test(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
            cmocka_unit_test(a_field_edits_by_characters_and_words))

@@ -1,0 +1,109 @@
+/* The Buffers pane's state, which buffer it shows, and what its five views have in common. */
+#ifndef CLEXPLORE_BUFFER_VIEW_H
+#define CLEXPLORE_BUFFER_VIEW_H
+
+#include "core/downsample/downsample_cache.h"
+#include "ui/shell/pane.h"
+#include "ui/terminal/pixels.h"
+
+enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
+enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
+
+/* What part of a buffer a picture shows. A histogram counts bars in place of elements. */
+struct viewport {
+    unsigned zoom; /* steps from the whole */
+    struct axis_bins across, down;
+    struct rect area;     /* from the layout, like the rest */
+    int growth, growth_y; /* pixels to a bin, which differ only in a flat strip */
+    unsigned fitted_zoom;
+};
+
+/* The buffer that shows. Positions count components: element * lanes + component. */
+struct table {
+    const struct outcome *outcome;
+    uint64_t serial; /* tells its outcome from all others */
+    size_t index;
+    struct contents_view contents;
+    const struct summary *summary;
+    size_t lanes, cells;
+    enum cell_format format;
+    enum view_kind kind;
+    enum moment moment;
+    const void *values;
+
+    /* One for each element, see core/downsample/series.h; or NULL. What they hold may change only
+     * along with their address, `owners_shown` or the outcome. */
+    const uint32_t *owners;
+    uint32_t owners_shown; /* the current group's; those above it have not run yet */
+};
+
+/* One buffer, and where it is drawn. */
+struct drawing {
+    struct buffer_view *view;
+    const struct table *table;
+    const struct panel *panel;
+    struct rect area;
+    const struct table *peer; /* the one beside it; or NULL */
+    struct rect caption;      /* with a peer, the line that names it */
+    const char *name;         /* on that line */
+    const char *remark;       /* a view's addition to the status line; or NULL */
+    const void *layout;       /* from its viewer */
+};
+
+struct buffer_view {
+    struct pane pane;
+    char *name;    /* NULL to show the one that matters most */
+    size_t cursor; /* counts components */
+    size_t top, left;
+    uint64_t followed; /* the outcome to whose group's cells the cursor last went */
+    size_t row_width;  /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
+    enum cell_format format;
+    enum moment moment;
+
+    bool has_kind; /* until the user chooses one, each buffer shows in its own way */
+    enum view_kind kind;
+    bool shows_one_channel; /* of an image: the cursor's */
+    struct viewport grid, plot, histogram;
+    bool snaps_to_notable; /* the cursor is to go to what stands out among the elements under it */
+    bool is_seeking;       /* for the next difference, from `sought` on */
+    size_t sought;         /* an element */
+    struct downsample_cache *cache; /* owned; or NULL */
+    int64_t refining_since;         /* or 0 */
+
+    char *partner; /* the buffer that shows beside it; or NULL */
+    enum moment partner_moment;
+    struct table table, partner_table; /* from view_open and view_open_partner */
+
+    /* From the layout. */
+    int64_t laid_out_at;
+    size_t per_row, rows_shown;
+    int label_width, cell_width;
+    size_t wrap_width;                  /* of a picture of a buffer without rows */
+    const struct histogram *bar_counts; /* the cache's; or NULL */
+    struct drawing drawing;
+    struct buffer_view *partner_view; /* in the panel's pool; or NULL */
+};
+
+/* One way to show a buffer. Positions of clicks are the terminal's. */
+struct viewer {
+    const void *(*layout)(struct drawing *drawing); /* in the panel's pool; NULL without room */
+    void (*draw)(const struct drawing *drawing);
+    void (*move)(struct buffer_view *view, const struct table *table, enum motion motion);
+    void (*click)(struct buffer_view *view, const struct table *table, int x, int y);
+};
+
+/* Each is false if there is nothing to show. The last two fill in the view's own tables. */
+bool view_find_table(const struct buffer_view *view, struct table *table);
+bool view_open(struct buffer_view *view);
+bool view_open_partner(struct buffer_view *view);
+void view_next_partner(void *state);
+
+bool table_has_image(const struct table *table);
+bool table_is_grid(const struct table *table);                   /* a heat map or an image */
+bool tables_match(const struct table *a, const struct table *b); /* element for element */
+struct series table_series(const struct table *table, size_t component);
+struct pixel table_owner_pixel(const struct table *table, uint32_t owner);
+/* Moves to an element, and stays on its lane. */
+void table_go(struct buffer_view *view, const struct table *table, size_t element);
+
+#endif

@@ -1,0 +1,40 @@
+#include "ui/panes/pane_table.h"
+
+/* clang-format off */
+static const struct screen screens[] = {
+    {"Devices", arrange_devices, false, {"devices", {'1'}, 0, "devices", "go to Devices"}},
+    {"Kernels", arrange_narrow_list, false, {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
+    {"Workbench", arrange_workbench, true, {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
+    {"Lessons", arrange_wide_list, false, {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
+};
+
+/* Each row has a pane's type, the number of its screen, and its slot there. */
+#define PANES(ROW) \
+    ROW(devices_pane, 1, SLOT_LEFT) \
+    ROW(properties_pane, 1, SLOT_TALL_TAB) \
+    ROW(doctor_pane, 1, SLOT_TAB) \
+    ROW(bench_pane, 1, SLOT_LEFT_BOTTOM) \
+    ROW(kernels_pane, 2, SLOT_LEFT) \
+    ROW(preview_pane, 2, SLOT_MAIN) \
+    ROW(launch_pane, 3, SLOT_LEFT) \
+    ROW(buffer_pane, 3, SLOT_MAIN) \
+    ROW(timing_pane, 3, SLOT_UNDER_MAIN) \
+    ROW(log_pane, 3, SLOT_TAB) \
+    ROW(source_pane, 3, SLOT_LEFT_BOTTOM) \
+    ROW(output_pane, 3, SLOT_TAB) \
+    ROW(range_pane, 3, SLOT_TALLEST_TAB) \
+    ROW(calls_pane, 3, SLOT_TALL_TAB) \
+    ROW(sweep_pane, 3, SLOT_TAB) \
+    ROW(lesson_pane, 3, SLOT_LEFT_TOP) \
+    ROW(course_pane, 4, SLOT_LEFT) \
+    ROW(about_pane, 4, SLOT_MAIN)
+/* clang-format on */
+
+#define DECLARE(type, screen, slot) extern const struct pane_type type;
+#define LIST(type, screen, slot) {&type, screen, slot},
+
+PANES(DECLARE)
+static const struct pane_row panes[] = {PANES(LIST)};
+_Static_assert(COUNT_OF(panes) <= MOST_PANES, "a binding has one bit for each pane");
+
+const struct pane_table pane_table = {screens, COUNT_OF(screens), panes, COUNT_OF(panes)};

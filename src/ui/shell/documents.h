@@ -1,0 +1,15 @@
+/* Opening, saving, quitting and the editor: all that could lose someone's work. */
+#ifndef CLEXPLORE_SHELL_DOCUMENTS_H
+#define CLEXPLORE_SHELL_DOCUMENTS_H
+
+#include "ui/shell/pane.h"
+
+/* The first asks about unsaved edits. The second does not, and takes over `experiment`. */
+void documents_open(struct shell *shell, const char *what);
+void documents_adopt(struct shell *shell, struct experiment *experiment);
+void documents_edit(struct shell *shell, struct place place);
+
+/* Keys. Their context is the shell. */
+loop_callback documents_save, documents_save_as, documents_quit;
+
+#endif
