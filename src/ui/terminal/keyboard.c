@@ -39,10 +39,10 @@ static void define_usual_keys(void)
         define_key(keys[i].sequence, keys[i].key);
 }
 
-void keyboard_open(void)
+void keyboard_open(bool is_linux_console)
 {
     const char *name = termname();
-    keyboard.lacks_marks = terminal_is_linux_console() || str_starts(name, "ansi") ||
+    keyboard.lacks_marks = is_linux_console || str_starts(name, "ansi") ||
                            (str_starts(name, "vt") && char_is_digit(name[2]));
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
@@ -141,6 +141,12 @@ bool terminal_read(struct input *input)
         return false;
     *input = keyboard.burst[keyboard.next++];
     return true;
+}
+
+bool terminal_is_gone(void)
+{
+    struct pollfd watch = {STDIN_FILENO, POLLIN, 0};
+    return poll(&watch, 1, 0) > 0 && watch.revents & (POLLHUP | POLLERR | POLLNVAL);
 }
 
 void terminal_ask_for_receipt(void)

@@ -2,7 +2,9 @@
 #ifndef CLEXPLORE_TERMINAL_KEYBOARD_H
 #define CLEXPLORE_TERMINAL_KEYBOARD_H
 
-void keyboard_open(void);
+#include <stdbool.h>
+
+void keyboard_open(bool is_linux_console);
 /* A receipt that came after the terminal was given back would be typed into the shell. */
 void keyboard_await_receipt(void);
 

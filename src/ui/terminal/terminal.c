@@ -4,7 +4,6 @@
 #include <curses.h>
 #include <langinfo.h>
 #include <locale.h>
-#include <poll.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -39,7 +38,7 @@ const char *terminal_open(bool with_mouse, bool only_ascii)
     if (with_mouse)
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
-    keyboard_open();
+    keyboard_open(terminal_is_linux_console());
     if (has_colors()) {
         start_color();
         use_default_colors();
@@ -85,10 +84,4 @@ bool terminal_has_unicode(void)
 bool terminal_is_linux_console(void)
 {
     return str_starts(termname(), "linux");
-}
-
-bool terminal_is_gone(void)
-{
-    struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
-    return poll(&keyboard, 1, 0) > 0 && keyboard.revents & (POLLHUP | POLLERR | POLLNVAL);
 }
