@@ -148,8 +148,8 @@ static void go_to_difference(struct buffer_view *view, const struct table *table
 {
     size_t lane = 0;
     while (lane + 1 < table->lanes &&
-           !(table->summary->mismatches ? contents_mismatch
-                                        : contents_changed)(&table->contents, element, lane))
+           !(table->summary->mismatches ? contents_mismatch : contents_changed)(&table->contents,
+                                                                                element, lane))
         lane++;
     view->cursor = element * table->lanes + lane;
 }

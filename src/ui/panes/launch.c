@@ -119,9 +119,11 @@ static void add_row_lines(struct entry_list *list, const struct launch_row *row,
     if (!finding || finding->severity == SEVERITY_NOTE || finding->kind == FINDING_GUESS)
         return;
     const char *message = finding->message;
-    const char *colon = strstr(message, ": ");
-    if (colon && !memchr(message, ' ', (size_t)(colon - message))) /* the field's own name */
-        message = colon + 2;
+    const char *const names[] = {row->field, row->address.key};
+    for (size_t i = 0; i < COUNT_OF(names); i++) { /* the row above already has its name */
+        struct label lead = label_format("%s: ", names[i] ? names[i] : "");
+        message += str_starts(message, lead.text) ? strlen(lead.text) : 0;
+    }
     enum style style = severity_style(finding->severity);
     entry_add_text(list, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style, message);
     if (finding->fix)
