@@ -69,7 +69,7 @@ const char *severity_name(enum severity severity);
 /* "file:line:column", as far as it is known; empty without a file. */
 const char *place_text(struct pool *pool, const struct place *place);
 
-/* Copies the texts that it is given. Every id has a row in docs/reference/findings.md. */
+/* Copies the texts that it is given. The id is written as one whole string literal. */
 void findings_add(struct findings *list, const char *id, enum severity severity, struct place place,
                   const char *format, ...) PRINTF_LIKE(5, 6);
 
