@@ -12,22 +12,20 @@ struct evaluation {
     int64_t counters[EXPR_SUM_NESTING];
     int64_t term_limit, terms;
     struct expr_error *error;
+    bool failed; /* after the first error, values mean nothing and sums stop */
 };
 
-PRINTF_LIKE(2, 3) static bool fail(struct expr_error *error, const char *format, ...)
+PRINTF_LIKE(2, 3) static struct number fail(struct evaluation *state, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(error->message, sizeof error->message, format, arguments);
-    va_end(arguments);
-    error->id = "input-expression-fails";
-    error->fix[0] = '\0';
-    return false;
-}
-
-static bool overflow(struct expr_error *error)
-{
-    return fail(error, "the result does not fit in 64 bits");
+    if (!state->failed) {
+        va_list arguments;
+        va_start(arguments, format);
+        *state->error = (struct expr_error){.id = "input-expression-fails"};
+        vsnprintf(state->error->message, sizeof state->error->message, format, arguments);
+        va_end(arguments);
+    }
+    state->failed = true;
+    return number_integer(0);
 }
 
 /* Sign and size hold both int64 and uint64, so one set of rules serves every mix of them. */
@@ -42,61 +40,56 @@ static struct magnitude magnitude_of(struct number value)
     return (struct magnitude){negative, negative ? 0 - value.bits : value.bits};
 }
 
-static bool from_magnitude(bool negative, uint64_t size, struct number *out,
-                           struct expr_error *error)
+static struct number from_magnitude(struct evaluation *state, bool negative, uint64_t size,
+                                    bool overflowed)
 {
-    *out = negative ? number_integer((int64_t)(0 - size)) : number_unsigned(size);
-    return !negative || size <= (uint64_t)INT64_MAX + 1 || overflow(error);
+    if (overflowed || (negative && size > (uint64_t)INT64_MAX + 1))
+        return fail(state, "the result does not fit in 64 bits");
+    return negative ? number_integer((int64_t)(0 - size)) : number_unsigned(size);
 }
 
-static bool add_integers(struct magnitude a, struct magnitude b, struct number *out,
-                         struct expr_error *error)
+static struct number add_integers(struct evaluation *state, struct magnitude a, struct magnitude b)
 {
     if (a.negative == b.negative)
-        return from_magnitude(a.negative, a.size + b.size, out, error) &&
-               (a.size + b.size >= a.size || overflow(error));
+        return from_magnitude(state, a.negative, a.size + b.size, a.size + b.size < a.size);
     if (a.size >= b.size)
-        return from_magnitude(a.negative, a.size - b.size, out, error);
-    return from_magnitude(b.negative, b.size - a.size, out, error);
+        return from_magnitude(state, a.negative, a.size - b.size, false);
+    return from_magnitude(state, b.negative, b.size - a.size, false);
 }
 
-static bool shift(enum operation operation, struct number value, struct number by,
-                  struct number *out, struct expr_error *error)
+static struct number shift(struct evaluation *state, enum operation operation, struct number value,
+                           struct number by)
 {
     if (by.bits > 63)
-        return fail(error, "a shift must be by 0 to 63 bits, not %s", number_text(by, false).text);
+        return fail(state, "a shift must be by 0 to 63 bits, not %s", number_text(by, false).text);
     struct magnitude a = magnitude_of(value);
-    if (operation == OP_SHIFT_RIGHT) {
-        *out = a.negative ? number_integer((int64_t) ~(~value.bits >> by.bits))
-                          : number_unsigned(value.bits >> by.bits);
-        return true;
-    }
-    return from_magnitude(a.negative, a.size << by.bits, out, error) &&
-           (a.size << by.bits >> by.bits == a.size || overflow(error));
+    if (operation == OP_SHIFT_LEFT)
+        return from_magnitude(state, a.negative, a.size << by.bits, a.size > UINT64_MAX >> by.bits);
+    return a.negative ? number_integer((int64_t) ~(~value.bits >> by.bits))
+                      : number_unsigned(value.bits >> by.bits);
 }
 
-static bool integer_arithmetic(enum operation operation, struct number left, struct number right,
-                               struct number *out, struct expr_error *error)
+static struct number integer_arithmetic(struct evaluation *state, enum operation operation,
+                                        struct number left, struct number right)
 {
     struct magnitude a = magnitude_of(left);
     struct magnitude b = magnitude_of(right);
     uint64_t bits;
     switch (operation) {
     case OP_ADD:
-        return add_integers(a, b, out, error);
+        return add_integers(state, a, b);
     case OP_SUBTRACT:
-        return add_integers(a, (struct magnitude){!b.negative, b.size}, out, error);
+        return add_integers(state, a, (struct magnitude){!b.negative, b.size});
     case OP_MULTIPLY:
-        if (__builtin_mul_overflow(a.size, b.size, &bits))
-            return overflow(error);
-        return from_magnitude(a.negative != b.negative, bits, out, error);
+        return from_magnitude(state, a.negative != b.negative, a.size * b.size,
+                              __builtin_mul_overflow(a.size, b.size, &bits));
     case OP_DIVIDE:
     case OP_REMAINDER:
         if (b.size == 0)
-            return fail(error, "division by zero");
-        return operation == OP_DIVIDE
-                   ? from_magnitude(a.negative != b.negative, a.size / b.size, out, error)
-                   : from_magnitude(a.negative, a.size % b.size, out, error);
+            return fail(state, "division by zero");
+        if (operation == OP_DIVIDE)
+            return from_magnitude(state, a.negative != b.negative, a.size / b.size, false);
+        return from_magnitude(state, a.negative, a.size % b.size, false);
     case OP_BIT_AND:
         bits = left.bits & right.bits;
         break;
@@ -107,38 +100,29 @@ static bool integer_arithmetic(enum operation operation, struct number left, str
         bits = left.bits ^ right.bits;
         break;
     default:
-        return shift(operation, left, right, out, error);
+        return shift(state, operation, left, right);
     }
     bool large = left.kind == NUMBER_LARGE || right.kind == NUMBER_LARGE;
-    *out = large ? number_unsigned(bits) : number_integer((int64_t)bits);
-    return true;
+    return large ? number_unsigned(bits) : number_integer((int64_t)bits);
 }
 
-static bool arithmetic(enum operation operation, struct number left, struct number right,
-                       struct number *out, struct expr_error *error)
+static struct number arithmetic(struct evaluation *state, enum operation operation,
+                                struct number left, struct number right)
 {
     if (left.kind != NUMBER_REAL && right.kind != NUMBER_REAL)
-        return integer_arithmetic(operation, left, right, out, error);
+        return integer_arithmetic(state, operation, left, right);
     double a = number_to_real(left);
     double b = number_to_real(right);
     switch (operation) {
     case OP_ADD:
-        *out = number_real(a + b);
-        break;
+        return number_real(a + b);
     case OP_SUBTRACT:
-        *out = number_real(a - b);
-        break;
+        return number_real(a - b);
     case OP_MULTIPLY:
-        *out = number_real(a * b);
-        break;
-    case OP_DIVIDE:
-        *out = number_real(a / b);
-        break;
+        return number_real(a * b);
     default:
-        *out = number_real(fmod(a, b));
-        break;
+        return number_real(operation == OP_DIVIDE ? a / b : fmod(a, b));
     }
-    return true;
 }
 
 bool expr_compare(enum operation operation, struct number a, struct number b)
@@ -146,20 +130,11 @@ bool expr_compare(enum operation operation, struct number a, struct number b)
     if (isnan(number_to_real(a)) || isnan(number_to_real(b)))
         return operation == OP_NOT_EQUAL;
     int order = number_compare(a, b);
-    switch (operation) {
-    case OP_LESS:
-        return order < 0;
-    case OP_LESS_EQUAL:
-        return order <= 0;
-    case OP_GREATER:
-        return order > 0;
-    case OP_GREATER_EQUAL:
-        return order >= 0;
-    case OP_EQUAL:
-        return order == 0;
-    default:
-        return order != 0;
-    }
+    if (order == 0)
+        return operation == OP_EQUAL || operation == OP_LESS_EQUAL || operation == OP_GREATER_EQUAL;
+    if (order < 0)
+        return operation == OP_NOT_EQUAL || operation == OP_LESS || operation == OP_LESS_EQUAL;
+    return operation == OP_NOT_EQUAL || operation == OP_GREATER || operation == OP_GREATER_EQUAL;
 }
 
 static bool is_true(struct number value)
@@ -177,157 +152,115 @@ double expr_random(const struct expr *node, size_t index, const int64_t counters
     return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
 }
 
-static bool load(const struct expr *node, struct number index, struct number *out,
-                 struct expr_error *error)
+static struct number load(const struct expr *node, struct evaluation *state, struct number index)
 {
     const struct expr_array *array = node->array;
     if (!number_make_whole(&index))
-        return fail(error, "%s[%s]: an index must be a whole number", array->name,
+        return fail(state, "%s[%s]: an index must be a whole number", array->name,
                     number_text(index, false).text);
     if (index.bits >= array->count)
-        return fail(error, "%s[%s] does not exist: %s has %zu element%s", array->name,
+        return fail(state, "%s[%s] does not exist: %s has %zu element%s", array->name,
                     number_text(index, false).text, array->name, array->count,
                     plural(array->count));
-    *out = type_load(array->type, array->elements, (size_t)index.bits, node->slot);
-    return true;
+    return type_load(array->type, array->elements, (size_t)index.bits, node->slot);
 }
 
-static bool evaluate(const struct expr *node, struct evaluation *state, struct number *out);
+static struct number evaluate(const struct expr *node, struct evaluation *state);
 
-static bool sum(const struct expr *node, struct evaluation *state, struct number *out)
+static struct number sum(const struct expr *node, struct evaluation *state, struct number count)
 {
-    struct number count;
-    if (!evaluate(node->operands[0], state, &count))
-        return false;
     if (!number_make_whole(&count))
-        return fail(state->error, "a sum cannot have %s terms", number_text(count, false).text);
+        return fail(state, "a sum cannot have %s terms", number_text(count, false).text);
     if (number_to_real(count) > (double)(state->term_limit - state->terms))
-        return fail(state->error, "the sums have more than %" PRId64 " terms", state->term_limit);
+        return fail(state, "the sums have more than %" PRId64 " terms", state->term_limit);
     state->terms += MAX(count.integer, 0);
-    *out = number_integer(0);
-    for (int64_t k = 0; k < count.integer; k++) {
-        struct number term;
+    struct number total = number_integer(0);
+    for (int64_t k = 0; k < count.integer && !state->failed; k++) {
         state->counters[node->slot] = k;
-        if (!evaluate(node->operands[1], state, &term) ||
-            !arithmetic(OP_ADD, *out, term, out, state->error))
-            return false;
+        total = arithmetic(state, OP_ADD, total, evaluate(node->operands[1], state));
     }
     state->counters[node->slot] = 0;
-    return true;
+    return total;
 }
 
-/* The operations that evaluate their later operands only if they need them. */
-static bool branch(const struct expr *node, struct evaluation *state, struct number *out)
+static struct number apply_binary(const struct expr *node, struct evaluation *state,
+                                  struct number a, struct number b)
 {
-    if (!evaluate(node->operands[0], state, out))
-        return false;
-    if (node->operation == OP_CHOOSE)
-        return evaluate(node->operands[is_true(*out) ? 1 : 2], state, out);
-    if (is_true(*out) == (node->operation == OP_AND) && !evaluate(node->operands[1], state, out))
-        return false;
-    *out = number_integer(is_true(*out));
-    return true;
+    switch (node->operation) {
+    case OP_MIN:
+        return expr_compare(OP_LESS, b, a) ? b : a;
+    case OP_MAX:
+        return expr_compare(OP_GREATER, b, a) ? b : a;
+    case OP_CLAMP: {
+        struct number high = evaluate(node->operands[2], state);
+        if (expr_compare(OP_GREATER, a, high))
+            return high;
+        return expr_compare(OP_LESS, a, b) ? b : a;
+    }
+    case OP_MATH:
+        return number_real(node->binary(number_to_real(a), number_to_real(b)));
+    case OP_RANDOM:
+        return number_real(number_to_real(a) +
+                           expr_random(node, state->element.index, state->counters) *
+                               (number_to_real(b) - number_to_real(a)));
+    default:
+        return node->operation < OP_LESS ? arithmetic(state, node->operation, a, b)
+                                         : number_integer(expr_compare(node->operation, a, b));
+    }
 }
 
-static struct number convert(enum scalar scalar, struct number value)
-{
-    uint64_t stored;
-    scalar_store(scalar, &stored, value);
-    return scalar_load(scalar, &stored);
-}
-
-static bool apply(const struct expr *node, const struct number *in, struct evaluation *state,
-                  struct number *out)
+/* `first` is the first operand's value. The others are evaluated only if they are needed. */
+static struct number apply(const struct expr *node, struct evaluation *state, struct number first)
 {
     const struct expr_element *element = &state->element;
     switch (node->operation) {
     case OP_CONSTANT:
-        *out = node->constant;
-        break;
+        return node->constant;
     case OP_INDEX:
-        *out = number_unsigned(element->index);
-        break;
+        return number_unsigned(element->index);
     case OP_COLUMN:
-        *out = number_unsigned(element->index % element->width);
-        break;
+        return number_unsigned(element->index % element->width);
     case OP_ROW:
-        *out = number_unsigned(element->index / element->width % element->height);
-        break;
+        return number_unsigned(element->index / element->width % element->height);
     case OP_SLICE:
-        *out = number_unsigned(element->index / element->width / element->height);
-        break;
+        return number_unsigned(element->index / element->width / element->height);
     case OP_COUNTER:
-        *out = number_integer(state->counters[node->slot]);
-        break;
+        return number_integer(state->counters[node->slot]);
     case OP_LOAD:
-        return load(node, in[0], out, state->error);
-    case OP_NOT:
-        *out = number_integer(!is_true(in[0]));
-        break;
-    case OP_NEGATE:
-        return arithmetic(OP_MULTIPLY, in[0], number_integer(-1), out, state->error);
-    case OP_COMPLEMENT:
-        *out = number_integer((int64_t)~in[0].bits);
-        break;
+        return load(node, state, first);
     case OP_CAST:
-        *out = convert(node->cast, in[0]);
-        break;
+        return scalar_convert(node->cast, first);
     case OP_ABS:
-        *out = node->is_real ? number_real(fabs(in[0].real))
-                             : number_unsigned(magnitude_of(in[0]).size);
-        break;
-    case OP_MIN:
-        *out = in[expr_compare(OP_LESS, in[1], in[0])];
-        break;
-    case OP_MAX:
-        *out = in[expr_compare(OP_GREATER, in[1], in[0])];
-        break;
-    case OP_CLAMP:
-        *out = expr_compare(OP_GREATER, in[0], in[2]) ? in[2]
-                                                      : in[expr_compare(OP_LESS, in[0], in[1])];
-        break;
-    case OP_MATH:
-        *out =
-            number_real(node->unary ? node->unary(number_to_real(in[0]))
-                                    : node->binary(number_to_real(in[0]), number_to_real(in[1])));
-        break;
-    case OP_RANDOM:
-        *out = number_real(number_to_real(in[0]) +
-                           expr_random(node, element->index, state->counters) *
-                               (number_to_real(in[1]) - number_to_real(in[0])));
-        break;
+        return node->is_real ? number_real(fabs(first.real))
+                             : number_unsigned(magnitude_of(first).size);
+    case OP_AND:
+        return number_integer(is_true(first) && is_true(evaluate(node->operands[1], state)));
+    case OP_OR:
+        return number_integer(is_true(first) || is_true(evaluate(node->operands[1], state)));
+    case OP_CHOOSE:
+        return evaluate(node->operands[is_true(first) ? 1 : 2], state);
+    case OP_SUM:
+        return sum(node, state, first);
     default:
-        if (node->operation < OP_LESS)
-            return arithmetic(node->operation, in[0], in[1], out, state->error);
-        *out = number_integer(expr_compare(node->operation, in[0], in[1]));
+        return node->unary ? number_real(node->unary(number_to_real(first)))
+                           : apply_binary(node, state, first, evaluate(node->operands[1], state));
     }
-    return true;
 }
 
-static bool evaluate(const struct expr *node, struct evaluation *state, struct number *out)
+static struct number evaluate(const struct expr *node, struct evaluation *state)
 {
-    bool done = true;
-    *out = number_integer(0);
-    if (node->operation == OP_SUM) {
-        done = sum(node, state, out);
-    } else if (node->operation >= OP_AND && node->operation <= OP_CHOOSE) {
-        done = branch(node, state, out);
-    } else {
-        struct number in[3] = {0};
-        for (size_t i = 0; done && i < node->operand_count; i++)
-            done = evaluate(node->operands[i], state, &in[i]);
-        done = done && apply(node, in, state, out);
-    }
-    if (node->is_real)
-        *out = number_real(number_to_real(*out));
-    return done;
+    struct number first =
+        node->operands[0] ? evaluate(node->operands[0], state) : number_integer(0);
+    struct number value = apply(node, state, first);
+    return node->is_real ? number_real(number_to_real(value)) : value;
 }
 
 bool expr_evaluate(const struct expr *expr, struct expr_element element, struct number *out,
                    struct expr_error *error)
 {
     struct evaluation state = {.element = element, .term_limit = TERMS_PER_ELEMENT, .error = error};
-    return evaluate(expr, &state, out);
+    *out = evaluate(expr, &state);
+    return !state.failed;
 }
 
 bool expr_is_uniform(const struct expr *expr)
@@ -342,7 +275,8 @@ bool expr_value(const char *text, const struct expr_scope *scope, struct number 
     struct evaluation state = {
         .element = {0, 1, 1}, .term_limit = TERMS_PER_PARAMETER, .error = error};
     const struct expr *expr = expr_compile(&scratch, text, scope, error);
-    bool done = expr && evaluate(expr, &state, out);
+    if (expr)
+        *out = evaluate(expr, &state);
     pool_free(&scratch);
-    return done;
+    return expr && !state.failed;
 }

@@ -73,17 +73,13 @@ static const struct {
 } named_reals[] = {{"pi", M_PI}, {"M_PI", M_PI},    {"M_PI_F", M_PI},      {"M_E", M_E},
                    {"nan", NAN}, {"inf", INFINITY}, {"INFINITY", INFINITY}};
 
-static const struct {
-    const char *name;
-    enum operation operation;
-} coordinates[] = {{"i", OP_INDEX}, {"col", OP_COLUMN}, {"row", OP_ROW}, {"slice", OP_SLICE}};
+/* In the order of OP_INDEX and the operations after it. */
+static const char *const coordinates[] = {"i", "col", "row", "slice"};
 
 static struct expr *constant(struct parser *parser, struct number value)
 {
-    struct expr *node = pool_alloc(parser->pool, 1, sizeof *node);
-    node->constant = value;
-    node->is_real = value.kind == NUMBER_REAL;
-    return node;
+    struct expr node = {OP_CONSTANT, .is_real = value.kind == NUMBER_REAL, .constant = value};
+    return pool_copy(parser->pool, &node, 1, sizeof node);
 }
 
 PRINTF_LIKE(3, 4)
@@ -92,7 +88,6 @@ static struct expr *fail(struct parser *parser, const char *fix, const char *for
     if (!parser->failed) {
         va_list arguments;
         va_start(arguments, format);
-        parser->error->id = "input-bad-expression";
         vsnprintf(parser->error->message, sizeof parser->error->message, format, arguments);
         va_end(arguments);
         snprintf(parser->error->fix, sizeof parser->error->fix, "%s", fix ? fix : "");
@@ -155,7 +150,6 @@ static struct expr *combine(struct parser *parser, enum operation operation, con
     struct expr *node = pool_alloc(parser->pool, 1, sizeof *node);
     *node = (struct expr){.operation = operation, .operands = {a, b, c}};
     for (size_t i = 0; i < COUNT_OF(node->operands) && node->operands[i]; i++) {
-        node->operand_count++;
         node->is_real |= node->operands[i]->is_real;
         node->varies |= node->operands[i]->varies;
         node->height = MAX(node->height, node->operands[i]->height + 1);
@@ -302,19 +296,16 @@ static struct expr *fail_unknown_name(struct parser *parser, const char *name)
     const struct expr_scope *scope = parser->scope;
     struct strings known = {0};
     for (size_t i = 0; scope->per_element && i < COUNT_OF(coordinates); i++)
-        strings_add(parser->pool, &known, coordinates[i].name);
+        strings_add(parser->pool, &known, coordinates[i]);
     for (size_t i = 0; i < scope->constant_count; i++)
         strings_add(parser->pool, &known, scope->constants[i].name);
     for (size_t i = 0; scope->per_element && i < scope->array_count; i++)
         strings_add(parser->pool, &known, scope->arrays[i].name);
     if (str_among(name, "i col row slice lane"))
         return fail(parser, NULL, "'%s' has a value only in fill and expect", name);
-    bool is_first_error = !parser->failed;
-    struct expr *node =
-        fail(parser, strings_suggest(parser->pool, &known, name), "nothing is named '%s'", name);
-    if (is_first_error)
+    if (!parser->failed)
         parser->error->id = "input-unknown-name";
-    return node;
+    return fail(parser, strings_suggest(parser->pool, &known, name), "nothing is named '%s'", name);
 }
 
 static struct expr *parse_name(struct parser *parser)
@@ -336,8 +327,8 @@ static struct expr *parse_name(struct parser *parser)
         }
     }
     for (size_t i = 0; scope->per_element && i < COUNT_OF(coordinates); i++) {
-        if (str_equal(coordinates[i].name, name)) {
-            struct expr *node = combine(parser, coordinates[i].operation, NULL, NULL, NULL);
+        if (str_equal(coordinates[i], name)) {
+            struct expr *node = combine(parser, (enum operation)(OP_INDEX + i), NULL, NULL, NULL);
             node->varies = true;
             return node;
         }
@@ -400,6 +391,13 @@ static struct expr *parse_bracket(struct parser *parser)
     return inner;
 }
 
+/* -x is x * -1, !x is x == 0, and ~x is x ^ -1. */
+static struct expr *with_constant(struct parser *parser, enum operation operation, int64_t value)
+{
+    return combine(parser, operation, parse_unary(parser), constant(parser, number_integer(value)),
+                   NULL);
+}
+
 static struct expr *parse_unary(struct parser *parser)
 {
     if (parser->depth >= EXPR_DEPTH_LIMIT)
@@ -409,12 +407,12 @@ static struct expr *parse_unary(struct parser *parser)
     if (accept(parser, "+")) {
         node = parse_unary(parser);
     } else if (accept(parser, "-")) {
-        node = combine(parser, OP_NEGATE, parse_unary(parser), NULL, NULL);
+        node = with_constant(parser, OP_MULTIPLY, -1);
     } else if (accept(parser, "!")) {
-        node = combine(parser, OP_NOT, parse_unary(parser), NULL, NULL);
+        node = with_constant(parser, OP_EQUAL, 0);
         node->is_real = false;
     } else if (accept(parser, "~")) {
-        node = combine(parser, OP_COMPLEMENT, parse_unary(parser), NULL, NULL);
+        node = with_constant(parser, OP_BIT_XOR, -1);
         if (node->is_real)
             fail(parser, "cast with (int)", "'~' needs a whole number");
     } else if (accept(parser, "(")) {
@@ -470,6 +468,7 @@ const struct expr *expr_compile(struct pool *pool, const char *text, const struc
                                 struct expr_error *error)
 {
     struct parser parser = {.pool = pool, .at = text, .scope = scope, .error = error};
+    error->id = "input-bad-expression";
     if (!*str_skip_blanks(text))
         fail(&parser, NULL, "a value is missing");
     const struct expr *root = parse_choice(&parser);

@@ -122,7 +122,6 @@ static bool combine_reals(const struct expr *node, const struct evaluation *stat
     const size_t count = state->count;
     switch (node->operation) {
     case OP_ADD:
-    case OP_SUM:
         EACH
             a[i] += b[i];
         break;
@@ -165,8 +164,7 @@ static bool combine(const struct expr *node, const struct evaluation *state, str
     }
     if (!node->is_real)
         return !a->is_real && !b->is_real &&
-               combine_integers(operation == OP_SUM ? OP_ADD : operation, a->integers, b->integers,
-                                count);
+               combine_integers(operation, a->integers, b->integers, count);
     span_make_real(a);
     span_make_real(b);
     return combine_reals(node, state, a->reals, b->reals);
@@ -175,17 +173,17 @@ static bool combine(const struct expr *node, const struct evaluation *state, str
 static bool sum(const struct expr *node, struct evaluation *state, struct span *out)
 {
     const size_t count = state->count;
+    const struct expr addition = {OP_ADD, node->is_real};
     struct span term;
-    if (node->operands[0]->varies || !evaluate(node->operands[0], state, &term) || term.is_real ||
-        term.integers[0] > MOST_TERMS - state->terms)
+    int64_t terms = MAX(out->integers[0], 0);
+    if (node->operands[0]->varies || out->is_real || terms > MOST_TERMS - state->terms)
         return false;
-    int64_t terms = MAX(term.integers[0], 0);
     state->terms += terms;
     EACH
         out->integers[i] = 0;
     for (int64_t k = 0; k < terms; k++) {
         state->counters[node->slot] = k;
-        if (!evaluate(node->operands[1], state, &term) || !combine(node, state, out, &term))
+        if (!evaluate(node->operands[1], state, &term) || !combine(&addition, state, out, &term))
             return false;
     }
     state->counters[node->slot] = 0;
@@ -208,63 +206,57 @@ static bool choose(const struct expr *node, struct evaluation *state, struct spa
     return true;
 }
 
+/* `out` holds the first operand's values, if there is one. */
 static bool apply(const struct expr *node, struct evaluation *state, struct span *out)
 {
     const size_t count = state->count;
-    struct span other;
-    if (node->operation == OP_LOAD)
-        return load(node, out);
-    if (node->operation == OP_CHOOSE)
-        return choose(node, state, out);
-    if (node->operand_count == 2)
-        return evaluate(node->operands[1], state, &other) && combine(node, state, out, &other);
-    if (node->operation == OP_NEGATE && !out->is_real) {
-        EACH
-            other.integers[i] = -1;
-        return combine_integers(OP_MULTIPLY, out->integers, other.integers, count);
-    }
-    if (node->operation != OP_MATH && node->operation != OP_NEGATE)
-        return false;
-    span_make_real(out);
-    EACH
-        out->reals[i] = node->unary ? node->unary(out->reals[i]) : out->reals[i] * -1;
-    return true;
-}
-
-static bool evaluate(const struct expr *node, struct evaluation *state, struct span *out)
-{
-    const size_t count = state->count;
     const int64_t first = (int64_t)state->first.index;
-    out->count = count;
-    out->is_real = node->operation == OP_CONSTANT && node->is_real;
-    bool done = true;
+    struct span other;
     switch (node->operation) {
     case OP_CONSTANT:
+        out->is_real = node->is_real;
         EACH
             out->integers[i] = node->constant.integer; /* a real's bits too */
         return node->constant.kind != NUMBER_LARGE;
     case OP_INDEX:
         EACH
             out->integers[i] = first + (int64_t)i;
-        break;
+        return true;
     case OP_COUNTER:
         EACH
             out->integers[i] = state->counters[node->slot];
-        break;
+        return true;
     case OP_COLUMN:
     case OP_ROW:
     case OP_SLICE:
         place_elements(node->operation, state, out);
-        break;
+        return true;
+    case OP_LOAD:
+        return load(node, out);
+    case OP_CHOOSE:
+        return choose(node, state, out);
     case OP_SUM:
-        done = sum(node, state, out);
-        break;
+        return sum(node, state, out);
     default:
-        done = evaluate(node->operands[0], state, out) && apply(node, state, out);
-    }
-    if (done && node->is_real)
+        if (!node->unary)
+            return node->operands[1] && evaluate(node->operands[1], state, &other) &&
+                   combine(node, state, out, &other);
         span_make_real(out);
-    return done;
+        EACH
+            out->reals[i] = node->unary(out->reals[i]);
+        return true;
+    }
+}
+
+static bool evaluate(const struct expr *node, struct evaluation *state, struct span *out)
+{
+    out->count = state->count;
+    out->is_real = false;
+    if ((node->operands[0] && !evaluate(node->operands[0], state, out)) || !apply(node, state, out))
+        return false;
+    if (node->is_real)
+        span_make_real(out);
+    return true;
 }
 
 bool expr_evaluate_span(const struct expr *expr, struct expr_element first, size_t count,

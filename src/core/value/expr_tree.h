@@ -14,9 +14,6 @@ enum operation {
     OP_SLICE,
     OP_COUNTER,
     OP_LOAD,
-    OP_NOT,
-    OP_NEGATE,
-    OP_COMPLEMENT,
     OP_CAST,
     OP_ADD,
     OP_SUBTRACT,
@@ -51,8 +48,7 @@ struct expr {
     bool is_real; /* known when compiling, as in C */
     bool varies;  /* with the element */
     unsigned height;
-    const struct expr *operands[3];
-    size_t operand_count;
+    const struct expr *operands[3]; /* NULL where there is none */
     struct number constant;
     size_t slot; /* a load's component, or which counter of a sum */
     enum scalar cast;

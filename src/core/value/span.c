@@ -10,11 +10,9 @@
         span->member[i] = (wide)value;                                                             \
     }
 
-#define STORE_ALL(ctype, member)                                                                   \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        ctype value = (ctype)span->member[i];                                                      \
-        memcpy(at + i * stride, &value, sizeof value);                                             \
-    }
+#define STORE_ALL(ctype, value)                                                                    \
+    for (size_t i = 0; i < count; i++)                                                             \
+        memcpy(at + i * stride, &(ctype){(ctype)(value)}, sizeof(ctype));
 
 bool span_load(struct span *span, const struct type *type, size_t component, const void *elements,
                size_t first, size_t count)
@@ -63,18 +61,15 @@ void span_store(const struct span *span, const struct type *type, size_t compone
     enum scalar scalar = type->components[component].scalar;
     size_t integer_size = span->is_real || scalars[scalar].is_real ? 0 : scalars[scalar].size;
     if (scalar == SCALAR_FLOAT && span->is_real) {
-        STORE_ALL(float, reals)
-    } else if (scalar == SCALAR_FLOAT) {
-        for (size_t i = 0; i < count; i++) /* through a double, to round as scalar_store does */
-            memcpy(at + i * stride, &(float){(float)(double)span->integers[i]}, sizeof(float));
-    } else if (scalar == SCALAR_DOUBLE && span->is_real) {
-        STORE_ALL(double, reals)
+        STORE_ALL(float, span->reals[i])
+    } else if (scalar == SCALAR_FLOAT) { /* through a double, to round as scalar_store does */
+        STORE_ALL(float, (double)span->integers[i])
     } else if (scalar == SCALAR_DOUBLE) {
-        STORE_ALL(double, integers)
+        STORE_ALL(double, span->is_real ? span->reals[i] : (double)span->integers[i])
     } else if (integer_size == 1) {
-        STORE_ALL(uint8_t, integers)
+        STORE_ALL(uint8_t, span->integers[i])
     } else if (integer_size == 4) {
-        STORE_ALL(uint32_t, integers)
+        STORE_ALL(uint32_t, span->integers[i])
     } else {
         for (size_t i = 0; i < count; i++)
             scalar_store(scalar, at + i * stride, span_number(span, i));

@@ -1,7 +1,5 @@
 #include "core/value/type.h"
 
-#include "base/strbuf.h"
-
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -103,11 +101,16 @@ void scalar_store(enum scalar scalar, void *to, struct number value)
         STORE(uint64_t, to, integer_bits(value));
 }
 
-bool scalar_holds(enum scalar scalar, struct number value)
+struct number scalar_convert(enum scalar scalar, struct number value)
 {
     uint64_t stored;
     scalar_store(scalar, &stored, value);
-    struct number kept = scalar_load(scalar, &stored);
+    return scalar_load(scalar, &stored);
+}
+
+bool scalar_holds(enum scalar scalar, struct number value)
+{
+    struct number kept = scalar_convert(scalar, value);
     if (scalars[scalar].is_real)
         return isfinite(kept.real) || !isfinite(number_to_real(value));
     return number_make_whole(&value) && number_compare(kept, value) == 0;
@@ -278,32 +281,27 @@ void type_store(const struct type *type, void *elements, size_t index, size_t co
     scalar_store(part->scalar, (char *)elements + index * type->size + part->offset, value);
 }
 
-static void add_components(struct strbuf *out, const struct type *type, const void *element,
-                           const char *name)
+static const char *field_text(struct pool *pool, const struct type *type, const void *element,
+                              const char *name)
 {
     struct field_components field = type_field(type, name);
-    strbuf_add(out, field.count == 1 ? "" : "(");
-    for (size_t i = field.first; i < field.first + field.count; i++)
-        strbuf_format(out, "%s%s", i > field.first ? ", " : "",
-                      scalar_text(type->components[i].scalar, type_load(type, element, 0, i)).text);
-    strbuf_add(out, field.count == 1 ? "" : ")");
+    struct strings values = {0};
+    for (size_t i = field.first; i < field.first + field.count; i++) {
+        struct label text = scalar_text(type->components[i].scalar, type_load(type, element, 0, i));
+        strings_add(pool, &values, pool_text(pool, text.text));
+    }
+    return pool_format(pool, field.count == 1 ? "%s" : "(%s)", strings_join(pool, &values, ", "));
 }
 
 const char *type_element_text(struct pool *pool, const struct type *type, const void *elements,
                               size_t index)
 {
     const void *element = (const char *)elements + index * type->size;
-    struct strbuf out = {0};
-    if (!type->is_struct) {
-        add_components(&out, type, element, NULL);
-        return strbuf_finish(&out, pool);
-    }
+    if (!type->is_struct)
+        return field_text(pool, type, element, NULL);
     struct strings fields = type_fields(pool, type);
-    strbuf_add(&out, "{");
-    for (size_t i = 0; i < fields.count; i++) {
-        strbuf_format(&out, "%s%s ", i ? ", " : "", fields.items[i]);
-        add_components(&out, type, element, fields.items[i]);
-    }
-    strbuf_add(&out, "}");
-    return strbuf_finish(&out, pool);
+    for (size_t i = 0; i < fields.count; i++)
+        fields.items[i] = pool_format(pool, "%s %s", fields.items[i],
+                                      field_text(pool, type, element, fields.items[i]));
+    return pool_format(pool, "{%s}", strings_join(pool, &fields, ", "));
 }

@@ -35,6 +35,7 @@ struct number scalar_load(enum scalar scalar, const void *from);
 
 /* Converts as C does: reals lose their fraction and integers wrap around. */
 void scalar_store(enum scalar scalar, void *to, struct number value);
+struct number scalar_convert(enum scalar scalar, struct number value);
 
 /* Whether the type holds `value` with no loss other than rounding. */
 bool scalar_holds(enum scalar scalar, struct number value);
