@@ -20,6 +20,7 @@ struct column {
 struct table {
     struct decoding *decoding;
     struct strings lines;
+    struct pool *line_pool; /* for the line that was split last */
     struct csv_style style;
     struct strings header; /* the cells of the last filled line above the data */
     size_t header_at;
@@ -38,9 +39,16 @@ struct row {
     size_t first_filled, numbers_end; /* the first filled cell, and one past the last number */
 };
 
-static struct row row_at(struct pool *pool, const struct table *table, size_t index)
+/* The cells last until the next call. */
+static struct strings cells_at(const struct table *table, size_t index)
 {
-    struct row row = {.cells = csv_split(pool, table->lines.items[index], table->style.separator)};
+    pool_free(table->line_pool);
+    return csv_split(table->line_pool, table->lines.items[index], table->style.separator);
+}
+
+static struct row row_at(const struct table *table, size_t index)
+{
+    struct row row = {.cells = cells_at(table, index)};
     for (size_t c = 0; c < row.cells.count; c++) {
         enum cell_kind kind = csv_cell_kind(row.cells.items[c]);
         row.first_filled += kind == CELL_EMPTY && row.first_filled == c;
@@ -67,11 +75,9 @@ static bool counts_columns(const struct row *row)
 
 static bool numbers_follow(const struct table *table)
 {
-    struct pool scratch = {0};
     struct row next = {0};
     for (size_t i = table->first + 1; !next.cells.count && i < table->lines.count; i++)
-        next = row_at(&scratch, table, i);
-    pool_free(&scratch);
+        next = row_at(table, i);
     return next.numbers || !next.cells.count;
 }
 
@@ -93,28 +99,21 @@ static bool is_data(const struct table *table, const struct row *row, const stru
 
 static void find_first_row(struct table *table)
 {
-    struct pool *pool = &table->decoding->scratch;
     struct row last = {0};
-    for (size_t i = table->lines.count; !last.numbers && i-- > 0;) {
-        struct pool scratch = {0};
-        if (row_at(&scratch, table, i).numbers)
-            last = row_at(pool, table, i);
-        pool_free(&scratch);
-    }
+    for (size_t i = table->lines.count; !last.numbers && i-- > 0;)
+        last = row_at(table, i);
     bool has_header = false;
     for (table->first = last.numbers ? 0 : table->lines.count; table->first < table->lines.count;
          table->first++) {
-        struct pool scratch = {0};
-        struct row row = row_at(&scratch, table, table->first);
-        bool found = is_data(table, &row, &last);
-        pool_free(&scratch);
-        if (found)
+        struct row row = row_at(table, table->first);
+        if (is_data(table, &row, &last))
             break;
         has_header |= row.cells.count > 0;
         table->header_at = row.cells.count ? table->first : table->header_at;
     }
     if (has_header)
-        table->header = row_at(pool, table, table->header_at).cells;
+        table->header = csv_split(&table->decoding->scratch, table->lines.items[table->header_at],
+                                  table->style.separator);
 }
 
 static void measure_row(struct table *table, const struct strings *cells, size_t index)
@@ -136,18 +135,17 @@ static void measure_row(struct table *table, const struct strings *cells, size_t
 
 static void measure_table(struct table *table, char separator)
 {
-    *table = (struct table){table->decoding, table->lines, .style.separator = separator};
+    *table = (struct table){table->decoding, table->lines, table->line_pool,
+                            .style.separator = separator};
     find_first_row(table);
     bool counts_from[2] = {true, true};
     for (size_t i = table->first; i < table->lines.count; i++) {
-        struct pool scratch = {0};
-        struct strings cells = csv_split(&scratch, table->lines.items[i], separator);
+        struct strings cells = cells_at(table, i);
         for (size_t from = 0; cells.count && from < COUNT_OF(counts_from); from++)
             counts_from[from] =
                 counts_from[from] && holds_number(cells.items[0], from + table->height);
         measure_row(table, &cells, i);
         table->height += cells.count > 0;
-        pool_free(&scratch);
     }
     table->numbers_its_rows = counts_from[0] || counts_from[1];
 }
@@ -191,10 +189,7 @@ static bool mentions_number(const char *cell)
 
 static void warn_about_header(const struct table *table)
 {
-    struct pool *pool = &table->decoding->scratch;
-    struct row first = row_at(pool, table, table->first);
-    struct row above =
-        table->header.count ? row_at(pool, table, table->header_at) : (struct row){0};
+    struct row above = table->header.count ? row_at(table, table->header_at) : (struct row){0};
     bool has_row_of_numbers =
         above.numbers && above.cells.count == table->width && !counts_columns(&above);
     if (has_row_of_numbers || (table->width == 1 && above.cells.count &&
@@ -203,9 +198,10 @@ static void warn_about_header(const struct table *table)
                       (unsigned)table->header_at + 1,
                       "if it is data, leave only the numbers; if not, start the line with #",
                       "'%.40s' is left out as a header", table->lines.items[table->header_at]);
+    struct row first = row_at(table, table->first);
     if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
         return;
-    struct row second = row_at(pool, table, table->first + 1);
+    struct row second = row_at(table, table->first + 1);
     bool all_decimal = second.cells.count > 0;
     for (size_t c = second.first_filled; c < second.cells.count; c++)
         all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
@@ -214,15 +210,6 @@ static void warn_about_header(const struct table *table)
                       "if it is a header, start the line with #",
                       "'%.40s' is read as data, but may number the columns",
                       table->lines.items[table->first]);
-}
-
-static bool has_numbers_after(const struct table *table, size_t column)
-{
-    while (++column < table->column_count) {
-        if (table->columns[column].has_numbers)
-            return true;
-    }
-    return false;
 }
 
 static void choose_columns(struct table *table)
@@ -240,7 +227,7 @@ static void choose_columns(struct table *table)
         if (!is_index && (column.has_numbers || (column.has_words && !is_label)))
             *POOL_APPEND(&decoding->scratch, table->taken, table->taken_count) = c;
         else if ((is_index || is_label || (*name && names_columns) ||
-                  (table->taken_count && has_numbers_after(table, c))) &&
+                  (table->taken_count && c + 1 < table->width)) &&
                  reported++ < 8)
             decoding_warn(decoding, "input-data-column-left-out", (unsigned)table->first + 1, NULL,
                           "column %zu is left out: %s", c + 1,
@@ -252,7 +239,7 @@ static void choose_columns(struct table *table)
 static bool order_by_names(struct table *table, size_t line)
 {
     const struct type *type = table->decoding->type;
-    struct strings names = row_at(&table->decoding->scratch, table, line).cells;
+    struct strings names = cells_at(table, line);
     if (table->taken_count != type->component_count || !names.count)
         return false;
     size_t *order = pool_alloc(&table->decoding->scratch, table->taken_count, sizeof *order);
@@ -273,35 +260,31 @@ static bool order_by_names(struct table *table, size_t line)
 
 static bool refuse_widths(const struct table *table, size_t index, size_t other)
 {
-    struct pool *pool = &table->decoding->scratch;
-    size_t count = row_at(pool, table, index).cells.count;
+    size_t count = cells_at(table, index).count;
     return decoding_fail(table->decoding, "input-data-uneven-rows", (unsigned)index + 1,
                          "this row has %zu cell%s, but line %zu has %zu", count, plural(count),
-                         other + 1, row_at(pool, table, other).cells.count);
+                         other + 1, cells_at(table, other).count);
 }
 
 static bool read_row(const struct table *table, size_t index, size_t *position)
 {
     struct decoding *decoding = table->decoding;
-    struct pool scratch = {0};
-    struct strings cells = csv_split(&scratch, table->lines.items[index], table->style.separator);
-    bool done = true;
-    for (size_t i = 0; done && cells.count && i < table->taken_count; i++) {
-        if (table->taken[i] >= cells.count) {
-            done = index == table->first ? refuse_widths(table, table->widest, index)
+    struct strings cells = cells_at(table, index);
+    for (size_t i = 0; cells.count && i < table->taken_count; i++) {
+        if (table->taken[i] >= cells.count)
+            return index == table->first ? refuse_widths(table, table->widest, index)
                                          : refuse_widths(table, index, table->first);
-            break;
-        }
         struct number value;
         const char *id = "input-data-value-does-not-fit";
-        const char *failure =
-            csv_read_cell(&scratch, table->style, cells.items[table->taken[i]], &value, &id);
+        const char *failure = csv_read_cell(table->line_pool, table->style,
+                                            cells.items[table->taken[i]], &value, &id);
         if (!failure)
-            failure = values_store(&scratch, decoding->type, decoding->into, (*position)++, value);
-        done = !failure || decoding_fail(decoding, id, (unsigned)index + 1, "%s", failure);
+            failure = values_store(table->line_pool, decoding->type, decoding->into, (*position)++,
+                                   value);
+        if (failure)
+            return decoding_fail(decoding, id, (unsigned)index + 1, "%s", failure);
     }
-    pool_free(&scratch);
-    return done;
+    return true;
 }
 
 /* East Asian keyboards type digits and signs in full width. */
@@ -318,18 +301,30 @@ static bool read_rows(const struct table *table)
     struct shape shape = shape_line(columns * table->height / lanes);
     if (columns > lanes && columns % lanes == 0 && table->height > 1)
         shape = (struct shape){2, {columns / lanes, table->height, 1}};
-    const char *uneven =
-        values_check_count(&decoding->scratch, decoding->type, columns * table->height);
-    if (decoding->into && (uneven || !decoding_set_shape(decoding, shape)))
-        return uneven && decoding_fail(decoding, "input-data-partial-element", 0, "%s", uneven);
+    if (decoding->into && !decoding_set_rows(decoding, shape, columns * table->height, columns))
+        return false;
     for (size_t i = table->first, position = 0; i < table->lines.count; i++) {
         if (!read_row(table, i, &position))
             return false;
     }
-    if (uneven)
-        return decoding_fail(decoding, "input-data-partial-element", 0, "%s", uneven);
-    decoding_check_rows(decoding, columns);
-    return decoding_set_shape(decoding, shape);
+    return decoding_set_rows(decoding, shape, columns * table->height, columns);
+}
+
+static bool read_table(struct table *table)
+{
+    measure_table(table, csv_find_separator(&table->lines));
+    if (table->height)
+        decide_what_commas_mean(table);
+    if (!table->height)
+        return decoding_fail(table->decoding, "input-data-empty", 0, "it holds no row of numbers");
+    warn_about_header(table);
+    choose_columns(table);
+    for (size_t up = 0; table->header.count && up <= MIN(table->header_at, HEADER_LINES - 1);
+         up++) {
+        if (order_by_names(table, table->header_at - up))
+            break;
+    }
+    return read_rows(table);
 }
 
 bool csv_decode(struct decoding *decoding)
@@ -344,19 +339,10 @@ bool csv_decode(struct decoding *decoding)
         return decoding_fail(decoding, "input-data-wrong-format", 0, "it is not a text file");
     if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
         text = text_map(pool, text, narrow);
-    struct table table = {.decoding = decoding, .lines = strings_lines(pool, text)};
-    measure_table(&table, csv_find_separator(&table.lines));
-    if (table.height)
-        decide_what_commas_mean(&table);
-    if (!table.height)
-        return decoding_fail(decoding, "input-data-empty", 0, "it holds no row of numbers");
-    warn_about_header(&table);
-    choose_columns(&table);
-    for (size_t up = 0; table.header.count && up <= MIN(table.header_at, HEADER_LINES - 1); up++) {
-        if (order_by_names(&table, table.header_at - up))
-            break;
-    }
-    return read_rows(&table);
+    struct pool line_pool = {0};
+    bool done = read_table(&(struct table){decoding, strings_lines(pool, text), &line_pool});
+    pool_free(&line_pool);
+    return done;
 }
 
 const char *csv_encode(struct encoding *encoding)
@@ -375,10 +361,8 @@ const char *csv_encode(struct encoding *encoding)
             if (per_row == 2 && scalars[scalar].is_real &&
                 !strpbrk(text.text, ".en")) /* "1,5" would read two ways */
                 strbuf_add(&encoding->out, ".0");
-            strbuf_add_char(&encoding->out,
-                            (char)(c + 1 == type->component_count && (i + 1) % per_row == 0
-                                       ? '\n'
-                                       : separator));
+            bool ends_row = c + 1 == type->component_count && (i + 1) % per_row == 0;
+            strbuf_add_char(&encoding->out, (char)(ends_row ? '\n' : separator));
         }
     }
     return NULL;

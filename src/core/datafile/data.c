@@ -60,22 +60,18 @@ static bool is_text_of_numbers(const char *path, const struct type *type)
 }
 
 /* Taken as raw bytes, these would pass for data and be nonsense. */
-static bool is_unsupported(const char *path)
+static bool is_unsupported(struct pool *pool, const char *path)
 {
-    struct pool scratch = {0};
     const char *suffix = strrchr(path_name(path), '.');
-    bool unsupported =
-        suffix && str_among(str_lower(&scratch, suffix),
-                            ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
-                            ".xls .xlsx .ods .wav");
-    pool_free(&scratch);
-    return unsupported;
+    return suffix && str_among(str_lower(pool, suffix),
+                               ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
+                               ".xls .xlsx .ods .wav");
 }
 
 static bool raw_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
-    if (is_unsupported(decoding->path))
+    if (is_unsupported(&decoding->scratch, decoding->path))
         return decoding_fail(decoding, "input-data-unsupported-format", 0, UNSUPPORTED_FORMAT);
     if (!type_is_text(type) && starts_with(decoding, "\x93NUMPY"))
         return npy_decode(decoding);
@@ -127,7 +123,7 @@ bool data_write(const char *path, const struct type *type, const struct shape *s
     const char *failure = UNSUPPORTED_FORMAT;
     if (codec)
         failure = codec->encode(&encoding);
-    else if (!is_unsupported(path))
+    else if (!is_unsupported(&findings->pool, path))
         failure = file_write(path, elements, shape_count(shape) * type->size);
     if (codec && !failure)
         failure = file_write(path, encoding.out.data, encoding.out.length);

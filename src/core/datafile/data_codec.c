@@ -1,5 +1,7 @@
 #include "core/datafile/data_codec.h"
 
+#include "core/value/values.h"
+
 bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, const char *format,
                    ...)
 {
@@ -25,16 +27,6 @@ void decoding_warn(struct decoding *decoding, const char *id, unsigned line, con
     findings_suggest(decoding->findings, fix);
 }
 
-void decoding_check_rows(struct decoding *decoding, size_t columns)
-{
-    size_t lanes = decoding->type->component_count;
-    if (columns % lanes && lanes % columns)
-        decoding_warn(
-            decoding, "input-data-elements-span-rows", 0, "give each row whole elements",
-            "a row has %zu numbers and a %s takes %zu, so elements run on into the next row",
-            columns, decoding->type->name, lanes);
-}
-
 bool decoding_set_shape(struct decoding *decoding, struct shape shape)
 {
     decoding->shape = shape;
@@ -43,4 +35,18 @@ bool decoding_set_shape(struct decoding *decoding, struct shape shape)
     return !decoding->into || shape_count(&shape) <= decoding->capacity ||
            decoding_fail(decoding, "input-data-changed", 0,
                          "the file grew while it was being read");
+}
+
+bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t values, size_t columns)
+{
+    size_t lanes = decoding->type->component_count;
+    const char *failure = values_check_count(&decoding->scratch, decoding->type, values);
+    if (failure)
+        return decoding_fail(decoding, "input-data-partial-element", 0, "%s", failure);
+    if (columns % lanes && lanes % columns)
+        decoding_warn(
+            decoding, "input-data-elements-span-rows", 0, "give each row whole elements",
+            "a row has %zu numbers and a %s takes %zu, so elements run on into the next row",
+            columns, decoding->type->name, lanes);
+    return decoding_set_shape(decoding, shape);
 }

@@ -35,11 +35,11 @@ bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, con
 void decoding_warn(struct decoding *decoding, const char *id, unsigned line, const char *fix,
                    const char *format, ...) PRINTF_LIKE(5, 6);
 
-/* Warns if elements would straddle the ends of rows that have so many numbers. */
-void decoding_check_rows(struct decoding *decoding, size_t columns);
-
 /* Sets the shape; false if it is empty or does not fit. Call it before storing anything. */
 bool decoding_set_shape(struct decoding *decoding, struct shape shape);
+/* Likewise, for so many values in rows of `columns`. They must fill their elements. */
+bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t values,
+                       size_t columns);
 
 bool csv_decode(struct decoding *decoding);
 bool npy_decode(struct decoding *decoding);

@@ -22,27 +22,15 @@ json_t *json_text(const char *text)
     return value;
 }
 
-static void add_scalar(struct strbuf *out, enum scalar scalar, struct number value)
+static struct label scalar_label(enum scalar scalar, struct number value)
 {
-    const char *quote = isfinite(number_to_real(value)) ? "" : "'";
-    strbuf_add(out, quote);
-    strbuf_add(out, scalar_text(scalar, value).text);
-    strbuf_add(out, quote);
-}
-
-static json_t *finish_verbatim(struct strbuf *text)
-{
-    strbuf_splice(text, 0, 0, VERBATIM, strlen(VERBATIM));
-    json_t *value = json_string_nocheck(strbuf_text(text));
-    strbuf_free(text);
-    return value;
+    struct label text = scalar_text(scalar, value);
+    return isfinite(number_to_real(value)) ? text : label_format("'%s'", text.text);
 }
 
 json_t *json_scalar(enum scalar scalar, struct number value)
 {
-    struct strbuf text = {0};
-    add_scalar(&text, scalar, value);
-    return finish_verbatim(&text);
+    return json_string_nocheck(label_format(VERBATIM "%s", scalar_label(scalar, value).text).text);
 }
 
 json_t *json_count(uint64_t count)
@@ -58,15 +46,19 @@ json_t *json_figure(double value)
 json_t *json_elements(const struct type *type, const void *elements, size_t count)
 {
     struct strbuf text = {0};
-    strbuf_add(&text, "[");
+    strbuf_add(&text, VERBATIM "[");
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < type->component_count; c++) {
             strbuf_add(&text, i || c ? ", " : "");
-            add_scalar(&text, type->components[c].scalar, type_load(type, elements, i, c));
+            strbuf_add(
+                &text,
+                scalar_label(type->components[c].scalar, type_load(type, elements, i, c)).text);
         }
     }
     strbuf_add(&text, "]");
-    return finish_verbatim(&text);
+    json_t *value = json_string_nocheck(text.data);
+    strbuf_free(&text);
+    return value;
 }
 
 json_t *json_sizes(const size_t *sizes, size_t count)

@@ -4,7 +4,6 @@
 
 #include "core/opencl/device.h"
 #include "core/plan/peaks.h"
-#include "core/value/type.h"
 
 #include <jansson.h>
 

@@ -37,27 +37,31 @@ static struct label scalar_code(enum scalar scalar)
     return label_format("%c%zu", info->is_real ? 'f' : integer, info->size);
 }
 
-static void add_description(struct strbuf *out, const struct type *type)
+static struct label dtype(enum scalar scalar)
+{
+    return label_format("'%c%s'", scalars[scalar].size == 1 ? '|' : host_order,
+                        scalar_code(scalar).text);
+}
+
+/* False if the fields overlap. */
+static bool add_record_fields(struct strbuf *out, const struct type *type)
 {
     size_t end = 0;
-    strbuf_add(out, type->is_struct ? "[" : "");
-    for (size_t c = 0; c < (type->is_struct ? type->component_count : 1); c++) {
+    strbuf_add(out, "[");
+    for (size_t c = 0; c < type->component_count; c++) {
         const struct component *part = &type->components[c];
+        if (part->offset < end)
+            return false;
+        strbuf_add(out, c ? ", " : "");
         if (part->offset > end)
             strbuf_format(out, "('', '|V%zu'), ", part->offset - end);
-        struct label code =
-            label_format("'%c%s'", scalars[part->scalar].size == 1 ? '|' : host_order,
-                         scalar_code(part->scalar).text);
-        if (type->is_struct)
-            strbuf_format(out, "('%s', %s)%s", part->name, code.text,
-                          c + 1 < type->component_count ? ", " : "");
-        else
-            strbuf_add(out, code.text);
+        strbuf_format(out, "('%s', %s)", part->name, dtype(part->scalar).text);
         end = part->offset + scalars[part->scalar].size;
     }
-    if (type->is_struct && end < type->size)
+    if (end < type->size)
         strbuf_format(out, ", ('', '|V%zu')", type->size - end);
-    strbuf_add(out, type->is_struct ? "]" : "");
+    strbuf_add(out, "]");
+    return true;
 }
 
 static const char *entry(const char *header, const char *key)
@@ -230,14 +234,11 @@ bool npy_decode(struct decoding *decoding)
     if (!read_header(decoding, &array))
         return false;
     size_t value_count = array.count * array.layout_count;
-    const char *failure = values_check_count(&decoding->scratch, type, value_count);
-    if (failure)
-        return decoding_fail(decoding, "input-data-partial-element", 0, "%s", failure);
-    if (!decoding_set_shape(decoding,
-                            shape_of(&array, array.has_records ? 1 : type->component_count)))
+    struct shape shape = shape_of(&array, array.has_records ? 1 : type->component_count);
+    bool has_rows = !array.has_records && array.axis_count > 1;
+    if (!decoding_set_rows(decoding, shape, value_count,
+                           has_rows ? array.axes[array.axis_count - 1] : 1))
         return false;
-    if (!array.has_records && array.axis_count > 1)
-        decoding_check_rows(decoding, array.axes[array.axis_count - 1]);
     if (!decoding->into)
         return true;
     if (!array.has_records && !array.column_major && !array.layouts->swapped &&
@@ -246,7 +247,8 @@ bool npy_decode(struct decoding *decoding)
         return true;
     }
     for (size_t i = 0; i < value_count; i++) {
-        failure = values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
+        const char *failure =
+            values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
         if (failure)
             return decoding_fail(decoding, "input-data-value-does-not-fit", 0, "value %zu: %s",
                                  i + 1, failure);
@@ -257,14 +259,14 @@ bool npy_decode(struct decoding *decoding)
 const char *npy_encode(struct encoding *encoding)
 {
     const struct type *type = encoding->type;
-    for (size_t c = 1; c < type->component_count; c++) {
-        if (type->components[c].offset <
-            type->components[c - 1].offset + scalars[type->components[c - 1].scalar].size)
-            return "its fields overlap, which NPY cannot say; use .csv or .bin";
-    }
     struct strbuf header = {0};
     strbuf_add(&header, "{'descr': ");
-    add_description(&header, type);
+    if (!type->is_struct) {
+        strbuf_add(&header, dtype(type->components[0].scalar).text);
+    } else if (!add_record_fields(&header, type)) {
+        strbuf_free(&header);
+        return "its fields overlap, which NPY cannot say; use .csv or .bin";
+    }
     strbuf_add(&header, ", 'fortran_order': False, 'shape': (");
     for (unsigned axis = encoding->shape->rank; axis-- > 0;)
         strbuf_format(&header, "%zu, ", encoding->shape->extent[axis]);
@@ -272,15 +274,13 @@ const char *npy_encode(struct encoding *encoding)
         strbuf_format(&header, "%zu", type->component_count);
     strbuf_add(&header, "), }");
     size_t length_bytes = header.length + HEADER_ALIGNMENT > UINT16_MAX ? 4 : 2;
-    while ((strlen(magic) + 2 + length_bytes + header.length + 1) % HEADER_ALIGNMENT)
-        strbuf_add_char(&header, ' ');
-    strbuf_add_char(&header, '\n');
+    size_t size = strlen(magic) + 2 + length_bytes + header.length + 1;
+    strbuf_format(&header, "%*s\n", (int)(size_round_up(size, HEADER_ALIGNMENT) - size), "");
 
     struct strbuf *out = &encoding->out;
     strbuf_add(out, magic);
     strbuf_add_bytes(out, length_bytes == 2 ? "\1" : "\2", 2);
-    for (size_t i = 0; i < length_bytes; i++)
-        strbuf_add_char(out, (char)(header.length >> 8 * i & 0xff));
+    strbuf_add_bytes(out, &(uint32_t){htole32((uint32_t)header.length)}, length_bytes);
     strbuf_add(out, strbuf_text(&header));
     strbuf_free(&header);
     size_t count = shape_count(encoding->shape);

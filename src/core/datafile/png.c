@@ -33,6 +33,9 @@ static void read_bytes(png_structp png, png_bytep into, size_t length)
 
 static bool read_picture(png_structp png, png_infop info, struct decoding *decoding)
 {
+    if (setjmp(png_jmpbuf(png)))
+        return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a whole PNG file: %s",
+                             ((struct label *)png_get_error_ptr(png))->text);
     png_read_info(png, info);
     png_set_expand(png);
     int passes = png_set_interlace_handling(png);
@@ -51,14 +54,6 @@ static bool read_picture(png_structp png, png_infop info, struct decoding *decod
     return picture_store(decoding, &picture);
 }
 
-static bool read_guarded(png_structp png, png_infop info, struct decoding *decoding)
-{
-    if (setjmp(png_jmpbuf(png)))
-        return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a whole PNG file: %s",
-                             ((struct label *)png_get_error_ptr(png))->text);
-    return read_picture(png, info, decoding);
-}
-
 bool png_decode(struct decoding *decoding)
 {
     struct label reason = {{0}};
@@ -66,7 +61,7 @@ bool png_decode(struct decoding *decoding)
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reason, stop, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_set_read_fn(png, &input, read_bytes);
-    bool done = info ? read_guarded(png, info, decoding)
+    bool done = info ? read_picture(png, info, decoding)
                      : decoding_fail(decoding, "input-data-bad-png", 0, "libpng could not start");
     png_destroy_read_struct(&png, &info, NULL);
     return done;
@@ -82,7 +77,7 @@ static void flush_nothing(png_structp png)
     (void)png;
 }
 
-static bool write_guarded(png_structp png, png_infop info, const struct picture *picture)
+static bool write_picture(png_structp png, png_infop info, const struct picture *picture)
 {
     static const int colours[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                   PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
@@ -109,7 +104,7 @@ const char *png_encode(struct encoding *encoding)
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, &reason, stop, ignore_warning);
     png_infop info = png_create_info_struct(png);
     png_set_write_fn(png, &encoding->out, write_bytes, flush_nothing);
-    bool done = info && write_guarded(png, info, &picture);
+    bool done = info && write_picture(png, info, &picture);
     png_destroy_write_struct(&png, &info);
     free(picture.samples);
     return done ? NULL

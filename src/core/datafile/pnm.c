@@ -73,8 +73,7 @@ static bool read_binary(struct decoding *decoding, struct cursor *cursor, struct
     cursor->at += gap_length + size;
     if (has_more(cursor) && cursor->text[cursor->at] != 'P') /* another picture may follow */
         return refuse_amount(decoding, 0, picture, false);
-    if (decoding->into)
-        picture->samples = pool_copy(&decoding->scratch, gap + gap_length, size, 1);
+    picture->samples = (unsigned char *)gap + gap_length; /* only read from now on */
     return true;
 }
 
