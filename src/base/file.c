@@ -64,21 +64,6 @@ void file_view_close(struct file_view *view)
         munmap(view->bytes, view->length);
 }
 
-static const char *read_open_file(struct pool *pool, int fd, size_t size, char **bytes,
-                                  size_t *length)
-{
-    *bytes = pool_alloc(pool, size + 1, 1);
-    for (*length = 0; *length < size;) {
-        ssize_t got = read(fd, *bytes + *length, size - *length);
-        if (got == 0)
-            break;
-        if (got < 0 && errno != EINTR)
-            return strerror(errno);
-        *length += got > 0 ? (size_t)got : 0;
-    }
-    return NULL;
-}
-
 const char *file_read(struct pool *pool, const char *path, size_t limit, char **bytes,
                       size_t *length)
 {
@@ -89,9 +74,18 @@ const char *file_read(struct pool *pool, const char *path, size_t limit, char **
     const char *failure = open_regular(path, &fd, &size);
     if (failure)
         return failure;
-    failure = size > limit
-                  ? pool_format(pool, "it is larger than the limit of %s", units_bytes(limit).text)
-                  : read_open_file(pool, fd, size, bytes, length);
+    if (size > limit)
+        failure = pool_format(pool, "it is larger than the limit of %s", units_bytes(limit).text);
+    else
+        *bytes = pool_alloc(pool, size + 1, 1);
+    while (!failure && *length < size) {
+        ssize_t got = read(fd, *bytes + *length, size - *length);
+        if (got == 0)
+            break;
+        if (got < 0 && errno != EINTR)
+            failure = strerror(errno);
+        *length += (size_t)MAX(got, 0);
+    }
     close(fd);
     return failure;
 }
@@ -125,18 +119,19 @@ static bool write_all(int fd, const char *bytes, size_t length)
     return true;
 }
 
-static int write_in_place(const char *path, const void *bytes, size_t length)
+static const char *write_in_place(const char *path, const void *bytes, size_t length)
 {
     int fd = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
     if (fd < 0)
-        return errno;
-    int error = fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, bytes, length) ? 0 : errno;
+        return strerror(errno);
+    const char *failure =
+        fcntl(fd, F_SETFL, 0) == 0 && write_all(fd, bytes, length) ? NULL : strerror(errno);
     close(fd);
-    return error;
+    return failure;
 }
 
-static int write_and_rename(const char *path, const struct stat *like, const void *bytes,
-                            size_t length)
+static const char *write_and_rename(const char *path, const struct stat *like, const void *bytes,
+                                    size_t length)
 {
     struct pool scratch = {0};
     const char *target = path_absolute(&scratch, path);
@@ -158,32 +153,28 @@ static int write_and_rename(const char *path, const struct stat *like, const voi
             unlink(temporary);
     }
     pool_free(&scratch);
-    return error;
+    return error ? strerror(error) : NULL;
 }
 
 const char *file_write(const char *path, const void *bytes, size_t length)
 {
     struct stat status;
-    int error;
     if (stat(path, &status) != 0) {
         mode_t mask = umask(0);
         umask(mask);
-        error = write_and_rename(
-            path, &(struct stat){.st_mode = 0666 & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1},
-            bytes, length);
+        status = (struct stat){.st_mode = 0666 & ~mask, .st_uid = (uid_t)-1, .st_gid = (gid_t)-1};
     } else if (!S_ISREG(status.st_mode)) {
-        error = write_in_place(path, bytes, length); /* a rename would replace /dev/null */
+        return write_in_place(path, bytes, length); /* a rename would replace /dev/null */
     } else if (access(path, W_OK) != 0) {
-        error = errno;
-    } else {
-        error = write_and_rename(path, &status, bytes, length);
+        return strerror(errno);
     }
-    return error ? strerror(error) : NULL;
+    return write_and_rename(path, &status, bytes, length);
 }
 
 const char *file_write_deep(const char *path, const void *bytes, size_t length)
 {
-    char *prefix = xstrdup(path);
+    struct pool scratch = {0};
+    char *prefix = pool_text(&scratch, path);
     const char *failure = NULL;
     for (char *slash = prefix; *slash && !failure && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
@@ -191,7 +182,7 @@ const char *file_write_deep(const char *path, const void *bytes, size_t length)
             failure = strerror(errno);
         *slash = '/';
     }
-    free(prefix);
+    pool_free(&scratch);
     return failure ? failure : file_write(path, bytes, length);
 }
 
@@ -207,9 +198,9 @@ const char *file_back_up(struct pool *pool, const char *path, const char **copy)
     const char *failure = file_view_open(path, &view);
     if (failure)
         return failure;
-    int error = write_and_rename(*copy, &status, view.bytes, view.length);
+    failure = write_and_rename(*copy, &status, view.bytes, view.length);
     file_view_close(&view);
-    return error ? strerror(error) : NULL;
+    return failure;
 }
 
 bool file_same(const char *a, const char *b)

@@ -5,8 +5,6 @@
 
 #include "base/str.h"
 
-#include <stdint.h>
-
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);
 

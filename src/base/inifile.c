@@ -73,39 +73,31 @@ static int take_key(void *key, const char *section, const char *name, const char
     return 1;
 }
 
-static void refuse(struct ini_line *line, const char *reason)
-{
-    line->kind = INI_MALFORMED;
-    line->value = reason;
-}
-
-static void classify(struct pool *pool, struct ini_line *line, bool hash_colours)
+/* Returns NULL, or else what is wrong with the line. */
+static const char *classify(struct pool *pool, struct ini_line *line, bool hash_colours)
 {
     const char *start = str_skip_blanks(line->text);
     if (nothing_follows(start))
-        return;
+        return NULL;
     bool is_section = *start == '[';
     const char *sign = start + strcspn(start, is_section ? "]" : "=:");
     struct strbuf taken = {0};
     const char *head = pool_slice(pool, start, (size_t)(sign - start) + (*sign != '\0'));
     bool understood = ini_parse_string(head, take_key, &taken) == 0;
     const char *key = strbuf_finish(&taken, pool);
-    if (!understood && *sign) {
-        refuse(line, "this name is too long, or a comment starts inside it");
-    } else if (is_section && !understood) {
-        refuse(line, "this section has no closing ]");
-    } else if (is_section && !nothing_follows(sign + 1)) {
-        refuse(line, "text follows the section's ]; give each key a line of its own");
-    } else if (is_section) {
-        line->kind = INI_SECTION;
-        line->name = str_trim(pool, start + 1, (size_t)(sign - start - 1));
-    } else if (!understood || !*key) {
-        refuse(line, "this line is neither 'key = value' nor a [section]");
-    } else {
-        line->kind = INI_SETTING;
-        line->name = key;
+    if (!understood && *sign)
+        return "this name is too long, or a comment starts inside it";
+    if (is_section && !understood)
+        return "this section has no closing ]";
+    if (is_section && !nothing_follows(sign + 1))
+        return "text follows the section's ]; give each key a line of its own";
+    if (!is_section && (!understood || !*key))
+        return "this line is neither 'key = value' nor a [section]";
+    line->kind = is_section ? INI_SECTION : INI_SETTING;
+    line->name = is_section ? str_trim(pool, start + 1, (size_t)(sign - start - 1)) : key;
+    if (!is_section)
         read_value(pool, line, sign + 1, hash_colours);
-    }
+    return NULL;
 }
 
 struct inifile inifile_parse(struct pool *pool, const char *text, bool hash_colours)
@@ -114,28 +106,25 @@ struct inifile inifile_parse(struct pool *pool, const char *text, bool hash_colo
     struct inifile file = {pool_alloc(pool, lines.count, sizeof *file.lines), lines.count};
     for (size_t i = 0; i < lines.count; i++) {
         file.lines[i].text = lines.items[i];
-        classify(pool, &file.lines[i], hash_colours);
+        const char *failure = classify(pool, &file.lines[i], hash_colours);
+        if (failure)
+            file.lines[i] = (struct ini_line){INI_MALFORMED, lines.items[i], .value = failure};
     }
     return file;
 }
 
 /* Whether the text has no control characters, and reading a file would not change it. */
-static bool survives_as_text(const char *text, size_t length)
+static bool survives_as_text(struct pool *pool, const char *text)
 {
-    struct pool scratch = {0};
-    const char *piece = pool_slice(&scratch, text, length);
-    bool survives = str_equal(text_decode(&scratch, piece, length), piece) &&
-                    str_equal(text_printable(&scratch, piece), piece) && !strchr(piece, '\n');
-    pool_free(&scratch);
-    return survives;
+    return str_equal(text_decode(pool, text, strlen(text)), text) &&
+           str_equal(text_printable(pool, text), text) && !strchr(text, '\n');
 }
 
 const char *inifile_quote(struct pool *pool, const char *value)
 {
     struct ini_line plain = {.text = pool_format(pool, "= %s", value)};
     read_value(pool, &plain, plain.text + 1, false);
-    if (*value && *value != '"' && str_equal(plain.value, value) &&
-        survives_as_text(value, strlen(value)))
+    if (*value && *value != '"' && str_equal(plain.value, value) && survives_as_text(pool, value))
         return value;
     struct strbuf out = {0};
     strbuf_add_char(&out, '"');
@@ -145,7 +134,7 @@ const char *inifile_quote(struct pool *pool, const char *value)
         length = utf8_read(value, &character);
         if (special) {
             strbuf_format(&out, "\\%c", escape_letters[special - escaped_bytes]);
-        } else if (survives_as_text(value, length)) {
+        } else if (survives_as_text(pool, pool_slice(pool, value, length))) {
             strbuf_add_bytes(&out, value, length);
         } else {
             strbuf_format(&out, "\\x%02x", (unsigned char)*value);

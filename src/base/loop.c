@@ -1,6 +1,5 @@
 #include "base/loop.h"
 
-#include "base/memory.h"
 #include "base/units.h"
 
 #include <errno.h>

@@ -29,14 +29,9 @@ void *xrealloc(void *memory, size_t size)
     return present(realloc(memory, MAX(size, 1)));
 }
 
-char *xstrdup(const char *text)
-{
-    return present(strdup(text));
-}
-
 void text_replace(char **owned, const char *text)
 {
-    char *copy = text ? xstrdup(text) : NULL;
+    char *copy = text ? present(strdup(text)) : NULL;
     free(*owned);
     *owned = copy;
 }

@@ -14,7 +14,6 @@
 
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xrealloc(void *memory, size_t size);
-NEVER_NULL char *xstrdup(const char *text);
 
 /* Frees `*owned` and puts a copy of `text`, or NULL, in its place. */
 void text_replace(char **owned, const char *text);

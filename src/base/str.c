@@ -37,10 +37,8 @@ bool str_equal(const char *a, const char *b)
 
 static bool starts_nocase(const char *text, const char *prefix)
 {
-    while (*prefix && lower(*text) == lower(*prefix)) {
+    for (; *prefix && lower(*text) == lower(*prefix); prefix++)
         text++;
-        prefix++;
-    }
     return *prefix == '\0';
 }
 
@@ -54,21 +52,15 @@ bool str_starts(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-static const char *tail_as_long_as(const char *text, const char *suffix)
-{
-    size_t length = strlen(text);
-    size_t wanted = strlen(suffix);
-    return length > wanted ? text + length - wanted : text;
-}
-
 bool str_ends(const char *text, const char *suffix)
 {
-    return str_equal(tail_as_long_as(text, suffix), suffix);
+    return strlen(text) >= strlen(suffix) && str_equal(strchr(text, 0) - strlen(suffix), suffix);
 }
 
 bool str_ends_nocase(const char *text, const char *suffix)
 {
-    return str_equal_nocase(tail_as_long_as(text, suffix), suffix);
+    return strlen(text) >= strlen(suffix) &&
+           starts_nocase(strchr(text, 0) - strlen(suffix), suffix);
 }
 
 bool str_contains_nocase(const char *text, const char *part)
@@ -91,10 +83,8 @@ bool str_among(const char *word, const char *words)
 size_t str_name_length(const char *text)
 {
     size_t length = 0;
-    if (char_starts_name(*text)) {
-        while (char_continues_name(text[length]))
-            length++;
-    }
+    while (char_starts_name(*text) && char_continues_name(text[length]))
+        length++;
     return length;
 }
 
@@ -112,10 +102,8 @@ const char *str_skip_blanks(const char *text)
 
 char *str_trim(struct pool *pool, const char *text, size_t length)
 {
-    while (length && char_is_blank(*text)) {
+    for (; length && char_is_blank(*text); length--)
         text++;
-        length--;
-    }
     while (length && char_is_blank(text[length - 1]))
         length--;
     return pool_slice(pool, text, length);

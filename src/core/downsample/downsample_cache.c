@@ -122,11 +122,6 @@ const struct histogram *downsample_cache_histogram(struct downsample_cache *cach
     return &entry->histogram;
 }
 
-static bool is_waiting(const struct downsample_cache *cache, const struct entry *entry)
-{
-    return entry->subject && entry->frame == cache->frame && !entry->is_done;
-}
-
 /* Entries take turns, so that an image's channels keep in step. Returns whether more is left of
  * those up to the size `most`. */
 static bool work_for(struct downsample_cache *cache, int64_t ns, size_t most)
@@ -136,7 +131,8 @@ static bool work_for(struct downsample_cache *cache, int64_t ns, size_t most)
     do {
         has_more = false;
         for (struct entry *entry = cache->entries; entry < cache->entries + ENTRIES; entry++) {
-            if (!is_waiting(cache, entry) || entry->size > most)
+            if (!entry->subject || entry->frame != cache->frame || entry->is_done ||
+                entry->size > most)
                 continue;
             entry->is_done = entry->is_histogram ? histogram_advance(&entry->histogram, EFFORT)
                                                  : reduction_advance(&entry->reduction, EFFORT);

@@ -69,7 +69,6 @@ static void count_stretch(struct histogram *histogram, size_t first, size_t end)
         }
         bar->unchanged += !changed[i - first];
         bar->mismatches += i == wrong;
-
         if (i == wrong)
             wrong = series_next_mismatch(series, i + 1, end);
     }
@@ -82,8 +81,7 @@ bool histogram_advance(struct histogram *histogram, size_t effort)
     for (size_t spent = 0; spent < effort && histogram->counted < count; spent += SPAN_LENGTH) {
         count_stretch(histogram, histogram->next * SPAN_LENGTH,
                       MIN((histogram->next + 1) * SPAN_LENGTH, count));
-        histogram->next += histogram->stride;
-        histogram->next -= histogram->next >= histogram->stretches ? histogram->stretches : 0;
+        histogram->next = (histogram->next + histogram->stride) % histogram->stretches;
     }
     if (histogram->counted < count && histogram->keeps_bars)
         return false;

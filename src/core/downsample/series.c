@@ -2,19 +2,16 @@
 
 #include <string.h>
 
-static bool is_written(const struct series *series, size_t element)
-{
-    return !series->owners || owner_has_run(series->owners[element], series->owners_shown);
-}
-
+/* Whether a work-group that has not run yet will write it. */
 static bool is_pending(const struct series *series, size_t element)
 {
-    return !is_written(series, element) && series->owners[element] != OWNER_NONE;
+    return series->owners && series->owners[element] != OWNER_NONE &&
+           !owner_has_run(series->owners[element], series->owners_shown);
 }
 
 static bool has_changed(const struct series *series, size_t element)
 {
-    return series->owners ? is_written(series, element)
+    return series->owners ? owner_has_run(series->owners[element], series->owners_shown)
                           : contents_element_changed(&series->contents, element);
 }
 
@@ -36,20 +33,12 @@ void series_load(const struct series *series, size_t first, size_t count, struct
     }
 }
 
-static bool is_untouched(const struct series *series, const char *reference, size_t first,
-                         size_t end)
-{
-    size_t size = series->contents.buffer->type.size;
-    return reference == series->contents.after ||
-           memcmp(reference + first * size, (const char *)series->contents.after + first * size,
-                  (end - first) * size) == 0;
-}
-
 size_t series_next_changed(const struct series *series, size_t first, size_t end)
 {
     if (!series->tells_changes)
         return first;
-    if (!series->owners && is_untouched(series, series->contents.before, first, end))
+    if (!series->owners &&
+        contents_same_bytes(&series->contents, series->contents.before, first, end - first))
         return end;
     while (first < end && !has_changed(series, first))
         first++;
@@ -72,7 +61,8 @@ void series_changes(const struct series *series, size_t first, size_t count, boo
 
 size_t series_next_mismatch(const struct series *series, size_t first, size_t end)
 {
-    if (!series->tells_mismatches || is_untouched(series, series->contents.expected, first, end))
+    if (!series->tells_mismatches ||
+        contents_same_bytes(&series->contents, series->contents.expected, first, end - first))
         return end;
     while (first < end &&
            (is_pending(series, first) || !contents_element_mismatch(&series->contents, first)))

@@ -4,7 +4,6 @@
 
 #include "core/plan/contents.h"
 #include "core/plan/groups.h"
-#include "core/value/span.h"
 
 /* Whether an element has been written once the groups with owners up to `shown` have run. */
 static inline bool owner_has_run(uint32_t owner, uint32_t shown)

@@ -140,9 +140,16 @@ size_t contents_first_disagreement(const struct contents_view *a, const struct c
     return buffer->count;
 }
 
-typedef bool component_test(const struct contents_view *view, size_t index, size_t component);
+bool contents_same_bytes(const struct contents_view *view, const void *other, size_t first,
+                         size_t count)
+{
+    size_t size = view->buffer->type.size;
+    return other == view->after ||
+           memcmp((const char *)other + first * size, (const char *)view->after + first * size,
+                  count * size) == 0;
+}
 
-static bool any_component(const struct contents_view *view, size_t index, component_test *test)
+bool contents_any_component(const struct contents_view *view, size_t index, component_test *test)
 {
     for (size_t c = 0; c < view->buffer->type.component_count; c++) {
         if (test(view, index, c))
@@ -151,26 +158,14 @@ static bool any_component(const struct contents_view *view, size_t index, compon
     return false;
 }
 
-static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
-{
-    const struct type *type = &view->buffer->type;
-    return !isfinite(number_to_real(type_load(type, view->after, index, component))) &&
-           isfinite(number_to_real(type_load(type, view->before, index, component)));
-}
-
-bool contents_element_became_not_finite(const struct contents_view *view, size_t index)
-{
-    return any_component(view, index, became_not_finite);
-}
-
 bool contents_element_changed(const struct contents_view *view, size_t index)
 {
-    return any_component(view, index, contents_changed);
+    return contents_any_component(view, index, contents_changed);
 }
 
 bool contents_element_mismatch(const struct contents_view *view, size_t index)
 {
-    return any_component(view, index, contents_mismatch);
+    return contents_any_component(view, index, contents_mismatch);
 }
 
 const char *contents_element_name(struct pool *pool, const struct plan_buffer *buffer, size_t index)

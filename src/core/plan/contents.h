@@ -23,9 +23,14 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
  * throughout, every result would pass on data that is all tiny. */
 void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 
+/* Whether so many elements of `other` equal those after the run, bit for bit. */
+bool contents_same_bytes(const struct contents_view *view, const void *other, size_t first,
+                         size_t count);
+
+typedef bool component_test(const struct contents_view *view, size_t index, size_t component);
 bool contents_changed(const struct contents_view *view, size_t index, size_t component);
 bool contents_mismatch(const struct contents_view *view, size_t index, size_t component);
-bool contents_element_became_not_finite(const struct contents_view *view, size_t index);
+bool contents_any_component(const struct contents_view *view, size_t index, component_test *test);
 bool contents_element_changed(const struct contents_view *view, size_t index);
 bool contents_element_mismatch(const struct contents_view *view, size_t index);
 

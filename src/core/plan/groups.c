@@ -86,22 +86,6 @@ static size_t find_step(const struct plan *plan, const char *name, struct findin
     return index;
 }
 
-static bool has_group(const struct plan_step *step, const struct shape *grid,
-                      const struct group_request *request, struct findings *findings)
-{
-    bool is_inside = true;
-    for (unsigned axis = 0; axis < 3; axis++)
-        is_inside &= request->id[axis] < grid->extent[axis];
-    if (is_inside)
-        return true;
-    findings_input_error(findings, "input-group-outside-range", NOWHERE,
-                         "'%s' has no such work-group: global %s in groups of %s makes %s",
-                         plan_step_name(step), shape_text(&step->range.global).text,
-                         shape_text(&step->group).text, shape_text(grid).text);
-    findings_fix(findings, "the last one is %s", groups_id_text(grid, shape_count(grid) - 1).text);
-    return false;
-}
-
 bool groups_narrow(struct plan *plan, const struct group_request *request,
                    struct findings *findings)
 {
@@ -110,8 +94,17 @@ bool groups_narrow(struct plan *plan, const struct group_request *request,
         return false;
     struct plan_step *step = &plan->steps[index];
     struct shape grid = groups_grid(&step->range.global, &step->group);
-    if (request->scope != GROUPS_EACH && !has_group(step, &grid, request, findings))
+    for (unsigned axis = 0; request->scope != GROUPS_EACH && axis < 3; axis++) {
+        if (request->id[axis] < grid.extent[axis])
+            continue;
+        findings_input_error(findings, "input-group-outside-range", NOWHERE,
+                             "'%s' has no such work-group: global %s in groups of %s makes %s",
+                             plan_step_name(step), shape_text(&step->range.global).text,
+                             shape_text(&step->group).text, shape_text(&grid).text);
+        findings_fix(findings, "the last one is %s",
+                     groups_id_text(&grid, shape_count(&grid) - 1).text);
         return false;
+    }
     if (shape_count(&grid) >= OWNER_SEVERAL - 1)
         return findings_input_error(findings, "input-too-many-groups", NOWHERE,
                                     "'%s' has too many work-groups to number them",

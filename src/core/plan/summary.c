@@ -1,7 +1,6 @@
 #include "core/plan/summary.h"
 
 #include "base/parallel.h"
-#include "core/value/span.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -126,19 +125,22 @@ static struct range measure_with_care(const struct contents_view *view, size_t f
     return range;
 }
 
-/* No element can pass `test` where it equals `reference` bit for bit. */
-static struct hits count_elements(const struct contents_view *view, const char *reference,
-                                  bool (*test)(const struct contents_view *, size_t), size_t first,
-                                  size_t count)
+static bool became_not_finite(const struct contents_view *view, size_t index, size_t component)
 {
-    const size_t size = view->buffer->type.size;
+    const struct type *type = &view->buffer->type;
+    return !isfinite(number_to_real(type_load(type, view->after, index, component))) &&
+           isfinite(number_to_real(type_load(type, view->before, index, component)));
+}
+
+/* No element can pass `test` where it equals `reference` bit for bit. */
+static struct hits count_elements(const struct contents_view *view, const void *reference,
+                                  component_test *test, size_t first, size_t count)
+{
     struct hits hits = {0};
-    if (reference == view->after ||
-        memcmp(reference + first * size, (const char *)view->after + first * size, count * size) ==
-            0)
+    if (contents_same_bytes(view, reference, first, count))
         return hits;
     for (size_t i = first; i < first + count; i++) {
-        if (test(view, i))
+        if (contents_any_component(view, i, test))
             hits_add(&hits, (struct hits){1, i});
     }
     return hits;
@@ -151,7 +153,7 @@ static struct hits count_changed(const struct contents_view *view, size_t first,
     const size_t words = type->size / sizeof(uint32_t);
     if (view->before == view->after || count < SPAN_LENGTH || !words || !type_is_packed(type) ||
         type->size % sizeof(uint32_t))
-        return count_elements(view, view->before, contents_element_changed, first, count);
+        return count_elements(view, view->before, contents_changed, first, count);
     const uint32_t *before = (const uint32_t *)view->before + first * words;
     const uint32_t *after = (const uint32_t *)view->after + first * words;
     uint32_t changed = 0;
@@ -180,12 +182,11 @@ static void summarise_slice(void *context, size_t index)
         range_add(&slice.range, is_finite ? range : measure_with_care(view, first, count));
         if (!is_finite)
             hits_add(&slice.not_finite,
-                     count_elements(view, view->before, contents_element_became_not_finite, first,
-                                    count));
+                     count_elements(view, view->before, became_not_finite, first, count));
         hits_add(&slice.changed, count_changed(view, first, count));
         if (plan_buffer_has_expect(view->buffer))
             hits_add(&slice.mismatches,
-                     count_elements(view, view->expected, contents_element_mismatch, first, count));
+                     count_elements(view, view->expected, contents_mismatch, first, count));
     }
     job->slices[index] = slice;
 }

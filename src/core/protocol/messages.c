@@ -108,19 +108,17 @@ static void wire_kernel(struct wire *wire, struct kernel *kernel)
 
 static void wire_calls(struct wire *wire, struct calls *calls)
 {
-    size_t count = calls->count;
-    WIRE(wire, count);
-    for (size_t i = 0; i < count && !wire->failed; i++) {
-        struct call call = wire->reading ? (struct call){0} : calls->items[i];
-        wire_text(wire, &call.function);
-        wire_text(wire, &call.arguments);
-        wire_text_or_null(wire, &call.makes);
-        WIRE_ENUM(wire, call.purpose, PURPOSE_COUNT);
-        WIRE(wire, call.status);
-        WIRE(wire, call.ns);
-        WIRE(wire, call.repeats);
-        if (wire->reading)
-            calls_add(calls, call);
+    struct calls passed = *calls;
+    WIRE_EACH (wire, struct call, call, passed.items, passed.count) {
+        wire_text(wire, &call->function);
+        wire_text(wire, &call->arguments);
+        wire_text_or_null(wire, &call->makes);
+        WIRE_ENUM(wire, call->purpose, PURPOSE_COUNT);
+        WIRE(wire, call->status);
+        WIRE(wire, call->ns);
+        WIRE(wire, call->repeats);
+        if (wire->reading && !wire->failed)
+            calls_add(calls, *call);
     }
 }
 
@@ -218,22 +216,20 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
 
 static void wire_findings(struct wire *wire, struct findings *findings)
 {
-    size_t count = findings->count;
-    WIRE(wire, count);
-    for (size_t i = 0; i < count && !wire->failed; i++) {
-        struct finding finding = wire->reading ? (struct finding){0} : findings->items[i];
-        wire_text(wire, &finding.id);
-        WIRE_ENUM(wire, finding.severity, SEVERITY_COUNT);
-        wire_text_or_null(wire, &finding.place.file);
-        WIRE(wire, finding.place.line);
-        wire_text_or_null(wire, &finding.place.field);
-        wire_text_or_null(wire, &finding.place.buffer);
-        wire_text(wire, &finding.message);
-        wire_text_or_null(wire, &finding.fix);
-        wire_text_or_null(wire, &finding.call);
-        wire->failed = wire->failed || finding_kind_of(finding.id) == FINDING_KIND_COUNT;
+    struct findings passed = *findings;
+    WIRE_EACH (wire, struct finding, finding, passed.items, passed.count) {
+        wire_text(wire, &finding->id);
+        WIRE_ENUM(wire, finding->severity, SEVERITY_COUNT);
+        wire_text_or_null(wire, &finding->place.file);
+        WIRE(wire, finding->place.line);
+        wire_text_or_null(wire, &finding->place.field);
+        wire_text_or_null(wire, &finding->place.buffer);
+        wire_text(wire, &finding->message);
+        wire_text_or_null(wire, &finding->fix);
+        wire_text_or_null(wire, &finding->call);
+        wire->failed = wire->failed || finding_kind_of(finding->id) == FINDING_KIND_COUNT;
         if (wire->reading && !wire->failed)
-            findings_copy_one(findings, &finding);
+            findings_copy_one(findings, finding);
     }
 }
 
