@@ -24,7 +24,7 @@ struct file_view {
 const char *file_view_open(const char *path, struct file_view *view);
 void file_view_close(struct file_view *view);
 
-/* The old file stays whole unless the new one is complete. Links, owner and mode are kept. */
+/* The old file stays as it is unless the new one is complete. Links, owner and mode are kept. */
 const char *file_write(const char *path, const void *bytes, size_t length);
 
 /* As file_write, but first makes the missing folders. */

@@ -90,7 +90,7 @@ static const char *classify(struct pool *pool, struct ini_line *line, bool hash_
     if (is_section && !understood)
         return "this section has no closing ]";
     if (is_section && !nothing_follows(sign + 1))
-        return "text follows the section's ]; give each key a line of its own";
+        return "there is text after the section's ]; put each key on its own line";
     if (!is_section && (!understood || !*key))
         return "this line is neither 'key = value' nor a [section]";
     line->kind = is_section ? INI_SECTION : INI_SETTING;

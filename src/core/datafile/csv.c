@@ -173,10 +173,11 @@ static void decide_what_commas_mean(struct table *table)
     if (proven) {
         measure_table(table, 0);
     } else if (is_real && type->component_count == 1) {
-        decoding_warn(table->decoding, "input-data-ambiguous-comma", (unsigned)table->first + 1,
-                      "for one number, write a decimal point; for two, put a blank after the comma",
-                      "'%.40s' is read as two numbers, but may be one with a decimal comma",
-                      table->lines.items[table->first]);
+        decoding_warn(
+            table->decoding, "input-data-ambiguous-comma", (unsigned)table->first + 1,
+            "for one number, write a decimal point; for two, put a blank after the comma",
+            "'%.40s' is read as two numbers, but it may be one number with a decimal comma",
+            table->lines.items[table->first]);
     }
 }
 
@@ -208,7 +209,7 @@ static void warn_about_header(const struct table *table)
     if (all_decimal)
         decoding_warn(table->decoding, "input-data-row-may-be-header", (unsigned)table->first + 1,
                       "if it is a header, start the line with #",
-                      "'%.40s' is read as data, but may number the columns",
+                      "'%.40s' is read as data, but it may be a header with column numbers",
                       table->lines.items[table->first]);
 }
 
@@ -231,7 +232,8 @@ static void choose_columns(struct table *table)
                  reported++ < 8)
             decoding_warn(decoding, "input-data-column-left-out", (unsigned)table->first + 1, NULL,
                           "column %zu is left out: %s", c + 1,
-                          is_index ? "it has no name and numbers the rows" : "it holds no numbers");
+                          is_index ? "it has no name and holds the row numbers"
+                                   : "it holds no numbers");
     }
 }
 

@@ -186,8 +186,8 @@ const char *csv_read_cell(struct pool *pool, struct csv_style style, const char 
         if (!style.decimal && strpbrk(cell, ",.")) {
             *id = "input-data-ambiguous-number";
             return pool_format(pool,
-                               "'%.40s' may have decimals or thousands; write it with a fourth "
-                               "decimal, or without the mark",
+                               "'%.40s' is ambiguous: the separator could mark decimals or "
+                               "thousands; add a fourth decimal, or remove the separator",
                                cell);
         }
         bool commas = style.decimal == ',';

@@ -82,7 +82,7 @@ static bool raw_decode(struct decoding *decoding)
         return csv_decode(decoding);
     if (decoding->length % type->size)
         return decoding_fail(decoding, "input-data-partial-element", 0,
-                             "its %zu bytes do not make whole elements: each %s takes %zu",
+                             "its %zu bytes do not make complete elements: each %s takes %zu",
                              decoding->length, type->name, type->size);
     if (!decoding_set_shape(decoding, shape_line(decoding->length / type->size)))
         return false;

@@ -45,8 +45,8 @@ bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t val
         return decoding_fail(decoding, "input-data-partial-element", 0, "%s", failure);
     if (columns % lanes && lanes % columns)
         decoding_warn(
-            decoding, "input-data-elements-span-rows", 0, "give each row whole elements",
-            "a row has %zu numbers and a %s takes %zu, so elements run on into the next row",
+            decoding, "input-data-elements-span-rows", 0, "put only complete elements in each row",
+            "a row has %zu numbers and a %s takes %zu, so an element continues in the next row",
             columns, decoding->type->name, lanes);
     return decoding_set_shape(decoding, shape);
 }

@@ -123,7 +123,7 @@ static bool read_field(struct decoding *decoding, const char **at, struct array 
     }
     if (!taken && !is_padding)
         decoding_warn(decoding, "input-data-field-left-out", 0, NULL,
-                      "its field '%.40s' is left out: a %s has none of that name", name,
+                      "its field '%.40s' is left out: a %s has no field with that name", name,
                       type->name);
     return !taken || taken == count || (taken == 3 && count == 4) ||
            decoding_fail(decoding, "input-data-type-mismatch", 0,
@@ -189,7 +189,7 @@ static bool read_header(struct decoding *decoding, struct array *array)
     size_t present = decoding->length - start - length;
     return needed <= present ||
            decoding_fail(decoding, "input-data-truncated", 0,
-                         "it is cut short: its shape needs %zu bytes, and %zu are there", needed,
+                         "it is incomplete: its shape needs %zu bytes, but it has %zu", needed,
                          present);
 }
 
@@ -265,7 +265,7 @@ const char *npy_encode(struct encoding *encoding)
         strbuf_add(&header, dtype(type->components[0].scalar).text);
     } else if (!add_record_fields(&header, type)) {
         strbuf_free(&header);
-        return "its fields overlap, which NPY cannot say; use .csv or .bin";
+        return "its fields overlap, which an .npy file cannot store; use .csv or .bin";
     }
     strbuf_add(&header, ", 'fortran_order': False, 'shape': (");
     for (unsigned axis = encoding->shape->rank; axis-- > 0;)

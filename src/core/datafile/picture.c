@@ -47,7 +47,7 @@ bool picture_accept(struct decoding *decoding, const struct picture *picture)
         findings_add(decoding->findings, "input-picture-read-as-grey", SEVERITY_NOTE,
                      (struct place){.file = decoding->path},
                      "this colour picture is read as grey, one %s for each pixel; for its colours, "
-                     "take a vector of 3 or 4",
+                     "use a type such as uchar3 or float4",
                      decoding->type->name);
     if (size_multiply(picture->width, picture->height) > PICTURE_PIXEL_LIMIT)
         return decoding_fail(decoding, "input-data-too-large", 0, "it has more than %s pixels",

@@ -26,7 +26,7 @@ static void read_bytes(png_structp png, png_bytep into, size_t length)
 {
     struct input *input = png_get_io_ptr(png);
     if (length > input->decoding->length - input->at)
-        png_error(png, "the file is cut short");
+        png_error(png, "the file is incomplete");
     memcpy(into, input->decoding->bytes + input->at, length);
     input->at += length;
 }
@@ -34,7 +34,7 @@ static void read_bytes(png_structp png, png_bytep into, size_t length)
 static bool read_picture(png_structp png, png_infop info, struct decoding *decoding)
 {
     if (setjmp(png_jmpbuf(png)))
-        return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a whole PNG file: %s",
+        return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a valid PNG file: %s",
                              ((struct label *)png_get_error_ptr(png))->text);
     png_read_info(png, info);
     png_set_expand(png);

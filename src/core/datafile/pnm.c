@@ -41,7 +41,7 @@ static bool refuse_amount(struct decoding *decoding, unsigned line, const struct
 {
     return decoding_fail(decoding, too_few ? "input-data-truncated" : "input-data-extra-pixels",
                          line, "%s than the %zu×%zu pixels that its header gives",
-                         too_few ? "it is cut short: it has fewer" : "it has more", picture->width,
+                         too_few ? "it is incomplete: it has fewer" : "it has more", picture->width,
                          picture->height);
 }
 

@@ -107,13 +107,13 @@ bool groups_narrow(struct plan *plan, const struct group_request *request,
     }
     if (shape_count(&grid) >= OWNER_SEVERAL - 1)
         return findings_input_error(findings, "input-too-many-groups", NOWHERE,
-                                    "'%s' has too many work-groups to number them",
+                                    "'%s' has too many work-groups to run them separately",
                                     plan_step_name(step));
     if (!step->range.local.rank)
-        findings_add(
-            findings, "guess-group-size", SEVERITY_NOTE, NOWHERE,
-            "local is auto, and drivers do not tell what they choose, so a group here is %s",
-            shape_text(&step->group).text);
+        findings_add(findings, "guess-group-size", SEVERITY_NOTE, NOWHERE,
+                     "local is auto, and drivers do not report the size that they choose, so this "
+                     "run uses work-groups of %s",
+                     shape_text(&step->group).text);
     if (index + 1 < plan->step_count)
         findings_add(findings, "launch-later-steps-left-out", SEVERITY_NOTE, NOWHERE,
                      "the steps after '%s' are left out", plan_step_name(step));

@@ -56,5 +56,5 @@ struct label roofline_text(const struct roofline *roofline)
                             units_figure(roofline->peak_gflops).text);
     return label_format("%s of the memory's %s GB/s%s", share.text,
                         units_figure(roofline->peak_gbps).text,
-                        percent >= 100.5 ? ": a cache helps" : "");
+                        percent >= 100.5 ? ": some data came from a cache" : "");
 }

@@ -107,12 +107,11 @@ static struct expr *fail_at_cursor(struct parser *parser, const char *wanted)
     while (char_continues_name(*rest) && char_continues_name(rest[length]) && length < 40)
         length++;
     if (character >= 0x80)
-        return fail(parser, "type it again with plain ASCII signs",
-                    "'%.*s' (U+%04X) stands where %s belongs", (int)length, rest, character,
-                    wanted);
+        return fail(parser, "type it again with ASCII characters only",
+                    "expected %s, but found '%.*s' (U+%04X)", wanted, (int)length, rest, character);
     const char *fix =
         *rest == ',' ? "write decimals with a point, and thousands without commas" : NULL;
-    return fail(parser, fix, "'%.*s' stands where %s belongs", (int)length, rest, wanted);
+    return fail(parser, fix, "expected %s, but found '%.*s'", wanted, (int)length, rest);
 }
 
 static struct expr *fail_too_deep(struct parser *parser)
@@ -163,9 +162,10 @@ static struct expr *parse_sum(struct parser *parser)
 {
     const char *counter = take_name(parser);
     if (!*counter)
-        return fail(parser, "write sum(k, n, a[k])", "sum starts with the name of its counter");
+        return fail(parser, "write sum(k, n, a[k])",
+                    "the first argument of sum must be the name of its counter");
     if (parser->counter_count == EXPR_SUM_NESTING)
-        return fail(parser, NULL, "more than %d sums stand inside each other", EXPR_SUM_NESTING);
+        return fail(parser, NULL, "more than %d sums are nested", EXPR_SUM_NESTING);
     require(parser, ",");
     const struct expr *terms = parse_choice(parser);
     require(parser, ",");
@@ -199,7 +199,7 @@ static struct expr *parse_call(struct parser *parser, const char *name)
         operands[count++] = parse_choice(parser);
     while (count < function->operand_count && accept(parser, ","));
     if (count < function->operand_count || accept(parser, ","))
-        return fail(parser, NULL, "%s takes %zu value%s", name, function->operand_count,
+        return fail(parser, NULL, "%s takes %zu argument%s", name, function->operand_count,
                     plural(function->operand_count));
     require(parser, ")");
     struct expr *node = combine(parser, function->operation, operands[0], operands[1], operands[2]);
@@ -245,7 +245,7 @@ static size_t parse_component(struct parser *parser, const struct expr_array *ar
         fail(parser, strings_suggest(parser->pool, &fields, field ? field : ""),
              "a %s has no field '%s'", type->name, field);
     else
-        fail(parser, NULL, "%s has no component %zu; name the one that you mean", array->name,
+        fail(parser, NULL, "%s has no component %zu; write which component you mean", array->name,
              parser->scope->lane);
     return 0;
 }
@@ -280,12 +280,12 @@ static struct expr *parse_sizeof(struct parser *parser)
     } else if (array && array->count) {
         size = array->type->size * array->count;
     } else if (array) {
-        return fail(parser, NULL, "'%s' has no size that could be used here", name);
+        return fail(parser, NULL, "the size of '%s' is not known here", name);
     } else if (type_from_name(parser->pool, name, &type)) {
         size = type.size;
     } else {
         return fail(parser, "write sizeof(float) or sizeof(a[0])",
-                    "'%s' is no type or buffer that is known here", name);
+                    "'%s' is not a type or a buffer that is known here", name);
     }
     require(parser, ")");
     return constant(parser, number_unsigned(size));

@@ -22,7 +22,7 @@ const char *values_check_count(struct pool *pool, const struct type *type, size_
         return "it holds no numbers";
     if (values % type->component_count == 0)
         return NULL;
-    return pool_format(pool, "%zu %s not make whole elements: each %s takes %zu", values,
+    return pool_format(pool, "%zu %s not make complete elements: each %s takes %zu", values,
                        values == 1 ? "number does" : "numbers do", type->name,
                        type->component_count);
 }

@@ -13,7 +13,7 @@ const char *values_read(struct pool *pool, const char *text, const struct type *
 const char *values_store(struct pool *pool, const struct type *type, void *into, size_t position,
                          struct number value);
 
-/* NULL if so many values make whole elements; or else a sentence that says they do not. */
+/* NULL if so many values make complete elements; or else a sentence that says they do not. */
 const char *values_check_count(struct pool *pool, const struct type *type, size_t values);
 
 #endif

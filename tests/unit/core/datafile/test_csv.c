@@ -78,13 +78,13 @@ static void a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row(void 
 
 static void what_reads_two_ways_is_never_silent(void **state)
 {
-    assert_contains(reading(*state, "float", "1.234;2\n3;4"), "error at 1: '1.234' may have");
-    assert_contains(reading(*state, "int", "1,000\n2,500"), "error at 1: '1,000' may have");
+    assert_contains(reading(*state, "float", "1.234;2\n3;4"), "error at 1: '1.234' is ambiguous");
+    assert_contains(reading(*state, "int", "1,000\n2,500"), "error at 1: '1,000' is ambiguous");
     assert_contains(reading(*state, "float", "1,5\n2,5"), "2×2: 1 5 2 5 | warning at 1");
     assert_contains(reading(*state, "float", "1 200,5\n2 300,5"), "warning at 1");
     assert_contains(reading(*state, "float", "x\nabout 1\n2"), "1: 2 | warning at 2");
-    assert_contains(reading(*state, "float", "0,1,2\n1.0,2.5,3.0"), "may number the columns");
-    assert_contains(reading(*state, "int2", "1,2,3\n4,5,6"), "run on into the next row");
+    assert_contains(reading(*state, "float", "0,1,2\n1.0,2.5,3.0"), "a header with column numbers");
+    assert_contains(reading(*state, "int2", "1,2,3\n4,5,6"), "continues in the next row");
 }
 
 static void labels_and_row_numbers_are_left_out_with_a_warning(void **state)

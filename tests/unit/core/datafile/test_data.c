@@ -146,7 +146,7 @@ static void a_plain_pgm_may_have_comments_and_any_line_ends(void **state)
 static void a_pgm_that_disagrees_with_its_header_is_refused(void **state)
 {
     assert_contains(netpbm(*state, SCALAR_INT, "P2\n2 1\n9\n1 2\n3\n"), "line 5: it has more");
-    assert_contains(netpbm(*state, SCALAR_INT, "P2\n2 2\n9\n1 2\n3\n"), "line 5: it is cut short");
+    assert_contains(netpbm(*state, SCALAR_INT, "P2\n2 2\n9\n1 2\n3\n"), "line 5: it is incomplete");
     assert_contains(netpbm(*state, SCALAR_INT, "P2\n2 1\n9\n1 2.5\n"), "line 4: sample 2");
     assert_contains(netpbm(*state, SCALAR_INT, "P5 2 1 9 AB"), "above the header's largest");
     assert_contains(netpbm(*state, SCALAR_INT, "P5 2 1 255 ABC"), "it has more");
@@ -182,7 +182,7 @@ static void npy_byte_order_and_fortran_order_are_obeyed(void **state)
     assert_string_equal(numpy(*state, ">i2", "True", "(2, 3)"), "3×2: 1 3 5 2 4 6");
     assert_contains(numpy(*state, "<i2", "False", "(6,)"), "256 does not fit");
     assert_contains(numpy(*state, "<c8", "False", "(1,)"), "dtype '<c8'");
-    assert_contains(numpy(*state, "|u1", "False", "(4294967296, 4294967296)"), "cut short");
+    assert_contains(numpy(*state, "|u1", "False", "(4294967296, 4294967296)"), "incomplete");
 }
 
 static const char *records(struct pool *pool, struct chance *chance, const char *fields)

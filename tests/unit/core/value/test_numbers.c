@@ -100,7 +100,7 @@ static void a_bad_value_list_names_the_value(void **state)
     assert_contains(listed(*state, "long", "-9223372036854775809"), "does not fit");
     assert_contains(listed(*state, "ulong", "18446744073709551616"), "does not fit");
     assert_contains(listed(*state, "int", "5, 1,000"), "thousands");
-    assert_contains(listed(*state, "int2", "1 2 3"), "whole elements");
+    assert_contains(listed(*state, "int2", "1 2 3"), "complete elements");
 }
 
 static void a_mutated_value_list_stores_no_more_than_it_counted(void **state)
