@@ -15,6 +15,12 @@ struct evaluation {
 
 static bool evaluate(const struct expr *node, struct evaluation *state, struct span *out);
 
+static void fill(struct span *span, int64_t value)
+{
+    for (size_t i = 0; i < SPAN_LENGTH; i++) /* a constant length lets the compiler use vectors */
+        span->integers[i] = value;
+}
+
 static void place_elements(enum operation operation, const struct evaluation *state,
                            struct span *out)
 {
@@ -172,15 +178,13 @@ static bool combine(const struct expr *node, const struct evaluation *state, str
 
 static bool sum(const struct expr *node, struct evaluation *state, struct span *out)
 {
-    const size_t count = state->count;
     const struct expr addition = {OP_ADD, node->is_real};
     struct span term;
     int64_t terms = MAX(out->integers[0], 0);
     if (node->operands[0]->varies || out->is_real || terms > MOST_TERMS - state->terms)
         return false;
     state->terms += terms;
-    EACH
-        out->integers[i] = 0;
+    fill(out, 0);
     for (int64_t k = 0; k < terms; k++) {
         state->counters[node->slot] = k;
         if (!evaluate(node->operands[1], state, &term) || !combine(&addition, state, out, &term))
@@ -215,16 +219,14 @@ static bool apply(const struct expr *node, struct evaluation *state, struct span
     switch (node->operation) {
     case OP_CONSTANT:
         out->is_real = node->is_real;
-        EACH
-            out->integers[i] = node->constant.integer; /* a real's bits too */
+        fill(out, node->constant.integer); /* a real's bits too */
         return node->constant.kind != NUMBER_LARGE;
     case OP_INDEX:
         EACH
             out->integers[i] = first + (int64_t)i;
         return true;
     case OP_COUNTER:
-        EACH
-            out->integers[i] = state->counters[node->slot];
+        fill(out, state->counters[node->slot]);
         return true;
     case OP_COLUMN:
     case OP_ROW:
@@ -252,7 +254,8 @@ static bool evaluate(const struct expr *node, struct evaluation *state, struct s
 {
     out->count = state->count;
     out->is_real = false;
-    if ((node->operands[0] && !evaluate(node->operands[0], state, out)) || !apply(node, state, out))
+    bool has_operands = node->height > 0;
+    if ((has_operands && !evaluate(node->operands[0], state, out)) || !apply(node, state, out))
         return false;
     if (node->is_real)
         span_make_real(out);

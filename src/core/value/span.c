@@ -64,8 +64,10 @@ void span_store(const struct span *span, const struct type *type, size_t compone
         STORE_ALL(float, span->reals[i])
     } else if (scalar == SCALAR_FLOAT) { /* through a double, to round as scalar_store does */
         STORE_ALL(float, (double)span->integers[i])
+    } else if (scalar == SCALAR_DOUBLE && span->is_real) {
+        STORE_ALL(double, span->reals[i])
     } else if (scalar == SCALAR_DOUBLE) {
-        STORE_ALL(double, span->is_real ? span->reals[i] : (double)span->integers[i])
+        STORE_ALL(double, span->integers[i])
     } else if (integer_size == 1) {
         STORE_ALL(uint8_t, span->integers[i])
     } else if (integer_size == 4) {
