@@ -10,6 +10,10 @@ nobase_dist_pkgdata_DATA += \
 	%D%/blur.ini \
 	%D%/doctor/self-test.cl \
 	%D%/doctor/self-test.ini \
+	%D%/export/Makefile \
+	%D%/export/host.c.in \
+	%D%/export/support.c.in \
+	%D%/export/support.h \
 	%D%/grid-add.cl \
 	%D%/grid-add.ini \
 	%D%/hello.cl \

@@ -1,2 +1,2 @@
 libengine_a_SOURCES += %D%/buffers.c %D%/compose.c %D%/constants.c %D%/contents.c %D%/export.c \
-	%D%/export_parts.c %D%/export_text.c %D%/host.c %D%/steps.c %D%/support.c %D%/types.c
+	%D%/export_text.c %D%/host.c %D%/steps.c %D%/template.c %D%/types.c

@@ -39,7 +39,7 @@ static void define_sizes(struct exporter *exporter, const struct host_buffer *bu
 {
     struct pool *pool = exporter->pool;
     const struct plan_buffer *plan = buffer->plan;
-    struct address key = buffer_size_key(exporter->input->experiment, plan->name);
+    struct address key = buffer_size_key(exporter->experiment, plan->name);
     bool has_extents =
         argument_is_image(plan->kind) || (plan->shape.rank > 1 && str_equal(key.key, "shape"));
     struct strings extents = {0};
@@ -203,10 +203,17 @@ void export_buffer(struct exporter *exporter, size_t index)
 {
     struct host_buffer *buffer = &exporter->buffers[index];
     const struct plan_buffer *plan = buffer->plan;
+    if (plan->kind == ARGUMENT_VALUE) {
+        c_comment(&exporter->left_out, 0,
+                  "The experiment's buffer %s is not here: only its expressions read it.",
+                  plan->name);
+        strbuf_add(&exporter->left_out, "\n");
+    }
     if (!plan->count || plan->kind == ARGUMENT_VALUE)
         return;
     buffer->type = export_type(exporter, &plan->type);
-    exporter->uses_images |= argument_is_image(plan->kind);
+    if (argument_is_image(plan->kind))
+        template_add(&exporter->values, "and_images", " && has_images");
     define_sizes(exporter, buffer);
     if (plan_buffer_on_device(plan)) {
         export_contents(exporter, buffer);

@@ -3,16 +3,20 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "core/clc/directive.h"
-#include "core/clc/lexer.h"
 #include "core/compile/source_file.h"
 
 #include <string.h>
 
+static void add_text(struct exporter *exporter, const char *name, const char *text)
+{
+    *POOL_APPEND(exporter->pool, exporter->files, exporter->file_count) =
+        (struct export_file){name, text, strlen(text)};
+}
+
 static void give_names(struct exporter *exporter)
 {
     struct pool *pool = exporter->pool;
-    const struct plan *plan = exporter->input->plan;
+    const struct plan *plan = exporter->plan;
     struct strings buffers = {0};
     struct strings kernels = {0};
     struct strings steps = {0};
@@ -31,24 +35,23 @@ static void give_names(struct exporter *exporter)
                     c_stem(pool, &kernels, kernel_shown_name(step->kernel)));
     }
     exporter->main_name = "main_kernel";
-    while (strstr(exporter->input->source->text, exporter->main_name))
+    while (strstr(exporter->source->text, exporter->main_name))
         exporter->main_name = pool_format(pool, "%s_", exporter->main_name);
 }
 
 /* The text that the run compiled, with a better name for main. */
 static void add_kernel(struct exporter *exporter)
 {
-    const struct export_input *input = exporter->input;
-    const char *text = input->source->text;
+    const char *text = exporter->source->text;
     struct strbuf out = {0};
     if (strings_has(&exporter->kernels, MAIN_STAND_IN))
         c_comment(&out, 0, "Compilers refuse a kernel named main, so it is %s here.",
                   exporter->main_name);
-    if (strstr(text, "cl_khr_fp64") && !device_has(input->device, FEATURE_DOUBLES))
+    if (strstr(text, "cl_khr_fp64") && !device_has(exporter->outcome->device, FEATURE_DOUBLES))
         strbuf_add(&out, "/* The types in host.c are those of a device without doubles. */\n"
                          "#undef cl_khr_fp64\n");
     lexer_rename(&out, text, text + strlen(text), MAIN_STAND_IN, exporter->main_name);
-    export_add_text(exporter, "kernel.cl", strbuf_finish(&out, exporter->pool));
+    add_text(exporter, "kernel.cl", strbuf_finish(&out, exporter->pool));
 }
 
 static bool includes_by_macro(const char *text)
@@ -80,7 +83,7 @@ static void add_named_files(struct exporter *exporter, const char *text, const c
             file_read_text(pool, path_join(pool, folder, name), SOURCE_SIZE_LIMIT, &header))
             continue;
         strings_add(pool, copied, name);
-        export_add_text(exporter, path_join(pool, "include", name), header);
+        add_text(exporter, path_join(pool, "include", name), header);
         add_named_files(exporter, header, folder, path_folder(pool, name), copied);
     }
 }
@@ -89,7 +92,7 @@ static void add_named_files(struct exporter *exporter, const char *text, const c
  * beside the source. */
 static void add_computed_headers(struct exporter *exporter, struct findings *findings)
 {
-    const struct source *source = exporter->input->source;
+    const struct source *source = exporter->source;
     struct strings copied = {0};
     if (!includes_by_macro(source->text))
         return;
@@ -105,23 +108,39 @@ static void add_computed_headers(struct exporter *exporter, struct findings *fin
     findings_fix(findings, "copy that header into a folder named include, beside kernel.cl");
 }
 
-struct export_files export_compose(struct pool *pool, const struct export_input *input,
-                                   struct findings *findings)
+/* Adds a file of kernels/export/. A name that ends in .in is a pattern, and loses that ending. */
+static bool add_bundled(struct exporter *exporter, const char *name, struct findings *findings)
 {
-    struct exporter exporter = {.input = input, .pool = pool, .options = input->source->options};
-    give_names(&exporter);
-    add_kernel(&exporter);
-    add_computed_headers(&exporter, findings);
-    for (size_t i = 0; i < input->plan->buffer_count; i++)
-        export_buffer(&exporter, i);
-    for (size_t i = 0; i < input->plan->step_count; i++)
-        export_step(&exporter, i);
-    export_host(&exporter);
-    export_support(&exporter);
-    struct strbuf *parts[] = {&exporter.types,   &exporter.params, &exporter.sizes,
-                              &exporter.fills,   &exporter.sends,  &exporter.steps,
-                              &exporter.fetches, &exporter.shows};
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        strbuf_free(parts[i]);
-    return exporter.files;
+    struct pool *pool = exporter->pool;
+    const char *path = pool_format(pool, "%s/export/%s", path_bundled(pool, "kernels"), name);
+    char *text;
+    const char *failure = file_read_text(pool, path, SOURCE_SIZE_LIMIT, &text);
+    if (failure) {
+        findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s", path,
+                             failure);
+        findings_fix(findings, "this file is part of clexplore; install clexplore again");
+    } else if (str_ends(name, ".in")) {
+        add_text(exporter, path_stem(pool, name), template_fill(&exporter->values, text));
+    } else {
+        add_text(exporter, name, text);
+    }
+    return !failure;
+}
+
+bool export_compose(struct exporter *exporter, struct findings *findings)
+{
+    exporter->options = exporter->source->options;
+    exporter->values.pool = exporter->pool;
+    give_names(exporter);
+    add_kernel(exporter);
+    add_computed_headers(exporter, findings);
+    for (size_t i = 0; i < exporter->plan->buffer_count; i++)
+        export_buffer(exporter, i);
+    for (size_t i = 0; i < exporter->plan->step_count; i++)
+        export_step(exporter, i);
+    export_host_values(exporter);
+    return add_bundled(exporter, "host.c.in", findings) &&
+           add_bundled(exporter, "support.c.in", findings) &&
+           add_bundled(exporter, "support.h", findings) &&
+           add_bundled(exporter, "Makefile", findings);
 }

@@ -52,7 +52,7 @@ static int64_t operand_value(const struct plan *plan, const char *word)
 static const char *translate(struct exporter *exporter, const char *text, struct number value)
 {
     struct pool *pool = exporter->pool;
-    const struct plan *plan = exporter->input->plan;
+    const struct plan *plan = exporter->plan;
     struct expr_scope scope = plan_scope(pool, plan, NULL);
     struct expr_error error;
     struct number computed;
@@ -84,7 +84,7 @@ const char *export_size(struct exporter *exporter, struct address setting, unsig
                         size_t value)
 {
     struct pool *pool = exporter->pool;
-    const char *text = experiment_get(exporter->input->experiment, setting);
+    const char *text = experiment_get(exporter->experiment, setting);
     struct strings pieces = text ? expr_split(pool, text) : (struct strings){0};
     struct number number = number_unsigned(value);
     const char *size = axis < pieces.count ? translate(exporter, pieces.items[axis], number) : NULL;
@@ -95,13 +95,12 @@ const char *export_argument(struct exporter *exporter, size_t step_index, size_t
                             const struct host_type *host)
 {
     struct pool *pool = exporter->pool;
-    const struct plan_step *step = &exporter->input->plan->steps[step_index];
+    const struct plan_step *step = &exporter->plan->steps[step_index];
     const struct binding *binding = &step->bindings[index];
     const char *text =
-        experiment_get(exporter->input->experiment,
+        experiment_get(exporter->experiment,
                        STEP_KEY(step->section, pool_format(pool, "arg.%s", binding->argument)));
-    const struct plan_param *param =
-        plan_param(exporter->input->plan, text ? text : binding->argument);
+    const struct plan_param *param = plan_param(exporter->plan, text ? text : binding->argument);
     bool is_scalar = !host->type->is_struct && host->type->component_count == 1;
     const char *value = export_initializer(pool, host, binding->bytes);
     if (param)

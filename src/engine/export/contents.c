@@ -119,7 +119,8 @@ static void fill_by_file(struct exporter *exporter, const struct host_buffer *bu
                          const char *bytes)
 {
     const char *name = pool_format(exporter->pool, "data/%s.bin", buffer->stem);
-    export_add_file(exporter, name, bytes, plan_buffer_bytes(buffer->plan));
+    *POOL_APPEND(exporter->pool, exporter->files, exporter->file_count) =
+        (struct export_file){name, bytes, plan_buffer_bytes(buffer->plan)};
     c_lines(&exporter->fills, "    require(read_bytes(\"%s\", host_%s, BYTES_%s));", name,
             buffer->stem, buffer->upper);
 }
@@ -140,7 +141,7 @@ static const char *origin(struct exporter *exporter, const struct plan_buffer *b
 
 void export_contents(struct exporter *exporter, const struct host_buffer *buffer)
 {
-    const char *bytes = exporter->input->memory + buffer->plan->before_at;
+    const char *bytes = (const char *)exporter->outcome->memory.bytes + buffer->plan->before_at;
     struct strbuf *out = &exporter->fills;
     c_comment(out, 0, "What %s holds at first%s.", buffer->plan->name,
               origin(exporter, buffer->plan));
@@ -203,7 +204,7 @@ void export_show(struct exporter *exporter, size_t index)
     struct strbuf *out = &exporter->shows;
     c_lines(out, "static void show_%s(void)\n{\n    fputs(%s, stdout);", buffer->stem,
             c_string(pool, pool_format(pool, "%s:", c_brief(pool, buffer->plan->name))));
-    if (exporter->input->reads_as_text[index])
+    if (outcome_reads_as_text(exporter->outcome, index))
         c_lines(out, "    print_text((const char *)host_%s, COUNT_%s);", buffer->stem,
                 buffer->upper);
     else

@@ -2,7 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "engine/export/export_files.h"
+#include "engine/export/export_parts.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -46,9 +46,10 @@ bool export_is_possible(const struct runner *runner)
     return !runner_is_busy(runner) && run.outcome && !run.outcome->result.out_of_bounds_count;
 }
 
-/* These two add what they create to `made`, and return 0 or else errno. */
-
-static int make_folders(struct pool *pool, const char *path, struct strings *made)
+/* Adds the folders and the file that it creates to `made`, and returns 0 or else errno. Unlike
+ * file_write, it never replaces a file, not even one that appeared a moment ago. */
+static int make_file(struct pool *pool, const char *path, const struct export_file *contents,
+                     struct strings *made)
 {
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
         const char *folder = pool_slice(pool, path, (size_t)(slash - path));
@@ -58,13 +59,6 @@ static int make_folders(struct pool *pool, const char *path, struct strings *mad
             return errno;
         strings_add(pool, made, folder);
     }
-    return 0;
-}
-
-/* Unlike file_write, it never replaces a file, not even one that appeared a moment ago. */
-static int make_file(struct pool *pool, const char *path, const struct export_file *contents,
-                     struct strings *made)
-{
     FILE *file = fopen(path, "wbxe");
     if (!file)
         return errno;
@@ -73,15 +67,13 @@ static int make_file(struct pool *pool, const char *path, const struct export_fi
     return fclose(file) != 0 && !error ? errno : error;
 }
 
-static bool write_all(struct pool *pool, const struct export_files *composed, const char *folder,
+static bool write_all(struct pool *pool, const struct exporter *composed, const char *folder,
                       struct strings *files, struct findings *findings)
 {
     struct strings made = {0};
-    for (size_t i = 0; i < composed->count; i++) {
-        const char *path = path_join(pool, folder, composed->items[i].name);
-        int error = make_folders(pool, path, &made);
-        if (!error)
-            error = make_file(pool, path, &composed->items[i], &made);
+    for (size_t i = 0; i < composed->file_count; i++) {
+        const char *path = path_join(pool, folder, composed->files[i].name);
+        int error = make_file(pool, path, &composed->files[i], &made);
         if (error) {
             while (made.count)
                 remove(made.items[--made.count]);
@@ -111,20 +103,14 @@ bool export_write(struct pool *pool, const struct runner *runner, const char *fo
     if (!export_check_folder(folder, findings))
         return false;
     struct pool scratch = {0};
-    const struct outcome *outcome = runner_last_outcome(runner);
-    bool *reads_as_text = pool_alloc(&scratch, outcome->plan.buffer_count, sizeof *reads_as_text);
-    for (size_t i = 0; i < outcome->plan.buffer_count; i++)
-        reads_as_text[i] =
-            plan_buffer_on_device(&outcome->plan.buffers[i]) && outcome_reads_as_text(outcome, i);
-    struct export_input input = {.experiment = runner_experiment(runner),
-                                 .source = &runner_good_build(runner)->source,
-                                 .program = &runner_good_build(runner)->program,
-                                 .device = outcome->device,
-                                 .plan = &outcome->plan,
-                                 .memory = outcome->memory.bytes,
-                                 .reads_as_text = reads_as_text};
-    struct export_files composed = export_compose(&scratch, &input, findings);
-    bool written = write_all(pool, &composed, folder, files, findings);
+    struct exporter exporter = {.pool = &scratch,
+                                .experiment = runner_experiment(runner),
+                                .source = &runner_good_build(runner)->source,
+                                .program = &runner_good_build(runner)->program,
+                                .outcome = runner_last_outcome(runner),
+                                .plan = &runner_last_outcome(runner)->plan};
+    bool written =
+        export_compose(&exporter, findings) && write_all(pool, &exporter, folder, files, findings);
     pool_free(&scratch);
     return written;
 }

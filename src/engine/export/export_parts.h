@@ -6,8 +6,15 @@
 #ifndef CLEXPLORE_EXPORT_EXPORT_PARTS_H
 #define CLEXPLORE_EXPORT_EXPORT_PARTS_H
 
-#include "engine/export/export_files.h"
 #include "engine/export/export_text.h"
+#include "engine/export/template.h"
+#include "engine/run/runner.h"
+
+struct export_file {
+    const char *name;  /* relative to the program's folder */
+    const void *bytes; /* in the exporter's pool, or in the run's memory */
+    size_t length;
+};
 
 /* A member of a struct on the host: `count` components in a row, from `first` on. */
 struct host_field {
@@ -34,9 +41,16 @@ struct host_constant {
 };
 
 struct exporter {
-    const struct export_input *input;
     struct pool *pool;
-    struct export_files files;
+    const struct experiment *experiment;
+    const struct source *source;
+    const struct program *program;
+    const struct outcome *outcome;
+    const struct plan *plan;
+
+    struct export_file *files;
+    size_t file_count;
+    struct template_values values;
     const char *options;   /* for the build */
     const char *main_name; /* what a kernel named main is called */
     struct host_buffer *buffers;
@@ -44,16 +58,15 @@ struct exporter {
     size_t struct_count;
     struct host_constant *constants;
     size_t constant_count;
-    struct strings kernels, kernel_stems, step_stems, samplers;
+    struct strings kernels, kernel_stems, step_stems;
     struct strings taken_types, taken_constants, taken_samplers;
-    bool uses_doubles, uses_images;
 
     /* The parts of host.c, which are written side by side. */
-    struct strbuf types, params, sizes, fills, sends, steps, fetches, shows;
+    struct strbuf types, params, sizes, left_out, fills, sends, steps, fetches, shows;
 };
 
-void export_add_file(struct exporter *exporter, const char *name, const void *bytes, size_t length);
-void export_add_text(struct exporter *exporter, const char *name, const char *text);
+/* Makes the files, from the fields up to `plan`. False if a pattern cannot be read. */
+bool export_compose(struct exporter *exporter, struct findings *findings);
 
 /* A struct is declared when it is first asked for. */
 struct host_type export_type(struct exporter *exporter, const struct type *type);
@@ -81,7 +94,7 @@ void export_show(struct exporter *exporter, size_t buffer);
 void export_buffer(struct exporter *exporter, size_t buffer);
 void export_step(struct exporter *exporter, size_t step);
 
-void export_host(struct exporter *exporter);
-void export_support(struct exporter *exporter);
+/* Comes last, and frees the parts. */
+void export_host_values(struct exporter *exporter);
 
 #endif

@@ -26,7 +26,7 @@ static const char *prepare_sampler(struct exporter *exporter, const struct bindi
     struct pool *pool = exporter->pool;
     const struct sampler *modes = binding->bytes;
     const char *stem = c_stem(pool, &exporter->taken_samplers, binding->argument);
-    strings_add(pool, &exporter->samplers, stem);
+    template_add(&exporter->values, "sampler", stem);
     c_comment(
         &exporter->steps, 4,
         "A sampler tells how to read an image: whether coordinates run from 0 to 1, what lies "
@@ -42,8 +42,8 @@ static const char *prepare_sampler(struct exporter *exporter, const struct bindi
 static const char *prepare_value(struct exporter *exporter, size_t step, size_t index,
                                  const char *stem)
 {
-    const struct kernel *kernel = program_kernel(
-        exporter->input->program, kernel_shown_name(exporter->input->plan->steps[step].kernel));
+    const struct kernel *kernel =
+        program_kernel(exporter->program, kernel_shown_name(exporter->plan->steps[step].kernel));
     struct host_type type = export_type(exporter, &kernel->arguments[index].type);
     c_lines(&exporter->steps, "    const %s arg_%s = %s;", type.name, stem,
             export_argument(exporter, step, index, &type));
@@ -67,7 +67,7 @@ static const char *prepare_buffer(struct exporter *exporter, const struct bindin
 
 static void set_arguments(struct exporter *exporter, size_t step_index, const char *kernel)
 {
-    const struct plan_step *step = &exporter->input->plan->steps[step_index];
+    const struct plan_step *step = &exporter->plan->steps[step_index];
     struct strings taken = {0};
     for (size_t i = 0; i < step->binding_count; i++) {
         const struct binding *binding = &step->bindings[i];
@@ -100,12 +100,13 @@ static void declare_sizes(struct exporter *exporter, const struct plan_step *ste
 
 void export_step(struct exporter *exporter, size_t index)
 {
-    const struct plan_step *step = &exporter->input->plan->steps[index];
+    const struct plan_step *step = &exporter->plan->steps[index];
     const struct ndrange *range = &step->range;
     const char *stem = exporter->step_stems.items[index];
     const char *kernel =
         exporter->kernel_stems.items[strings_find(&exporter->kernels, step->kernel)];
     struct strbuf *out = &exporter->steps;
+    template_add(&exporter->values, "step", stem);
     c_comment(out, 0, "Sets the arguments of the kernel %s, and runs it once for each work-item.",
               kernel_shown_name(step->kernel));
     c_lines(out, "static void run_%s(void)\n{\n    cl_int status;", stem);

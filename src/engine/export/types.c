@@ -97,8 +97,10 @@ static void declare(struct exporter *exporter, const struct host_type *host, str
 struct host_type export_type(struct exporter *exporter, const struct type *type)
 {
     struct pool *pool = exporter->pool;
-    for (size_t i = 0; i < type->component_count; i++)
-        exporter->uses_doubles |= type->components[i].scalar == SCALAR_DOUBLE;
+    for (size_t i = 0; i < type->component_count; i++) {
+        if (type->components[i].scalar == SCALAR_DOUBLE)
+            template_add(&exporter->values, "and_doubles", " && has_doubles");
+    }
     if (!type->is_struct)
         return (struct host_type){type, pool_format(pool, "cl_%s", type->name)};
     for (size_t i = 0; i < exporter->struct_count; i++) {
