@@ -104,7 +104,7 @@ static void read_kernels(struct worker_state *worker, const struct outline *outl
                          "program, %u, kernels, NULL", count),
                     "clCreateKernelsInProgram") != CL_SUCCESS)
         return;
-    call_log_turn_to(&worker->call_log, PURPOSE_SIGNATURES);
+    worker->call_log.purpose = PURPOSE_SIGNATURES;
     struct built_kernel *sorted = xcalloc(count, sizeof *sorted);
     for (size_t i = 0; i < count; i++) {
         struct kernel kernel = signature_read(worker, worker->kernels[i], outline);
@@ -120,19 +120,19 @@ static void read_kernels(struct worker_state *worker, const struct outline *outl
     free(sorted);
 }
 
-static bool compile(struct worker_state *worker, const struct build_request *request)
+static bool compile(struct worker_state *worker)
 {
-    const char *text = request->text;
     cl_int status;
     int64_t start = clock_now();
     CREATE(worker, worker->built, status, clCreateProgramWithSource,
-           (worker->context, 1, &text, NULL, &status), "context, 1, &source, NULL, &status");
+           (worker->context, 1, &worker->text, NULL, &status),
+           "context, 1, &source, NULL, &status");
     if (note_status(worker, status, "clCreateProgramWithSource") != CL_SUCCESS)
         return false;
     note_status(worker,
                 CALL(worker, clBuildProgram,
-                     (worker->built, 1, &worker->id, request->options, NULL, NULL),
-                     "program, 1, &device, \"%s\", NULL, NULL", request->options),
+                     (worker->built, 1, &worker->id, worker->options, NULL, NULL),
+                     "program, 1, &device, \"%s\", NULL, NULL", worker->options),
                 "clBuildProgram");
     worker->program.build_ns = (uint64_t)(clock_now() - start);
     read_log(worker);
@@ -149,20 +149,16 @@ void build_program(struct worker_state *worker, const struct build_request *requ
         return;
     worker->call_log.calls = &worker->program.calls;
     worker_state_report(worker, PHASE_BUILD, 0, -1);
-    struct build_request own = *request;
-    struct outline outline = outline_scan(own.text, device_macros(worker->device));
-    own.text = padding_add(&worker->program.pool, worker->device, own.text, &outline);
+    struct pool *pool = &worker->program.pool;
+    struct outline outline = outline_scan(request->text, device_macros(worker->device));
+    worker->text = padding_add(pool, worker->device, request->text, &outline);
     /* An -I with a blank in its path fails on PoCL even in quotes. */
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;
-    own.options =
-        pool_format(&worker->program.pool, "-cl-kernel-arg-info%s%s%s",
-                    searches_folder ? " -I ." : "", *request->options ? " " : "", request->options);
-
-    worker->source = (struct build_request){.text = pool_text(&worker->program.pool, own.text),
-                                            .options = own.options};
-    if (compile(worker, &own)) {
+    worker->options = pool_format(pool, "-cl-kernel-arg-info%s%s%s", searches_folder ? " -I ." : "",
+                                  *request->options ? " " : "", request->options);
+    if (compile(worker)) {
         read_kernels(worker, &outline);
-        probe_types(worker, &own, &outline);
+        probe_types(worker, &outline);
     }
     outline_free(&outline);
 }

@@ -1,12 +1,5 @@
 #include "worker/call_log.h"
 
-#include "base/units.h"
-
-void call_log_begin(struct call_log *call_log)
-{
-    call_log->began = clock_now();
-}
-
 cl_int call_log_end(struct call_log *call_log, const char *function, cl_int status,
                     const char *format, ...)
 {
@@ -15,20 +8,14 @@ cl_int call_log_end(struct call_log *call_log, const char *function, cl_int stat
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    if (!call_is_ours(&call))
+    if (!call_is_ours(&call)) {
         call.arguments = pool_vformat(&scratch, format, arguments);
+        call.makes = call_log->makes;
+    }
     va_end(arguments);
-    call.makes = call_is_ours(&call) ? NULL : call_log->makes;
     call_log->makes = NULL;
     if (call_log->calls)
         calls_add(call_log->calls, call);
     pool_free(&scratch);
     return status;
-}
-
-enum purpose call_log_turn_to(struct call_log *call_log, enum purpose purpose)
-{
-    enum purpose before = call_log->purpose;
-    call_log->purpose = purpose;
-    return before;
 }

@@ -2,30 +2,28 @@
 #ifndef CLEXPLORE_WORKER_CALL_LOG_H
 #define CLEXPLORE_WORKER_CALL_LOG_H
 
+#include "base/units.h"
 #include "core/opencl/calls.h"
 
 #include <CL/cl.h>
 
 struct call_log {
-    struct calls *calls; /* where they go now; NULL for nowhere */
-    enum purpose purpose;
-    const char *makes; /* the name of what the next call creates; or NULL */
-    int64_t began;
+    struct calls *calls;  /* where they go now; NULL for nowhere */
+    enum purpose purpose; /* of the calls from now on */
+    const char *makes;    /* the name of what the next call creates; or NULL */
+    int64_t began;        /* set just before each call */
 };
 
-void call_log_begin(struct call_log *call_log);
 /* Returns `status`. The format gives the arguments as a host program would spell them. */
 cl_int call_log_end(struct call_log *call_log, const char *function, cl_int status,
                     const char *format, ...) PRINTF_LIKE(4, 5);
-/* Returns the purpose that held before. */
-enum purpose call_log_turn_to(struct call_log *call_log, enum purpose purpose);
 
 /* Each makes the call and yields its status. `arguments` stand in brackets. */
 #define CALL(worker, function, arguments, ...)                                                     \
-    (call_log_begin(&(worker)->call_log),                                                          \
+    ((worker)->call_log.began = clock_now(),                                                       \
      call_log_end(&(worker)->call_log, #function, function arguments, __VA_ARGS__))
 #define CREATE(worker, object, status, function, arguments, ...)                                   \
-    (call_log_begin(&(worker)->call_log), (object) = function arguments,                           \
+    ((worker)->call_log.began = clock_now(), (object) = function arguments,                        \
      call_log_end(&(worker)->call_log, #function, status, __VA_ARGS__))
 /* For a call that is only ever ours, and so shows no arguments. */
 #define OWN_CALL(worker, function, arguments) CALL(worker, function, arguments, "…")

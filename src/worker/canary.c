@@ -42,7 +42,7 @@ static bool create_with_zones(struct execution *execution, size_t index, struct 
             &(cl_buffer_region){zone, bytes}, &status),
            "…");
     return execution_check(execution, status, "clCreateSubBuffer", buffer->name) &&
-           transfer_restore(execution, index);
+           transfer_copy(execution, index, NULL, true);
 }
 
 static bool inspect_zone(struct execution *execution, const struct canary *canary,
@@ -52,15 +52,15 @@ static bool inspect_zone(struct execution *execution, const struct canary *canar
                              (execution->worker->queue, canary->whole, CL_TRUE,
                               (size_t)(offset + (int64_t)canary->zone), canary->zone,
                               canary->scratch, 0, NULL, NULL));
-    bool is_whole = canary->scratch[0] == canary->pattern &&
-                    memcmp(canary->scratch, canary->scratch + 1, canary->zone - 1) == 0;
-    size_t low = is_whole ? canary->zone : 0;
-    size_t high = canary->zone - 1;
-    while (low < canary->zone && canary->scratch[low] == canary->pattern)
-        low++;
-    while (high > low && canary->scratch[high] == canary->pattern)
-        high--;
-    if (status == CL_SUCCESS && low < canary->zone) {
+    bool is_untouched = canary->scratch[0] == canary->pattern &&
+                        memcmp(canary->scratch, canary->scratch + 1, canary->zone - 1) == 0;
+    if (status == CL_SUCCESS && !is_untouched) {
+        size_t low = 0;
+        size_t high = canary->zone - 1;
+        while (canary->scratch[low] == canary->pattern)
+            low++;
+        while (canary->scratch[high] == canary->pattern)
+            high--;
         access.nearest = offset + (int64_t)(offset < 0 ? high : low);
         access.farthest = offset + (int64_t)(offset < 0 ? low : high);
         *POOL_APPEND(&execution->result.pool, execution->result.out_of_bounds,

@@ -2,7 +2,6 @@
 
 #include "core/opencl/clerror.h"
 #include "core/plan/summary.h"
-#include "core/protocol/shared.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -49,9 +48,9 @@ cl_int execution_finish_command(struct execution *execution, int64_t began, cl_e
     enum purpose for_stamps = purpose == PURPOSE_RUN ? PURPOSE_TIMES : purpose;
     bool has_blocked = command->kind != COMMAND_KERNEL && first == last &&
                        execution->plan->buffers[command->index].transfer != TRANSFER_WRITE_ASYNC;
-    call_log_turn_to(&worker->call_log, has_blocked ? for_stamps : purpose);
+    worker->call_log.purpose = has_blocked ? for_stamps : purpose;
     cl_int status = last ? CALL(worker, clWaitForEvents, (1, &last), "1, &event") : CL_SUCCESS;
-    call_log_turn_to(&worker->call_log, for_stamps);
+    worker->call_log.purpose = for_stamps;
     uint64_t queued = (uint64_t)(began - execution->origin);
     command->queued = command->submit = command->start = queued;
     command->end = (uint64_t)(clock_now() - execution->origin);
@@ -70,7 +69,7 @@ cl_int execution_finish_command(struct execution *execution, int64_t began, cl_e
         OWN_CALL(worker, clReleaseEvent, (first));
     if (last)
         OWN_CALL(worker, clReleaseEvent, (last));
-    call_log_turn_to(&worker->call_log, purpose);
+    worker->call_log.purpose = purpose;
     return status;
 }
 
@@ -126,7 +125,7 @@ void execution_summarise(struct execution *execution)
 
 void execution_preview(struct execution *execution)
 {
-    if (!execution->has_previewed && execution->settings->wants_preview) {
+    if (execution->owes_preview) {
         struct wire payload = {0};
         wire_result(&payload,
                     &(struct result){.has_buffers = true,
@@ -135,5 +134,5 @@ void execution_preview(struct execution *execution)
                     execution->plan);
         worker_state_send(execution->worker, MESSAGE_PREVIEW, &payload);
     }
-    execution->has_previewed = true;
+    execution->owes_preview = false;
 }

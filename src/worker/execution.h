@@ -16,9 +16,9 @@ struct execution {
     cl_mem *mems;       /* one per buffer of the plan, for the pass under way */
     void **host_blocks; /* behind use-host-ptr buffers */
     bool *is_read;      /* each buffer: by any pass so far */
-    bool has_previewed;
-    int64_t origin;  /* when the pass began */
-    int real_stdout; /* while printf is muted; -1 before that */
+    bool owes_preview;  /* it is wanted, and not yet sent */
+    int64_t origin;     /* when the pass began */
+    int real_stdout;    /* while printf is muted; -1 before that */
 };
 
 /* fill.c */
@@ -56,15 +56,14 @@ bool groups_prepare(struct execution *execution);
 bool groups_find_writers(struct execution *execution);
 
 /* transfer.c: the calls that a buffer's transfer mode names, recorded as commands. */
-bool transfer_in(struct execution *execution, size_t buffer);
-bool transfer_out(struct execution *execution, size_t buffer);
+bool transfer_in(struct execution *execution, size_t buffer); /* also creates it */
+bool transfer_move(struct execution *execution, size_t buffer, bool to_device);
 
 /* For our own passes: plain calls, not recorded. */
 bool transfer_create(struct execution *execution, size_t buffer, cl_mem_flags flags, void *host);
 /* With a NULL `host`, from the contents before the run, or into those after it. */
 bool transfer_copy(struct execution *execution, size_t buffer, void *host, bool to_device);
-bool transfer_restore(struct execution *execution, size_t buffer);
-bool transfer_fetch(struct execution *execution, size_t buffer);
+bool transfer_copy_outputs(struct execution *execution, bool to_device);
 
 /* guard.c and canary.c: passes that add each out-of-bounds access to the result.
  * If there are any, they leave that pass's contents as the result. */
@@ -74,8 +73,7 @@ bool guard_canaries(struct execution *execution);
 /* Makes a crash report itself before the worker dies. */
 void guard_report_faults(const struct worker_state *worker);
 
-/* guarded_pass.c: runs the steps, calling `inspect` after each, until one has gone out of bounds.
- */
+/* guarded_pass.c: runs the steps, with `inspect` after each, until one has gone out of bounds. */
 bool guarded_pass_run(struct execution *execution,
                       bool (*inspect)(struct execution *execution, size_t step, void *context),
                       void *context);

@@ -48,7 +48,7 @@ bool groups_prepare(struct execution *execution)
     struct worker_state *worker = execution->worker;
     const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
     const struct kernel *kernel = program_kernel(&worker->program, kernel_shown_name(step->kernel));
-    const char *text = with_range_macros(&execution->scratch, &step->range, worker->source.text);
+    const char *text = with_range_macros(&execution->scratch, &step->range, worker->text);
     uint64_t key = str_hash((uint64_t)(kernel - worker->program.kernels), text, strlen(text));
     if (worker->partial && worker->partial_key == key)
         return true;
@@ -56,10 +56,10 @@ bool groups_prepare(struct execution *execution)
         clReleaseKernel(worker->partial);
     char name[1024] = {0};
     worker_state_report(worker, PHASE_BUILD, 0, -1);
-    call_log_turn_to(&worker->call_log, PURPOSE_GROUPS);
+    worker->call_log.purpose = PURPOSE_GROUPS;
     clGetKernelInfo(worker->kernels[kernel - worker->program.kernels], CL_KERNEL_FUNCTION_NAME,
                     sizeof name - 1, name, NULL);
-    worker->partial = worker_state_build_helper(worker, text, worker->source.options, name);
+    worker->partial = worker_state_build_helper(worker, text, worker->options, name);
     worker->partial_key = key;
     if (!worker->partial)
         findings_add(&execution->result.findings, "build-cannot-run-single-groups", SEVERITY_ERROR,
@@ -72,13 +72,19 @@ bool groups_prepare(struct execution *execution)
 
 /* A write of the value that a cell already holds would not show. So a buffer that is never read
  * starts as the opposite of its result. */
-static bool watch(struct execution *execution, struct watched *watched, bool is_never_read)
+static bool watch(struct execution *execution, size_t index, struct watched *watched)
 {
-    const struct plan_buffer *buffer = &execution->plan->buffers[watched->index];
+    const struct plan_buffer *buffer = &execution->plan->buffers[index];
+    const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
+    bool is_never_read = true;
+    for (size_t i = 0; i < step->binding_count; i++) {
+        if (argument_takes_buffer(step->bindings[i].kind) && step->bindings[i].buffer == index)
+            is_never_read &= step->bindings[i].is_never_read;
+    }
     const char *result = execution->memory + buffer->after_at;
     size_t bytes = plan_buffer_bytes(buffer);
-    watched->start = pool_alloc(&execution->scratch, bytes, 1);
-    watched->now = pool_alloc(&execution->scratch, bytes, 1);
+    *watched = (struct watched){index, pool_alloc(&execution->scratch, bytes, 1),
+                                pool_alloc(&execution->scratch, bytes, 1)};
     for (size_t i = 0; is_never_read && i < bytes; i++)
         watched->start[i] = (char)~result[i];
     return transfer_copy(execution, watched->index, watched->start, is_never_read);
@@ -103,7 +109,7 @@ static bool note_writes(struct execution *execution, const struct watched *watch
     enum { RUN = 1024 };
     const struct plan_buffer *buffer = &execution->plan->buffers[watched->index];
     const size_t size = buffer->type.size;
-    struct writers *histogram = &execution->result.writers;
+    struct writers *totals = &execution->result.writers;
     uint32_t *writers = (uint32_t *)(execution->memory + buffer->writers_at);
     bool any = false;
     if (!transfer_copy(execution, watched->index, watched->now, false))
@@ -119,26 +125,13 @@ static bool note_writes(struct execution *execution, const struct watched *watch
             if (!is_written(&buffer->type, watched->now + i * size, watched->start + i * size,
                             execution->memory + buffer->after_at + i * size, &is_disturbed))
                 continue;
-            histogram->written += !writers[i];
-            histogram->shared += writers[i] && writers[i] != OWNER_SEVERAL;
-            histogram->disturbed += is_disturbed;
+            totals->written += !writers[i];
+            totals->shared += writers[i] && writers[i] != OWNER_SEVERAL;
+            totals->disturbed += is_disturbed;
             writers[i] = writers[i] ? OWNER_SEVERAL : (uint32_t)group + 1;
         }
     }
     return !any || transfer_copy(execution, watched->index, watched->start, true);
-}
-
-static bool run_earlier_steps(struct execution *execution)
-{
-    bool done = true;
-    for (size_t i = 0; done && i < execution->plan->buffer_count; i++)
-        done =
-            !plan_buffer_is_output(&execution->plan->buffers[i]) || transfer_restore(execution, i);
-    for (size_t step = 0; done && step + 1 < execution->plan->step_count; step++) {
-        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
-        done = launch_step(execution, step, &(struct command){0});
-    }
-    return done;
 }
 
 bool groups_find_writers(struct execution *execution)
@@ -147,19 +140,15 @@ bool groups_find_writers(struct execution *execution)
     const size_t last = plan->step_count - 1;
     struct watched *watched = NULL;
     size_t count = 0;
-    call_log_turn_to(&execution->worker->call_log, PURPOSE_GROUPS);
-    bool done = run_earlier_steps(execution);
+    execution->worker->call_log.purpose = PURPOSE_GROUPS;
+    bool done = transfer_copy_outputs(execution, true);
+    for (size_t step = 0; done && step < last; step++) {
+        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
+        done = launch_step(execution, step, &(struct command){0});
+    }
     for (size_t b = 0; done && b < plan->buffer_count; b++) {
-        bool is_never_read = true;
-        for (size_t i = 0; i < plan->steps[last].binding_count; i++) {
-            const struct binding *binding = &plan->steps[last].bindings[i];
-            bool is_this = argument_takes_buffer(binding->kind) && binding->buffer == b;
-            is_never_read &= !is_this || binding->is_never_read;
-        }
-        if (plan_has_writers(plan, &plan->buffers[b])) {
-            POOL_APPEND(&execution->scratch, watched, count)->index = b;
-            done = watch(execution, &watched[count - 1], is_never_read);
-        }
+        if (plan_has_writers(plan, &plan->buffers[b]))
+            done = watch(execution, b, POOL_APPEND(&execution->scratch, watched, count));
     }
     size_t *searched = &execution->result.writers.groups;
     int64_t began = clock_now();

@@ -115,14 +115,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
     (void)context;
 #endif
     char *address = info->si_addr;
-    struct fault fault = {number,
-                          number == SIGBUS || info->si_code == SI_KERNEL,
-                          (uintptr_t)address,
-                          -1,
-                          0,
-                          0,
-                          is_read,
-                          is_written};
+    bool is_misaligned = number == SIGBUS || info->si_code == SI_KERNEL;
+    struct fault fault = {number, is_misaligned, (uintptr_t)address, -1, 0, 0, is_read, is_written};
     struct region *region = region_at(address);
     if (region) {
         enum side side = note_hit(region, address, is_read, is_written);

@@ -29,7 +29,7 @@ const char *padding_add(struct pool *pool, const struct device *device, const ch
                         const struct outline *outline)
 {
     if (!str_contains_nocase(device->platform->name, "NVIDIA"))
-        return text;
+        return pool_text(pool, text);
     struct strbuf out = {0};
     bool follows_void = false; /* so it is no call */
     enum lexeme kind;

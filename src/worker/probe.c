@@ -51,12 +51,12 @@ static void add_node(struct probe *probe, const char *parent, const struct decla
     probe->nodes[index].end = probe->count;
 }
 
-static const char *probe_source(struct probe *probe, const struct device *device, const char *text)
+static const char *probe_source(struct probe *probe, const struct worker_state *worker)
 {
     struct strbuf out = {0};
-    bool doubles = device_has(device, FEATURE_DOUBLES);
-    bool halves = device_has(device, FEATURE_HALVES);
-    strbuf_format(&out, "%s\n\n%s%s#define CLX_BUILTIN(T) 0", text,
+    bool doubles = device_has(worker->device, FEATURE_DOUBLES);
+    bool halves = device_has(worker->device, FEATURE_HALVES);
+    strbuf_format(&out, "%s\n\n%s%s#define CLX_BUILTIN(T) 0", worker->text,
                   doubles ? "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" : "",
                   halves ? "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" : "");
     for (size_t i = 0; i < probe->builtins.count; i++) {
@@ -129,8 +129,7 @@ static void add_components(const struct probe *probe, struct pool *pool, struct 
 }
 
 /* With `depth` at DEEPEST it asks for no fields: the fallback where ours are not the compiler's. */
-static bool ask(struct worker_state *worker, const struct build_request *request,
-                const struct outline *outline, unsigned depth)
+static bool ask(struct worker_state *worker, const struct outline *outline, unsigned depth)
 {
     struct probed_types *probed = &worker->probed;
     struct probe probe = {.outline = outline};
@@ -139,8 +138,8 @@ static bool ask(struct worker_state *worker, const struct build_request *request
         add_node(&probe, NULL, &(struct declaration){.name = "", .type = probed->names.items[i]},
                  depth);
     probe.answers = pool_alloc(&probe.pool, probe.count * ANSWER_COUNT, sizeof *probe.answers);
-    cl_kernel helper = worker_state_build_helper(
-        worker, probe_source(&probe, worker->device, request->text), request->options, "clx_probe");
+    cl_kernel helper = worker_state_build_helper(worker, probe_source(&probe, worker),
+                                                 worker->options, "clx_probe");
     bool answered = helper && worker_state_run_helper(worker, helper, probe.answers,
                                                       probe.count * ANSWER_COUNT);
     for (size_t i = 0, node = 0; answered && node < probe.count;
@@ -175,13 +174,12 @@ static const char *type_to_probe(const struct outline *outline, const struct arg
                : NULL;
 }
 
-void probe_types(struct worker_state *worker, const struct build_request *request,
-                 const struct outline *outline)
+void probe_types(struct worker_state *worker, const struct outline *outline)
 {
     struct program *program = &worker->program;
     struct probed_types *probed = &worker->probed;
     struct probed_types wanted = {.key = str_hash(outline_declarations_hash(outline),
-                                                  request->options, strlen(request->options))};
+                                                  worker->options, strlen(worker->options))};
     struct name_map seen = {0};
     for (size_t k = 0; k < program->kernel_count; k++) {
         for (size_t i = 0; i < program->kernels[k].argument_count; i++) {
@@ -193,7 +191,7 @@ void probe_types(struct worker_state *worker, const struct build_request *reques
     if (wanted.names.count && wanted.key != probed->key) {
         pool_free(&probed->pool);
         *probed = wanted;
-        if (!ask(worker, request, outline, 0) && !ask(worker, request, outline, DEEPEST))
+        if (!ask(worker, outline, 0) && !ask(worker, outline, DEEPEST))
             probed->key = 0;
     } else {
         pool_free(&wanted.pool);

@@ -2,17 +2,13 @@
  * and then repeat it for the times. */
 #include "worker/execution.h"
 
-#include "core/protocol/shared.h"
-
-#include <string.h>
-
 static bool look_for_out_of_bounds(struct execution *execution, enum guarding guarding)
 {
     const struct device *device = execution->worker->device;
     if (guarding == GUARDING_NONE ||
         device->type == DEVICE_SIMULATOR) /* which checks for itself, and needs plain buffers */
         return true;
-    call_log_turn_to(&execution->worker->call_log, PURPOSE_BOUNDS);
+    execution->worker->call_log.purpose = PURPOSE_BOUNDS;
     bool uses_host_memory =
         device->type == DEVICE_CPU && !str_equal(device->platform->name, "Clover");
     return uses_host_memory ? guard_pages(execution, guarding) : guard_canaries(execution);
@@ -22,6 +18,7 @@ static bool look_for_out_of_bounds(struct execution *execution, enum guarding gu
 static void find_addresses(struct execution *execution)
 {
     struct result *result = &execution->result;
+    execution->worker->call_log.purpose = PURPOSE_BOUNDS;
     cl_kernel helper = worker_state_build_helper(
         execution->worker,
         "kernel void where(global ulong *out, global const char *p) { *out = (ulong)p; }", "",
@@ -44,15 +41,13 @@ static bool first_pass(struct execution *execution)
     struct result *result = &execution->result;
     bool done = true;
     worker_state_report(execution->worker, PHASE_WRITE, 0, -1);
-    call_log_turn_to(&execution->worker->call_log, PURPOSE_RUN);
+    execution->worker->call_log.purpose = PURPOSE_RUN;
     execution->origin = clock_now();
     for (size_t i = 0; done && i < plan->buffer_count; i++)
         done = !plan_buffer_on_device(&plan->buffers[i]) || transfer_in(execution, i);
-    if (done && execution->worker->device->type == DEVICE_SIMULATOR) {
-        call_log_turn_to(&execution->worker->call_log, PURPOSE_BOUNDS);
+    if (done && execution->worker->device->type == DEVICE_SIMULATOR)
         find_addresses(execution);
-        call_log_turn_to(&execution->worker->call_log, PURPOSE_RUN);
-    }
+    execution->worker->call_log.purpose = PURPOSE_RUN;
     result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
     for (size_t step = 0; done && step < plan->step_count; step++) {
         struct command *command =
@@ -65,7 +60,7 @@ static bool first_pass(struct execution *execution)
     execution_mute(execution);
     worker_state_report(execution->worker, PHASE_READ, 0, -1);
     for (size_t i = 0; done && i < plan->buffer_count; i++)
-        done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_out(execution, i);
+        done = !plan_buffer_is_output(&plan->buffers[i]) || transfer_move(execution, i, false);
     result->timing_count = done ? plan->step_count : 0;
     return done;
 }
@@ -78,7 +73,7 @@ static bool timed_pass(struct execution *execution, double fraction, int64_t *re
     struct result *result = &execution->result;
     for (size_t i = 0; i < plan->buffer_count; i++) {
         if (execution->mems[i] && (result->summaries[i].changed || plan->step_count > 1) &&
-            !plan->buffers[i].read_only && !transfer_restore(execution, i))
+            !plan->buffers[i].read_only && !transfer_copy(execution, i, NULL, true))
             return false;
     }
     for (size_t step = 0; step < plan->step_count; step++) {
@@ -100,7 +95,7 @@ static void time_passes(struct execution *execution, const struct run_settings *
     int64_t began = clock_now();
     int64_t reported = 0;
     uint64_t first = 0;
-    call_log_turn_to(&execution->worker->call_log, PURPOSE_TIMES);
+    execution->worker->call_log.purpose = PURPOSE_TIMES;
     for (size_t step = 0; step < execution->plan->step_count; step++)
         first += execution->result.timings[step].first;
     if (settings->time_budget && first > (uint64_t)SECOND)
@@ -116,38 +111,35 @@ static void time_passes(struct execution *execution, const struct run_settings *
 struct result run_plan(struct worker_state *worker, const struct plan *plan,
                        const struct run_settings *settings, char *memory)
 {
-    struct execution execution = {
-        .worker = worker, .plan = plan, .settings = settings, .real_stdout = -1};
+    struct execution execution = {worker, plan, settings, .owes_preview = settings->wants_preview,
+                                  .real_stdout = -1};
+    struct result *result = &execution.result;
+    size_t count = plan->buffer_count;
     execution.memory = memory;
-    execution.mems = pool_alloc(&execution.scratch, plan->buffer_count, sizeof(cl_mem));
-    execution.host_blocks =
-        pool_alloc(&execution.scratch, plan->buffer_count, sizeof *execution.host_blocks);
-    execution.is_read =
-        pool_alloc(&execution.scratch, plan->buffer_count, sizeof *execution.is_read);
-    execution.result.summary_count = plan->buffer_count;
-    execution.result.summaries =
-        pool_alloc(&execution.result.pool, plan->buffer_count, sizeof *execution.result.summaries);
-    execution.result.host_clock =
-        settings->by_host_clock ||
-        device_number(worker->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
+    execution.mems = pool_alloc(&execution.scratch, count, sizeof(cl_mem));
+    execution.host_blocks = pool_alloc(&execution.scratch, count, sizeof *execution.host_blocks);
+    execution.is_read = pool_alloc(&execution.scratch, count, sizeof *execution.is_read);
+    result->summary_count = count;
+    result->summaries = pool_alloc(&result->pool, count, sizeof *result->summaries);
+    result->host_clock = settings->by_host_clock ||
+                         device_number(worker->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(worker);
 
-    worker->call_log.calls = &execution.result.calls;
-    /* After an out-of-bounds access the real pass is left out: it would damage the driver's own
-     * memory. */
+    worker->call_log.calls = &result->calls;
+    /* No real pass follows an out-of-bounds access: it would damage the driver's own memory. */
     if ((!plan->groups.count || groups_prepare(&execution)) && fill_buffers(&execution) &&
         look_for_out_of_bounds(&execution, settings->guarding) &&
-        (execution.result.out_of_bounds_count || first_pass(&execution))) {
+        (result->out_of_bounds_count || first_pass(&execution))) {
         execution_summarise(&execution);
-        execution.result.has_buffers = true;
-        if (!execution.result.out_of_bounds_count) {
+        result->has_buffers = true;
+        if (!result->out_of_bounds_count) {
             execution_preview(&execution);
             time_passes(&execution, settings);
         }
-        if (!execution.result.out_of_bounds_count && plan->groups.finds_writers)
+        if (!result->out_of_bounds_count && plan->groups.finds_writers)
             groups_find_writers(&execution);
     }
-    call_log_turn_to(&worker->call_log, PURPOSE_RUN);
+    worker->call_log.purpose = PURPOSE_RUN;
     execution_release_buffers(&execution);
     worker->call_log.calls = NULL;
     execution_unmute(&execution);

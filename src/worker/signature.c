@@ -32,20 +32,14 @@ static enum argument_kind kind_of(const char *base_type, cl_kernel_arg_address_q
                          char_is_digit(base_type[strlen("image")])) ||
                         str_among(base_type, "queue_t clk_event_t")))
         return ARGUMENT_UNSUPPORTED;
-    switch (space) {
-    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+    if (space == CL_KERNEL_ARG_ADDRESS_GLOBAL)
         return ARGUMENT_GLOBAL;
-    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+    if (space == CL_KERNEL_ARG_ADDRESS_CONSTANT)
         return ARGUMENT_CONSTANT;
-    case CL_KERNEL_ARG_ADDRESS_LOCAL:
-        return ARGUMENT_LOCAL;
-    default:
-        return ARGUMENT_VALUE;
-    }
+    return space == CL_KERNEL_ARG_ADDRESS_LOCAL ? ARGUMENT_LOCAL : ARGUMENT_VALUE;
 }
 
-/* `written` is the parameter as the source has it, or NULL. It fills in what a driver leaves out.
- */
+/* `written` is the parameter in the source, or NULL. It fills in what a driver leaves out. */
 static struct argument read_argument(struct worker_state *worker, cl_kernel kernel, cl_uint index,
                                      const struct outline *outline,
                                      const struct declaration *written)

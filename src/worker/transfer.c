@@ -23,20 +23,6 @@ struct move {
     cl_event first, last;
 };
 
-static cl_image_format image_format(const struct plan_buffer *buffer)
-{
-    static const cl_channel_type as_integers[SCALAR_COUNT] = {CL_SIGNED_INT8,  CL_UNSIGNED_INT8,
-                                                              CL_SIGNED_INT16, CL_UNSIGNED_INT16,
-                                                              CL_SIGNED_INT32, CL_UNSIGNED_INT32};
-    static const cl_channel_type as_reals[SCALAR_COUNT] = {
-        CL_SNORM_INT8, CL_UNORM_INT8, CL_SNORM_INT16, CL_UNORM_INT16, [SCALAR_HALF] = CL_HALF_FLOAT,
-        CL_FLOAT};
-    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
-    return (cl_image_format){
-        orders[buffer->type.component_count],
-        (buffer->pixel == 'f' ? as_reals : as_integers)[buffer->type.components[0].scalar]};
-}
-
 static const char *creating_call(const struct plan_buffer *buffer)
 {
     return argument_is_image(buffer->kind) ? "clCreateImage" : "clCreateBuffer";
@@ -61,7 +47,7 @@ bool transfer_create(struct execution *execution, size_t index, cl_mem_flags fla
     worker->call_log.makes = buffer->name;
     flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (argument_is_image(buffer->kind)) {
-        cl_image_format format = image_format(buffer);
+        struct image_format format = image_format_for(&buffer->type, buffer->pixel);
         cl_image_desc description = {.image_type = buffer->kind == ARGUMENT_IMAGE3D
                                                        ? CL_MEM_OBJECT_IMAGE3D
                                                        : CL_MEM_OBJECT_IMAGE2D,
@@ -69,10 +55,11 @@ bool transfer_create(struct execution *execution, size_t index, cl_mem_flags fla
                                      .image_height = extent[1],
                                      .image_depth = extent[2]};
         CREATE(worker, execution->mems[index], status, clCreateImage,
-               (worker->context, flags, &format, &description, host, &status),
+               (worker->context, flags, &(cl_image_format){format.order, format.channel},
+                &description, host, &status),
                "context, %s, {CL_%s, CL_%s}, {%s}, %s, &status", flags_text(flags).text,
-               image_order_name(&execution->scratch, format.image_channel_order),
-               image_channel_name(&execution->scratch, format.image_channel_data_type),
+               image_order_name(&execution->scratch, format.order),
+               image_channel_name(&execution->scratch, format.channel),
                shape_setting(&execution->scratch, &buffer->shape), host_name.text);
     } else {
         CREATE(worker, execution->mems[index], status, clCreateBuffer,
@@ -86,16 +73,12 @@ bool transfer_create(struct execution *execution, size_t index, cl_mem_flags fla
 static struct move begin_move(struct execution *execution, size_t index, bool to_device)
 {
     const struct plan_buffer *buffer = &execution->plan->buffers[index];
-    if (!to_device &&
-        !execution->is_read[index]) /* not at the start, when the guards need the room */
+    /* Not at the start, when the guards need the room. */
+    if (!to_device && !execution->is_read[index])
         shared_prepare(execution->memory + buffer->after_at, plan_buffer_bytes(buffer));
     execution->is_read[index] |= !to_device;
-    return (struct move){.execution = execution,
-                         .buffer = buffer,
-                         .mem = execution->mems[index],
-                         .host =
-                             execution->memory + (to_device ? buffer->before_at : buffer->after_at),
-                         .to_device = to_device};
+    char *host = execution->memory + (to_device ? buffer->before_at : buffer->after_at);
+    return (struct move){execution, buffer, execution->mems[index], host, to_device};
 }
 
 static cl_int move_by_copy(struct move *move, cl_bool blocking)
@@ -107,7 +90,7 @@ static cl_int move_by_copy(struct move *move, cl_bool blocking)
     const size_t *region = move->buffer->shape.extent;
     size_t bytes = plan_buffer_bytes(move->buffer);
     cl_int status;
-    call_log_begin(&worker->call_log);
+    worker->call_log.began = clock_now();
     if (argument_is_image(move->buffer->kind)) {
         move->call = move->to_device ? "clEnqueueWriteImage" : "clEnqueueReadImage";
         status = move->to_device ? clEnqueueWriteImage(queue, move->mem, blocking, corner, region,
@@ -197,7 +180,7 @@ static bool move_once(struct execution *execution, size_t index, bool to_device)
                     began, true);
 }
 
-static bool move_by_mode(struct execution *execution, size_t index, bool to_device)
+bool transfer_move(struct execution *execution, size_t index, bool to_device)
 {
     struct result *result = &execution->result;
     bool done = move_once(execution, index, to_device);
@@ -227,7 +210,7 @@ static void touch_pages(struct execution *execution, size_t index)
         argument_is_image(buffer->kind))
         return;
     struct worker_state *worker = execution->worker;
-    enum purpose purpose = call_log_turn_to(&worker->call_log, PURPOSE_TIMES);
+    worker->call_log.purpose = PURPOSE_TIMES;
     char *mapped;
     cl_int status;
     if (CREATE(worker, mapped, status, clEnqueueMapBuffer,
@@ -240,7 +223,7 @@ static void touch_pages(struct execution *execution, size_t index)
                  (worker->queue, execution->mems[index], mapped, 0, NULL, NULL));
         OWN_CALL(worker, clFinish, (worker->queue));
     }
-    call_log_turn_to(&worker->call_log, purpose);
+    worker->call_log.purpose = PURPOSE_RUN;
 }
 
 bool transfer_in(struct execution *execution, size_t index)
@@ -252,12 +235,12 @@ bool transfer_in(struct execution *execution, size_t index)
                              NULL))
             return false;
         touch_pages(execution, index);
-        return move_by_mode(execution, index, true);
+        return transfer_move(execution, index, true);
     }
 
     void *host = move.host;
-    if (mode == TRANSFER_USE_HOST_PTR) { /* the kernel may change it, and the contents from before
-                                            must stay */
+    /* The kernel may change it, and the contents from before must stay. */
+    if (mode == TRANSFER_USE_HOST_PTR) {
         size_t bytes = plan_buffer_bytes(move.buffer);
         execution->host_blocks[index] =
             aligned_alloc(HOST_BLOCK_ALIGNMENT, size_round_up(bytes, HOST_BLOCK_ALIGNMENT));
@@ -274,11 +257,6 @@ bool transfer_in(struct execution *execution, size_t index)
            end_move(&move, CL_SUCCESS, began, true);
 }
 
-bool transfer_out(struct execution *execution, size_t index)
-{
-    return move_by_mode(execution, index, false);
-}
-
 bool transfer_copy(struct execution *execution, size_t index, void *host, bool to_device)
 {
     struct move move = begin_move(execution, index, to_device);
@@ -286,12 +264,11 @@ bool transfer_copy(struct execution *execution, size_t index, void *host, bool t
     return end_move(&move, move_by_copy(&move, CL_TRUE), execution->origin, false);
 }
 
-bool transfer_restore(struct execution *execution, size_t index)
+bool transfer_copy_outputs(struct execution *execution, bool to_device)
 {
-    return transfer_copy(execution, index, NULL, true);
-}
-
-bool transfer_fetch(struct execution *execution, size_t index)
-{
-    return transfer_copy(execution, index, NULL, false);
+    bool done = true;
+    for (size_t i = 0; done && i < execution->plan->buffer_count; i++)
+        done = !plan_buffer_is_output(&execution->plan->buffers[i]) ||
+               transfer_copy(execution, i, NULL, to_device);
+    return done;
 }

@@ -33,8 +33,8 @@ struct worker_state {
     cl_program built;
     cl_kernel *kernels; /* beside the program's */
     struct probed_types probed;
-    struct build_request source; /* of the program, in its pool */
-    cl_kernel partial;           /* the last that groups.c built; or NULL */
+    const char *text, *options; /* that the program was built from, in its pool */
+    cl_kernel partial;          /* the last that groups.c built; or NULL */
     uint64_t partial_key;
 
     struct call_log call_log;
@@ -59,7 +59,7 @@ void query_load(struct worker_state *worker);
 struct device *query_device(const struct worker_state *worker, size_t index);
 void query_details(struct worker_state *worker);
 
-/* build.c. Each returns OpenCL's status, and names the call that failed in the program. */
+/* build.c. Each names the call that failed in the program. */
 cl_int build_context(struct worker_state *worker, size_t device);
 void build_program(struct worker_state *worker, const struct build_request *request);
 
@@ -74,8 +74,7 @@ struct kernel signature_read(struct worker_state *worker, cl_kernel kernel,
                              const struct outline *outline);
 
 /* probe.c: asks the device's compiler for the layout of each type that is not built in. */
-void probe_types(struct worker_state *worker, const struct build_request *request,
-                 const struct outline *outline);
+void probe_types(struct worker_state *worker, const struct outline *outline);
 
 /* run.c */
 struct result run_plan(struct worker_state *worker, const struct plan *plan,

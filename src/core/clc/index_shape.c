@@ -71,10 +71,8 @@ static struct index_shape read_rows(const struct body *body, struct token_range 
         struct index_extent along = extent_of(body, column);
         if (!shape.items[0].argument || !is_known(shape.items[1]) || !is_known(along))
             continue;
-        if (along.argument &&
-            !str_equal(along.argument,
-                       shape.items[0].argument)) /* rows may be longer than what is used */
-            shape.column_axis = -1;
+        if (along.argument && !str_equal(along.argument, shape.items[0].argument))
+            shape.column_axis = -1; /* rows may be longer than what is used */
         return shape;
     }
     return (struct index_shape){0};

@@ -24,22 +24,18 @@ struct scan {
     char pixel;
 };
 
-/* "numBodies" and "NUM_BODIES" both give "num bodies". */
-static struct strings words_of(struct pool *pool, const char *name)
+/* "numBodies" and "NUM_BODIES" both have the words num and bodies. */
+static bool name_has_word(const char *name, const char *words)
 {
+    struct pool scratch = {0};
     struct strbuf spaced = {0};
     for (const char *at = name; *at; at++) {
         if (at > name && *at >= 'A' && *at <= 'Z' && at[-1] >= 'a' && at[-1] <= 'z')
             strbuf_add_char(&spaced, ' ');
         strbuf_add_char(&spaced, *at);
     }
-    return strings_split(pool, str_lower(pool, strbuf_finish(&spaced, pool)), " _.[]0123456789");
-}
-
-static bool name_has_word(const char *name, const char *words)
-{
-    struct pool scratch = {0};
-    struct strings own = words_of(&scratch, name);
+    const char *lower = str_lower(&scratch, strbuf_finish(&spaced, &scratch));
+    struct strings own = strings_split(&scratch, lower, " _.[]0123456789");
     bool found = false;
     for (size_t i = 0; i < own.count; i++)
         found |= str_among(own.items[i], words);
@@ -135,11 +131,11 @@ static struct range range_of(struct scan *scan, size_t from, size_t to, unsigned
 static struct range range_of_call(struct scan *scan, size_t at, size_t end, unsigned depth)
 {
     const char *name = tokens_text(scan->tokens, at);
-    if (str_among(name, "get_global_id get_group_id"))
-        return (struct range){.rank = 1,
-                              .axes = 1U << MAX(usage_asked_axis(scan->tokens, at), 0),
-                              .stride = str_equal(name, "get_global_id") &&
-                                        usage_asked_axis(scan->tokens, at) == 0};
+    if (str_among(name, "get_global_id get_group_id")) {
+        int axis = usage_asked_axis(scan->tokens, at);
+        bool is_global_x = str_equal(name, "get_global_id") && axis == 0;
+        return (struct range){.rank = 1, .axes = 1U << MAX(axis, 0), .stride = is_global_x};
+    }
     if (str_equal(name, "get_local_id"))
         return (struct range){.local_stride = 1};
     if (str_among(name, "get_global_size get_num_groups"))
@@ -436,9 +432,8 @@ struct usage usage_scan(struct pool *pool, const struct outline *outline,
         scan_body(&scan, function);
     }
     for (size_t i = 0; i < kernel->argument_count; i++) {
-        struct argument_usage *argument = &scan.usage.arguments[i];
-        if (!argument->pixel)
-            argument->pixel = (char)(scan.pixel ? scan.pixel : 'f');
+        if (!scan.usage.arguments[i].pixel)
+            scan.usage.arguments[i].pixel = (char)(scan.pixel ? scan.pixel : 'f');
     }
     return scan.usage;
 }

@@ -119,7 +119,8 @@ static void explain_pasted_signs(const struct build *build, struct findings *fin
     }
 }
 
-static void explain_missing_features(const struct build *build, struct findings *findings)
+static void explain_missing_features(struct pool *pool, const struct build *build,
+                                     struct findings *findings)
 {
     static const struct {
         enum feature feature;
@@ -134,7 +135,6 @@ static void explain_missing_features(const struct build *build, struct findings 
                  {FEATURE_SUBGROUPS, "sub_group_", "sub_group", "sub-groups"},
                  {FEATURE_SUBGROUPS, "get_sub_group_", "sub_group", "sub-groups"}};
     const struct tokens *tokens = &build->outline->code.tokens;
-    struct pool scratch = {0};
     for (size_t i = 0; i < COUNT_OF(needs); i++) {
         if (device_has(build->device, needs[i].feature) ||
             !strstr(build->program->log, needs[i].phrase))
@@ -147,12 +147,10 @@ static void explain_missing_features(const struct build *build, struct findings 
             findings_add(findings, "build-missing-feature", SEVERITY_ERROR,
                          source_place(build->source, tokens->items[at].line, 0),
                          "this device has no %s, and the kernel uses %s", needs[i].what, name);
-            findings_suggest(findings,
-                             devices_offering(&scratch, build->devices, needs[i].feature));
+            findings_suggest(findings, devices_offering(pool, build->devices, needs[i].feature));
             break;
         }
     }
-    pool_free(&scratch);
 }
 
 /* Most compilers do not know these types, and would only call them unknown. */
@@ -173,30 +171,27 @@ static void explain_unsupported_arguments(const struct build *build, struct find
 }
 
 /* Linkers word this in many ways, and name no line. */
-static bool explain_missing_body(const struct build *build, struct findings *findings)
+static bool explain_missing_body(struct pool *pool, const struct build *build,
+                                 struct findings *findings)
 {
     const struct tokens *tokens = &build->outline->code.tokens;
-    struct pool scratch = {0};
-    struct strings words = strings_split(&scratch, build->program->log, " \n'\"`:,.");
+    struct strings words = strings_split(pool, build->program->log, " \n'\"`:,.");
     struct name_map logged = {0};
     for (size_t i = 0; i < words.count; i++)
-        name_map_add(&scratch, &logged, words.items[i], words.items[i]);
-    size_t at = 1;
-    for (; at < tokens->count; at++) {
+        name_map_add(pool, &logged, words.items[i], words.items[i]);
+    for (size_t at = 1; at < tokens->count; at++) {
         const char *name = tokens->items[at].text;
-        if (tokens_is_call(tokens, at) && !lexer_is_keyword(name) && name_map_get(&logged, name) &&
-            !outline_function(build->outline, name))
-            break;
+        if (!tokens_is_call(tokens, at) || lexer_is_keyword(name) || !name_map_get(&logged, name) ||
+            outline_function(build->outline, name))
+            continue;
+        findings_add(findings, "build-function-without-body", SEVERITY_ERROR,
+                     source_place(build->source, tokens->items[at].line, 0),
+                     "the function '%s' is called, but has no body in this source", name);
+        findings_fix(findings,
+                     "check its spelling; if a host program adds it, define or #include it");
+        return true;
     }
-    pool_free(&scratch);
-    if (at >= tokens->count)
-        return false;
-    findings_add(findings, "build-function-without-body", SEVERITY_ERROR,
-                 source_place(build->source, tokens->items[at].line, 0),
-                 "the function '%s' is called, but has no body in this source",
-                 tokens->items[at].text);
-    findings_fix(findings, "check its spelling; if a host program adds it, define or #include it");
-    return true;
+    return false;
 }
 
 static bool has_error_at(const struct findings *findings, size_t count, struct place place)
@@ -269,7 +264,7 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
     bool failed = build->program->status != CL_SUCCESS;
     if (failed) {
         explain_pasted_signs(build, findings);
-        explain_missing_features(build, findings);
+        explain_missing_features(pool, build, findings);
         explain_local_memory(build, findings);
         explain_unsupported_arguments(build, findings);
     }
@@ -300,7 +295,7 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
         }
     }
     const char *text = strbuf_finish(&log, pool);
-    if (failed && !findings_first_error(findings) && !explain_missing_body(build, findings))
+    if (failed && !findings_first_error(findings) && !explain_missing_body(pool, build, findings))
         report_bare_failure(build->program, text, findings);
     return text;
 }
@@ -335,14 +330,14 @@ void buildlog_explain(const struct build *build, struct findings *findings)
     if (build->program->status != CL_SUCCESS)
         return;
     explain_lost_doubles(build, findings);
-    if (!build->program->kernel_count) {
-        findings_input_error(findings, "input-no-kernel", source_place(build->source, 0, 0),
-                             "this file has no kernel");
-        if (build->outline->function_count)
-            findings_fix(findings, "to make '%s' one, write `__kernel void` before its name",
-                         kernel_shown_name(
-                             build->outline->functions[build->outline->function_count - 1].name));
-        else
-            findings_fix(findings, "a kernel is a function that starts with `__kernel void`");
-    }
+    if (build->program->kernel_count)
+        return;
+    findings_input_error(findings, "input-no-kernel", source_place(build->source, 0, 0),
+                         "this file has no kernel");
+    size_t count = build->outline->function_count;
+    if (count)
+        findings_fix(findings, "to make '%s' one, write `__kernel void` before its name",
+                     kernel_shown_name(build->outline->functions[count - 1].name));
+    else
+        findings_fix(findings, "a kernel is a function that starts with `__kernel void`");
 }

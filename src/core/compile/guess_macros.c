@@ -93,17 +93,6 @@ static bool is_same_series(const char *a, const char *b)
             (at && a[at - 1] == '_' && (!a[at + 1] || a[at + 1] == '_')));
 }
 
-static bool is_argument_in_any_case(const struct outline *outline, const char *name)
-{
-    for (size_t f = 0; f < outline->function_count; f++) {
-        for (size_t p = 0; p < outline->functions[f].parameters.count; p++) {
-            if (str_equal_nocase(outline->functions[f].parameters.items[p].name, name))
-                return true;
-        }
-    }
-    return false;
-}
-
 static bool is_typo(const struct outline *outline, const struct strings *declared, const char *name)
 {
     size_t length = strlen(name);
@@ -117,13 +106,18 @@ static bool is_typo(const struct outline *outline, const struct strings *declare
             return true;
     }
     /* `for (n = 0; n < N; n++)` is common, so only an argument in other letters counts. */
-    return is_argument_in_any_case(outline, name) || str_starts(name, "CLK_");
+    for (size_t f = 0; f < outline->function_count; f++) {
+        for (size_t p = 0; p < outline->functions[f].parameters.count; p++) {
+            if (str_equal_nocase(outline->functions[f].parameters.items[p].name, name))
+                return true;
+        }
+    }
+    return str_starts(name, "CLK_");
 }
 
 /* Whether a variable that is declared with this type is used as in `v.x` or `v[i].x`. */
-static bool has_lanes(const struct tokens *tokens, const char *type)
+static bool has_lanes(struct pool *pool, const struct tokens *tokens, const char *type)
 {
-    struct pool scratch = {0};
     struct name_map variables = {0};
     bool found = false;
     for (size_t at = 0; !found && at + 2 < tokens->count; at++) {
@@ -133,14 +127,13 @@ static bool has_lanes(const struct tokens *tokens, const char *type)
                    (tokens_is(tokens, next, "*") || lexer_is_keyword(tokens->items[next].text)))
                 next++;
             if (tokens->items[next].kind == LEXEME_NAME)
-                name_map_add(&scratch, &variables, tokens->items[next].text, type);
+                name_map_add(pool, &variables, tokens->items[next].text, type);
         } else if (name_map_get(&variables, tokens->items[at].text)) {
             next = tokens_is(tokens, next, "[") ? tokens_closing(tokens, next) + 1 : next;
             found = tokens_is(tokens, next, ".") &&
                     tokens_among(tokens, next + 1, "x y z w xy xyz s0 s1 s2 s3");
         }
     }
-    pool_free(&scratch);
     return found;
 }
 
@@ -161,7 +154,7 @@ static const char *guess_type(struct pool *pool, const struct tokens *tokens, co
              strstr(lower, "idx") || strstr(lower, "size"))
         scalar = "int";
     if (!str_among(width, "2 3 4 8 16"))
-        width = has_lanes(tokens, name) ? "4" : "";
+        width = has_lanes(pool, tokens, name) ? "4" : "";
     return pool_format(pool, "%s%s", scalar, width);
 }
 

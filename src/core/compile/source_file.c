@@ -5,7 +5,6 @@
 #include "core/experiment/build_options.h"
 #include "core/value/expr.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { INCLUDE_DEPTH_LIMIT = 32, PARENTS_SEARCHED = 4 };

@@ -4,7 +4,6 @@
 #include "core/plan/contents.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 int64_t out_of_bounds_index(const struct plan_buffer *buffer, int64_t offset)
 {
@@ -85,6 +84,7 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
 {
     const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
     const struct plan_step *step = &run->plan->steps[access->step];
+    size_t items = shape_count(&step->range.global);
     bool has_i = mentions(run->outline, "i");
     bool has_n = mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
@@ -110,15 +110,15 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
                      "the global size %s is a guess: if it is wrong, set it and the kernel's "
                      "sizes; or else check the index, and guard with %s",
                      shape_text(&step->range.global).text, below);
-    else if (shape_count(&step->range.global) > buffer->count && has_i && !has_n)
+    else if (items > buffer->count && has_i && !has_n)
         findings_fix(findings,
                      "there are %zu work-items: guard with `if (i < n)`, where n is a new argument "
                      "for the size of '%s'",
-                     shape_count(&step->range.global), buffer->name);
-    else if (shape_count(&step->range.global) > buffer->count)
+                     items, buffer->name);
+    else if (items > buffer->count)
         findings_fix(findings,
-                     "there are %zu work-items, more than '%s' has elements: guard with %s",
-                     shape_count(&step->range.global), buffer->name, below);
+                     "there are %zu work-items, more than '%s' has elements: guard with %s", items,
+                     buffer->name, below);
     else
         findings_fix(
             findings,
@@ -134,11 +134,12 @@ static void diagnose_out_of_bounds(const struct finished_run *run,
     struct place place = out_of_bounds_place(run, access);
     int64_t farthest = out_of_bounds_index(buffer, access->farthest);
     const char *verb = access->is_read ? "read" : "accessed";
-    struct label further =
-        label_format(farthest == place.index ? "%.0" PRId64 : " and as far as %" PRId64,
-                     farthest == place.index ? 0 : farthest);
-    struct label by =
-        label_format(run->plan->step_count > 1 ? " by '%.60s'" : "%.0s", plan_step_name(step));
+    struct label further = {""};
+    struct label by = {""};
+    if (farthest != place.index)
+        further = label_format(" and as far as %" PRId64, farthest);
+    if (run->plan->step_count > 1)
+        by = label_format(" by '%.60s'", plan_step_name(step));
     findings_add(findings, "out-of-bounds-on-device", SEVERITY_ERROR, place,
                  "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
                  buffer->count, plural(buffer->count), access->is_written ? "written" : verb,

@@ -8,10 +8,6 @@
 /* In the order in which they are preferred. */
 enum device_type { DEVICE_GPU, DEVICE_CPU, DEVICE_ACCELERATOR, DEVICE_SIMULATOR };
 
-struct image_format {
-    uint32_t order, channel;
-};
-
 /* A driver's library, and how it came to be known. */
 struct driver {
     const char *library; /* as given to the dynamic linker */

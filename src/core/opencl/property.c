@@ -6,20 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *property_group_name(enum property_group group)
-{
-    static const char *const names[GROUP_COUNT] = {"Identity",
-                                                   "Work-items and groups",
-                                                   "Memory",
-                                                   "Numbers and vectors",
-                                                   "Language and extensions",
-                                                   "Images",
-                                                   "Queues and timing",
-                                                   "Hardware",
-                                                   "Platform"};
-    return names[group];
-}
-
 const struct property *properties_find(const struct properties *properties, uint32_t code)
 {
     for (size_t i = 0; i < properties->count; i++) {
@@ -180,6 +166,20 @@ const char *property_text(struct pool *pool, const struct property *property)
     default:
         return list_text(pool, property, format);
     }
+}
+
+struct image_format image_format_for(const struct type *type, char access)
+{
+    static const cl_channel_type as_integers[SCALAR_COUNT] = {CL_SIGNED_INT8,  CL_UNSIGNED_INT8,
+                                                              CL_SIGNED_INT16, CL_UNSIGNED_INT16,
+                                                              CL_SIGNED_INT32, CL_UNSIGNED_INT32};
+    static const cl_channel_type as_reals[SCALAR_COUNT] = {
+        CL_SNORM_INT8, CL_UNORM_INT8, CL_SNORM_INT16, CL_UNORM_INT16, [SCALAR_HALF] = CL_HALF_FLOAT,
+        CL_FLOAT};
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
+    return (struct image_format){
+        orders[type->component_count],
+        (access == 'f' ? as_reals : as_integers)[type->components[0].scalar]};
 }
 
 static const char *numbered_name(struct pool *pool, const char *names, uint32_t first,

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_OPENCL_PROPERTY_H
 #define CLEXPLORE_OPENCL_PROPERTY_H
 
-#include "base/str.h"
+#include "core/value/type.h"
 
 #include <CL/cl.h> /* for its constants alone */
 
@@ -49,12 +49,12 @@ struct property_word {
 
 struct property_info {
     uint32_t code;
-    unsigned since; /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
     const char *name;
+    unsigned since;        /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
+    const char *extension; /* which also brings it; or NULL */
     enum property_group group;
     enum property_format format;
     const struct property_word *words;
-    const char *extension; /* which also brings it; or NULL */
     const char *label;
     const char *meaning;
 };
@@ -75,7 +75,6 @@ struct properties {
     size_t count;
 };
 
-const char *property_group_name(enum property_group group);
 const struct property *properties_find(const struct properties *properties, uint32_t code);
 
 /* Empty, or 0, for what is missing. */
@@ -103,6 +102,13 @@ const char *property_text(struct pool *pool, const struct property *property);
 
 /* What an extension gives to someone who writes kernels. */
 const char *extension_meaning(const char *name);
+
+struct image_format {
+    uint32_t order, channel;
+};
+
+/* For pixels of this type, which a kernel accesses as 'f', 'i' or 'u'. */
+struct image_format image_format_for(const struct type *type, char access);
 
 /* "RGBA" and "UNORM_INT8" */
 const char *image_order_name(struct pool *pool, uint32_t order);

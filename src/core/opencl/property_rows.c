@@ -1,5 +1,15 @@
 #include "core/opencl/property_rows.h"
 
+static const char *const group_names[GROUP_COUNT] = {"Identity",
+                                                     "Work-items and groups",
+                                                     "Memory",
+                                                     "Numbers and vectors",
+                                                     "Language and extensions",
+                                                     "Images",
+                                                     "Queues and timing",
+                                                     "Hardware",
+                                                     "Platform"};
+
 static void add_heading(struct pool *pool, struct property_rows *listed, const char *label)
 {
     *POOL_APPEND(pool, listed->rows, listed->count) =
@@ -14,7 +24,8 @@ static void add_properties(struct pool *pool, struct property_rows *listed,
         const struct property *property = &properties->items[i];
         const struct property_info *info = &property_table[property->row];
         if (info->group != group)
-            add_heading(pool, listed, property_group_name(group = info->group));
+            add_heading(pool, listed, group_names[info->group]);
+        group = info->group;
         *POOL_APPEND(pool, listed->rows, listed->count) =
             (struct property_row){.label = info->label,
                                   .value = property_text(pool, property),

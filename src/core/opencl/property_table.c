@@ -93,16 +93,14 @@ static const struct property_word semaphore_types[] = {
     {1, "CL_SEMAPHORE_TYPE_BINARY_KHR", "binary"}, {0}};
 
 /* clang-format off */
-#define ROW(code, name, since, extension, group, format, words, label, meaning) \
-    {code, since, name, group, format, words, extension, label, meaning}
 #define CORE(code, since, group, format, label, meaning) \
-    ROW(code, #code, since, NULL, GROUP_##group, FORMAT_##format, NULL, label, meaning)
+    {code, #code, since, NULL, GROUP_##group, FORMAT_##format, NULL, label, meaning}
 #define DECODED(code, since, group, format, words, label, meaning) \
-    ROW(code, #code, since, NULL, GROUP_##group, FORMAT_##format, words, label, meaning)
+    {code, #code, since, NULL, GROUP_##group, FORMAT_##format, words, label, meaning}
 #define EXTENDED(code, name, since, extension, group, format, words, label, meaning) \
-    ROW(code, #name, since, #extension, GROUP_##group, FORMAT_##format, words, label, meaning)
+    {code, #name, since, #extension, GROUP_##group, FORMAT_##format, words, label, meaning}
 #define NVIDIA(code, name, format, label, meaning) \
-    ROW(code, #name, 0, "cl_nv_device_attribute_query", GROUP_VENDOR, FORMAT_##format, NULL, label, meaning)
+    {code, #name, 0, "cl_nv_device_attribute_query", GROUP_VENDOR, FORMAT_##format, NULL, label, meaning}
 #define VECTOR_WIDTHS(upper, lower) \
     CORE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##upper, 10, NUMBERS, COUNT, "Preferred " #lower " width", \
          "The vector width that the driver advises for " #lower ". 1 means that scalar code is best, 0 that the type is missing."), \

@@ -1,8 +1,6 @@
 /* A buffer's sizes, and its way to the device and back: the calls of worker/transfer.c, as C. */
 #include "engine/export/export_parts.h"
 
-#include <string.h>
-
 static const struct {
     const char *flag, *there, *back;
 } modes[TRANSFER_COUNT] = {
@@ -27,14 +25,6 @@ static const struct {
 
 static const char *const extent_names[] = {"WIDTH", "HEIGHT", "DEPTH"};
 
-static void define(struct exporter *exporter, const char *prefix, const struct host_buffer *buffer,
-                   const char *value)
-{
-    strbuf_format(&exporter->sizes,
-                  strchr(value, ' ') ? "#define %s_%s (%s)\n" : "#define %s_%s %s\n", prefix,
-                  buffer->upper, value);
-}
-
 static void define_sizes(struct exporter *exporter, const struct host_buffer *buffer)
 {
     struct pool *pool = exporter->pool;
@@ -45,29 +35,15 @@ static void define_sizes(struct exporter *exporter, const struct host_buffer *bu
     struct strings extents = {0};
     for (unsigned axis = 0; has_extents && axis < MIN(plan->shape.rank, COUNT_OF(extent_names));
          axis++) {
-        define(exporter, extent_names[axis], buffer,
-               export_size(exporter, key, axis, plan->shape.extent[axis]));
+        c_define(&exporter->sizes, extent_names[axis], buffer->upper,
+                 export_size(exporter, key, axis, plan->shape.extent[axis]));
         strings_add(pool, &extents, pool_format(pool, "%s_%s", extent_names[axis], buffer->upper));
     }
-    define(exporter, "COUNT", buffer,
-           has_extents ? pool_format(pool, "(size_t)%s", strings_join(pool, &extents, " * "))
-                       : export_size(exporter, key, 0, plan->count));
-    define(exporter, "BYTES", buffer,
-           pool_format(pool, "COUNT_%s * sizeof(%s)", buffer->upper, buffer->type.name));
-}
-
-static const char *channel_type(const struct plan_buffer *buffer)
-{
-    static const char *const as_integers[SCALAR_COUNT] = {"CL_SIGNED_INT8",  "CL_UNSIGNED_INT8",
-                                                          "CL_SIGNED_INT16", "CL_UNSIGNED_INT16",
-                                                          "CL_SIGNED_INT32", "CL_UNSIGNED_INT32"};
-    static const char *const as_reals[SCALAR_COUNT] = {"CL_SNORM_INT8",
-                                                       "CL_UNORM_INT8",
-                                                       "CL_SNORM_INT16",
-                                                       "CL_UNORM_INT16",
-                                                       [SCALAR_HALF] = "CL_HALF_FLOAT",
-                                                       "CL_FLOAT"};
-    return (buffer->pixel == 'f' ? as_reals : as_integers)[buffer->type.components[0].scalar];
+    c_define(&exporter->sizes, "COUNT", buffer->upper,
+             has_extents ? pool_format(pool, "(size_t)%s", strings_join(pool, &extents, " * "))
+                         : export_size(exporter, key, 0, plan->count));
+    c_define(&exporter->sizes, "BYTES", buffer->upper,
+             pool_format(pool, "COUNT_%s * sizeof(%s)", buffer->upper, buffer->type.name));
 }
 
 static void check(struct strbuf *out, const char *call, const struct host_buffer *buffer)
@@ -78,7 +54,6 @@ static void check(struct strbuf *out, const char *call, const struct host_buffer
 static void create(struct pool *pool, struct strbuf *out, const struct host_buffer *buffer,
                    bool from_host)
 {
-    static const char *const orders[] = {[1] = "CL_R", [2] = "CL_RG", [4] = "CL_RGBA"};
     const struct plan_buffer *plan = buffer->plan;
     const char *host = from_host ? pool_format(pool, "host_%s", buffer->stem) : "NULL";
     const char *flags = pool_format(pool, "CL_MEM_READ_%s%s", plan->read_only ? "ONLY" : "WRITE",
@@ -89,11 +64,13 @@ static void create(struct pool *pool, struct strbuf *out, const struct host_buff
         check(out, "clCreateBuffer", buffer);
         return;
     }
+    struct image_format format = image_format_for(&plan->type, plan->pixel);
     c_lines(out,
-            "    const cl_image_format format = {%s, %s};\n"
+            "    const cl_image_format format = {CL_%s, CL_%s};\n"
             "    const cl_image_desc description = {\n"
             "        .image_type = CL_MEM_OBJECT_IMAGE%uD,",
-            orders[plan->type.component_count], channel_type(plan), plan->shape.rank);
+            image_order_name(pool, format.order), image_channel_name(pool, format.channel),
+            plan->shape.rank);
     for (unsigned axis = 0; axis < MIN(plan->shape.rank, COUNT_OF(extent_names)); axis++)
         c_lines(out, "        .image_%s = %s_%s,", str_lower(pool, extent_names[axis]),
                 extent_names[axis], buffer->upper);
@@ -176,26 +153,20 @@ static void move(struct pool *pool, struct strbuf *out, const struct host_buffer
         move_by_copy(pool, out, buffer, to_device);
 }
 
-static void write_send(struct exporter *exporter, const struct host_buffer *buffer)
+static void write_transfer(struct exporter *exporter, const struct host_buffer *buffer,
+                           bool to_device)
 {
-    struct strbuf *out = &exporter->sends;
+    struct strbuf *out = to_device ? &exporter->sends : &exporter->fetches;
     enum transfer mode = buffer->plan->transfer;
     bool from_host = mode == TRANSFER_USE_HOST_PTR || mode == TRANSFER_COPY_HOST_PTR;
-    c_comment(out, 0, "Gives %s to the device by %s.", buffer->plan->name, modes[mode].there);
-    c_lines(out, "static void send_%s(void)\n{\n    cl_int status;", buffer->stem);
-    create(exporter->pool, out, buffer, from_host);
-    if (!from_host)
-        move(exporter->pool, out, buffer, true);
-    c_lines(out, "}\n");
-}
-
-static void write_fetch(struct exporter *exporter, const struct host_buffer *buffer)
-{
-    struct strbuf *out = &exporter->fetches;
-    c_comment(out, 0, "Gets %s back by %s.", buffer->plan->name,
-              modes[buffer->plan->transfer].back);
-    c_lines(out, "static void fetch_%s(void)\n{\n    cl_int status;", buffer->stem);
-    move(exporter->pool, out, buffer, false);
+    c_comment(out, 0, to_device ? "Gives %s to the device by %s." : "Gets %s back by %s.",
+              buffer->plan->name, to_device ? modes[mode].there : modes[mode].back);
+    c_lines(out, "static void %s_%s(void)\n{\n    cl_int status;", to_device ? "send" : "fetch",
+            buffer->stem);
+    if (to_device)
+        create(exporter->pool, out, buffer, from_host);
+    if (!to_device || !from_host)
+        move(exporter->pool, out, buffer, to_device);
     c_lines(out, "}\n");
 }
 
@@ -217,10 +188,10 @@ void export_buffer(struct exporter *exporter, size_t index)
     define_sizes(exporter, buffer);
     if (plan_buffer_on_device(plan)) {
         export_contents(exporter, buffer);
-        write_send(exporter, buffer);
+        write_transfer(exporter, buffer, true);
     }
     if (plan_buffer_is_output(plan)) {
-        write_fetch(exporter, buffer);
+        write_transfer(exporter, buffer, false);
         export_show(exporter, index);
     }
 }

@@ -6,11 +6,6 @@
 #include <limits.h>
 #include <string.h>
 
-static const char *macro_value(struct pool *pool, const char *value)
-{
-    return strpbrk(value, " -") ? pool_format(pool, "(%s)", value) : value;
-}
-
 /* `type` is that of a vector or struct. A scalar has none, as it becomes a macro: C lets only
  * those stand in other constants. */
 static const char *constant(struct exporter *exporter, const char *source, const char *name,
@@ -23,12 +18,12 @@ static const char *constant(struct exporter *exporter, const char *source, const
             str_equal(known->value, value))
             return known->name;
     }
-    const char *stem = c_stem(pool, &exporter->taken_constants, name);
-    name = pool_format(pool, "PARAM_%s", c_upper(pool, stem));
+    const char *stem = c_upper(pool, c_stem(pool, &exporter->taken_constants, name));
+    name = pool_format(pool, "PARAM_%s", stem);
     if (type)
         c_lines(&exporter->params, "static const %s %s = %s;", type, name, value);
     else
-        strbuf_format(&exporter->params, "#define %s %s\n", name, macro_value(pool, value));
+        c_define(&exporter->params, "PARAM", stem, value);
     *POOL_APPEND(pool, exporter->constants, exporter->constant_count) =
         (struct host_constant){source, name, type, value};
     return name;
@@ -108,8 +103,7 @@ const char *export_argument(struct exporter *exporter, size_t step_index, size_t
     const char *formula =
         text && is_scalar ? translate(exporter, text, type_load(host->type, binding->bytes, 0, 0))
                           : NULL;
-    return constant(
-        exporter, NULL,
-        pool_format(pool, "%s_%s", exporter->step_stems.items[step_index], binding->argument),
-        is_scalar ? NULL : host->name, formula ? formula : value);
+    const char *name =
+        pool_format(pool, "%s_%s", exporter->step_stems.items[step_index], binding->argument);
+    return constant(exporter, NULL, name, is_scalar ? NULL : host->name, formula ? formula : value);
 }

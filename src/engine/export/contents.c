@@ -37,7 +37,7 @@ static bool fill_by_value(struct exporter *exporter, const struct host_buffer *b
 {
     const struct type *type = &buffer->plan->type;
     if (!repeats(bytes, plan_buffer_bytes(buffer->plan), type->size) ||
-        !export_is_exact(&buffer->type, bytes))
+        !export_is_exact(exporter->pool, &buffer->type, bytes))
         return false;
     c_lines(&exporter->fills,
             "    static const %s value = %s;\n" EACH_ELEMENT "        host_%s[i] = value;",
@@ -95,7 +95,7 @@ static bool fill_by_list(struct exporter *exporter, const struct host_buffer *bu
     if (plan->count * plan->type.component_count > MOST_LISTED_VALUES)
         return false;
     for (size_t i = 0; i < plan->count; i++) {
-        if (!export_is_exact(&buffer->type, bytes + i * plan->type.size))
+        if (!export_is_exact(pool, &buffer->type, bytes + i * plan->type.size))
             return false;
     }
     size_t per_row = plan->type.component_count > 1 ? 1 : plan->shape.extent[0];
@@ -113,16 +113,6 @@ static bool fill_by_list(struct exporter *exporter, const struct host_buffer *bu
             "    memcpy(host_%s, values, sizeof values);",
             buffer->upper, buffer->stem);
     return true;
-}
-
-static void fill_by_file(struct exporter *exporter, const struct host_buffer *buffer,
-                         const char *bytes)
-{
-    const char *name = pool_format(exporter->pool, "data/%s.bin", buffer->stem);
-    *POOL_APPEND(exporter->pool, exporter->files, exporter->file_count) =
-        (struct export_file){name, bytes, plan_buffer_bytes(buffer->plan)};
-    c_lines(&exporter->fills, "    require(read_bytes(\"%s\", host_%s, BYTES_%s));", name,
-            buffer->stem, buffer->upper);
 }
 
 /* "fill = i * 2": how the experiment gave the contents. */
@@ -153,8 +143,13 @@ void export_contents(struct exporter *exporter, const struct host_buffer *buffer
     bool is_zero = !bytes[0] && repeats(bytes, plan_buffer_bytes(buffer->plan), 1);
     if (!is_zero && !fill_by_text(exporter, buffer, bytes) &&
         !fill_by_value(exporter, buffer, bytes) && !fill_by_ramp(exporter, buffer, bytes) &&
-        !fill_by_list(exporter, buffer, bytes))
-        fill_by_file(exporter, buffer, bytes);
+        !fill_by_list(exporter, buffer, bytes)) {
+        const char *name = pool_format(exporter->pool, "data/%s.bin", buffer->stem);
+        *POOL_APPEND(exporter->pool, exporter->files, exporter->file_count) =
+            (struct export_file){name, bytes, plan_buffer_bytes(buffer->plan)};
+        c_lines(out, "    require(read_bytes(\"%s\", host_%s, BYTES_%s));", name, buffer->stem,
+                buffer->upper);
+    }
     c_lines(out, "}\n");
 }
 

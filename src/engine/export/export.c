@@ -77,7 +77,7 @@ static bool write_all(struct pool *pool, const struct exporter *composed, const 
         if (error) {
             while (made.count)
                 remove(made.items[--made.count]);
-            *files = (struct strings){0};
+            files->count = 0;
             return findings_input_error(findings, "input-cannot-write", NOWHERE,
                                         "cannot write %s: %s; nothing was exported", path,
                                         strerror(error));

@@ -74,7 +74,7 @@ const char *export_initializer(struct pool *pool, const struct host_type *type,
                                const void *element);
 
 /* Whether that initializer gives back every bit: not so for a NaN's payload, or used padding. */
-bool export_is_exact(const struct host_type *type, const void *element);
+bool export_is_exact(struct pool *pool, const struct host_type *type, const void *element);
 
 /* What follows an element to reach a component: "", ".s[2]" or ".position[1]". NULL for one
  * that shares its bytes with another. */

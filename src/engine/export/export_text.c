@@ -58,6 +58,12 @@ void c_lines(struct strbuf *out, const char *format, ...)
     pool_free(&scratch);
 }
 
+void c_define(struct strbuf *out, const char *prefix, const char *stem, const char *value)
+{
+    strbuf_format(out, strpbrk(value, " -") ? "#define %s_%s (%s)\n" : "#define %s_%s %s\n", prefix,
+                  stem, value);
+}
+
 /* Parts whatever would open or close a comment, or start a trigraph. */
 static const char *defused(struct pool *pool, const char *text)
 {

@@ -7,6 +7,7 @@
 
 /* Appends lines of code, and breaks those that are too long after a comma. */
 void c_lines(struct strbuf *out, const char *format, ...) PRINTF_LIKE(2, 3);
+void c_define(struct strbuf *out, const char *prefix, const char *stem, const char *value);
 
 /* Appends any text as a comment. A \n in it starts a new line. */
 void c_comment(struct strbuf *out, int indent, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,23 +1,9 @@
 /* A step as a C function that sets its kernel's arguments and launches it. */
 #include "engine/export/export_parts.h"
 
-#include <CL/cl.h>
-
-static const char *addressing_name(uint32_t mode)
-{
-    switch (mode) {
-    case CL_ADDRESS_CLAMP:
-        return "CL_ADDRESS_CLAMP";
-    case CL_ADDRESS_CLAMP_TO_EDGE:
-        return "CL_ADDRESS_CLAMP_TO_EDGE";
-    case CL_ADDRESS_REPEAT:
-        return "CL_ADDRESS_REPEAT";
-    case CL_ADDRESS_MIRRORED_REPEAT:
-        return "CL_ADDRESS_MIRRORED_REPEAT";
-    default:
-        return "CL_ADDRESS_NONE";
-    }
-}
+/* In the order of their values. */
+static const char *const addressing_names[] = {"NONE", "CLAMP_TO_EDGE", "CLAMP", "REPEAT",
+                                               "MIRRORED_REPEAT"};
 
 /* Each of these prepares an argument, and returns the size and pointer for clSetKernelArg. */
 
@@ -32,9 +18,10 @@ static const char *prepare_sampler(struct exporter *exporter, const struct bindi
         "A sampler tells how to read an image: whether coordinates run from 0 to 1, what lies "
         "beyond the edges, and whether neighbours are blended.");
     c_lines(&exporter->steps,
-            "    sampler_%s = clCreateSampler(context, %s, %s, %s, &status);\n"
+            "    sampler_%s = clCreateSampler(context, %s, CL_ADDRESS_%s, %s, &status);\n"
             "    check(status, \"clCreateSampler for %s\");",
-            stem, modes->normalized ? "CL_TRUE" : "CL_FALSE", addressing_name(modes->addressing),
+            stem, modes->normalized ? "CL_TRUE" : "CL_FALSE",
+            addressing_names[modes->addressing - CL_ADDRESS_NONE],
             modes->filter == CL_FILTER_LINEAR ? "CL_FILTER_LINEAR" : "CL_FILTER_NEAREST", stem);
     return pool_format(pool, "sizeof(cl_sampler), &sampler_%s", stem);
 }

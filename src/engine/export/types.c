@@ -55,21 +55,15 @@ static void find_fields(struct pool *pool, struct host_type *host, struct string
     }
 }
 
-static bool needs_packing(const struct type *type)
-{
-    for (size_t i = 0; i < type->component_count; i++) {
-        size_t size = size_of(&type->components[i]);
-        if (type->components[i].offset % size || type->size % size)
-            return true;
-    }
-    return false;
-}
-
 static void declare(struct exporter *exporter, const struct host_type *host, struct strings *taken)
 {
     struct strbuf *out = &exporter->types;
     const struct type *type = host->type;
-    bool packs = needs_packing(type);
+    bool packs = false;
+    for (size_t i = 0; i < type->component_count; i++) {
+        size_t size = size_of(&type->components[i]);
+        packs |= type->components[i].offset % size || type->size % size;
+    }
     size_t end = 0;
     c_comment(out, 0, "The kernel's %s, laid out as on the device.", type->name);
     c_lines(out, "%stypedef struct {", packs ? "#pragma pack(push, 1)\n" : "");
@@ -143,20 +137,17 @@ const char *export_initializer(struct pool *pool, const struct host_type *host, 
     return pool_format(pool, "{%s}", strings_join(pool, &fields, ", "));
 }
 
-bool export_is_exact(const struct host_type *host, const void *element)
+bool export_is_exact(struct pool *pool, const struct host_type *host, const void *element)
 {
-    struct pool scratch = {0};
     const struct type *type = host->type;
-    void *rebuilt = pool_alloc(&scratch, 1, type->size);
+    void *rebuilt = pool_alloc(pool, 1, type->size);
     for (size_t i = 0; i < type->component_count; i++) {
         struct number value = type_load(type, element, 0, i);
         if (value.kind == NUMBER_REAL && isnan(value.real))
             value.real = copysign(NAN, value.real);
         type_store(type, rebuilt, 0, i, value);
     }
-    bool same = memcmp(rebuilt, element, type->size) == 0;
-    pool_free(&scratch);
-    return same;
+    return memcmp(rebuilt, element, type->size) == 0;
 }
 
 const char *export_member(struct pool *pool, const struct host_type *host, size_t component)
