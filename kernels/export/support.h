@@ -1,5 +1,5 @@
-/* The chores of host.c. Nothing here calls OpenCL. What fails prints why, and returns false or
- * NULL. */
+/* Helper functions for host.c. Nothing here calls OpenCL. A function that fails prints why, and
+ * returns false or NULL. */
 #ifndef SUPPORT_H
 #define SUPPORT_H
 
@@ -27,7 +27,7 @@ bool write_bytes(const char *path, const void *bytes, size_t size);
 /* Prints the start of a string that need not end in a NUL. */
 void print_text(const char *text, size_t length);
 
-/* C has no 16-bit reals, so a cl_half is only their bits. */
+/* C has no 16-bit floats, so a cl_half is only their bits. */
 double half_to_double(unsigned bits);
 
 #endif

@@ -1,5 +1,6 @@
 /* Running some work-groups without the others. They are launched at a global offset, which gives
- * them their true global and local ids. Macros give them the rest of the whole range's answers. */
+ * them their true global and local ids. Macros give them the rest of the values of the full range.
+ */
 #include "worker/execution.h"
 
 #include "core/plan/groups.h"

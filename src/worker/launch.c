@@ -90,10 +90,11 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
                  "the device stopped '%s': %s (%s)", plan_step_name(step),
                  clerror_explanation(status), clerror_name(status).text);
     findings_last(&execution->result.findings)->call = "clWaitForEvents";
-    findings_fix(&execution->result.findings, "%s",
-                 execution->worker->device->type == DEVICE_CPU
-                     ? "--check finds a mistake in the kernel; if there is none, try another device"
-                     : "run it on a CPU device, or with --check, to see the buffer and index");
+    findings_fix(
+        &execution->result.findings, "%s",
+        execution->worker->device->type == DEVICE_CPU
+            ? "run it with --check to look for a mistake; if there is none, try another device"
+            : "run it on a CPU device, or with --check, to see the buffer and index");
     return false;
 }
 

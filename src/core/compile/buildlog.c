@@ -114,7 +114,7 @@ static void explain_pasted_signs(const struct build *build, struct findings *fin
                      character, plain);
         findings_fix(
             findings,
-            "type the %s again; text pasted from a PDF or a web page often has such look-alikes",
+            "type the %s again; text pasted from a PDF or a web page often has such characters",
             plain);
     }
 }

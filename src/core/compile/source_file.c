@@ -102,7 +102,8 @@ static const char *find_header(struct loader *loader, const char *name, struct p
     if (!found && (found = guess_header(loader, name)) && !name_map_get(&loader->files, found)) {
         findings_add(loader->findings, "guess-header", SEVERITY_NOTE, from,
                      "took %s for the header '%s'", found, name);
-        findings_fix(loader->findings, "to take another, name its folder with -I or under include");
+        findings_fix(loader->findings,
+                     "to use another file, give its folder with -I or in the include key");
     }
     return found;
 }

@@ -102,7 +102,7 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
     else if (buffer->kind == ARGUMENT_LOCAL)
         findings_fix(
             findings,
-            "each group has its own '%s', which ends at %s[%zu]: index it by the local id, "
+            "each work-group has its own '%s', which ends at %s[%zu]: index it by the local id, "
             "not the global one, and check its size",
             buffer->name, buffer->name, buffer->count - 1);
     else if (step->global_guessed && !buffer->size_guessed)

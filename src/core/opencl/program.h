@@ -9,7 +9,7 @@
 #define POCL_PREFIX "_cl_"
 
 #define LOCAL_MEMORY_FIX                                                                           \
-    "make the __local arrays smaller: they need to hold only one group's share of the data"
+    "make the __local arrays smaller: they need to hold only the data of one work-group"
 
 enum argument_kind {
     ARGUMENT_VALUE,

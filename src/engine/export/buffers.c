@@ -8,17 +8,17 @@ static const struct {
                         "a blocking read, which returns when the data has arrived"},
     [TRANSFER_WRITE_ASYNC] =
         {"",
-         "a write that does not block. The host may do other work, but must "
-         "leave its array alone until the event has come",
-         "a read that does not block. The data is there when the event has come"},
+         "a write that does not block. The host may do other work, but must not change its array "
+         "until the event is complete",
+         "a read that does not block. The data is there when the event is complete"},
     [TRANSFER_MAP] = {" | CL_MEM_ALLOC_HOST_PTR",
-                      "mapping, which lends the host a pointer to its memory until the unmap",
+                      "mapping, which gives the host a pointer to its memory until the unmap",
                       "mapping it for reading"},
     [TRANSFER_USE_HOST_PTR] =
         {" | CL_MEM_USE_HOST_PTR",
-         "lending it the host's array, which must outlive the OpenCL object",
-         "mapping it, which brings the host's own array up to date. The mapped "
-         "pointer leads into that array, hence memmove"},
+         "sharing the host's array. Free that array only after the OpenCL object",
+         "mapping it, which updates the host's own array. The mapped pointer points into that "
+         "array, so the copy uses memmove"},
     [TRANSFER_COPY_HOST_PTR] = {" | CL_MEM_COPY_HOST_PTR", "a copy that is made as it is created",
                                 "a blocking read, which returns when the data has arrived"},
 };

@@ -104,7 +104,7 @@ static void add_computed_headers(struct exporter *exporter, struct findings *fin
         return;
     findings_add(findings, "input-export-header-unknown", SEVERITY_WARNING,
                  (struct place){.file = source->files[0].path},
-                 "a macro names a header here, and the export could not tell which");
+                 "an #include uses a macro, and the export could not find that header");
     findings_fix(findings, "copy that header into a folder named include, beside kernel.cl");
 }
 

@@ -64,7 +64,7 @@ void c_define(struct strbuf *out, const char *prefix, const char *stem, const ch
                   stem, value);
 }
 
-/* Parts whatever would open or close a comment, or start a trigraph. */
+/* Separates whatever would open or close a comment, or start a trigraph. */
 static const char *defused(struct pool *pool, const char *text)
 {
     struct strbuf out = {0};

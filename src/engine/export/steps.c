@@ -42,7 +42,7 @@ static const char *prepare_buffer(struct exporter *exporter, const struct bindin
     const struct host_buffer *buffer = &exporter->buffers[binding->buffer];
     if (binding->kind == ARGUMENT_LOCAL) {
         c_comment(&exporter->steps, 4,
-                  "__local memory has only a size: each work-group gets its own, unfilled.");
+                  "__local memory has only a size: each work-group gets its own, uninitialized.");
         return pool_format(exporter->pool, "BYTES_%s, NULL", buffer->upper);
     }
     if (!buffer->plan->count) {
@@ -103,10 +103,10 @@ void export_step(struct exporter *exporter, size_t index)
                   range->local.rank
                       ? "How many work-items there are in all."
                       : "How many work-items there are. With NULL for the local size, "
-                        "the driver groups them.");
+                        "the driver chooses the work-groups.");
     if (range->local.rank)
         declare_sizes(exporter, step, "local", range->local.extent,
-                      "How many form a work-group. It must divide the global size.");
+                      "How many work-items are in a work-group. It must divide the global size.");
     if (ndrange_has_offset(range))
         declare_sizes(exporter, step, "offset", range->offset, "Where get_global_id starts.");
     c_lines(out,
