@@ -148,10 +148,10 @@ static struct tile marked_tile(const struct picture *picture, int x, int line)
 {
     struct tile upper = tile_at(picture, x, 2 * line);
     struct tile lower = tile_at(picture, x, 2 * line + 1);
-    bool upper_alarms = upper.traits & TRAITS_ALARMING;
-    bool lower_alarms = lower.traits & TRAITS_ALARMING;
-    if (upper_alarms != lower_alarms)
-        return upper_alarms ? upper : lower;
+    bool upper_has_fault = upper.traits & TRAITS_ALARMING;
+    bool lower_has_fault = lower.traits & TRAITS_ALARMING;
+    if (upper_has_fault != lower_has_fault)
+        return upper_has_fault ? upper : lower;
     if ((lower.traits & ~upper.traits) & (TRAIT_NAN | TRAIT_INFINITE))
         return lower;
     return lower.pixel.kind > upper.pixel.kind ? lower : upper;

@@ -17,7 +17,7 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     static const struct {
         enum trait trait;
         const char *text;
-    } alarms[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
+    } faults[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
     const struct table *table = legend->table;
     size_t count = 0;
     if (table->owners && table->owners_shown && table->owners_shown != UINT32_MAX)
@@ -25,11 +25,11 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
                                        label_format("group %" PRIu32, table->owners_shown - 1)};
     if (legend->has_shared)
         notes[count++] = (struct note){table_owner_pixel(table, OWNER_SEVERAL), NULL, {"several"}};
-    for (size_t i = 0; i < COUNT_OF(alarms); i++) {
-        if (legend->traits & alarms[i].trait)
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        if (legend->traits & faults[i].trait)
             notes[count++] =
-                (struct note){fault_pixel(alarms[i].trait), fault_sign(alarms[i].trait),
-                              label_format("%s", alarms[i].text)};
+                (struct note){fault_pixel(faults[i].trait), fault_sign(faults[i].trait),
+                              label_format("%s", faults[i].text)};
     }
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};

@@ -35,7 +35,7 @@ const char *picture_lane_name(const struct buffer_view *view, const struct table
 struct label picture_number(double value, double step);
 struct label range_label(struct range range, double value);
 
-/* The sign for the most alarming of some traits, or NULL; and the colour that goes with it. */
+/* The sign for the most serious of some traits, or NULL; and the colour that goes with it. */
 const char *fault_sign(unsigned traits);
 struct pixel fault_pixel(unsigned traits);
 

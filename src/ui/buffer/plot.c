@@ -99,7 +99,7 @@ static void draw_line(const struct plot *plot)
     }
 }
 
-/* Alarms go along the top. With room, each element gets a dot, and then its value. */
+/* Fault signs go along the top. With room, each element gets a dot, and then its value. */
 static void draw_points(const struct plot *plot)
 {
     const struct table *table = plot->drawing->table;
@@ -153,7 +153,7 @@ static void draw_ruler(const struct plot *plot)
     axis_cursor(drawing, pen, cursor);
 }
 
-/* What the cursor is drawn to in a column: an alarm, or the tip of a spike. */
+/* What the cursor is drawn to in a column: a fault, or the tip of a spike. */
 static size_t notable_element(const struct plot *plot, const struct bin *bin)
 {
     double middle = range_fraction(plot->range, bin->mean);

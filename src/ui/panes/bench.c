@@ -10,7 +10,6 @@ extern const struct pane_type bench_pane;
 /* The pane's job is the last bench that was started. */
 struct bench_view {
     struct pane pane;
-    struct pool pool;
     struct known_peaks {
         const struct device *device;
         struct peaks peaks;
@@ -30,7 +29,7 @@ static struct known_peaks *known_of(struct bench_view *view, const struct device
         if (view->known[i].device == device)
             return &view->known[i];
     }
-    struct known_peaks *known = POOL_APPEND(&view->pool, view->known, view->known_count);
+    struct known_peaks *known = POOL_APPEND(&view->pane.pool, view->known, view->known_count);
     *known = (struct known_peaks){device, bench_store_load(device)};
     return known;
 }
@@ -158,11 +157,6 @@ static void bench_draw(const void *state, struct panel *panel)
     panel->hint = peak_infos[rows->cursor].meaning;
 }
 
-static void bench_release(void *state)
-{
-    pool_free(&((struct bench_view *)state)->pool);
-}
-
 /* clang-format off */
 static const struct key bench_keys[] = {
     {"bench", {'B', 'b'}, 8, "bench", "measure what this device can do at best", measure_one, ON_SCREEN},
@@ -178,7 +172,6 @@ const struct pane_type bench_pane = {
             "Timing pane shows your own kernels as a share of them.",
     .size = sizeof(struct bench_view),
     .keys = bench_keys,
-    .release = bench_release,
     .layout = bench_layout,
     .draw = bench_draw,
 };

@@ -138,22 +138,22 @@ static void about_layout(void *state)
     struct entry_list *page = &view->page;
     const struct findings *findings = &view->pane.shell->lessons->course.findings;
     const struct lesson *lesson = selected_lesson(view->pane.shell);
-    entry_list_clear(page, &view->pane.panel);
+    entry_list_clear(page, &view->pane);
     for (size_t i = 0; i < findings->count; i++)
         entry_add_finding(page, &findings->items[i]);
     if (lesson) {
         lesson_page_add(page, STYLE_NOTE, lesson->description);
         lesson_page_add(
             page, STYLE_TEXT,
-            pool_format(page->panel->pool, "%s%s", page->count ? "\n" : "", lesson->text.task));
+            pool_format(view->pane.panel.pool, "%s%s", page->count ? "\n" : "", lesson->text.task));
     }
-    scroller_fit_page(&view->pane.rows, page->count, page->panel->inside.height);
+    scroller_fit_page(&view->pane.rows, page->count, view->pane.panel.inside.height);
 }
 
 static void about_draw(const void *state, struct panel *panel)
 {
     const struct about_view *view = state;
-    lesson_page_draw(&view->page, &view->pane.rows);
+    lesson_page_draw(&view->page);
     panel->hint = copy_hint(view->pane.shell, panel->pool);
 }
 

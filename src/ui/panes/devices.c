@@ -7,22 +7,16 @@ extern const struct pane_type devices_pane;
 
 struct devices_view {
     struct pane pane;
-    struct pool pool;
     struct node *nodes;
     size_t count;
     bool has_moved; /* otherwise the cursor follows the device in use */
 };
 
-static void devices_release(void *state)
-{
-    pool_free(&((struct devices_view *)state)->pool);
-}
-
 static void devices_update(void *state)
 {
     struct devices_view *view = state;
     const struct shell *shell = view->pane.shell;
-    struct pool *pool = &view->pool;
+    struct pool *pool = &view->pane.pool;
     pool_free(pool);
     view->nodes = NULL;
     view->count = 0;
@@ -206,7 +200,6 @@ const struct pane_type devices_pane = {
     .size = sizeof(struct devices_view),
     .keys = devices_keys,
     .subject = SUBJECT_DEVICES,
-    .release = devices_release,
     .update = devices_update,
     .preferred_rows = devices_rows,
     .layout = devices_layout,

@@ -56,7 +56,7 @@ static struct label doctor_badge(const void *state)
 static void doctor_layout(void *state)
 {
     struct doctor_view *view = state;
-    entry_list_clear(&view->list, &view->pane.panel);
+    entry_list_clear(&view->list, &view->pane);
     for (size_t i = 0; i < view->findings.count; i++)
         entry_add_finding(&view->list, &view->findings.items[i]);
     if (job_is_busy(doctor_job(view->doctor)))
@@ -88,20 +88,15 @@ static void show_for_copying(void *state)
     struct doctor_view *view = state;
     struct shell *shell = view->pane.shell;
     struct pool *pool = &view->findings.pool;
-    if (view->list.entries.cursor >= view->findings.count)
+    if (view->pane.rows.cursor >= view->findings.count)
         return;
-    const struct finding *finding = &view->findings.items[view->list.entries.cursor];
+    const struct finding *finding = &view->findings.items[view->pane.rows.cursor];
     const char *fix =
         finding->fix ? pasteable(pool, finding->fix, shell->terminal.width) : "No fix is known.";
     dialog_text(shell->dialog, "",
                 pool_format(pool, "\n%s\n%s\n\n%s\n\n(Hold Shift to select with the mouse.)",
                             place_text(pool, &finding->place), finding->message, fix),
                 true);
-}
-
-static void doctor_move(void *state, enum motion motion)
-{
-    scroller_move(&((struct doctor_view *)state)->list.entries, motion);
 }
 
 static void doctor_click(void *state, struct click click)
@@ -129,6 +124,5 @@ const struct pane_type doctor_pane = {
     .layout = doctor_layout,
     .draw = doctor_draw,
     .badge = doctor_badge,
-    .move = doctor_move,
     .click = doctor_click,
 };

@@ -19,7 +19,6 @@ struct kernels_view {
     struct pane pane;
     struct library library;
     char *filter;
-    struct pool pool;
     struct shelf_row *items; /* those that match the filter */
     size_t count;
 };
@@ -28,12 +27,11 @@ struct preview_view {
     struct pane pane;
     struct preview preview;
     struct rect description;
-    struct code_view code;
 };
 
 static void list_rows(struct kernels_view *view, const char *filter)
 {
-    struct pool *pool = &view->pool;
+    struct pool *pool = &view->pane.pool;
     text_replace(&view->filter, *filter ? filter : NULL);
     pool_free(pool);
     view->items = NULL;
@@ -100,7 +98,6 @@ static void kernels_release(void *state)
     struct kernels_view *view = state;
     library_free(&view->library);
     free(view->filter);
-    pool_free(&view->pool);
 }
 
 static void kernels_layout(void *state)
@@ -219,7 +216,8 @@ static void kernels_move(void *state, enum motion motion)
     const struct library_item *item = selected_item(view);
     if (scroller_move(&view->pane.rows, motion)) {
         leave_heading(view, motion == MOTION_UP || motion == MOTION_PAGE_UP);
-        preview->code = (struct code_view){0};
+        preview->pane.rows = (struct scroller){0};
+        preview->pane.shift = 0;
     } else if (motion == MOTION_LEFT) {
         open_parent(view);
     } else if (item && !item->is_folder) {
@@ -273,7 +271,7 @@ static void preview_layout(void *state)
     preview_load(&view->preview, item->path);
     size_t lines = text_wrap(panel->pool, view->preview.description, panel->inside.width).count;
     view->description = rect_cut_top(&panel->inside, MIN((int)lines + 1, panel->inside.height / 2));
-    code_fit(&view->code, panel, (struct code){view->preview.source, .is_source = true});
+    code_fit(&view->pane, &(struct code){view->preview.source});
 }
 
 static void preview_draw(const void *state, struct panel *panel)
@@ -288,15 +286,15 @@ static void preview_draw(const void *state, struct panel *panel)
     }
     pen_format(&panel->title, STYLE_DIM, "%s ", path_name(view->preview.source_path));
     canvas_paragraph(&description, STYLE_NOTE, view->preview.description);
-    code_draw(&view->code, panel);
+    code_draw(&view->pane, &(struct code){view->preview.source, .is_source = true});
 }
 
 static void preview_move(void *state, enum motion motion)
 {
     struct preview_view *view = state;
-    if (motion == MOTION_LEFT && !view->code.shift)
+    if (motion == MOTION_LEFT && !view->pane.shift)
         shell_go_to(view->pane.shell, SUBJECT_FILES);
-    code_move(&view->code, motion);
+    pane_scroll(view, motion);
 }
 
 static void preview_release(void *state)

@@ -14,7 +14,6 @@ struct launch_view {
     bool has_seen_build;
 
     /* From read_rows. They point into the session. */
-    struct pool pool;
     struct launch_rows rows;
     struct launch_row *row; /* under the cursor */
     const struct findings *findings;
@@ -50,9 +49,10 @@ static bool read_rows(void *state)
 {
     struct launch_view *view = state;
     const struct session *session = view->pane.session;
-    size_t *cursor = &view->list.entries.cursor;
-    pool_free(&view->pool);
-    view->rows = rows_of(session, &view->pool, session_experiment(session), session_plan(session));
+    size_t *cursor = &view->pane.rows.cursor;
+    pool_free(&view->pane.pool);
+    view->rows =
+        rows_of(session, &view->pane.pool, session_experiment(session), session_plan(session));
     view->findings = session_findings(session);
     view->row = view->pane.is_typing ? find_row(&view->rows, view->edited) : NULL;
     view->pane.is_typing = view->row != NULL;
@@ -70,7 +70,7 @@ static const char *apply_typed(struct launch_view *view, struct experiment *expe
     const char *text = strbuf_text(&view->field.text);
     if (row.kind == ROW_CONTENTS && *text)
         row.address.key = contents_kinds[view->contents].name;
-    return launch_rows_apply(&view->pool, experiment, &row, text);
+    return launch_rows_apply(&view->pane.pool, experiment, &row, text);
 }
 
 static void free_trial(struct launch_view *view)
@@ -86,7 +86,6 @@ static void launch_release(void *state)
     free_trial(view);
     field_free(&view->field);
     free(view->edited);
-    pool_free(&view->pool);
 }
 
 static void try_typed(struct launch_view *view)
@@ -101,7 +100,7 @@ static void try_typed(struct launch_view *view)
     if (session_runner(session))
         view->trial_plan =
             runner_resolve(session_runner(session), &view->trial, &view->trial_findings);
-    struct launch_rows tried = rows_of(session, &view->pool, &view->trial, &view->trial_plan);
+    struct launch_rows tried = rows_of(session, &view->pane.pool, &view->trial, &view->trial_plan);
     size_t index = (size_t)(row - view->rows.rows);
     if (tried.count == view->rows.count) {
         view->rows = tried;
@@ -128,7 +127,7 @@ static void add_row_lines(struct entry_list *list, const struct launch_row *row,
     entry_add_text(list, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style, message);
     if (finding->fix)
         entry_add_text(list, STYLE_GOOD, "→ ", STYLE_TEXT,
-                       fix_for_screen(list->panel->pool, finding->fix));
+                       fix_for_screen(list->pane->panel.pool, finding->fix));
 }
 
 static void draw_row(const struct launch_view *view, struct pen *pen, const struct launch_row *row,
@@ -191,7 +190,7 @@ static void launch_layout(void *state)
     read_rows(view);
     if (view->pane.is_typing)
         try_typed(view);
-    entry_list_clear(&view->list, &view->pane.panel);
+    entry_list_clear(&view->list, &view->pane);
     for (size_t i = 0; i < view->rows.count; i++)
         add_row_lines(&view->list, &view->rows.rows[i], view->findings);
     entry_list_fit(&view->list);
@@ -208,7 +207,7 @@ static void launch_draw(const void *state, struct panel *panel)
     entry_list_draw(list);
     for (size_t i = list->lines.top; i < scroller_end(&list->lines); i++) {
         const struct launch_row *row = &view->rows.rows[list->items[i].entry];
-        bool has_cursor = list->items[i].entry == list->entries.cursor;
+        bool has_cursor = list->items[i].entry == view->pane.rows.cursor;
         bool is_open = has_cursor && view->pane.is_typing;
         if (list->items[i].text)
             continue;
@@ -223,7 +222,7 @@ static void launch_draw(const void *state, struct panel *panel)
 static void set_row(struct launch_view *view, const struct launch_row *row, const char *text)
 {
     struct experiment edited = experiment_copy(session_experiment(view->pane.session));
-    launch_rows_apply(&view->pool, &edited, row, text);
+    launch_rows_apply(&view->pane.pool, &edited, row, text);
     session_commit(view->pane.session, &edited);
 }
 
@@ -270,7 +269,7 @@ static void open_row(void *state)
     if (row->kind == ROW_CHOICE) {
         offer_choices(view, row,
                       row->address.kind == SECTION_BUFFER
-                          ? pool_format(&view->pool, "How %s travels", row->address.section)
+                          ? pool_format(&view->pane.pool, "How %s travels", row->address.section)
                           : "Kernel",
                       on_choice);
         return;
@@ -314,7 +313,7 @@ static void unset(void *state)
 
 static void scale(struct launch_view *view, bool doubles)
 {
-    const char *scaled = launch_rows_scale(&view->pool, view->row, doubles);
+    const char *scaled = launch_rows_scale(&view->pane.pool, view->row, doubles);
     if (scaled)
         set_row(view, view->row, scaled);
     else
@@ -336,7 +335,7 @@ static void launch_move(void *state, enum motion motion)
 {
     struct launch_view *view = state;
     const struct launch_row *row = view->row;
-    if (scroller_move(&view->list.entries, motion) || row->kind != ROW_CHOICE)
+    if (scroller_move(&view->pane.rows, motion) || row->kind != ROW_CHOICE)
         return;
     size_t step = motion == MOTION_RIGHT ? 1 : row->choice_count - 1;
     set_row(view, row, row->choices[(current_choice(row) + step) % row->choice_count].name);
@@ -381,7 +380,7 @@ static bool launch_show(void *state, struct place place)
     read_rows(view);
     const struct launch_row *row = find_row(&view->rows, place.field);
     if (row)
-        view->list.entries.cursor = (size_t)(row - view->rows.rows);
+        view->pane.rows.cursor = (size_t)(row - view->rows.rows);
     return row != NULL;
 }
 

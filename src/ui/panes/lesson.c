@@ -11,14 +11,13 @@ struct lesson_view {
     enum { JUMP_NOWHERE, JUMP_TO_HINT, JUMP_TO_VERDICT } jump; /* at the next layout */
     size_t checks_seen;
     bool verdict_shows, has_shown_todo;
-    struct pool pool;
     const char *solution; /* as a passage; NULL until it is asked for */
 };
 
 /* Returns its line. */
 static size_t add_heading(struct entry_list *page, enum style style, const char *text)
 {
-    lesson_page_add(page, style, pool_format(page->panel->pool, "\n%s", text));
+    lesson_page_add(page, style, pool_format(page->pane->panel.pool, "\n%s", text));
     return page->count - 1;
 }
 
@@ -45,10 +44,11 @@ static size_t add_verdict(const struct lesson_session *lessons, struct entry_lis
     static const enum style styles[GRADE_COUNT] = {STYLE_DIM, STYLE_GOOD, STYLE_ERROR, STYLE_DIM};
     const struct grader *grader = lessons->grader;
     const struct grader_case *failure = grader_first_failure(grader);
-    size_t first = add_heading(
-        page, failure ? STYLE_ERROR : STYLE_GOOD,
-        failure ? pool_format(page->panel->pool, "Not yet. This check fails: %s", failure->label)
-                : "Passed!");
+    size_t first =
+        add_heading(page, failure ? STYLE_ERROR : STYLE_GOOD,
+                    failure ? pool_format(page->pane->panel.pool, "Not yet. This check fails: %s",
+                                          failure->label)
+                            : "Passed!");
     if (failure)
         entry_add_finding(page, &failure->findings.items[0]);
     else
@@ -92,11 +92,6 @@ static void lesson_notify(void *state, enum event event)
         shell_say(pane->shell, STYLE_NOTE,
                   "This is a lesson's own file. For its text and checks, start with --lessons and "
                   "its folder.");
-}
-
-static void lesson_release(void *state)
-{
-    pool_free(&((struct lesson_view *)state)->pool);
 }
 
 static void show_first_todo(struct lesson_view *view)
@@ -150,7 +145,7 @@ static void lesson_layout(void *state)
 {
     struct lesson_view *view = state;
     const struct lesson_session *lessons = view->pane.shell->lessons;
-    entry_list_clear(&view->page, &view->pane.panel);
+    entry_list_clear(&view->page, &view->pane);
     lesson_page_add(&view->page, STYLE_TEXT, lessons->lesson->text.task);
     size_t hint = add_hints(lessons, view->solution, &view->page);
     size_t verdict = has_verdict(lessons) ? add_verdict(lessons, &view->page) : 0;
@@ -164,7 +159,7 @@ static void lesson_draw(const void *state, struct panel *panel)
 {
     const struct lesson_view *view = state;
     const struct lesson_session *lessons = view->pane.shell->lessons;
-    lesson_page_draw(&view->page, &view->pane.rows);
+    lesson_page_draw(&view->page);
     pen_write_at_end(&panel->title, STYLE_VALUE,
                      pool_format(panel->pool, " %zu. %s ",
                                  (size_t)(lessons->lesson - lessons->course.lessons) + 1,
@@ -183,11 +178,11 @@ static void on_solution_answer(void *state, struct menu_choice choice)
     if (choice.index == 0)
         return;
     lesson_session_note(lessons, (struct lesson_record){.saw_solution = true});
-    view->solution = file_read_text(&view->pool, lessons->lesson->solution, MEBIBYTE, &text);
+    view->solution = file_read_text(&view->pane.pool, lessons->lesson->solution, MEBIBYTE, &text);
     if (!view->solution)
-        view->solution =
-            str_replace_all(&view->pool, pool_format(&view->pool, LESSON_CODE_INDENT "%s", text),
-                            "\n", "\n" LESSON_CODE_INDENT);
+        view->solution = str_replace_all(
+            &view->pane.pool, pool_format(&view->pane.pool, LESSON_CODE_INDENT "%s", text), "\n",
+            "\n" LESSON_CODE_INDENT);
     view->jump = JUMP_TO_HINT;
 }
 
@@ -255,7 +250,6 @@ const struct pane_type lesson_pane = {
     .size = sizeof(struct lesson_view),
     .keys = lesson_keys,
     .subject = SUBJECT_LESSON,
-    .release = lesson_release,
     .notify = lesson_notify,
     .update = lesson_update,
     .is_present = is_lesson,

@@ -16,7 +16,7 @@ static const struct finding *selected_finding(const void *state)
 {
     const struct log_view *view = state;
     const struct findings *findings = session_findings(view->pane.session);
-    size_t cursor = view->list.entries.cursor;
+    size_t cursor = view->pane.rows.cursor;
     return cursor < findings->count ? &findings->items[cursor] : NULL;
 }
 
@@ -58,7 +58,7 @@ static void log_layout(void *state)
     view->table = comparison ? comparison_table(panel->pool, comparison) : (struct strings){0};
     view->table_area =
         rect_cut_top(&panel->inside, MIN((int)view->table.count, panel->inside.height - 2));
-    entry_list_clear(list, panel);
+    entry_list_clear(list, &view->pane);
     for (size_t i = 0; i < findings->count; i++)
         entry_add_finding(list, &findings->items[i]);
     if (job_is_finished(JOB_OF(comparison)) && !findings_first_error(findings))
@@ -115,11 +115,6 @@ static void follow(void *state)
         shell_go_to(pane->shell, SUBJECT_BUFFERS);
 }
 
-static void log_move(void *state, enum motion motion)
-{
-    scroller_move(&((struct log_view *)state)->list.entries, motion);
-}
-
 static void log_click(void *state, struct click click)
 {
     if (entry_list_click(&((struct log_view *)state)->list, click.row))
@@ -159,7 +154,6 @@ const struct pane_type log_pane = {
     .layout = log_layout,
     .draw = log_draw,
     .badge = log_badge,
-    .move = log_move,
     .click = log_click,
     .selected_finding = selected_finding,
 };

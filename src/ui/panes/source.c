@@ -7,7 +7,6 @@
 
 struct source_view {
     struct pane pane;
-    struct code_view code;
     char *file; /* NULL for the experiment's own */
     char *sought;
     bool recentre;
@@ -25,7 +24,8 @@ static bool source_show(void *state, struct place place)
 {
     struct source_view *view = state;
     text_replace(&view->file, place.file);
-    view->code = (struct code_view){.lines.cursor = MAX(place.line, 1) - 1};
+    view->pane.rows = (struct scroller){MAX(place.line, 1) - 1};
+    view->pane.shift = 0;
     view->column = MIN(place.column, INT16_MAX);
     view->recentre = true;
     return true;
@@ -57,7 +57,7 @@ static void edit(void *state)
     struct pool scratch = {0};
     struct place place = {file ? file->path
                                : experiment_source(&scratch, session_experiment(session)),
-                          (unsigned)view->code.lines.cursor + 1};
+                          (unsigned)view->pane.rows.cursor + 1};
     if (focus != &view->pane && finding && finding->place.line && finding->place.file &&
         (focus->type->selected_finding || !finding->place.field))
         place = finding->place;
@@ -70,16 +70,15 @@ static void source_layout(void *state)
     struct source_view *view = state;
     const struct panel *panel = &view->pane.panel;
     const struct source_file *file = shown_file(view);
-    const struct findings *findings = session_findings(view->pane.session);
     if (!file)
         return;
     if (view->recentre)
-        view->code.lines.top = view->code.lines.cursor -
-                               MIN(view->code.lines.cursor, (size_t)panel->inside.height / 2);
+        view->pane.rows.top =
+            view->pane.rows.cursor - MIN(view->pane.rows.cursor, (size_t)panel->inside.height / 2);
     if (view->recentre && (int)view->column > panel->inside.width * 4 / 5)
-        view->code.shift = (int)view->column - panel->inside.width / 2;
+        view->pane.shift = (int)view->column - panel->inside.width / 2;
     view->recentre = false;
-    code_fit(&view->code, panel, (struct code){file->text, true, true, file->path, findings});
+    code_fit(&view->pane, &(struct code){file->text, .has_cursor = true});
 }
 
 static void source_draw(const void *state, struct panel *panel)
@@ -91,10 +90,10 @@ static void source_draw(const void *state, struct panel *panel)
         return;
     pen_write_at_end(
         &panel->title, STYLE_DIM,
-        pool_format(panel->pool, " %s:%zu ", path_name(file->path), view->code.lines.cursor + 1));
-    code_draw(&view->code, panel);
+        pool_format(panel->pool, " %s:%zu ", path_name(file->path), view->pane.rows.cursor + 1));
+    code_draw(&view->pane, &(struct code){file->text, true, true, file->path, findings});
     for (size_t i = findings->count; i-- > 0;) {
-        if (findings->items[i].place.line == view->code.lines.cursor + 1 &&
+        if (findings->items[i].place.line == view->pane.rows.cursor + 1 &&
             str_equal(findings->items[i].place.file, file->path))
             panel->hint = findings->items[i].message;
     }
@@ -106,7 +105,7 @@ static void search(void *state, const char *text)
     const struct source_file *file = shown_file(view);
     struct pool scratch = {0};
     struct strings lines = strings_lines(&scratch, file ? file->text : "");
-    size_t *cursor = &view->code.lines.cursor;
+    size_t *cursor = &view->pane.rows.cursor;
     size_t step = 1;
     text_replace(&view->sought, text);
     while (step <= lines.count &&
@@ -124,16 +123,6 @@ static void ask_for_search(void *state)
     struct source_view *view = state;
     dialog_prompt(view->pane.shell->dialog, "Search", view->sought ? view->sought : "",
                   (struct prompt){search, view, ""});
-}
-
-static void source_move(void *state, enum motion motion)
-{
-    code_move(&((struct source_view *)state)->code, motion);
-}
-
-static void source_click(void *state, struct click click)
-{
-    scroller_click(&((struct source_view *)state)->code.lines, click.row);
 }
 
 /* clang-format off */
@@ -157,7 +146,6 @@ const struct pane_type source_pane = {
     .notify = source_notify,
     .layout = source_layout,
     .draw = source_draw,
-    .move = source_move,
-    .click = source_click,
+    .click = pane_click_row,
     .show = source_show,
 };

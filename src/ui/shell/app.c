@@ -14,6 +14,7 @@ static void release_pane(struct pane *pane)
     if (pane->type->release)
         pane->type->release(pane);
     job_free(pane->job);
+    pool_free(&pane->pool);
 }
 
 void app_create_panes(struct app *app, bool is_new_session)
@@ -92,6 +93,15 @@ void app_suspend(void *context)
 void pane_take_focus(void *state)
 {
     shell_focus(state);
+}
+
+void pane_scroll(void *state, enum motion motion)
+{
+    enum { SHIFT_STEP = 8, FARTHEST = 4000 };
+    struct pane *pane = state;
+    if (!scroller_move(&pane->rows, motion))
+        pane->shift =
+            CLAMP(pane->shift + (motion == MOTION_LEFT ? -SHIFT_STEP : SHIFT_STEP), 0, FARTHEST);
 }
 
 void pane_click_row(void *state, struct click click)

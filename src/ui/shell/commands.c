@@ -211,12 +211,8 @@ static bool prepare(struct pane *pane)
 
 static void move(struct pane *pane, enum motion motion)
 {
-    if (!prepare(pane))
-        return;
-    if (pane->type->move)
-        pane->type->move(pane, motion);
-    else
-        scroller_move(&pane->rows, motion);
+    if (prepare(pane))
+        (pane->type->move ? pane->type->move : pane_scroll)(pane, motion);
 }
 
 void commands_run(struct shell *shell, size_t binding)

@@ -30,6 +30,8 @@ struct pane {
 
     /* For the pane to set. */
     struct scroller rows; /* its main list or page */
+    int shift;            /* columns scrolled to the left, for a pane that has long lines */
+    struct pool pool;     /* the shell frees it with the pane */
     struct job *job;      /* one that is not the session's; Esc cancels it and the shell frees it */
     bool is_typing;       /* keys go to `type_key` first, until the focus moves */
 };
@@ -70,7 +72,7 @@ struct pane_type {
 
     /* Before its keys, motions and clicks. They are dropped if it returns false. */
     bool (*prepare)(void *state);
-    void (*move)(void *state, enum motion motion); /* without it, `rows` moves */
+    void (*move)(void *state, enum motion motion); /* without it, pane_scroll */
     void (*click)(void *state, struct click click);
     /* These three return whether the pane took it. Esc is offered to each pane of the screen. */
     bool (*back)(void *state);
@@ -79,8 +81,9 @@ struct pane_type {
     const struct finding *(*selected_finding)(const void *state);
 };
 
-/* Ready for use as a key's handler, and as `click`. */
+/* Ready for use as a key's handler, as `move` and as `click`. */
 void pane_take_focus(void *state);
+void pane_scroll(void *state, enum motion motion);
 void pane_click_row(void *state, struct click click);
 
 enum style severity_style(enum severity severity);

@@ -4,15 +4,15 @@
 
 #include <string.h>
 
-void entry_list_clear(struct entry_list *list, const struct panel *panel)
+void entry_list_clear(struct entry_list *list, struct pane *pane)
 {
-    *list = (struct entry_list){panel, .entries = list->entries, .lines = list->lines};
+    *list = (struct entry_list){pane, .lines = list->lines};
 }
 
 static void add_line(struct entry_list *list, enum style lead_style, const char *lead,
                      enum style style, const char *text)
 {
-    *POOL_APPEND(list->panel->pool, list->items, list->count) =
+    *POOL_APPEND(list->pane->panel.pool, list->items, list->count) =
         (struct entry_line){list->entry_count - 1, lead_style, style, lead, text};
 }
 
@@ -20,7 +20,7 @@ void entry_add_text(struct entry_list *list, enum style lead_style, const char *
                     enum style style, const char *text)
 {
     enum { INDENT = 2 };
-    const struct panel *panel = list->panel;
+    const struct panel *panel = &list->pane->panel;
     struct strings first = text_wrap(panel->pool, text, panel->inside.width - text_width(lead));
     const char *head = first.count ? first.items[0] : "";
     struct strings rest =
@@ -55,7 +55,7 @@ const char *fix_for_screen(struct pool *pool, const char *fix)
 
 void entry_add_finding(struct entry_list *list, const struct finding *finding)
 {
-    struct pool *pool = list->panel->pool;
+    struct pool *pool = list->pane->panel.pool;
     struct place place = finding->place;
     place.file = place.file ? path_name(place.file) : NULL;
     const char *lead = pool_format(pool, "%s%s%s: ", place_text(pool, &place),
@@ -68,15 +68,15 @@ void entry_add_finding(struct entry_list *list, const struct finding *finding)
 
 void entry_list_fit(struct entry_list *list)
 {
-    scroller_fit(&list->entries, list->entry_count, list->panel->inside.height);
+    scroller_fit(&list->pane->rows, list->entry_count, list->pane->panel.inside.height);
     size_t first = 0;
-    while (first + 1 < list->count && list->items[first].entry < list->entries.cursor)
+    while (first + 1 < list->count && list->items[first].entry < list->pane->rows.cursor)
         first++;
     size_t last = first;
-    while (last + 1 < list->count && list->items[last + 1].entry == list->entries.cursor)
+    while (last + 1 < list->count && list->items[last + 1].entry == list->pane->rows.cursor)
         last++;
     list->lines.cursor = first;
-    scroller_fit(&list->lines, list->count, list->panel->inside.height);
+    scroller_fit(&list->lines, list->count, list->pane->panel.inside.height);
     scroller_reveal(&list->lines, first, last);
 }
 
@@ -86,11 +86,11 @@ void entry_list_draw(const struct entry_list *list)
         const struct entry_line *line = &list->items[i];
         if (!line->text)
             continue;
-        struct pen pen = list_pen_if_focused(list->panel, &list->lines, i);
+        struct pen pen = list_pen_if_focused(&list->pane->panel, &list->lines, i);
         pen_write(&pen, line->lead_style, line->lead);
         pen_finish(&pen, line->style, line->text);
     }
-    list_scrollbar(list->panel, &list->lines);
+    list_scrollbar(&list->pane->panel, &list->lines);
 }
 
 bool entry_list_click(struct entry_list *list, int row)
@@ -98,14 +98,14 @@ bool entry_list_click(struct entry_list *list, int row)
     size_t line = list->lines.top + (size_t)row;
     if (row < 0 || line >= scroller_end(&list->lines))
         return false;
-    bool again = list->entries.cursor == list->items[line].entry;
-    list->entries.cursor = list->items[line].entry;
+    bool again = list->pane->rows.cursor == list->items[line].entry;
+    list->pane->rows.cursor = list->items[line].entry;
     return again;
 }
 
 void lesson_page_add(struct entry_list *page, enum style style, const char *passage)
 {
-    struct pool *pool = page->panel->pool;
+    struct pool *pool = page->pane->panel.pool;
     struct strings paragraphs = strings_lines(pool, passage);
     for (size_t i = 0; i < paragraphs.count; i++) {
         const char *paragraph = paragraphs.items[i];
@@ -114,15 +114,16 @@ void lesson_page_add(struct entry_list *page, enum style style, const char *pass
                          : str_starts(paragraph, "Task:") ? STYLE_HEADING
                                                           : style;
         struct strings wrapped =
-            text_wrap(pool, paragraph, is_code ? INT16_MAX : page->panel->inside.width);
+            text_wrap(pool, paragraph, is_code ? INT16_MAX : page->pane->panel.inside.width);
         for (size_t line = 0; line < MAX(wrapped.count, 1); line++)
             add_line(page, own, "", own, wrapped.count ? wrapped.items[line] : "");
     }
 }
 
-void lesson_page_draw(const struct entry_list *page, const struct scroller *rows)
+void lesson_page_draw(const struct entry_list *page)
 {
-    const struct panel *panel = page->panel;
+    const struct scroller *rows = &page->pane->rows;
+    const struct panel *panel = &page->pane->panel;
     bool in_code = false; /* both may span lines */
     bool in_bold = false;
     for (size_t i = 0; i < MIN(page->count, rows->top + rows->height); i++) {
@@ -196,44 +197,42 @@ static const struct finding *finding_on_line(const struct code *code, size_t lin
 }
 
 /* Draws the gutter, and gives a pen for the line's text. */
-static struct pen begin_line(const struct code_view *view, const struct panel *panel, size_t line)
+static struct pen begin_line(const struct pane *pane, const struct code *code, size_t line,
+                             size_t count)
 {
-    const struct code *code = &view->code;
-    size_t count = view->line_count;
-    if (line < view->lines.top)
+    const struct panel *panel = &pane->panel;
+    if (line < pane->rows.top)
         return (struct pen){0};
-    struct pen pen = code->has_cursor ? list_pen(panel, &view->lines, line)
-                                      : pen_on(panel->inside, (int)(line - view->lines.top));
+    struct pen pen = code->has_cursor ? list_pen(panel, &pane->rows, line)
+                                      : pen_on(panel->inside, (int)(line - pane->rows.top));
     if (code->is_source && line < count) {
         const struct finding *finding = finding_on_line(code, line);
         pen_format(&pen, finding ? severity_style(finding->severity) : STYLE_DIM, "%*zu%s",
                    text_width(label_format("%zu", count).text), line + 1, finding ? "●" : " ");
     }
     pen.left = pen.x;
-    pen.x -= view->shift;
+    pen.x -= pane->shift;
     return pen;
 }
 
-void code_fit(struct code_view *view, const struct panel *panel, struct code code)
+void code_fit(struct pane *pane, const struct code *code)
 {
-    view->code = code;
-    view->line_count = count_lines(code.text);
-    (code.has_cursor ? scroller_fit : scroller_fit_page)(&view->lines, view->line_count,
-                                                         panel->inside.height);
+    (code->has_cursor ? scroller_fit : scroller_fit_page)(&pane->rows, count_lines(code->text),
+                                                          pane->panel.inside.height);
 }
 
-void code_draw(const struct code_view *view, const struct panel *panel)
+void code_draw(const struct pane *pane, const struct code *code)
 {
-    const struct code *code = &view->code;
+    size_t count = count_lines(code->text);
     size_t line = 0;
     bool in_directive = false;
-    struct pen pen = begin_line(view, panel, line);
-    for (const char *at = code->text; *at && line < view->lines.top + view->lines.height;) {
+    struct pen pen = begin_line(pane, code, line, count);
+    for (const char *at = code->text; *at && line < pane->rows.top + pane->rows.height;) {
         enum lexeme kind = LEXEME_BLANK;
         size_t length = code->is_source ? lexer_next(at, &kind) : MAX(strcspn(at, "\n"), 1);
         in_directive =
             kind != LEXEME_NEWLINE && (in_directive || (kind == LEXEME_SIGN && *at == '#'));
-        enum style style = line >= view->lines.top || kind == LEXEME_COMMENT
+        enum style style = line >= pane->rows.top || kind == LEXEME_COMMENT
                                ? style_of(at, length, kind, in_directive)
                                : STYLE_TEXT;
         for (const char *end = at + length; at < end;) {
@@ -247,16 +246,8 @@ void code_draw(const struct code_view *view, const struct panel *panel)
             }
             at = newline ? newline + 1 : end;
             if (newline)
-                pen = begin_line(view, panel, ++line);
+                pen = begin_line(pane, code, ++line, count);
         }
     }
-    canvas_scrollbar(panel->frame, view->lines.top, view->lines.height, view->line_count);
-}
-
-void code_move(struct code_view *view, enum motion motion)
-{
-    enum { SHIFT_STEP = 8, FARTHEST = 4000 };
-    if (!scroller_move(&view->lines, motion))
-        view->shift =
-            CLAMP(view->shift + (motion == MOTION_LEFT ? -SHIFT_STEP : SHIFT_STEP), 0, FARTHEST);
+    canvas_scrollbar(pane->panel.frame, pane->rows.top, pane->rows.height, count);
 }

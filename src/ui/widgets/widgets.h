@@ -11,19 +11,19 @@ struct entry_line {
     const char *lead, *text;
 };
 
-/* Entries of several lines each, with a cursor on one of them. */
+/* Entries of several lines each. The cursor of the pane's rows is on one of them. */
 struct entry_list {
-    const struct panel *panel; /* gives the width, and its pool holds the lines */
-    struct entry_line *items;
+    struct pane *pane;
+    struct entry_line *items; /* in the panel's pool */
     size_t count, entry_count;
-    struct scroller entries, lines;
+    struct scroller lines;
 };
 
 /* A finding's fix, with keys in place of command-line options. */
 const char *fix_for_screen(struct pool *pool, const char *fix);
 
 /* Drops the lines, and keeps the cursor. */
-void entry_list_clear(struct entry_list *list, const struct panel *panel);
+void entry_list_clear(struct entry_list *list, struct pane *pane);
 /* Each starts a new entry. With a NULL `text`, it has one line, which the caller draws. */
 void entry_add(struct entry_list *list, enum style style, const char *text);
 void entry_add_finding(struct entry_list *list, const struct finding *finding);
@@ -39,7 +39,7 @@ bool entry_list_click(struct entry_list *list, int row);
 
 /* In a page of a lesson, what stands between backquotes shows as code, and between ** in bold. */
 void lesson_page_add(struct entry_list *page, enum style style, const char *passage);
-void lesson_page_draw(const struct entry_list *page, const struct scroller *rows);
+void lesson_page_draw(const struct entry_list *page);
 
 /* A paragraph in a strip that was cut off a pane. Without a text, nothing is drawn. */
 struct note {
@@ -58,15 +58,8 @@ struct code {
     const struct findings *findings;
 };
 
-struct code_view {
-    struct code code;
-    size_t line_count;
-    struct scroller lines;
-    int shift; /* columns scrolled to the left */
-};
-
-void code_fit(struct code_view *view, const struct panel *panel, struct code code);
-void code_draw(const struct code_view *view, const struct panel *panel);
-void code_move(struct code_view *view, enum motion motion);
+/* The pane's rows are its lines. */
+void code_fit(struct pane *pane, const struct code *code);
+void code_draw(const struct pane *pane, const struct code *code);
 
 #endif
