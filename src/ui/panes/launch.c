@@ -127,7 +127,7 @@ static void add_row_lines(struct entry_list *list, const struct launch_row *row,
     entry_add_text(list, style, finding->severity == SEVERITY_ERROR ? "✗ " : "! ", style, message);
     if (finding->fix)
         entry_add_text(list, STYLE_GOOD, "→ ", STYLE_TEXT,
-                       fix_for_screen(list->pane->panel.pool, finding->fix));
+                       fix_for_screen(list->pane->panel.pool, finding));
 }
 
 static void draw_row(const struct launch_view *view, struct pen *pen, const struct launch_row *row,

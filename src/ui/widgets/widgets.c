@@ -39,18 +39,17 @@ void entry_add(struct entry_list *list, enum style style, const char *text)
         add_line(list, style, "", style, NULL);
 }
 
-const char *fix_for_screen(struct pool *pool, const char *fix)
+const char *fix_for_screen(struct pool *pool, const struct finding *finding)
 {
-    static const char *const phrases[][2] = {{"with -k, or in", "in"},
-                                             {"or with --check,", "or press {check},"},
-                                             {"--check", "the {check} key"},
-                                             {"raise --timeout", "start with a larger --timeout"}};
-    for (size_t i = 0; i < COUNT_OF(phrases); i++)
-        fix = str_replace_all(pool, fix, phrases[i][0], phrases[i][1]);
-    const char *option = strstr(fix, ": use -d ");
-    return with_keys(pool, option ? pool_format(pool, "%.*s: the {next-device} key goes there",
-                                                (int)(option - fix), fix)
-                                  : fix);
+    const char *key = NULL;
+    if (finding->kind == FINDING_CRASH || finding->kind == FINDING_DEVICES_DIFFER ||
+        finding_is(finding, "timeout-worker"))
+        key = "{check} does what --check does";
+    else if (finding_is(finding, "build-missing-feature") ||
+             finding_is(finding, "launch-no-image-support"))
+        key = "{next-device} changes the device";
+    return key ? pool_format(pool, "%s (here, the key %s)", finding->fix, with_keys(pool, key))
+               : finding->fix;
 }
 
 void entry_add_finding(struct entry_list *list, const struct finding *finding)
@@ -63,7 +62,7 @@ void entry_add_finding(struct entry_list *list, const struct finding *finding)
     list->entry_count++;
     entry_add_text(list, severity_style(finding->severity), lead, STYLE_TEXT, finding->message);
     if (finding->fix)
-        entry_add_text(list, STYLE_GOOD, "  fix: ", STYLE_TEXT, fix_for_screen(pool, finding->fix));
+        entry_add_text(list, STYLE_GOOD, "  fix: ", STYLE_TEXT, fix_for_screen(pool, finding));
 }
 
 void entry_list_fit(struct entry_list *list)

@@ -19,8 +19,8 @@ struct entry_list {
     struct scroller lines;
 };
 
-/* A finding's fix, with keys in place of command-line options. */
-const char *fix_for_screen(struct pool *pool, const char *fix);
+/* A finding's fix, and the key that stands for the command-line option in it. */
+const char *fix_for_screen(struct pool *pool, const struct finding *finding);
 
 /* Drops the lines, and keeps the cursor. */
 void entry_list_clear(struct entry_list *list, struct pane *pane);
