@@ -243,8 +243,8 @@ static void draw_verdict(const struct session *session, struct panel *panel,
     if (session_buffers_are_stale(session))
         pen_write(&panel->remark, STYLE_WARNING,
                   runner_is_busy(session_runner(session)) || session_is_live(session)
-                      ? " an earlier result "
-                      : with_keys(panel->pool, " an earlier result; {run} runs again "));
+                      ? " an old result "
+                      : with_keys(panel->pool, " an old result; {run} runs again "));
     else
         pen_format(&panel->remark, style, " %s ", verdict);
 }
@@ -299,12 +299,13 @@ static void buffer_draw(const void *state, struct panel *panel)
     if (!view->drawing.table) {
         bool is_busy = !session_runner(session) || runner_is_busy(session_runner(session));
         pen_write(&panel->title, panel->has_focus ? STYLE_FOCUS : STYLE_HEADING, " Buffers ");
-        canvas_paragraph(&panel->inside, STYLE_DIM,
-                         table->outcome ? "This kernel has no buffer to show."
-                         : is_busy      ? "No result yet."
-                         : findings_first_error(session_findings(session))
-                             ? "No result. The log tells why."
-                             : with_keys(panel->pool, "No result yet; {run} runs it."));
+        canvas_paragraph(
+            &panel->inside, STYLE_DIM,
+            table->outcome ? "This kernel has no buffer to show."
+            : is_busy      ? "No result yet."
+            : findings_first_error(session_findings(session))
+                ? "No result. The Log pane says why."
+                : with_keys(panel->pool, "No result yet. Press {run} to run the kernel."));
         return;
     }
     draw_tabs(view, panel, table);
@@ -335,12 +336,11 @@ static void buffer_draw(const void *state, struct panel *panel)
 
 const struct pane_type buffer_pane = {
     .name = "Buffers",
-    .help =
-        "What a buffer holds after one pass, as a table or a picture. In the table, values that "
-        "the kernel changed are bold; in a picture, those that it left alone are grey and "
-        "dotted. A ! marks what differs from expect, N a NaN and ∞ an infinity. "
-        "The status line tells the selected element's exact value, what it was before, and "
-        "what was expected.",
+    .help = "The contents of a buffer after the run, as a table or a picture. In the table, "
+            "changed values are bold. In a picture, unchanged values are grey and dotted.\n"
+            "! marks a value that is not as expected. N marks a NaN, and ∞ an infinity. The status "
+            "line shows the selected element's exact value, its value before the run, and its "
+            "expected value.",
     .size = sizeof(struct buffer_view),
     .keys = buffer_keys,
     .subject = SUBJECT_BUFFERS,

@@ -84,7 +84,7 @@ static size_t read_numbers(const struct buffer_view *view, const char *text, siz
     struct strings pieces = expr_split(&scratch, text);
     size_t count = *text ? MIN(pieces.count, 2) : 0;
     for (size_t i = 0; i < count; i++) {
-        struct expr_error error = {"It takes whole numbers, from 0 up", ""};
+        struct expr_error error = {"Type a whole number, 0 or more", ""};
         struct number value;
         if (expr_value(pieces.items[i], &scope, &value, &error) && number_make_whole(&value) &&
             number_to_real(value) >= 0) {
@@ -214,7 +214,8 @@ static void zoom_by(struct buffer_view *view, int steps)
                                 : kind == VIEW_HISTOGRAM ? &view->histogram
                                                          : &view->grid;
     if (kind == VIEW_TABLE)
-        shell_say(view->pane.shell, STYLE_NOTE, "Only pictures zoom; {view} shows one.");
+        shell_say(view->pane.shell, STYLE_NOTE,
+                  "You cannot zoom a table. Press {view} to see a picture.");
     else
         viewport->zoom = (unsigned)MAX((int)viewport->zoom + steps, 0);
 }
@@ -239,7 +240,7 @@ static void next_colour_map(void *state)
     struct buffer_view *view = state;
     const struct table *table = &view->table;
     if (table->kind != VIEW_HEATMAP || table->owners) {
-        shell_say(view->pane.shell, STYLE_NOTE, "Only the heat map of values has a colour map.");
+        shell_say(view->pane.shell, STYLE_NOTE, "Colour maps are only for a heat map of values.");
         return;
     }
     enum colour_map *map = &view->pane.shell->settings.colour_map;
@@ -280,15 +281,16 @@ static void next_moment(void *state)
 
 static void ask_for_index(void *state)
 {
-    dialog_prompt(((struct pane *)state)->shell->dialog, "Go to", "",
-                  (struct prompt){go_to, state, "an index, or row, column"});
+    dialog_prompt(
+        ((struct pane *)state)->shell->dialog, "Go to", "",
+        (struct prompt){go_to, state, "an index such as 17, or a row and a column such as 2, 5"});
 }
 
 static void ask_for_row_width(void *state)
 {
-    dialog_prompt(((struct pane *)state)->shell->dialog, "Elements per row", "",
-                  (struct prompt){set_row_width, state,
-                                  "0 for a plain run; empty for the buffer's own shape"});
+    dialog_prompt(
+        ((struct pane *)state)->shell->dialog, "Elements per row", "",
+        (struct prompt){set_row_width, state, "a number; 0 for 1-D; empty for the buffer's shape"});
 }
 
 static void ask_for_file(void *state)
@@ -299,20 +301,20 @@ static void ask_for_file(void *state)
 
 /* clang-format off */
 const struct key buffer_keys[] = {
-    {"closer", {'+', '='}, 7, "closer", "zoom a picture in, down to single cells", zoom_in},
-    {"farther", {'-'}, 3, "farther", "zoom it out", zoom_out},
+    {"closer", {'+', '='}, 7, "closer", "zoom in on a picture", zoom_in},
+    {"farther", {'-'}, 3, "farther", "zoom out", zoom_out},
     {"whole", {'0'}, 1, "whole", "see the whole buffer", zoom_to_whole},
-    {"beside", {'y'}, 7, "beside", "the input beside it, yours beside expected, or it alone", view_next_partner},
-    {"next-colour-map", {'m'}, 1, "colours", "the next colour map", next_colour_map},
-    {"component", {'x'}, 1, "component", "the next lane or field, in a picture", next_component},
-    {"cell-format", {'f'}, 6, "format", "decimal, hex or text", next_format},
-    {"go-to", {'g', '/'}, 8, "go to", "go to an index, or to row, column", ask_for_index},
-    {"next-difference", {'n'}, 6, "next", "the next element that is not as expected, or else that changed", next_difference},
-    {"row-width", {'w'}, 3, "width", "elements per row: see it as 1-D or 2-D", ask_for_row_width},
-    {"before-after", {'p'}, 3, "before", "its values after the run, before it, or as expected", next_moment},
+    {"beside", {'y'}, 7, "beside", "show an input or the expected values beside it", view_next_partner},
+    {"next-colour-map", {'m'}, 1, "colours", "use the next colour map", next_colour_map},
+    {"component", {'x'}, 1, "component", "show the next vector component or struct field", next_component},
+    {"cell-format", {'f'}, 6, "format", "show values as decimal, hex or text", next_format},
+    {"go-to", {'g', '/'}, 8, "go to", "go to an index, or to a row and a column", ask_for_index},
+    {"next-difference", {'n'}, 6, "next", "go to the next wrong element, or the next changed one", next_difference},
+    {"row-width", {'w'}, 3, "width", "set the elements per row, to see it as 1-D or 2-D", ask_for_row_width},
+    {"before-after", {'p'}, 3, "before", "show the values after the run, before it, or expected", next_moment},
     {"write-buffer", {'o'}, 1, "write", "write it to a .npy, .csv, .png or raw file", ask_for_file},
-    {"view", {'v'}, 9, "view", "see it as a table, heat map, image, plot or histogram", next_kind, IN_PANE, 3},
-    {"view", {'v'}, 5, "view", "see the buffer as a table, heat map, image, plot or histogram", next_kind, IN_OTHER_PANES, 3},
+    {"view", {'v'}, 9, "view", "change the view: table, heat map, image, plot, histogram", next_kind, IN_PANE, 3},
+    {"view", {'v'}, 5, "view", "change the view: table, heat map, image, plot, histogram", next_kind, IN_OTHER_PANES, 3},
     {"next-buffer", {']'}, 4, "buffer", "show the next buffer", next_buffer, ON_SCREEN, 4},
     {"previous-buffer", {'['}, 0, "buffer", "show the previous buffer", previous_buffer, ON_SCREEN, 4},
     {0}};

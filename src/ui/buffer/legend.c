@@ -37,7 +37,7 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     const struct axis_bins *down = &legend->viewport->down;
     if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
-            .text = label_format("%.*g×%.*g a dot", across->length % across->bins ? 2 : 9,
+            .text = label_format("%.*g×%.*g per dot", across->length % across->bins ? 2 : 9,
                                  (double)across->length / (double)across->bins,
                                  down->length % down->bins ? 2 : 9,
                                  (double)down->length / (double)down->bins)};

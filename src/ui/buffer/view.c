@@ -141,7 +141,7 @@ void view_next_partner(void *state)
     }
     if (!count)
         shell_say(view->pane.shell, STYLE_NOTE,
-                  "There is no input and no expect to show beside %s.", own->name);
+                  "There is no input and no expected value to show beside %s.", own->name);
     text_replace(&view->name, own->name); /* or the next result might show another */
     text_replace(&view->partner, choices[next].name);
     view->partner_moment = choices[next].moment;

@@ -159,17 +159,16 @@ static void bench_draw(const void *state, struct panel *panel)
 
 /* clang-format off */
 static const struct key bench_keys[] = {
-    {"bench", {'B', 'b'}, 8, "bench", "measure what this device can do at best", measure_one, ON_SCREEN},
+    {"bench", {'B', 'b'}, 8, "bench", "measure this device's peak speeds", measure_one, ON_SCREEN},
     {"bench-all", {'a'}, 4, "bench all", "measure every device", measure_all, ON_SCREEN},
-    {"bench", {'B'}, 0, "bench", "measure the device, to see a kernel as a share of its best", measure_one, WITH_SESSION, 6},
+    {"bench", {'B'}, 0, "bench", "measure the device's peak, to compare the kernel with it", measure_one, WITH_SESSION, 6},
     {0}};
 /* clang-format on */
 
 const struct pane_type bench_pane = {
     .name = "Bench",
-    .help = "The most that each device can do. Every figure comes from a kernel whose output was "
-            "checked, in launches of a few milliseconds. The figures are remembered, and the "
-            "Timing pane shows your own kernels as a share of them.",
+    .help = "The peak speeds of each device. Short kernels measure them, and their results are "
+            "checked. The figures are saved. The Timing pane compares your own kernels with them.",
     .size = sizeof(struct bench_view),
     .keys = bench_keys,
     .layout = bench_layout,

@@ -104,8 +104,8 @@ static void calls_draw(const void *state, struct panel *panel)
     }
     list_scrollbar(panel, rows);
     pen_write_at_end(&panel->title, is_stale ? STYLE_WARNING : STYLE_DIM,
-                     view->shows_ours ? " for our own checks "
-                     : is_stale       ? with_keys(panel->pool, " earlier; {run} runs ")
+                     view->shows_ours ? " clexplore's own calls "
+                     : is_stale       ? with_keys(panel->pool, " old; {run} runs again ")
                                       : "");
 }
 
@@ -123,7 +123,7 @@ static bool can_export(const struct pane *pane)
                export_is_possible(session_runner(session));
     if (!can)
         shell_say(pane->shell, STYLE_WARNING,
-                  "Only a run that worked can be exported; {run} runs it.");
+                  "You can export only a run without errors. Press {run} to run it first.");
     return can;
 }
 
@@ -160,7 +160,7 @@ static void ask_for_folder(void *state)
 
 /* clang-format off */
 static const struct key calls_keys[] = {
-    {"own-calls", {'o'}, 8, "our own", "the calls that only serve clexplore's checks, and back", toggle_ours},
+    {"own-calls", {'o'}, 8, "own calls", "show or hide the calls that clexplore adds for its checks", toggle_ours},
     {"export", {'X'}, 9, "export", "write this run as a stand-alone C program", ask_for_folder},
     {"calls", {'C'}, 2, "calls", "see the host's OpenCL calls", pane_take_focus, IN_OTHER_PANES, 3},
     {"export", {'X'}, 1, "export", "write this run as a stand-alone C program", ask_for_folder, IN_OTHER_PANES, 3},
@@ -169,10 +169,11 @@ static const struct key calls_keys[] = {
 
 const struct pane_type calls_pane = {
     .name = "Calls",
-    .help = "The OpenCL calls behind the last run, as a host program would make them, with their "
-            "real arguments and the time until each returned. Change a buffer's transfer mode and "
-            "run again to see them change. The calls that only serve clexplore's own checks are in "
-            "a list of their own. {export} writes all this as a C program.",
+    .help = "The OpenCL calls that a host program makes for the last run. You see the real "
+            "arguments and the time of each call. Try this: change a buffer's transfer mode, run "
+            "again, and see how the calls change.\n"
+            "clexplore makes more calls for its own checks. Press {own-calls} to see them. Press "
+            "{export} to write the run as a C program.",
     .size = sizeof(struct calls_view),
     .keys = calls_keys,
     .release = calls_release,

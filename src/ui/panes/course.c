@@ -119,9 +119,10 @@ static const struct key course_keys[] = {
 
 const struct pane_type course_pane = {
     .name = "Lessons",
-    .help = "A first course in OpenCL. Each lesson has a kernel to complete or mend. ✓ marks those "
-            "that you have passed, and · those that you have begun. Your copy of a kernel is never "
-            "overwritten; delete it to start afresh. --lessons DIR shows a teacher's own course.",
+    .help = "A first course in OpenCL. In each lesson, you complete or fix a kernel. ✓ marks the "
+            "lessons that you have passed, and · those that you have started.\n"
+            "You work on your own copy of the kernel, which is never overwritten. To start again, "
+            "delete that copy. To see a teacher's course, run `clexplore --lessons DIR`.",
     .size = sizeof(struct course_view),
     .keys = course_keys,
     .subject = SUBJECT_COURSE,

@@ -78,7 +78,7 @@ static void draw_driver(struct pen *pen, const struct node *node)
     else if (!node->platform->device_count)
         pen_write(pen, STYLE_WARNING, "  empty: no devices");
     if (node->platform && !driver->registered)
-        pen_finish(pen, STYLE_DIM, "  unseen by other programs");
+        pen_finish(pen, STYLE_DIM, "  other programs do not find it");
 }
 
 static const char *node_hint(const struct shell *shell, struct pool *pool, const struct node *node)
@@ -110,7 +110,7 @@ static void devices_draw(const void *state, struct panel *panel)
     const struct scroller *scroller = &view->pane.rows;
     if (!view->count)
         canvas_paragraph(&panel->inside, STYLE_WARNING,
-                         "No OpenCL driver was found. The Doctor pane tells what to install.");
+                         "No OpenCL driver was found. The Doctor pane says what to install.");
     for (size_t i = scroller->top; i < view->count; i++) {
         struct pen pen = list_pen(panel, scroller, i);
         if (view->nodes[i].device)
@@ -193,10 +193,11 @@ static const struct key devices_keys[] = {
 
 const struct pane_type devices_pane = {
     .name = "Devices",
-    .help = "Each installed driver is a platform, with its devices below it. Every device is given "
-            "a tiny test: a build, transfers, "
-            "launches and a check of the values. \"No clock\" means that its times come from the "
-            "host. ● marks the device that kernels run on.",
+    .help = "Each installed driver is a platform. Its devices are listed below it. ● marks the "
+            "device that runs your kernels.\n"
+            "clexplore tests each device with a small kernel. It builds it, copies data, runs it "
+            "and checks the result. \"No clock\" means that the device cannot measure time, so the "
+            "host measures it.",
     .size = sizeof(struct devices_view),
     .keys = devices_keys,
     .subject = SUBJECT_DEVICES,

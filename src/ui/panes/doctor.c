@@ -60,7 +60,7 @@ static void doctor_layout(void *state)
     for (size_t i = 0; i < view->findings.count; i++)
         entry_add_finding(&view->list, &view->findings.items[i]);
     if (job_is_busy(doctor_job(view->doctor)))
-        entry_add(&view->list, STYLE_DIM, "Still looking…");
+        entry_add(&view->list, STYLE_DIM, "Still testing…");
     else if (!view->findings.count)
         entry_add(&view->list, STYLE_DIM, "Nothing is wrong with this machine's OpenCL.");
     entry_list_fit(&view->list);
@@ -112,9 +112,9 @@ static const struct key doctor_keys[] = {
 
 const struct pane_type doctor_pane = {
     .name = "Doctor",
-    .help = "Why a device fails or is missing, each with a fix that can be pasted into a shell. "
-            "Nothing on the system is changed. "
-            "`clexplore doctor --report` prints the same for a bug report.",
+    .help = "Why a device fails or is missing. Each problem comes with a fix that you can paste "
+            "into a shell. clexplore itself changes nothing on your system. For a bug report, run "
+            "`clexplore doctor --report`.",
     .size = sizeof(struct doctor_view),
     .keys = doctor_keys,
     .subject = SUBJECT_DRIVER_PROBLEMS,

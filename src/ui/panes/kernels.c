@@ -236,7 +236,7 @@ static void kernels_click(void *state, struct click click)
 
 /* clang-format off */
 static const struct key kernels_keys[] = {
-    {"open", {INPUT_ENTER}, 9, "open", "open it on the workbench and run it, or enter the folder", open_selected, ON_SCREEN},
+    {"open", {INPUT_ENTER}, 9, "open", "open and run the file, or enter the folder", open_selected, ON_SCREEN},
     {"open-path", {'o'}, 7, "path", "type the path of a file or folder; Tab completes it", ask_for_path, ON_SCREEN},
     {"parent-folder", {INPUT_BACKSPACE}, 4, "up", "go to the folder above", open_parent, ON_SCREEN},
     {"search", {'/'}, 8, "search", "show only the names that match", ask_for_search, ON_SCREEN},
@@ -245,10 +245,10 @@ static const struct key kernels_keys[] = {
 
 const struct pane_type kernels_pane = {
     .name = "Kernels",
-    .help = "The bundled experiments, the files that you opened last, and a folder to browse. A "
-            "kernel source may have any name; an .ini file is "
-            "a saved experiment. Looking at a file never runs it. Opening it does, and on a CPU "
-            "device a kernel is native code that runs as you.",
+    .help = "The bundled experiments, your recent files, and the files of a folder. An .ini file "
+            "is a saved experiment. A kernel's source file can have any name.\n"
+            "Selecting a file does not run it. Opening it does. On a CPU device, a kernel runs "
+            "with your rights, like any other program. So open only files that you trust.",
     .size = sizeof(struct kernels_view),
     .keys = kernels_keys,
     .subject = SUBJECT_FILES,

@@ -267,11 +267,12 @@ static void open_row(void *state)
     const struct launch_row *row = view->row;
     text_replace(&view->edited, row->field);
     if (row->kind == ROW_CHOICE) {
-        offer_choices(view, row,
-                      row->address.kind == SECTION_BUFFER
-                          ? pool_format(&view->pane.pool, "How %s travels", row->address.section)
-                          : "Kernel",
-                      on_choice);
+        offer_choices(
+            view, row,
+            row->address.kind == SECTION_BUFFER
+                ? pool_format(&view->pane.pool, "Transfer mode of %s", row->address.section)
+                : "Kernel",
+            on_choice);
         return;
     }
     for (enum contents kind = 0; kind < CONTENTS_COUNT; kind++) {
@@ -308,7 +309,7 @@ static void unset(void *state)
     struct experiment edited = experiment_copy(session_experiment(session));
     experiment_drop_section(&edited, SECTION_STEP, view->row->address.section);
     session_commit(session, &edited);
-    shell_say(view->pane.shell, STYLE_NOTE, "The step is removed; {undo} brings it back.");
+    shell_say(view->pane.shell, STYLE_NOTE, "The step is removed. Press {undo} to undo that.");
 }
 
 static void scale(struct launch_view *view, bool doubles)
@@ -318,7 +319,7 @@ static void scale(struct launch_view *view, bool doubles)
         set_row(view, view->row, scaled);
     else
         shell_say(view->pane.shell, STYLE_WARNING,
-                  "Only a field that holds plain numbers can be doubled or halved.");
+                  "You can double or halve only a field that holds numbers, such as 64 or 8, 8.");
 }
 
 static void double_numbers(void *state)
@@ -392,23 +393,23 @@ static void launch_click(void *state, struct click click)
 
 /* clang-format off */
 static const struct key launch_keys[] = {
-    {"open", {INPUT_ENTER}, 9, "change", "change this field; left empty, it is guessed again", open_row},
+    {"open", {INPUT_ENTER}, 9, "change", "change this field; leave it empty to get a guess", open_row},
     {"double", {'+', '='}, 0, "double", "double the number", double_numbers},
     {"halve", {'-'}, 0, "halve", "halve the number", halve_numbers},
-    {"unset", {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, 1, "unset", "take out what you set, or this step", unset},
+    {"unset", {INPUT_DELETE, INPUT_BACKSPACE, 'x'}, 1, "unset", "remove the value that you set, or remove this step", unset},
     {"add-step", {'A'}, 0, "add step", "add a step: another kernel on the same buffers", add_step},
     {0}};
 /* clang-format on */
 
 const struct pane_type launch_pane = {
     .name = "Launch",
-    .help = "All that a host program would set, made from the kernel's real signature. What you do "
-            "not set is guessed, and guesses follow what you set.\n"
-            "Fields take C expressions and the names of other fields: n * n, 1 << 20. In fill and "
-            "expect, i is the element, row and col its place, "
-            "and a[i] what a held before the run; random(0, 1) and sum(k, n, a[k]) work too. While "
-            "you type into fill, Tab changes it to a list of "
-            "values, a text or a file.",
+    .help = "The settings that a host program would make: sizes, arguments and buffers. clexplore "
+            "guesses each value that you do not set.\n"
+            "A field takes a C expression, such as n * n or 1 << 20. It can use the names of other "
+            "fields.\n"
+            "In fill and expect, 2 * i gives element i the value 2 * i. You can also use row, col, "
+            "random(0, 1) and sum(k, n, a[k]). a[i] is the value before the run. While you type in "
+            "fill, Tab changes it to a list of values, a text or a file.",
     .size = sizeof(struct launch_view),
     .keys = launch_keys,
     .subject = SUBJECT_SETTINGS,

@@ -46,8 +46,8 @@ static size_t add_verdict(const struct lesson_session *lessons, struct entry_lis
     const struct grader_case *failure = grader_first_failure(grader);
     size_t first =
         add_heading(page, failure ? STYLE_ERROR : STYLE_GOOD,
-                    failure ? pool_format(page->pane->panel.pool, "Not yet. This check fails: %s",
-                                          failure->label)
+                    failure ? pool_format(page->pane->panel.pool,
+                                          "Not passed yet. This check fails: %s", failure->label)
                             : "Passed!");
     if (failure)
         entry_add_finding(page, &failure->findings.items[0]);
@@ -89,9 +89,9 @@ static void lesson_notify(void *state, enum event event)
         shell_focus(pane);
     else if (event == EVENT_OPENED && opened->path &&
              experiment_section(opened, SECTION_LESSON, ""))
-        shell_say(pane->shell, STYLE_NOTE,
-                  "This is a lesson's own file. For its text and checks, start with --lessons and "
-                  "its folder.");
+        shell_say(
+            pane->shell, STYLE_NOTE,
+            "This file is a lesson. To get its text and checks, run: clexplore --lessons FOLDER");
 }
 
 static void show_first_todo(struct lesson_view *view)
@@ -116,7 +116,7 @@ static void lesson_update(void *state)
     struct lesson_session *lessons = shell->lessons;
     lesson_session_follow(lessons, view->pane.session);
     if (lessons->trouble)
-        shell_say(shell, STYLE_WARNING, "Your progress cannot be kept: %s.", lessons->trouble);
+        shell_say(shell, STYLE_WARNING, "Your progress cannot be saved: %s.", lessons->trouble);
     lessons->trouble = NULL;
     if (lessons->lesson)
         show_first_todo(view);
@@ -136,9 +136,9 @@ static void lesson_update(void *state)
         shell_say(shell, STYLE_GOOD,
                   "✓ This passes all checks. {next-lesson} opens the next lesson.");
     else
-        shell_say(shell, STYLE_WARNING, "✗ Not yet: it fails the check \"%s\".%s",
+        shell_say(shell, STYLE_WARNING, "✗ Not passed yet. This check fails: %s.%s",
                   grader_first_failure(lessons->grader)->label,
-                  view->pane.is_on_top ? "" : " {lesson} tells why.");
+                  view->pane.is_on_top ? "" : " Press {lesson} to see why.");
 }
 
 static void lesson_layout(void *state)
@@ -192,7 +192,7 @@ static void show_lesson(void *state)
     if (is_lesson(pane))
         shell_focus(pane);
     else
-        shell_say(pane->shell, STYLE_NOTE, "This is no lesson; press {lessons} to pick one.");
+        shell_say(pane->shell, STYLE_NOTE, "No lesson is open. Press {lessons} to pick one.");
 }
 
 static void give_hint(void *state)
@@ -231,22 +231,21 @@ static void next_lesson(void *state)
 
 /* clang-format off */
 static const struct key lesson_keys[] = {
-    {"edit", {'e', INPUT_ENTER}, 9, "edit", "open your copy in $VISUAL or $EDITOR; saving checks it"},
-    {"hint", {'H'}, 9, "hint", "the next hint, and after the last a solution", give_hint},
+    {"edit", {'e', INPUT_ENTER}, 9, "edit", "edit your copy of the kernel; each save checks it"},
+    {"hint", {'H'}, 9, "hint", "show the next hint; after the last hint, a solution", give_hint},
     {"next-lesson", {'N'}, 9, "next lesson", "open the next lesson", next_lesson},
     {"lesson", {'L'}, 0, "lesson", "see the lesson's text", show_lesson, IN_OTHER_PANES, 3},
-    {"hint", {'H'}, 0, "hint", "the lesson's next hint", give_hint, IN_OTHER_PANES, 3},
+    {"hint", {'H'}, 0, "hint", "show the lesson's next hint", give_hint, IN_OTHER_PANES, 3},
     {"next-lesson", {'N'}, 0, "next lesson", "open the next lesson", next_lesson, IN_OTHER_PANES, 3},
     {0}};
 /* clang-format on */
 
 const struct pane_type lesson_pane = {
     .name = "Lesson",
-    .help =
-        "The task, your hints, and below them the verdict. You edit a copy of the kernel in "
-        "your own folder, with {edit} or in any editor. Each save runs it here, and then checks it "
-        "at other sizes with other data. What you change in the form does not count for that, "
-        "so try things out.",
+    .help = "The task, your hints, and the result of the checks. Press {edit} to edit your copy of "
+            "the kernel, or use any editor. Each save runs the kernel. It is then checked with "
+            "other sizes and other data.\n"
+            "Changes in the Launch pane do not affect the checks, so you can try anything there.",
     .size = sizeof(struct lesson_view),
     .keys = lesson_keys,
     .subject = SUBJECT_LESSON,

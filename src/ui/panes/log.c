@@ -43,7 +43,8 @@ static void add_compiler_log(struct pool *pool, struct entry_list *list,
             entry_add(list, STYLE_DIM, log.items[i]);
     }
     if (log.count > MOST_LINES)
-        entry_add(list, STYLE_DIM, "The log goes on; `clexplore run --json` has all of it.");
+        entry_add(list, STYLE_DIM,
+                  "The compiler's log is longer. `clexplore run --json` prints all of it.");
 }
 
 static void log_layout(void *state)
@@ -63,7 +64,7 @@ static void log_layout(void *state)
         entry_add_finding(list, &findings->items[i]);
     if (job_is_finished(JOB_OF(comparison)) && !findings_first_error(findings))
         entry_add(list, STYLE_GOOD,
-                  comparison->runner_count > 1 ? "The devices agree, within rounding."
+                  comparison->runner_count > 1 ? "The devices agree, apart from rounding errors."
                                                : "There is no other device to compare with.");
     if (latest && latest->program.status == CL_SUCCESS)
         entry_add(list, STYLE_GOOD,
@@ -74,8 +75,7 @@ static void log_layout(void *state)
         entry_add(list, STYLE_DIM,
                   session_runner(session) ? "Not built yet."
                   : view->pane.shell->has_chosen
-                      ? with_keys(panel->pool,
-                                  "There is no device to build for; press {devices} to see why.")
+                      ? with_keys(panel->pool, "There is no device. Press {devices} to see why.")
                       : "Waiting for the drivers…");
     if (latest)
         add_compiler_log(panel->pool, list, latest);
@@ -136,17 +136,16 @@ static void compare_devices(void *state)
 /* clang-format off */
 static const struct key log_keys[] = {
     {"open", {INPUT_ENTER}, 9, "show", "show the source line, the cell or the field", follow},
-    {"check", {'c'}, 3, "check", "look for races and more, under Oclgrind", check, ON_SCREEN, 5},
+    {"check", {'c'}, 3, "check", "look for data races and other errors with Oclgrind", check, ON_SCREEN, 5},
     {"all-devices", {'a'}, 3, "all devices", "run on every device and compare", compare_devices, ON_SCREEN, 5},
     {0}};
 /* clang-format on */
 
 const struct pane_type log_pane = {
     .name = "Log",
-    .help =
-        "The compiler's errors and warnings, and all else that was found: bad settings, stray "
-        "accesses, wrong values, crashes. "
-        "Enter leads to the line, the cell or the field, and {edit} opens the editor at that line.",
+    .help = "The compiler's errors and warnings, and all other problems: wrong settings, "
+            "out-of-bounds accesses, wrong values and crashes. Press {open} to go to the source "
+            "line, the cell or the field. Press {edit} to open the editor at that line.",
     .size = sizeof(struct log_view),
     .keys = log_keys,
     .subject = SUBJECT_FINDINGS,

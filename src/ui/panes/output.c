@@ -30,8 +30,8 @@ static void output_draw(const void *state, struct panel *panel)
 
 const struct pane_type output_pane = {
     .name = "Printf",
-    .help = "What the kernel printed in one pass. Work-items run in no fixed order, so neither do "
-            "their lines.",
+    .help = "What the kernel printed with printf in one run. Work-items can run in any order, so "
+            "the lines can come in any order.",
     .layout = output_layout,
     .draw = output_draw,
     .badge = output_badge,

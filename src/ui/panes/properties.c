@@ -105,7 +105,7 @@ static void properties_draw(const void *state, struct panel *panel)
         struct pen pen = pen_on(view->heading, 0);
         const struct device *own = devices_selected(view->pane.shell).device;
         draw_property(&pen,
-                      &(struct property_row){.label = "Esc ends this",
+                      &(struct property_row){.label = "Esc stops comparing",
                                              .value = device_label(panel->pool, own),
                                              .other = device_label(panel->pool, view->compared)});
     }
@@ -210,9 +210,8 @@ static const struct key properties_keys[] = {
 
 const struct pane_type properties_pane = {
     .name = "Properties",
-    .help = "All that the driver tells about the selected device or platform. Below the list stand "
-            "the selected property's name in the "
-            "OpenCL API, what it means for someone who writes kernels, and its whole value.",
+    .help = "What the driver reports about the selected device or platform. Below the list, you "
+            "see the selected property's name in the OpenCL API, its meaning, and its whole value.",
     .size = sizeof(struct properties_view),
     .keys = properties_keys,
     .subject = SUBJECT_PROPERTIES,

@@ -106,13 +106,14 @@ static const char *stepper_text(struct pool *pool, const struct group_stepper *s
         return pool_format(pool, "Group %s alone wrote %zu cell%s.", id.text, writers->written,
                            plural(writers->written));
     if (stepper->each_alone->result.writers.groups < count)
-        return pool_format(pool,
-                           "Only the first %zu of %zu groups are coloured; try a smaller range.",
-                           stepper->each_alone->result.writers.groups, count);
+        return pool_format(
+            pool, "Only the first %zu of %zu groups are coloured. Try a smaller global size.",
+            stepper->each_alone->result.writers.groups, count);
     if (stepper->shown.scope == GROUPS_UP_TO)
-        return pool_format(pool, "%zu of %zu groups have run; %s was last. Devices take any order.",
+        return pool_format(pool,
+                           "%zu of %zu groups have run; %s was last. Real runs use any order.",
                            stepper->shown.group + 1, count, id.text);
-    return "Each cell has the colour of the group that wrote it; 1:10 is 10, by group 1.";
+    return "1:10 means that group 1 wrote the value 10. Each group has its own colour.";
 }
 
 static struct note cut_note(struct panel *panel, enum style style, const char *text)
@@ -143,7 +144,7 @@ static void lay_out_notes(struct range_view *view)
     } else if (!view->map.range.step->range.local.rank && panel->has_focus) {
         view->notes[0] =
             cut_note(panel, STYLE_DIM,
-                     "With local auto the driver chooses the groups; these are an example.");
+                     "The local size is auto, so the driver chooses it. This is only an example.");
     }
 }
 
@@ -312,24 +313,25 @@ static void range_click(void *state, struct click click)
 /* clang-format off */
 static const struct key range_keys[] = {
     {"open", {INPUT_ENTER}, 9, "group alone", "run this work-group alone, and see what it writes", run_alone},
-    {"next-group", {'.', '>'}, 9, "step", "run the groups one after another: the next", next_group},
-    {"previous-group", {',', '<'}, 0, "step back", "go back by one group", previous_group},
-    {"play", {'p'}, 9, "play", "play through the groups, or pause", play_or_pause},
-    {"owners", {'o'}, 9, "owners", "colour each cell by the group that wrote it", colour_by_group},
-    {"closer", {'+', '='}, 4, "items", "a cell for each work-item", show_items},
-    {"farther", {'-'}, 4, "groups", "a cell for each work-group", show_groups},
-    {"next-step", {'n'}, 2, "kernel", "the range of the experiment's next step", next_step},
+    {"next-group", {'.', '>'}, 9, "step", "run one more work-group", next_group},
+    {"previous-group", {',', '<'}, 0, "step back", "run one work-group fewer", previous_group},
+    {"play", {'p'}, 9, "play", "run the work-groups one after another, or pause", play_or_pause},
+    {"owners", {'o'}, 9, "writers", "colour each cell by the group that wrote it", colour_by_group},
+    {"closer", {'+', '='}, 4, "items", "show one cell for each work-item", show_items},
+    {"farther", {'-'}, 4, "groups", "show one cell for each work-group", show_groups},
+    {"next-step", {'n'}, 2, "kernel", "show the NDRange of the next step", next_step},
     {"range", {'R'}, 4, "range", "see the work-items and work-groups", pane_take_focus, IN_OTHER_PANES, 3},
     {0}};
 /* clang-format on */
 
 const struct pane_type range_pane = {
     .name = "Range",
-    .help = "The work-items that a launch starts, cut into work-groups, as the form has them now. "
-            "Beside the map: what the id and size functions return at the cursor, and the sum that "
-            "links them. In three dimensions, {page-up} and {page-down} change the slice.\n"
-            "Groups can be run alone or one after another, on the real device; the buffers then "
-            "show what they wrote. Esc goes back to the whole run.",
+    .help =
+        "The NDRange: all work-items of the launch, divided into work-groups. It follows the sizes "
+        "in the Launch pane. The table shows what get_global_id and the other functions return for "
+        "the selected work-item. In three dimensions, {page-up} and {page-down} change the slice.\n"
+        "You can run one work-group alone, or one after another, on the real device. The buffers "
+        "then show what these work-groups wrote. Press {back} to see the whole run again.",
     .size = sizeof(struct range_view),
     .keys = range_keys,
     .layout = range_layout,

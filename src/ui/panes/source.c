@@ -112,7 +112,7 @@ static void search(void *state, const char *text)
            !str_contains_nocase(lines.items[(*cursor + step) % lines.count], text))
         step++;
     if (step > lines.count)
-        shell_say(view->pane.shell, STYLE_WARNING, "No line has \"%s\".", text);
+        shell_say(view->pane.shell, STYLE_WARNING, "No line contains \"%s\".", text);
     else if (*text)
         *cursor = (*cursor + step) % lines.count;
     pool_free(&scratch);
@@ -127,17 +127,16 @@ static void ask_for_search(void *state)
 
 /* clang-format off */
 static const struct key source_keys[] = {
-    {"search", {'/'}, 5, "search", "go to the next line with a text", ask_for_search},
-    {"edit", {'e'}, 7, "edit", "open the source in $VISUAL or $EDITOR; saving reruns it", edit, ON_SCREEN, 2},
+    {"search", {'/'}, 5, "search", "find the next line that contains a text", ask_for_search},
+    {"edit", {'e'}, 7, "edit", "edit the source; each save runs it again", edit, ON_SCREEN, 2},
     {0}};
 /* clang-format on */
 
 const struct pane_type source_pane = {
     .name = "Source",
-    .help =
-        "The kernel's source, with ● beside each line that the log mentions. Press {edit} to edit "
-        "it at this line. Saving the file from any editor "
-        "builds and runs it again, and the form keeps its values.",
+    .help = "The kernel's source. ● marks each line that the Log pane mentions. Press {edit} to "
+            "edit this line in $VISUAL or $EDITOR, or use any editor. Each save builds and runs "
+            "the kernel again. The Launch pane keeps its values.",
     .size = sizeof(struct source_view),
     .keys = source_keys,
     .subject = SUBJECT_SOURCE,

@@ -149,7 +149,7 @@ static void sweep_layout(void *state)
         view->notes[0].area = rect_cut_top(&panel->inside, 1);
     else if (best)
         add_note(view, 0, STYLE_GOOD,
-                 pool_format(panel->pool, "Fastest: %s, in %s. Enter adopts it.",
+                 pool_format(panel->pool, "Fastest: %s, in %s. Press Enter to use it.",
                              sweep_variant_name(panel->pool, sweep, best),
                              units_time(best->time.median).text));
     if (!is_busy && sweep_is_too_short(sweep))
@@ -167,11 +167,9 @@ static void sweep_draw(const void *state, struct panel *panel)
     const struct pane *pane = state;
     const struct sweep *sweep = session_job(pane->session, &sweep_type);
     if (!sweep) {
-        canvas_paragraph(
-            &panel->inside, STYLE_DIM,
-            with_keys(
-                panel->pool,
-                "{sweep} times every legal local size, or any values of a parameter or define."));
+        canvas_paragraph(&panel->inside, STYLE_DIM,
+                         with_keys(panel->pool, "Press {sweep} to measure the time for each "
+                                                "allowed local size, or for a list of values."));
         return;
     }
     if (job_is_busy(&sweep->job)) {
@@ -209,7 +207,7 @@ static void adopt_best(void *state)
     struct findings findings = {0};
     struct experiment adopted = {0};
     if (best && sweep_experiment(sweep, best, &adopted, &findings)) {
-        shell_say(pane->shell, STYLE_GOOD, "Adopted %s; {undo} undoes it.",
+        shell_say(pane->shell, STYLE_GOOD, "Now using %s. Press {undo} to undo that.",
                   sweep_variant_name(&findings.pool, sweep, best));
         session_commit(pane->session, &adopted);
         session_run(pane->session);
@@ -247,24 +245,24 @@ static void start(void *state, const char *text)
 
 static void ask_for_values(void *state)
 {
-    dialog_prompt(
-        ((struct pane *)state)->shell->dialog, "Sweep over", "",
-        (struct prompt){start, state, "empty for the local sizes; or n=256,1024; TILE=4,8"});
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Sweep over", "",
+                  (struct prompt){start, state, "n=256,1024; TILE=4,8 (empty: all local sizes)"});
 }
 
 /* clang-format off */
 static const struct key sweep_keys[] = {
-    {"open", {INPUT_ENTER}, 9, "adopt", "adopt the fastest variant", adopt_best},
-    {"sweep", {'W'}, 3, "sweep", "time every local size, or any list of values", ask_for_values, ON_SCREEN, 5},
+    {"open", {INPUT_ENTER}, 9, "use fastest", "use the fastest values in the experiment", adopt_best},
+    {"sweep", {'W'}, 3, "sweep", "measure the time for each local size, or other values", ask_for_values, ON_SCREEN, 5},
     {0}};
 /* clang-format on */
 
 const struct pane_type sweep_pane = {
     .name = "Sweep",
-    .help = "The experiment, timed once for each legal local size or for each of the values that "
-            "you gave. Every variant's output is checked against expect, "
-            "or without one against the experiment as it is, so a wrong one never wins. * marks "
-            "the fastest. Editing the experiment ends the sweep.",
+    .help = "The time of the experiment for each allowed local size, or for each value that you "
+            "gave. * marks the fastest.\n"
+            "Each result is compared with expect. Without expect, it is compared with the result "
+            "of the current settings. So a wrong result never counts as the fastest. An edit of "
+            "the experiment ends the sweep.",
     .size = sizeof(struct sweep_view),
     .keys = sweep_keys,
     .is_present = has_sweep,

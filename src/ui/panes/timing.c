@@ -118,7 +118,7 @@ static void draw_details(struct page *page, size_t index)
                             page->pool, "%s: %s was %s", timing_change_text(&figures, before).text,
                             session_times(page->session)->pinned.count ? "pinned" : "the last edit",
                             units_time(before->median).text)
-                      : "{pin} pins this run, to compare others with");
+                      : "{pin} pins this run, for comparing");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -141,7 +141,7 @@ static void draw_share(struct page *page, size_t step)
     if (place.share > 0)
         draw_note(page, roofline_text(&place).text);
     else if (place.gbps > 0 || place.gflops > 0)
-        draw_note(page, "{bench} compares it with the device's best");
+        draw_note(page, "{bench} compares it with the device's peak");
 }
 
 static void draw_roofline(struct page *page)
@@ -318,7 +318,7 @@ static void timing_draw(const void *state, struct panel *panel)
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
-    pen_write(&panel->remark, STYLE_WARNING, session_is_stale(session) ? " earlier " : "");
+    pen_write(&panel->remark, STYLE_WARNING, session_is_stale(session) ? " old result " : "");
     pen_write(&panel->remark, STYLE_WARNING,
               outcome->result.host_clock ? " by the host's clock " : "");
     pen_write(&panel->remark, STYLE_NOTE, session_times(session)->pinned.count ? " pinned " : "");
@@ -340,17 +340,16 @@ static const struct key timing_keys[] = {
 
 const struct pane_type timing_pane = {
     .name = "Timing",
-    .help =
-        "Each kernel's median time over its warm launches, by the device's own clock, and how that "
-        "compares with the last edit or a pinned run. "
-        "Below it: the first launch, the spread (the width of the middle half of the runs), a "
-        "histogram, and the kernel's limits. "
-        "Then one pass as a timeline, with dots while a command waits in the queue.\n"
-        "Where a driver has no real clock, the host's is used, and includes the cost of the calls. "
-        "For GB/s and GFLOPS, press {set} and set KERNEL.bytes or KERNEL.flops. Once {bench} has "
-        "measured "
-        "the device, a roofline shows what it can reach: up a slope where memory is the limit, and "
-        "then level where arithmetic is.",
+    .help = "Each kernel is launched many times. You see its median time, and the change since the "
+            "last edit or the pinned run. The first launch is often slower, so it is shown apart.\n"
+            "The spread is the range of the middle half of the times. A histogram and the kernel's "
+            "limits follow. The timeline shows each command once. Dots mean that it waits in the "
+            "queue.\n"
+            "If the device cannot measure time, the host does. The times then include the OpenCL "
+            "calls.\n"
+            "To see GB/s and GFLOPS, press {set} and set KERNEL.bytes or KERNEL.flops. Press "
+            "{bench} to measure the device and get a roofline chart. Under its slope, memory "
+            "limits the kernel. Under its flat part, arithmetic does.",
     .size = sizeof(struct timing_view),
     .keys = timing_keys,
     .subject = SUBJECT_TIMES,

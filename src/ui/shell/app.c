@@ -235,7 +235,7 @@ void shell_keep_setting(struct shell *shell, const char *key, const char *value)
     struct pool scratch = {0};
     const char *problem = settings_store(&scratch, key, value);
     if (problem)
-        shell_say(shell, STYLE_WARNING, "This lasts only until you quit: %s", problem);
+        shell_say(shell, STYLE_WARNING, "This setting is not saved: %s", problem);
     pool_free(&scratch);
 }
 

@@ -137,17 +137,17 @@ static void ask_for_assignment(void *app)
 /* Their handlers get the struct app. */
 /* clang-format off */
 static const struct key shell_keys[] = {
-    {"run", {'r'}, 9, "run", "run it", run, WITH_SESSION, 1},
-    {"live", {' '}, 8, "live", "keep running, and follow each edit", toggle_live, WITH_SESSION, 1},
+    {"run", {'r'}, 9, "run", "run the experiment", run, WITH_SESSION, 1},
+    {"live", {' '}, 8, "live", "run again and again, and after each edit", toggle_live, WITH_SESSION, 1},
     {"build", {'b'}, 2, "build", "build again", build, WITH_SESSION, 4},
     {"undo", {'u'}, 3, "undo", "undo the last edit", undo, WITH_SESSION, 6},
-    {"redo", {'U', CONTROL('r')}, 0, "redo", "redo it", redo, WITH_SESSION, 6},
+    {"redo", {'U', CONTROL('r')}, 0, "redo", "redo the edit that you undid", redo, WITH_SESSION, 6},
     {"set", {':'}, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3", ask_for_assignment, WITH_SESSION, 6},
     {"save", {'s', CONTROL('s')}, 6, "save", "save the experiment", documents_save, WITH_SESSION, 6},
     {"save-as", {'S'}, 0, "save as", "save it under another name", documents_save_as, WITH_SESSION, 6},
     {"next-pane", {INPUT_TAB}, 9, "pane", "go to the next pane", next_pane, EVERYWHERE, 7},
     {"previous-pane", {INPUT_BACK_TAB}, 0, "pane", "go to the previous pane", previous_pane, EVERYWHERE, 7},
-    {"zoom", {'z'}, 3, "zoom", "let this pane fill the screen, and back", zoom, EVERYWHERE, 7},
+    {"zoom", {'z'}, 3, "zoom", "show only this pane, or all panes again", zoom, EVERYWHERE, 7},
     {"back", {INPUT_ESCAPE}, 0, "back", "cancel what is running, or go back", go_back, EVERYWHERE, 7},
     {"up", {INPUT_UP, 'k'}, 0, "up", "move up", NULL, EVERYWHERE, 7, .motion = MOTION_UP},
     {"down", {INPUT_DOWN, 'j'}, 0, "down", "move down", NULL, EVERYWHERE, 7, .motion = MOTION_DOWN},
@@ -159,8 +159,8 @@ static const struct key shell_keys[] = {
     {"last", {INPUT_END, 'G'}, 0, "last", "go to the end", NULL, EVERYWHERE, 7, .motion = MOTION_LAST},
     {"theme", {'T'}, 0, "theme", "choose the colours", preferences_choose_theme, EVERYWHERE, 9},
     {"redraw", {CONTROL('l')}, 0, "redraw", "draw the screen again", redraw, EVERYWHERE, 9},
-    {"suspend", {CONTROL('z')}, 0, "suspend", "go to the shell; fg comes back", app_suspend, EVERYWHERE, 9},
-    {"help", {'?', INPUT_F1}, 10, "help", "this help", help, EVERYWHERE, 9},
+    {"suspend", {CONTROL('z')}, 0, "suspend", "go to the shell; type fg to come back", app_suspend, EVERYWHERE, 9},
+    {"help", {'?', INPUT_F1}, 10, "help", "show this help", help, EVERYWHERE, 9},
     {"quit", {'q', CONTROL('c')}, 10, "quit", "quit", documents_quit, EVERYWHERE, 9},
     {0}};
 /* clang-format on */
@@ -277,7 +277,7 @@ void commands_input(struct app *app, const struct input *input)
     else if (shell->focus->is_typing && type->type_key(shell->focus, input))
         return;
     else if (input->pasted)
-        shell_say(shell, STYLE_WARNING, "Pasted text is ignored here; open a field first.");
+        shell_say(shell, STYLE_WARNING, "Pasted text is ignored here. Open a field first.");
     else if (input->key >= INPUT_CLICK)
         use_mouse(app, input);
     else if (binding)

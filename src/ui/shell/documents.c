@@ -41,7 +41,7 @@ static void on_editor_exit(void *context, int status)
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
         shell_say(
             &app->shell, STYLE_ERROR,
-            "The editor was not found. Set VISUAL or EDITOR, or save the file from any editor.");
+            "The editor was not found. Set VISUAL or EDITOR, or edit the file in another window.");
     else if (status)
         shell_say(&app->shell, STYLE_WARNING, "The editor ended with an error.");
 }
@@ -106,11 +106,11 @@ static void save_to(struct app *app, const char *path)
         library_remember(path);
         shell_say(&app->shell, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
                   path_brief(&scratch, path),
-                  has_bad_entry ? ", with an entry that is still to be mended" : "",
+                  has_bad_entry ? ", but one setting still has an error" : "",
                   findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
         finish_pending(app);
     } else {
-        findings_fix(&findings, "nothing was lost, and {save-as} saves elsewhere");
+        findings_fix(&findings, "nothing was lost; press {save-as} to save under another name");
         shell_say_finding(&app->shell, &findings.items[findings.count - 1]);
     }
     findings_free(&findings);

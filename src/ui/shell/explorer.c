@@ -26,7 +26,7 @@ static void choose_first_device(struct app *app)
         spec = shell->settings.device;
     if (unmet.count)
         shell_say(shell, STYLE_WARNING,
-                  "No device matches '%s' of your settings, so the default is used.",
+                  "Your settings ask for device '%s', which is not here. The default is used.",
                   shell->settings.device);
     findings_free(&unmet);
     const struct device *device =

@@ -223,7 +223,7 @@ static void draw_dialog_keys(const struct dialog *dialog, struct pen pen)
         draw_key(&pen, "Enter", is_typing ? "accept" : "choose");
     draw_key(&pen, "Esc", kind == DIALOG_TEXT ? "close" : "cancel");
     if (is_typing)
-        draw_key(&pen, "←→", "keep the text");
+        draw_key(&pen, "←→", "edit the text");
     draw_key(&pen, is_typing ? "Ctrl-U" : "↑↓", is_typing ? "clear" : "move");
     if (dialog_completes_paths(dialog))
         draw_key(&pen, "Tab", "complete");

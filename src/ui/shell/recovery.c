@@ -34,12 +34,13 @@ static void restore(struct app *app, const struct rescued *rescued)
         unlink(rescued->path); /* they are unsaved edits again, which another signal would keep */
         if (rescued->origin_is_newer)
             shell_say(&app->shell, STYLE_WARNING,
-                      "Your edits are back, but the file has changed since, and saving would undo "
-                      "that. {undo} shows the file as it is, and {save-as} saves elsewhere.");
+                      "Your edits are back, but the file has changed since you made them. Saving "
+                      "would overwrite that change. Press {undo} to see the file as it is, or "
+                      "{save-as} to save under another name.");
         else
-            shell_say(
-                &app->shell, STYLE_GOOD,
-                "Your edits are back; {save} saves them, and {undo} shows the file as it is.");
+            shell_say(&app->shell, STYLE_GOOD,
+                      "Your edits are back. Press {save} to save them, or {undo} to see the file "
+                      "without them.");
     } else {
         shell_say_finding(&app->shell, findings_first_error(&findings));
     }

@@ -52,7 +52,7 @@ static void draw_axes(const struct chart *chart, const struct roofline *limits)
     struct pen pen = pen_on(chart->area, chart->top);
     pen_finish(
         &pen, STYLE_DIM,
-        label_format("GFLOPS within reach at %s GB/s", units_figure(limits->peak_gbps).text).text);
+        label_format("GFLOPS possible at %s GB/s", units_figure(limits->peak_gbps).text).text);
     for (int row = 0; row < PLOT_ROWS; row++) {
         double y = chart->roof - (chart->roof - chart->floor) * row / (PLOT_ROWS - 1);
         pen = pen_on(chart->area, chart->top + 1 + row);
