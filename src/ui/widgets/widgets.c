@@ -42,11 +42,11 @@ void entry_add(struct entry_list *list, enum style style, const char *text)
 const char *fix_for_screen(struct pool *pool, const struct finding *finding)
 {
     const char *key = NULL;
-    if (finding->kind == FINDING_CRASH || finding->kind == FINDING_DEVICES_DIFFER ||
-        finding_is(finding, "timeout-worker"))
+    if (str_among(finding->id,
+                  "crash-stack-overflow crash-bad-address crash-kernel crash-worker "
+                  "crash-address-outside-buffers timeout-worker devices-differ-values"))
         key = "{check} does what --check does";
-    else if (finding_is(finding, "build-missing-feature") ||
-             finding_is(finding, "launch-no-image-support"))
+    else if (str_among(finding->id, "build-missing-feature launch-no-image-support"))
         key = "{next-device} changes the device";
     return key ? pool_format(pool, "%s (here, the key %s)", finding->fix, with_keys(pool, key))
                : finding->fix;
