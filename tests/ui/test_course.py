@@ -14,7 +14,7 @@ class Course(ScreenCase):
         copy = self.folder / ".home/clexplore-lessons/ids.cl"
         solution = (LESSONS / "01-ids-solution.cl").read_text()
         copy.write_text(solution.replace("get_global_id(0)", "get_global_id(0) % 16"))
-        self.see("Not yet. This check fails: n=")
+        self.see("Not passed yet. This check fails: n=")
         self.press("H")
         self.see("Hint 1 of")
         copy.write_text(solution)

@@ -77,7 +77,7 @@ class Views(Pictures):
         self.press("Right")
         self.see(r"col 223\) = 446")
         self.press("0")
-        self.see(r"\d+×\d+ a dot")
+        self.see(r"\d+×\d+ per dot")
 
     def test_an_outlier_stays_visible_in_ascii(self):
         self.environment["LC_ALL"] = "C"

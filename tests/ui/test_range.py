@@ -73,7 +73,7 @@ class Range(ScreenCase):
     def test_owners_colour_every_cell_and_independent_groups_are_not_called_dependent(self):
         self.open("mirror", "-s", "out.fill=0")
         self.press("o")
-        self.see("2:2 .*1:1 .*0:0 .*colour of the group that wrote it")
+        self.see("2:2 .*1:1 .*0:0 .*1:10 means that group 1 wrote")
         self.assertNotIn("depend", self.prose())
 
 
@@ -115,7 +115,7 @@ class Feeding(ScreenCase):
         self.assign("now.fill=-500")
         self.press("r")
         self.see("max -499 ")
-        self.see_no("earlier")
+        self.see_no("old result|old; r runs again")
         self.press("r")
         self.see("max -498 ")
         self.press("b")

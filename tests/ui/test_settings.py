@@ -25,7 +25,7 @@ class Settings(ScreenCase):
             self.start("vector-add")
             self.see(f"default settings and keys: .*{message}.* r run")
             self.press("T", "Enter")
-            self.see("lasts only until you quit")
+            self.see("This setting is not saved")
             self.assertEqual(file.read_text(), text)
 
     def test_a_theme_is_previewed_and_the_choice_is_kept_beside_the_users_comments(self):
@@ -51,9 +51,9 @@ class Settings(ScreenCase):
         self.start("vector-add")
         self.see("all as expected")
         self.press("T", "Enter")
-        self.see("lasts only until you quit: cannot write")
+        self.see("This setting is not saved: cannot write")
         self.press("4", "Enter")
-        self.see("Task:.*progress cannot be kept")
+        self.see("Task:.*progress cannot be saved")
         self.assertTrue((self.folder / "clexplore-lessons/ids.cl").exists())
 
 

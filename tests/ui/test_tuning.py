@@ -33,7 +33,7 @@ class Tuning(ScreenCase):
         self.press("W", "Enter")
         best = self.see(r"Fastest: local=(\w+),.* local=auto [\d.]+ .?s.* local=10 [\d.]+ .?s").group(1)
         self.press("Enter")
-        self.see(f"Launch .* local {best} .*Adopted local={best}")
+        self.see(f"Launch .* local {best} .*Now using local={best}")
 
     def test_two_dimensions_show_as_a_map_with_failures_marked(self):
         self.start("vector-add")
@@ -50,11 +50,11 @@ class Tuning(ScreenCase):
         self.start(*arguments, size=(160, 50))
         self.see("changed")
         self.focus("Timing")
-        self.see("B compares it with the device's best")
+        self.see("B compares it with the device's peak")
         self.press("1", "b")
         figure = self.see(r"memory GB/s ([\d.]+) .*device 0 was measured on \d{4}-").group(1)
         self.press("3")
-        self.see(rf"% of the memory's {figure} GB/s.*GFLOPS within reach.*●.*flop/byte")
+        self.see(rf"% of the memory's {figure} GB/s.*GFLOPS possible.*●.*flop/byte")
         self.quit()
 
     def test_a_measurement_can_be_cancelled_before_anything_is_open(self):
