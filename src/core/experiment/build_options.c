@@ -22,13 +22,6 @@ struct strings build_options_split(struct pool *pool, const char *text)
     return words;
 }
 
-static const char *quoted(struct pool *pool, const char *word)
-{
-    if (*word && !strpbrk(word, " \t\n\"'"))
-        return word;
-    return pool_format(pool, "'%s'", str_replace_all(pool, word, "'", "'\"'\"'"));
-}
-
 const char *build_options_move(struct pool *pool, const char *text, const char *from,
                                const char *to)
 {
@@ -46,7 +39,10 @@ const char *build_options_move(struct pool *pool, const char *text, const char *
             changed = true;
         }
     }
-    for (size_t i = 0; i < words.count; i++)
-        words.items[i] = quoted(pool, words.items[i]);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (!*word || strpbrk(word, " \t\n\"'"))
+            words.items[i] = pool_format(pool, "'%s'", str_replace_all(pool, word, "'", "'\"'\"'"));
+    }
     return changed ? strings_join(pool, &words, " ") : text;
 }

@@ -152,13 +152,6 @@ struct address buffer_size_key(const struct experiment *experiment, const char *
                       experiment_get(experiment, BUFFER_KEY(buffer, "shape")) ? "shape" : "count");
 }
 
-static bool step_runs(const struct experiment *experiment, const struct section *step,
-                      const char *kernel)
-{
-    return str_equal(step->name, kernel) ||
-           str_equal(experiment_get(experiment, STEP_KEY(step->name, "kernel")), kernel);
-}
-
 void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
 {
     bool kept = false;
@@ -166,7 +159,8 @@ void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
         const struct section *section = &experiment->sections[i];
         if (section->kind != SECTION_STEP || !*section->name)
             continue;
-        if (step_runs(experiment, section, kernel))
+        if (str_equal(section->name, kernel) ||
+            str_equal(experiment_get(experiment, STEP_KEY(section->name, "kernel")), kernel))
             kept = true;
         else
             ARRAY_REMOVE(experiment->sections, experiment->count, i);
@@ -185,7 +179,7 @@ void experiment_name_step(struct experiment *experiment, const char *kernel)
 }
 
 /* A step is named by --set before the kernels are known, so a bare source takes any name. */
-static bool find_step(struct experiment *experiment, struct pool *pool, struct address *address,
+static bool find_step(struct experiment *experiment, struct pool *pool, const char *name,
                       struct findings *findings)
 {
     struct strings names = {0};
@@ -196,14 +190,14 @@ static bool find_step(struct experiment *experiment, struct pool *pool, struct a
     const char *chosen = experiment_get(experiment, STEP_KEY("", "kernel"));
     if (chosen)
         strings_add(pool, &names, chosen);
-    if (names.count && !strings_has(&names, address->section)) {
+    if (names.count && !strings_has(&names, name)) {
         findings_input_error(findings, "input-unknown-step", NOWHERE, "there is no step named '%s'",
-                             address->section);
-        findings_suggest(findings, strings_suggest(pool, &names, address->section));
+                             name);
+        findings_suggest(findings, strings_suggest(pool, &names, name));
         return false;
     }
-    if (!experiment_section(experiment, SECTION_STEP, address->section))
-        experiment_name_step(experiment, address->section);
+    if (!experiment_section(experiment, SECTION_STEP, name))
+        experiment_name_step(experiment, name);
     return true;
 }
 
@@ -231,14 +225,12 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     const char *sign = strchrnul(assignment, '=');
     struct address address = experiment_address(
         experiment, &scratch, str_trim(&scratch, assignment, (size_t)(sign - assignment)));
-    /* Both are keywords of OpenCL C, so no argument has such a name. */
-    if (*sign && address.kind == SECTION_PARAMS && str_among(address.key, "global local") &&
-        !experiment_get(experiment, address)) {
-        experiment_set_for_all_steps(experiment, address.key,
-                                     str_trim(&scratch, sign + 1, strlen(sign + 1)));
-        pool_free(&scratch);
-        return true;
-    }
+    enum key_kind kind = key_find(address.kind, address.key)->kind;
+    const char *value = *sign ? sign + 1 : "";
+    if (kind != HOLDS_EXACT_TEXT)
+        value = str_trim(&scratch, value, strlen(value));
+    if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
+        value = path_absolute(&scratch, path_expand_home(&scratch, value));
     bool done = *sign && key_spelling(&scratch, address.kind, address.key) &&
                 (!section_kind_takes_name(address.kind) || *address.section);
     if (!done) {
@@ -248,17 +240,14 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
             findings,
             "write n=16 for a parameter, a.count=16 for a buffer, or triad.local=64 for a step");
     } else if (address.kind == SECTION_STEP) {
-        done = find_step(experiment, &scratch, &address, findings);
+        done = find_step(experiment, &scratch, address.section, findings);
     }
-    if (done) {
-        enum key_kind kind = key_find(address.kind, address.key)->kind;
-        const char *value = sign + 1;
-        if (kind != HOLDS_EXACT_TEXT)
-            value = str_trim(&scratch, value, strlen(value));
-        if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
-            value = path_absolute(&scratch, path_expand_home(&scratch, value));
+    /* Both are keywords of OpenCL C, so no argument has such a name. */
+    if (done && address.kind == SECTION_PARAMS && str_among(address.key, "global local") &&
+        !experiment_get(experiment, address))
+        experiment_set_for_all_steps(experiment, address.key, value);
+    else if (done)
         experiment_set(experiment, address, value);
-    }
     pool_free(&scratch);
     return done;
 }

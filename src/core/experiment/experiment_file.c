@@ -43,54 +43,51 @@ bool experiment_file_recognised(const char *path)
     return recognised;
 }
 
-/* Reads "buffer x". Returns false if the first word is no kind of section. */
-static bool read_heading(struct pool *pool, const char *heading, struct address *address)
+/* Reads "buffer x". If the first word is no kind of section, the kind is SECTION_KIND_COUNT. */
+static struct address read_heading(struct pool *pool, const char *heading)
 {
     const char *word = pool_slice(pool, heading, strcspn(heading, " \t"));
-    address->section = str_skip_blanks(heading + strlen(word));
-    for (address->kind = 0; address->kind < SECTION_KIND_COUNT; address->kind++) {
-        if (str_equal_nocase(word, section_table[address->kind].name))
-            return true;
-    }
-    return false;
+    enum section_kind kind = 0;
+    while (kind < SECTION_KIND_COUNT && !str_equal_nocase(word, section_table[kind].name))
+        kind++;
+    return (struct address){kind, .section = str_skip_blanks(heading + strlen(word))};
 }
 
 static bool open_section(struct reader *reader, const char *heading)
 {
-    struct address *address = &reader->section;
-    if (!read_heading(reader->pool, heading, address)) {
+    struct findings *findings = reader->findings;
+    struct address address = reader->section = read_heading(reader->pool, heading);
+    if (address.kind == SECTION_KIND_COUNT) {
+        const char *word = pool_slice(reader->pool, heading, strcspn(heading, " \t"));
         struct strings kinds = {0};
         for (enum section_kind kind = 0; kind < SECTION_KIND_COUNT; kind++)
             strings_add(reader->pool, &kinds, section_table[kind].name);
-        findings_input_error(reader->findings, "input-unknown-section", reader->place,
+        findings_input_error(findings, "input-unknown-section", reader->place,
                              "there is no section [%s]", heading);
-        findings_suggest(reader->findings, strings_suggest(reader->pool, &kinds,
-                                                           pool_slice(reader->pool, heading,
-                                                                      strcspn(heading, " \t"))));
+        findings_suggest(findings, strings_suggest(reader->pool, &kinds, word));
         return false;
     }
-    const struct section_info *info = &section_table[address->kind];
-    if (info->naming == TAKES_NO_NAME && *address->section)
-        return findings_input_error(reader->findings, "input-section-takes-no-name", reader->place,
+    const struct section_info *info = &section_table[address.kind];
+    if (info->naming == TAKES_NO_NAME && *address.section)
+        return findings_input_error(findings, "input-section-takes-no-name", reader->place,
                                     "[%s] takes no name", info->name);
-    if ((info->naming == NEEDS_NAME && !*address->section) ||
-        (info->naming == NEEDS_C_NAME && !str_is_name(address->section)))
-        return findings_input_error(reader->findings, "input-section-needs-name", reader->place,
-                                    "%s", info->missing_name);
-    const struct section *earlier =
-        experiment_section(reader->experiment, address->kind, address->section);
-    if (earlier) {
-        findings_input_error(reader->findings, "input-repeated-section", reader->place,
-                             "[%s] is already at line %u", heading, earlier->line);
+    if ((info->naming == NEEDS_NAME && !*address.section) ||
+        (info->naming == NEEDS_C_NAME && !str_is_name(address.section)))
+        return findings_input_error(findings, "input-section-needs-name", reader->place, "%s",
+                                    info->missing_name);
+    struct section *section =
+        experiment_open_section(reader->experiment, address.kind, address.section);
+    if (section->line) {
+        findings_input_error(findings, "input-repeated-section", reader->place,
+                             "[%s] is already at line %u", heading, section->line);
         findings_suggest(
-            reader->findings,
-            address->kind == SECTION_STEP
+            findings,
+            address.kind == SECTION_STEP
                 ? "to run a kernel twice, name the steps differently and give each `kernel = NAME`"
                 : "join the two sections");
         return false;
     }
-    experiment_open_section(reader->experiment, address->kind, address->section)->line =
-        reader->place.line;
+    section->line = reader->place.line;
     return true;
 }
 
@@ -272,11 +269,9 @@ const char *experiment_format(struct pool *pool, const struct experiment *experi
     struct section *pending = NULL;
     for (size_t i = 0; i < file.count; i++) {
         const struct ini_line *line = &file.lines[i];
-        struct address address;
         if (line->kind == INI_SECTION) {
-            pending = read_heading(pool, line->name, &address)
-                          ? experiment_section(&rest, address.kind, address.section)
-                          : NULL;
+            struct address address = read_heading(pool, line->name);
+            pending = experiment_section(&rest, address.kind, address.section);
             const char *kept = pending ? line->text : str_skip_blanks(strchr(line->text, ']') + 1);
             strbuf_format(&out, "%s%s", kept, *kept ? "\n" : "");
         } else if (line->kind == INI_SETTING) {
@@ -305,12 +300,6 @@ const char *experiment_format(struct pool *pool, const struct experiment *experi
     return strbuf_finish(&out, pool);
 }
 
-static const char *rebased(struct pool *pool, const struct experiment *experiment, const char *path,
-                           const char *folder)
-{
-    return path_relative(pool, folder, experiment_path(pool, experiment, path));
-}
-
 /* The value that means in `folder` what it now means in the experiment's folder. */
 static const char *moved_value(struct experiment *experiment, enum key_kind kind, const char *value,
                                const char *folder)
@@ -318,12 +307,14 @@ static const char *moved_value(struct experiment *experiment, enum key_kind kind
     struct pool *pool = &experiment->pool;
     if (kind == HOLDS_BUILD_OPTIONS)
         return build_options_move(pool, value, experiment->folder, folder);
-    if (kind != HOLDS_FOLDERS)
-        return kind == HOLDS_PATH ? rebased(pool, experiment, value, folder) : value;
-    struct strings folders = strings_split(pool, value, ":");
-    for (size_t i = 0; i < folders.count; i++)
-        folders.items[i] = rebased(pool, experiment, folders.items[i], folder);
-    return strings_join(pool, &folders, ":");
+    if (kind != HOLDS_PATH && kind != HOLDS_FOLDERS)
+        return value;
+    struct strings paths =
+        kind == HOLDS_PATH ? (struct strings){&value, 1} : strings_split(pool, value, ":");
+    for (size_t i = 0; i < paths.count; i++)
+        paths.items[i] =
+            path_relative(pool, folder, experiment_path(pool, experiment, paths.items[i]));
+    return strings_join(pool, &paths, ":");
 }
 
 void experiment_move(struct experiment *experiment, const char *path)

@@ -117,16 +117,12 @@ struct strings key_names(struct pool *pool, enum section_kind section)
     return names;
 }
 
-static bool excludes(const struct key_info *key, const struct key_info *other)
-{
-    return key->excludes && other->name && str_among(other->name, key->excludes);
-}
-
 bool key_conflicts(enum section_kind section, const char *a, const char *b)
 {
     const struct key_info *first = key_find(section, a);
     const struct key_info *second = key_find(section, b);
-    return excludes(first, second) || excludes(second, first);
+    return (first->excludes && second->name && str_among(second->name, first->excludes)) ||
+           (second->excludes && first->name && str_among(first->name, second->excludes));
 }
 
 bool section_kind_takes_name(enum section_kind kind)

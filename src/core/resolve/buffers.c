@@ -37,54 +37,41 @@ static struct plan_buffer *add_buffer(struct resolver *resolver, const char *nam
     return buffer;
 }
 
-static bool can_share(enum argument_kind a, enum argument_kind b)
+static void bind_buffer(struct resolver *resolver, const struct argument_facts *facts)
 {
-    return a == b || (MIN(a, b) == ARGUMENT_GLOBAL && MAX(a, b) == ARGUMENT_CONSTANT);
-}
-
-static void bind_buffer(struct resolver *resolver, size_t step_index, size_t index)
-{
-    struct plan *plan = resolver->plan;
-    struct plan_step *step = &plan->steps[step_index];
-    const struct argument *argument = &resolver->steps[step_index].kernel->arguments[index];
-    const struct argument_usage *usage = &resolver->steps[step_index].usage.arguments[index];
-    struct address address = resolver_binding_key(resolver, step, argument->name);
-    const char *name = resolver_bound_to(resolver, step, argument->name);
+    const struct argument *argument = facts->argument;
+    const struct argument_usage *usage = facts->usage;
+    const char *name = facts->bound_to;
     if (!str_is_name(name)) {
-        resolver_error(resolver, "input-pointer-needs-buffer", address, "give the name of a buffer",
-                       "'%s' cannot stand for a pointer", name);
+        resolver_error(resolver, "input-pointer-needs-buffer", facts->key,
+                       "give the name of a buffer", "'%s' cannot stand for a pointer", name);
         name = argument->name;
     }
-    struct plan_buffer *buffer = plan_buffer(plan, name);
+    struct plan_buffer *buffer = plan_buffer(resolver->plan, name);
     if (!buffer) {
         buffer = add_buffer(resolver, name, argument->kind,
-                            (struct buffer_facts){.usage = *usage, .step = step_index});
+                            (struct buffer_facts){.usage = *usage, .owner = facts->owner});
         buffer->read_only = buffer->write_only = true;
         buffer->pixel = usage->pixel;
         buffer->read_line = usage->read_line;
         buffer->write_line = usage->write_line;
-    } else if (!can_share(buffer->kind, argument->kind)) {
-        resolver_error(resolver, "input-memory-kinds-differ", address,
+    }
+    bool global_and_constant = MIN(buffer->kind, argument->kind) == ARGUMENT_GLOBAL &&
+                               MAX(buffer->kind, argument->kind) == ARGUMENT_CONSTANT;
+    if (buffer->kind != argument->kind && !global_and_constant)
+        resolver_error(resolver, "input-memory-kinds-differ", facts->key,
                        "bind this argument to a buffer of its own",
                        "an earlier argument takes '%s' as another kind of memory", name);
-    }
     if (buffer->type_is_open && argument->type.component_count) {
-        buffer->type = type_copy(&plan->pool, &argument->type);
+        buffer->type = type_copy(&resolver->plan->pool, &argument->type);
         buffer->type_is_open = false;
     }
     buffer->read_only &= argument->read_only;
     buffer->write_only &= argument->write_only;
-    step->bindings[index].is_never_read =
+    facts->binding->is_never_read =
         argument->write_only || (!usage->is_read && !usage->is_passed_on);
-    step->bindings[index].buffer = (size_t)(buffer - plan->buffers);
-    merge_usage(&resolver->buffers[step->bindings[index].buffer].usage, usage);
-}
-
-static bool holds_picture(const struct resolver *resolver, const struct plan_buffer *buffer)
-{
-    const char *file = setting(resolver, buffer, "file");
-    return file && (str_ends_nocase(file, ".png") || str_ends_nocase(file, ".ppm") ||
-                    str_ends_nocase(file, ".pgm"));
+    facts->binding->buffer = (size_t)(buffer - resolver->plan->buffers);
+    merge_usage(&resolver->buffers[facts->binding->buffer].usage, usage);
 }
 
 static struct type guess_type(struct resolver *resolver, const struct plan_buffer *buffer)
@@ -92,11 +79,12 @@ static struct type guess_type(struct resolver *resolver, const struct plan_buffe
     struct pool *pool = &resolver->plan->pool;
     if (!argument_is_image(buffer->kind))
         return type_vector(pool, buffer->kind == ARGUMENT_VALUE ? SCALAR_DOUBLE : SCALAR_UCHAR, 1);
-    if (buffer->pixel == 'f')
-        return type_vector(pool, SCALAR_FLOAT, 4);
-    if (buffer->pixel == 'u')
-        return type_vector(pool, holds_picture(resolver, buffer) ? SCALAR_UCHAR : SCALAR_UINT, 4);
-    return type_vector(pool, SCALAR_INT, 4);
+    if (buffer->pixel != 'u')
+        return type_vector(pool, buffer->pixel == 'f' ? SCALAR_FLOAT : SCALAR_INT, 4);
+    const char *file = setting(resolver, buffer, "file");
+    bool is_picture = file && (str_ends_nocase(file, ".png") || str_ends_nocase(file, ".ppm") ||
+                               str_ends_nocase(file, ".pgm"));
+    return type_vector(pool, is_picture ? SCALAR_UCHAR : SCALAR_UINT, 4);
 }
 
 static bool suits_image(const struct plan_buffer *buffer, const struct type *type)
@@ -136,94 +124,99 @@ static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
     }
 }
 
-static void read_data(struct resolver *resolver, struct plan_buffer *buffer, struct shape *shape)
+/* The shape of its values, text or file; rank 0 if they are bad. */
+static struct shape read_data(struct resolver *resolver, struct plan_buffer *buffer)
 {
-    for (enum contents kind = CONTENTS_VALUES; kind < CONTENTS_COUNT; kind++) {
-        if (setting(resolver, buffer, contents_kinds[kind].name))
-            buffer->contents = kind;
-    }
-    if (buffer->contents == CONTENTS_FILL)
-        return;
-    const char *key = contents_kinds[buffer->contents].name;
     struct pool *pool = &resolver->plan->pool;
-    struct address address = BUFFER_KEY(buffer->name, key);
-    const char *failure = NULL;
-    const char *id = "input-bad-values";
-    buffer->data = pool_text(pool, setting(resolver, buffer, key));
-    *shape = shape_line(strlen(buffer->data));
+    struct address address = BUFFER_KEY(buffer->name, contents_kinds[buffer->contents].name);
+    const struct type *type = &buffer->type;
+    struct shape shape = {0};
+    buffer->data = pool_text(pool, experiment_get(resolver->experiment, address));
     if (buffer->contents == CONTENTS_VALUES) {
-        failure = values_read(pool, buffer->data, &buffer->type, NULL, &shape->extent[0]);
+        size_t count;
+        const char *failure = values_read(pool, buffer->data, type, NULL, &count);
+        if (!failure)
+            return shape_line(count);
+        resolver_error(resolver, "input-bad-values", address, NULL, "%s", failure);
     } else if (buffer->contents == CONTENTS_FILE) {
         const char *path = experiment_path(pool, resolver->experiment, buffer->data);
         struct findings *findings = resolver->findings;
         size_t known = findings->count;
-        *shape = resolver->input->measure(resolver->input->measure_context, path, &buffer->type,
-                                          findings);
+        shape = resolver->input->measure(resolver->input->measure_context, path, type, findings);
         for (; known < findings->count; known++)
             findings->items[known].place.field = address_text(&findings->pool, address);
         buffer->data = path_absolute(pool, path);
     } else if (!*buffer->data) {
-        id = "input-empty-text";
-        failure = "the text is empty";
-    } else if (buffer->type.is_struct || scalars[buffer->type.components[0].scalar].size != 1) {
-        id = "input-text-needs-char-buffer";
-        failure = pool_format(pool, "text needs a buffer of char or uchar, and this one holds %s",
-                              buffer->type.name);
+        resolver_error(resolver, "input-empty-text", address, NULL, "the text is empty");
+    } else if (type->is_struct || scalars[type->components[0].scalar].size != 1) {
+        resolver_error(resolver, "input-text-needs-char-buffer", address, NULL,
+                       "text needs a buffer of char or uchar, and this one holds %s", type->name);
     } else {
-        shape->extent[0] = size_round_up(shape->extent[0], buffer->type.size) / buffer->type.size;
+        shape = shape_line(size_round_up(strlen(buffer->data), type->size) / type->size);
     }
-    if (failure) {
-        *shape = (struct shape){0};
-        resolver_error(resolver, id, address, NULL, "%s", failure);
-    }
-    buffer->count = shape->rank ? shape_count(shape) : 0; /* for sizeof */
+    return shape;
 }
 
 void buffers_collect(struct resolver *resolver)
 {
     struct plan *plan = resolver->plan;
     const struct experiment *experiment = resolver->experiment;
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s].binding_count; i++) {
-            if (argument_takes_buffer(plan->steps[s].bindings[i].kind))
-                bind_buffer(resolver, s, i);
-        }
+    for (size_t i = 0; i < resolver->argument_count; i++) {
+        if (argument_takes_buffer(resolver->arguments[i].argument->kind))
+            bind_buffer(resolver, &resolver->arguments[i]);
     }
     for (size_t i = 0; i < experiment->count; i++) {
         const struct section *section = &experiment->sections[i];
         if (section->kind == SECTION_BUFFER && !plan_buffer(plan, section->name) &&
             resolver_mentions(resolver, section->name, expr_subscripts))
             add_buffer(resolver, section->name, ARGUMENT_VALUE,
-                       (struct buffer_facts){.usage = {.is_passed_on = true, .is_read = true}});
+                       (struct buffer_facts){.owner = resolver->steps,
+                                             .usage = {.is_passed_on = true, .is_read = true}});
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
-        read_type(resolver, &plan->buffers[i]);
-        read_data(resolver, &plan->buffers[i], &resolver->buffers[i].data);
+        struct buffer_facts *facts = &resolver->buffers[i];
+        struct plan_buffer *buffer = facts->buffer = &plan->buffers[i]; /* they move no more */
+        const struct argument_usage *usage = &facts->usage;
+        const struct usage *kernel = &facts->owner->usage;
+        facts->has_only_constant_indices =
+            usage->constant_reach && !usage->has_free_index && !usage->is_passed_on;
+        facts->rank = MAX(usage->rank, 1);
+        if (argument_is_image(buffer->kind))
+            facts->rank = buffer->kind == ARGUMENT_IMAGE3D ? 3 : 2;
+        else if (usage->is_passed_on)
+            facts->rank = MAX(facts->rank, MAX(kernel->dimensions, kernel->id_rank));
+        read_type(resolver, buffer);
+        for (enum contents kind = CONTENTS_VALUES; kind < CONTENTS_COUNT; kind++) {
+            if (setting(resolver, buffer, contents_kinds[kind].name))
+                buffer->contents = kind;
+        }
+        if (buffer->contents != CONTENTS_FILL)
+            facts->data = read_data(resolver, buffer);
+        buffer->count = facts->data.rank ? shape_count(&facts->data) : 0; /* for sizeof */
     }
 }
 
-static void resolve_size(struct resolver *resolver, size_t index)
+static void resolve_size(struct resolver *resolver, const struct buffer_facts *facts)
 {
-    struct plan_buffer *buffer = &resolver->plan->buffers[index];
-    buffer->size_guessed = !resolver_buffer_shape(resolver, index, &buffer->shape);
-    struct shape guess = guess_shape(resolver, index);
+    struct plan_buffer *buffer = facts->buffer;
+    buffer->size_guessed = !resolver_buffer_shape(resolver, facts, &buffer->shape);
+    struct shape guess = guess_shape(resolver, facts);
     if (buffer->size_guessed ||
         (buffer->shape.rank == 1 && shape_count(&guess) == buffer->shape.extent[0]))
         buffer->shape = guess; /* a plain count keeps the rows that the kernel gives it */
     buffer->count = shape_count(&buffer->shape);
 
     struct address size_key = buffer_size_key(resolver->experiment, buffer->name);
-    unsigned image_rank = buffer->kind == ARGUMENT_IMAGE3D ? 3 : 2;
-    if (argument_is_image(buffer->kind) && (buffer->shape.rank != image_rank || !buffer->count))
+    if (argument_is_image(buffer->kind) && (buffer->shape.rank != facts->rank || !buffer->count))
         resolver_error(resolver, "input-bad-image-shape", size_key,
-                       image_rank == 2 ? "set shape = width, height"
-                                       : "set shape = width, height, depth",
-                       "a %u-D image needs %u sizes", image_rank, image_rank);
+                       facts->rank == 2 ? "set shape = width, height"
+                                        : "set shape = width, height, depth",
+                       "a %u-D image needs %u sizes", facts->rank, facts->rank);
     if (buffer->kind == ARGUMENT_LOCAL && !buffer->count)
         resolver_error(resolver, "input-empty-local-buffer", size_key, "use 1 or more",
                        "__local memory cannot be empty");
 
-    const struct shape *data = &resolver->buffers[index].data;
+    const struct shape *data = &facts->data;
     size_t given = data->rank ? shape_count(data) : buffer->count;
     struct address address = BUFFER_KEY(buffer->name, contents_kinds[buffer->contents].name);
     struct place place = resolver_place(resolver, address);
@@ -243,52 +236,46 @@ static void resolve_size(struct resolver *resolver, size_t index)
                      place.field, shape_text(data).text, shape_text(&buffer->shape).text);
 }
 
-/* Gives one expression, or one for each, to the components in `field`; NULL means all. */
-static void read_formulas(struct resolver *resolver, const struct plan_buffer *buffer,
+/* Gives one expression, or one for each, to the components in `field`; NULL means all. Returns
+ * false if the setting is bad. */
+static bool read_formulas(struct resolver *resolver, const struct plan_buffer *buffer,
                           const struct setting *given, const char *field, struct formula *out)
 {
+    struct pool *scratch = &resolver->scratch;
     struct address address = BUFFER_KEY(buffer->name, given->key);
-    const struct type *type = &buffer->type;
     struct strings pieces = expr_split(&resolver->plan->pool, given->value);
-    struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
+    struct field_components found = type_field(&buffer->type, field);
+    if (!found.count) {
+        struct strings fields = type_fields(scratch, &buffer->type);
+        return resolver_error(resolver, "input-unknown-field", address,
+                              strings_suggest(scratch, &fields, field ? field : ""),
+                              "a %s has no field '%s'", buffer->type.name, field);
+    }
+    bool is_list = found.count == 1 && str_starts(given->key, "fill");
+    if (pieces.count != 1 && pieces.count != found.count)
+        return resolver_error(resolver, "input-wrong-value-count", address,
+                              is_list ? "for a list of numbers, use values" : NULL,
+                              "it has %zu expressions, but an element takes %zu", pieces.count,
+                              found.count);
+    struct expr_scope scope = plan_scope(scratch, resolver->plan, NULL);
     scope.per_element = true;
-    struct field_components found = type_field(type, field);
-    size_t count = found.count;
-    if (count == 0) {
-        struct strings fields = type_fields(&resolver->scratch, type);
-        resolver_error(resolver, "input-unknown-field", address,
-                       strings_suggest(&resolver->scratch, &fields, field ? field : ""),
-                       "a %s has no field '%s'", type->name, field);
-        return;
-    }
-    if (pieces.count != 1 && pieces.count != count) {
-        resolver_error(resolver, "input-wrong-value-count", address,
-                       count == 1 && str_starts(given->key, "fill")
-                           ? "for a list of numbers, use values"
-                           : NULL,
-                       "it has %zu expressions, but an element takes %zu", pieces.count, count);
-        return;
-    }
-    for (scope.lane = 0; scope.lane < count; scope.lane++) {
+    for (scope.lane = 0; scope.lane < found.count; scope.lane++) {
         const char *text = pieces.items[pieces.count == 1 ? 0 : scope.lane];
         struct expr_error error;
-        if (!expr_compile(&resolver->scratch, text, &scope, &error)) {
-            resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
-            return;
-        }
+        if (!expr_compile(scratch, text, &scope, &error))
+            return resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
         out[found.first + scope.lane] =
             (struct formula){text, pool_text(&resolver->plan->pool, given->key), scope.lane};
     }
+    return true;
 }
 
 /* The expressions of `key` for each component; those of `key`.FIELD take precedence. */
 static struct formula *read_expressions(struct resolver *resolver, const struct plan_buffer *buffer,
-                                        const char *key)
+                                        const struct section *section, const char *key)
 {
     struct formula *out =
         pool_alloc(&resolver->plan->pool, buffer->type.component_count, sizeof *out);
-    const struct section *section =
-        experiment_section(resolver->experiment, SECTION_BUFFER, buffer->name);
     const struct setting *whole =
         experiment_setting(resolver->experiment, BUFFER_KEY(buffer->name, key));
     if (whole)
@@ -321,9 +308,9 @@ static void read_feed(struct resolver *resolver, struct plan_buffer *buffer)
         buffer->feed = from->name;
 }
 
-static void resolve_contents(struct resolver *resolver, size_t index)
+static void resolve_contents(struct resolver *resolver, const struct buffer_facts *facts)
 {
-    struct plan_buffer *buffer = &resolver->plan->buffers[index];
+    struct plan_buffer *buffer = facts->buffer;
     const struct section *section =
         experiment_section(resolver->experiment, SECTION_BUFFER, buffer->name);
     for (size_t i = 0; section && buffer->kind == ARGUMENT_LOCAL && i < section->count; i++) {
@@ -332,24 +319,28 @@ static void resolve_contents(struct resolver *resolver, size_t index)
                            BUFFER_KEY(buffer->name, section->settings[i].key), "set only its count",
                            "the host can neither write nor read __local memory");
     }
-    buffer->fills = read_expressions(resolver, buffer, "fill");
-    buffer->expects = read_expressions(resolver, buffer, "expect");
+    buffer->fills = read_expressions(resolver, buffer, section, "fill");
+    buffer->expects = read_expressions(resolver, buffer, section, "expect");
     buffer->contents_guessed =
         buffer->contents == CONTENTS_FILL && !setting(resolver, buffer, "fill");
     for (size_t i = 0; buffer->contents == CONTENTS_FILL && i < buffer->type.component_count; i++) {
         if (!buffer->fills[i].text)
             buffer->fills[i] = (struct formula){
-                guess_fill(resolver, index, buffer->type.components[i].scalar), "fill", i};
+                guess_fill(resolver, facts, buffer->type.components[i].scalar), "fill", i};
     }
     resolver_read_keys(resolver, HOLDS_CHOICE, SECTION_BUFFER, buffer->name, buffer);
     read_feed(resolver, buffer);
     resolver_read_keys(resolver, HOLDS_AMOUNT, SECTION_BUFFER, buffer->name, buffer);
 }
 
-/* A fill may read other buffers, as long as there is an order in which all can be filled. */
-static void check_fill_order(struct resolver *resolver)
+void buffers_resolve(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        resolve_size(resolver, &resolver->buffers[i]);
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        resolve_contents(resolver, &resolver->buffers[i]);
+    /* A fill may read other buffers, as long as there is an order in which all can be filled. */
     size_t *order = pool_alloc(&resolver->scratch, plan->buffer_count, sizeof *order);
     size_t fillable = plan_fill_order(plan, order);
     if (fillable < plan->buffer_count)
@@ -358,22 +349,12 @@ static void check_fill_order(struct resolver *resolver)
                        "it needs contents that, in turn, need themselves");
 }
 
-void buffers_resolve(struct resolver *resolver)
-{
-    for (size_t i = 0; i < resolver->plan->buffer_count; i++)
-        resolve_size(resolver, i);
-    for (size_t i = 0; i < resolver->plan->buffer_count; i++)
-        resolve_contents(resolver, i);
-    check_fill_order(resolver);
-}
-
 void buffers_note_counts(struct resolver *resolver, bool with_guesses)
 {
     for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
         struct shape shape;
-        bool is_set = resolver_buffer_shape(resolver, i, &shape);
-        if (!is_set && with_guesses)
-            shape = guess_shape(resolver, i);
-        resolver->plan->buffers[i].count = is_set || with_guesses ? shape_count(&shape) : 0;
+        if (!resolver_buffer_shape(resolver, &resolver->buffers[i], &shape))
+            shape = with_guesses ? guess_shape(resolver, &resolver->buffers[i]) : shape_line(0);
+        resolver->plan->buffers[i].count = shape_count(&shape);
     }
 }

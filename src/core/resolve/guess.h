@@ -4,10 +4,11 @@
 
 #include "core/resolve/resolver.h"
 
-void guess_range(struct resolver *resolver, size_t step);
-struct number guess_value(const struct resolver *resolver, size_t step, size_t argument,
+void guess_range(struct resolver *resolver, const struct step_facts *facts);
+struct number guess_value(const struct resolver *resolver, const struct argument_facts *facts,
                           size_t component);
-struct shape guess_shape(const struct resolver *resolver, size_t buffer);
-const char *guess_fill(struct resolver *resolver, size_t buffer, enum scalar scalar);
+struct shape guess_shape(const struct resolver *resolver, const struct buffer_facts *facts);
+const char *guess_fill(struct resolver *resolver, const struct buffer_facts *facts,
+                       enum scalar scalar);
 
 #endif

@@ -1,17 +1,7 @@
 #include "core/resolve/launch_check.h"
 
 #include <inttypes.h>
-
-/* One step, as it would be launched. */
-struct launch {
-    struct resolver *resolver;
-    struct findings *findings;
-    const struct device *device;
-    const struct plan_step *step;
-    const struct step_facts *facts;
-    struct place at_global, at_local, at_kernel;
-    struct label fitting_local; /* a local size to suggest */
-};
+#include <string.h>
 
 static size_t group_limit(const struct device *device, const struct kernel *kernel)
 {
@@ -45,150 +35,138 @@ struct shape launch_fit_local(const struct device *device, const struct kernel *
     return local;
 }
 
-static bool check_required_group(const struct launch *launch)
+static bool check_required_group(struct findings *findings, const struct step_facts *facts)
 {
-    const size_t *required = launch->facts->kernel->required_group;
-    const struct shape *local = &launch->step->range.local;
-    bool matches = local->rank != 0;
-    for (unsigned axis = 0; axis < 3; axis++)
-        matches &= local->extent[axis] == required[axis];
-    if (!required[0] || matches)
+    const size_t *required = facts->kernel->required_group;
+    const struct shape *local = &facts->step->range.local;
+    if (!required[0] || memcmp(local->extent, required, sizeof local->extent) == 0)
         return true;
-    unsigned rank = kernel_required_rank(launch->facts->kernel);
-    struct shape wanted = {MAX(rank, launch->step->range.global.rank),
-                           {required[0], required[1], required[2]}};
-    findings_add(launch->findings, "launch-required-local-size", SEVERITY_ERROR, launch->at_local,
+    unsigned rank = MAX(kernel_required_rank(facts->kernel), facts->step->range.global.rank);
+    struct shape wanted = {rank, {required[0], required[1], required[2]}};
+    findings_add(findings, "launch-required-local-size", SEVERITY_ERROR, facts->at_local,
                  "the kernel requires local size %s by reqd_work_group_size, not %s "
                  "(CL_INVALID_WORK_GROUP_SIZE)",
                  shape_text(&wanted).text, local->rank ? shape_text(local).text : "auto");
-    findings_fix(launch->findings, "use local %s in a %u-D range", shape_text(&wanted).text,
-                 wanted.rank);
+    findings_fix(findings, "use local %s in a %u-D range", shape_text(&wanted).text, rank);
     return false;
 }
 
-static bool check_group_size(const struct launch *launch)
+static bool check_group_size(struct findings *findings, const struct device *device,
+                             const struct step_facts *facts, const char *fitting)
 {
-    const struct shape *local = &launch->step->range.local;
-    uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
-    size_t kernel_limit = group_limit(launch->device, launch->facts->kernel);
-    size_t before = launch->findings->count;
+    const struct shape *local = &facts->step->range.local;
+    uint64_t limit = device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
+    size_t kernel_limit = group_limit(device, facts->kernel);
     unsigned axis = 0;
-    while (axis < local->rank && local->extent[axis] <= axis_limit(launch->device, axis))
+    while (axis < local->rank && local->extent[axis] <= axis_limit(device, axis))
         axis++;
-    bool fits = shape_count(local) <= limit && axis == local->rank;
     if (shape_count(local) > limit)
-        findings_add(launch->findings, "launch-group-too-large", SEVERITY_ERROR, launch->at_local,
+        findings_add(findings, "launch-group-too-large", SEVERITY_ERROR, facts->at_local,
                      "local size %s makes groups of %zu work-items, and this device allows %" PRIu64
                      " (CL_INVALID_WORK_GROUP_SIZE)",
                      shape_text(local).text, shape_count(local), limit);
-    else if (!fits)
-        findings_add(launch->findings, "launch-local-size-too-large", SEVERITY_ERROR,
-                     launch->at_local,
+    else if (axis < local->rank)
+        findings_add(findings, "launch-local-size-too-large", SEVERITY_ERROR, facts->at_local,
                      "local size %s is too large in dimension %u, where this device allows %zu "
                      "(CL_INVALID_WORK_ITEM_SIZE)",
-                     shape_text(local).text, axis, axis_limit(launch->device, axis));
+                     shape_text(local).text, axis, axis_limit(device, axis));
     else if (shape_count(local) > kernel_limit) /* NVIDIA launches more than it promises */
         findings_add(
-            launch->findings, "launch-group-above-kernel-limit",
-            launch->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING, launch->at_local,
+            findings, "launch-group-above-kernel-limit",
+            facts->step->local_guessed ? SEVERITY_NOTE : SEVERITY_WARNING, facts->at_local,
             "the driver promises only groups of %zu work-items for this kernel, and may refuse %zu",
             kernel_limit, shape_count(local));
-    if (launch->findings->count > before)
-        findings_fix(launch->findings, "use local %s", launch->fitting_local.text);
-    return fits;
+    else
+        return true;
+    findings_fix(findings, "use local %s", fitting);
+    return findings_last(findings)->severity != SEVERITY_ERROR;
 }
 
-static void check_local(const struct launch *launch)
+static void check_local(struct findings *findings, const struct device *device,
+                        const struct step_facts *facts)
 {
-    const struct ndrange *range = &launch->step->range;
-    if (range->local.rank && range->local.rank != range->global.rank) {
-        findings_add(launch->findings, "launch-dimensions-differ", SEVERITY_ERROR, launch->at_local,
-                     "local size %s is %u-D, but global size %s is %u-D",
-                     shape_text(&range->local).text, range->local.rank,
-                     shape_text(&range->global).text, range->global.rank);
-        findings_fix(launch->findings, "use local %s", launch->fitting_local.text);
+    const struct shape *global = &facts->step->range.global;
+    const struct shape *local = &facts->step->range.local;
+    struct shape fitting = launch_fit_local(device, facts->kernel, global, local);
+    if (local->rank && local->rank != global->rank) {
+        findings_add(findings, "launch-dimensions-differ", SEVERITY_ERROR, facts->at_local,
+                     "local size %s is %u-D, but global size %s is %u-D", shape_text(local).text,
+                     local->rank, shape_text(global).text, global->rank);
+        findings_fix(findings, "use local %s", shape_text(&fitting).text);
         return;
     }
-    if (!check_required_group(launch) || !range->local.rank || !check_group_size(launch))
+    if (!check_required_group(findings, facts) || !local->rank ||
+        !check_group_size(findings, device, facts, shape_text(&fitting).text))
         return;
-    struct shape rounded = range->global;
+    struct shape rounded = *global;
     for (unsigned axis = 0; axis < rounded.rank; axis++)
-        rounded.extent[axis] = size_round_up(rounded.extent[axis], range->local.extent[axis]);
-    if (shape_count(&rounded) == shape_count(&range->global))
+        rounded.extent[axis] = size_round_up(rounded.extent[axis], local->extent[axis]);
+    if (shape_count(&rounded) == shape_count(global))
         return;
-    findings_add(launch->findings, "launch-uneven-groups", SEVERITY_ERROR, launch->at_local,
+    findings_add(findings, "launch-uneven-groups", SEVERITY_ERROR, facts->at_local,
                  "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
-                 shape_text(&range->global).text, shape_text(&range->local).text);
-    const char *smaller =
-        launch->facts->kernel->required_group[0]
-            ? ""
-            : pool_format(&launch->resolver->scratch, "local %s, or ", launch->fitting_local.text);
-    findings_fix(launch->findings, "use %sglobal %s with an `if (i < n)` guard", smaller,
-                 shape_text(&rounded).text);
+                 shape_text(global).text, shape_text(local).text);
+    const char *smaller = pool_format(&findings->pool, "local %s, or ", shape_text(&fitting).text);
+    findings_fix(findings, "use %sglobal %s with an `if (i < n)` guard",
+                 facts->kernel->required_group[0] ? "" : smaller, shape_text(&rounded).text);
 }
 
-static void check_global(const struct launch *launch)
+static void check_global(struct resolver *resolver, const struct step_facts *facts)
 {
-    const struct ndrange *range = &launch->step->range;
-    const struct usage *usage = &launch->facts->usage;
-    size_t largest =
-        device_number(launch->device, CL_DEVICE_ADDRESS_BITS) == 32 ? UINT32_MAX : SIZE_MAX - 1;
-    bool countable = shape_count(&range->global) < SIZE_MAX;
+    struct findings *findings = resolver->findings;
+    const struct ndrange *range = &facts->step->range;
+    const struct shape *global = &range->global;
+    uint64_t address_bits = device_number(resolver->input->device, CL_DEVICE_ADDRESS_BITS);
+    size_t largest = address_bits == 32 ? UINT32_MAX : SIZE_MAX - 1;
+    bool countable = shape_count(global) < SIZE_MAX;
     bool has_offset = ndrange_has_offset(range);
-    for (unsigned axis = 0; axis < range->global.rank; axis++)
-        countable &= size_add(range->global.extent[axis], range->offset[axis]) <= largest;
+    for (unsigned axis = 0; axis < global->rank; axis++)
+        countable &= size_add(global->extent[axis], range->offset[axis]) <= largest;
     if (!countable) {
-        findings_add(launch->findings, "launch-global-size-too-large", SEVERITY_ERROR,
-                     launch->at_global, "global size %s%s is more than this device can count (%s)",
-                     shape_text(&range->global).text, has_offset ? " with its offset" : "",
+        findings_add(findings, "launch-global-size-too-large", SEVERITY_ERROR, facts->at_global,
+                     "global size %s%s is more than this device can count (%s)",
+                     shape_text(global).text, has_offset ? " with its offset" : "",
                      has_offset ? "CL_INVALID_GLOBAL_OFFSET" : "CL_INVALID_GLOBAL_WORK_SIZE");
-        findings_fix(launch->findings, "stay below %s", units_count(largest).text);
+        findings_fix(findings, "stay below %s", units_count(largest).text);
     }
-    if (usage->dimensions > range->global.rank) {
-        struct place place =
-            source_place(launch->resolver->input->source, usage->dimension_line, 0);
-        place.field = launch->at_global.field;
-        findings_add(launch->findings, "launch-dimension-missing", SEVERITY_WARNING, place,
+    struct shape used = *global; /* with the dimensions that the kernel asks for */
+    used.rank = facts->usage.dimensions;
+    if (used.rank > global->rank) {
+        struct place place = source_place(resolver->input->source, facts->usage.dimension_line, 0);
+        place.field = facts->at_global.field;
+        for (unsigned axis = global->rank; axis < used.rank; axis++)
+            used.extent[axis] = resolver->problem.axis[axis];
+        findings_add(findings, "launch-dimension-missing", SEVERITY_WARNING, place,
                      "the kernel uses dimension %u, but the range is %u-D, so that id is always 0",
-                     usage->dimensions - 1, range->global.rank);
-        struct shape wider = range->global;
-        for (; wider.rank < usage->dimensions; wider.rank++)
-            wider.extent[wider.rank] = launch->resolver->problem.axis[wider.rank];
-        findings_fix(launch->findings, "give the global size %u dimensions, such as %s", wider.rank,
-                     shape_text(&wider).text);
+                     used.rank - 1, global->rank);
+        findings_fix(findings, "give the global size %u dimensions, such as %s", used.rank,
+                     shape_text(&used).text);
+    } else if (used.rank && !facts->usage.asks_any_axis &&
+               shape_count(&used) != shape_count(global)) {
+        findings_add(
+            findings, "launch-dimension-unused", SEVERITY_WARNING, facts->at_global,
+            "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
+            "do the same work each time",
+            global->rank, used.rank, shape_count(global) / shape_count(&used));
+        findings_fix(findings, "use a %u-D range, or get_global_id(%u) in the kernel", used.rank,
+                     used.rank);
     }
 }
 
-static void check_unused_dimensions(const struct launch *launch)
+static void check_local_memory(struct resolver *resolver, const struct step_facts *facts,
+                               struct place place)
 {
-    const struct usage *usage = &launch->facts->usage;
-    const struct shape *global = &launch->step->range.global;
-    struct shape used = *global;
-    used.rank = MIN(usage->dimensions, global->rank);
-    if (!used.rank || usage->asks_any_axis || shape_count(&used) == shape_count(global))
-        return;
-    findings_add(launch->findings, "launch-dimension-unused", SEVERITY_WARNING, launch->at_global,
-                 "the range is %u-D, but the kernel never asks for dimension %u, so %zu work-items "
-                 "do the same work each time",
-                 global->rank, used.rank, shape_count(global) / shape_count(&used));
-    findings_fix(launch->findings, "use a %u-D range, or get_global_id(%u) in the kernel",
-                 used.rank, used.rank);
-}
-
-static void check_local_memory(const struct launch *launch)
-{
-    struct resolver *resolver = launch->resolver;
-    uint64_t limit = device_number(launch->device, CL_DEVICE_LOCAL_MEM_SIZE);
-    size_t needed = (size_t)launch->facts->kernel->local_bytes;
+    uint64_t limit = device_number(resolver->input->device, CL_DEVICE_LOCAL_MEM_SIZE);
+    size_t needed = (size_t)facts->kernel->local_bytes;
     const struct plan_buffer *largest = NULL;
-    for (size_t i = 0; i < launch->step->binding_count; i++) {
-        if (launch->step->bindings[i].kind != ARGUMENT_LOCAL)
+    for (size_t i = 0; i < facts->step->binding_count; i++) {
+        if (facts->step->bindings[i].kind != ARGUMENT_LOCAL)
             continue;
         const struct plan_buffer *buffer =
-            &resolver->plan->buffers[launch->step->bindings[i].buffer];
+            &resolver->plan->buffers[facts->step->bindings[i].buffer];
         needed = size_add(needed, plan_buffer_bytes(buffer));
-        largest =
-            !largest || plan_buffer_bytes(buffer) > plan_buffer_bytes(largest) ? buffer : largest;
+        if (!largest || plan_buffer_bytes(buffer) > plan_buffer_bytes(largest))
+            largest = buffer;
     }
     if (needed <= limit)
         return;
@@ -197,7 +175,7 @@ static void check_local_memory(const struct launch *launch)
     findings_add(
         resolver->findings, "launch-local-memory-too-large", SEVERITY_ERROR,
         can_shrink ? resolver_place(resolver, buffer_size_key(resolver->experiment, largest->name))
-                   : launch->at_kernel,
+                   : place,
         "the kernel needs %s bytes of local memory, and this device has %s (CL_OUT_OF_RESOURCES)",
         units_count(needed).text, units_count(limit).text);
     if (can_shrink)
@@ -207,28 +185,26 @@ static void check_local_memory(const struct launch *launch)
         findings_fix(resolver->findings, LOCAL_MEMORY_FIX);
 }
 
-static void check_arguments(const struct launch *launch)
+static void check_arguments(struct findings *findings, const struct device *device,
+                            const struct kernel *kernel, struct place place)
 {
-    const struct kernel *kernel = launch->facts->kernel;
     uint64_t constants = 0;
     for (size_t i = 0; i < kernel->argument_count; i++) {
         const struct argument *argument = &kernel->arguments[i];
         constants += argument->kind == ARGUMENT_CONSTANT;
         if (argument->kind == ARGUMENT_UNSUPPORTED)
-            findings_add(launch->findings, "launch-unsupported-argument", SEVERITY_ERROR,
-                         launch->at_kernel,
+            findings_add(findings, "launch-unsupported-argument", SEVERITY_ERROR, place,
                          "the argument '%s' is of type %s%s, which clexplore does not support",
                          argument->name, argument->declared,
                          str_equal(argument->declared, "queue_t") ? ", a device queue" : "");
     }
-    uint64_t limit = device_number(launch->device, CL_DEVICE_MAX_CONSTANT_ARGS);
+    uint64_t limit = device_number(device, CL_DEVICE_MAX_CONSTANT_ARGS);
     if (constants > limit) {
-        findings_add(launch->findings, "launch-too-many-constant-arguments", SEVERITY_WARNING,
-                     launch->at_kernel,
+        findings_add(findings, "launch-too-many-constant-arguments", SEVERITY_WARNING, place,
                      "the kernel has %" PRIu64
                      " __constant arguments, and this device promises only %" PRIu64,
                      constants, limit);
-        findings_fix(launch->findings, "declare some of them `__global const`");
+        findings_fix(findings, "declare some of them `__global const`");
     }
 }
 
@@ -238,6 +214,7 @@ static void check_image(struct resolver *resolver, const struct plan_buffer *buf
     static const uint32_t limits[2][3] = {
         {CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT},
         {CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH}};
+    struct findings *findings = resolver->findings;
     const struct device *device = resolver->input->device;
     struct shape largest = buffer->shape;
     bool fits = true;
@@ -247,16 +224,15 @@ static void check_image(struct resolver *resolver, const struct plan_buffer *buf
         fits &= buffer->shape.extent[axis] <= largest.extent[axis];
     }
     if (!device_has(device, FEATURE_IMAGES)) {
-        findings_add(resolver->findings, "launch-no-image-support", SEVERITY_ERROR, place,
+        findings_add(findings, "launch-no-image-support", SEVERITY_ERROR, place,
                      "'%s' is an image, and this device has no images", buffer->name);
-        findings_suggest(
-            resolver->findings,
-            devices_offering(&resolver->scratch, resolver->input->devices, FEATURE_IMAGES));
+        findings_suggest(findings, devices_offering(&resolver->scratch, resolver->input->devices,
+                                                    FEATURE_IMAGES));
     } else if (!fits) {
-        findings_add(resolver->findings, "launch-image-too-large", SEVERITY_ERROR, place,
+        findings_add(findings, "launch-image-too-large", SEVERITY_ERROR, place,
                      "the image '%s' is %s, too large for this device (CL_INVALID_IMAGE_SIZE)",
                      buffer->name, shape_text(&buffer->shape).text);
-        findings_fix(resolver->findings, "stay within %s", shape_text(&largest).text);
+        findings_fix(findings, "stay within %s", shape_text(&largest).text);
     }
 }
 
@@ -266,9 +242,8 @@ static void check_buffer(struct resolver *resolver, const struct plan_buffer *bu
         resolver_place(resolver, buffer_size_key(resolver->experiment, buffer->name));
     place.buffer = buffer->name;
     bool constant = buffer->kind == ARGUMENT_CONSTANT;
-    uint64_t limit =
-        device_number(resolver->input->device,
-                      constant ? CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE : CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    uint32_t query = constant ? CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE : CL_DEVICE_MAX_MEM_ALLOC_SIZE;
+    uint64_t limit = device_number(resolver->input->device, query);
     size_t bytes = plan_buffer_bytes(buffer);
     if (argument_is_image(buffer->kind))
         check_image(resolver, buffer, place);
@@ -321,42 +296,25 @@ static void check_total_memory(struct resolver *resolver)
                  (double)largest->count * 0.95 * (double)limit / (double)needed, largest->name);
 }
 
-static void check_step(struct resolver *resolver, const struct plan_step *step,
-                       const struct step_facts *facts)
-{
-    const struct resolve_input *input = resolver->input;
-    const struct function *function = outline_function(input->outline, step->kernel);
-    struct shape fitting =
-        launch_fit_local(input->device, facts->kernel, &step->range.global, &step->range.local);
-    struct launch launch = {
-        resolver,
-        resolver->findings,
-        input->device,
-        step,
-        facts,
-        .at_global = resolver_place(resolver, STEP_KEY(step->section, "global")),
-        .at_local = resolver_place(resolver, STEP_KEY(step->section, "local")),
-        .at_kernel = source_place(input->source, function ? function->line : 0, 0),
-        .fitting_local = shape_text(&fitting)};
-    check_arguments(&launch);
-    check_global(&launch);
-    check_unused_dimensions(&launch);
-    check_local(&launch);
-    check_local_memory(&launch);
-}
-
 void launch_check(struct resolver *resolver)
 {
+    const struct resolve_input *input = resolver->input;
     const struct plan *plan = resolver->plan;
-    for (size_t i = 0; i < plan->step_count; i++)
-        check_step(resolver, &plan->steps[i], &resolver->steps[i]);
+    for (size_t i = 0; i < plan->step_count; i++) {
+        const struct step_facts *facts = &resolver->steps[i];
+        const struct function *function = outline_function(input->outline, facts->kernel->name);
+        struct place at_kernel = source_place(input->source, function ? function->line : 0, 0);
+        check_arguments(resolver->findings, input->device, facts->kernel, at_kernel);
+        check_global(resolver, facts);
+        check_local(resolver->findings, input->device, facts);
+        check_local_memory(resolver, facts, at_kernel);
+    }
     /* Guessed sizes follow those that are set, so one of those that is too large explains all. */
     for (int guessed = 0; guessed <= 1; guessed++) {
-        for (size_t i = 0;
-             i < plan->buffer_count && !(guessed && findings_first_error(resolver->findings));
-             i++) {
+        for (size_t i = 0; i < plan->buffer_count; i++) {
             if (plan_buffer_on_device(&plan->buffers[i]) &&
-                plan->buffers[i].size_guessed == guessed)
+                plan->buffers[i].size_guessed == guessed &&
+                !(guessed && findings_first_error(resolver->findings)))
                 check_buffer(resolver, &plan->buffers[i]);
         }
     }

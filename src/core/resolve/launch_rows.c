@@ -12,26 +12,18 @@ struct builder {
     struct launch_rows list;
 };
 
-/* A NULL `help` takes that of the table of keys. */
-static struct launch_row *add_row(struct builder *builder, struct address address,
-                                  const char *label, const char *help)
+/* It has the key as its label, and the key's help. */
+static struct launch_row *add_row(struct builder *builder, struct address address, bool is_indented)
 {
     struct launch_row *row = POOL_APPEND(builder->pool, builder->list.rows, builder->list.count);
     *row = (struct launch_row){.address = address,
                                .field = address_text(builder->pool, address),
-                               .label = label,
+                               .label = address.key,
+                               .is_indented = is_indented,
                                .set = experiment_get(builder->experiment, address),
                                .unset = "",
                                .value = "",
-                               .help = help ? help : key_find(address.kind, address.key)->help};
-    return row;
-}
-
-static struct launch_row *add_indented(struct builder *builder, struct address address,
-                                       const char *label, const char *help)
-{
-    struct launch_row *row = add_row(builder, address, label, help);
-    row->is_indented = true;
+                               .help = key_find(address.kind, address.key)->help};
     return row;
 }
 
@@ -69,20 +61,10 @@ static void add_remaining(struct builder *builder, const struct section *section
         struct address address = {section->kind, section->name, section->settings[i].key};
         if (has_row(builder, address) || key_find(address.kind, address.key)->shown == SHOWN_NEVER)
             continue;
-        const char *label =
-            under_its_owner || !*section->name ? address.key : address_text(builder->pool, address);
-        add_row(builder, address, label, "An extra setting. Del removes it.")->is_indented =
-            under_its_owner;
+        struct launch_row *row = add_row(builder, address, under_its_owner);
+        row->label = under_its_owner || !*section->name ? address.key : row->field;
+        row->help = "An extra setting. Del removes it.";
     }
-}
-
-static bool is_shown(const struct key_info *key, bool is_set, const void *owner)
-{
-    if (key->shown == SHOWN_ON_DEVICE)
-        return plan_buffer_on_device(owner);
-    if (key->shown == SHOWN_FOR_OUTPUT)
-        return plan_buffer_is_output(owner);
-    return key->shown == SHOWN_IF_SET && is_set && key->help;
 }
 
 /* The rows of a plan's buffer or step that need no code of their own. */
@@ -91,9 +73,13 @@ static void add_table_rows(struct builder *builder, enum section_kind section, c
 {
     FOR_EACH_KEY (key, section) {
         struct address address = {section, name, key->name};
-        if (!is_shown(key, experiment_get(builder->experiment, address) != NULL, owner))
+        bool is_set = experiment_get(builder->experiment, address) != NULL;
+        bool is_shown = (key->shown == SHOWN_IF_SET && is_set && key->help) ||
+                        (key->shown == SHOWN_ON_DEVICE && plan_buffer_on_device(owner)) ||
+                        (key->shown == SHOWN_FOR_OUTPUT && plan_buffer_is_output(owner));
+        if (!is_shown)
             continue;
-        struct launch_row *row = add_indented(builder, address, key->name, NULL);
+        struct launch_row *row = add_row(builder, address, true);
         const void *member = (const char *)owner + key->member;
         if (key->kind == HOLDS_CHOICE) {
             row->kind = ROW_CHOICE;
@@ -124,7 +110,7 @@ static void add_kernel_row(struct builder *builder, const struct plan_step *step
             kernel_shown_name(program->kernels[k].name),
             pool_format(builder->pool, "(%s)", strings_join(builder->pool, &names, ", "))};
     }
-    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), "kernel", NULL);
+    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "kernel"), false);
     row->kind = ROW_CHOICE;
     row->choices = choices;
     row->choice_count = program->kernel_count;
@@ -142,12 +128,11 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     struct pool *pool = builder->pool;
     const struct ndrange *range = &step->range;
     add_kernel_row(builder, step);
-    struct launch_row *row =
-        add_indented(builder, STEP_KEY(step->section, "global"), "global", NULL);
+    struct launch_row *row = add_row(builder, STEP_KEY(step->section, "global"), true);
     guess(row, shape_setting(pool, &range->global));
     row->value = step->global_guessed ? "" : value_of(builder, row, row->unset);
 
-    row = add_indented(builder, STEP_KEY(step->section, "local"), "local", NULL);
+    row = add_row(builder, STEP_KEY(step->section, "local"), true);
     row->unset = "auto";
     if (range->local.rank) {
         size_t groups = shape_count(&range->global) / MAX(shape_count(&range->local), 1);
@@ -160,7 +145,7 @@ static void add_step(struct builder *builder, const struct plan_step *step)
                                            groups, plural(groups))
                              : value;
     }
-    row = add_indented(builder, STEP_KEY(step->section, "offset"), "offset", NULL);
+    row = add_row(builder, STEP_KEY(step->section, "offset"), true);
     row->unset = "0";
     struct shape offset = {.rank = range->global.rank};
     memcpy(offset.extent, range->offset, sizeof offset.extent);
@@ -176,27 +161,13 @@ static struct launch_row *add_field(struct builder *builder, struct address whol
     struct field_components field = type_field(type, name);
     const struct component *first = &type->components[field.first];
     whole.key = pool_format(pool, "%s.%s", whole.key, name);
-    struct launch_row *row = add_indented(builder, whole, pool_format(pool, ".%s", name), help);
+    struct launch_row *row = add_row(builder, whole, true);
+    row->label = pool_format(pool, ".%s", name);
+    row->help = help;
     row->value =
         pool_format(pool, "%s%s at %zu", scalars[first->scalar].name,
                     field.count > 1 ? label_format("×%zu", field.count).text : "", first->offset);
     return row;
-}
-
-static void add_param_fields(struct builder *builder, const struct plan_param *param)
-{
-    struct strings fields = type_fields(builder->pool, &param->type);
-    struct strings values =
-        strings_split(builder->pool, plan_param_text(builder->pool, param), ",");
-    for (size_t f = 0; f < fields.count; f++) {
-        struct field_components field = type_field(&param->type, fields.items[f]);
-        struct strings own = {values.items + field.first, field.count};
-        struct launch_row *row =
-            add_field(builder, PARAM_KEY(param->name), &param->type, fields.items[f],
-                      "One field of the struct: a value, or one for each of its components.");
-        row->unset = strings_join(builder->pool, &own, ", ");
-        row->is_guess = param->guessed;
-    }
 }
 
 static void add_param(struct builder *builder, const struct plan_param *param)
@@ -206,17 +177,23 @@ static void add_param(struct builder *builder, const struct plan_param *param)
         "A number that the other fields can use by name. + and - double and halve it.",
         "The kernel's argument; other fields can use it too. + and - double, halve it.",
         "The kernel's argument: one value for all components, or one for each."};
-    const char *help = helps[MIN(param->type.component_count, 2)];
-    struct launch_row *row =
-        add_row(builder, PARAM_KEY(param->name), param->name,
-                param->is_sampler
-                    ? "nearest or linear; none, clamp, clamp-to-edge or repeat; normalized or not."
-                    : help);
+    struct launch_row *row = add_row(builder, PARAM_KEY(param->name), false);
+    row->help = helps[MIN(param->type.component_count, 2)];
     if (param->is_sampler) {
+        row->help = "nearest or linear; none, clamp, clamp-to-edge or repeat; normalized or not.";
         guess(row, SAMPLER_GUESS);
     } else if (param->type.is_struct) {
         row->value = pool_format(pool, "%s, %zu bytes", param->type.name, param->type.size);
-        add_param_fields(builder, param);
+        struct strings fields = type_fields(pool, &param->type);
+        struct strings values = strings_split(pool, plan_param_text(pool, param), ",");
+        for (size_t f = 0; f < fields.count; f++) {
+            struct field_components field = type_field(&param->type, fields.items[f]);
+            struct strings own = {values.items + field.first, field.count};
+            row = add_field(builder, PARAM_KEY(param->name), &param->type, fields.items[f],
+                            "One field of the struct: a value, or one for each of its components.");
+            row->unset = strings_join(pool, &own, ", ");
+            row->is_guess = param->guessed;
+        }
     } else {
         guess(row, plan_param_text(pool, param));
         const char *value = value_of(builder, row, row->unset);
@@ -229,9 +206,8 @@ static void add_contents(struct builder *builder, const struct plan_buffer *buff
 {
     struct pool *pool = builder->pool;
     const struct named_choice *kind = &contents_kinds[buffer->contents];
-    struct launch_row *row =
-        add_indented(builder, BUFFER_KEY(buffer->name, kind->name), kind->name,
-                     pool_format(pool, "What it holds before the run: %s.", kind->meaning));
+    struct launch_row *row = add_row(builder, BUFFER_KEY(buffer->name, kind->name), true);
+    row->help = pool_format(pool, "What it holds before the run: %s.", kind->meaning);
     row->kind = ROW_CONTENTS;
     if (buffer->contents != CONTENTS_FILL)
         return;
@@ -260,7 +236,8 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
                                                             [ARGUMENT_IMAGE3D] = "image "};
     struct pool *pool = builder->pool;
     struct launch_row *row =
-        add_row(builder, buffer_size_key(builder->experiment, buffer->name), buffer->name, NULL);
+        add_row(builder, buffer_size_key(builder->experiment, buffer->name), false);
+    row->label = buffer->name;
     row->kind = ROW_SIZE;
     row->unset = shape_setting(pool, &buffer->shape);
     row->is_guess = buffer->size_guessed;
@@ -269,8 +246,7 @@ static void add_buffer(struct builder *builder, const struct plan_buffer *buffer
     if (!row->set && spaces[buffer->kind]) /* or it would not fit beside the guess */
         row->value = pool_format(pool, "%s%s", spaces[buffer->kind], buffer->type.name);
     if (buffer->type_is_open)
-        guess(add_indented(builder, BUFFER_KEY(buffer->name, "type"), "type", NULL),
-              buffer->type.name);
+        guess(add_row(builder, BUFFER_KEY(buffer->name, "type"), true), buffer->type.name);
     if (plan_buffer_has_contents(buffer))
         add_contents(builder, buffer);
     add_table_rows(builder, SECTION_BUFFER, buffer->name, buffer);
@@ -281,19 +257,20 @@ static void add_build_rows(struct builder *builder)
     static const char define_help[] = "A macro for the build, as with -D. Del removes it.";
     const struct section *defines = experiment_section(builder->experiment, SECTION_DEFINES, "");
     const struct guessed_macros *macros = builder->input->macros;
-    add_row(builder, EXPERIMENT_KEY("options"), "options", NULL);
-    struct launch_row *row =
-        add_row(builder, DEFINE_KEY(""), "defines", "Adds a macro for the build: NAME=VALUE.");
+    add_row(builder, EXPERIMENT_KEY("options"), false);
+    struct launch_row *row = add_row(builder, DEFINE_KEY(""), false);
     row->kind = ROW_NEW_DEFINE;
+    row->label = "defines";
+    row->help = "Adds a macro for the build: NAME=VALUE.";
     row->unset = "add NAME=VALUE";
     for (size_t i = 0; defines && i < defines->count; i++)
-        add_indented(builder, DEFINE_KEY(defines->settings[i].key), defines->settings[i].key,
-                     define_help);
+        add_row(builder, DEFINE_KEY(defines->settings[i].key), true)->help = define_help;
     for (size_t i = 0; macros && i < macros->count; i++) {
-        const char *name = macros->items[i].name;
-        if (!has_row(builder, DEFINE_KEY(name)))
-            guess(add_indented(builder, DEFINE_KEY(name), name, define_help),
-                  macros->items[i].value);
+        if (has_row(builder, DEFINE_KEY(macros->items[i].name)))
+            continue;
+        row = add_row(builder, DEFINE_KEY(macros->items[i].name), true);
+        row->help = define_help;
+        guess(row, macros->items[i].value);
     }
 }
 
@@ -321,14 +298,6 @@ struct launch_rows launch_rows_build(struct pool *pool, const struct launch_inpu
     return builder.list;
 }
 
-static bool has_several_sizes(struct pool *pool, const char *text)
-{
-    bool digits_by_digits =
-        strspn(text, "0123456789xX") == strlen(text) && strpbrk(text, "xX") && text[0] != '0';
-    return digits_by_digits || expr_split(pool, text).count > 1 || strstr(text, "×") ||
-           strstr(text, " x ");
-}
-
 const char *launch_rows_apply(struct pool *pool, struct experiment *experiment,
                               const struct launch_row *row, const char *text)
 {
@@ -344,7 +313,7 @@ const char *launch_rows_apply(struct pool *pool, struct experiment *experiment,
         rest += strspn(rest, " =");
         text = *rest ? rest : "1";
     } else if (row->kind == ROW_SIZE && *text) {
-        address.key = has_several_sizes(pool, text) ? "shape" : "count";
+        address.key = resolver_split_sizes(pool, text, false).count > 1 ? "shape" : "count";
     }
     experiment_set(experiment, address, *text ? text : NULL);
     return NULL;

@@ -2,17 +2,10 @@
 
 #include "core/resolve/guess.h"
 
-#include <CL/cl.h>
 #include <string.h>
 
-static void set_constant(struct plan *plan, const char *name, struct number value)
+static void add_constant(struct plan *plan, const char *name, struct number value)
 {
-    for (size_t i = 0; i < plan->constant_count; i++) {
-        if (str_equal(plan->constants[i].name, name)) {
-            plan->constants[i].value = value;
-            return;
-        }
-    }
     *POOL_APPEND(&plan->pool, plan->constants, plan->constant_count) =
         (struct expr_constant){pool_text(&plan->pool, name), value};
 }
@@ -28,19 +21,15 @@ static struct plan_param *add_param(struct plan *plan, const char *name)
 void params_collect(struct resolver *resolver)
 {
     struct plan *plan = resolver->plan;
-    for (size_t s = 0; s < plan->step_count; s++) {
-        const struct kernel *kernel = resolver->steps[s].kernel;
-        for (size_t i = 0; i < kernel->argument_count; i++) {
-            const struct argument *argument = &kernel->arguments[i];
-            if (argument->kind > ARGUMENT_SAMPLER || plan_param(plan, argument->name) ||
-                !str_equal(resolver_bound_to(resolver, &plan->steps[s], argument->name),
-                           argument->name))
-                continue;
-            struct plan_param *param = add_param(plan, argument->name);
-            param->type = type_copy(&plan->pool, &argument->type);
-            param->is_sampler = argument->kind == ARGUMENT_SAMPLER;
-            param->guessed = !experiment_get(resolver->experiment, PARAM_KEY(argument->name));
-        }
+    for (size_t i = 0; i < resolver->argument_count; i++) {
+        const struct argument *argument = resolver->arguments[i].argument;
+        if (argument->kind > ARGUMENT_SAMPLER || plan_param(plan, argument->name) ||
+            !str_equal(resolver->arguments[i].bound_to, argument->name))
+            continue;
+        struct plan_param *param = add_param(plan, argument->name);
+        param->type = type_copy(&plan->pool, &argument->type);
+        param->is_sampler = argument->kind == ARGUMENT_SAMPLER;
+        param->guessed = !experiment_get(resolver->experiment, PARAM_KEY(argument->name));
     }
     const struct section *set = experiment_section(resolver->experiment, SECTION_PARAMS, "");
     for (size_t i = 0; set && i < set->count; i++) {
@@ -54,7 +43,7 @@ void params_collect(struct resolver *resolver)
         const struct macro *macro = &code->macros[i];
         if (macro->has_value && !plan_param(plan, macro->name) &&
             resolver_mentions(resolver, macro->name, expr_mentions))
-            set_constant(plan, macro->name, macro->value);
+            add_constant(plan, macro->name, macro->value);
     }
 }
 
@@ -63,14 +52,13 @@ static bool evaluate_list(struct resolver *resolver, struct address address, con
                           struct number *values, size_t count)
 {
     struct strings pieces = expr_split(&resolver->scratch, text);
-    if (pieces.count != 1 && pieces.count != count) {
-        if (count == 1)
-            return resolver_error(resolver, "input-wrong-value-count", address,
-                                  "write decimals with a point, and thousands without commas",
-                                  "it takes one value, not %zu", pieces.count);
+    if (pieces.count != 1 && count == 1)
+        return resolver_error(resolver, "input-wrong-value-count", address,
+                              "write decimals with a point, and thousands without commas",
+                              "it takes one value, not %zu", pieces.count);
+    if (pieces.count != 1 && pieces.count != count)
         return resolver_error(resolver, "input-wrong-value-count", address, NULL,
                               "it takes %zu values, or one for all, not %zu", count, pieces.count);
-    }
     for (size_t i = 0; i < count; i++) {
         if (!resolver_evaluate(resolver, address, pieces.items[pieces.count == 1 ? 0 : i],
                                &values[i]))
@@ -92,7 +80,7 @@ static void set_values(struct resolver *resolver, struct plan_param *param, stru
     param->values = values;
     param->value_count = count;
     if (count == 1)
-        set_constant(resolver->plan, param->name, values[0]);
+        add_constant(resolver->plan, param->name, values[0]);
 }
 
 static bool evaluate_param(struct resolver *resolver, struct plan_param *param)
@@ -110,44 +98,23 @@ static bool evaluate_param(struct resolver *resolver, struct plan_param *param)
     return true;
 }
 
-static bool waits_for_param(const struct resolver *resolver, const char *text)
+/* The first without a value that waits for no other. If they all wait, it is the last of them. */
+static struct plan_param *next_missing(const struct resolver *resolver, bool *waits)
 {
-    for (size_t i = 0; i < resolver->plan->param_count; i++) {
-        const struct plan_param *other = &resolver->plan->params[i];
-        if (!other->values && !other->is_sampler && expr_mentions(text, other->name))
-            return true;
-    }
-    return false;
-}
-
-/* Each also gets a value, so that no other error follows from it. */
-static void report_missing_values(struct resolver *resolver)
-{
-    struct plan *plan = resolver->plan;
-    for (;;) {
-        struct plan_param *next = NULL;
-        bool waits = true;
-        for (size_t i = 0; waits && i < plan->param_count; i++) {
-            struct plan_param *param = &plan->params[i];
-            if (!param->values && !param->is_sampler) {
-                next = param;
-                waits = waits_for_param(
-                    resolver, experiment_get(resolver->experiment, PARAM_KEY(param->name)));
-            }
-        }
-        if (!next)
-            return;
-        if (waits)
-            resolver_error(resolver, "input-circular-parameter", PARAM_KEY(next->name), NULL,
-                           "its value depends on itself");
-        if (!waits && evaluate_param(resolver, next))
+    struct plan_param *params = resolver->plan->params;
+    struct plan_param *next = NULL;
+    *waits = true;
+    for (size_t i = 0; *waits && i < resolver->plan->param_count; i++) {
+        if (params[i].values || params[i].is_sampler)
             continue;
-        size_t count = MAX(next->type.component_count, 1);
-        struct number *values = pool_alloc(&plan->pool, count, sizeof *values);
-        for (size_t i = 0; i < count; i++)
-            values[i] = number_unsigned(resolver->problem.side);
-        set_values(resolver, next, values, count);
+        next = &params[i];
+        const char *text = experiment_get(resolver->experiment, PARAM_KEY(next->name));
+        *waits = false;
+        for (size_t k = 0; !*waits && k < resolver->plan->param_count; k++)
+            *waits =
+                !params[k].values && !params[k].is_sampler && expr_mentions(text, params[k].name);
     }
+    return next;
 }
 
 void params_evaluate(struct resolver *resolver)
@@ -161,43 +128,50 @@ void params_evaluate(struct resolver *resolver)
 
 static void evaluate_fields(struct resolver *resolver, struct plan_param *param)
 {
-    const struct section *set = experiment_section(resolver->experiment, SECTION_PARAMS, "");
     const char *prefix = pool_format(&resolver->scratch, "%s.", param->name);
-    for (size_t i = 0; set && i < set->count; i++) {
-        const struct setting *setting = &set->settings[i];
-        if (!str_starts(setting->key, prefix))
+    for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
+        if (at.address.kind != SECTION_PARAMS || !str_starts(at.address.key, prefix))
             continue;
-        struct field_components field = type_field(&param->type, setting->key + strlen(prefix));
+        struct field_components field = type_field(&param->type, at.address.key + strlen(prefix));
         if (field.count)
-            evaluate_list(resolver, PARAM_KEY(setting->key), setting->value,
-                          param->values + field.first, field.count);
+            evaluate_list(resolver, at.address, at.setting->value, param->values + field.first,
+                          field.count);
     }
 }
 
 void params_finish(struct resolver *resolver)
 {
-    report_missing_values(resolver);
+    bool waits;
+    for (struct plan_param *next; (next = next_missing(resolver, &waits));) {
+        if (waits)
+            resolver_error(resolver, "input-circular-parameter", PARAM_KEY(next->name), NULL,
+                           "its value depends on itself");
+        else if (evaluate_param(resolver, next))
+            continue;
+        /* It gets a value all the same, so that no other error follows from it. */
+        size_t count = MAX(next->type.component_count, 1);
+        struct number *values = pool_alloc(&resolver->plan->pool, count, sizeof *values);
+        for (size_t i = 0; i < count; i++)
+            values[i] = number_unsigned(resolver->problem.side);
+        set_values(resolver, next, values, count);
+    }
     for (size_t i = 0; i < resolver->plan->param_count; i++)
         evaluate_fields(resolver, &resolver->plan->params[i]);
 }
 
 void params_guess(struct resolver *resolver)
 {
-    struct plan *plan = resolver->plan;
-    for (size_t s = 0; s < plan->step_count; s++) {
-        for (size_t i = 0; i < plan->steps[s].binding_count; i++) {
-            const struct argument *argument = &resolver->steps[s].kernel->arguments[i];
-            struct plan_param *param = plan_param(plan, argument->name);
-            if (!param || !param->guessed || param->values || param->is_sampler ||
-                argument->kind != ARGUMENT_VALUE ||
-                !type_same_layout(&param->type, &argument->type))
-                continue;
-            size_t count = param->type.component_count;
-            struct number *values = pool_alloc(&plan->pool, MAX(count, 1), sizeof *values);
-            for (size_t c = 0; c < count; c++)
-                values[c] = guess_value(resolver, s, i, c);
-            set_values(resolver, param, values, count);
-        }
+    for (size_t i = 0; i < resolver->argument_count; i++) {
+        const struct argument *argument = resolver->arguments[i].argument;
+        struct plan_param *param = plan_param(resolver->plan, argument->name);
+        if (!param || !param->guessed || param->values || param->is_sampler ||
+            argument->kind != ARGUMENT_VALUE || !type_same_layout(&param->type, &argument->type))
+            continue;
+        size_t count = param->type.component_count;
+        struct number *values = pool_alloc(&resolver->plan->pool, MAX(count, 1), sizeof *values);
+        for (size_t c = 0; c < count; c++)
+            values[c] = guess_value(resolver, &resolver->arguments[i], c);
+        set_values(resolver, param, values, count);
     }
 }
 
@@ -244,22 +218,23 @@ static void bind_sampler(struct resolver *resolver, struct binding *binding, str
                        "a sampler that repeats must also be 'normalized'");
 }
 
-/* The setting that gave a component its value: a field's own, or else the whole parameter's. */
-static struct address origin_of(struct resolver *resolver, struct address whole,
-                                const struct component *component)
+void params_bind(struct resolver *resolver, const struct argument_facts *facts)
 {
-    const char *field =
-        pool_slice(&resolver->scratch, component->name, strcspn(component->name, ".["));
-    struct address own = PARAM_KEY(pool_format(&resolver->scratch, "%s.%s", whole.key, field));
-    return experiment_get(resolver->experiment, own) ? own : whole;
-}
-
-static void bind_value(struct resolver *resolver, struct binding *binding, struct address address,
-                       const struct type *type, const struct number *values, size_t count)
-{
+    struct pool *pool = &resolver->scratch;
+    const struct type *type = &facts->argument->type;
+    const struct plan_param *param = plan_param(resolver->plan, facts->bound_to);
+    struct address address = param ? PARAM_KEY(param->name) : facts->key;
+    if (facts->argument->kind == ARGUMENT_SAMPLER)
+        bind_sampler(resolver, facts->binding, address);
+    if (facts->argument->kind != ARGUMENT_VALUE)
+        return;
+    size_t count = param ? param->value_count : MAX(type->component_count, 1);
+    struct number *values = param ? param->values : pool_alloc(pool, count, sizeof *values);
+    if (!param)
+        evaluate_list(resolver, address, facts->bound_to, values, count);
     void *bytes = pool_alloc(&resolver->plan->pool, 1, type->size);
-    binding->bytes = bytes;
-    binding->size = type->size;
+    facts->binding->bytes = bytes;
+    facts->binding->size = type->size;
     if (count != 1 && count != type->component_count) {
         resolver_error(resolver, "input-wrong-value-count", address, NULL,
                        "it has %zu values, but a %s takes %zu", count, type->name,
@@ -267,36 +242,18 @@ static void bind_value(struct resolver *resolver, struct binding *binding, struc
         return;
     }
     for (size_t i = 0; i < type->component_count; i++) {
-        enum scalar scalar = type->components[i].scalar;
+        const struct component *part = &type->components[i];
         struct number value = values[count == 1 ? 0 : i];
         type_store(type, bytes, 0, i, value);
-        if (!scalar_holds(scalar, value))
-            resolver_error(
-                resolver, "input-value-does-not-fit",
-                origin_of(resolver, address, &type->components[i]),
-                pool_format(&resolver->scratch, "it holds %s", scalar_range_text(scalar).text),
-                "%s does not fit the type %s", number_text(value, false).text,
-                scalars[scalar].name);
-    }
-}
-
-void params_bind(struct resolver *resolver, size_t step_index, size_t index)
-{
-    struct plan_step *step = &resolver->plan->steps[step_index];
-    struct binding *binding = &step->bindings[index];
-    const struct argument *argument = &resolver->steps[step_index].kernel->arguments[index];
-    const char *text = resolver_bound_to(resolver, step, argument->name);
-    const struct plan_param *param = plan_param(resolver->plan, text);
-    struct address address =
-        param ? PARAM_KEY(param->name) : resolver_binding_key(resolver, step, argument->name);
-    if (argument->kind == ARGUMENT_SAMPLER) {
-        bind_sampler(resolver, binding, address);
-    } else if (argument->kind == ARGUMENT_VALUE && param) {
-        bind_value(resolver, binding, address, &argument->type, param->values, param->value_count);
-    } else if (argument->kind == ARGUMENT_VALUE) {
-        size_t count = MAX(argument->type.component_count, 1);
-        struct number *values = pool_alloc(&resolver->scratch, count, sizeof *values);
-        evaluate_list(resolver, address, text, values, count);
-        bind_value(resolver, binding, address, &argument->type, values, count);
+        if (scalar_holds(part->scalar, value))
+            continue;
+        /* The field's own setting is at fault, if there is one. */
+        struct address field = PARAM_KEY(
+            pool_format(pool, "%s.%.*s", address.key, (int)strcspn(part->name, ".["), part->name));
+        resolver_error(resolver, "input-value-does-not-fit",
+                       experiment_get(resolver->experiment, field) ? field : address,
+                       pool_format(pool, "it holds %s", scalar_range_text(part->scalar).text),
+                       "%s does not fit the type %s", number_text(value, false).text,
+                       scalars[part->scalar].name);
     }
 }

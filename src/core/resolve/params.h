@@ -12,6 +12,6 @@ void params_evaluate(struct resolver *resolver);
 void params_guess(struct resolver *resolver);
 /* Reports those that still have no value, and applies the fields of structs. */
 void params_finish(struct resolver *resolver);
-void params_bind(struct resolver *resolver, size_t step, size_t argument);
+void params_bind(struct resolver *resolver, const struct argument_facts *facts);
 
 #endif

@@ -31,23 +31,22 @@ static void imply(struct resolver *resolver, struct index_extent side, size_t si
         *known = *known ? MIN(*known, size) : size;
 }
 
-static void imply_from_buffer(struct resolver *resolver, size_t index, bool has_two_sizes)
+static void imply_from_buffer(struct resolver *resolver, const struct buffer_facts *facts,
+                              bool has_two_sizes)
 {
-    const struct index_shape *indexed = &resolver->buffers[index].index_shape;
+    const struct index_shape *indexed = &facts->index_shape;
     struct shape shape;
-    if (!indexed->count || !resolver_buffer_shape(resolver, index, &shape) ||
+    if (!indexed->count || !resolver_buffer_shape(resolver, facts, &shape) ||
         (indexed->count == 2 && shape.rank != 2) == has_two_sizes)
         return;
-    if (indexed->count == 1) {
-        imply(resolver, indexed->items[0], shape_count(&shape));
-        return;
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        size_t other = side_size(resolver, indexed->items[!i]);
-        if (shape.rank == 2)
-            imply(resolver, indexed->items[i], shape.extent[i]);
-        else if (other && !side_size(resolver, indexed->items[i]))
-            imply(resolver, indexed->items[i], shape_count(&shape) / other);
+    for (unsigned i = 0; i < indexed->count; i++) {
+        struct index_extent side = indexed->items[i];
+        if (indexed->count == 1)
+            imply(resolver, side, shape_count(&shape));
+        else if (shape.rank == 2)
+            imply(resolver, side, shape.extent[i]);
+        else if (side_size(resolver, indexed->items[!i]) && !side_size(resolver, side))
+            imply(resolver, side, shape_count(&shape) / side_size(resolver, indexed->items[!i]));
     }
 }
 
@@ -66,12 +65,11 @@ static void follow_index_shapes(struct resolver *resolver)
         if (plan->buffers[i].kind == ARGUMENT_GLOBAL || plan->buffers[i].kind == ARGUMENT_CONSTANT)
             resolver->buffers[i].index_shape = index_shape_of(
                 resolver->input->outline, resolver->steps[0].kernel, plan->buffers[i].name);
+        imply_from_buffer(resolver, &resolver->buffers[i], true);
     }
     /* A plain count of a matrix needs one side from elsewhere, so those come last. */
     for (size_t i = 0; i < plan->buffer_count; i++)
-        imply_from_buffer(resolver, i, true);
-    for (size_t i = 0; i < plan->buffer_count; i++)
-        imply_from_buffer(resolver, i, false);
+        imply_from_buffer(resolver, &resolver->buffers[i], false);
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const struct index_shape *indexed = &resolver->buffers[i].index_shape;
         for (unsigned s = 0; s < indexed->count; s++)
@@ -83,12 +81,12 @@ static void follow_index_shapes(struct resolver *resolver)
     }
 }
 
-struct shape problem_size_of_buffer(const struct resolver *resolver, size_t index)
+struct shape problem_size_of_buffer(const struct resolver *resolver,
+                                    const struct buffer_facts *facts)
 {
-    const struct index_shape *indexed = &resolver->buffers[index].index_shape;
-    struct shape shape = {indexed->count, {1, 1, 1}};
-    for (unsigned i = 0; i < indexed->count; i++)
-        shape.extent[i] = side_size(resolver, indexed->items[i]);
+    struct shape shape = {facts->index_shape.count, {1, 1, 1}};
+    for (unsigned i = 0; i < shape.rank; i++)
+        shape.extent[i] = side_size(resolver, facts->index_shape.items[i]);
     return shape_count(&shape) ? shape : (struct shape){0};
 }
 
@@ -97,45 +95,22 @@ size_t whole_root(size_t count, unsigned rank)
     return rank <= 1 ? count : MAX((size_t)(pow((double)count, 1.0 / rank) + 1e-6), 1);
 }
 
-bool has_only_constant_indices(const struct argument_usage *usage)
-{
-    return usage->constant_reach && !usage->has_free_index && !usage->is_passed_on;
-}
-
-unsigned problem_size_rank(const struct resolver *resolver, size_t index)
-{
-    const struct buffer_facts *facts = &resolver->buffers[index];
-    const struct usage *kernel = &resolver->steps[facts->step].usage;
-    enum argument_kind kind = resolver->plan->buffers[index].kind;
-    if (argument_is_image(kind))
-        return kind == ARGUMENT_IMAGE3D ? 3 : 2;
-    unsigned rank = MAX(facts->usage.rank, 1);
-    return facts->usage.is_passed_on ? MAX(rank, MAX(kernel->dimensions, kernel->id_rank)) : rank;
-}
-
 static void set_side(struct problem_size *problem, size_t side)
 {
     problem->side = MAX(problem->side, side);
     problem->is_set = true;
 }
 
-static void follow_sizes(struct resolver *resolver, size_t step)
+static void follow_argument(struct resolver *resolver, const struct argument_facts *facts)
 {
-    struct problem_size *problem = &resolver->problem;
-    const struct step_facts *facts = &resolver->steps[step];
-    for (size_t i = 0; i < facts->kernel->argument_count; i++) {
-        const struct argument_usage *usage = &facts->usage.arguments[i];
-        const struct plan_param *param =
-            plan_param(resolver->plan, facts->kernel->arguments[i].name);
-        if (usage->role != ROLE_SIZE || !param || param->value_count != 1 ||
-            param->values[0].kind != NUMBER_INTEGER || param->values[0].integer < 1)
-            continue;
-        size_t size = whole_root((size_t)param->values[0].integer, usage->rank);
-        set_side(problem, size);
-        if (usage->axis == NO_AXIS)
-            problem->has_size_without_axis |= usage->rank <= 1;
-        set_axis(problem, usage->axis, size);
-    }
+    const struct argument_usage *usage = facts->usage;
+    const struct plan_param *param = plan_param(resolver->plan, facts->argument->name);
+    size_t value = problem_size_of_argument(resolver, facts->argument->name);
+    if (usage->role != ROLE_SIZE || !value || param->value_count != 1)
+        return;
+    set_side(&resolver->problem, whole_root(value, usage->rank));
+    set_axis(&resolver->problem, usage->axis, whole_root(value, usage->rank));
+    resolver->problem.has_size_without_axis |= usage->axis == NO_AXIS && usage->rank <= 1;
 }
 
 static void follow_buffer(struct problem_size *problem, const struct shape *shape, unsigned rank)
@@ -161,18 +136,17 @@ static void follow_buffers(struct resolver *resolver, bool indexed_by_id)
     unsigned chosen_rank = 0;
     size_t chosen_side = 0;
     for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
-        const struct argument_usage *usage = &resolver->buffers[i].usage;
+        const struct buffer_facts *facts = &resolver->buffers[i];
         struct shape shape;
-        if (resolver->plan->buffers[i].kind == ARGUMENT_LOCAL || has_only_constant_indices(usage) ||
-            usage->follows_id != indexed_by_id || !resolver_buffer_shape(resolver, i, &shape) ||
-            !shape_count(&shape))
+        if (facts->buffer->kind == ARGUMENT_LOCAL || facts->has_only_constant_indices ||
+            facts->usage.follows_id != indexed_by_id ||
+            !resolver_buffer_shape(resolver, facts, &shape) || !shape_count(&shape))
             continue;
-        if (usage->stride > 1)
-            shape.extent[0] = MAX(shape.extent[0] / usage->stride, 1);
-        size_t side = whole_root(shape_count(&shape), problem_size_rank(resolver, i));
+        shape.extent[0] = MAX(shape.extent[0] / MAX(facts->usage.stride, 1), 1);
+        size_t side = whole_root(shape_count(&shape), facts->rank);
         if (!chosen_side || (indexed_by_id ? side < chosen_side : side > chosen_side)) {
             chosen = shape;
-            chosen_rank = problem_size_rank(resolver, i);
+            chosen_rank = facts->rank;
             chosen_side = side;
         }
     }
@@ -180,15 +154,14 @@ static void follow_buffers(struct resolver *resolver, bool indexed_by_id)
         follow_buffer(&resolver->problem, &chosen, chosen_rank);
 }
 
-static void follow_range(struct resolver *resolver, size_t step)
+static void follow_range(struct problem_size *problem, const struct step_facts *facts)
 {
-    struct problem_size *problem = &resolver->problem;
-    const struct ndrange *range = &resolver->plan->steps[step].range;
+    const struct ndrange *range = &facts->step->range;
     bool is_first_size = !problem->is_set;
     for (unsigned axis = 0; axis < range->global.rank; axis++) {
         size_t end = size_add(range->global.extent[axis], range->offset[axis]);
         if (range->global.rank == 1)
-            end = whole_root(end, resolver->steps[step].usage.id_rank);
+            end = whole_root(end, facts->usage.id_rank);
         if (is_first_size)
             set_side(problem, end);
         /* A square problem that is set stays square, however far the range was rounded up. */
@@ -206,8 +179,7 @@ static size_t usual_side_for(const struct resolver *resolver)
     for (size_t i = 0; i < plan->step_count; i++)
         rank = MAX(rank, resolver->steps[i].usage.dimensions);
     for (size_t i = 0; i < plan->buffer_count; i++)
-        rank =
-            MAX(rank, plan->buffers[i].kind == ARGUMENT_LOCAL ? 1 : problem_size_rank(resolver, i));
+        rank = MAX(rank, plan->buffers[i].kind == ARGUMENT_LOCAL ? 1 : resolver->buffers[i].rank);
     size_t side = usual_side[rank];
     for (size_t i = 0; i < plan->step_count; i++) {
         for (unsigned axis = 0; axis < 3; axis++) {
@@ -236,11 +208,11 @@ void problem_size_find(struct resolver *resolver)
     struct problem_size *problem = &resolver->problem;
     problem->implied = pool_alloc(&resolver->scratch, resolver->plan->param_count, sizeof(size_t));
     follow_index_shapes(resolver);
-    for (size_t i = 0; i < resolver->plan->step_count; i++)
-        follow_sizes(resolver, i);
+    for (size_t i = 0; i < resolver->argument_count; i++)
+        follow_argument(resolver, &resolver->arguments[i]);
     follow_buffers(resolver, true);
     for (size_t i = 0; i < resolver->plan->step_count; i++)
-        follow_range(resolver, i);
+        follow_range(problem, &resolver->steps[i]);
     follow_buffers(resolver, false);
     if (!problem->is_set)
         follow_size_macros(resolver);

@@ -10,11 +10,8 @@ void problem_size_find(struct resolver *resolver);
 size_t problem_size_of_argument(const struct resolver *resolver, const char *name);
 
 /* The shape that a buffer's indices and the known sizes give it; rank 0 if they do not tell. */
-struct shape problem_size_of_buffer(const struct resolver *resolver, size_t buffer);
-
-/* How many dimensions the kernels give a buffer. */
-unsigned problem_size_rank(const struct resolver *resolver, size_t buffer);
-bool has_only_constant_indices(const struct argument_usage *usage);
+struct shape problem_size_of_buffer(const struct resolver *resolver,
+                                    const struct buffer_facts *facts);
 
 /* The side of a square or cube of `count` elements, rounded down. */
 size_t whole_root(size_t count, unsigned rank);

@@ -45,26 +45,39 @@ static const struct kernel *find_kernel(struct resolver *resolver, const char *s
 
 static void add_step(struct resolver *resolver, const char *section)
 {
-    struct plan *plan = resolver->plan;
+    struct pool *pool = &resolver->plan->pool;
+    struct pool *scratch = &resolver->scratch;
     const struct kernel *kernel = find_kernel(resolver, section);
-    resolver->steps[plan->step_count] = (struct step_facts){
-        kernel, usage_scan(&resolver->scratch, resolver->input->outline, kernel)};
-    struct plan_step *step = POOL_APPEND(&plan->pool, plan->steps, plan->step_count);
-    step->section = pool_text(&plan->pool, section);
-    step->kernel = pool_text(&plan->pool, kernel->name);
+    struct step_facts *facts = &resolver->steps[resolver->plan->step_count];
+    struct plan_step *step = &resolver->plan->steps[resolver->plan->step_count++];
+    *facts = (struct step_facts){step, kernel,
+                                 .usage = usage_scan(scratch, resolver->input->outline, kernel)};
+    facts->at_global = resolver_place(resolver, STEP_KEY(section, "global"));
+    facts->at_local = resolver_place(resolver, STEP_KEY(section, "local"));
+    step->section = pool_text(pool, section);
+    step->kernel = pool_text(pool, kernel->name);
     step->binding_count = kernel->argument_count;
-    step->bindings = pool_alloc(&plan->pool, kernel->argument_count, sizeof *step->bindings);
+    step->bindings = pool_alloc(pool, kernel->argument_count, sizeof *step->bindings);
     for (size_t i = 0; i < kernel->argument_count; i++) {
-        step->bindings[i].argument = pool_text(&plan->pool, kernel->arguments[i].name);
-        step->bindings[i].kind = kernel->arguments[i].kind;
+        const struct argument *argument = &kernel->arguments[i];
+        const struct argument_usage *usage = &facts->usage.arguments[i];
+        struct binding *binding = &step->bindings[i];
+        const char *name = pool_text(pool, argument->name);
+        struct address key = STEP_KEY(section, pool_format(scratch, "arg.%s", name));
+        const char *other = experiment_get(resolver->experiment, key);
+        *binding = (struct binding){name, .kind = argument->kind};
+        facts->has_size_argument |= argument->kind == ARGUMENT_VALUE && usage->role == ROLE_SIZE;
+        *POOL_APPEND(scratch, resolver->arguments, resolver->argument_count) =
+            (struct argument_facts){facts, argument, usage, binding, key, other ? other : name};
     }
 }
 
 static void collect_steps(struct resolver *resolver)
 {
     const struct experiment *experiment = resolver->experiment;
-    resolver->steps =
-        pool_alloc(&resolver->scratch, experiment->count + 1, sizeof *resolver->steps);
+    size_t most = experiment->count + 1;
+    resolver->steps = pool_alloc(&resolver->scratch, most, sizeof *resolver->steps);
+    resolver->plan->steps = pool_alloc(&resolver->plan->pool, most, sizeof *resolver->plan->steps);
     for (size_t i = 0; i < experiment->count; i++) {
         if (experiment->sections[i].kind == SECTION_STEP)
             add_step(resolver, experiment->sections[i].name);
@@ -74,9 +87,9 @@ static void collect_steps(struct resolver *resolver)
 }
 
 /* Reads what is set of a step's range, and marks the rest for guessing. */
-static void read_range(struct resolver *resolver, size_t index)
+static void read_range(struct resolver *resolver, const struct step_facts *facts)
 {
-    struct plan_step *step = &resolver->plan->steps[index];
+    struct plan_step *step = facts->step;
     struct ndrange *range = &step->range;
     *range = (struct ndrange){0};
     step->global_guessed =
@@ -87,9 +100,8 @@ static void read_range(struct resolver *resolver, size_t index)
     step->local_guessed = !automatic && !resolver_sizes(resolver, local, 1, false, &range->local);
 
     struct address offset_key = STEP_KEY(step->section, "offset");
-    unsigned rank = step->global_guessed
-                        ? MAX(resolver->steps[index].usage.dimensions, MAX(range->local.rank, 1))
-                        : range->global.rank;
+    unsigned rank = step->global_guessed ? MAX(facts->usage.dimensions, MAX(range->local.rank, 1))
+                                         : range->global.rank;
     struct shape offset = {0};
     if (!resolver_sizes(resolver, offset_key, 0, rank > 1, &offset))
         return;
@@ -100,27 +112,27 @@ static void read_range(struct resolver *resolver, size_t index)
         memcpy(range->offset, offset.extent, offset.rank * sizeof *offset.extent);
 }
 
-static void finish_step(struct resolver *resolver, size_t index)
+static void finish_step(struct resolver *resolver, const struct step_facts *facts)
 {
-    struct plan_step *step = &resolver->plan->steps[index];
-    for (size_t i = 0; i < step->binding_count; i++) {
-        if (!argument_takes_buffer(step->bindings[i].kind))
-            params_bind(resolver, index, i);
-    }
     static const struct shape usual[] = {{1, {64, 1, 1}}, {2, {8, 8, 1}}, {3, {4, 4, 4}}};
-    step->group = step->range.local.rank
-                      ? step->range.local
-                      : launch_fit_local(resolver->input->device, resolver->steps[index].kernel,
-                                         &step->range.global,
-                                         &usual[CLAMP(step->range.global.rank, 1, 3) - 1]);
+    struct plan_step *step = facts->step;
+    for (size_t i = 0; i < resolver->argument_count; i++) {
+        if (resolver->arguments[i].owner == facts)
+            params_bind(resolver, &resolver->arguments[i]);
+    }
+    step->group = step->range.local;
+    if (!step->group.rank)
+        step->group = launch_fit_local(resolver->input->device, facts->kernel, &step->range.global,
+                                       &usual[CLAMP(step->range.global.rank, 1, 3) - 1]);
     resolver_read_keys(resolver, HOLDS_CHOICE, SECTION_STEP, step->section, step);
     resolver_read_keys(resolver, HOLDS_AMOUNT, SECTION_STEP, step->section, step);
 }
 
-static void each_step(struct resolver *resolver, void (*visit)(struct resolver *, size_t))
+static void each_step(struct resolver *resolver,
+                      void (*visit)(struct resolver *, const struct step_facts *))
 {
     for (size_t i = 0; i < resolver->plan->step_count; i++)
-        visit(resolver, i);
+        visit(resolver, &resolver->steps[i]);
 }
 
 struct plan resolve(const struct resolve_input *input, struct findings *findings)

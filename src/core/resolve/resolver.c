@@ -35,19 +35,6 @@ bool resolver_evaluate(struct resolver *resolver, struct address address, const 
            resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
 }
 
-static void read_amount(struct resolver *resolver, struct address address, const char *text,
-                        double *amount)
-{
-    struct number value;
-    if (!resolver_evaluate(resolver, address, text, &value))
-        return;
-    if (isfinite(number_to_real(value)) && number_to_real(value) >= 0)
-        *amount = number_to_real(value);
-    else
-        resolver_error(resolver, "input-bad-amount", address, NULL,
-                       "it is %s, but must be 0 or more", number_text(value, false).text);
-}
-
 static unsigned read_choice(struct resolver *resolver, struct address address, const char *text,
                             const struct key_info *key)
 {
@@ -70,16 +57,20 @@ void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum sect
         struct address address = {section, name, key->name};
         const char *text = key->kind == kind ? experiment_get(resolver->experiment, address) : NULL;
         void *member = (char *)owner + key->member;
+        struct number value;
         if (text && kind == HOLDS_CHOICE)
             *(unsigned *)member = read_choice(resolver, address, text, key);
-        else if (text)
-            read_amount(resolver, address, text, member);
+        else if (!text || !resolver_evaluate(resolver, address, text, &value))
+            continue;
+        else if (isfinite(number_to_real(value)) && number_to_real(value) >= 0)
+            *(double *)member = number_to_real(value);
+        else
+            resolver_error(resolver, "input-bad-amount", address, NULL,
+                           "it is %s, but must be 0 or more", number_text(value, false).text);
     }
 }
 
-/* "1024x2" and "n x n" are lists too. "0x400" is hex, except in an offset such as 0x4 of a 2-D
- * range. */
-static struct strings split_sizes(struct pool *pool, const char *text, bool zero_may_lead)
+struct strings resolver_split_sizes(struct pool *pool, const char *text, bool zero_may_lead)
 {
     bool plain = strspn(text, "0123456789xX") == strlen(text);
     if (plain && (zero_may_lead || text[0] != '0'))
@@ -120,7 +111,7 @@ bool resolver_sizes(struct resolver *resolver, struct address address, size_t sm
     const char *text = experiment_get(resolver->experiment, address);
     if (!text)
         return false;
-    struct strings pieces = split_sizes(&resolver->scratch, text, zero_may_lead);
+    struct strings pieces = resolver_split_sizes(&resolver->scratch, text, zero_may_lead);
     for (size_t i = 1; i < pieces.count; i++) {
         if (pieces.items[i][0] == '0' && char_is_digit(pieces.items[i][1]))
             return resolver_error(resolver, "input-comma-in-size", address,
@@ -139,10 +130,10 @@ bool resolver_sizes(struct resolver *resolver, struct address address, size_t sm
     return true;
 }
 
-bool resolver_buffer_shape(struct resolver *resolver, size_t index, struct shape *shape)
+bool resolver_buffer_shape(struct resolver *resolver, const struct buffer_facts *facts,
+                           struct shape *shape)
 {
-    const char *name = resolver->plan->buffers[index].name;
-    const struct shape *data = &resolver->buffers[index].data;
+    const char *name = facts->buffer->name;
     if (resolver_sizes(resolver, BUFFER_KEY(name, "shape"), 1, false, shape))
         return true;
     if (resolver_sizes(resolver, BUFFER_KEY(name, "count"), 0, false, shape)) {
@@ -151,26 +142,12 @@ bool resolver_buffer_shape(struct resolver *resolver, size_t index, struct shape
                 resolver, "input-count-has-dimensions", BUFFER_KEY(name, "count"),
                 "use shape for rows and columns, and write thousands without commas",
                 "a count is one number");
-        if (data->rank && shape_count(data) == shape->extent[0])
-            *shape = *data;
+        if (facts->data.rank && shape_count(&facts->data) == shape->extent[0])
+            *shape = facts->data;
         return true;
     }
-    *shape = *data;
-    return data->rank != 0;
-}
-
-struct address resolver_binding_key(struct resolver *resolver, const struct plan_step *step,
-                                    const char *argument)
-{
-    return STEP_KEY(step->section, pool_format(&resolver->scratch, "arg.%s", argument));
-}
-
-const char *resolver_bound_to(struct resolver *resolver, const struct plan_step *step,
-                              const char *argument)
-{
-    const char *other =
-        experiment_get(resolver->experiment, resolver_binding_key(resolver, step, argument));
-    return other ? other : argument;
+    *shape = facts->data;
+    return shape->rank != 0;
 }
 
 bool resolver_mentions(const struct resolver *resolver, const char *name,

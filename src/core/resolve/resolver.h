@@ -17,14 +17,29 @@ struct problem_size {
 };
 
 struct step_facts {
+    struct plan_step *step;
     const struct kernel *kernel;
     struct usage usage;
+    bool has_size_argument;
+    struct place at_global, at_local; /* for findings */
+};
+
+struct argument_facts {
+    const struct step_facts *owner;
+    const struct argument *argument;
+    const struct argument_usage *usage;
+    struct binding *binding;
+    struct address key;   /* its step's arg.NAME */
+    const char *bound_to; /* that key's buffer, parameter or expression, or else its own name */
 };
 
 struct buffer_facts {
-    struct argument_usage usage; /* over all steps */
-    size_t step;                 /* the first that takes it */
-    struct shape data;           /* of its values, text or file; rank 0 without any */
+    struct plan_buffer *buffer;
+    const struct step_facts *owner; /* the first step that takes it */
+    struct argument_usage usage;    /* over all steps */
+    unsigned rank;                  /* how many dimensions the kernels give it */
+    bool has_only_constant_indices;
+    struct shape data; /* of its values, text or file; rank 0 without any */
     struct index_shape index_shape;
 };
 
@@ -36,8 +51,10 @@ struct resolver {
     struct pool scratch;
     bool quiet; /* a first try, made before the guesses that a setting may need */
     struct problem_size problem;
-    struct step_facts *steps;     /* beside the plan's */
-    struct buffer_facts *buffers; /* likewise */
+    struct step_facts *steps;         /* beside the plan's */
+    struct buffer_facts *buffers;     /* likewise */
+    struct argument_facts *arguments; /* of all steps */
+    size_t argument_count;
 };
 
 /* Reports a bad setting once, unless the resolver is quiet. `fix` may be NULL. Returns false. */
@@ -50,18 +67,16 @@ bool resolver_evaluate(struct resolver *resolver, struct address address, const 
                        struct number *value);
 bool resolver_sizes(struct resolver *resolver, struct address address, size_t smallest,
                     bool zero_may_lead, struct shape *shape);
-bool resolver_buffer_shape(struct resolver *resolver, size_t buffer, struct shape *shape);
+bool resolver_buffer_shape(struct resolver *resolver, const struct buffer_facts *facts,
+                           struct shape *shape);
 
 /* Reads each key of that kind, a choice or an amount, into the plan's buffer or step `owner`. */
 void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum section_kind section,
                         const char *name, void *owner);
 
-/* The step's key arg.NAME for an argument. */
-struct address resolver_binding_key(struct resolver *resolver, const struct plan_step *step,
-                                    const char *argument);
-/* The buffer or parameter that a step's argument takes, or the expression that it is bound to. */
-const char *resolver_bound_to(struct resolver *resolver, const struct plan_step *step,
-                              const char *argument);
+/* "1024x2" and "n x n" are lists too. "0x400" is hex, except in an offset such as 0x4 of a 2-D
+ * range. */
+struct strings resolver_split_sizes(struct pool *pool, const char *text, bool zero_may_lead);
 
 /* Whether an expression of the experiment `uses` the name. */
 bool resolver_mentions(const struct resolver *resolver, const char *name,

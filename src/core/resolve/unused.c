@@ -32,21 +32,21 @@ static void report(struct resolver *resolver, const char *id, struct address add
     findings_suggest(resolver->findings, fix);
 }
 
-static void check_buffer(struct resolver *resolver, const struct section *section)
+static void check_buffer(struct resolver *resolver, struct address address)
 {
     struct pool *pool = &resolver->scratch;
     const struct plan *plan = resolver->plan;
-    if (!section->count || plan_buffer(plan, section->name) ||
-        unused_is_argument(resolver->input->program, section->name, true))
+    const char *name = address.section;
+    if (plan_buffer(plan, name) || unused_is_argument(resolver->input->program, name, true))
         return;
     struct strings names = {0};
     for (size_t i = 0; i < plan->buffer_count; i++)
         strings_add(pool, &names, plan->buffers[i].name);
-    const char *fix = plan_param(plan, section->name)
-                          ? pool_format(pool, "it is passed by value: set %s=VALUE", section->name)
-                          : strings_suggest(pool, &names, section->name);
-    report(resolver, "input-unused-buffer", BUFFER_KEY(section->name, section->settings[0].key),
-           fix, "the kernel has no buffer named '%s'", section->name);
+    const char *fix = plan_param(plan, name)
+                          ? pool_format(pool, "it is passed by value: set %s=VALUE", name)
+                          : strings_suggest(pool, &names, name);
+    report(resolver, "input-unused-buffer", address, fix, "the kernel has no buffer named '%s'",
+           name);
 }
 
 /* "a.cuont" or "s.field": what stands before the dot tells which keys could follow it. */
@@ -93,11 +93,9 @@ static void check_param(struct resolver *resolver, const struct setting *setting
             key_spelling(pool, SECTION_STEP, name)
                 ? pool_format(pool, "set %s.%s", plan_step_name(&plan->steps[0]), name)
                 : strings_suggest(pool, &names, name);
-        for (size_t i = 0; i < resolver->input->outline->code.macro_count; i++) {
-            if (str_equal(resolver->input->outline->code.macros[i].name, name))
-                fix = pool_format(pool, "it is a macro: set it with -D %s=%s, or under defines",
-                                  name, setting->value);
-        }
+        if (preprocess_is_defined(&resolver->input->outline->code, name))
+            fix = pool_format(pool, "it is a macro: set it with -D %s=%s, or under defines", name,
+                              setting->value);
         report(resolver, "input-unused-parameter", PARAM_KEY(name), fix,
                "no argument is named '%s', and no expression uses it", name);
     }
@@ -123,13 +121,11 @@ static void check_bindings(struct resolver *resolver, const struct plan_step *st
 
 void unused_report(struct resolver *resolver)
 {
-    const struct experiment *experiment = resolver->experiment;
-    for (size_t i = 0; i < experiment->count; i++) {
-        const struct section *section = &experiment->sections[i];
-        if (section->kind == SECTION_BUFFER)
-            check_buffer(resolver, section);
-        for (size_t s = 0; section->kind == SECTION_PARAMS && s < section->count; s++)
-            check_param(resolver, &section->settings[s]);
+    for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
+        if (at.address.kind == SECTION_BUFFER && at.next_setting == 1) /* once for each buffer */
+            check_buffer(resolver, at.address);
+        else if (at.address.kind == SECTION_PARAMS)
+            check_param(resolver, at.setting);
     }
     for (size_t i = 0; i < resolver->plan->step_count; i++)
         check_bindings(resolver, &resolver->plan->steps[i]);
