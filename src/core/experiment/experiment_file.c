@@ -115,7 +115,7 @@ static void read_setting(struct reader *reader, const struct ini_line *line)
     struct address address = reader->section;
     if (!address.section) {
         findings_input_error(reader->findings, "input-key-outside-section", reader->place,
-                             "'%s' stands before any section", line->name);
+                             "'%s' comes before the first section", line->name);
         findings_fix(reader->findings, "start the file with [experiment]");
         return;
     }
@@ -159,8 +159,8 @@ static bool check_format(const struct inifile *file, struct reader *reader)
         if (!number_parse(line->value, &format) || !number_make_whole(&format) ||
             format.integer < 1)
             return findings_input_error(reader->findings, "input-bad-format-number", reader->place,
-                                        "'%s' is no format number; write format = %d", line->value,
-                                        EXPERIMENT_FORMAT);
+                                        "'%s' is not a format number; write format = %d",
+                                        line->value, EXPERIMENT_FORMAT);
         if (format.integer > EXPERIMENT_FORMAT)
             return findings_input_error(
                 reader->findings, "input-newer-format", reader->place,
@@ -199,7 +199,7 @@ bool experiment_parse(const char *text, const char *path, struct experiment *out
     const char *source = experiment_get(out, EXPERIMENT_KEY("source"));
     if (findings->count == before && (!source || !*source)) {
         findings_input_error(findings, "input-no-source", (struct place){.file = path},
-                             "the experiment names no source");
+                             "the experiment has no source file");
         findings_fix(findings, "under [experiment], write source = FILE.cl");
     }
     pool_free(&scratch);

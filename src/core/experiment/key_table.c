@@ -10,8 +10,7 @@ const struct section_info section_table[SECTION_KIND_COUNT] = {
                         "a buffer needs the name of a kernel's argument, as in [buffer x]"},
     [SECTION_STEP] = {"step", .naming = MAY_TAKE_NAME},
     [SECTION_LESSON] = {.name = "lesson"},
-    [SECTION_RULE] = {"rule", NEEDS_NAME,
-                      "a rule needs a name to be listed by, as in [rule no loop]"},
+    [SECTION_RULE] = {"rule", NEEDS_NAME, "a rule needs a name, as in [rule no loop]"},
 };
 
 #define IN_BUFFER(name) .member = offsetof(struct plan_buffer, name)
@@ -34,13 +33,13 @@ static const struct key_info keys[] = {
     {SECTION_BUFFER, "shape", HOLDS_EXPRESSIONS, .excludes = "count", .suits_local = true,
      .shown = SHOWN_BY_CODE, .help = SIZE_HELP},
     {SECTION_BUFFER, "type", .suits_local = true, .shown = SHOWN_BY_CODE,
-     .help = "The kernel does not tell the type of an element: float, uchar4, …"},
+     .help = "The type of an element, which the kernel does not give: float, uchar4, …"},
     {SECTION_BUFFER, "fill", HOLDS_EXPRESSIONS, .suffix = MAY_TAKE_SUFFIX},
     {SECTION_BUFFER, "values", .excludes = "fill"},
     {SECTION_BUFFER, "text", HOLDS_EXACT_TEXT, .excludes = "fill values"},
     {SECTION_BUFFER, "file", HOLDS_PATH, .excludes = "fill values text"},
     {SECTION_BUFFER, "transfer", HOLDS_CHOICE, CHOICES("transfer mode", transfers),
-     IN_BUFFER(transfer), .shown = SHOWN_ON_DEVICE, .help = "How it travels"},
+     IN_BUFFER(transfer), .shown = SHOWN_ON_DEVICE, .help = "How it is transferred"},
     {SECTION_BUFFER, "expect", HOLDS_EXPRESSIONS, MAY_TAKE_SUFFIX, .shown = SHOWN_FOR_OUTPUT,
      .help = "What element i should hold afterwards, such as a[i] + b[i]."},
     {SECTION_BUFFER, "tolerance", HOLDS_AMOUNT, IN_BUFFER(tolerance)},

@@ -44,7 +44,7 @@ static void bind_buffer(struct resolver *resolver, const struct argument_facts *
     const char *name = facts->bound_to;
     if (!str_is_name(name)) {
         resolver_error(resolver, "input-pointer-needs-buffer", facts->key,
-                       "give the name of a buffer", "'%s' cannot stand for a pointer", name);
+                       "give the name of a buffer", "a pointer cannot be set to '%s'", name);
         name = argument->name;
     }
     struct plan_buffer *buffer = plan_buffer(resolver->plan, name);
@@ -118,7 +118,7 @@ static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
         resolver_error(resolver, "input-bad-image-type", address,
                        pool_format(scratch, "use %s, or a narrower type with 1, 2 or 4 channels",
                                    buffer->type.name),
-                       "the kernel cannot access an image of %s in the way that it does", name);
+                       "the kernel's image functions do not work on pixels of type %s", name);
     } else {
         buffer->type = type;
     }
@@ -175,7 +175,7 @@ void buffers_collect(struct resolver *resolver)
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
         struct buffer_facts *facts = &resolver->buffers[i];
-        struct plan_buffer *buffer = facts->buffer = &plan->buffers[i]; /* they move no more */
+        struct plan_buffer *buffer = facts->buffer = &plan->buffers[i]; /* now at its final place */
         const struct argument_usage *usage = &facts->usage;
         const struct usage *kernel = &facts->owner->usage;
         facts->has_only_constant_indices =
@@ -232,7 +232,7 @@ static void resolve_size(struct resolver *resolver, const struct buffer_facts *f
     else if (data->rank == 2 && buffer->shape.rank == 2 &&
              data->extent[0] != buffer->shape.extent[0])
         findings_add(resolver->findings, "input-data-shape-differs", SEVERITY_WARNING, place,
-                     "%s: it is %s and the buffer %s (width first), so its rows are cut anew",
+                     "%s: it is %s, but the buffer is %s (width first), so the rows do not match",
                      place.field, shape_text(data).text, shape_text(&buffer->shape).text);
 }
 
@@ -346,7 +346,7 @@ void buffers_resolve(struct resolver *resolver)
     if (fillable < plan->buffer_count)
         resolver_error(resolver, "input-circular-fill",
                        BUFFER_KEY(plan->buffers[order[fillable]].name, "fill"), NULL,
-                       "it needs contents that, in turn, need themselves");
+                       "it needs a buffer whose fill depends on itself");
 }
 
 void buffers_note_counts(struct resolver *resolver, bool with_guesses)

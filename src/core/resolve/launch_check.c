@@ -225,7 +225,7 @@ static void check_image(struct resolver *resolver, const struct plan_buffer *buf
     }
     if (!device_has(device, FEATURE_IMAGES)) {
         findings_add(findings, "launch-no-image-support", SEVERITY_ERROR, place,
-                     "'%s' is an image, and this device has no images", buffer->name);
+                     "'%s' is an image, and this device does not support images", buffer->name);
         findings_suggest(findings, devices_offering(&resolver->scratch, resolver->input->devices,
                                                     FEATURE_IMAGES));
     } else if (!fits) {
@@ -292,7 +292,7 @@ static void check_total_memory(struct resolver *resolver)
                  "the buffers need %s of memory%s %s %s free", units_bytes(needed).text,
                  needed == on_device ? ", and" : "", whose, units_bytes(limit).text);
     findings_fix(resolver->findings,
-                 "use at most %.0f elements for '%s', and shrink the others alike",
+                 "use at most %.0f elements for '%s', and make the others smaller too",
                  (double)largest->count * 0.95 * (double)limit / (double)needed, largest->name);
 }
 

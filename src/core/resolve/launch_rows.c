@@ -174,8 +174,8 @@ static void add_param(struct builder *builder, const struct plan_param *param)
 {
     struct pool *pool = builder->pool;
     static const char *const helps[] = {
-        "A number that the other fields can use by name. + and - double and halve it.",
-        "The kernel's argument; other fields can use it too. + and - double, halve it.",
+        "A number that other rows can use by name. + doubles it, - halves it.",
+        "The kernel's argument; other rows can use it too. + doubles it, - halves it.",
         "The kernel's argument: one value for all components, or one for each."};
     struct launch_row *row = add_row(builder, PARAM_KEY(param->name), false);
     row->help = helps[MIN(param->type.component_count, 2)];

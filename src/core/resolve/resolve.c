@@ -21,7 +21,7 @@ static const struct kernel *find_kernel(struct resolver *resolver, const char *s
             findings_add(resolver->findings, "guess-kernel", SEVERITY_NOTE, NOWHERE,
                          "using the first kernel, '%s'; the file also has %s", names.items[0],
                          strings_join(&resolver->scratch, &others, ", "));
-            findings_fix(resolver->findings, "choose one with -k, or in the form's kernel row");
+            findings_fix(resolver->findings, "choose one with -k, or in the Launch pane");
         }
         return &program->kernels[0];
     }
