@@ -28,12 +28,6 @@ static void add_word(struct completion *completion, const char *word, const char
                       str_replace_all(pool, text_printable(pool, description), "\n", " "));
 }
 
-static void add_commands(struct completion *completion)
-{
-    for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
-        add_word(completion, command_table[id].name, command_table[id].summary);
-}
-
 static void add_options(struct completion *completion)
 {
     for (enum option_id id = 0; id < OPTION_COUNT; id++) {
@@ -44,16 +38,6 @@ static void add_options(struct completion *completion)
         if (info->letter)
             add_word(completion, label_format("-%c", info->letter).text, info->help);
     }
-}
-
-static void add_experiments(struct completion *completion)
-{
-    struct findings ignored = {0};
-    struct catalog catalog = catalog_load(&ignored);
-    for (size_t i = 0; i < catalog.count; i++)
-        add_word(completion, catalog.entries[i].name, catalog.entries[i].title);
-    catalog_free(&catalog);
-    findings_free(&ignored);
 }
 
 static void add_lessons(struct completion *completion)
@@ -80,13 +64,6 @@ static void add_devices(struct completion *completion)
     drivers_free(&drivers);
 }
 
-static void add_themes(struct completion *completion)
-{
-    struct strings names = completion->list_themes(&completion->pool);
-    for (size_t i = 0; i < names.count; i++)
-        add_word(completion, names.items[i], "");
-}
-
 static void add_offer(struct completion *completion, enum offer offer)
 {
     switch (offer) {
@@ -107,17 +84,23 @@ static void add_offer(struct completion *completion, enum offer offer)
         }
         break;
     }
-    case OFFER_WHAT:
-        add_experiments(completion);
+    case OFFER_WHAT: {
+        struct catalog catalog = catalog_load(&completion->pool, NULL);
+        for (size_t i = 0; i < catalog.count; i++)
+            add_word(completion, catalog.entries[i].name, catalog.entries[i].title);
         add_lessons(completion);
         completion->paths = "files";
         break;
+    }
     case OFFER_LESSONS:
-    case OFFER_THEMES:
-        (offer == OFFER_LESSONS ? add_lessons : add_themes)(completion);
-        if (!completion->words.length) /* a name is the usual thing, and files would hide it */
-            completion->paths = "files";
+        add_lessons(completion);
         break;
+    case OFFER_THEMES: {
+        struct strings names = completion->list_themes(&completion->pool);
+        for (size_t i = 0; i < names.count; i++)
+            add_word(completion, names.items[i], "");
+        break;
+    }
     case OFFER_DEVICES:
         add_devices(completion);
         break;
@@ -125,14 +108,17 @@ static void add_offer(struct completion *completion, enum offer offer)
         add_word(completion, "auto", "the driver chooses");
         break;
     }
+    /* A name is the usual thing, and files would hide it. */
+    if ((offer == OFFER_LESSONS || offer == OFFER_THEMES) && !completion->words.length)
+        completion->paths = "files";
 }
 
 static void add_operands(struct completion *completion)
 {
     const struct options *before = &completion->before;
     bool is_first = before->command == COMMAND_EXPLORE && !before->what && !before->ended;
-    if (is_first)
-        add_commands(completion);
+    for (enum command_id id = COMMAND_LIST; is_first && id < COMMAND_ID_COUNT; id++)
+        add_word(completion, command_table[id].name, command_table[id].summary);
     /* The bundled names would hide the commands, so they wait for a first letter. */
     if (is_first && (options_get(before, OPTION_HELP) ||
                      (!*completion->rest && !options_get(before, OPTION_LESSONS))))

@@ -46,7 +46,6 @@ void console_open(struct console *console, const struct options *options)
 
 bool console_finish_waiting(struct console *console)
 {
-    console_clear_progress(console);
     signal(SIGINT, SIG_DFL);
     signal(SIGTERM, SIG_DFL);
     signal(SIGTSTP, SIG_DFL);
@@ -57,7 +56,6 @@ bool console_finish_waiting(struct console *console)
 
 int console_close(struct console *console, int code)
 {
-    console_clear_progress(console);
     bool written = fflush(stdout) == 0 && !ferror(stdout);
     if (!written)
         fprintf(stderr, "clexplore: cannot write the output: %s\n", strerror(errno));
@@ -72,7 +70,7 @@ int console_close(struct console *console, int code)
     return written ? code : EXIT_BAD_INPUT;
 }
 
-void console_clear_progress(struct console *console)
+static void clear_progress(struct console *console)
 {
     if (console->shows_progress)
         fprintf(stderr, "\r%60s\r", "");
@@ -115,7 +113,7 @@ bool console_find_devices(struct console *console, bool with_details)
         inventory_want_details(console->inventory);
     while (inventory_busy(console->inventory) && wait_once(console, "asking the drivers"))
         continue;
-    console_clear_progress(console);
+    clear_progress(console);
     inventory_findings(console->inventory, &console->findings);
     return !console->interrupted_by;
 }
@@ -148,7 +146,7 @@ bool console_await_job(struct console *console, const struct job *job)
         if (!keeps_workers)
             inventory_stop_idle_workers(console->inventory);
     }
-    console_clear_progress(console);
+    clear_progress(console);
     findings_merge(&console->findings, &job->findings);
     findings_sort(&console->findings);
     return !console->interrupted_by;
@@ -167,22 +165,17 @@ static bool reads_utf8(void)
     return answer == YES;
 }
 
-/* Our own signs. Names from files keep their bytes. */
-static const char *in_ascii(struct pool *pool, const char *text)
-{
-    static const char *const twins[][2] = {{"µs", "us"}, {"×", "x"}, {"…", "..."}};
-    for (size_t i = 0; i < COUNT_OF(twins); i++)
-        text = str_replace_all(pool, text, twins[i][0], twins[i][1]);
-    return text;
-}
-
 void console_print(FILE *to, const char *format, ...)
 {
+    /* Only our own signs are replaced. Names from files keep their bytes. */
+    static const char *const in_ascii[][2] = {{"µs", "us"}, {"×", "x"}, {"…", "..."}};
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
     const char *text = text_printable(&scratch, pool_vformat(&scratch, format, arguments));
-    fputs(reads_utf8() ? text : in_ascii(&scratch, text), to);
+    for (size_t i = 0; !reads_utf8() && i < COUNT_OF(in_ascii); i++)
+        text = str_replace_all(&scratch, text, in_ascii[i][0], in_ascii[i][1]);
+    fputs(text, to);
     va_end(arguments);
     pool_free(&scratch);
 }
@@ -209,6 +202,16 @@ void console_print_json(json_t *root, const struct findings *findings)
     json_object_set_new(root, "findings", json_findings(findings));
     puts(json_finish(&scratch, root));
     pool_free(&scratch);
+}
+
+void console_report(const struct console *console, json_t *root)
+{
+    if (console->json) {
+        console_print_json(root, &console->findings);
+    } else {
+        console_print_findings(stderr, &console->findings);
+        json_decref(root);
+    }
 }
 
 void console_print_failure(const struct options *options, const struct findings *findings)

@@ -28,8 +28,6 @@ void console_open(struct console *console, const struct options *options);
 /* Returns `code`, or 2 if stdout could not be written. After a signal, it dies of that signal. */
 int console_close(struct console *console, int code);
 
-void console_clear_progress(struct console *console);
-
 /* Call it before a long report, so that Ctrl-C ends that at once. False if interrupted already. */
 bool console_finish_waiting(struct console *console);
 
@@ -55,12 +53,16 @@ void console_print_findings(FILE *to, const struct findings *findings);
 /* Adds "findings" to `root`, prints it and releases it. */
 void console_print_json(json_t *root, const struct findings *findings);
 
+/* With --json it does that. Without, it only releases `root`, and the findings go to stderr. */
+void console_report(const struct console *console, json_t *root);
+
 /* Reports findings when there is nothing else to report, in the shape of the command's JSON. */
 void console_print_failure(const struct options *options, const struct findings *findings);
 
 /* Bad input comes before a missing device, and that before a failed kernel. */
 int console_exit_code(const struct console *console);
 
+int cli_help(const struct options *options); /* also --version */
 int cli_list(const struct options *options);
 int cli_doctor(const struct options *options);
 int cli_kernels(const struct options *options);

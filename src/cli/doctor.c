@@ -18,36 +18,34 @@ static void print_verdict(struct pool *pool, const struct verdict *verdict)
         console_print(stdout, "          at the %s stage\n", verdict->failed_stage);
 }
 
-static void print_text(const struct inventory *inventory, const struct doctor *doctor,
-                       const struct findings *findings)
+static void print_text(struct console *console, const struct doctor *doctor)
 {
-    struct pool scratch = {0};
+    const struct inventory *inventory = console->inventory;
     size_t tested = 0;
     size_t working = 0;
     if (inventory_loader(inventory))
-        console_print(stdout, "Loader: %s\n\n", inventory_loader_text(&scratch, inventory));
+        console_print(stdout, "Loader: %s\n\n", inventory_loader_text(&console->pool, inventory));
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const struct verdict *verdict = doctor_verdict(doctor, inventory->devices.items[i]);
         if (!verdict)
             continue;
-        print_verdict(&scratch, verdict);
+        print_verdict(&console->pool, verdict);
         tested++;
         working += verdict->state == VERDICT_WORKS;
     }
-    if (tested && findings->count)
+    if (tested && console->findings.count)
         console_print(stdout, "\n");
-    console_print_findings(stdout, findings);
+    console_print_findings(stdout, &console->findings);
     if (tested)
         console_print(
             stdout, "\n%zu of %zu device%s work%s%s.\n", working, tested, plural(tested),
             working == 1 ? "s" : "",
             working && !doctor_is_content(doctor) ? ", but other programs see none that does" : "");
-    pool_free(&scratch);
 }
 
-static void print_json(const struct inventory *inventory, const struct doctor *doctor,
-                       const struct findings *findings)
+static void print_json(struct console *console, const struct doctor *doctor)
 {
+    const struct inventory *inventory = console->inventory;
     json_t *devices = json_array();
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const struct verdict *verdict = doctor_verdict(doctor, inventory->devices.items[i]);
@@ -63,28 +61,27 @@ static void print_json(const struct inventory *inventory, const struct doctor *d
     const struct listing *loader = inventory_loader(inventory);
     console_print_json(json_pack("{sb so so}", "ok", doctor_is_content(doctor), "devices", devices,
                                  "loader", json_text(loader ? loader->loader : NULL)),
-                       findings);
+                       &console->findings);
 }
 
 int cli_doctor(const struct options *options)
 {
     struct console console;
-    struct findings findings = {0};
     struct doctor *doctor = NULL;
     console_open(&console, options);
     console.inventory = inventory_start(console.loop, SEARCH_EVERYWHERE, on_inventory, &doctor);
     doctor = doctor_start(console_job_owner(&console), options_get(options, OPTION_DEVICE), true);
     if (console_await_job(&console, doctor_job(doctor))) {
-        doctor_findings(doctor, &findings);
+        findings_free(&console.findings); /* they come again, in their place among the others */
+        doctor_findings(doctor, &console.findings);
         if (console.json)
-            print_json(console.inventory, doctor, &findings);
+            print_json(&console, doctor);
         else if (options_get(options, OPTION_REPORT))
-            doctor_print_report(console.inventory, doctor, &findings);
+            doctor_print_report(&console, doctor);
         else
-            print_text(console.inventory, doctor, &findings);
+            print_text(&console, doctor);
     }
     int code = doctor_is_content(doctor) ? EXIT_FINE : EXIT_NO_DEVICE;
     job_free(doctor_job(doctor));
-    findings_free(&findings);
     return console_close(&console, code);
 }

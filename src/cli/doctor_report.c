@@ -66,13 +66,15 @@ static void learn_names(struct report *report)
     }
 }
 
-/* The cells end with NULL. */
-static void print_row(struct report *report, const char *const *cells)
+__attribute__((sentinel)) static void print_row(struct report *report, ...)
 {
-    for (; *cells; cells++) {
-        const char *text = str_replace_all(&report->pool, anonymous(report, *cells), "|", "\\|");
+    va_list cells;
+    va_start(cells, report);
+    for (const char *cell; (cell = va_arg(cells, const char *));) {
+        const char *text = str_replace_all(&report->pool, anonymous(report, cell), "|", "\\|");
         console_print(stdout, "| %s ", str_replace_all(&report->pool, text, "\n", " "));
     }
+    va_end(cells);
     console_print(stdout, "|\n");
 }
 
@@ -85,19 +87,17 @@ static void print_machine(struct report *report, const struct inventory *invento
                                            "HSA_OVERRIDE_", "CONDA_PREFIX="};
     struct pool *pool = &report->pool;
     console_print(stdout, "# OpenCL report\n\n| Item | Value |\n|---|---|\n");
-    print_row(report, (const char *[]){"clexplore", PACKAGE_VERSION, NULL});
-    print_row(report, (const char *[]){"System", system_release(pool, "PRETTY_NAME"), NULL});
-    print_row(report,
-              (const char *[]){"Kernel",
-                               pool_format(pool, "%s %s %s", report->machine.sysname,
-                                           report->machine.release, report->machine.machine),
-                               NULL});
-    print_row(report, (const char *[]){"Loader", inventory_loader_text(pool, inventory), NULL});
+    print_row(report, "clexplore", PACKAGE_VERSION, NULL);
+    print_row(report, "System", system_release(pool, "PRETTY_NAME"), NULL);
+    print_row(report, "Kernel",
+              pool_format(pool, "%s %s %s", report->machine.sysname, report->machine.release,
+                          report->machine.machine),
+              NULL);
+    print_row(report, "Loader", inventory_loader_text(pool, inventory), NULL);
     for (char **entry = environ; *entry; entry++) {
         for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
             if (str_starts(*entry, prefixes[i]))
-                print_row(report,
-                          (const char *[]){"Variable", pool_format(pool, "`%s`", *entry), NULL});
+                print_row(report, "Variable", pool_format(pool, "`%s`", *entry), NULL);
         }
     }
 }
@@ -116,11 +116,10 @@ static void print_drivers(struct report *report, const struct inventory *invento
                                     properties_text(&listing->platforms[p].properties,
                                                     CL_PLATFORM_VERSION)));
         print_row(report,
-                  (const char *[]){
-                      driver->path ? driver->path : driver->library,
-                      driver->icd ? driver->icd : "none", driver->registered ? "yes" : "no",
-                      platforms.count ? strings_join(&report->pool, &platforms, "; ") : "none",
-                      NULL});
+
+                  driver->path ? driver->path : driver->library, driver->icd ? driver->icd : "none",
+                  driver->registered ? "yes" : "no",
+                  platforms.count ? strings_join(&report->pool, &platforms, "; ") : "none", NULL);
     }
 }
 
@@ -135,13 +134,12 @@ static void print_devices(struct report *report, const struct inventory *invento
         const struct verdict *verdict = doctor_verdict(doctor, device);
         if (!verdict)
             continue;
-        print_row(report,
-                  (const char *[]){device_label(pool, device),
-                                   pool_format(pool, "%s, %s", device_type_name(device->type),
-                                               device_outline(pool, device)),
-                                   device_text(device, CL_DRIVER_VERSION),
-                                   verdict->state == VERDICT_WORKS ? "works" : "fails",
-                                   doctor_verdict_text(pool, verdict), NULL});
+        print_row(report, device_label(pool, device),
+                  pool_format(pool, "%s, %s", device_type_name(device->type),
+                              device_outline(pool, device)),
+                  device_text(device, CL_DRIVER_VERSION),
+                  verdict->state == VERDICT_WORKS ? "works" : "fails",
+                  doctor_verdict_text(pool, verdict), NULL);
     }
 }
 
@@ -161,14 +159,13 @@ static void print_findings(struct report *report, const struct findings *finding
         console_print(stdout, "```\n");
 }
 
-void doctor_print_report(const struct inventory *inventory, const struct doctor *doctor,
-                         const struct findings *findings)
+void doctor_print_report(const struct console *console, const struct doctor *doctor)
 {
     struct report report = {0};
     learn_names(&report);
-    print_machine(&report, inventory);
-    print_drivers(&report, inventory);
-    print_devices(&report, inventory, doctor);
-    print_findings(&report, findings);
+    print_machine(&report, console->inventory);
+    print_drivers(&report, console->inventory);
+    print_devices(&report, console->inventory, doctor);
+    print_findings(&report, &console->findings);
     pool_free(&report.pool);
 }

@@ -5,7 +5,6 @@
 #include "cli/console.h"
 #include "engine/doctor/doctor.h"
 
-void doctor_print_report(const struct inventory *inventory, const struct doctor *doctor,
-                         const struct findings *findings);
+void doctor_print_report(const struct console *console, const struct doctor *doctor);
 
 #endif

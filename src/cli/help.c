@@ -1,5 +1,3 @@
-#include "cli/help.h"
-
 #include "cli/console.h"
 
 static void print_usage(enum command_id command)
@@ -26,17 +24,7 @@ static void print_options(enum command_id command)
     }
 }
 
-static void print_examples(enum command_id command)
-{
-    struct pool scratch = {0};
-    struct strings lines = strings_split(&scratch, command_table[command].examples, "\n");
-    puts("\nExamples:");
-    for (size_t i = 0; i < lines.count; i++)
-        printf("  %s\n", lines.items[i]);
-    pool_free(&scratch);
-}
-
-static void print_help(enum command_id command)
+static void print_help(struct pool *pool, enum command_id command)
 {
     if (command == COMMAND_EXPLORE)
         puts("Explore OpenCL devices, and run kernels without host code.\n");
@@ -45,7 +33,8 @@ static void print_help(enum command_id command)
         printf("\n%s", command_what_text);
     printf("\n%s", command_table[command].details);
     print_options(command);
-    print_examples(command);
+    struct strings examples = strings_split(pool, command_table[command].examples, "\n");
+    printf("\nExamples:\n  %s\n", strings_join(pool, &examples, "\n  "));
     puts("\nExit codes: 0 success, 1 the kernel failed, 2 bad input, 3 no usable device.");
     if (command == COMMAND_EXPLORE)
         puts("For more, see `clexplore COMMAND --help` and `man clexplore`.");
@@ -56,7 +45,7 @@ int cli_help(const struct options *options)
     struct console console;
     console_open(&console, options);
     if (options_get(options, OPTION_HELP))
-        print_help(options->command);
+        print_help(&console.pool, options->command);
     else
         puts("clexplore " PACKAGE_VERSION);
     return console_close(&console, EXIT_FINE);

@@ -17,11 +17,10 @@ static void add_entry(const struct console *console, json_t *list,
 int cli_kernels(const struct options *options)
 {
     struct console console;
-    struct findings findings = {0};
-    struct catalog catalog = catalog_load(&findings);
-    struct course course = course_load(options_get(options, OPTION_LESSONS));
-    findings_merge(&findings, &course.findings);
     console_open(&console, options);
+    struct catalog catalog = catalog_load(&console.pool, &console.findings);
+    struct course course = course_load(options_get(options, OPTION_LESSONS));
+    findings_merge(&console.findings, &course.findings);
     json_t *list = json_array();
     for (size_t i = 0; i < catalog.count; i++)
         add_entry(&console, list, &catalog.entries[i], false);
@@ -34,14 +33,7 @@ int cli_kernels(const struct options *options)
                                           lesson->path, lesson->starter},
                   true);
     }
-    if (console.json)
-        console_print_json(json_pack("{sO}", "kernels", list), &findings);
-    else
-        console_print_findings(stderr, &findings);
-    int code = findings_first_error(&findings) ? EXIT_BAD_INPUT : EXIT_FINE;
-    json_decref(list);
+    console_report(&console, json_pack("{so}", "kernels", list));
     course_free(&course);
-    catalog_free(&catalog);
-    findings_free(&findings);
-    return console_close(&console, code);
+    return console_close(&console, console_exit_code(&console));
 }

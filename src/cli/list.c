@@ -3,17 +3,16 @@
 #include "core/opencl/property_rows.h"
 
 struct view {
-    const struct inventory *inventory;
     const struct device *only; /* NULL for all */
     const struct device *usual;
     bool all;
-    struct pool pool;
+    struct pool *pool;
 };
 
-static void print_properties(const struct property_rows *properties)
+static void print_properties(struct property_rows properties)
 {
-    for (size_t i = 0; i < properties->count; i++) {
-        const struct property_row *row = &properties->rows[i];
+    for (size_t i = 0; i < properties.count; i++) {
+        const struct property_row *row = &properties.rows[i];
         if (row->is_heading)
             console_print(stdout, "      %s\n", row->label);
         else
@@ -31,10 +30,8 @@ static void print_platform(struct view *view, const struct platform *platform,
                   driver->registered ? "" : ", not registered: unseen by other programs");
     if (!platform->device_count) {
         console_print(stdout, "     no devices\n");
-        struct property_rows properties = view->all
-                                              ? property_rows_of_platform(&view->pool, platform)
-                                              : (struct property_rows){0};
-        print_properties(&properties);
+        if (view->all)
+            print_properties(property_rows_of_platform(view->pool, platform));
     }
     for (size_t i = 0; i < platform->device_count; i++) {
         const struct device *device = &platform->devices[i];
@@ -43,10 +40,9 @@ static void print_platform(struct view *view, const struct platform *platform,
         bool is_default = view->usual && view->usual->id == device->id;
         console_print(stdout, "%c %zu  %s  %s  %s\n", is_default ? '*' : ' ', device->id,
                       device_type_name(device->type), device->name,
-                      device_outline(&view->pool, device));
-        struct property_rows properties =
-            view->all ? property_rows_of_device(&view->pool, device) : (struct property_rows){0};
-        print_properties(&properties);
+                      device_outline(view->pool, device));
+        if (view->all)
+            print_properties(property_rows_of_device(view->pool, device));
     }
 }
 
@@ -63,8 +59,8 @@ static json_t *device_json(struct view *view, const struct device *device)
     for (size_t i = 0; i < device->format_count; i++)
         json_array_append_new(
             formats, json_pack("{ss+ ss+}", "order", "CL_",
-                               image_order_name(&view->pool, device->formats[i].order), "type",
-                               "CL_", image_channel_name(&view->pool, device->formats[i].channel)));
+                               image_order_name(view->pool, device->formats[i].order), "type",
+                               "CL_", image_channel_name(view->pool, device->formats[i].channel)));
     json_object_set_new(object, "properties", properties);
     json_object_set_new(object, "image_formats", formats);
     return object;
@@ -84,45 +80,38 @@ static json_t *platform_json(const struct view *view, const struct platform *pla
     return object;
 }
 
-static void report(struct view *view, bool json, const struct findings *findings)
+static void report(const struct console *console, struct view *view)
 {
-    const struct inventory *inventory = view->inventory;
+    const struct inventory *inventory = console->inventory;
     json_t *devices = json_array();
     json_t *platforms = json_array();
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         const struct driver_probe *probe = &inventory->probes[i];
         for (size_t p = 0; p < probe->listing.platform_count; p++) {
-            if (json)
+            if (console->json)
                 json_array_append_new(
                     platforms, platform_json(view, &probe->listing.platforms[p], probe->driver));
             else
                 print_platform(view, &probe->listing.platforms[p], probe->driver);
         }
     }
-    for (size_t i = 0; json && i < inventory->devices.count; i++) {
+    for (size_t i = 0; console->json && i < inventory->devices.count; i++) {
         if (!view->only || view->only == inventory->devices.items[i])
             json_array_append_new(devices, device_json(view, inventory->devices.items[i]));
     }
-    if (json)
-        console_print_json(json_pack("{sO sO}", "devices", devices, "platforms", platforms),
-                           findings);
-    else
-        console_print_findings(stderr, findings);
-    json_decref(devices);
-    json_decref(platforms);
+    console_report(console, json_pack("{so so}", "devices", devices, "platforms", platforms));
 }
 
 int cli_list(const struct options *options)
 {
     struct console console;
     console_open(&console, options);
-    struct view view = {.all = options_get(options, OPTION_ALL)};
+    struct view view = {.all = options_get(options, OPTION_ALL), .pool = &console.pool};
     const char *spec = options_get(options, OPTION_DEVICE);
     bool found = false;
     if (console_find_devices(&console, view.all)) {
         const struct devices *devices = &console.inventory->devices;
         inventory_stop_idle_workers(console.inventory);
-        view.inventory = console.inventory;
         view.usual = devices_choose(devices, NULL, &console.findings);
         bool chooses = view.usual && spec && !str_equal(spec, "all");
         view.only = chooses ? devices_choose(devices, spec, &console.findings) : NULL;
@@ -130,8 +119,7 @@ int cli_list(const struct options *options)
         if (chooses && !found)
             console_print_failure(options, &console.findings);
         else
-            report(&view, console.json, &console.findings);
+            report(&console, &view);
     }
-    pool_free(&view.pool);
     return console_close(&console, found ? EXIT_FINE : EXIT_NO_DEVICE);
 }

@@ -29,9 +29,9 @@ static void refuse_unknown(struct options *options, const char *word, struct fin
     struct strings names = {0};
     for (size_t i = 0; i < OPTION_COUNT; i++)
         strings_add(&options->pool, &names, option_table[i].name);
+    const char *name = word + strspn(word, "-");
     const char *nearest =
-        strings_nearest(&names, pool_slice(&options->pool, word + strspn(word, "-"),
-                                           strcspn(word + strspn(word, "-"), "=")));
+        strings_nearest(&names, pool_slice(&options->pool, name, strcspn(name, "=")));
     findings_input_error(findings, "input-unknown-option", NOWHERE, "there is no option %s", word);
     findings_suggest(findings, nearest ? pool_format(&options->pool, "did you mean --%s?", nearest)
                                        : "--help lists the options");
@@ -93,41 +93,31 @@ static int read_option(int argc, char **argv, struct options *options, struct fi
 }
 
 /* `life` is no typing mistake for `list`. */
-static bool names_something(const struct options *options)
+static bool names_something(struct options *options)
 {
     if (file_exists(options->what))
         return true;
-    struct findings ignored = {0};
-    struct catalog catalog = catalog_load(&ignored);
     struct course course = course_load(options_get(options, OPTION_LESSONS));
-    bool found = course_find(&course, options->what);
-    for (size_t i = 0; i < catalog.count; i++)
-        found |= str_equal(catalog.entries[i].name, options->what);
+    struct strings names = catalog_names(&options->pool, &course);
+    bool found = strings_has(&names, options->what);
     course_free(&course);
-    catalog_free(&catalog);
-    findings_free(&ignored);
     return found;
 }
 
 static void read_operands(const struct strings *operands, bool may_name_command,
                           struct options *options, struct findings *findings)
 {
+    struct strings names = {0};
+    for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
+        strings_add(&options->pool, &names, command_table[id].name);
     size_t next = 0;
-    for (enum command_id id = COMMAND_LIST;
-         may_name_command && operands->count && id < COMMAND_ID_COUNT; id++) {
-        if (str_equal(operands->items[0], command_table[id].name)) {
-            options->command = id;
-            next = 1;
-        }
-    }
+    if (may_name_command && operands->count && strings_has(&names, operands->items[0]))
+        options->command = COMMAND_LIST + strings_find(&names, operands->items[next++]);
     enum offer first_operand = command_table[options->command].first_operand;
     if (next < operands->count && first_operand != OFFER_NOTHING)
         options->what = operands->items[next++];
     while (next < operands->count && options->command == COMMAND_GRADE)
         strings_add(&options->pool, &options->submissions, operands->items[next++]);
-    struct strings names = {0};
-    for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
-        strings_add(&options->pool, &names, command_table[id].name);
     bool looks_like_command = options->command == COMMAND_EXPLORE && options->what &&
                               (strings_nearest(&names, options->what) ||
                                (next < operands->count && !strchr(operands->items[next], '=')));

@@ -1,4 +1,3 @@
-#include "cli/run_extras.h"
 #include "cli/run_report.h"
 
 #include "base/file.h"
@@ -30,12 +29,16 @@ static const struct plan_buffer *named_buffer(struct console *console, const str
     return NULL;
 }
 
-static bool is_code(const struct console *console, const struct source *source, const char *path)
+static bool may_write(struct console *console, const struct runner *runner, const char *option,
+                      const char *path)
 {
-    bool found = console->experiment.path && file_same(console->experiment.path, path);
-    for (size_t i = 0; !found && i < source->file_count; i++)
-        found = file_same(source->files[i].path, path);
-    return found;
+    const struct source *source = runner_source(runner);
+    bool is_input = console->experiment.path && file_same(console->experiment.path, path);
+    for (size_t i = 0; i < source->file_count; i++)
+        is_input |= file_same(source->files[i].path, path);
+    return !is_input ||
+           findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
+                                "%s would overwrite %s, which this run is made from", option, path);
 }
 
 static void deliver_buffers(struct console *console, const struct runner *runner)
@@ -51,24 +54,10 @@ static void deliver_buffers(struct console *console, const struct runner *runner
             console, &outcome->plan, "--dump",
             pool_slice(&console->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
         const char *path = path_expand_home(&console->pool, sign + 1);
-        if (is_code(console, runner_source(runner), path))
-            findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
-                                 "--dump would overwrite %s, which this run is made from", path);
-        else if (buffer)
+        if (may_write(console, runner, "--dump", path) && buffer)
             data_write(path, &buffer->type, &buffer->shape,
                        contents_view(buffer, outcome->memory.bytes).after, &console->findings);
     }
-}
-
-static void deliver_trace(struct console *console, const struct runner *runner, const char *path)
-{
-    const struct outcome *outcome = runner_last_outcome(runner);
-    if (is_code(console, runner_source(runner), path))
-        findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
-                             "--trace would overwrite %s, which this run is made from", path);
-    else
-        trace_write(path, runner_device(runner)->name, &outcome->plan, &outcome->result,
-                    &console->findings);
 }
 
 /* What the options ask for beyond the run itself: --check, --print, --dump, --trace and --save. */
@@ -86,23 +75,18 @@ static void follow_up(struct console *console, struct runner *runner)
         return;
     if (run.outcome)
         deliver_buffers(console, runner);
-    if (run.outcome && options_get(console->options, OPTION_TRACE))
-        deliver_trace(console, runner, options_get(console->options, OPTION_TRACE));
+    const char *trace = options_get(console->options, OPTION_TRACE);
+    if (run.outcome && trace && may_write(console, runner, "--trace", trace))
+        trace_write(trace, run.outcome->device->name, &run.outcome->plan, &run.outcome->result,
+                    &console->findings);
     const char *path = options_get(console->options, OPTION_SAVE);
     if (path && !findings_has_input_error(run.findings))
         catalog_save(&console->experiment, runner_good_build(runner), path, &console->findings);
     findings_sort(&console->findings);
 }
 
-static json_t *with_verdict(json_t *object, const struct findings *findings)
-{
-    json_object_set_new(object, "ok", json_boolean(!findings_first_error(findings)));
-    return object;
-}
-
 static void run_on_one(struct console *console, const struct device *device)
 {
-    const struct strings *printed = &console->options->given[OPTION_PRINT];
     struct runner *runner = runner_create(console_job_owner(console), device, NULL);
     runner_start(runner, &console->experiment, &console->options->run);
     if (console_await_job(console, runner_job(runner))) {
@@ -111,13 +95,9 @@ static void run_on_one(struct console *console, const struct device *device)
     }
     bool reports = console_finish_waiting(console);
     if (reports && console->json) {
-        console_print_json(with_verdict(run_extras_json(console->options, runner,
-                                                        run_report_json(runner, printed)),
-                                        &console->findings),
-                           &console->findings);
+        console_report(console, run_report_json(console, runner, &console->findings));
     } else if (reports) {
-        run_report_text(runner, printed);
-        run_extras_text(console->options, runner);
+        run_report_text(console, runner);
         console_print_findings(stderr, &console->findings);
     }
     job_free(runner_job(runner));
@@ -125,32 +105,24 @@ static void run_on_one(struct console *console, const struct device *device)
 
 static void report_all(struct console *console, const struct comparison *comparison)
 {
-    const struct strings *printed = &console->options->given[OPTION_PRINT];
     json_t *runs = json_array();
     for (size_t i = 0; i < comparison->runner_count; i++) {
         const struct runner *runner = comparison->runners[i];
+        struct attempt attempt = runner_attempt(runner);
         if (console->json) {
-            json_t *run = with_verdict(
-                run_extras_json(console->options, runner, run_report_json(runner, printed)),
-                runner_attempt(runner).findings);
-            json_object_set_new(run, "findings", json_findings(runner_attempt(runner).findings));
+            json_t *run = run_report_json(console, runner, attempt.findings);
+            json_object_set_new(run, "findings", json_findings(attempt.findings));
             json_array_append_new(runs, run);
-        } else if (runner_attempt(runner).outcome && (i == 0 || printed->count)) {
-            run_report_text(runner, printed);
-            run_extras_text(console->options, runner);
+        } else if (attempt.outcome && (i == 0 || options_get(console->options, OPTION_PRINT))) {
+            run_report_text(console, runner);
             putchar('\n');
         }
     }
-    if (console->json) {
-        console_print_json(
-            with_verdict(json_pack("{sn sO}", "ok", "runs", runs), &console->findings),
-            &console->findings);
-    } else {
-        struct strings table = comparison_table(&console->pool, comparison);
+    struct strings table = comparison_table(&console->pool, comparison);
+    if (!console->json)
         console_print(stdout, "%s\n", strings_join(&console->pool, &table, "\n"));
-        console_print_findings(stderr, &console->findings);
-    }
-    json_decref(runs);
+    bool is_ok = !findings_first_error(&console->findings);
+    console_report(console, json_pack("{sb so}", "ok", is_ok, "runs", runs));
 }
 
 static void run_on_all(struct console *console)

@@ -1,4 +1,4 @@
-#include "cli/run_extras.h"
+#include "cli/run_report.h"
 
 #include "core/opencl/clerror.h"
 
@@ -110,11 +110,10 @@ static json_t *calls_json(const struct runner *runner)
     return list;
 }
 
-json_t *run_extras_json(const struct options *options, const struct runner *runner, json_t *report)
+void run_extras_json(const struct options *options, const struct runner *runner, json_t *report)
 {
     if (runner_attempt(runner).outcome && runner_last_outcome(runner)->plan.groups.count)
         json_object_set_new(report, "group", group_json(runner));
     if (options_get(options, OPTION_CALLS))
         json_object_set_new(report, "calls", calls_json(runner));
-    return report;
 }

@@ -128,26 +128,27 @@ static void print_transfers(const struct outcome *outcome)
     }
 }
 
-void run_report_text(const struct runner *runner, const struct strings *printed)
+void run_report_text(struct console *console, const struct runner *runner)
 {
-    struct pool scratch = {0};
+    struct pool *pool = &console->pool;
+    const struct strings *printed = &console->options->given[OPTION_PRINT];
     const struct outcome *outcome = runner_attempt(runner).outcome;
+    const char *output = runner_attempt(runner).output;
     if (outcome) {
-        console_print(stdout, "device   %s\n", device_label(&scratch, runner_device(runner)));
-        console_print(stdout, "build    %s in %s\n",
+        console_print(stdout, "device   %s\nbuild    %s in %s\n",
+                      device_label(pool, outcome->device),
                       path_name(runner_source(runner)->files[0].path),
                       units_time(runner_good_build(runner)->program.build_ns).text);
-        print_params(&scratch, &outcome->plan);
+        print_params(pool, &outcome->plan);
         for (size_t i = 0; i < outcome->plan.step_count; i++)
-            print_step(&scratch, runner, outcome, i);
+            print_step(pool, runner, outcome, i);
         print_transfers(outcome);
         for (size_t i = 0; i < outcome->plan.buffer_count; i++)
-            print_buffer(&scratch, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
+            print_buffer(pool, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
     }
-    if (*runner_attempt(runner).output)
-        console_print(stdout, "printf\n%s%s", runner_attempt(runner).output,
-                      str_ends(runner_attempt(runner).output, "\n") ? "" : "\n");
-    pool_free(&scratch);
+    if (*output)
+        console_print(stdout, "printf\n%s%s", output, str_ends(output, "\n") ? "" : "\n");
+    run_extras_text(console->options, runner);
 }
 
 static json_t *step_json(const struct runner *runner, const struct outcome *outcome, size_t index)
@@ -246,9 +247,11 @@ static json_t *transfers_json(const struct outcome *outcome)
     return list;
 }
 
-json_t *run_report_json(const struct runner *runner, const struct strings *printed)
+json_t *run_report_json(struct console *console, const struct runner *runner,
+                        const struct findings *findings)
 {
-    struct pool scratch = {0};
+    const struct strings *printed = &console->options->given[OPTION_PRINT];
+    const struct compilation *build = runner_latest_build(runner);
     const struct outcome *outcome = runner_attempt(runner).outcome;
     json_t *steps = json_array();
     json_t *buffers = json_object();
@@ -256,15 +259,15 @@ json_t *run_report_json(const struct runner *runner, const struct strings *print
         json_array_append_new(steps, step_json(runner, outcome, i));
     for (size_t i = 0; outcome && i < outcome->plan.buffer_count; i++) {
         const char *name = outcome->plan.buffers[i].name;
-        json_object_set_new(buffers, text_valid(&scratch, name),
-                            buffer_json(&scratch, outcome, i, strings_has(printed, name)));
+        json_object_set_new(buffers, text_valid(&console->pool, name),
+                            buffer_json(&console->pool, outcome, i, strings_has(printed, name)));
     }
-    pool_free(&scratch);
-    return json_pack(
-        "{sn so so so so so so so}", "ok", "device", json_device(runner_device(runner)), "log",
-        json_text(runner_latest_build(runner) ? runner_latest_build(runner)->log : ""), "output",
-        json_text(runner_attempt(runner).output), "build_ns",
-        runner_latest_build(runner) ? json_count(runner_latest_build(runner)->program.build_ns)
-                                    : json_null(),
-        "steps", steps, "buffers", buffers, "transfers", transfers_json(outcome));
+    json_t *report =
+        json_pack("{sb so so so so so so so}", "ok", !findings_first_error(findings), "device",
+                  json_device(runner_device(runner)), "log", json_text(build ? build->log : ""),
+                  "output", json_text(runner_attempt(runner).output), "build_ns",
+                  build ? json_count(build->program.build_ns) : json_null(), "steps", steps,
+                  "buffers", buffers, "transfers", transfers_json(outcome));
+    run_extras_json(console->options, runner, report);
+    return report;
 }

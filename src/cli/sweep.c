@@ -47,33 +47,27 @@ static void print_variant(struct pool *pool, const struct sweep *sweep,
         console_print(stdout, "%-*s    failed  %s\n", width, name, variant->problem);
 }
 
-static void report(const struct console *console, const struct sweep *sweep,
-                   const struct findings *findings)
+static void report(struct console *console, const struct sweep *sweep)
 {
-    struct pool scratch = {0};
+    struct pool *pool = &console->pool;
     const struct variant **order =
-        pool_alloc(&scratch, sweep->done_count, sizeof(const struct variant *));
+        pool_alloc(pool, sweep->done_count, sizeof(const struct variant *));
     json_t *results = json_array();
     int width = 0;
     for (size_t i = 0; i < sweep->done_count; i++) {
         order[i] = &sweep->variants[i];
-        width = MAX(width, (int)text_characters(sweep_variant_name(&scratch, sweep, order[i])));
+        width = MAX(width, (int)text_characters(sweep_variant_name(pool, sweep, order[i])));
     }
     qsort(order, sweep->done_count, sizeof(const struct variant *), compare_variants);
     for (size_t i = 0; i < sweep->done_count; i++) {
         if (console->json)
             json_array_append_new(results, variant_json(sweep, order[i]));
         else
-            print_variant(&scratch, sweep, order[i], width);
+            print_variant(pool, sweep, order[i], width);
     }
-    if (console->json)
-        console_print_json(json_pack("{so sO}", "device", json_device(runner_device(sweep->runner)),
-                                     "results", results),
-                           findings);
-    else
-        console_print_findings(stderr, findings);
-    json_decref(results);
-    pool_free(&scratch);
+    console_report(console,
+                   json_pack("{so so}", "device", json_device(runner_device(sweep->runner)),
+                             "results", results));
 }
 
 int cli_sweep(const struct options *options)
@@ -90,7 +84,7 @@ int cli_sweep(const struct options *options)
                                           &options->given[OPTION_OVER], &options->run);
         console_await_job(&console, &sweep->job);
         if (console_finish_waiting(&console))
-            report(&console, sweep, &console.findings);
+            report(&console, sweep);
         job_free(&sweep->job);
     } else if (!console.interrupted_by) {
         console_print_failure(options, &console.findings);

@@ -1,2 +1,2 @@
-libengine_a_SOURCES += %D%/catalog.c %D%/file_watch.c %D%/lesson_session.c %D%/library.c \
+libengine_a_SOURCES += %D%/catalog.c %D%/lesson_session.c %D%/library.c \
 	%D%/rescue.c %D%/run_times.c %D%/session.c %D%/undo_history.c

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "core/experiment/experiment_file.h"
-#include "engine/lessons/course.h"
 
 #include <string.h>
 
@@ -14,10 +13,11 @@ static const char *head_text(struct pool *pool, const struct experiment *experim
     return pool_text(pool, text ? text : fallback);
 }
 
-struct catalog catalog_load(struct findings *findings)
+struct catalog catalog_load(struct pool *pool, struct findings *findings)
 {
     struct catalog catalog = {0};
-    struct pool *pool = &catalog.pool;
+    struct findings ignored = {0};
+    findings = findings ? findings : &ignored;
     const char *folder = path_bundled(pool, "kernels");
     struct strings names;
     const char *failure = file_list(pool, folder, &names);
@@ -36,13 +36,19 @@ struct catalog catalog_load(struct findings *findings)
         }
         experiment_free(&experiment);
     }
+    findings_free(&ignored);
     return catalog;
 }
 
-void catalog_free(struct catalog *catalog)
+struct strings catalog_names(struct pool *pool, const struct course *course)
 {
-    pool_free(&catalog->pool);
-    *catalog = (struct catalog){0};
+    struct catalog catalog = catalog_load(pool, NULL);
+    struct strings names = {0};
+    for (size_t i = 0; i < catalog.count; i++)
+        strings_add(pool, &names, catalog.entries[i].name);
+    for (size_t i = 0; i < course->count; i++)
+        strings_add(pool, &names, course->lessons[i].name);
+    return names;
 }
 
 bool catalog_owns(const char *path)
@@ -86,13 +92,7 @@ bool catalog_copy_source(struct experiment *experiment, const char *beside,
 static void report_missing(struct pool *pool, const char *what, const struct course *course,
                            struct findings *findings)
 {
-    struct findings ignored = {0};
-    struct catalog catalog = catalog_load(&ignored);
-    struct strings names = {0};
-    for (size_t i = 0; i < catalog.count; i++)
-        strings_add(pool, &names, catalog.entries[i].name);
-    for (size_t i = 0; i < course->count; i++)
-        strings_add(pool, &names, course->lessons[i].name);
+    struct strings names = catalog_names(pool, course);
     const char *nearby_file = file_suggest(pool, what);
     findings_input_error(findings, "input-unknown-experiment", NOWHERE,
                          "there is no file or bundled experiment named '%s'", what);
@@ -100,20 +100,14 @@ static void report_missing(struct pool *pool, const char *what, const struct cou
     findings_suggest(findings, nearby_file && !strings_nearest(&names, stem)
                                    ? nearby_file
                                    : strings_suggest(pool, &names, stem));
-    catalog_free(&catalog);
-    findings_free(&ignored);
-}
-
-static bool names_bundled_file(struct pool *pool, const char *what)
-{
-    return !strchr(what, '/') && file_exists(path_join(pool, path_bundled(pool, "kernels"), what));
 }
 
 bool catalog_open(const char *what, struct experiment *out, struct findings *findings)
 {
     struct pool scratch = {0};
-    const char *bundled = path_join(&scratch, path_bundled(&scratch, "kernels"),
-                                    pool_format(&scratch, "%s.ini", what));
+    const char *folder = path_bundled(&scratch, "kernels");
+    const char *bundled = pool_format(&scratch, "%s/%s.ini", folder, what);
+    bool is_bundled_file = !strchr(what, '/') && file_exists(path_join(&scratch, folder, what));
     bool is_plain_name = !strpbrk(what, "/.");
     char *text;
     bool opened = true;
@@ -127,7 +121,7 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
         opened = experiment_load(bundled, out, findings);
     } else if (lesson) {
         *out = experiment_copy(&lesson->experiment);
-    } else if (!file_exists(what) && (is_plain_name || names_bundled_file(&scratch, what))) {
+    } else if (!file_exists(what) && (is_plain_name || is_bundled_file)) {
         report_missing(&scratch, what, &course, findings);
         opened = false;
     } else if (experiment_file_recognised(what)) {

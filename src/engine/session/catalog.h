@@ -2,6 +2,7 @@
 #ifndef CLEXPLORE_SESSION_CATALOG_H
 #define CLEXPLORE_SESSION_CATALOG_H
 
+#include "engine/lessons/course.h"
 #include "engine/run/compilation.h"
 
 struct catalog_entry {
@@ -10,14 +11,14 @@ struct catalog_entry {
 };
 
 struct catalog {
-    struct pool pool;
     struct catalog_entry *entries;
     size_t count;
 };
 
-/* Without the lessons, which engine/lessons/course.h lists. */
-struct catalog catalog_load(struct findings *findings);
-void catalog_free(struct catalog *catalog);
+/* Without the lessons, which engine/lessons/course.h lists. `findings` may be NULL. */
+struct catalog catalog_load(struct pool *pool, struct findings *findings);
+/* The names of the bundled experiments and of the lessons. It lives as long as the course. */
+struct strings catalog_names(struct pool *pool, const struct course *course);
 
 /* Whether a file is one of those that came with the program, which must not be changed. */
 bool catalog_owns(const char *path);

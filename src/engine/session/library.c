@@ -62,14 +62,11 @@ static void add_folder(struct library *library)
         const char *name = names.items[i];
         const char *path = path_join(pool, library->folder, name);
         bool is_folder = file_is_folder(path);
-        found[i] = (struct library_item){SHELF_FOLDER,
-                                         is_folder ? pool_format(pool, "%s/", name) : name,
-                                         "",
-                                         path,
-                                         is_folder,
-                                         !is_folder && (str_ends_nocase(name, ".cl") ||
-                                                        str_ends_nocase(name, ".ocl") ||
-                                                        experiment_file_named(name))};
+        bool is_likely = str_ends_nocase(name, ".cl") || str_ends_nocase(name, ".ocl") ||
+                         experiment_file_named(name);
+        const char *label = is_folder ? pool_format(pool, "%s/", name) : name;
+        found[i] = (struct library_item){SHELF_FOLDER, label,     "",
+                                         path,         is_folder, is_likely && !is_folder};
     }
     for (int rank = 0; rank < 3; rank++) { /* kernels, then folders, then the rest */
         for (size_t i = 0; i < names.count; i++) {
@@ -84,17 +81,14 @@ struct library library_load(const char *folder)
 {
     struct library library = {0};
     struct pool *pool = &library.pool;
-    struct findings ignored = {0};
-    struct catalog catalog = catalog_load(&ignored);
+    struct catalog catalog = catalog_load(pool, NULL);
     library.folder = path_absolute(pool, folder);
     for (int first = 1; first >= 0; first--) {
         for (size_t i = 0; i < catalog.count; i++) {
             const struct catalog_entry *entry = &catalog.entries[i];
             if (str_equal(entry->name, FIRST_EXPERIMENT) == first)
-                add_item(&library,
-                         (struct library_item){SHELF_BUNDLED, pool_text(pool, entry->name),
-                                               pool_text(pool, entry->title),
-                                               pool_text(pool, entry->path), false, true});
+                add_item(&library, (struct library_item){SHELF_BUNDLED, entry->name, entry->title,
+                                                         entry->path, false, true});
         }
     }
     struct strings recent = recent_files(pool);
@@ -104,8 +98,6 @@ struct library library_load(const char *folder)
                                        path_brief(pool, path_folder(pool, recent.items[i])),
                                        recent.items[i], false, true});
     add_folder(&library);
-    catalog_free(&catalog);
-    findings_free(&ignored);
     return library;
 }
 

@@ -1,10 +1,10 @@
 #include "engine/session/session.h"
 
+#include "base/file.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/jobs/checker.h"
 #include "engine/jobs/comparison.h"
 #include "engine/session/catalog.h"
-#include "engine/session/file_watch.h"
 #include "engine/session/undo_history.h"
 
 #include <stdlib.h>
@@ -31,7 +31,11 @@ struct session {
     struct job **attached;
     size_t attached_count;
     struct run_times times;
-    struct file_watch watch;
+    struct watched_file {
+        const char *path;
+        uint64_t stamp;
+    } * watched;
+    size_t watched_count;
     const char *notice;
     bool is_live, is_stale, wants_check;
     bool is_settled; /* an attempt has finished since the last edit */
@@ -271,19 +275,34 @@ static void on_files_changed(struct session *session)
     notify(session);
 }
 
+/* Since the last look; at the first, since `stamp_when_read` unless that is 0. Unlike inotify,
+ * stamps also work on network and shared folders, and with editors that replace a file in steps. */
+static bool has_changed(struct session *session, const char *path, uint64_t stamp_when_read)
+{
+    uint64_t stamp = file_stamp(path);
+    for (size_t i = 0; i < session->watched_count; i++) {
+        if (str_equal(session->watched[i].path, path)) {
+            bool changed = session->watched[i].stamp != stamp;
+            session->watched[i].stamp = stamp;
+            return changed;
+        }
+    }
+    *POOL_APPEND(&session->pool, session->watched, session->watched_count) =
+        (struct watched_file){pool_text(&session->pool, path), stamp};
+    return stamp_when_read && stamp_when_read != stamp;
+}
+
 static void watch_files(void *context)
 {
     struct session *session = context;
     const struct source *source = runner_source(session->runner);
-    bool changed = session->experiment.path &&
-                   file_watch_has_changed(&session->watch, session->experiment.path, 0);
+    bool changed = session->experiment.path && has_changed(session, session->experiment.path, 0);
     session->experiment_file_changed |= changed;
     for (size_t i = 0; source && i < source->file_count; i++)
-        changed |=
-            file_watch_has_changed(&session->watch, source->files[i].path, source->files[i].stamp);
+        changed |= has_changed(session, source->files[i].path, source->files[i].stamp);
     for (size_t i = 0; i < session->plan.buffer_count; i++) {
         if (session->plan.buffers[i].contents == CONTENTS_FILE)
-            changed |= file_watch_has_changed(&session->watch, session->plan.buffers[i].data, 0);
+            changed |= has_changed(session, session->plan.buffers[i].data, 0);
     }
     /* An editor may still be writing, so it acts only once a look has found nothing new. */
     loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,
@@ -324,7 +343,6 @@ void session_free(struct session *session)
     plan_free(&session->plan);
     findings_free(&session->findings);
     findings_free(&session->reload_findings);
-    file_watch_free(&session->watch);
     pool_free(&session->pool);
     free(session);
 }
@@ -430,7 +448,7 @@ bool session_save(struct session *session, const char *path, struct findings *fi
     experiment_free(&session->saved);
     session->saved = experiment_copy(&session->experiment);
     findings_free(&session->reload_findings);
-    file_watch_free(&session->watch); /* our own write is no change from outside */
+    session->watched_count = 0; /* our own write is no change from outside */
     /* The source may now be a copy, and the step have a name. A current result stays so. */
     start(session, session->is_stale && !session->is_live, false);
     gather_findings(session);
