@@ -3,7 +3,6 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/options.h"
-#include "engine/lessons/course.h"
 #include "engine/platform/drivers.h"
 #include "engine/session/catalog.h"
 

@@ -47,19 +47,14 @@ static struct strings run_and_write(struct console *console, const struct device
 static void report(struct console *console, const char *folder, const struct strings *files)
 {
     findings_sort(&console->findings);
-    if (!files->count) {
-        console_print_failure(console->options, &console->findings);
-    } else if (console->json) {
-        json_t *paths = json_array();
-        for (size_t i = 0; i < files->count; i++)
-            json_array_append_new(paths, json_text(files->items[i]));
-        console_print_json(json_pack("{sb so}", "ok", true, "files", paths), &console->findings);
-    } else {
+    json_t *paths = json_array();
+    for (size_t i = 0; i < files->count; i++)
+        json_array_append_new(paths, json_text(files->items[i]));
+    if (files->count && !console->json)
         console_print(stdout, "%s\n\nTo build and run it: make -C %s run\n",
                       strings_join(&console->pool, files, "\n"),
                       system_quote(&console->pool, folder));
-        console_print_findings(stderr, &console->findings);
-    }
+    console_report(console, json_pack("{sb so}", "ok", files->count > 0, "files", paths));
 }
 
 int cli_export(const struct options *options)

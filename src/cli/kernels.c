@@ -1,6 +1,5 @@
 #include "cli/console.h"
 
-#include "engine/lessons/course.h"
 #include "engine/session/catalog.h"
 
 static void add_entry(const struct console *console, json_t *list,

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "core/experiment/build_options.h"
-#include "engine/lessons/course.h"
 #include "engine/session/catalog.h"
 
 #include <getopt.h>
@@ -279,14 +278,12 @@ bool options_open_experiment(const struct options *options, struct experiment *o
 {
     if (!catalog_open(options->what, out, findings))
         return false;
-    struct pool scratch = {0};
     if (options_get(options, OPTION_KERNEL))
         choose_kernel(out, options_get(options, OPTION_KERNEL), findings);
     for (enum option_id id = OPTION_GLOBAL; id <= OPTION_OFFSET; id++)
         experiment_set_for_all_steps(out, option_table[id].name, options_get(options, id));
-    apply_build_options(&scratch, options, out, findings);
+    apply_build_options(&out->pool, options, out, findings);
     for (size_t i = 0; i < options->given[OPTION_SET].count; i++)
         experiment_assign(out, options->given[OPTION_SET].items[i], findings);
-    pool_free(&scratch);
     return !findings_first_error(findings);
 }

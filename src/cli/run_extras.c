@@ -2,13 +2,11 @@
 
 #include "core/opencl/clerror.h"
 
-static const uint32_t *writers_of(const struct runner *runner, size_t buffer)
+static const uint32_t *writers_of(const struct outcome *outcome, size_t buffer)
 {
-    const struct outcome *outcome = runner_last_outcome(runner);
-    return outcome->result.writers.groups
-               ? groups_writers(&outcome->plan, &outcome->plan.buffers[buffer],
-                                outcome->memory.bytes)
-               : NULL;
+    if (!outcome->result.writers.groups)
+        return NULL;
+    return groups_writers(&outcome->plan, &outcome->plan.buffers[buffer], outcome->memory.bytes);
 }
 
 /* Moves [*from, *to) on to the next run of written cells. False if there is none. */
@@ -57,16 +55,16 @@ static void print_calls(const struct runner *runner)
 
 void run_extras_text(const struct options *options, const struct runner *runner)
 {
-    const struct plan *plan =
-        runner_attempt(runner).outcome ? &runner_last_outcome(runner)->plan : NULL;
+    const struct outcome *outcome = runner_attempt(runner).outcome;
+    const struct plan *plan = outcome ? &outcome->plan : NULL;
     if (plan && plan->groups.count) {
         const struct plan_step *step = &plan->steps[plan->step_count - 1];
         struct shape grid = groups_grid(&step->range.global, &step->range.local);
         console_print(stdout, "group    %s of %s, alone\n",
                       groups_id_text(&grid, plan->groups.first).text, shape_text(&grid).text);
         for (size_t i = 0; i < plan->buffer_count; i++) {
-            if (writers_of(runner, i))
-                print_writes(&plan->buffers[i], writers_of(runner, i));
+            if (writers_of(outcome, i))
+                print_writes(&plan->buffers[i], writers_of(outcome, i));
         }
     }
     if (options_get(options, OPTION_CALLS))
@@ -80,7 +78,7 @@ static json_t *group_json(const struct runner *runner)
     struct shape grid = groups_grid(&step->range.global, &step->range.local);
     json_t *written = json_object();
     for (size_t i = 0; i < plan->buffer_count; i++) {
-        const uint32_t *writers = writers_of(runner, i);
+        const uint32_t *writers = writers_of(runner_last_outcome(runner), i);
         json_t *runs = writers ? json_array() : NULL;
         for (size_t from, to = 0; writers && next_run(writers, plan->buffers[i].count, &from, &to);)
             json_array_append_new(runs, json_sizes((size_t[]){from, to - 1}, 2));

@@ -6,7 +6,7 @@
 
 void doctor_try_together(struct doctor *doctor)
 {
-    const struct drivers *drivers = &doctor->job.owner.inventory->drivers;
+    const struct drivers *drivers = &doctor->inventory->drivers;
     if (!drivers->count)
         return;
     trial_start(doctor, NULL, NULL, NULL);
@@ -14,20 +14,8 @@ void doctor_try_together(struct doctor *doctor)
     if (!drivers->variable &&
         !str_equal(drivers->vendors, system_path(&doctor->job.pool, SYSTEM_VENDORS)))
         return;
-    for (size_t i = 1; i < doctor->loaders.count; i++)
-        trial_start(doctor, NULL, NULL, doctor->loaders.items[i]);
-}
-
-/* The command that makes `loader` read the drivers that OCL_ICD_VENDORS names; NULL if it does. */
-static const char *variable_fix(struct pool *pool, const char *loader)
-{
-    const char *vendors = system_variable("OCL_ICD_VENDORS");
-    if (!vendors || str_ends(vendors, "/") || loader_mentions(loader, "OPENCL_VENDOR_PATH"))
-        return NULL;
-    if (!file_is_folder(vendors))
-        return "unset OCL_ICD_VENDORS   # this loader takes only a folder there";
-    return pool_format(pool, "export OCL_ICD_VENDORS=%s/   # this loader needs the last /",
-                       system_quote(pool, vendors));
+    for (size_t i = 1; i < drivers->loaders.count; i++)
+        trial_start(doctor, NULL, NULL, drivers->loaders.items[i]);
 }
 
 static const char *fix_for_loss(struct doctor *doctor, const struct trial *trial,
@@ -36,18 +24,22 @@ static const char *fix_for_loss(struct doctor *doctor, const struct trial *trial
     struct pool *pool = &doctor->job.pool;
     const char *loader = trial->listing.loader;
     if (lost->in_variable && !loader_mentions(loader, "OCL_ICD_FILENAMES"))
-        return drivers_register_command(pool, &doctor->job.owner.inventory->drivers, lost);
-    const char *fix = variable_fix(pool, loader);
-    return fix ? fix : drivers_isolate_command(pool, lost);
+        return drivers_register_command(pool, &doctor->inventory->drivers, lost);
+    const char *vendors = system_variable("OCL_ICD_VENDORS");
+    if (!vendors || str_ends(vendors, "/") || loader_mentions(loader, "OPENCL_VENDOR_PATH"))
+        return drivers_isolate_command(pool, lost);
+    if (!file_is_folder(vendors))
+        return "unset OCL_ICD_VENDORS   # this loader takes only a folder there";
+    return pool_format(pool, "export OCL_ICD_VENDORS=%s/   # this loader needs the last /",
+                       system_quote(pool, vendors));
 }
 
 static void report_losses(struct doctor *doctor, const struct trial *trial)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
     struct pool *pool = &doctor->job.pool;
     struct strings together = listing_device_names(pool, &trial->listing);
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct driver_probe *probe = &inventory->probes[i];
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++) {
+        const struct driver_probe *probe = &doctor->inventory->probes[i];
         if (!probe->driver->registered)
             continue;
         struct strings alone = listing_device_names(pool, &probe->listing);
@@ -69,21 +61,15 @@ static void report_losses(struct doctor *doctor, const struct trial *trial)
     }
 }
 
-static const struct driver *driver_that_died(const struct inventory *inventory)
-{
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (inventory->probes[i].has_died && inventory->probes[i].driver->registered)
-            return inventory->probes[i].driver;
-    }
-    return NULL;
-}
-
 static void report_death(struct doctor *doctor, const struct trial *trial)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
     struct pool *pool = &doctor->job.pool;
-    const struct driver *culprit = driver_that_died(inventory);
-    const struct device *best = devices_choose(&inventory->devices, NULL, NULL);
+    const struct driver *culprit = NULL;
+    for (size_t i = 0; !culprit && i < doctor->inventory->drivers.count; i++) {
+        const struct driver_probe *probe = &doctor->inventory->probes[i];
+        culprit = probe->has_died && probe->driver->registered ? probe->driver : NULL;
+    }
+    const struct device *best = devices_choose(&doctor->inventory->devices, NULL, NULL);
     if (culprit && trial->loader)
         return;
     findings_add(&doctor->job.findings, "loader-fails-with-all-drivers", SEVERITY_ERROR, NOWHERE,

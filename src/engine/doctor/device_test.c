@@ -1,13 +1,10 @@
-/* The verdict on one device: kernels/doctor/self-test.ini, run like any other experiment. */
-#include "engine/doctor/doctor_parts.h"
+#include "engine/doctor/device_test.h"
 
 #include "base/path.h"
 #include "core/experiment/experiment_file.h"
 #include "core/opencl/clerror.h"
-#include "engine/platform/cache.h"
 #include "engine/platform/packages.h"
-
-#include <string.h>
+#include "engine/platform/system.h"
 
 enum { LARGEST_GROUP = 16, BUILD_PATIENCE = 4, MOST_LOG_LINES = 3 };
 
@@ -83,12 +80,12 @@ static const char *refusal_text(struct pool *pool, const struct program *program
 static void fail(struct device_test *test, const char *stage, const char *detail)
 {
     test->verdict.failed_stage = stage;
-    test->verdict.detail = pool_text(&test->doctor->job.pool, detail);
+    test->verdict.detail = pool_text(test->pool, detail);
 }
 
 static void judge(struct device_test *test)
 {
-    struct pool *pool = &test->doctor->job.pool;
+    struct pool *pool = test->pool;
     struct runner *runner = test->runner;
     struct attempt attempt = runner_attempt(runner);
     const struct compilation *build = runner_latest_build(runner);
@@ -101,7 +98,7 @@ static void judge(struct device_test *test)
         test->verdict.detail =
             pool_format(pool, "right results for %s", proofs_text(pool, attempt.outcome, true));
     } else if (build && build->program.status != CL_SUCCESS &&
-               !cache_problem(pool, runner_device(runner)->driver)) {
+               !system_cache_problem(pool, runner_device(runner)->driver)) {
         fail(test, stage, refusal_text(pool, &build->program));
     } else if (error && error->kind == FINDING_MISMATCH && attempt.outcome) {
         fail(test, "check",
@@ -151,9 +148,8 @@ void device_test_advance(struct device_test *test)
         judge(test);
     } else if (runner_attempt(test->runner).succeeded) {
         test->culprit = optional_features[test->retries - 1].name;
-        verdict->detail =
-            pool_format(&test->doctor->job.pool, "it passes without %s, but with them: %s",
-                        test->culprit, verdict->detail);
+        verdict->detail = pool_format(test->pool, "it passes without %s, but with them: %s",
+                                      test->culprit, verdict->detail);
     }
     if (retry(test))
         return;
@@ -161,31 +157,27 @@ void device_test_advance(struct device_test *test)
     runner_stop_worker(test->runner);
 }
 
-void device_test_start(struct doctor *doctor, const struct device *device)
+struct device_test device_test_start(struct job *parent, const struct device *device,
+                                     bool may_take_worker)
 {
-    struct pool *pool = &doctor->job.pool;
-    struct device_test *test = pool_alloc(pool, 1, sizeof *test);
-    *test = (struct device_test){.doctor = doctor, .verdict = {.device = device, .detail = ""}};
-    doctor->device_tests = pool_grow(pool, doctor->device_tests, doctor->device_test_count,
-                                     sizeof(struct device_test *));
-    doctor->device_tests[doctor->device_test_count++] = test;
-
+    struct pool *pool = &parent->pool;
+    struct device_test test = {.pool = pool, .verdict = {.device = device, .detail = ""}};
     /* A runner with an environment of its own leaves the inventory's warm worker alone. */
     struct strings own = {(const char *[]){"CLEXPLORE_DOCTOR=1"}, 1};
     struct findings findings = {0};
     const char *path = path_join(pool, path_bundled(pool, "kernels"), "doctor/self-test.ini");
-    if (experiment_load(path, &test->experiment, &findings)) {
-        fit_to_device(&test->experiment, device);
-        test->runner = runner_create(job_as_parent(&doctor->job), device,
-                                     doctor->may_take_workers ? NULL : &own);
-        run(test, NULL);
+    if (experiment_load(path, &test.experiment, &findings)) {
+        fit_to_device(&test.experiment, device);
+        test.runner = runner_create(job_as_parent(parent), device, may_take_worker ? NULL : &own);
+        run(&test, NULL);
     } else {
-        test->verdict.state = VERDICT_FAILS;
-        fail(test, "load",
+        test.verdict.state = VERDICT_FAILS;
+        fail(&test, "load",
              pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
                          path));
     }
     findings_free(&findings);
+    return test;
 }
 
 const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict)
@@ -201,7 +193,7 @@ static const char *fix_for(struct pool *pool, const struct device_test *test)
     const struct driver *driver = test->verdict.device->driver;
     if (!test->runner)
         return "install clexplore again";
-    if (cache_problem(pool, driver))
+    if (system_cache_problem(pool, driver))
         return CACHE_FIX;
     if (test->culprit)
         return pool_format(pool, "use no %s on this device, or choose another with -d",
@@ -211,19 +203,17 @@ static const char *fix_for(struct pool *pool, const struct device_test *test)
 
 void device_test_report(const struct device_test *test, struct findings *findings)
 {
-    struct pool scratch = {0};
     const struct verdict *verdict = &test->verdict;
     const struct device *device = verdict->device;
     if (verdict->state == VERDICT_FAILS) {
         findings_add(findings, "driver-self-test-failed", SEVERITY_ERROR, NOWHERE,
-                     "device %s fails at the %s stage: %s", device_label(&scratch, device),
+                     "device %s fails at the %s stage: %s", device_label(&findings->pool, device),
                      verdict->failed_stage, verdict->detail);
-        findings_suggest(findings, fix_for(&scratch, test));
+        findings_suggest(findings, fix_for(&findings->pool, test));
     } else if (verdict->state == VERDICT_WORKS && !verdict->has_real_clock &&
                device->type != DEVICE_SIMULATOR) {
         findings_add(findings, "driver-no-profiling-clock", SEVERITY_NOTE, NOWHERE,
                      "device %s has no real profiling clock: the times of its events mean nothing",
-                     device_label(&scratch, device));
+                     device_label(&findings->pool, device));
     }
-    pool_free(&scratch);
 }

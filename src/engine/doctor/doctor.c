@@ -1,33 +1,27 @@
+#include "engine/doctor/doctor.h"
+
 #include "engine/doctor/doctor_parts.h"
-
 #include "engine/platform/packages.h"
-#include "engine/platform/system.h"
-
-#include <string.h>
-
-static const struct device *chosen_device(const struct doctor *doctor, struct findings *findings)
-{
-    return devices_choose(&doctor->job.owner.inventory->devices, doctor->only, findings);
-}
 
 static void start_device_tests(struct doctor *doctor)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
-    if (doctor->only && inventory->pending) /* a better match may still come */
+    if (doctor->only && doctor->inventory->pending) /* a better match may still come */
         return;
-    for (size_t i = 0; i < inventory->devices.count; i++) {
-        const struct device *device = inventory->devices.items[i];
+    for (size_t i = 0; i < doctor->inventory->devices.count; i++) {
+        const struct device *device = doctor->inventory->devices.items[i];
         if (!doctor_verdict(doctor, device) &&
-            (!doctor->only || device == chosen_device(doctor, NULL)))
-            device_test_start(doctor, device);
+            (!doctor->only ||
+             device == devices_choose(&doctor->inventory->devices, doctor->only, NULL)))
+            *POOL_APPEND(&doctor->job.pool, doctor->device_tests, doctor->device_test_count) =
+                device_test_start(&doctor->job, device, doctor->may_take_workers);
     }
 }
 
 static bool is_waiting(const struct doctor *doctor)
 {
-    bool waiting = doctor->job.owner.inventory->pending;
+    bool waiting = doctor->inventory->pending;
     for (size_t i = 0; i < doctor->device_test_count; i++)
-        waiting |= doctor->device_tests[i]->verdict.state == VERDICT_TESTING;
+        waiting |= doctor->device_tests[i].verdict.state == VERDICT_TESTING;
     for (size_t i = 0; i < doctor->trial_count; i++)
         waiting |= doctor->trials[i]->worker != NULL;
     return waiting;
@@ -35,13 +29,13 @@ static bool is_waiting(const struct doctor *doctor)
 
 static void report_nothing_works(struct doctor *doctor)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
+    const struct inventory *inventory = doctor->inventory;
     bool has_pocl = false;
     bool any_works = false;
     for (size_t i = 0; i < inventory->drivers.count; i++)
         has_pocl |= driver_is(&inventory->drivers.items[i], "pocl");
     for (size_t i = 0; i < doctor->device_test_count; i++)
-        any_works |= doctor->device_tests[i]->verdict.state == VERDICT_WORKS;
+        any_works |= doctor->device_tests[i].verdict.state == VERDICT_WORKS;
     findings_add(&doctor->job.findings, "driver-no-working-device", SEVERITY_ERROR, NOWHERE, "%s",
                  any_works
                      ? "other programs find no device here: no driver that works is registered"
@@ -55,26 +49,17 @@ static void report_nothing_works(struct doctor *doctor)
                      packages_install(&doctor->job.pool, PACKAGE_POCL));
 }
 
-static void check_set_up(struct doctor *doctor)
-{
-    doctor->has_checked_set_up = true;
-    if (doctor->job.owner.inventory->lacks_loader)
-        return;
-    doctor_report_registration(doctor);
-    doctor_report_loaders(doctor);
-}
-
 static void conclude(struct doctor *doctor)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
-    if (inventory->lacks_loader)
+    if (doctor->inventory->loader_failure)
         return;
     doctor_report_together(doctor);
-    for (size_t i = 0; i < inventory->drivers.count; i++)
-        doctor_report_variables(doctor, &inventory->probes[i], doctor_is_content(doctor));
-    doctor_report_hardware(doctor);
-    if (doctor->only && inventory->devices.count)
-        chosen_device(doctor, &doctor->job.findings);
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
+        doctor_report_variables(doctor, &doctor->inventory->probes[i], doctor_is_content(doctor));
+    doctor_report_device_files(doctor);
+    doctor_report_gpus(doctor);
+    if (doctor->only && doctor->inventory->devices.count)
+        devices_choose(&doctor->inventory->devices, doctor->only, &doctor->job.findings);
     else if (!doctor_is_content(doctor))
         report_nothing_works(doctor);
 }
@@ -82,18 +67,24 @@ static void conclude(struct doctor *doctor)
 static void advance(struct job *job)
 {
     struct doctor *doctor = (struct doctor *)job;
-    const struct inventory *inventory = doctor->job.owner.inventory;
     for (size_t i = 0; i < doctor->device_test_count; i++)
-        device_test_advance(doctor->device_tests[i]);
+        device_test_advance(&doctor->device_tests[i]);
     start_device_tests(doctor);
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
-        if (inventory->probes[i].state != PROBE_ASKED && !doctor->probe_tried[i]) {
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++) {
+        if (doctor->inventory->probes[i].state != PROBE_ASKED && !doctor->probe_tried[i]) {
             doctor->probe_tried[i] = true;
-            doctor_try_variables(doctor, &inventory->probes[i]);
+            doctor_try_variables(doctor, &doctor->inventory->probes[i]);
         }
     }
-    if (!inventory->pending && !doctor->has_checked_set_up)
-        check_set_up(doctor);
+    if (!doctor->inventory->pending && !doctor->has_checked_set_up &&
+        !doctor->inventory->loader_failure) {
+        doctor->has_checked_set_up = true;
+        for (size_t i = 0; i < doctor->inventory->drivers.count; i++) {
+            if (doctor->inventory->probes[i].state == PROBE_LISTED)
+                doctor_report_registration(doctor, doctor->inventory->probes[i].driver);
+        }
+        doctor_report_loaders(doctor);
+    }
     if (!is_waiting(doctor)) {
         conclude(doctor);
         job_finish(job);
@@ -106,32 +97,29 @@ static void start(struct job *job)
     advance(job);
 }
 
-static struct label describe_progress(const struct job *job)
-{
-    (void)job;
-    return label_format("testing the devices");
-}
-
 static void release(struct job *job)
 {
     struct doctor *doctor = (struct doctor *)job;
     for (size_t i = 0; i < doctor->device_test_count; i++)
-        experiment_free(&doctor->device_tests[i]->experiment);
-    for (size_t i = 0; i < doctor->trial_count; i++)
-        trial_free(doctor->trials[i]);
+        experiment_free(&doctor->device_tests[i].experiment);
+    for (size_t i = 0; i < doctor->trial_count; i++) {
+        worker_stop(&doctor->trials[i]->worker);
+        listing_free(&doctor->trials[i]->listing);
+    }
 }
 
 struct doctor *doctor_start(struct job_owner owner, const char *only, bool may_take_workers)
 {
-    static const struct job_type type = {JOB_UNTIMED,        .start = start,
-                                         .advance = advance, .progress = describe_progress,
-                                         .release = release, .is_background = true};
+    static const struct job_type type = {
+        JOB_UNTIMED,        .start = start,
+        .advance = advance, .fixed_progress = "testing the devices",
+        .release = release, .is_background = true};
     struct doctor *doctor = job_create(sizeof *doctor, &type, owner);
     struct pool *pool = &doctor->job.pool;
+    doctor->inventory = owner.inventory;
     doctor->only = str_equal(only, "all") ? NULL : pool_text_or_null(pool, only);
     doctor->may_take_workers = may_take_workers;
     doctor->probe_tried = pool_alloc(pool, owner.inventory->drivers.count, sizeof(bool));
-    doctor->loaders = drivers_loaders(pool);
     job_start(&doctor->job);
     return doctor;
 }
@@ -144,7 +132,7 @@ struct job *doctor_job(struct doctor *doctor)
 bool doctor_is_content(const struct doctor *doctor)
 {
     for (size_t i = 0; i < doctor->device_test_count; i++) {
-        const struct verdict *verdict = &doctor->device_tests[i]->verdict;
+        const struct verdict *verdict = &doctor->device_tests[i].verdict;
         if (verdict->state == VERDICT_WORKS &&
             (doctor->only || verdict->device->driver->registered))
             return true;
@@ -152,31 +140,24 @@ bool doctor_is_content(const struct doctor *doctor)
     return false;
 }
 
-static const struct device_test *device_test_of(const struct doctor *doctor,
-                                                const struct device *device)
+const struct verdict *doctor_verdict(const struct doctor *doctor, const struct device *device)
 {
     for (size_t i = 0; i < doctor->device_test_count; i++) {
-        if (doctor->device_tests[i]->verdict.device == device)
-            return doctor->device_tests[i];
+        if (doctor->device_tests[i].verdict.device == device)
+            return &doctor->device_tests[i].verdict;
     }
     return NULL;
 }
 
-const struct verdict *doctor_verdict(const struct doctor *doctor, const struct device *device)
-{
-    const struct device_test *device_test = device_test_of(doctor, device);
-    return device_test ? &device_test->verdict : NULL;
-}
-
 void doctor_findings(const struct doctor *doctor, struct findings *findings)
 {
-    const struct devices *devices = &doctor->job.owner.inventory->devices;
-    for (size_t i = 0; i < devices->count; i++) {
-        const struct device_test *device_test = device_test_of(doctor, devices->items[i]);
-        if (device_test)
-            device_test_report(device_test, findings);
+    for (size_t id = 0; id < doctor->inventory->devices.count; id++) {
+        for (size_t i = 0; i < doctor->device_test_count; i++) {
+            if (doctor->device_tests[i].verdict.device->id == id)
+                device_test_report(&doctor->device_tests[i], findings);
+        }
     }
-    inventory_findings(doctor->job.owner.inventory, findings);
+    inventory_findings(doctor->inventory, findings);
     findings_merge(findings, &doctor->job.findings);
     findings_sort(findings);
 }

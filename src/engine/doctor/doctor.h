@@ -2,18 +2,7 @@
 #ifndef CLEXPLORE_DOCTOR_DOCTOR_H
 #define CLEXPLORE_DOCTOR_DOCTOR_H
 
-#include "engine/run/runner.h"
-
-enum verdict_state { VERDICT_TESTING, VERDICT_WORKS, VERDICT_FAILS };
-
-struct verdict {
-    const struct device *device;
-    enum verdict_state state;
-    /* "load", "context", "build", "transfer", "launch" or "check"; else NULL */
-    const char *failed_stage;
-    const char *detail; /* one sentence: what was proved, or the driver's own words */
-    bool has_real_clock;
-};
+#include "engine/doctor/device_test.h"
 
 struct doctor;
 
@@ -29,9 +18,6 @@ bool doctor_is_content(const struct doctor *doctor);
 
 /* NULL for a device whose test has not begun. */
 const struct verdict *doctor_verdict(const struct doctor *doctor, const struct device *device);
-
-/* The detail of a finished verdict, with its stage or what was seen of the clock. */
-const char *doctor_verdict_text(struct pool *pool, const struct verdict *verdict);
 
 /* Adds all that is known so far, the inventory's findings included, gravest first. */
 void doctor_findings(const struct doctor *doctor, struct findings *findings);

@@ -2,17 +2,7 @@
 #ifndef CLEXPLORE_DOCTOR_DOCTOR_PARTS_H
 #define CLEXPLORE_DOCTOR_DOCTOR_PARTS_H
 
-#include "engine/doctor/doctor.h"
-
-/* The test of one device. */
-struct device_test {
-    struct doctor *doctor;
-    struct verdict verdict;
-    struct runner *runner;
-    struct experiment experiment;
-    const char *culprit; /* the feature without which the test passed, or NULL */
-    size_t retries;      /* after a failed build, each without one feature */
-};
+#include "engine/doctor/device_test.h"
 
 /* What an extra worker lists under other conditions than the inventory's. */
 struct trial {
@@ -27,25 +17,19 @@ struct trial {
 
 struct doctor {
     struct job job;
+    struct inventory *inventory;
     const char *only;
     bool may_take_workers;
-    struct device_test **device_tests;
+    struct device_test *device_tests;
     size_t device_test_count;
     struct trial **trials;
     size_t trial_count;
     bool *probe_tried; /* beside the inventory's probes */
-    struct strings loaders;
     bool has_checked_set_up;
 };
 
-void device_test_start(struct doctor *doctor, const struct device *device);
-/* Takes its runner's result, if that has come. */
-void device_test_advance(struct device_test *device_test);
-void device_test_report(const struct device_test *device_test, struct findings *findings);
-
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
                  const char *loader);
-void trial_free(struct trial *trial);
 
 /* The devices of a listing, as "name on platform". */
 struct strings listing_device_names(struct pool *pool, const struct listing *listing);
@@ -59,7 +43,8 @@ void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe, 
 void doctor_try_together(struct doctor *doctor);
 void doctor_report_together(struct doctor *doctor);
 void doctor_report_loaders(struct doctor *doctor);
-void doctor_report_registration(struct doctor *doctor);
-void doctor_report_hardware(struct doctor *doctor);
+void doctor_report_registration(struct doctor *doctor, const struct driver *driver);
+void doctor_report_device_files(struct doctor *doctor);
+void doctor_report_gpus(struct doctor *doctor);
 
 #endif

@@ -43,8 +43,8 @@ static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor 
 static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor *vendor)
 {
     bool seen = false;
-    for (size_t i = 0; i < doctor->job.owner.inventory->drivers.count; i++)
-        seen |= lists_gpu_of(&doctor->job.owner.inventory->probes[i].listing, vendor);
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
+        seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
     for (size_t i = 0; i < doctor->trial_count; i++)
         seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
     return seen;
@@ -53,7 +53,7 @@ static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor
 static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vendor,
                             const char *address)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
+    const struct inventory *inventory = doctor->inventory;
     const struct driver *driver = NULL;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         if (driver_is(inventory->probes[i].driver, vendor->driver) &&
@@ -72,16 +72,16 @@ static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vend
                      check ? check : packages_install(&doctor->job.pool, vendor->package));
 }
 
-static void report_gpus(struct doctor *doctor)
+void doctor_report_gpus(struct doctor *doctor)
 {
-    struct pool scratch = {0};
-    struct strings cards = system_glob(&scratch, system_path(&scratch, "/sys/bus/pci/devices/*"));
+    struct pool *pool = &doctor->job.pool;
+    struct strings cards = system_glob(pool, system_path(pool, "/sys/bus/pci/devices/*"));
     bool seen[COUNT_OF(gpu_vendors)] = {0};
     for (size_t i = 0; i < cards.count; i++) {
-        unsigned long class = read_hex(&scratch, cards.items[i], "class") >> 16;
+        unsigned long class = read_hex(pool, cards.items[i], "class") >> 16;
         if (class != PCI_CLASS_DISPLAY && class != PCI_CLASS_ACCELERATOR)
             continue;
-        unsigned long id = read_hex(&scratch, cards.items[i], "vendor");
+        unsigned long id = read_hex(pool, cards.items[i], "vendor");
         if (class == PCI_CLASS_ACCELERATOR && id == INTEL) /* an NPU, which has no OpenCL */
             continue;
         for (size_t v = 0; v < COUNT_OF(gpu_vendors); v++) {
@@ -92,7 +92,6 @@ static void report_gpus(struct doctor *doctor)
                 report_idle_gpu(doctor, &gpu_vendors[v], path_name(cards.items[i]));
         }
     }
-    pool_free(&scratch);
 }
 
 static void report_closed_nodes(struct doctor *doctor, const struct strings *nodes,
@@ -115,13 +114,8 @@ static void report_closed_nodes(struct doctor *doctor, const struct strings *nod
                      strings_join(pool, nodes, " "));
 }
 
-static bool same_rights(const struct stat *a, const struct stat *b)
-{
-    return a->st_gid == b->st_gid && a->st_mode == b->st_mode;
-}
-
 /* Neighbours with the same rights make one finding, as the eight cards of a server do. */
-static void report_nodes(struct doctor *doctor)
+void doctor_report_device_files(struct doctor *doctor)
 {
     static const char *const patterns[] = {"/dev/dri/renderD*", "/dev/kfd", "/dev/nvidiactl",
                                            "/dev/nvidia[0-9]*", "/dev/nvidia-uvm"};
@@ -134,7 +128,8 @@ static void report_nodes(struct doctor *doctor)
             struct stat status;
             if (access(nodes.items[i], R_OK | W_OK) == 0 || stat(nodes.items[i], &status) != 0)
                 continue;
-            if (closed.count && !same_rights(&rights, &status)) {
+            if (closed.count &&
+                (rights.st_gid != status.st_gid || rights.st_mode != status.st_mode)) {
                 report_closed_nodes(doctor, &closed, &rights);
                 closed = (struct strings){0};
             }
@@ -144,10 +139,4 @@ static void report_nodes(struct doctor *doctor)
     }
     if (closed.count)
         report_closed_nodes(doctor, &closed, &rights);
-}
-
-void doctor_report_hardware(struct doctor *doctor)
-{
-    report_nodes(doctor);
-    report_gpus(doctor);
 }

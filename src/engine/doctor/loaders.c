@@ -8,29 +8,30 @@
 static void report_several(struct doctor *doctor, const struct listing *in_use)
 {
     struct pool *pool = &doctor->job.pool;
+    const struct strings *loaders = &doctor->inventory->drivers.loaders;
     struct strings others = {0};
-    for (size_t i = 0; i < doctor->loaders.count; i++) {
-        if (!str_equal(doctor->loaders.items[i], in_use->loader))
-            strings_add(pool, &others, doctor->loaders.items[i]);
+    for (size_t i = 0; i < loaders->count; i++) {
+        if (!str_equal(loaders->items[i], in_use->loader))
+            strings_add(pool, &others, loaders->items[i]);
     }
     if (!others.count)
         return;
     findings_add(&doctor->job.findings, "loader-several", SEVERITY_NOTE, NOWHERE,
                  "there are %zu OpenCL loaders: %s is in use, and not %s", others.count + 1,
-                 inventory_loader_text(pool, doctor->job.owner.inventory),
+                 inventory_loader_text(pool, doctor->inventory),
                  strings_join(pool, &others, " or "));
     findings_fix(&doctor->job.findings, "export LD_PRELOAD=%s   # only to use that one instead",
                  system_quote(pool, others.items[0]));
 }
 
-static const char *fix_for_ignored(struct doctor *doctor, const char *variable)
+static const char *fix_for_ignored(struct pool *pool, struct strings loaders, const char *variable)
 {
-    for (size_t i = 0; i < doctor->loaders.count; i++) {
-        if (loader_mentions(doctor->loaders.items[i], variable))
-            return pool_format(&doctor->job.pool, "export LD_PRELOAD=%s   # this loader obeys it",
-                               system_quote(&doctor->job.pool, doctor->loaders.items[i]));
+    for (size_t i = 0; i < loaders.count; i++) {
+        if (loader_mentions(loaders.items[i], variable))
+            return pool_format(pool, "export LD_PRELOAD=%s   # this loader obeys it",
+                               system_quote(pool, loaders.items[i]));
     }
-    return pool_format(&doctor->job.pool, "unset %s", variable);
+    return pool_format(pool, "unset %s", variable);
 }
 
 static void report_ignored_variables(struct doctor *doctor, const struct listing *in_use)
@@ -44,15 +45,16 @@ static void report_ignored_variables(struct doctor *doctor, const struct listing
             continue;
         findings_add(&doctor->job.findings, "loader-ignores-variable", SEVERITY_NOTE, NOWHERE,
                      "%s is set, but the loader in use, %s, ignores it", variables[i],
-                     inventory_loader_text(&doctor->job.pool, doctor->job.owner.inventory));
-        findings_suggest(&doctor->job.findings, fix_for_ignored(doctor, variables[i]));
+                     inventory_loader_text(&doctor->job.pool, doctor->inventory));
+        findings_suggest(
+            &doctor->job.findings,
+            fix_for_ignored(&doctor->job.pool, doctor->inventory->drivers.loaders, variables[i]));
     }
 }
 
 /* Conda's programs find its loader by their own search path, whichever one clexplore has. */
 static void report_conda(struct doctor *doctor)
 {
-    const struct inventory *inventory = doctor->job.owner.inventory;
     struct pool *pool = &doctor->job.pool;
     const char *prefix = system_variable("CONDA_PREFIX");
     if (!prefix || system_variable("OCL_ICD_VENDORS") ||
@@ -61,8 +63,8 @@ static void report_conda(struct doctor *doctor)
     const char *folder = pool_format(pool, "%s" SYSTEM_VENDORS, path_absolute(pool, prefix));
     if (file_exists(path_join(pool, folder, "ocl-icd-system"))) /* links to the system's folder */
         return;
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
-        const struct driver_probe *probe = &inventory->probes[i];
+    for (size_t i = 0; i < doctor->inventory->drivers.count; i++) {
+        const struct driver_probe *probe = &doctor->inventory->probes[i];
         const char *icd = probe->driver->icd;
         if (!icd || !probe->driver->registered ||
             !listing_device_names(pool, &probe->listing).count ||
@@ -81,7 +83,7 @@ static void report_conda(struct doctor *doctor)
 
 void doctor_report_loaders(struct doctor *doctor)
 {
-    const struct listing *in_use = inventory_loader(doctor->job.owner.inventory);
+    const struct listing *in_use = inventory_loader(doctor->inventory);
     report_conda(doctor);
     if (!in_use)
         return;

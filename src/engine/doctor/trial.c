@@ -3,30 +3,21 @@
 
 #include "engine/platform/system.h"
 
-static void end(struct trial *trial)
-{
-    worker_stop(trial->worker);
-    trial->worker = NULL;
-    job_wake(&trial->doctor->job, 0);
-}
-
 static void on_reply(void *context, struct wire *reply)
 {
     struct trial *trial = context;
-    wire_listing(reply, &trial->listing);
-    if (reply->failed) {
-        listing_free(&trial->listing);
+    if (!listing_receive(&trial->listing, reply, trial->driver))
         return;
-    }
-    listing_complete(&trial->listing, trial->driver);
-    end(trial);
+    worker_stop(&trial->worker);
+    job_wake(&trial->doctor->job, 0);
 }
 
 static void on_death(void *context, const struct death *death)
 {
     struct trial *trial = context;
     trial->death = death_text(&trial->doctor->job.pool, death);
-    end(trial);
+    worker_stop(&trial->worker);
+    job_wake(&trial->doctor->job, 0);
 }
 
 void trial_start(struct doctor *doctor, const struct driver *driver, const char *change,
@@ -45,17 +36,10 @@ void trial_start(struct doctor *doctor, const struct driver *driver, const char 
     if (loader) /* the linker then has a libOpenCL.so.1, and looks for no other */
         strings_add(pool, &environment,
                     pool_format(pool, "LD_PRELOAD=%s %s", preloaded ? preloaded : "", loader));
-    trial->worker = worker_start(doctor->job.owner.inventory->loop, driver ? driver->library : NULL,
-                                 &environment);
-    worker_listen(trial->worker, (struct worker_listener){
-                                     .replied = on_reply, .died = on_death, .context = trial});
+    struct worker_listener listener = {.replied = on_reply, .died = on_death, .context = trial};
+    trial->worker = worker_start(doctor->inventory->loop, driver ? driver->library : NULL,
+                                 &environment, listener);
     worker_request(trial->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
-}
-
-void trial_free(struct trial *trial)
-{
-    worker_stop(trial->worker);
-    listing_free(&trial->listing);
 }
 
 struct strings listing_device_names(struct pool *pool, const struct listing *listing)

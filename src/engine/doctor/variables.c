@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "core/opencl/clerror.h"
-#include "engine/platform/cache.h"
 #include "engine/platform/packages.h"
 #include "engine/platform/system.h"
 
@@ -121,7 +120,7 @@ void doctor_report_variables(struct doctor *doctor, struct driver_probe *probe, 
 {
     struct pool *pool = &doctor->job.pool;
     struct strings tried = {0};
-    bool explained = !probe->listing.failure && cache_problem(pool, probe->driver);
+    bool explained = !probe->listing.failure && system_cache_problem(pool, probe->driver);
     for (size_t i = 0; i < doctor->trial_count; i++) {
         const struct trial *trial = doctor->trials[i];
         if (trial->driver != probe->driver)

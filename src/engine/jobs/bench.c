@@ -6,7 +6,6 @@
 #include "engine/platform/system.h"
 
 #include <CL/cl.h>
-#include <stdlib.h>
 #include <time.h>
 
 /* Long enough to hide a launch's start and end, and short enough for a GPU that drives a screen. */
@@ -120,10 +119,9 @@ static bool run_probe(struct bench *bench)
                                               path_bundled(&bench->job.pool, "kernels"), name),
                                   &experiment, &bench->job.findings);
     struct run_options options = run_options_default();
+    size_t passes = bench->is_calibrated ? 200 : 2;
     options.settings =
-        (struct run_settings){.passes = !bench->is_calibrated ? 2
-                                        : peak == PEAK_WRITE  ? 0
-                                                              : 200,
+        (struct run_settings){.passes = peak == PEAK_WRITE ? 0 : passes,
                               .time_budget = PROBE_TIME,
                               .transfer_repeats = peak == PEAK_WRITE ? TRANSFER_REPEATS : 0,
                               .by_host_clock = peak >= PEAK_WRITE};

@@ -4,7 +4,6 @@
 #include "core/experiment/pin.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_SIMULATED_ITEMS = 1 << 17, ELEMENTS_PER_TURN = 1 << 15 };
 

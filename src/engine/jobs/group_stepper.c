@@ -63,12 +63,6 @@ static void take_outcome(struct job *job)
     run_wanted(job);
 }
 
-static struct label describe_progress(const struct job *job)
-{
-    (void)job;
-    return label_format("running work-groups");
-}
-
 static void release(struct job *job)
 {
     struct group_stepper *stepper = (struct group_stepper *)job;
@@ -78,9 +72,12 @@ static void release(struct job *job)
     experiment_free(&stepper->experiment);
 }
 
-const struct job_type group_stepper_type = {
-    JOB_UNTIMED,        .start = run_wanted, .advance = take_outcome, .progress = describe_progress,
-    .release = release, .has_own_pane = true};
+const struct job_type group_stepper_type = {JOB_UNTIMED,
+                                            .start = run_wanted,
+                                            .advance = take_outcome,
+                                            .fixed_progress = "running work-groups",
+                                            .release = release,
+                                            .has_own_pane = true};
 
 struct group_stepper *group_stepper_open(struct job_owner owner, const struct device *device,
                                          const struct experiment *experiment,
@@ -131,13 +128,13 @@ const uint32_t *group_stepper_writers(const struct group_stepper *stepper, size_
 static bool uses_atomics(const struct group_stepper *stepper)
 {
     const struct compilation *build = runner_good_build(stepper->runner);
-    const struct outline *outline = build ? &build->outline : NULL;
     const struct outcome *outcome = group_stepper_outcome(stepper);
+    if (!build || !outcome)
+        return false;
     const struct function *kernel =
-        outline && outcome ? outline_function(outline, outcome->plan.steps[stepper->step].kernel)
-                           : NULL;
+        outline_function(&build->outline, outcome->plan.steps[stepper->step].kernel);
     for (size_t at = kernel ? kernel->body : 0; kernel && at < kernel->body_end; at++) {
-        const char *name = outline->code.tokens.items[at].text;
+        const char *name = build->outline.code.tokens.items[at].text;
         if (str_starts(name, "atomic_") || str_starts(name, "atom_"))
             return true;
     }

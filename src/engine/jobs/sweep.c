@@ -5,9 +5,10 @@
 
 static bool read_axes(struct sweep *sweep, const struct strings *over)
 {
+    struct findings *findings = &sweep->job.findings;
     size_t combinations = 1;
     if (over->count > SWEEP_MOST_AXES)
-        return findings_input_error(&sweep->job.findings, "input-sweep-too-many-keys", NOWHERE,
+        return findings_input_error(findings, "input-sweep-too-many-keys", NOWHERE,
                                     "a sweep goes over at most %d keys", SWEEP_MOST_AXES);
     for (; sweep->axis_count < over->count; sweep->axis_count++) {
         const char *text = over->items[sweep->axis_count];
@@ -15,23 +16,22 @@ static bool read_axes(struct sweep *sweep, const struct strings *over)
         struct sweep_axis axis = {str_trim(&sweep->job.pool, text, (size_t)(sign - text)),
                                   expr_split(&sweep->job.pool, *sign ? sign + 1 : "")};
         if (!*axis.key || strings_has(&axis.values, "")) {
-            findings_input_error(&sweep->job.findings, "input-bad-sweep", NOWHERE,
+            findings_input_error(findings, "input-bad-sweep", NOWHERE,
                                  "'%s' is not of the form KEY=V1,V2", text);
-            findings_fix(&sweep->job.findings,
-                         "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
+            findings_fix(findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
             return false;
         }
         for (size_t i = 0; i < sweep->axis_count; i++) {
             if (str_equal(sweep->axes[i].key, axis.key))
-                return findings_input_error(
-                    &sweep->job.findings, "input-sweep-repeated-key", NOWHERE,
-                    "'%s' is swept twice; give all its values at once", axis.key);
+                return findings_input_error(findings, "input-sweep-repeated-key", NOWHERE,
+                                            "'%s' is swept twice; give all its values at once",
+                                            axis.key);
         }
         sweep->axes[sweep->axis_count] = axis;
         combinations = size_multiply(combinations, axis.values.count);
     }
     return combinations <= SWEEP_MOST_VARIANTS ||
-           findings_input_error(&sweep->job.findings, "input-sweep-too-many-variants", NOWHERE,
+           findings_input_error(findings, "input-sweep-too-many-variants", NOWHERE,
                                 "that makes %zu variants, and the limit is %d", combinations,
                                 SWEEP_MOST_VARIANTS);
 }
@@ -190,6 +190,7 @@ static bool prepare(struct sweep *sweep)
 
 static const char *difference_from_reference(struct sweep *sweep)
 {
+    struct pool *pool = &sweep->job.pool;
     const struct outcome *outcome = runner_last_outcome(sweep->runner);
     for (size_t b = 0; sweep->reference && b < sweep->reference->plan.buffer_count; b++) {
         struct contents_view model = outcome_view(sweep->reference, b);
@@ -200,17 +201,16 @@ static const char *difference_from_reference(struct sweep *sweep)
         struct contents_view view = contents_view(own, outcome->memory.bytes);
         if (own->count != model.buffer->count ||
             own->type.component_count != model.buffer->type.component_count)
-            return pool_format(&sweep->job.pool,
+            return pool_format(pool,
                                "%s has another size than in the experiment as it is, so it cannot "
                                "be checked without an expect",
                                own->name);
         size_t index = contents_first_disagreement(&model, &view);
         if (index < own->count)
-            return pool_format(
-                &sweep->job.pool, "%s is %s, but %s in the experiment as it is",
-                contents_element_name(&sweep->job.pool, own, index),
-                type_element_text(&sweep->job.pool, &own->type, view.after, index),
-                type_element_text(&sweep->job.pool, &model.buffer->type, model.after, index));
+            return pool_format(pool, "%s is %s, but %s in the experiment as it is",
+                               contents_element_name(pool, own, index),
+                               type_element_text(pool, &own->type, view.after, index),
+                               type_element_text(pool, &model.buffer->type, model.after, index));
     }
     return NULL;
 }

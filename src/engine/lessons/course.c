@@ -135,44 +135,38 @@ static bool make_copy(struct pool *pool, const char *path, const char *text,
     return true;
 }
 
-static bool copy_starter(struct pool *pool, const struct lesson *lesson, const char *path,
-                         struct strings *outdated, struct findings *findings)
+static bool make_copies(struct pool *pool, const struct lesson *lesson, const char *path,
+                        const char *source, struct strings *outdated, struct findings *findings)
 {
-    char *text;
-    const char *failure = file_read_text(pool, lesson->starter, SOURCE_SIZE_LIMIT, &text);
-    return failure ? findings_input_error(findings, "input-cannot-read", NOWHERE,
-                                          "cannot read %s: %s", lesson->starter, failure)
-                   : make_copy(pool, path, text, outdated, findings);
-}
-
-static bool copy_experiment(struct pool *pool, const struct lesson *lesson, const char *path,
-                            const char *source, struct strings *outdated, struct findings *findings)
-{
+    char *starter;
+    const char *failure = file_read_text(pool, lesson->starter, SOURCE_SIZE_LIMIT, &starter);
+    if (failure)
+        return findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s",
+                                    lesson->starter, failure);
     struct experiment copy = experiment_copy(&lesson->experiment);
     experiment_move(&copy, path);
     experiment_set(&copy, EXPERIMENT_KEY("source"), path_name(source));
     const char *text = experiment_format(
         pool, &copy, "; Yours to change. The lesson's checks use their own sizes and data.\n");
     experiment_free(&copy);
-    return make_copy(pool, path, text, outdated, findings);
+    return make_copy(pool, source, starter, outdated, findings) &&
+           make_copy(pool, path, text, outdated, findings);
 }
 
 bool course_open(const struct course *course, const struct lesson *lesson, struct experiment *out,
                  struct findings *findings)
 {
+    *out = (struct experiment){0};
+    if (file_same(course->folder, course->work_folder))
+        return findings_input_error(findings, "input-course-in-copies-folder", NOWHERE,
+                                    "%s is where your copies go; move the course elsewhere",
+                                    course->work_folder);
     struct pool scratch = {0};
     const char *source = course_copy_path(&scratch, course, lesson);
     const char *path =
         path_join(&scratch, course->work_folder, pool_format(&scratch, "%s.ini", lesson->name));
     struct strings outdated = {0};
-    *out = (struct experiment){0};
-    bool copied =
-        file_same(course->folder, course->work_folder)
-            ? findings_input_error(findings, "input-course-in-copies-folder", NOWHERE,
-                                   "%s is where your copies go; move the course elsewhere",
-                                   course->work_folder)
-            : copy_starter(&scratch, lesson, source, &outdated, findings) &&
-                  copy_experiment(&scratch, lesson, path, source, &outdated, findings);
+    bool copied = make_copies(&scratch, lesson, path, source, &outdated, findings);
     bool opened = copied && experiment_load(path, out, findings);
     if (copied && !opened)
         findings_fix(findings, "mend that file, or delete it to get a fresh one");

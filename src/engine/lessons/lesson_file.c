@@ -27,11 +27,9 @@ static void read_text(struct lesson *lesson, const struct experiment *file,
 {
     const struct setting *setting = experiment_setting(file, LESSON_KEY("text"));
     if (!setting) {
-        findings_input_error(
-            findings, "input-lesson-without-text",
-            (struct place){.file = file->path,
-                           .line = experiment_section(file, SECTION_LESSON, "")->line},
-            "the lesson has no text");
+        struct place place = {file->path, experiment_section(file, SECTION_LESSON, "")->line};
+        findings_input_error(findings, "input-lesson-without-text", place,
+                             "the lesson has no text");
         findings_fix(findings, "under [lesson], write text = FILE.md");
         return;
     }

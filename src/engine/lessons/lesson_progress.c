@@ -27,42 +27,31 @@ static void merge(struct lesson_progress *progress, const char *lesson, struct l
         entry = POOL_APPEND(&progress->pool, progress->entries, progress->count);
         entry->lesson = pool_text(&progress->pool, lesson);
     }
-    struct lesson_record *known = &entry->lesson_record;
+    struct lesson_record *known = &entry->record;
     known->is_started |= news.is_started;
     known->is_passed |= news.is_passed;
     known->saw_solution |= news.saw_solution;
     known->hints_seen = MAX(known->hints_seen, news.hints_seen);
 }
 
-/* A line reads "started passed solution hints:2<TAB>name". The name is last, as it may be anything.
- */
-static void read_line(struct lesson_progress *progress, struct pool *pool, const char *line)
-{
-    const char *tab = strchr(line, '\t');
-    if (!tab || !tab[1])
-        return;
-    const char *words = pool_slice(pool, line, (size_t)(tab - line));
-    const char *hints = strstr(words, HINTS_WORD);
-    hints = hints ? hints + strlen(HINTS_WORD) : "";
-    merge(progress, tab + 1,
-          (struct lesson_record){str_among("started", words), str_among("passed", words),
-                                 str_among("solution", words),
-                                 char_is_digit(*hints) ? strtoul(hints, NULL, 10) : 0});
-}
-
+/* A line is "started passed solution hints:2<TAB>name". The name is last: it may be anything. */
 static void read_file(struct lesson_progress *progress)
 {
     struct pool scratch = {0};
     char *text;
     size_t length;
-    if (progress->path && !file_read(&scratch, progress->path, MEBIBYTE, &text, &length)) {
-        for (size_t i = 0; i < length; i++) {
-            if (text[i] == '\0' || text[i] == '\r')
-                text[i] = '\n';
-        }
-        struct strings lines = strings_lines(&scratch, text);
-        for (size_t i = 0; i < lines.count; i++)
-            read_line(progress, &scratch, lines.items[i]);
+    bool is_read = progress->path && !file_read(&scratch, progress->path, MEBIBYTE, &text, &length);
+    for (size_t at = 0; is_read && at < length;) {
+        char *name = pool_slice(&scratch, text + at, strcspn(text + at, "\r\n")); /* or to a NUL */
+        at += strlen(name) + 1;
+        const char *words = strsep(&name, "\t");
+        const char *hints = strstr(words, HINTS_WORD);
+        hints = hints ? hints + strlen(HINTS_WORD) : "";
+        if (name && *name)
+            merge(progress, name,
+                  (struct lesson_record){str_among("started", words), str_among("passed", words),
+                                         str_among("solution", words),
+                                         char_is_digit(*hints) ? strtoul(hints, NULL, 10) : 0});
     }
     pool_free(&scratch);
 }
@@ -87,9 +76,9 @@ struct lesson_record lesson_progress_get(const struct lesson_progress *progress,
                                          const struct lesson *lesson)
 {
     const struct lesson_progress_entry *entry = find(progress, lesson->name);
-    struct lesson_record lesson_record = entry ? entry->lesson_record : (struct lesson_record){0};
-    lesson_record.hints_seen = MIN(lesson_record.hints_seen, lesson->text.hints.count);
-    return lesson_record;
+    struct lesson_record record = entry ? entry->record : (struct lesson_record){0};
+    record.hints_seen = MIN(record.hints_seen, lesson->text.hints.count);
+    return record;
 }
 
 const char *lesson_progress_note(struct lesson_progress *progress, const struct lesson *lesson,
@@ -101,12 +90,10 @@ const char *lesson_progress_note(struct lesson_progress *progress, const struct 
         return "there is no home folder";
     struct strbuf out = {0};
     for (size_t i = 0; i < progress->count; i++) {
-        const struct lesson_record *lesson_record = &progress->entries[i].lesson_record;
-        strbuf_format(&out, "%s%s%s" HINTS_WORD "%zu\t%s\n",
-                      lesson_record->is_started ? "started " : "",
-                      lesson_record->is_passed ? "passed " : "",
-                      lesson_record->saw_solution ? "solution " : "", lesson_record->hints_seen,
-                      progress->entries[i].lesson);
+        const struct lesson_record *record = &progress->entries[i].record;
+        strbuf_format(&out, "%s%s%s" HINTS_WORD "%zu\t%s\n", record->is_started ? "started " : "",
+                      record->is_passed ? "passed " : "", record->saw_solution ? "solution " : "",
+                      record->hints_seen, progress->entries[i].lesson);
     }
     const char *failure = file_write_deep(progress->path, strbuf_text(&out), out.length);
     strbuf_free(&out);

@@ -15,7 +15,7 @@ struct lesson_progress {
     const char *path; /* NULL for a user without a home */
     struct lesson_progress_entry {
         const char *lesson;
-        struct lesson_record lesson_record;
+        struct lesson_record record;
     } * entries;
     size_t count;
 };
@@ -27,8 +27,8 @@ void lesson_progress_free(struct lesson_progress *progress);
 struct lesson_record lesson_progress_get(const struct lesson_progress *progress,
                                          const struct lesson *lesson);
 
-/* Adds `news` to what is known, as in (struct standing){.is_passed = true}; nothing is ever taken
- * back. Returns NULL, or else why it could not be written. */
+/* Adds `news` to what is known, as in (struct lesson_record){.is_passed = true}; nothing is ever
+ * taken back. Returns NULL, or else why it could not be written. */
 const char *lesson_progress_note(struct lesson_progress *progress, const struct lesson *lesson,
                                  struct lesson_record news);
 

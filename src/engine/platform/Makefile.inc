@@ -1,2 +1,1 @@
-libengine_a_SOURCES += %D%/cache.c %D%/drivers.c %D%/inventory.c %D%/packages.c %D%/system.c \
-	%D%/worker.c
+libengine_a_SOURCES += %D%/drivers.c %D%/inventory.c %D%/packages.c %D%/system.c %D%/worker.c

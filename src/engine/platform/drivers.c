@@ -33,12 +33,6 @@ static const struct {
     {"oclgrind", "liboclgrind-rt-icd.so"},
 };
 
-struct search {
-    struct drivers *drivers;
-    struct pool *pool;
-    struct strings folders;
-};
-
 /* "sudo " if this user needs it to change `path`, or else nothing. */
 static const char *sudo_for(struct pool *pool, const char *path)
 {
@@ -49,11 +43,9 @@ const char *drivers_write_command(struct pool *pool, const char *library, const 
 {
     const char *sudo = sudo_for(pool, icd);
     const char *folder = path_folder(pool, icd);
-    const char *mkdir = file_is_folder(folder) ? ""
-                                               : pool_format(pool, "%smkdir -p %s && ", sudo,
-                                                             system_quote(pool, folder));
-    return pool_format(pool, "%secho %s | %stee %s", mkdir, system_quote(pool, library), sudo,
-                       system_quote(pool, icd));
+    const char *mkdir = pool_format(pool, "%smkdir -p %s && ", sudo, system_quote(pool, folder));
+    return pool_format(pool, "%secho %s | %stee %s", file_is_folder(folder) ? "" : mkdir,
+                       system_quote(pool, library), sudo, system_quote(pool, icd));
 }
 
 static const char *icd_stem(struct pool *pool, const struct driver *driver)
@@ -131,49 +123,43 @@ const char *drivers_isolate_command(struct pool *pool, const struct driver *driv
                        system_quote(pool, driver->library));
 }
 
-struct strings drivers_loaders(struct pool *pool)
-{
-    struct strings folders = system_library_folders(pool);
-    return system_find_library(pool, &folders, "libOpenCL.so.1");
-}
-
 /* Links are kept, since the file behind libnvidia-opencl.so.1 changes with each update. */
-static const char *on_linker_path(const struct search *search, const char *name)
+static const char *on_linker_path(struct drivers *drivers, const char *name)
 {
-    for (size_t i = 0; i < search->folders.count; i++) {
-        const char *path = path_join(search->pool, search->folders.items[i], name);
-        if (system_library_fits(search->pool, path))
+    for (size_t i = 0; i < drivers->library_folders.count; i++) {
+        const char *path = path_join(&drivers->pool, drivers->library_folders.items[i], name);
+        if (system_library_fits(&drivers->pool, path))
             return path;
     }
     return NULL;
 }
 
 /* Returns the driver that was already known for this library, or else adds it and returns NULL. */
-static struct driver *add_driver(struct search *search, struct driver driver)
+static struct driver *add_driver(struct drivers *drivers, struct driver driver)
 {
     /* What no loader would load goes by its full name, which cannot lead to the current folder. */
     if (!driver.registered && !driver.in_variable && driver.library[0] != '/')
-        driver.library = on_linker_path(search, driver.library);
+        driver.library = on_linker_path(drivers, driver.library);
     if (!driver.library)
         return NULL;
-    struct drivers *drivers = search->drivers;
-    struct strings files = system_find_library(search->pool, &search->folders, driver.library);
-    driver.path = files.count ? files.items[0] : NULL;
+    const char *file =
+        strchr(driver.library, '/') ? driver.library : on_linker_path(drivers, driver.library);
+    driver.path = file && file_exists(file) ? path_absolute(&drivers->pool, file) : NULL;
     for (size_t i = 0; i < drivers->count; i++) {
         if (str_equal(drivers->items[i].library, driver.library) ||
             (driver.path && str_equal(drivers->items[i].path, driver.path)))
             return &drivers->items[i];
     }
-    *POOL_APPEND(search->pool, drivers->items, drivers->count) = driver;
+    *POOL_APPEND(&drivers->pool, drivers->items, drivers->count) = driver;
     return NULL;
 }
 
-static void report_icd(struct search *search, const char *id, const char *icd, const char *problem,
-                       const char *fix)
+static void report_icd(struct drivers *drivers, const char *id, const char *icd,
+                       const char *problem, const char *fix)
 {
-    findings_add(&search->drivers->findings, id, SEVERITY_WARNING, (struct place){.file = icd},
-                 "%s", problem);
-    findings_suggest(&search->drivers->findings, fix);
+    findings_add(&drivers->findings, id, SEVERITY_WARNING, (struct place){.file = icd}, "%s",
+                 problem);
+    findings_suggest(&drivers->findings, fix);
 }
 
 /* Loaders take the file's bytes, less one final newline, as the library's name. */
@@ -190,9 +176,9 @@ static const char *flaw_in(struct pool *pool, const char *bytes, size_t length, 
 }
 
 /* `in_use` is false for a folder that the loader is not looking at. */
-static void read_icd(struct search *search, const char *icd, bool in_use)
+static void read_icd(struct drivers *drivers, const char *icd, bool in_use)
 {
-    struct pool *pool = search->pool;
+    struct pool *pool = &drivers->pool;
     char *bytes;
     size_t length;
     const char *failure = file_read(pool, icd, ICD_SIZE_LIMIT, &bytes, &length);
@@ -200,17 +186,17 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
     bool well_named = str_ends(icd, ".icd");
     if (!lines.count) {
         if (in_use && well_named && file_is_folder(icd))
-            report_icd(search, "loader-icd-is-folder", icd,
+            report_icd(drivers, "loader-icd-is-folder", icd,
                        "this is a folder, where loaders expect an .icd file",
                        pool_format(pool, "%smv -i %s %s", sudo_for(pool, path_folder(pool, icd)),
                                    system_quote(pool, icd),
                                    system_quote(pool, pool_format(pool, "%s.folder", icd))));
         else if (in_use && well_named && failure && file_exists(icd))
-            report_icd(search, "loader-icd-unreadable", icd,
+            report_icd(drivers, "loader-icd-unreadable", icd,
                        pool_format(pool, "this .icd file cannot be read: %s", failure),
                        pool_format(pool, "sudo chmod a+r %s", system_quote(pool, icd)));
         else if (in_use && well_named)
-            report_icd(search, failure ? "loader-icd-broken-link" : "loader-icd-empty", icd,
+            report_icd(drivers, failure ? "loader-icd-broken-link" : "loader-icd-empty", icd,
                        failure ? "this .icd file is a link to nothing"
                                : "this .icd file is empty, which makes some loaders hang",
                        remove_command(pool, icd));
@@ -225,16 +211,16 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
         return;
     const char *flaw = flaw_in(pool, bytes, length, library);
     struct driver *duplicate =
-        add_driver(search, (struct driver){.library = library,
-                                           .icd = icd,
-                                           .is_hidden = !in_use,
-                                           .registered = in_use && well_named && !flaw});
+        add_driver(drivers, (struct driver){.library = library,
+                                            .icd = icd,
+                                            .is_hidden = !in_use,
+                                            .registered = in_use && well_named && !flaw});
     if (!in_use || (duplicate && !well_named))
         return;
     if (duplicate) {
         duplicate->registered |= !flaw;
         report_icd(
-            search, "loader-icd-duplicate", icd,
+            drivers, "loader-icd-duplicate", icd,
             pool_format(
                 pool, "this file repeats the driver of %s, so some programs list its devices twice",
                 driver_name(duplicate)),
@@ -244,123 +230,121 @@ static void read_icd(struct search *search, const char *icd, bool in_use)
         const char *proper =
             path_join(pool, path_folder(pool, icd),
                       pool_format(pool, "%.*s.icd", (int)strcspn(name, "."), name));
-        report_icd(search, "loader-icd-wrong-suffix", icd,
+        report_icd(drivers, "loader-icd-wrong-suffix", icd,
                    "loaders ignore this file, because its name does not end in .icd",
                    pool_format(pool, "%smv -i %s %s", sudo_for(pool, proper),
                                system_quote(pool, icd), system_quote(pool, proper)));
     } else if (flaw) {
-        report_icd(search, "loader-icd-malformed", icd,
+        report_icd(drivers, "loader-icd-malformed", icd,
                    pool_format(pool, "this .icd file %s, so loaders do not find %s", flaw, library),
                    drivers_write_command(pool, library, icd));
     }
 }
 
-static void read_vendors_folder(struct search *search, const char *folder, bool in_use)
+static void read_vendors_folder(struct drivers *drivers, const char *folder, bool in_use)
 {
     struct strings names;
-    const char *failure = file_list(search->pool, folder, &names);
+    const char *failure = file_list(&drivers->pool, folder, &names);
     if (failure && in_use && file_exists(folder))
-        report_icd(
-            search, "loader-vendors-unreadable", folder,
-            pool_format(search->pool, "this folder cannot be read: %s", failure),
-            pool_format(search->pool, "sudo chmod a+rx %s", system_quote(search->pool, folder)));
+        report_icd(drivers, "loader-vendors-unreadable", folder,
+                   pool_format(&drivers->pool, "this folder cannot be read: %s", failure),
+                   pool_format(&drivers->pool, "sudo chmod a+rx %s",
+                               system_quote(&drivers->pool, folder)));
     for (int well_named = 1; well_named >= 0; well_named--) {
         for (size_t i = 0; i < names.count; i++) {
             if (str_ends(names.items[i], ".icd") == well_named)
-                read_icd(search, path_join(search->pool, folder, names.items[i]), in_use);
+                read_icd(drivers, path_join(&drivers->pool, folder, names.items[i]), in_use);
         }
     }
 }
 
-static void read_variable_vendors(struct search *search, const char *value, const char *usual)
+static void read_variable_vendors(struct drivers *drivers, const char *value, const char *usual)
 {
+    const char *icd = file_exists(value) ? value : path_join(&drivers->pool, usual, value);
     if (file_is_folder(value)) {
-        read_vendors_folder(search, value, true);
-    } else if (str_ends(value, ".icd") &&
-               (file_exists(value) || file_exists(path_join(search->pool, usual, value)))) {
-        read_icd(search, file_exists(value) ? value : path_join(search->pool, usual, value), true);
+        read_vendors_folder(drivers, value, true);
+    } else if (str_ends(value, ".icd") && file_exists(icd)) {
+        read_icd(drivers, icd, true);
     } else if (strstr(path_name(value), ".so")) {
-        add_driver(search, (struct driver){.library = value, .registered = true});
+        add_driver(drivers, (struct driver){.library = value, .registered = true});
     } else {
-        findings_add(
-            &search->drivers->findings, "loader-missing-vendors", SEVERITY_WARNING, NOWHERE,
-            "OCL_ICD_VENDORS names %s, which does not exist, and so hides every driver", value);
-        findings_fix(&search->drivers->findings, "unset OCL_ICD_VENDORS");
+        findings_add(&drivers->findings, "loader-missing-vendors", SEVERITY_WARNING, NOWHERE,
+                     "OCL_ICD_VENDORS names %s, which does not exist, and so hides every driver",
+                     value);
+        findings_fix(&drivers->findings, "unset OCL_ICD_VENDORS");
     }
 }
 
-static void add_unregistered(struct search *search)
+static void add_unregistered(struct drivers *drivers)
 {
-    struct pool *pool = search->pool;
+    struct pool *pool = &drivers->pool;
     for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
         const char *pattern = known_drivers[i].pattern;
-        struct strings found = {0};
-        if (pattern[0] == '/')
-            found = system_glob(pool, system_path(pool, pattern));
-        else
-            strings_add(pool, &found, pattern);
+        struct strings found = pattern[0] == '/' ? system_glob(pool, system_path(pool, pattern))
+                                                 : (struct strings){&pattern, 1};
         for (size_t f = 0; f < found.count; f++) {
             bool known = false; /* a second copy of a driver would list the same devices again */
-            for (size_t d = 0; d < search->drivers->count; d++)
-                known |=
-                    search->drivers->items[d].path &&
-                    str_equal(path_name(search->drivers->items[d].library), path_name(pattern));
+            for (size_t d = 0; d < drivers->count; d++)
+                known |= drivers->items[d].path &&
+                         str_equal(path_name(drivers->items[d].library), path_name(pattern));
             if (!known)
-                add_driver(search, (struct driver){.library = found.items[f]});
+                add_driver(drivers, (struct driver){.library = found.items[f]});
         }
     }
 }
 
 /* Conda's loader reads its environment's folder, and not the system's. */
-static const char *default_vendors(struct search *search)
+static const char *default_vendors(struct pool *pool, const struct strings *loaders)
 {
-    struct pool *pool = search->pool;
-    const char *loader = on_linker_path(search, "libOpenCL.so.1");
     const char *prefix =
-        loader ? path_folder(pool, path_folder(pool, path_absolute(pool, loader))) : NULL;
+        loaders->count ? path_folder(pool, path_folder(pool, loaders->items[0])) : NULL;
     if (prefix && file_is_folder(path_join(pool, prefix, "conda-meta")))
         return pool_format(pool, "%s" SYSTEM_VENDORS, prefix);
     return system_path(pool, SYSTEM_VENDORS);
 }
 
-/* Where the loader looks unless it is told otherwise, and the system's folder if that is another.
- */
-static void read_default_folders(struct search *search, const char *usual, bool in_use)
+/* Where the loader usually looks, and the system's folder if that is another. */
+static void read_default_folders(struct drivers *drivers, const char *usual, bool in_use)
 {
-    const char *system = system_path(search->pool, SYSTEM_VENDORS);
-    read_vendors_folder(search, usual, in_use);
-    if (!str_equal(usual, system)) /* conda's package ocl-icd-system links the two */
-        read_vendors_folder(search, system,
-                            in_use &&
-                                file_exists(path_join(search->pool, usual, "ocl-icd-system")));
+    const char *system = system_path(&drivers->pool, SYSTEM_VENDORS);
+    read_vendors_folder(drivers, usual, in_use);
+    bool is_linked = file_exists(path_join(&drivers->pool, usual, "ocl-icd-system")); /* by conda */
+    if (!str_equal(usual, system))
+        read_vendors_folder(drivers, system, in_use && is_linked);
 }
 
 struct drivers drivers_find(enum search_scope scope)
 {
     struct drivers drivers = {0};
-    struct search search = {&drivers, &drivers.pool, system_library_folders(&drivers.pool)};
-    const char *usual = default_vendors(&search);
+    struct pool *pool = &drivers.pool;
+    drivers.library_folders = system_library_folders(pool);
+    for (size_t i = 0; i < drivers.library_folders.count; i++) {
+        const char *path = path_join(pool, drivers.library_folders.items[i], "libOpenCL.so.1");
+        if (system_library_fits(pool, path))
+            strings_add_once(pool, &drivers.loaders, path_absolute(pool, path));
+    }
+    const char *usual = default_vendors(pool, &drivers.loaders);
     const char *vendors = system_variable("OCL_ICD_VENDORS");
     const char *moved = system_variable("OPENCL_VENDOR_PATH");
     drivers.vendors = moved ? moved : usual;
     if (vendors) {
-        read_variable_vendors(&search, vendors, drivers.vendors);
+        read_variable_vendors(&drivers, vendors, drivers.vendors);
         drivers.variable = "OCL_ICD_VENDORS";
         drivers.vendors = vendors;
     } else if (moved) {
-        read_vendors_folder(&search, moved, true);
+        read_vendors_folder(&drivers, moved, true);
         drivers.variable = "OPENCL_VENDOR_PATH";
     } else {
-        read_default_folders(&search, usual, true);
+        read_default_folders(&drivers, usual, true);
     }
     drivers.is_partial = drivers.variable && scope == SEARCH_USUAL;
-    struct strings named = strings_split(search.pool, getenv("OCL_ICD_FILENAMES"), ":");
+    struct strings named = strings_split(&drivers.pool, getenv("OCL_ICD_FILENAMES"), ":");
     for (size_t i = 0; i < named.count; i++)
-        add_driver(&search, (struct driver){.library = named.items[i], .in_variable = true});
+        add_driver(&drivers, (struct driver){.library = named.items[i], .in_variable = true});
     if (drivers.variable && !drivers.is_partial)
-        read_default_folders(&search, usual, false);
+        read_default_folders(&drivers, usual, false);
     if (!drivers.is_partial)
-        add_unregistered(&search);
+        add_unregistered(&drivers);
     for (size_t i = drivers.count; scope == SEARCH_SIMULATOR && i-- > 0;) {
         if (!strstr(path_name(drivers.items[i].library), "oclgrind"))
             ARRAY_REMOVE(drivers.items, drivers.count, i);

@@ -11,6 +11,8 @@ struct drivers {
     const char *vendors;  /* the folder, file or library that other programs take drivers from */
     const char *variable; /* the one that chose it, or NULL */
     bool is_partial;      /* the search stopped there */
+    struct strings library_folders;
+    struct strings loaders; /* every libOpenCL.so.1 in those; the linker takes the first */
     struct driver *items;
     size_t count;
     struct findings findings; /* what is wrong with the .icd files */
@@ -24,9 +26,6 @@ enum search_scope {
 
 struct drivers drivers_find(enum search_scope scope);
 void drivers_free(struct drivers *drivers);
-
-/* Every libOpenCL.so.1 on the linker's path, the one that it takes first. */
-struct strings drivers_loaders(struct pool *pool);
 
 /* The command that writes `library` into the .icd file `icd`. */
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd);

@@ -1,9 +1,7 @@
 #include "engine/platform/inventory.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "core/opencl/clerror.h"
-#include "engine/platform/cache.h"
 #include "engine/platform/packages.h"
 #include "engine/platform/system.h"
 
@@ -29,10 +27,14 @@ bool loader_mentions(const char *loader, const char *text)
     return found;
 }
 
-static void notify(const struct inventory *inventory)
+bool listing_receive(struct listing *listing, struct wire *reply, const struct driver *driver)
 {
-    if (inventory->changed)
-        inventory->changed(inventory->context);
+    wire_listing(reply, listing);
+    if (reply->failed)
+        listing_free(listing);
+    else
+        listing_complete(listing, driver);
+    return !reply->failed;
 }
 
 static void number_devices(struct inventory *inventory)
@@ -53,7 +55,18 @@ static void number_devices(struct inventory *inventory)
     }
 }
 
-static struct worker_listener listener_for(struct driver_probe *probe);
+static void on_reply(void *context, struct wire *reply);
+static void on_death(void *context, const struct death *death);
+
+static void ask(struct driver_probe *probe, enum message_type type, struct wire *request,
+                int64_t deadline)
+{
+    struct worker_listener listener = {.replied = on_reply, .died = on_death, .context = probe};
+    if (!probe->worker)
+        probe->worker =
+            worker_start(probe->inventory->loop, probe->driver->library, NULL, listener);
+    worker_request(probe->worker, type, request, -1, deadline);
+}
 
 static void describe_next(struct driver_probe *probe)
 {
@@ -65,145 +78,136 @@ static void describe_next(struct driver_probe *probe)
     }
     if (!probe->describing)
         return;
-    if (!probe->worker) {
-        probe->worker = worker_start(probe->inventory->loop, probe->driver->library, NULL);
-        worker_listen(probe->worker, listener_for(probe));
-    }
     struct wire request = {0};
     probe->describing->has_details = true;
     WIRE(&request, probe->describing->index);
-    worker_request(probe->worker, MESSAGE_DESCRIBE, &request, -1, DETAILS_DEADLINE);
+    ask(probe, MESSAGE_DESCRIBE, &request, DETAILS_DEADLINE);
 }
 
-static void finish_probe(struct driver_probe *probe, enum probe_state state)
+static bool is_idle(const struct driver_probe *probe)
 {
-    probe->state = state;
+    return probe->state != PROBE_ASKED && !probe->describing;
+}
+
+static void go_on(struct driver_probe *probe)
+{
+    describe_next(probe);
+    if (probe->inventory->changed)
+        probe->inventory->changed(probe->inventory->context);
+}
+
+static void finish_probe(struct driver_probe *probe)
+{
+    probe->state = probe->listing.platform_count ? PROBE_LISTED : PROBE_FAILED;
+    if (probe->state == PROBE_FAILED)
+        worker_stop(&probe->worker);
     probe->inventory->pending--;
     number_devices(probe->inventory);
-    describe_next(probe);
-    notify(probe->inventory);
 }
 
 /* The fix for a driver that cannot work as it is: take it out of other programs' way. */
-static void fail_probe(struct driver_probe *probe, struct pool *pool, const char *id,
-                       const char *message, const char *first_try)
+static void report_broken(struct driver_probe *probe, const char *id, const char *message,
+                          const char *first_try)
 {
     const struct driver *driver = probe->driver;
-    findings_add(&probe->findings, id,
-                 (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered
-                     ? SEVERITY_WARNING
-                     : SEVERITY_NOTE,
+    bool is_meant_for_use =
+        (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered;
+    findings_add(&probe->findings, id, is_meant_for_use ? SEVERITY_WARNING : SEVERITY_NOTE,
                  (struct place){.file = driver->icd}, "%s", message);
-    findings_suggest(&probe->findings, drivers_fix_command(pool, driver, first_try));
-    worker_stop(probe->worker);
-    probe->worker = NULL;
+    findings_suggest(&probe->findings,
+                     drivers_fix_command(&probe->findings.pool, driver, first_try));
 }
 
-static void explain_listing(struct driver_probe *probe, struct pool *pool)
+static void explain_listing(struct driver_probe *probe)
 {
+    struct pool *pool = &probe->findings.pool;
     const struct listing *listing = &probe->listing;
     const struct driver *driver = probe->driver;
     if (listing->failure && listing->library_loads) {
-        fail_probe(probe, pool, "driver-wrong-library",
-                   pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure),
-                   NULL);
+        report_broken(probe, "driver-wrong-library",
+                      pool_format(pool, "%s cannot be used: %s", driver->library, listing->failure),
+                      NULL);
     } else if (listing->failure) {
         const char *what = driver->path ? "cannot be loaded" : "is missing";
-        fail_probe(
-            probe, pool, driver->path ? "driver-cannot-load" : "driver-library-missing",
+        report_broken(
+            probe, driver->path ? "driver-cannot-load" : "driver-library-missing",
             pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
             packages_reinstall(pool, driver->library));
-    } else {
+    } else if (!listing->platform_count) {
         const char *words = worker_errors(probe->worker, pool);
-        fail_probe(probe, pool, "driver-no-platform",
-                   pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
-                               driver->library, clerror_name(listing->status).text,
-                               *words ? ": " : "", str_trim(pool, words, strlen(words))),
-                   packages_check_hardware(driver->library));
+        report_broken(probe, "driver-no-platform",
+                      pool_format(pool, "the driver %s loads, but offers no platform (%s)%s%.300s",
+                                  driver->library, clerror_name(listing->status).text,
+                                  *words ? ": " : "", str_trim(pool, words, strlen(words))),
+                      packages_check_hardware(driver->library));
     }
 }
 
-static void on_details(struct driver_probe *probe, struct wire *reply)
+static void take_details(struct driver_probe *probe, struct wire *reply)
 {
     struct device details = {0};
     reply->pool = &probe->listing.pool;
     wire_device_details(reply, &details);
-    if (reply->failed)
-        return;
-    if (details.properties.count) {
+    if (!reply->failed && details.properties.count) {
         probe->describing->properties = details.properties;
         probe->describing->formats = details.formats;
         probe->describing->format_count = details.format_count;
     }
-    describe_next(probe);
-    notify(probe->inventory);
 }
 
 static void on_reply(void *context, struct wire *reply)
 {
     struct driver_probe *probe = context;
     if (probe->describing) {
-        on_details(probe, reply);
-        return;
+        take_details(probe, reply);
+    } else if (listing_receive(&probe->listing, reply, probe->driver)) {
+        if (probe->driver->in_variable)
+            probe->driver->registered = loader_mentions(probe->listing.loader, "OCL_ICD_FILENAMES");
+        explain_listing(probe);
+        finish_probe(probe);
     }
-    wire_listing(reply, &probe->listing);
-    if (reply->failed) {
-        listing_free(&probe->listing);
-        return;
+    if (!reply->failed)
+        go_on(probe);
+}
+
+static void explain_death(struct driver_probe *probe, const struct death *death)
+{
+    struct pool *pool = &probe->inventory->pool;
+    const char *library = probe->driver->library;
+    const char *how = death_text(pool, death);
+    bool has_hung = death->cause == DEATH_DEADLINE;
+    if (probe->describing) {
+        findings_add(&probe->findings, "driver-died-describing", SEVERITY_WARNING,
+                     (struct place){.file = probe->driver->icd}, "while %s, the driver %s %s",
+                     phase_name(death->progress.phase), library, how);
+    } else if (death->cause == DEATH_EXIT && strstr(death->last_words, "libOpenCL.so")) {
+        const char *cause = strstr(death->last_words, ": ");
+        probe->inventory->loader_failure = pool_text(pool, cause ? cause : "");
+    } else if (death->cause == DEATH_NOT_STARTED) {
+        findings_add(&probe->findings, "loader-worker-failed", SEVERITY_WARNING, NOWHERE,
+                     "clexplore's worker %s", how);
+    } else {
+        probe->has_died = true;
+        report_broken(probe, has_hung ? "driver-hung-loading" : "driver-died-loading",
+                      pool_format(pool, "while loading, the driver %s %s%s%s", library, how,
+                                  has_hung ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
+                                  probe->driver->registered
+                                      ? "; it takes other OpenCL programs down with it"
+                                      : ""),
+                      packages_reinstall(pool, library));
     }
-    listing_complete(&probe->listing, probe->driver);
-    if (probe->driver->in_variable)
-        probe->driver->registered = loader_mentions(probe->listing.loader, "OCL_ICD_FILENAMES");
-    struct pool scratch = {0};
-    if (!probe->listing.platform_count)
-        explain_listing(probe, &scratch);
-    pool_free(&scratch);
-    finish_probe(probe, probe->listing.platform_count ? PROBE_LISTED : PROBE_FAILED);
 }
 
 static void on_death(void *context, const struct death *death)
 {
     struct driver_probe *probe = context;
-    struct pool scratch = {0};
-    const char *library = probe->driver->library;
-    const char *how = death_text(&scratch, death);
-    worker_stop(probe->worker);
-    probe->worker = NULL;
-    if (probe->describing) {
-        findings_add(&probe->findings, "driver-died-describing", SEVERITY_WARNING,
-                     (struct place){.file = probe->driver->icd}, "while %s, the driver %s %s",
-                     phase_name(death->progress.phase), library, how);
-        describe_next(probe);
-        notify(probe->inventory);
-    } else if (probe->state == PROBE_ASKED) {
-        if (death->cause == DEATH_EXIT && strstr(death->last_words, "libOpenCL.so")) {
-            probe->inventory->lacks_loader = true;
-            probe->inventory->loader_failure =
-                pool_text(&probe->inventory->pool,
-                          strstr(death->last_words, ": ") ? strstr(death->last_words, ": ") : "");
-        } else if (death->cause == DEATH_NOT_STARTED) {
-            findings_add(&probe->findings, "loader-worker-failed", SEVERITY_WARNING, NOWHERE,
-                         "clexplore's worker %s", how);
-        } else {
-            probe->has_died = true;
-            fail_probe(
-                probe, &scratch,
-                death->cause == DEATH_DEADLINE ? "driver-hung-loading" : "driver-died-loading",
-                pool_format(
-                    &scratch, "while loading, the driver %s %s%s%s", library, how,
-                    death->cause == DEATH_DEADLINE ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
-                    probe->driver->registered ? "; it takes other OpenCL programs down with it"
-                                              : ""),
-                packages_reinstall(&scratch, library));
-        }
-        finish_probe(probe, PROBE_FAILED);
-    }
-    pool_free(&scratch);
-}
-
-static struct worker_listener listener_for(struct driver_probe *probe)
-{
-    return (struct worker_listener){.replied = on_reply, .died = on_death, .context = probe};
+    worker_stop(&probe->worker);
+    if (is_idle(probe))
+        return;
+    explain_death(probe, death);
+    if (probe->state == PROBE_ASKED)
+        finish_probe(probe);
+    go_on(probe);
 }
 
 struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
@@ -219,18 +223,17 @@ struct inventory *inventory_start(struct loop *loop, enum search_scope scope,
         struct driver_probe *probe = &inventory->probes[i];
         *probe =
             (struct driver_probe){.inventory = inventory, .driver = &inventory->drivers.items[i]};
-        probe->worker = worker_start(loop, probe->driver->library, NULL);
-        worker_listen(probe->worker, listener_for(probe));
-        worker_request(probe->worker, MESSAGE_LIST, &(struct wire){0}, -1, inventory_deadline());
+        ask(probe, MESSAGE_LIST, &(struct wire){0}, inventory_deadline());
     }
-    inventory->lacks_loader = !inventory->drivers.count && !drivers_loaders(&inventory->pool).count;
+    if (!inventory->drivers.count && !inventory->drivers.loaders.count)
+        inventory->loader_failure = "";
     return inventory;
 }
 
 void inventory_free(struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        worker_stop(inventory->probes[i].worker);
+        worker_stop(&inventory->probes[i].worker);
         listing_free(&inventory->probes[i].listing);
         findings_free(&inventory->probes[i].findings);
     }
@@ -246,11 +249,6 @@ void inventory_want_details(struct inventory *inventory)
     inventory->wants_details = true;
     for (size_t i = 0; i < inventory->drivers.count; i++)
         describe_next(&inventory->probes[i]);
-}
-
-static bool is_idle(const struct driver_probe *probe)
-{
-    return probe->state != PROBE_ASKED && !probe->describing;
 }
 
 bool inventory_busy(const struct inventory *inventory)
@@ -274,11 +272,8 @@ struct worker *inventory_take_worker(struct inventory *inventory, const struct d
 void inventory_stop_idle_workers(struct inventory *inventory)
 {
     for (size_t i = 0; i < inventory->drivers.count; i++) {
-        struct driver_probe *probe = &inventory->probes[i];
-        if (is_idle(probe)) {
-            worker_stop(probe->worker);
-            probe->worker = NULL;
-        }
+        if (is_idle(&inventory->probes[i]))
+            worker_stop(&inventory->probes[i].worker);
     }
 }
 
@@ -298,32 +293,28 @@ const char *inventory_loader_text(struct pool *pool, const struct inventory *inv
     const struct listing *listing = inventory_loader(inventory);
     if (!listing)
         return "none";
-    return str_equal(listing->loader_name, "") || !listing->loader_name
-               ? listing->loader
-               : pool_format(pool, "%s (%s)", listing->loader, listing->loader_name);
-}
-
-static void report_cache(const struct driver_probe *probe, struct findings *findings)
-{
-    struct pool scratch = {0};
-    const char *problem = probe->listing.failure ? NULL : cache_problem(&scratch, probe->driver);
-    if (problem) {
-        findings_add(findings, "driver-cache-unusable", SEVERITY_WARNING, NOWHERE, "%s", problem);
-        findings_suggest(findings, CACHE_FIX);
-    }
-    pool_free(&scratch);
+    const char *name = listing->loader_name;
+    return name && *name ? pool_format(pool, "%s (%s)", listing->loader, name) : listing->loader;
 }
 
 void inventory_findings(const struct inventory *inventory, struct findings *findings)
 {
-    for (size_t i = 0; i < inventory->drivers.count; i++)
-        report_cache(&inventory->probes[i], findings);
     struct pool scratch = {0};
-    if (inventory->lacks_loader) {
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        const struct driver_probe *probe = &inventory->probes[i];
+        const char *problem =
+            probe->listing.failure ? NULL : system_cache_problem(&scratch, probe->driver);
+        if (problem) {
+            findings_add(findings, "driver-cache-unusable", SEVERITY_WARNING, NOWHERE, "%s",
+                         problem);
+            findings_suggest(findings, CACHE_FIX);
+        }
+    }
+    if (inventory->loader_failure) {
         findings_add(findings, "loader-missing", SEVERITY_ERROR, NOWHERE,
                      "no OpenCL loader can be used: libOpenCL.so.1 is missing or damaged, so no "
                      "program can reach a driver%s",
-                     inventory->loader_failure ? inventory->loader_failure : "");
+                     inventory->loader_failure);
         findings_suggest(findings, packages_install(&scratch, PACKAGE_LOADER));
     }
     findings_merge(findings, &inventory->drivers.findings);

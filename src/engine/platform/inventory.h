@@ -28,8 +28,7 @@ struct inventory {
     struct pool pool;
     size_t pending;
     bool wants_details;
-    bool lacks_loader;
-    const char *loader_failure; /* ": " and the linker's words about that; or NULL */
+    const char *loader_failure; /* NULL if there is a loader; else empty, or ": " and the cause */
     loop_callback *changed;     /* may be NULL */
     void *context;
 };
@@ -57,6 +56,9 @@ const char *inventory_loader_text(struct pool *pool, const struct inventory *inv
 
 /* Adds what went wrong with the .icd files and the drivers. */
 void inventory_findings(const struct inventory *inventory, struct findings *findings);
+
+/* Takes a worker's reply to MESSAGE_LIST. False if that is garbled. */
+bool listing_receive(struct listing *listing, struct wire *reply, const struct driver *driver);
 
 /* Whether a loader's file holds `text`, such as the name of a variable that it obeys. */
 bool loader_mentions(const char *loader, const char *text);

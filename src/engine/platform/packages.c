@@ -12,12 +12,7 @@ static const struct distribution {
     const char *install, *reinstall;
     const char *names[PACKAGE_COUNT];
 } distributions[] = {
-    {"ubuntu",
-     "apt-get install",
-     "apt-get install --reinstall",
-     {"ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", NULL, "mesa-opencl-icd",
-      "intel-opencl-icd", "oclgrind"}},
-    {"debian",
+    {"debian ubuntu",
      "apt-get install",
      "apt-get install --reinstall",
      {"ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "nvidia-opencl-icd",
@@ -47,27 +42,25 @@ static const char *const descriptions[PACKAGE_COUNT] = {"an OpenCL ICD loader (o
                                                         "Intel's compute runtime",
                                                         "Oclgrind (conda-forge has it too)"};
 
-static const struct distribution *find_distribution(struct pool *pool)
+static bool system_is(struct pool *pool, const char *ids)
 {
-    struct strings ids = strings_split(
-        pool,
-        pool_format(pool, "%s %s", system_release(pool, "ID"), system_release(pool, "ID_LIKE")),
-        " ");
-    for (size_t d = 0; d < COUNT_OF(distributions); d++) {
-        for (size_t i = 0; i < ids.count; i++) {
-            if (str_among(ids.items[i], distributions[d].ids))
-                return &distributions[d];
-        }
+    struct strings wanted = strings_split(pool, ids, " ");
+    for (size_t i = 0; i < wanted.count; i++) {
+        if (str_among(wanted.items[i], system_release(pool, "ID")) ||
+            str_among(wanted.items[i], system_release(pool, "ID_LIKE")))
+            return true;
     }
-    return NULL;
+    return false;
 }
 
 static const char *command(struct pool *pool, enum package package, bool again)
 {
-    const struct distribution *distribution = find_distribution(pool);
+    const struct distribution *distribution = NULL;
+    for (size_t i = 0; !distribution && i < COUNT_OF(distributions); i++)
+        distribution = system_is(pool, distributions[i].ids) ? &distributions[i] : NULL;
     const char *sudo = geteuid() == 0 ? "" : "sudo ";
     /* Ubuntu's packages carry the driver's version in their names. */
-    if (distribution && package == PACKAGE_NVIDIA && str_equal(distribution->ids, "ubuntu"))
+    if (package == PACKAGE_NVIDIA && system_is(pool, "ubuntu"))
         return pool_format(pool, "%subuntu-drivers install", sudo);
     if (!distribution || !distribution->names[package])
         return pool_format(pool, "%s %s", again ? "reinstall" : "install", descriptions[package]);

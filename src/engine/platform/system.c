@@ -2,12 +2,16 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/units.h"
 
 #include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
+
+#define ROOM_FOR_A_BUILD (4 * MEBIBYTE)
 
 const char *system_variable(const char *name)
 {
@@ -92,20 +96,6 @@ bool system_library_fits(struct pool *pool, const char *path)
     return str_starts(head, "\177ELF") && head[4] == (sizeof(void *) == 8 ? 2 : 1);
 }
 
-struct strings system_find_library(struct pool *pool, const struct strings *folders,
-                                   const char *name)
-{
-    struct strings found = {0};
-    if (strchr(name, '/') && file_exists(name))
-        strings_add(pool, &found, path_absolute(pool, name));
-    for (size_t i = 0; !strchr(name, '/') && i < folders->count; i++) {
-        const char *path = path_join(pool, folders->items[i], name);
-        if (system_library_fits(pool, path))
-            strings_add_once(pool, &found, path_absolute(pool, path));
-    }
-    return found;
-}
-
 uint64_t system_free_memory(void)
 {
     struct pool scratch = {0};
@@ -124,4 +114,41 @@ const char *system_quote(struct pool *pool, const char *text)
     for (const char *at = text; *at; at++)
         plain &= char_continues_name(*at) || strchr("/.-+:=,@", *at);
     return plain ? text : pool_format(pool, "'%s'", str_replace_all(pool, text, "'", "'\\''"));
+}
+
+static const char *pocl_cache(struct pool *pool)
+{
+    const char *own = system_variable("POCL_CACHE_DIR");
+    const char *caches = system_variable("XDG_CACHE_HOME");
+    const char *home = system_variable("HOME");
+    if (own)
+        return own;
+    if (caches)
+        return path_join(pool, caches, "pocl/kcache");
+    return home ? path_join(pool, home, ".cache/pocl/kcache") : "/tmp/pocl/kcache";
+}
+
+static const char *why_unwritable(const char *folder)
+{
+    struct statvfs disk;
+    if (!file_is_folder(folder))
+        return "not a folder";
+    if (access(folder, W_OK | X_OK) != 0)
+        return "read-only for this user";
+    bool is_full =
+        statvfs(folder, &disk) == 0 && disk.f_blocks &&
+        (uint64_t)(geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize < ROOM_FOR_A_BUILD;
+    return is_full ? "on a disk that is full" : NULL;
+}
+
+const char *system_cache_problem(struct pool *pool, const struct driver *driver)
+{
+    if (!driver_is(driver, "pocl"))
+        return NULL;
+    const char *cache = pocl_cache(pool);
+    const char *nearest = system_nearest_existing(pool, cache);
+    const char *why = why_unwritable(nearest);
+    return why ? pool_format(pool, "PoCL needs a cache, and cannot write to %s: %s is %s", cache,
+                             nearest, why)
+               : NULL;
 }

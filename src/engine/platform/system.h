@@ -3,7 +3,7 @@
 #ifndef CLEXPLORE_PLATFORM_SYSTEM_H
 #define CLEXPLORE_PLATFORM_SYSTEM_H
 
-#include "base/str.h"
+#include "core/opencl/device.h"
 
 const char *system_path(struct pool *pool, const char *absolute);
 
@@ -26,10 +26,6 @@ struct strings system_library_folders(struct pool *pool);
 /* The linker passes over a library for another word size, such as a 32-bit Mesa. */
 bool system_library_fits(struct pool *pool, const char *path);
 
-/* Every distinct file that the linker could take for `name`, the one that it takes first. */
-struct strings system_find_library(struct pool *pool, const struct strings *folders,
-                                   const char *name);
-
 /* Bytes that can be allocated without swapping or passing a container's limit; 0 if not known. */
 uint64_t system_free_memory(void);
 
@@ -38,5 +34,10 @@ const char *system_quote(struct pool *pool, const char *text);
 
 /* The value of an environment variable, or NULL if it is unset or empty. */
 const char *system_variable(const char *name);
+
+/* Why the driver cannot use its cache folder; NULL if it can, or has none. Without one PoCL has no
+ * device, and on a full disk its builds fail with words that blame the kernel. */
+const char *system_cache_problem(struct pool *pool, const struct driver *driver);
+#define CACHE_FIX "export POCL_CACHE_DIR=\"$(mktemp -d)\""
 
 #endif

@@ -92,26 +92,17 @@ static void release(struct worker *worker)
     free(worker);
 }
 
-static const char *stderr_end(struct worker *worker, struct pool *pool)
-{
-    enum { MOST_LINES = 3, MOST_BYTES = 400 };
-    capture_read(&worker->errors);
-    struct strings lines = strings_split(pool, strbuf_text(&worker->errors.text), "\n");
-    struct strings last = {lines.count ? lines.items + (lines.count - MIN(lines.count, MOST_LINES))
-                                       : NULL,
-                           MIN(lines.count, MOST_LINES)};
-    return pool_format(pool, "%.*s", MOST_BYTES, strings_join(pool, &last, " "));
-}
-
-static void on_deadline(void *context);
-
 static void announce_death(void *context)
 {
+    enum { MOST_LINES = 3, MOST_BYTES = 400 }; /* of its last words */
     struct worker *worker = context;
     struct pool scratch = {0};
-    loop_cancel(worker->loop, on_deadline, worker);
-    loop_cancel(worker->loop, announce_death, worker);
-    worker->death.last_words = stderr_end(worker, &scratch);
+    capture_read(&worker->errors);
+    struct strings lines = strings_split(&scratch, strbuf_text(&worker->errors.text), "\n");
+    if (lines.count > MOST_LINES)
+        lines = (struct strings){lines.items + lines.count - MOST_LINES, MOST_LINES};
+    worker->death.last_words =
+        pool_format(&scratch, "%.*s", MOST_BYTES, strings_join(&scratch, &lines, " "));
     worker->in_use++;
     worker->listener.died(worker->listener.context, &worker->death);
     release(worker);
@@ -278,7 +269,7 @@ static int spawn(pid_t *pid, const char *library, const struct strings *environm
 }
 
 struct worker *worker_start(struct loop *loop, const char *library,
-                            const struct strings *environment)
+                            const struct strings *environment, struct worker_listener listener)
 {
     struct worker *worker = xcalloc(1, sizeof *worker);
     int pairs[3][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
@@ -292,6 +283,7 @@ struct worker *worker_start(struct loop *loop, const char *library,
         fcntl(pairs[i][0], F_SETFL, O_NONBLOCK);
     }
     worker->loop = loop;
+    worker->listener = listener;
     worker->output = (struct capture){.loop = loop, .fd = pairs[0][0]};
     worker->errors = (struct capture){.loop = loop, .fd = pairs[1][0]};
     worker->channel = channel_open(pairs[2][0]);
@@ -308,10 +300,12 @@ struct worker *worker_start(struct loop *loop, const char *library,
     return worker;
 }
 
-void worker_stop(struct worker *worker)
+void worker_stop(struct worker **owned)
 {
+    struct worker *worker = *owned;
     if (!worker)
         return;
+    *owned = NULL;
     kill_group(worker);
     if (worker->pid > 0)
         loop_on_exit(worker->loop, worker->pid, NULL, NULL);
@@ -357,22 +351,16 @@ void worker_hurry(struct worker *worker)
 
 static const char *signal_text(struct pool *pool, int number)
 {
-    switch (number) {
-    case SIGABRT:
-        return "aborted (SIGABRT)";
-    case SIGSEGV:
-        return "crashed (SIGSEGV)";
-    case SIGBUS:
-        return "crashed (SIGBUS)";
-    case SIGILL:
-        return "ran into an illegal instruction (SIGILL)";
-    case SIGFPE:
-        return "divided by zero (SIGFPE)";
-    case SIGKILL:
-        return "was killed (SIGKILL), perhaps for want of memory";
-    default:
-        return pool_format(pool, "was ended by signal %d (%s)", number, strsignal(number));
-    }
+    static const char *const known[] = {[SIGABRT] = "aborted (SIGABRT)",
+                                        [SIGSEGV] = "crashed (SIGSEGV)",
+                                        [SIGBUS] = "crashed (SIGBUS)",
+                                        [SIGILL] = "ran into an illegal instruction (SIGILL)",
+                                        [SIGFPE] = "divided by zero (SIGFPE)",
+                                        [SIGKILL] =
+                                            "was killed (SIGKILL), perhaps for want of memory"};
+    if ((size_t)number < COUNT_OF(known) && known[number])
+        return known[number];
+    return pool_format(pool, "was ended by signal %d (%s)", number, strsignal(number));
 }
 
 const char *death_text(struct pool *pool, const struct death *death)

@@ -34,10 +34,10 @@ struct worker_listener {
  * NAME=VALUE to add and NAME to remove, and may be NULL. A failure to start is reported as a death.
  */
 struct worker *worker_start(struct loop *loop, const char *library,
-                            const struct strings *environment);
+                            const struct strings *environment, struct worker_listener listener);
 
-/* Kills it. NULL is allowed. */
-void worker_stop(struct worker *worker);
+/* Kills `*owned`, unless that is NULL, and sets it to NULL. */
+void worker_stop(struct worker **owned);
 void worker_listen(struct worker *worker, struct worker_listener listener);
 
 /* Takes over `payload` and `fd`. The worker is killed if it is silent for `deadline` ns. */

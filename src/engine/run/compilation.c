@@ -58,13 +58,11 @@ struct wire compilation_request(struct compilation *compilation,
     source_load(experiment, &all, &compilation->source, &compilation->findings);
     compilation->outline = outline_scan(compilation->source.text, device_macros(device));
 
-    struct pool scratch = {0};
+    struct pool *pool = &compilation->pool;
     struct wire request = {0};
-    const char *folder =
-        path_folder(&scratch, path_absolute(&scratch, compilation->source.files[0].path));
+    const char *folder = path_folder(pool, path_absolute(pool, compilation->source.files[0].path));
     wire_build_request(&request, &(struct build_request){device->index, compilation->source.text,
                                                          compilation->source.options, folder});
-    pool_free(&scratch);
     return request;
 }
 

@@ -3,17 +3,7 @@
 #include <inttypes.h>
 #include <signal.h>
 
-static void explain_timeout(struct findings *findings, const struct death *death,
-                            const char *kernel, struct place place)
-{
-    findings_add(findings, "timeout-kernel", SEVERITY_ERROR, place,
-                 "'%s' did not finish within %g s, and was stopped", kernel,
-                 (double)death->deadline / SECOND);
-    findings_fix(findings, "look for a loop that never ends, or a barrier that not all "
-                           "work-items reach; if it is only slow, raise --timeout");
-}
-
-static void explain_crash(struct findings *findings, const struct plan *plan, struct pool *pool,
+static void explain_crash(struct findings *findings, const struct plan *plan,
                           const struct death *death, const char *kernel, struct place place)
 {
     enum { NULL_REACH = 1 << 28 };
@@ -52,7 +42,7 @@ static void explain_crash(struct findings *findings, const struct plan *plan, st
                      kernel, verb, death->fault.address);
     else
         findings_add(findings, "crash-kernel", SEVERITY_ERROR, place,
-                     "while '%s' ran, the driver %s", kernel, death_text(pool, death));
+                     "while '%s' ran, the driver %s", kernel, death_text(&findings->pool, death));
     findings_fix(findings, "look for a wild index, an overrun of a private or __local array, or a "
                            "barrier that not all work-items reach; --check finds the line");
 }
@@ -60,7 +50,6 @@ static void explain_crash(struct findings *findings, const struct plan *plan, st
 void death_explain_run(const struct death *death, const struct finished_run *run,
                        struct findings *findings)
 {
-    struct pool scratch = {0};
     const struct plan *plan = run->plan;
     const struct plan_step *step = &plan->steps[MIN(death->progress.step, plan->step_count - 1)];
     const struct function *function = outline_function(run->outline, step->kernel);
@@ -68,29 +57,30 @@ void death_explain_run(const struct death *death, const struct finished_run *run
     if (!phase_runs_kernel(death->progress.phase)) {
         findings_add(findings, death->cause == DEATH_DEADLINE ? "timeout-worker" : "crash-worker",
                      SEVERITY_ERROR, NOWHERE, "while %s, the worker %s",
-                     phase_name(death->progress.phase), death_text(&scratch, death));
+                     phase_name(death->progress.phase), death_text(&findings->pool, death));
         if (death->progress.phase > PHASE_KERNEL)
             findings_fix(findings,
                          "the kernel may have damaged the driver's memory; --check finds the line");
     } else if (death->cause == DEATH_DEADLINE) {
-        explain_timeout(findings, death, plan_step_name(step), place);
+        findings_add(findings, "timeout-kernel", SEVERITY_ERROR, place,
+                     "'%s' did not finish within %g s, and was stopped", plan_step_name(step),
+                     (double)death->deadline / SECOND);
+        findings_fix(findings, "look for a loop that never ends, or a barrier that not all "
+                               "work-items reach; if it is only slow, raise --timeout");
     } else {
-        explain_crash(findings, plan, &scratch, death, plan_step_name(step), place);
+        explain_crash(findings, plan, death, plan_step_name(step), place);
     }
-    pool_free(&scratch);
 }
 
 void death_explain_build(const struct death *death, struct findings *findings)
 {
-    struct pool scratch = {0};
     bool compiling = death->progress.phase == PHASE_BUILD;
     findings_add(findings,
                  !compiling                       ? "driver-died"
                  : death->cause == DEATH_DEADLINE ? "timeout-build"
                                                   : "crash-compiler",
                  SEVERITY_ERROR, NOWHERE, "while %s, the %s %s", phase_name(death->progress.phase),
-                 compiling ? "driver's compiler" : "driver", death_text(&scratch, death));
+                 compiling ? "driver's compiler" : "driver", death_text(&findings->pool, death));
     findings_suggest(findings, compiling ? "this is the driver's fault; try another device"
                                          : "`clexplore doctor` tells more");
-    pool_free(&scratch);
 }

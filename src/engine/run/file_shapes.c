@@ -41,7 +41,6 @@ struct shape file_shapes_measure(void *context, const char *path, const struct t
                                        .type = type_copy(&shapes->pool, type)};
         data_read(path, type, NULL, 0, &file->shape, &file->findings);
     }
-    for (size_t i = 0; i < file->findings.count; i++)
-        findings_copy_one(findings, &file->findings.items[i]);
+    findings_merge(findings, &file->findings);
     return file->shape;
 }

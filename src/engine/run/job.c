@@ -159,9 +159,10 @@ bool job_is_finished(const struct job *job)
 
 struct label job_progress(const struct job *job)
 {
-    return job->state == JOB_WAITING
-               ? label_format("waiting for another job: %s", job_progress(blocker_of(job)).text)
-               : job->type->progress(job);
+    if (job->state == JOB_WAITING)
+        return label_format("waiting for another job: %s", job_progress(blocker_of(job)).text);
+    const struct job_type *type = job->type;
+    return type->progress ? type->progress(job) : label_format("%s", type->fixed_progress);
 }
 
 const struct job *scheduler_current(const struct scheduler *scheduler)

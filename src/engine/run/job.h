@@ -21,6 +21,7 @@ struct job_type {
     void (*start)(struct job *job);
     void (*advance)(struct job *job); /* after job_wake, and whenever a child has finished */
     struct label (*progress)(const struct job *job); /* "variant 3 of 20" */
+    const char *fixed_progress;                      /* in place of that, if it never changes */
     void (*cancel)(struct job *job);  /* stops what it has begun besides children; may be NULL */
     void (*release)(struct job *job); /* frees what it holds besides children; may be NULL */
 };
@@ -66,8 +67,7 @@ loop_callback job_wake_now;                       /* its context is the job */
 void job_report_change(const struct job *job);
 void job_finish(struct job *job);
 
-/* These four allow NULL. The first two take the children along; cancel tells whether it was busy.
- */
+/* These allow NULL. The first two include the children; cancel returns whether it was busy. */
 bool job_cancel(struct job *job);
 void job_free(struct job *job);
 bool job_is_busy(const struct job *job);

@@ -2,7 +2,6 @@
 
 #include "core/compile/source_file.h"
 #include "core/diagnose/oclgrind.h"
-#include "engine/platform/cache.h"
 #include "engine/platform/system.h"
 #include "engine/run/buffer_growth.h"
 #include "engine/run/death_findings.h"
@@ -21,6 +20,7 @@ struct runner {
     const struct device *device;
     struct strings environment;
     struct worker *worker;
+    struct worker_listener listener;
     bool worker_has_program;
     struct file_shapes file_shapes;
     struct growths growths;
@@ -56,19 +56,16 @@ struct run_options run_options_default(void)
 
 void runner_stop_worker(struct runner *runner)
 {
-    worker_stop(runner->worker);
-    runner->worker = NULL;
+    worker_stop(&runner->worker);
     runner->worker_has_program = false;
 }
 
-static void drop_attempt(struct runner *runner)
+static void drop_work(struct runner *runner)
 {
     compilation_free(runner->building);
     outcome_free(runner->running);
     runner->building = NULL;
     runner->running = NULL;
-    runner->superseded = false;
-    findings_free(&runner->gathered);
 }
 
 /* An error that has no line may only be the driver's way of saying that it could not write. */
@@ -78,7 +75,7 @@ static void blame_cache(struct runner *runner)
     const struct finding *error = findings_first_error(&runner->gathered);
     bool is_vague = error && (error->kind == FINDING_CRASH ||
                               (error->kind == FINDING_BUILD && !error->place.line));
-    const char *problem = is_vague ? cache_problem(&scratch, runner->device->driver) : NULL;
+    const char *problem = is_vague ? system_cache_problem(&scratch, runner->device->driver) : NULL;
     if (problem) {
         findings_free(&runner->gathered);
         findings_add(&runner->gathered, "driver-cache-unusable", SEVERITY_ERROR, NOWHERE, "%s",
@@ -91,6 +88,7 @@ static void blame_cache(struct runner *runner)
 
 static void finish_attempt(struct runner *runner)
 {
+    drop_work(runner);
     if (runner->superseded) {
         job_wake(&runner->job, 0);
         return;
@@ -100,19 +98,16 @@ static void finish_attempt(struct runner *runner)
     runner->job.findings = runner->gathered;
     runner->gathered = (struct findings){0};
     experiment_locate(&runner->experiment, &runner->job.findings);
-    drop_attempt(runner);
     job_finish(&runner->job);
 }
-
-static struct worker_listener listener_of(struct runner *runner);
 
 static void send_request(struct runner *runner, enum message_type type, struct wire *request,
                          int fd)
 {
     if (!runner->worker)
-        runner->worker = worker_start(runner->job.owner.inventory->loop,
-                                      runner->device->driver->library, &runner->environment);
-    worker_listen(runner->worker, listener_of(runner));
+        runner->worker =
+            worker_start(runner->job.owner.inventory->loop, runner->device->driver->library,
+                         &runner->environment, runner->listener);
     worker_request(runner->worker, type, request, fd, runner->options.build_timeout);
 }
 
@@ -142,13 +137,6 @@ struct plan runner_resolve(struct runner *runner, const struct experiment *exper
     findings_merge(findings, &own);
     findings_free(&own);
     return plan;
-}
-
-static void end_run(struct runner *runner)
-{
-    outcome_free(runner->running);
-    runner->running = NULL;
-    finish_attempt(runner);
 }
 
 /* Writes the last results into the buffers that feed on them. False if any no longer fits. */
@@ -187,7 +175,7 @@ static void launch(struct runner *runner)
     outcome->plan = runner_resolve(runner, &runner->experiment, &runner->gathered);
     if (runner->options.build_only || findings_first_error(&runner->gathered) ||
         !keep_chosen_groups(runner)) {
-        end_run(runner);
+        finish_attempt(runner);
         return;
     }
     int fd = shared_create(&outcome->memory, &outcome->plan);
@@ -195,16 +183,15 @@ static void launch(struct runner *runner)
         findings_add(&runner->gathered, "launch-cannot-reserve-memory", SEVERITY_ERROR, NOWHERE,
                      "cannot reserve %s of memory for the buffers: %s",
                      units_bytes(outcome->plan.memory_size).text, strerror(errno));
-        end_run(runner);
+        finish_attempt(runner);
         return;
     }
     struct wire request = {0};
     struct run_settings settings = runner->options.settings;
     settings.guarding = runner->guarding;
     settings.is_fed = settings.is_fed && feed(runner, fd);
-    if (runner->device->type == DEVICE_SIMULATOR &&
-        settings.time_budget) /* its times mean nothing */
-        settings.passes = 0;
+    if (runner->device->type == DEVICE_SIMULATOR && settings.time_budget)
+        settings.passes = 0; /* its times mean nothing */
     runner->has_launched = true;
     wire_run_request(&request, &settings, &outcome->plan);
     send_request(runner, MESSAGE_RUN, &request, fd);
@@ -235,6 +222,7 @@ static void launch_if_built(struct runner *runner)
 
 static void build_or_launch(struct runner *runner)
 {
+    drop_work(runner);
     findings_free(&runner->gathered);
     source_free(&runner->source);
     if (!source_load(&runner->experiment, &(struct guessed_macros){0}, &runner->source,
@@ -291,13 +279,6 @@ static bool grow(struct runner *runner)
     return grows;
 }
 
-static void run_again(struct runner *runner)
-{
-    outcome_free(runner->running);
-    runner->running = NULL;
-    build_or_launch(runner);
-}
-
 static void take_output(struct runner *runner, struct findings *simulated)
 {
     pool_free(&runner->output_pool);
@@ -311,16 +292,6 @@ static void take_output(struct runner *runner, struct findings *simulated)
                           &runner->running->result, simulated);
 }
 
-static void note_failed_stage(struct runner *runner, const struct findings *findings)
-{
-    const struct finding *error = findings_first_error(findings);
-    if (error && error->kind != FINDING_INPUT)
-        runner->failed_stage =
-            (error->call && strstr(error->call, "Kernel")) || error->kind == FINDING_CRASH
-                ? "launch"
-                : "transfer";
-}
-
 static void on_result(struct runner *runner)
 {
     struct outcome *outcome = runner->running;
@@ -331,10 +302,15 @@ static void on_result(struct runner *runner)
         runner_stop_worker(runner);
     if (grow(runner)) {
         findings_free(&simulated);
-        run_again(runner);
+        build_or_launch(runner);
         return;
     }
-    note_failed_stage(runner, &outcome->result.findings);
+    const struct finding *error = findings_first_error(&outcome->result.findings);
+    if (error && error->kind != FINDING_INPUT) {
+        bool is_launch =
+            error->kind == FINDING_CRASH || (error->call && strstr(error->call, "Kernel"));
+        runner->failed_stage = is_launch ? "launch" : "transfer";
+    }
     findings_merge(&runner->gathered, &outcome->result.findings);
     findings_merge(&runner->gathered, &simulated);
     findings_free(&simulated);
@@ -348,16 +324,12 @@ static void on_result(struct runner *runner)
         runner->outcome = outcome;
         runner->outcome_is_current = true;
     }
-    end_run(runner);
+    finish_attempt(runner);
 }
 
-static const char *stage_name(enum phase phase)
-{
-    static const char *const names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
-                                                   "transfer", "launch",  "launch", "transfer",
-                                                   "check",    "launch"};
-    return names[phase];
-}
+static const char *const stage_names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
+                                                     "transfer", "launch",  "launch", "transfer",
+                                                     "check",    "launch"};
 
 static void on_run_death(struct runner *runner, const struct death *death)
 {
@@ -382,7 +354,7 @@ static void on_run_death(struct runner *runner, const struct death *death)
     if (needs_alignment)
         runner->guarding--;
     if ((needs_alignment && !runner->superseded) || grow(runner)) {
-        run_again(runner);
+        build_or_launch(runner);
         return;
     }
     if (is_out_of_bounds)
@@ -390,8 +362,8 @@ static void on_run_death(struct runner *runner, const struct death *death)
     else
         death_explain_run(death, &run, &runner->gathered);
     growths_report(&runner->growths, &outcome->plan, &runner->gathered);
-    runner->failed_stage = stage_name(death->progress.phase);
-    end_run(runner);
+    runner->failed_stage = stage_names[death->progress.phase];
+    finish_attempt(runner);
 }
 
 static void on_progress(void *context, const struct progress *progress)
@@ -434,15 +406,8 @@ static void on_death(void *context, const struct death *death)
     if (!runner->building)
         return;
     death_explain_build(death, &runner->gathered);
-    runner->failed_stage = stage_name(death->progress.phase);
-    compilation_free(runner->building);
-    runner->building = NULL;
+    runner->failed_stage = stage_names[death->progress.phase];
     finish_attempt(runner);
-}
-
-static struct worker_listener listener_of(struct runner *runner)
-{
-    return (struct worker_listener){on_progress, on_reply, on_death, runner, on_preview};
 }
 
 static void cancel(struct job *job)
@@ -450,7 +415,8 @@ static void cancel(struct job *job)
     struct runner *runner = (struct runner *)job;
     if (runner->building || runner->running)
         runner_stop_worker(runner);
-    drop_attempt(runner);
+    drop_work(runner);
+    runner->superseded = false;
 }
 
 static void begin_attempt(struct job *job)
@@ -482,6 +448,7 @@ static void release(struct job *job)
 {
     struct runner *runner = (struct runner *)job;
     runner_stop_worker(runner);
+    findings_free(&runner->gathered);
     if (runner->good != runner->latest)
         compilation_free(runner->good);
     compilation_free(runner->latest);
@@ -510,9 +477,11 @@ struct runner *runner_create(struct job_owner owner, const struct device *device
     runner->progress.phase = PHASE_BUILD;
     for (size_t i = 0; environment && i < environment->count; i++)
         strings_add(pool, &runner->environment, pool_text(pool, environment->items[i]));
+    runner->listener =
+        (struct worker_listener){on_progress, on_reply, on_death, runner, on_preview};
     runner->worker = environment ? NULL : inventory_take_worker(owner.inventory, device);
     if (runner->worker)
-        worker_listen(runner->worker, listener_of(runner));
+        worker_listen(runner->worker, runner->listener);
     return runner;
 }
 

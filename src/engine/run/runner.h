@@ -46,9 +46,8 @@ struct job *runner_job(struct runner *runner);
 bool runner_is_busy(const struct runner *runner);
 const struct source *runner_source(const struct runner *runner); /* even if it does not build */
 const struct compilation *runner_latest_build(const struct runner *runner);
-const struct compilation *
-runner_good_build(const struct runner *runner);                         /* the last with kernels */
-const struct outcome *runner_last_outcome(const struct runner *runner); /* of any attempt */
+const struct compilation *runner_good_build(const struct runner *runner); /* last with kernels */
+const struct outcome *runner_last_outcome(const struct runner *runner);   /* of any attempt */
 /* The buffers of the attempt under way, if its settings asked for them and they have come. */
 const struct outcome *runner_preview(const struct runner *runner);
 

@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/strbuf.h"
 #include "core/clc/outline.h"
 #include "core/experiment/experiment_file.h"
 
@@ -17,9 +16,8 @@ static struct strings recent_files(struct pool *pool)
     const char *list = path_user_state(pool, "recent");
     char *text;
     size_t length;
-    struct strings lines = list && !file_read(pool, list, MEBIBYTE, &text, &length)
-                               ? strings_lines(pool, text)
-                               : (struct strings){0};
+    bool is_read = list && !file_read(pool, list, MEBIBYTE, &text, &length);
+    struct strings lines = strings_lines(pool, is_read ? text : "");
     struct strings present = {0};
     for (size_t i = 0; i < lines.count && present.count < MOST_RECENT; i++) {
         if (lines.items[i][0] == '/' && file_exists(lines.items[i]))
@@ -123,24 +121,6 @@ static const char *describe_source(struct pool *pool, const char *text)
     return description;
 }
 
-static void read_experiment(struct preview *preview)
-{
-    struct experiment experiment;
-    struct findings findings = {0};
-    if (experiment_load(preview->path, &experiment, &findings)) {
-        const char *description = experiment_get(&experiment, EXPERIMENT_KEY("description"));
-        preview->source_path = experiment_source(&preview->pool, &experiment);
-        preview->description = pool_text_or_null(
-            &preview->pool,
-            description ? description : experiment_get(&experiment, EXPERIMENT_KEY("title")));
-    } else {
-        preview->description =
-            pool_format(&preview->pool, "This is no experiment: %s", findings.items[0].message);
-    }
-    experiment_free(&experiment);
-    findings_free(&findings);
-}
-
 void preview_load(struct preview *preview, const char *path)
 {
     uint64_t stamp = file_stamp(path);
@@ -150,16 +130,25 @@ void preview_load(struct preview *preview, const char *path)
     struct pool *pool = &preview->pool;
     preview->path = preview->source_path = pool_text(pool, path);
     preview->stamp = stamp;
-    preview->source = "";
-    if (experiment_file_named(path))
-        read_experiment(preview);
+    struct experiment experiment = {0};
+    struct findings findings = {0};
+    if (experiment_file_named(path) && experiment_load(path, &experiment, &findings)) {
+        const char *description = experiment_get(&experiment, EXPERIMENT_KEY("description"));
+        preview->source_path = experiment_source(pool, &experiment);
+        preview->description = pool_text_or_null(
+            pool, description ? description : experiment_get(&experiment, EXPERIMENT_KEY("title")));
+    } else if (findings.count) {
+        preview->description =
+            pool_format(pool, "This is no experiment: %s", findings.items[0].message);
+    }
+    experiment_free(&experiment);
+    findings_free(&findings);
     char *text;
     const char *failure = file_read_text(pool, preview->source_path, PREVIEW_LIMIT, &text);
     if (failure)
         preview->description =
             pool_format(pool, "No preview of %s: %s.", path_name(preview->source_path), failure);
-    else
-        preview->source = text;
+    preview->source = failure ? "" : text;
     if (!preview->description)
         preview->description = describe_source(pool, preview->source);
 }

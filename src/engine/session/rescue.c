@@ -56,10 +56,8 @@ static struct rescued find_newest_in(struct pool *pool, const char *folder)
             pool_slice(pool, text + strlen(HEADING), strcspn(text + strlen(HEADING), "\n"));
         if (!file_exists(origin))
             return (struct rescued){path, path, false};
-        return (struct rescued){
-            path, origin,
-            experiment_file_recognised(origin) &&
-                !strstr(text, pool_format(pool, STAMP "\n", file_stamp(origin)))};
+        bool has_changed = !strstr(text, pool_format(pool, STAMP "\n", file_stamp(origin)));
+        return (struct rescued){path, origin, has_changed && experiment_file_recognised(origin)};
     }
     return (struct rescued){0};
 }

@@ -11,22 +11,15 @@ void run_times_add(struct run_times *times, const struct outcome *outcome, bool 
         times->before_edit = times->latest;
     }
     times->latest.count = MIN(result->timing_count, REMEMBERED_STEPS);
-    for (size_t i = 0; i < times->latest.count; i++)
-        times->latest.items[i] =
-            (struct step_time){label_format("%s", plan_step_name(&outcome->plan.steps[i])),
-                               timing_figures(&result->timings[i])};
     for (size_t i = 0; i < times->latest.count; i++) {
+        times->latest.items[i].step = label_format("%s", plan_step_name(&outcome->plan.steps[i]));
+        times->latest.items[i].time = timing_figures(&result->timings[i]);
         struct trend *trend = &times->trends[i];
         if (trend->count == TREND_LENGTH)
             ARRAY_REMOVE(trend->medians, trend->count, 0);
         trend->medians[trend->count++] = times->latest.items[i].time.median;
     }
     times->runs++;
-}
-
-void run_times_toggle_pin(struct run_times *times)
-{
-    times->pinned = times->pinned.count ? (struct step_times){0} : times->latest;
 }
 
 const struct timing_figures *run_times_baseline(const struct run_times *times,

@@ -29,7 +29,6 @@ struct run_times {
 };
 
 void run_times_add(struct run_times *times, const struct outcome *outcome, bool follows_edit);
-void run_times_toggle_pin(struct run_times *times);
 
 /* The step's time in the pinned run, or else before the last edit; NULL if there is neither. */
 const struct timing_figures *run_times_baseline(const struct run_times *times,

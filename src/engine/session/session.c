@@ -50,11 +50,6 @@ static bool is_animated(const struct session *session)
     return feeds && !session->is_stale;
 }
 
-static void notify(const struct session *session)
-{
-    session->owner.changed(session->owner.context);
-}
-
 void *session_job(const struct session *session, const struct job_type *type)
 {
     for (size_t i = 0; i < session->attached_count; i++) {
@@ -105,8 +100,8 @@ static void gather_findings(struct session *session)
     bool has_built = latest == runner_good_build(runner);
     struct findings resolved = {0};
     session->plan = runner_resolve(runner, &session->experiment, &resolved);
-    bool is_compared =
-        job_is_finished(session_job(session, &comparison_type)); /* on this device too */
+    /* A comparison has run it on this device too. */
+    bool is_compared = job_is_finished(session_job(session, &comparison_type));
     if (!is_compared && (session->is_settled || latest))
         findings_merge(all,
                        session->is_settled ? runner_attempt(runner).findings : &latest->findings);
@@ -159,7 +154,7 @@ static void on_runner(void *context)
         if (runner_good_build(runner) != session->seen_build)
             gather_findings(session);
         session->seen_build = runner_good_build(runner);
-        notify(session);
+        session->owner.changed(session->owner.context);
         return;
     }
     struct attempt run = runner_attempt(runner);
@@ -176,7 +171,7 @@ static void on_runner(void *context)
     if (run.outcome)
         loop_after(session->owner.inventory->loop,
                    is_animated(session) ? ANIMATION_PAUSE : LIVE_PAUSE, run_live, session);
-    notify(session);
+    session->owner.changed(session->owner.context);
 }
 
 static void on_attached_job(void *context)
@@ -186,7 +181,7 @@ static void on_attached_job(void *context)
         gather_findings(session);
         loop_after(session->owner.inventory->loop, LIVE_PAUSE, run_live, session);
     }
-    notify(session);
+    session->owner.changed(session->owner.context);
 }
 
 struct job_owner session_job_owner(struct session *session)
@@ -264,17 +259,6 @@ static void reload_experiment(struct session *session)
     experiment_free(&loaded);
 }
 
-static void on_files_changed(struct session *session)
-{
-    if (session->experiment_file_changed && session->experiment.path)
-        reload_experiment(session);
-    session->file_changed = session->experiment_file_changed = false;
-    forget_results(session);
-    start(session, false, false);
-    gather_findings(session);
-    notify(session);
-}
-
 /* Since the last look; at the first, since `stamp_when_read` unless that is 0. Unlike inotify,
  * stamps also work on network and shared folders, and with editors that replace a file in steps. */
 static bool has_changed(struct session *session, const char *path, uint64_t stamp_when_read)
@@ -307,10 +291,16 @@ static void watch_files(void *context)
     /* An editor may still be writing, so it acts only once a look has found nothing new. */
     loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,
                watch_files, session);
-    if (changed)
-        session->file_changed = true;
-    else if (session->file_changed)
-        on_files_changed(session);
+    session->file_changed |= changed;
+    if (changed || !session->file_changed)
+        return;
+    if (session->experiment_file_changed && session->experiment.path)
+        reload_experiment(session);
+    session->file_changed = session->experiment_file_changed = false;
+    forget_results(session);
+    start(session, false, false);
+    gather_findings(session);
+    session->owner.changed(session->owner.context);
 }
 
 struct session *session_open(struct job_owner owner, struct experiment *experiment,
@@ -457,7 +447,8 @@ bool session_save(struct session *session, const char *path, struct findings *fi
 
 void session_toggle_pin(struct session *session)
 {
-    run_times_toggle_pin(&session->times);
+    struct run_times *times = &session->times;
+    times->pinned = times->pinned.count ? (struct step_times){0} : times->latest;
 }
 
 const char *session_take_notice(struct session *session)
