@@ -50,16 +50,6 @@ static void print_step(struct pool *pool, const struct runner *runner,
                   kernel_limits_text(pool, kernel_of(runner, step)));
 }
 
-static void print_params(struct pool *pool, const struct plan *plan)
-{
-    for (size_t i = 0; i < plan->param_count; i++) {
-        const struct plan_param *param = &plan->params[i];
-        if (param->value_count)
-            console_print(stdout, "value    %s = %s%s\n", param->name, plan_param_text(pool, param),
-                          param->guessed ? " (guess)" : "");
-    }
-}
-
 static void print_values(const struct contents_view *view, bool in_full)
 {
     const struct plan_buffer *buffer = view->buffer;
@@ -139,7 +129,12 @@ void run_report_text(struct console *console, const struct runner *runner)
                       device_label(pool, outcome->device),
                       path_name(runner_source(runner)->files[0].path),
                       units_time(runner_good_build(runner)->program.build_ns).text);
-        print_params(pool, &outcome->plan);
+        for (size_t i = 0; i < outcome->plan.param_count; i++) {
+            const struct plan_param *param = &outcome->plan.params[i];
+            if (param->value_count)
+                console_print(stdout, "value    %s = %s%s\n", param->name,
+                              plan_param_text(pool, param), param->guessed ? " (guess)" : "");
+        }
         for (size_t i = 0; i < outcome->plan.step_count; i++)
             print_step(pool, runner, outcome, i);
         print_transfers(outcome);

@@ -39,27 +39,23 @@ static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor 
     return false;
 }
 
-/* A GPU that only a trial saw has a finding already, which names the variable. */
-static bool has_seen_gpu_of(const struct doctor *doctor, const struct gpu_vendor *vendor)
-{
-    bool seen = false;
-    for (size_t i = 0; i < doctor->inventory->drivers.count; i++)
-        seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
-    for (size_t i = 0; i < doctor->trial_count; i++)
-        seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
-    return seen;
-}
-
-static void report_idle_gpu(struct doctor *doctor, const struct gpu_vendor *vendor,
-                            const char *address)
+static void report_if_idle(struct doctor *doctor, const struct gpu_vendor *vendor,
+                           const char *address)
 {
     const struct inventory *inventory = doctor->inventory;
     const struct driver *driver = NULL;
+    bool is_seen = false;
     for (size_t i = 0; i < inventory->drivers.count; i++) {
+        is_seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
         if (driver_is(inventory->probes[i].driver, vendor->driver) &&
             !inventory->probes[i].listing.failure)
             driver = inventory->probes[i].driver;
     }
+    /* A GPU that only a trial saw has a finding already, which names the variable. */
+    for (size_t i = 0; i < doctor->trial_count; i++)
+        is_seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
+    if (is_seen)
+        return;
     if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
         return;
     findings_add(&doctor->job.findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
@@ -85,11 +81,9 @@ void doctor_report_gpus(struct doctor *doctor)
         if (class == PCI_CLASS_ACCELERATOR && id == INTEL) /* an NPU, which has no OpenCL */
             continue;
         for (size_t v = 0; v < COUNT_OF(gpu_vendors); v++) {
-            if (gpu_vendors[v].id != id || seen[v])
-                continue;
-            seen[v] = true;
-            if (!has_seen_gpu_of(doctor, &gpu_vendors[v]))
-                report_idle_gpu(doctor, &gpu_vendors[v], path_name(cards.items[i]));
+            if (gpu_vendors[v].id == id && !seen[v])
+                report_if_idle(doctor, &gpu_vendors[v], path_name(cards.items[i]));
+            seen[v] |= gpu_vendors[v].id == id;
         }
     }
 }

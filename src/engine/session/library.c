@@ -42,19 +42,14 @@ void library_remember(const char *path)
     pool_free(&scratch);
 }
 
-static void add_item(struct library *library, struct library_item item)
-{
-    *POOL_APPEND(&library->pool, library->items, library->count) = item;
-}
-
 static void add_folder(struct library *library)
 {
     struct pool *pool = &library->pool;
     struct strings names;
     library->failure = pool_text_or_null(pool, file_list(pool, library->folder, &names));
     if (!str_equal(library->folder, "/"))
-        add_item(library, (struct library_item){SHELF_FOLDER, "../", "",
-                                                path_folder(pool, library->folder), true, false});
+        *POOL_APPEND(pool, library->items, library->count) = (struct library_item){
+            SHELF_FOLDER, "../", "", path_folder(pool, library->folder), true, false};
     struct library_item *found = pool_alloc(pool, names.count, sizeof *found);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -70,7 +65,7 @@ static void add_folder(struct library *library)
         for (size_t i = 0; i < names.count; i++) {
             if (names.items[i][0] != '.' &&
                 rank == (found[i].is_likely ? 0 : 2 - found[i].is_folder))
-                add_item(library, found[i]);
+                *POOL_APPEND(pool, library->items, library->count) = found[i];
         }
     }
 }
@@ -85,16 +80,19 @@ struct library library_load(const char *folder)
         for (size_t i = 0; i < catalog.count; i++) {
             const struct catalog_entry *entry = &catalog.entries[i];
             if (str_equal(entry->name, FIRST_EXPERIMENT) == first)
-                add_item(&library, (struct library_item){SHELF_BUNDLED, entry->name, entry->title,
-                                                         entry->path, false, true});
+                *POOL_APPEND(pool, library.items, library.count) = (struct library_item){
+                    SHELF_BUNDLED, entry->name, entry->title, entry->path, false, true};
         }
     }
     struct strings recent = recent_files(pool);
     for (size_t i = 0; i < recent.count; i++)
-        add_item(&library,
-                 (struct library_item){SHELF_RECENT, path_name(recent.items[i]),
-                                       path_brief(pool, path_folder(pool, recent.items[i])),
-                                       recent.items[i], false, true});
+        *POOL_APPEND(pool, library.items, library.count) =
+            (struct library_item){SHELF_RECENT,
+                                  path_name(recent.items[i]),
+                                  path_brief(pool, path_folder(pool, recent.items[i])),
+                                  recent.items[i],
+                                  false,
+                                  true};
     add_folder(&library);
     return library;
 }
