@@ -37,10 +37,11 @@ static void print_text(struct console *console, const struct doctor *doctor)
         console_print(stdout, "\n");
     console_print_findings(stdout, &console->findings);
     if (tested)
-        console_print(
-            stdout, "\n%zu of %zu device%s work%s%s.\n", working, tested, plural(tested),
-            working == 1 ? "s" : "",
-            working && !doctor_is_content(doctor) ? ", but other programs see none that does" : "");
+        console_print(stdout, "\n%zu of %zu device%s work%s%s.\n", working, tested, plural(tested),
+                      working == 1 ? "s" : "",
+                      working && !doctor_is_content(doctor)
+                          ? ", but other programs see no working device"
+                          : "");
 }
 
 static void print_json(struct console *console, const struct doctor *doctor)

@@ -36,7 +36,7 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .summary = "platforms and devices",
             .details =
                 "Lists every driver's platforms and devices, with the numbers that --device\n"
-                "takes. A driver that crashes or hangs hides no other.\n",
+                "takes. A driver that crashes or hangs does not hide the others.\n",
             .examples = "clexplore list\n"
                         "clexplore list --all -d cpu --json\n",
         },
@@ -69,7 +69,7 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .name = "bench",
             .operands = "",
             .takes_all_devices = true,
-            .summary = "what a device can do at best",
+            .summary = "a device's peak performance",
             .details =
                 "Measures a device's arithmetic, its memory, its transfers and the cost of a\n"
                 "launch. With -d all, it measures each device in turn.\n",
@@ -128,7 +128,7 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .details =
                 "Checks each FILE against a lesson, at several sizes and under Oclgrind.\n"
                 "LESSON is a name from `clexplore kernels`, or a lesson's .ini file. On a CPU\n"
-                "device a kernel runs as you, so grade strangers' files in a container.\n",
+                "device a kernel has your permissions: grade untrusted files in a container.\n",
             .examples = "clexplore grade bounds mine.cl\n"
                         "clexplore grade week1/dot.ini handins/*.cl --json\n",
         },
@@ -151,11 +151,10 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "save a buffer: .npy, .csv, .png, .pgm, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(EXPORT), "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
-                        "the deadline for each launch (default 10)"},
+                        "the time limit for each launch (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
-    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL,
-                         "skip the passes that look for stray accesses"},
+    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING, NULL, "do not look for out-of-bounds accesses"},
     [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment", OFFER_FILES},
     [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format",
                       OFFER_FILES},

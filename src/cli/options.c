@@ -36,7 +36,7 @@ static void refuse_unknown(struct options *options, const char *word, struct fin
                                        : "--help lists the options");
 }
 
-/* getopt_long starts anew at each option, so that one mistake is reported once, with its whole
+/* getopt_long starts again at each option, so that one mistake is reported once, with its whole
  * word. Flags are declared with an optional value, so that -ah and --all=yes are seen and refused.
  */
 enum option_id options_find(int argc, char **argv, const char **value)
@@ -125,7 +125,7 @@ static void read_operands(const struct strings *operands, bool may_name_command,
                              "there is no command or file named '%s'", options->what);
         findings_suggest(findings, strings_suggest(&options->pool, &names, options->what));
     } else if (next < operands->count) {
-        findings_input_error(findings, "input-extra-argument", NOWHERE, "'%s' is one word too many",
+        findings_input_error(findings, "input-extra-argument", NOWHERE, "unexpected argument '%s'",
                              operands->items[next]);
         findings_suggest(findings, strchr(operands->items[next], '=')
                                        ? "to set a value, put -s before it"
@@ -166,7 +166,7 @@ static void read_numbers(struct options *options, struct findings *findings)
         (options_get(options, OPTION_CHECK) || options_want_all_devices(options)))
         findings_input_error(
             findings, "input-options-conflict", NOWHERE,
-            "--group goes with neither --check nor -d all, which need the whole range");
+            "--group cannot be used with --check or -d all: they need all work-groups");
     if (options_get(options, OPTION_NO_GUARD))
         options->run.settings.guarding = GUARDING_NONE;
 }
@@ -194,7 +194,7 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
     for (enum option_id id = 0; id < OPTION_COUNT && !findings->count; id++) {
         if (options->given[id].count && !option_goes_with(id, options->command)) {
             findings_input_error(findings, "input-option-not-for-command", NOWHERE,
-                                 "--%s does not go with %s", option_table[id].name,
+                                 "--%s cannot be used with %s", option_table[id].name,
                                  options->command ? command_table[options->command].name
                                                   : "the explorer");
             findings_suggest(findings, option_goes_with(id, COMMAND_RUN)
@@ -268,9 +268,10 @@ static void choose_kernel(struct experiment *experiment, const char *kernel,
     experiment_choose_kernel(experiment, kernel);
     size_t after = count_steps(experiment);
     if (after < before)
-        findings_add(findings, "input-steps-left-out", SEVERITY_NOTE, NOWHERE,
-                     "-k leaves out %zu other step%s, so an `expect` that counts on all will fail",
-                     before - after, plural(before - after));
+        findings_add(
+            findings, "input-steps-left-out", SEVERITY_NOTE, NOWHERE,
+            "-k leaves out %zu other step%s, so an `expect` that needs all steps will fail",
+            before - after, plural(before - after));
 }
 
 bool options_open_experiment(const struct options *options, struct experiment *out,

@@ -36,9 +36,9 @@ static bool may_write(struct console *console, const struct runner *runner, cons
     bool is_input = console->experiment.path && file_same(console->experiment.path, path);
     for (size_t i = 0; i < source->file_count; i++)
         is_input |= file_same(source->files[i].path, path);
-    return !is_input ||
-           findings_input_error(&console->findings, "input-output-overwrites-input", NOWHERE,
-                                "%s would overwrite %s, which this run is made from", option, path);
+    return !is_input || findings_input_error(
+                            &console->findings, "input-output-overwrites-input", NOWHERE,
+                            "%s would overwrite %s, which is an input of this run", option, path);
 }
 
 static void deliver_buffers(struct console *console, const struct runner *runner)
@@ -147,9 +147,9 @@ static bool check_outputs(struct console *console)
                 "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'", dumped->items[i]);
     }
     if (saved && file_exists(saved) && catalog_owns(saved))
-        return findings_input_error(&console->findings, "input-save-over-bundled", NOWHERE,
-                                    "--save %s: that file came with clexplore; choose another name",
-                                    saved);
+        return findings_input_error(
+            &console->findings, "input-save-over-bundled", NOWHERE,
+            "--save %s: that file is part of clexplore; choose another name", saved);
     return !saved || experiment_file_named(saved) ||
            findings_input_error(&console->findings, "input-experiment-suffix", NOWHERE,
                                 "--save %s: an experiment's name must end in .ini", saved);

@@ -173,7 +173,7 @@ struct device_test device_test_start(struct job *parent, const struct device *de
     } else {
         test.verdict.state = VERDICT_FAILS;
         fail(&test, "load",
-             pool_format(pool, "clexplore is not installed whole: its test %s cannot be read",
+             pool_format(pool, "clexplore is not fully installed: its test %s cannot be read",
                          path));
     }
     findings_free(&findings);
@@ -196,7 +196,7 @@ static const char *fix_for(struct pool *pool, const struct device_test *test)
     if (system_cache_problem(pool, driver))
         return CACHE_FIX;
     if (test->culprit)
-        return pool_format(pool, "use no %s on this device, or choose another with -d",
+        return pool_format(pool, "do not use %s on this device, or choose another with -d",
                            test->culprit);
     return drivers_fix_command(pool, driver, packages_reinstall(pool, driver->library));
 }

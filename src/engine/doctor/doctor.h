@@ -19,7 +19,7 @@ bool doctor_is_content(const struct doctor *doctor);
 /* NULL for a device whose test has not begun. */
 const struct verdict *doctor_verdict(const struct doctor *doctor, const struct device *device);
 
-/* Adds all that is known so far, the inventory's findings included, gravest first. */
+/* Adds all that is known so far, the inventory's findings included, errors first. */
 void doctor_findings(const struct doctor *doctor, struct findings *findings);
 
 #endif

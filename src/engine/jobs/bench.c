@@ -103,7 +103,7 @@ static size_t memory_bytes(struct bench *bench, const struct device *device)
         device, CLAMP(TIMES_THE_CACHE * cache, (is_card ? 1024 : 256) * MEBIBYTE, 2048 * MEBIBYTE));
     if (bytes < 3 * cache)
         findings_add(&bench->job.findings, "launch-bench-fits-cache", SEVERITY_WARNING, NOWHERE,
-                     "device %zu: only %s could be read, beside a cache of %s, so the memory "
+                     "device %zu: only %s could be read, and the cache has %s, so the memory "
                      "figure may be too high",
                      device->id, units_bytes(bytes).text, units_bytes(cache).text);
     return bytes;
@@ -190,7 +190,7 @@ static bool report_failure(struct bench *bench)
                  runner_device(bench->runner)->id,
                  bench->measuring == PEAK_WRITE ? "transfer" : peak_infos[bench->measuring].label,
                  error ? error->message : "the driver gave no result");
-    findings_fix(&bench->job.findings, "`clexplore doctor` tells more");
+    findings_fix(&bench->job.findings, "run `clexplore doctor` for details");
     return error && error->kind != FINDING_TIMEOUT && error->kind != FINDING_DRIVER &&
            !run.lacks_device;
 }
@@ -236,7 +236,7 @@ static void advance(struct job *job)
         bench->runner = runner_create(job_as_parent(job), device, NULL);
         if (device->type == DEVICE_SIMULATOR)
             findings_add(&bench->job.findings, "launch-bench-on-simulator", SEVERITY_NOTE, NOWHERE,
-                         "device %zu is a simulator, whose speed says nothing", device->id);
+                         "device %zu is a simulator, so its speed is not measured", device->id);
         if (device->type == DEVICE_SIMULATOR || !begin_probe(bench, PEAK_FP32))
             end_device(bench);
     }

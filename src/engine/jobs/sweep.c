@@ -131,7 +131,7 @@ bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
     return true;
 }
 
-/* Without expect, variants that only tune are held against the experiment as it is. */
+/* Without expect, variants that only tune are held against the original experiment. */
 static void choose_reference(struct sweep *sweep)
 {
     const struct plan *plan = &runner_last_outcome(sweep->runner)->plan;
@@ -201,13 +201,14 @@ static const char *difference_from_reference(struct sweep *sweep)
         struct contents_view view = contents_view(own, outcome->memory.bytes);
         if (own->count != model.buffer->count ||
             own->type.component_count != model.buffer->type.component_count)
-            return pool_format(pool,
-                               "%s has another size than in the experiment as it is, so it cannot "
-                               "be checked without an expect",
-                               own->name);
+            return pool_format(
+                pool,
+                "%s has a different size than in the original experiment, so it cannot "
+                "be checked without an expect",
+                own->name);
         size_t index = contents_first_disagreement(&model, &view);
         if (index < own->count)
-            return pool_format(pool, "%s is %s, but %s in the experiment as it is",
+            return pool_format(pool, "%s is %s, but %s in the original experiment",
                                contents_element_name(pool, own, index),
                                type_element_text(pool, &own->type, view.after, index),
                                type_element_text(pool, &model.buffer->type, model.after, index));

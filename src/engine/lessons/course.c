@@ -169,12 +169,12 @@ bool course_open(const struct course *course, const struct lesson *lesson, struc
     bool copied = make_copies(&scratch, lesson, path, source, &outdated, findings);
     bool opened = copied && experiment_load(path, out, findings);
     if (copied && !opened)
-        findings_fix(findings, "mend that file, or delete it to get a fresh one");
+        findings_fix(findings, "correct that file, or delete it to get a new copy");
     if (opened && outdated.count) {
         const char *names = strings_join(&scratch, &outdated, " and ");
         findings_add(findings, "input-lesson-changed", SEVERITY_NOTE, NOWHERE,
                      "the lesson has changed since you got your %s", names);
-        findings_fix(findings, "to start afresh, move %s out of %s, and open the lesson again",
+        findings_fix(findings, "to start again, move %s out of %s, and open the lesson again",
                      outdated.count > 1 ? "them" : "it", path_brief(&scratch, course->work_folder));
     }
     if (opened && !file_same(experiment_source(&scratch, out), source))

@@ -36,7 +36,7 @@ static bool check_key(struct lesson *lesson, const char *key, struct place place
         strings_add(pool, &names, params->settings[i].key);
     findings_input_error(
         findings, "input-bad-lesson-check", place,
-        "checks: '%s' is no parameter or define of this lesson, nor a key of one of "
+        "checks: '%s' is not a parameter or define of this lesson, or a key of one of "
         "its buffers or steps",
         key);
     findings_suggest(findings, strings_suggest(pool, &names, key));
@@ -76,7 +76,8 @@ static void read_check(struct lesson *lesson, const char *text, struct place pla
         if (!*sign || !sign[1] || strchr(sign + 1, '=') || strings_has(&keys, key)) {
             findings_input_error(findings, "input-bad-lesson-check", place,
                                  "checks: '%s' does not give each key one value", text);
-            findings_fix(findings, "part the checks with |, as in n=37 size=16 | n=1000 size=64");
+            findings_fix(findings,
+                         "separate the checks with |, as in n=37 size=16 | n=1000 size=64");
             return;
         }
         if (!check_key(lesson, key, place, findings))
@@ -163,7 +164,7 @@ bool lesson_read(const struct experiment *file, struct lesson *out, struct findi
     const struct section *head = experiment_section(file, SECTION_LESSON, "");
     if (!head) {
         findings_input_error(findings, "input-not-a-lesson", line_of(out, 0),
-                             "this experiment is no lesson");
+                             "this experiment is not a lesson");
         findings_fix(findings, "give it a [lesson] section, with text and checks");
         return false;
     }

@@ -73,8 +73,7 @@ static void begin_advice(struct reader *reader, const char *subject)
         return;
     }
     findings_input_error(reader->findings, "input-bad-advice", reader->place,
-                         "advice needs a kind of failure, as in # Advice: race, and '%s' is none",
-                         name);
+                         "advice needs a kind of failure, as in # Advice: race, not '%s'", name);
     findings_suggest(reader->findings, strings_suggest(reader->pool, &names, name));
 }
 

@@ -111,7 +111,7 @@ const char *drivers_fix_command(struct pool *pool, const struct driver *driver,
 {
     const char *disable = disable_command(pool, driver);
     if (first_try && disable)
-        return pool_format(pool, "%s   # or, to do without this driver: %s", first_try, disable);
+        return pool_format(pool, "%s   # or, to disable this driver: %s", first_try, disable);
     return first_try ? first_try : disable;
 }
 
@@ -170,9 +170,8 @@ static const char *flaw_in(struct pool *pool, const char *bytes, size_t length, 
         return NULL;
     if (memchr(bytes, '\r', length))
         return "has Windows line ends (CRLF)";
-    return (unsigned char)bytes[0] >= 0xef
-               ? "starts with a byte order mark"
-               : "has stray blanks or extra lines around the library's name";
+    return (unsigned char)bytes[0] >= 0xef ? "starts with a byte order mark"
+                                           : "has extra spaces or lines around the library's name";
 }
 
 /* `in_use` is false for a folder that the loader is not looking at. */

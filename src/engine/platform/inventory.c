@@ -188,13 +188,12 @@ static void explain_death(struct driver_probe *probe, const struct death *death)
                      "clexplore's worker %s", how);
     } else {
         probe->has_died = true;
-        report_broken(probe, has_hung ? "driver-hung-loading" : "driver-died-loading",
-                      pool_format(pool, "while loading, the driver %s %s%s%s", library, how,
-                                  has_hung ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
-                                  probe->driver->registered
-                                      ? "; it takes other OpenCL programs down with it"
-                                      : ""),
-                      packages_reinstall(pool, library));
+        report_broken(
+            probe, has_hung ? "driver-hung-loading" : "driver-died-loading",
+            pool_format(pool, "while loading, the driver %s %s%s%s", library, how,
+                        has_hung ? " (CLEXPLORE_DRIVER_TIMEOUT allows more)" : "",
+                        probe->driver->registered ? "; other OpenCL programs will fail too" : ""),
+            packages_reinstall(pool, library));
     }
 }
 

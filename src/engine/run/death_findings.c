@@ -15,7 +15,7 @@ static void explain_crash(struct findings *findings, const struct plan *plan,
                      kernel);
         findings_fix(findings, "make its private arrays or the local size smaller, or move the "
                                "data into a __global buffer; a larger `ulimit -s` also helps. If "
-                               "they are small, --check finds the overrun");
+                               "they are small, --check finds the bad index");
         return;
     }
     for (size_t i = 0; death->has_fault && !death->fault.misaligned &&
@@ -43,8 +43,9 @@ static void explain_crash(struct findings *findings, const struct plan *plan,
     else
         findings_add(findings, "crash-kernel", SEVERITY_ERROR, place,
                      "while '%s' ran, the driver %s", kernel, death_text(&findings->pool, death));
-    findings_fix(findings, "look for a wild index, an overrun of a private or __local array, or a "
-                           "barrier that not all work-items reach; --check finds the line");
+    findings_fix(findings,
+                 "look for an out-of-bounds index, also in a private or __local array, or a "
+                 "barrier that not all work-items reach; --check finds the line");
 }
 
 void death_explain_run(const struct death *death, const struct finished_run *run,
@@ -82,5 +83,5 @@ void death_explain_build(const struct death *death, struct findings *findings)
                  SEVERITY_ERROR, NOWHERE, "while %s, the %s %s", phase_name(death->progress.phase),
                  compiling ? "driver's compiler" : "driver", death_text(&findings->pool, death));
     findings_suggest(findings, compiling ? "this is the driver's fault; try another device"
-                                         : "`clexplore doctor` tells more");
+                                         : "run `clexplore doctor` for details");
 }

@@ -20,7 +20,7 @@ struct catalog catalog_load(struct pool *pool, struct findings *findings);
 /* The names of the bundled experiments and of the lessons. It lives as long as the course. */
 struct strings catalog_names(struct pool *pool, const struct course *course);
 
-/* Whether a file is one of those that came with the program, which must not be changed. */
+/* Whether a file is part of the installed program, and so must not be changed. */
 bool catalog_owns(const char *path);
 
 /* As experiment_save, with the step named after its kernel, which `build` tells unless it is NULL.

@@ -114,7 +114,7 @@ static const char *describe_source(struct pool *pool, const char *text)
     const char *description =
         names.count ? pool_format(pool, "%zu kernel%s: %s", names.count, plural(names.count),
                                   strings_join(pool, &names, ", "))
-                    : "No kernel shows in this file.";
+                    : "No kernel was found in this file.";
     outline_free(&outline);
     return description;
 }
@@ -137,7 +137,7 @@ void preview_load(struct preview *preview, const char *path)
             pool, description ? description : experiment_get(&experiment, EXPERIMENT_KEY("title")));
     } else if (findings.count) {
         preview->description =
-            pool_format(pool, "This is no experiment: %s", findings.items[0].message);
+            pool_format(pool, "This is not an experiment: %s", findings.items[0].message);
     }
     experiment_free(&experiment);
     findings_free(&findings);

@@ -359,9 +359,9 @@ void session_run(struct session *session)
 
 void session_rebuild(struct session *session)
 {
-    bool starts_afresh = is_animated(session);
-    session->is_stale |= starts_afresh;
-    start(session, !session->is_live && !starts_afresh, true);
+    bool restarts = is_animated(session);
+    session->is_stale |= restarts;
+    start(session, !session->is_live && !restarts, true);
 }
 
 void session_set_live(struct session *session, bool live)

@@ -17,7 +17,7 @@ void session_free(struct session *session);
 
 const struct experiment *session_experiment(const struct session *session);
 const struct plan *session_plan(const struct session *session);
-/* All that holds for the experiment as it stands, gravest first. */
+/* All that holds for the experiment as it stands, errors first. */
 const struct findings *session_findings(const struct session *session);
 /* NULL until there is a device, and for a NULL session. */
 struct runner *session_runner(const struct session *session);
