@@ -21,9 +21,9 @@ struct job_type {
     void (*start)(struct job *job);
     void (*advance)(struct job *job); /* after job_wake, and whenever a child has finished */
     struct label (*progress)(const struct job *job); /* "variant 3 of 20" */
-    const char *fixed_progress;                      /* in place of that, if it never changes */
     void (*cancel)(struct job *job);  /* stops what it has begun besides children; may be NULL */
     void (*release)(struct job *job); /* frees what it holds besides children; may be NULL */
+    const char *fixed_progress;       /* used if `progress` is NULL */
 };
 
 /* The jobs that have no parent and are not finished, oldest first. A zeroed one is empty. */
