@@ -106,24 +106,31 @@ static struct rebinding keys_of(const struct settings *settings, const struct ke
     return unchanged;
 }
 
+/* Returns 0 if they have none in common. */
+static uint32_t shared_key(const struct rebinding *a, const struct rebinding *b)
+{
+    for (size_t k = 0; k < (size_t)MOST_KEYS * MOST_KEYS; k++) {
+        uint32_t key = a->keys[k / MOST_KEYS];
+        if (key && key == b->keys[k % MOST_KEYS])
+            return key;
+    }
+    return 0;
+}
+
 static const char *find_clash(struct pool *pool, const struct settings *settings, unsigned *line)
 {
-    struct rebinding *given = pool_alloc(pool, binding_count, sizeof *given);
-    for (size_t i = 0; i < binding_count; i++)
-        given[i] = keys_of(settings, &bindings[i]);
-    for (size_t pair = 0; pair < binding_count * binding_count; pair++) {
-        size_t own = pair / binding_count;
-        size_t other = pair % binding_count;
+    for (size_t own = 0; own < binding_count; own++) {
+        struct rebinding given = keys_of(settings, &bindings[own]);
         uint64_t panes = bindings[own].panes;
-        enum motion motion = bindings[other].key.motion;
-        *line = given[own].line;
-        /* One pane's own action may take over a key for scrolling there: its row is found first. */
-        bool overrides = motion && motion < MOTION_LEFT && own < other && !(panes & (panes - 1));
-        if (*line <= given[other].line || !(panes & bindings[other].panes) || overrides)
-            continue;
-        for (size_t k = 0; k < (size_t)MOST_KEYS * MOST_KEYS; k++) {
-            uint32_t key = given[own].keys[k / MOST_KEYS];
-            if (key && key == given[other].keys[k % MOST_KEYS])
+        *line = given.line;
+        for (size_t other = 0; given.line && other < binding_count; other++) {
+            struct rebinding taken = keys_of(settings, &bindings[other]);
+            enum motion motion = bindings[other].key.motion;
+            uint32_t key = shared_key(&given, &taken);
+            /* One pane's own action may take a key for scrolling there: its row is found first. */
+            bool overrides =
+                motion && motion < MOTION_LEFT && own < other && !(panes & (panes - 1));
+            if (key && given.line > taken.line && panes & bindings[other].panes && !overrides)
                 return pool_format(pool,
                                    "%s is also the key for '%s'; give that another key, or none",
                                    key_label(key).text, bindings[other].key.name);
