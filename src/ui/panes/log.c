@@ -62,7 +62,7 @@ static void log_layout(void *state)
     entry_list_clear(list, &view->pane);
     for (size_t i = 0; i < findings->count; i++)
         entry_add_finding(list, &findings->items[i]);
-    if (job_is_finished(JOB_OF(comparison)) && !findings_first_error(findings))
+    if (comparison && job_is_finished(&comparison->job) && !findings_first_error(findings))
         entry_add(list, STYLE_GOOD,
                   comparison->runner_count > 1 ? "The devices agree, apart from rounding errors."
                                                : "There is no other device to compare with.");

@@ -266,7 +266,8 @@ static int write_page(const struct timing_view *view, struct rect area, int row,
     struct pool scratch = {0};
     struct page page = {view->pane.session, timed_outcome(view), &scratch, area, row, 0,
                         view->peaks};
-    draw_page(&page, view->pane.shell->focus == &view->pane, with_timeline);
+    if (page.outcome)
+        draw_page(&page, view->pane.shell->focus == &view->pane, with_timeline);
     pool_free(&scratch);
     return page.row;
 }
@@ -274,9 +275,7 @@ static int write_page(const struct timing_view *view, struct rect area, int row,
 static int rows_when_narrow(const struct timing_view *view, bool with_timeline)
 {
     enum { NARROW = 40, FEWEST_ROWS = 4 };
-    int rows = timed_outcome(view)
-                   ? write_page(view, (struct rect){.width = NARROW}, 0, with_timeline)
-                   : 0;
+    int rows = write_page(view, (struct rect){.width = NARROW}, 0, with_timeline);
     return MAX(rows, FEWEST_ROWS);
 }
 
