@@ -159,6 +159,7 @@ void shell_focus(struct pane *pane)
     struct app *app = APP_OF(pane->shell);
     struct pane *old = app->shell.focus;
     app->shell.focus = pane;
+    app->needs_layout = true;
     app->focus = find_row(app, pane->type, SUBJECT_NONE);
     app->last_focus[app_first_pane(app, pane->screen)] = app->focus;
     if (app->table->panes[app->focus].slot >= SLOT_TAB)
@@ -194,8 +195,7 @@ void shell_zoom(struct shell *shell, bool is_zoomed)
 
 void shell_redraw(void *context)
 {
-    struct app *app = context;
-    app->is_dirty = app->needs_layout = true;
+    APP_OF(context)->is_dirty = true;
 }
 
 void shell_changed(void *context)
@@ -206,7 +206,6 @@ void shell_changed(void *context)
         app->seen_buffers = newest->serial;
         shell_redraw(app);
     }
-    app->needs_layout = true;
     loop_after(app->shell.loop, MAX(app->last_drawn + FRAME_INTERVAL - clock_now(), 0),
                shell_redraw, app);
 }

@@ -48,7 +48,8 @@ struct app {
     int64_t last_drawn;
     uint64_t seen_buffers; /* an outcome's serial */
     bool owes_frame;       /* for a key */
-    bool needs_layout, is_dirty, is_done;
+    bool needs_layout;     /* before the next key; a new result alone waits for its frame */
+    bool is_dirty, is_done;
     pid_t editor; /* while it has the terminal; or 0 */
     int ended_by; /* a signal, or 0 */
 };
