@@ -7,6 +7,7 @@
 #include "ui/shell/frame.h"
 #include "ui/shell/preferences.h"
 #include "ui/shell/recovery.h"
+#include "ui/terminal/keyboard.h"
 #include "ui/terminal/terminal.h"
 
 #include <poll.h>
@@ -106,9 +107,9 @@ static void update(struct app *app)
 static void on_keyboard(void *context)
 {
     struct app *app = context;
-    if (terminal_is_gone())
+    if (keyboard_is_gone())
         on_hangup(app);
-    for (struct input input; !app->is_done && !app->editor && terminal_read(&input);) {
+    for (struct input input; !app->is_done && !app->editor && keyboard_read(&input);) {
         /* Typing needs no layout, and a long paste would wait for one at each character. */
         bool is_text = input.pasted || dialog_kind(app->shell.dialog) == DIALOG_PROMPT ||
                        (app->shell.focus->is_typing && key_is_text(input.key));
@@ -132,7 +133,7 @@ static void draw_unless_behind(struct app *app)
     bool is_moving =
         session && (session_is_live(session) ||
                     (session_stepper(session) && session_stepper(session)->is_playing));
-    if (!app->owes_frame && terminal_is_behind()) {
+    if (!app->owes_frame && keyboard_receipt_is_due()) {
         loop_after(app->shell.loop, SECOND, shell_redraw, app);
         return;
     }
@@ -141,7 +142,7 @@ static void draw_unless_behind(struct app *app)
     app->owes_frame = app->is_dirty = false;
     app->last_drawn = clock_now();
     if (is_moving)
-        terminal_ask_for_receipt();
+        keyboard_ask_for_receipt();
 }
 
 static void run_loop(struct app *app)

@@ -1,6 +1,6 @@
 #include "ui/terminal/keyboard.h"
 
-#include "ui/terminal/terminal.h"
+#include "base/str.h"
 
 #include <curses.h>
 #include <poll.h>
@@ -133,7 +133,7 @@ static void read_burst(void)
             (keyboard.burst[i].pasted && !is_typed) || keyboard.in_unmarked_paste;
 }
 
-bool terminal_read(struct input *input)
+bool keyboard_read(struct input *input)
 {
     if (keyboard.next == keyboard.count)
         read_burst();
@@ -143,13 +143,13 @@ bool terminal_read(struct input *input)
     return true;
 }
 
-bool terminal_is_gone(void)
+bool keyboard_is_gone(void)
 {
     struct pollfd watch = {STDIN_FILENO, POLLIN, 0};
     return poll(&watch, 1, 0) > 0 && watch.revents & (POLLHUP | POLLERR | POLLNVAL);
 }
 
-void terminal_ask_for_receipt(void)
+void keyboard_ask_for_receipt(void)
 {
     if (keyboard.asked)
         return;
@@ -158,7 +158,7 @@ void terminal_ask_for_receipt(void)
     keyboard.asked = clock_now();
 }
 
-bool terminal_is_behind(void)
+bool keyboard_receipt_is_due(void)
 {
     return keyboard.gives_receipts && keyboard.asked &&
            clock_now() - keyboard.asked < RECEIPT_PATIENCE;
@@ -169,7 +169,7 @@ void keyboard_await_receipt(void)
     int64_t end =
         keyboard.asked + (keyboard.gives_receipts ? RECEIPT_PATIENCE : FIRST_RECEIPT_PATIENCE);
     struct pollfd typed = {STDIN_FILENO, POLLIN, 0};
-    while (keyboard.asked && clock_now() < end && !terminal_is_gone()) {
+    while (keyboard.asked && clock_now() < end && !keyboard_is_gone()) {
         if (poll(&typed, 1, (int)((end - clock_now()) / MILLISECOND) + 1) > 0)
             read_burst();
     }

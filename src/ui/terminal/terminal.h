@@ -1,5 +1,5 @@
-/* The terminal: taking it over, giving it back, and reading from it. ncurses keeps one screen per
- * process, so there is no handle. */
+/* The terminal: taking it over and giving it back. ncurses keeps one screen per process, so there
+ * is no handle. */
 #ifndef CLEXPLORE_TERMINAL_TERMINAL_H
 #define CLEXPLORE_TERMINAL_TERMINAL_H
 
@@ -17,15 +17,6 @@ void terminal_resume(void);
 /* Follows a change of size, and has the next frame drawn from scratch. */
 void terminal_refit(void);
 void terminal_use_theme(const struct theme *theme);
-
-/* False when nothing is waiting. */
-bool terminal_read(struct input *input);
-bool terminal_is_gone(void);
-
-/* Asks the terminal to answer once it has shown all that was sent. Until then it is behind, unless
- * it is one that has never answered. */
-void terminal_ask_for_receipt(void);
-bool terminal_is_behind(void);
 
 /* How many colours pictures may use: none, 8, 256, or any. */
 enum colour_depth { DEPTH_NONE, DEPTH_BASIC, DEPTH_INDEXED, DEPTH_DIRECT };
