@@ -84,7 +84,7 @@ static size_t read_numbers(const struct buffer_view *view, const char *text, siz
     struct strings pieces = expr_split(&scratch, text);
     size_t count = *text ? MIN(pieces.count, 2) : 0;
     for (size_t i = 0; i < count; i++) {
-        struct expr_error error = {"Type a whole number, 0 or more", ""};
+        struct expr_error error = {.message = "Type a whole number, 0 or more"};
         struct number value;
         if (expr_value(pieces.items[i], &scope, &value, &error) && number_make_whole(&value) &&
             number_to_real(value) >= 0) {
