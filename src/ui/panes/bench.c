@@ -1,11 +1,7 @@
 /* The Bench pane: what each device can do at best, side by side. */
-#include "ui/panes/bench.h"
-
 #include "engine/jobs/bench.h"
 #include "engine/jobs/bench_store.h"
-#include "ui/panes/devices.h"
-
-extern const struct pane_type bench_pane;
+#include "ui/panes/panes.h"
 
 /* The pane's job is the last bench that was started. */
 struct bench_view {
@@ -109,23 +105,10 @@ static void bench_layout(void *state)
         view->shown[i] = bench_pane_peaks(shell, devices->items[i]);
 }
 
-static void draw_figure(const struct bench_view *view, struct pen *pen, size_t column,
-                        enum peak peak)
-{
-    const struct bench *bench = (const struct bench *)view->pane.job;
-    const struct device *device = view->pane.shell->inventory->devices.items[column];
-    struct peaks peaks = view->shown[column];
-    if (peaks.values[peak] > 0)
-        pen_cell_right(pen, STYLE_HEADING, units_figure(peaks.values[peak]).text, COLUMN_WIDTH);
-    else if (is_measuring(bench, device) && bench->measuring == peak)
-        pen_cell_right(pen, STYLE_NOTE, "…", COLUMN_WIDTH);
-    else
-        pen_cell_right(pen, STYLE_DIM, *peaks.date.text ? "none" : "·", COLUMN_WIDTH);
-}
-
 static void bench_draw(const void *state, struct panel *panel)
 {
     const struct bench_view *view = state;
+    const struct bench *bench = (const struct bench *)view->pane.job;
     const struct devices *devices = &view->pane.shell->inventory->devices;
     const struct device *selected = devices_selected(view->pane.shell).device;
     const struct scroller *rows = &view->pane.rows;
@@ -142,8 +125,16 @@ static void bench_draw(const void *state, struct panel *panel)
         struct pen pen = list_pen_if_focused(panel, rows, row);
         pen_cell(&pen, STYLE_TEXT, peak_infos[row].label, LABEL_WIDTH);
         pen_cell(&pen, STYLE_DIM, peak_infos[row].unit, UNIT_WIDTH);
-        for (size_t i = view->columns.top; i < end; i++)
-            draw_figure(view, &pen, i, (enum peak)row);
+        for (size_t i = view->columns.top; i < end; i++) {
+            const struct peaks *peaks = &view->shown[i];
+            if (peaks->values[row] > 0)
+                pen_cell_right(&pen, STYLE_HEADING, units_figure(peaks->values[row]).text,
+                               COLUMN_WIDTH);
+            else if (is_measuring(bench, devices->items[i]) && bench->measuring == row)
+                pen_cell_right(&pen, STYLE_NOTE, "…", COLUMN_WIDTH);
+            else
+                pen_cell_right(&pen, STYLE_DIM, *peaks->date.text ? "none" : "·", COLUMN_WIDTH);
+        }
     }
     list_scrollbar(panel, rows);
     for (size_t i = 0; i < devices->count; i++)

@@ -15,25 +15,26 @@ struct calls_view {
 
     /* From the layout. */
     struct calls calls;
-    size_t first, count; /* of the calls that are listed */
+    const struct call *listed; /* as many as the pane has rows */
     struct rect explanation;
 };
 
-static void draw_call(struct panel *panel, struct pen *pen, const struct call *call)
+static void draw_call(struct panel *panel, struct pen pen, const struct call *call)
 {
     const char *text = call_text(panel->pool, call);
     const char *function = strstr(text, call->function);
     const char *rest = function + strlen(call->function);
     bool is_plain = call->purpose == PURPOSE_RUN;
-    pen_write(pen, call->status ? STYLE_ERROR : STYLE_GOOD,
+    pen_write(&pen, call->status ? STYLE_ERROR : STYLE_GOOD,
               !call->repeats ? " "
               : call->status ? "✗"
                              : "✓");
-    pen_cell_right(pen, STYLE_DIM, call->repeats ? units_time(call->ns).text : "later", TIME_WIDTH);
-    pen->x++;
-    pen_write_part(pen, STYLE_VALUE, text, (size_t)(function - text));
-    pen_write(pen, is_plain ? STYLE_BUILTIN : STYLE_DIM, call->function);
-    pen_finish(pen, is_plain ? STYLE_TEXT : STYLE_DIM, rest);
+    pen_cell_right(&pen, STYLE_DIM, call->repeats ? units_time(call->ns).text : "later",
+                   TIME_WIDTH);
+    pen.x++;
+    pen_write_part(&pen, STYLE_VALUE, text, (size_t)(function - text));
+    pen_write(&pen, is_plain ? STYLE_BUILTIN : STYLE_DIM, call->function);
+    pen_finish(&pen, is_plain ? STYLE_TEXT : STYLE_DIM, rest);
 }
 
 /* What the selected call does, and its arguments if the list cuts them off. */
@@ -75,17 +76,17 @@ static void calls_layout(void *state)
     size_t first_buffer = 0;
     for (; plain < view->calls.count && !call_is_ours(&view->calls.items[plain]); plain++)
         first_buffer = first_buffer || !view->calls.items[plain].makes ? first_buffer : plain;
-    view->first = view->shows_ours ? plain : 0;
-    view->count = view->shows_ours ? view->calls.count - plain : plain;
-    if (!view->count)
+    rows->count = view->shows_ours ? view->calls.count - plain : plain;
+    if (!rows->count)
         return;
+    view->listed = &view->calls.items[view->shows_ours ? plain : 0];
     bool has_room = panel->has_focus && panel->inside.height >= FEWEST_ROWS;
     view->explanation = rect_cut_bottom(&panel->inside, has_room ? EXPLANATION_ROWS : 0);
     /* The calls from the first buffer on are those that the Launch pane changes. */
     if (!panel->has_focus && !rows->cursor && !view->shows_ours &&
         plain > (size_t)panel->inside.height)
         rows->top = rows->cursor = first_buffer;
-    scroller_fit(rows, view->count, panel->inside.height);
+    scroller_fit(rows, rows->count, panel->inside.height);
 }
 
 static void calls_draw(const void *state, struct panel *panel)
@@ -93,15 +94,13 @@ static void calls_draw(const void *state, struct panel *panel)
     const struct calls_view *view = state;
     const struct scroller *rows = &view->pane.rows;
     bool is_stale = session_is_stale(view->pane.session);
-    if (!view->count) {
+    if (!rows->count) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "No call has been made yet.");
         return;
     }
-    draw_explanation(panel, view->explanation, &view->calls.items[view->first + rows->cursor]);
-    for (size_t i = rows->top; i < scroller_end(rows); i++) {
-        struct pen pen = list_pen(panel, rows, i);
-        draw_call(panel, &pen, &view->calls.items[view->first + i]);
-    }
+    draw_explanation(panel, view->explanation, &view->listed[rows->cursor]);
+    for (size_t i = rows->top; i < scroller_end(rows); i++)
+        draw_call(panel, list_pen(panel, rows, i), &view->listed[i]);
     list_scrollbar(panel, rows);
     pen_write_at_end(&panel->title, is_stale ? STYLE_WARNING : STYLE_DIM,
                      view->shows_ours ? " clexplore's own calls "
@@ -147,15 +146,13 @@ static void ask_for_folder(void *state)
 {
     struct pane *pane = state;
     const struct runner *runner = session_runner(pane->session);
-    struct pool scratch = {0};
+    struct pool *pool = pane->panel.pool;
     session_set_live(pane->session, false);
-    const char *stem =
-        path_stem(&scratch, experiment_source(&scratch, session_experiment(pane->session)));
+    const char *stem = path_stem(pool, experiment_source(pool, session_experiment(pane->session)));
     if (runner && (runner_is_busy(runner) || can_export(pane)))
         dialog_prompt(pane->shell->dialog, "Export a C program to",
-                      pool_format(&scratch, "%s-host", stem),
+                      pool_format(pool, "%s-host", stem),
                       (struct prompt){export_to, pane, "a new or empty folder", "."});
-    pool_free(&scratch);
 }
 
 /* clang-format off */

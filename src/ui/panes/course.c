@@ -1,11 +1,8 @@
 /* The Lessons screen: the course, and how far the learner has come. */
-#include "ui/panes/course.h"
-
 #include "base/path.h"
+#include "ui/panes/panes.h"
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
-
-extern const struct pane_type course_pane, about_pane;
 
 struct course_view {
     struct pane pane;
@@ -57,10 +54,8 @@ static const struct lesson *selected_lesson(const struct shell *shell)
 static const char *copy_hint(const struct shell *shell, struct pool *pool)
 {
     const struct lesson *lesson = selected_lesson(shell);
-    return lesson ? pool_format(
-                        pool, "Your copy: %s",
-                        path_brief(pool, course_copy_path(pool, &shell->lessons->course, lesson)))
-                  : NULL;
+    const char *path = lesson ? course_copy_path(pool, &shell->lessons->course, lesson) : NULL;
+    return path ? pool_format(pool, "Your copy: %s", path_brief(pool, path)) : NULL;
 }
 
 static void course_layout(void *state)
@@ -137,16 +132,12 @@ static void about_layout(void *state)
 {
     struct about_view *view = state;
     struct entry_list *page = &view->page;
-    const struct findings *findings = &view->pane.shell->lessons->course.findings;
     const struct lesson *lesson = selected_lesson(view->pane.shell);
-    entry_list_clear(page, &view->pane);
-    for (size_t i = 0; i < findings->count; i++)
-        entry_add_finding(page, &findings->items[i]);
+    entry_list_start(page, &view->pane, &view->pane.shell->lessons->course.findings);
     if (lesson) {
         lesson_page_add(page, STYLE_NOTE, lesson->description);
-        lesson_page_add(
-            page, STYLE_TEXT,
-            pool_format(view->pane.panel.pool, "%s%s", page->count ? "\n" : "", lesson->text.task));
+        lesson_page_add(page, STYLE_TEXT, page->count ? "\n" : "");
+        lesson_page_add(page, STYLE_TEXT, lesson->text.task);
     }
     scroller_fit_page(&view->pane.rows, page->count, view->pane.panel.inside.height);
 }

@@ -1,9 +1,5 @@
 /* The Devices pane: the tree of platforms and devices, with their verdicts. */
-#include "ui/panes/devices.h"
-
-#include "ui/panes/doctor.h"
-
-extern const struct pane_type devices_pane;
+#include "ui/panes/panes.h"
 
 struct devices_view {
     struct pane pane;
@@ -155,17 +151,15 @@ static void use_next(void *state)
     struct devices_view *view = state;
     struct shell *shell = view->pane.shell;
     const struct devices *devices = &shell->inventory->devices;
-    struct pool scratch = {0};
-    if (devices->count > (shell->device ? 1 : 0)) {
-        shell_use_device(
-            shell, devices->items[shell->device ? (shell->device->id + 1) % devices->count : 0]);
-        view->has_moved = false;
-        shell_say(shell, STYLE_GOOD, "Now using device %s.", device_label(&scratch, shell->device));
-    } else {
-        shell_say(shell, STYLE_WARNING,
-                  shell->device ? "There is no other device." : "There is no device.");
+    if (devices->count <= (shell->device ? 1 : 0)) {
+        shell_say(shell, STYLE_WARNING, "There is no %sdevice.", shell->device ? "other " : "");
+        return;
     }
-    pool_free(&scratch);
+    size_t next = shell->device ? (shell->device->id + 1) % devices->count : 0;
+    shell_use_device(shell, devices->items[next]);
+    view->has_moved = false;
+    shell_say(shell, STYLE_GOOD, "Now using device %s.",
+              device_label(view->pane.panel.pool, shell->device));
 }
 
 static void devices_move(void *state, enum motion motion)

@@ -1,11 +1,8 @@
 /* The Doctor pane: it tests the devices, and shows what is wrong. */
-#include "ui/panes/doctor.h"
-
+#include "ui/panes/panes.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
-
-extern const struct pane_type doctor_pane;
 
 struct doctor_view {
     struct pane pane;
@@ -56,9 +53,7 @@ static struct label doctor_badge(const void *state)
 static void doctor_layout(void *state)
 {
     struct doctor_view *view = state;
-    entry_list_clear(&view->list, &view->pane);
-    for (size_t i = 0; i < view->findings.count; i++)
-        entry_add_finding(&view->list, &view->findings.items[i]);
+    entry_list_start(&view->list, &view->pane, &view->findings);
     if (job_is_busy(doctor_job(view->doctor)))
         entry_add(&view->list, STYLE_DIM, "Still testing…");
     else if (!view->findings.count)

@@ -5,21 +5,13 @@
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
 
-#include <stdlib.h>
-
 extern const struct pane_type kernels_pane, preview_pane;
-
-/* An item of the library, or the heading of a shelf. */
-struct shelf_row {
-    enum shelf shelf;
-    const struct library_item *item;
-};
 
 struct kernels_view {
     struct pane pane;
     struct library library;
-    char *filter;
-    struct shelf_row *items; /* those that match the filter */
+    const char *filter;
+    const struct library_item **items; /* that match it; NULL is the heading of the next one */
     size_t count;
 };
 
@@ -32,8 +24,8 @@ struct preview_view {
 static void list_rows(struct kernels_view *view, const char *filter)
 {
     struct pool *pool = &view->pane.pool;
-    text_replace(&view->filter, *filter ? filter : NULL);
     pool_free(pool);
+    view->filter = *filter ? pool_text(pool, filter) : NULL;
     view->items = NULL;
     view->count = 0;
     for (size_t i = 0; i < view->library.count; i++) {
@@ -41,9 +33,9 @@ static void list_rows(struct kernels_view *view, const char *filter)
         if (view->filter && !str_contains_nocase(item->label, view->filter) &&
             !(item->shelf == SHELF_BUNDLED && str_contains_nocase(item->note, view->filter)))
             continue;
-        if (!view->count || view->items[view->count - 1].shelf != item->shelf)
-            *POOL_APPEND(pool, view->items, view->count) = (struct shelf_row){item->shelf, NULL};
-        *POOL_APPEND(pool, view->items, view->count) = (struct shelf_row){item->shelf, item};
+        if (!view->count || view->items[view->count - 1]->shelf != item->shelf)
+            *POOL_APPEND(pool, view->items, view->count) = NULL;
+        *POOL_APPEND(pool, view->items, view->count) = item;
     }
 }
 
@@ -52,13 +44,13 @@ static void leave_heading(struct kernels_view *view, bool upwards)
 {
     size_t *cursor = &view->pane.rows.cursor;
     *cursor = MIN(*cursor, MAX(view->count, 1) - 1);
-    if (view->count && !view->items[*cursor].item)
+    if (view->count && !view->items[*cursor])
         *cursor = upwards && *cursor ? *cursor - 1 : *cursor + 1;
 }
 
 static const struct library_item *selected_item(const struct kernels_view *view)
 {
-    return view->count ? view->items[view->pane.rows.cursor].item : NULL;
+    return view->count ? view->items[view->pane.rows.cursor] : NULL;
 }
 
 /* With NULL, reads the same folder again. */
@@ -68,15 +60,14 @@ static void show_folder(struct kernels_view *view, const char *folder)
     struct library old = view->library;
     view->library = library_load(folder ? folder : old.folder ? old.folder : ".");
     list_rows(view, "");
-    const char *wanted = folder     ? old.folder
-                         : selected ? selected->path
-                                    : NULL; /* the folder just left, or the same item */
-    enum shelf shelf = !folder && selected ? selected->shelf : SHELF_FOLDER;
+    struct library_item wanted = {.shelf = SHELF_FOLDER, .path = folder ? old.folder : NULL};
+    if (!folder && selected) /* the cursor goes to the same item, or to the folder just left */
+        wanted = *selected;
     for (size_t i = 0; i < view->count; i++) {
-        const struct library_item *item = view->items[i].item;
-        if (folder && !item && view->items[i].shelf == SHELF_FOLDER)
+        const struct library_item *item = view->items[i];
+        if (folder && !item && view->items[i + 1]->shelf == SHELF_FOLDER)
             view->pane.rows.cursor = (view->pane.rows.top = i) + 2;
-        if (item && item->shelf == shelf && str_equal(item->path, wanted) &&
+        if (item && item->shelf == wanted.shelf && str_equal(item->path, wanted.path) &&
             !(folder && str_equal(item->label, "../")))
             view->pane.rows.cursor = i;
     }
@@ -95,9 +86,7 @@ static void kernels_notify(void *state, enum event event)
 
 static void kernels_release(void *state)
 {
-    struct kernels_view *view = state;
-    library_free(&view->library);
-    free(view->filter);
+    library_free(&((struct kernels_view *)state)->library);
 }
 
 static void kernels_layout(void *state)
@@ -129,14 +118,14 @@ static void kernels_draw(const void *state, struct panel *panel)
     const struct library_item *selected = selected_item(view);
     for (size_t i = view->pane.rows.top; i < scroller_end(&view->pane.rows); i++) {
         struct pen pen = list_pen(panel, &view->pane.rows, i);
-        if (view->items[i].item)
-            draw_item(&pen, view->items[i].item);
-        else if (view->items[i].shelf == SHELF_FOLDER)
+        if (view->items[i])
+            draw_item(&pen, view->items[i]);
+        else if (view->items[i + 1]->shelf == SHELF_FOLDER)
             pen_write(&pen, STYLE_HEADING,
                       text_tail(panel->pool, path_brief(panel->pool, view->library.folder),
                                 pen_room(&pen)));
         else
-            pen_write(&pen, STYLE_HEADING, headings[view->items[i].shelf]);
+            pen_write(&pen, STYLE_HEADING, headings[view->items[i + 1]->shelf]);
     }
     if (view->filter)
         pen_format(&panel->remark, STYLE_NOTE, view->count ? " \"%s\" " : " no \"%s\" ",
@@ -152,15 +141,14 @@ static void kernels_draw(const void *state, struct panel *panel)
 static void open_path(void *state, const char *typed)
 {
     struct kernels_view *view = state;
-    struct pool scratch = {0};
-    const char *path = path_join(&scratch, view->library.folder, path_expand_home(&scratch, typed));
+    struct pool *pool = view->pane.panel.pool;
+    const char *path = path_join(pool, view->library.folder, path_expand_home(pool, typed));
     if (*typed && file_is_folder(path))
         show_folder(view, path);
     else if (*typed)
         documents_open(view->pane.shell, file_exists(path) || !str_equal(path_name(path), typed)
-                                             ? path_brief_from_here(&scratch, path)
+                                             ? path_brief_from_here(pool, path)
                                              : typed);
-    pool_free(&scratch);
 }
 
 static void open_selected(void *state)
@@ -269,8 +257,8 @@ static void preview_layout(void *state)
     if (!item || item->is_folder)
         return;
     preview_load(&view->preview, item->path);
-    size_t lines = text_wrap(panel->pool, view->preview.description, panel->inside.width).count;
-    view->description = rect_cut_top(&panel->inside, MIN((int)lines + 1, panel->inside.height / 2));
+    int lines = paragraph_height(panel, view->preview.description);
+    view->description = rect_cut_top(&panel->inside, MIN(lines + 1, panel->inside.height / 2));
     code_fit(&view->pane, &(struct code){view->preview.source});
 }
 

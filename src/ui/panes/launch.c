@@ -24,15 +24,14 @@ struct launch_view {
     struct findings trial_findings;
 };
 
-static struct launch_rows rows_of(const struct session *session, struct pool *pool,
-                                  const struct experiment *experiment, const struct plan *plan)
+static struct launch_rows rows_of(struct pane *pane, const struct experiment *experiment,
+                                  const struct plan *plan)
 {
-    const struct runner *runner = session_runner(session);
-    return launch_rows_build(
-        pool, &(struct launch_input){
-                  experiment, plan,
-                  runner_good_build(runner) ? &runner_good_build(runner)->program : NULL,
-                  runner_latest_build(runner) ? &runner_latest_build(runner)->macros : NULL});
+    const struct compilation *good = runner_good_build(session_runner(pane->session));
+    const struct compilation *latest = runner_latest_build(session_runner(pane->session));
+    struct launch_input input = {experiment, plan, good ? &good->program : NULL,
+                                 latest ? &latest->macros : NULL};
+    return launch_rows_build(&pane->pool, &input);
 }
 
 static struct launch_row *find_row(const struct launch_rows *rows, const char *field)
@@ -51,8 +50,7 @@ static bool read_rows(void *state)
     const struct session *session = view->pane.session;
     size_t *cursor = &view->pane.rows.cursor;
     pool_free(&view->pane.pool);
-    view->rows =
-        rows_of(session, &view->pane.pool, session_experiment(session), session_plan(session));
+    view->rows = rows_of(&view->pane, session_experiment(session), session_plan(session));
     view->findings = session_findings(session);
     view->row = view->pane.is_typing ? find_row(&view->rows, view->edited) : NULL;
     view->pane.is_typing = view->row != NULL;
@@ -100,13 +98,12 @@ static void try_typed(struct launch_view *view)
     if (session_runner(session))
         view->trial_plan =
             runner_resolve(session_runner(session), &view->trial, &view->trial_findings);
-    struct launch_rows tried = rows_of(session, &view->pane.pool, &view->trial, &view->trial_plan);
+    struct launch_rows tried = rows_of(&view->pane, &view->trial, &view->trial_plan);
     size_t index = (size_t)(row - view->rows.rows);
-    if (tried.count == view->rows.count) {
+    if (tried.count == view->rows.count)
         view->rows = tried;
-    } else if (index < tried.count && tried.rows[index].kind == row->kind) {
+    else if (index < tried.count && tried.rows[index].kind == row->kind)
         *row = tried.rows[index];
-    }
     view->findings = &view->trial_findings;
 }
 
@@ -159,16 +156,6 @@ static void draw_row(const struct launch_view *view, struct pen *pen, const stru
                    text);
 }
 
-static const char *hint_for(const struct launch_view *view, struct pool *pool,
-                            const struct launch_row *row)
-{
-    if (!view->pane.is_typing || row->kind != ROW_CONTENTS)
-        return row->help;
-    const char *next = contents_kinds[(view->contents + 1) % CONTENTS_COUNT].name;
-    return pool_format(pool, "Type %s. Tab changes to %s.", contents_kinds[view->contents].meaning,
-                       next);
-}
-
 /* A file that does not build when it is opened has no rows to show, so its errors get the focus. */
 static void launch_update(void *state)
 {
@@ -190,7 +177,7 @@ static void launch_layout(void *state)
     read_rows(view);
     if (view->pane.is_typing)
         try_typed(view);
-    entry_list_clear(&view->list, &view->pane);
+    entry_list_start(&view->list, &view->pane, NULL);
     for (size_t i = 0; i < view->rows.count; i++)
         add_row_lines(&view->list, &view->rows.rows[i], view->findings);
     entry_list_fit(&view->list);
@@ -214,8 +201,12 @@ static void launch_draw(const void *state, struct panel *panel)
         struct pen pen = is_open ? pen_on(panel->inside, (int)(i - list->lines.top))
                                  : list_pen(panel, &list->lines, i);
         draw_row(view, &pen, row, label_width, is_open);
-        if (has_cursor)
-            panel->hint = hint_for(view, panel->pool, row);
+        if (is_open && row->kind == ROW_CONTENTS)
+            panel->hint = pool_format(panel->pool, "Type %s. Tab changes to %s.",
+                                      contents_kinds[view->contents].meaning,
+                                      contents_kinds[(view->contents + 1) % CONTENTS_COUNT].name);
+        else if (has_cursor)
+            panel->hint = row->help;
     }
 }
 
@@ -267,12 +258,10 @@ static void open_row(void *state)
     const struct launch_row *row = view->row;
     text_replace(&view->edited, row->field);
     if (row->kind == ROW_CHOICE) {
-        offer_choices(
-            view, row,
-            row->address.kind == SECTION_BUFFER
-                ? pool_format(&view->pane.pool, "Transfer mode of %s", row->address.section)
-                : "Kernel",
-            on_choice);
+        const char *title = "Kernel";
+        if (row->address.kind == SECTION_BUFFER)
+            title = pool_format(&view->pane.pool, "Transfer mode of %s", row->address.section);
+        offer_choices(view, row, title, on_choice);
         return;
     }
     for (enum contents kind = 0; kind < CONTENTS_COUNT; kind++) {
@@ -342,17 +331,6 @@ static void launch_move(void *state, enum motion motion)
     set_row(view, row, row->choices[(current_choice(row) + step) % row->choice_count].name);
 }
 
-static bool accept_typed(struct launch_view *view)
-{
-    struct experiment edited = experiment_copy(session_experiment(view->pane.session));
-    bool refused = apply_typed(view, &edited) != NULL;
-    view->pane.is_typing = refused;
-    if (!refused)
-        session_commit(view->pane.session, &edited);
-    experiment_free(&edited);
-    return !refused;
-}
-
 /* Returns false for a key that ended the editing and still has its usual effect. */
 static bool launch_type_key(void *state, const struct input *input)
 {
@@ -370,7 +348,12 @@ static bool launch_type_key(void *state, const struct input *input)
             view->contents = (view->contents + 1) % CONTENTS_COUNT;
     } else if (input->key == INPUT_ENTER || input->key == INPUT_UP || input->key == INPUT_DOWN ||
                input->key == INPUT_TAB || input->key == INPUT_CLICK) {
-        return !accept_typed(view) || input->key == INPUT_ENTER;
+        struct experiment edited = experiment_copy(session_experiment(view->pane.session));
+        view->pane.is_typing = apply_typed(view, &edited) != NULL; /* it was refused */
+        if (!view->pane.is_typing)
+            session_commit(view->pane.session, &edited);
+        experiment_free(&edited);
+        return view->pane.is_typing || input->key == INPUT_ENTER;
     }
     return true;
 }

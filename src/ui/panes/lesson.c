@@ -1,6 +1,6 @@
 /* The Lesson pane: the task, the hints that were asked for, and the check's verdict. */
 #include "base/file.h"
-#include "ui/panes/course.h"
+#include "ui/panes/panes.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
@@ -21,34 +21,17 @@ static size_t add_heading(struct entry_list *page, enum style style, const char 
     return page->count - 1;
 }
 
-static size_t add_hints(const struct lesson_session *lessons, const char *solution,
-                        struct entry_list *page)
-{
-    const struct lesson *lesson = lessons->lesson;
-    size_t newest = 0;
-    for (size_t i = 0; i < lesson_progress_get(&lessons->progress, lesson).hints_seen; i++) {
-        newest = add_heading(page, STYLE_NOTE,
-                             label_format("Hint %zu of %zu", i + 1, lesson->text.hints.count).text);
-        lesson_page_add(page, STYLE_TEXT, lesson->text.hints.items[i]);
-    }
-    if (solution) {
-        newest = add_heading(page, STYLE_NOTE, "A solution");
-        lesson_page_add(page, STYLE_ERROR, solution);
-    }
-    return newest;
-}
-
 static size_t add_verdict(const struct lesson_session *lessons, struct entry_list *page)
 {
     static const char *const signs[GRADE_COUNT] = {"· ", "✓ ", "✗ ", "- "};
     static const enum style styles[GRADE_COUNT] = {STYLE_DIM, STYLE_GOOD, STYLE_ERROR, STYLE_DIM};
     const struct grader *grader = lessons->grader;
     const struct grader_case *failure = grader_first_failure(grader);
-    size_t first =
-        add_heading(page, failure ? STYLE_ERROR : STYLE_GOOD,
-                    failure ? pool_format(page->pane->panel.pool,
-                                          "Not passed yet. This check fails: %s", failure->label)
-                            : "Passed!");
+    struct pool *pool = page->pane->panel.pool;
+    const char *heading =
+        failure ? pool_format(pool, "Not passed yet. This check fails: %s", failure->label)
+                : "Passed!";
+    size_t first = add_heading(page, failure ? STYLE_ERROR : STYLE_GOOD, heading);
     if (failure)
         entry_add_finding(page, &failure->findings.items[0]);
     else
@@ -145,10 +128,22 @@ static void lesson_layout(void *state)
 {
     struct lesson_view *view = state;
     const struct lesson_session *lessons = view->pane.shell->lessons;
-    entry_list_clear(&view->page, &view->pane);
-    lesson_page_add(&view->page, STYLE_TEXT, lessons->lesson->text.task);
-    size_t hint = add_hints(lessons, view->solution, &view->page);
-    size_t verdict = has_verdict(lessons) ? add_verdict(lessons, &view->page) : 0;
+    const struct strings *hints = &lessons->lesson->text.hints;
+    struct entry_list *page = &view->page;
+    size_t hint = 0;
+    entry_list_start(page, &view->pane, NULL);
+    lesson_page_add(page, STYLE_TEXT, lessons->lesson->text.task);
+    for (size_t i = 0; i < lesson_progress_get(&lessons->progress, lessons->lesson).hints_seen;
+         i++) {
+        hint = add_heading(page, STYLE_NOTE,
+                           label_format("Hint %zu of %zu", i + 1, hints->count).text);
+        lesson_page_add(page, STYLE_TEXT, hints->items[i]);
+    }
+    if (view->solution) {
+        hint = add_heading(page, STYLE_NOTE, "A solution");
+        lesson_page_add(page, STYLE_ERROR, view->solution);
+    }
+    size_t verdict = has_verdict(lessons) ? add_verdict(lessons, page) : 0;
     if (view->jump)
         view->pane.rows.cursor = view->jump == JUMP_TO_HINT ? hint : verdict;
     view->jump = JUMP_NOWHERE;

@@ -14,10 +14,9 @@ struct log_view {
 
 static const struct finding *selected_finding(const void *state)
 {
-    const struct log_view *view = state;
-    const struct findings *findings = session_findings(view->pane.session);
-    size_t cursor = view->pane.rows.cursor;
-    return cursor < findings->count ? &findings->items[cursor] : NULL;
+    const struct pane *pane = state;
+    const struct findings *findings = session_findings(pane->session);
+    return pane->rows.cursor < findings->count ? &findings->items[pane->rows.cursor] : NULL;
 }
 
 static struct label log_badge(const void *state)
@@ -59,9 +58,7 @@ static void log_layout(void *state)
     view->table = comparison ? comparison_table(panel->pool, comparison) : (struct strings){0};
     view->table_area =
         rect_cut_top(&panel->inside, MIN((int)view->table.count, panel->inside.height - 2));
-    entry_list_clear(list, &view->pane);
-    for (size_t i = 0; i < findings->count; i++)
-        entry_add_finding(list, &findings->items[i]);
+    entry_list_start(list, &view->pane, findings);
     if (comparison && job_is_finished(&comparison->job) && !findings_first_error(findings))
         entry_add(list, STYLE_GOOD,
                   comparison->runner_count > 1 ? "The devices agree, apart from rounding errors."

@@ -1,12 +1,10 @@
 /* The Properties pane: those of the selected device, alone or beside another's. */
 #include "core/opencl/property_rows.h"
-#include "ui/panes/devices.h"
-
-#include <stdlib.h>
+#include "ui/panes/panes.h"
 
 struct properties_view {
     struct pane pane;
-    char *filter;
+    const char *filter; /* in the pane's pool */
     const struct device *compared;
 
     /* From the layout. */
@@ -25,22 +23,16 @@ static bool row_matches(const struct property_row *row, const char *filter)
 }
 
 /* Keeps the rows that match, under their headings. */
-static struct property_rows filtered(struct pool *pool, struct property_rows all,
-                                     const char *filter)
+static void keep_matches(struct property_rows *list, const char *filter)
 {
-    struct property_rows kept = {0};
-    const struct property_row *heading = NULL;
-    for (size_t i = 0; filter && i < all.count; i++) {
-        if (all.rows[i].is_heading) {
-            heading = &all.rows[i];
-        } else if (row_matches(&all.rows[i], filter)) {
-            if (heading)
-                *POOL_APPEND(pool, kept.rows, kept.count) = *heading;
-            heading = NULL;
-            *POOL_APPEND(pool, kept.rows, kept.count) = all.rows[i];
-        }
+    size_t kept = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        if (list->rows[i].is_heading && kept && list->rows[kept - 1].is_heading)
+            kept--;
+        if (list->rows[i].is_heading || row_matches(&list->rows[i], filter))
+            list->rows[kept++] = list->rows[i];
     }
-    return filter ? kept : all;
+    list->count = kept - (kept && list->rows[kept - 1].is_heading);
 }
 
 static void draw_property(struct pen *pen, const struct property_row *row)
@@ -86,7 +78,9 @@ static void properties_layout(void *state)
         all = property_rows_of_device(panel->pool, node.device);
     else if (node.platform)
         all = property_rows_of_platform(panel->pool, node.platform);
-    view->listed = filtered(panel->pool, all, view->filter);
+    if (view->filter)
+        keep_matches(&all, view->filter);
+    view->listed = all;
     view->heading = rect_cut_top(&panel->inside, node.device && view->compared);
     int height = panel->inside.height;
     view->explanation = rect_cut_bottom(
@@ -124,7 +118,8 @@ static void properties_draw(const void *state, struct panel *panel)
 static void search(void *state, const char *text)
 {
     struct properties_view *view = state;
-    text_replace(&view->filter, *text ? text : NULL);
+    pool_free(&view->pane.pool);
+    view->filter = *text ? pool_text(&view->pane.pool, text) : NULL;
     view->pane.rows.cursor = *text != '\0';
     shell_raise(&view->pane);
     devices_search(view->pane.shell, text);
@@ -196,11 +191,6 @@ static void properties_move(void *state, enum motion motion)
     scroller_move(&pane->rows, motion);
 }
 
-static void properties_release(void *state)
-{
-    free(((struct properties_view *)state)->filter);
-}
-
 /* clang-format off */
 static const struct key properties_keys[] = {
     {"compare-devices", {'c'}, 7, "compare", "compare this device with another, side by side", ask_for_comparison, .also_in = SUBJECT_DEVICES},
@@ -215,7 +205,6 @@ const struct pane_type properties_pane = {
     .size = sizeof(struct properties_view),
     .keys = properties_keys,
     .subject = SUBJECT_PROPERTIES,
-    .release = properties_release,
     .layout = properties_layout,
     .draw = properties_draw,
     .move = properties_move,

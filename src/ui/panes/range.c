@@ -3,7 +3,7 @@
 #include "ui/panes/range_map.h"
 #include "ui/widgets/widgets.h"
 
-enum { NAME_WIDTH = 19, NARROWEST_MAP = 16, MOST_NOTES = 2 };
+enum { NAME_WIDTH = 19, ID_ROWS = 7, NARROWEST_MAP = 16, MOST_NOTES = 2 };
 
 struct range_view {
     struct pane pane;
@@ -12,7 +12,8 @@ struct range_view {
 
     /* From the layout. */
     struct note notes[MOST_NOTES]; /* under the map */
-    struct rect ids;               /* beside it; may be empty */
+    size_t note_count;
+    struct rect ids; /* beside it; may be empty */
     int id_width;
 };
 
@@ -20,72 +21,71 @@ struct range_view {
 static bool read_range(void *state)
 {
     struct range_view *view = state;
-    struct step_range *range = &view->map.range;
+    struct range_map *map = &view->map;
     const struct plan *plan = session_plan(view->pane.session);
     if (!plan->step_count)
         return false;
     view->step = MIN(view->step, plan->step_count - 1);
     const struct plan_step *step = &plan->steps[view->step];
-    *range = (struct step_range){step, step->range.global, step->group};
+    map->step = step;
+    map->global = step->range.global;
+    map->local = step->group;
     for (unsigned axis = 0; axis < 3; axis++) {
-        range->global.extent[axis] =
-            axis < range->global.rank ? MAX(range->global.extent[axis], 1) : 1;
-        range->local.extent[axis] = axis < MIN(range->global.rank, range->local.rank)
-                                        ? MAX(range->local.extent[axis], 1)
-                                        : 1;
-        view->map.cursor[axis] = MIN(view->map.cursor[axis], range->global.extent[axis] - 1);
+        size_t *global = &map->global.extent[axis];
+        size_t *local = &map->local.extent[axis];
+        *global = axis < map->global.rank ? MAX(*global, 1) : 1;
+        *local = axis < MIN(map->global.rank, map->local.rank) ? MAX(*local, 1) : 1;
+        map->cursor[axis] = MIN(map->cursor[axis], map->global.extent[axis] - 1);
     }
-    range->grid = groups_grid(&range->global, &range->local);
+    map->grid = groups_grid(&map->global, &map->local);
     return true;
 }
 
 /* The rows make the sum that links the ids. What does not fit is left out from the end. */
 static void draw_ids(const struct range_view *view)
 {
-    const struct step_range *range = &view->map.range;
-    const size_t *offset = range->step->range.offset;
+    const struct range_map *map = &view->map;
+    const size_t *offset = map->step->range.offset;
     size_t ids[3][3];
     int width = view->id_width;
     for (unsigned axis = 0; axis < 3; axis++) {
-        ids[0][axis] = view->map.cursor[axis] / range->local.extent[axis];
-        ids[1][axis] = view->map.cursor[axis] % range->local.extent[axis];
-        ids[2][axis] = view->map.cursor[axis] + offset[axis];
+        ids[0][axis] = map->cursor[axis] / map->local.extent[axis];
+        ids[1][axis] = map->cursor[axis] % map->local.extent[axis];
+        ids[2][axis] = map->cursor[axis] + offset[axis];
     }
+    struct rect table = view->ids;
     const struct {
         const char *name;
-        const size_t *values;
-    } rows[] = {{"  get_group_id", ids[0]},
-                {"× get_local_size", range->local.extent},
-                {"+ get_local_id", ids[1]},
-                {"+ get_global_offset", ndrange_has_offset(&range->step->range) ? offset : NULL},
-                {"= get_global_id", ids[2]},
-                {"  get_global_size", range->global.extent},
-                {"  get_num_groups", range->grid.extent}};
-    struct rect table = view->ids;
-    struct pen pen = pen_on(rect_cut_top(&table, table.height >= (int)COUNT_OF(rows)), 0);
-    pen_cell(&pen, STYLE_DIM, "  in dimension", NAME_WIDTH);
-    for (unsigned axis = 0; axis < range->global.rank; axis++)
-        pen_cell_right(&pen, STYLE_DIM, label_format("%u", axis).text, width);
+        const size_t *values; /* NULL leaves the row out */
+        enum style style;
+    } rows[] = {
+        {"  in dimension", table.height >= ID_ROWS ? (const size_t[]){0, 1, 2} : NULL, STYLE_DIM},
+        {"  get_group_id", ids[0]},
+        {"× get_local_size", map->local.extent},
+        {"+ get_local_id", ids[1]},
+        {"+ get_global_offset", ndrange_has_offset(&map->step->range) ? offset : NULL},
+        {"= get_global_id", ids[2], STYLE_HEADING},
+        {"  get_global_size", map->global.extent},
+        {"  get_num_groups", map->grid.extent}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        pen = pen_on(rect_cut_top(&table, rows[i].values != NULL), 0);
-        pen_cell(&pen, STYLE_BUILTIN, rows[i].name, NAME_WIDTH);
-        for (unsigned axis = 0; rows[i].values && axis < range->global.rank; axis++)
-            pen_cell_right(&pen, rows[i].values == ids[2] ? STYLE_HEADING : STYLE_TEXT,
-                           label_format("%zu", rows[i].values[axis]).text, width);
+        struct pen pen = pen_on(rect_cut_top(&table, rows[i].values != NULL), 0);
+        pen_cell(&pen, i ? STYLE_BUILTIN : STYLE_DIM, rows[i].name, NAME_WIDTH);
+        for (unsigned axis = 0; rows[i].values && axis < map->global.rank; axis++)
+            pen_cell_right(&pen, rows[i].style, label_format("%zu", rows[i].values[axis]).text,
+                           width);
     }
 }
 
-static const char *sums_text(struct pool *pool, const struct range_view *view)
+static const char *sums_text(struct pool *pool, const struct range_map *map)
 {
-    const struct step_range *range = &view->map.range;
     struct strings sums = {0};
-    for (unsigned axis = 0; axis < range->global.rank; axis++) {
-        size_t at = view->map.cursor[axis];
-        size_t size = range->local.extent[axis];
-        size_t offset = range->step->range.offset[axis];
+    for (unsigned axis = 0; axis < map->global.rank; axis++) {
+        size_t at = map->cursor[axis];
+        size_t size = map->local.extent[axis];
+        size_t offset = map->step->range.offset[axis];
         strings_add(pool, &sums,
                     pool_format(pool, "%s(%u) = %zu × %zu + %zu%s = %zu",
-                                range->global.rank < 3 ? "get_global_id" : "id", axis, at / size,
+                                map->global.rank < 3 ? "get_global_id" : "id", axis, at / size,
                                 size, at % size, offset ? label_format(" + %zu", offset).text : "",
                                 at + offset));
     }
@@ -116,11 +116,12 @@ static const char *stepper_text(struct pool *pool, const struct group_stepper *s
     return "1:10 means that group 1 wrote the value 10. Each group has its own colour.";
 }
 
-static struct note cut_note(struct panel *panel, enum style style, const char *text)
+static void add_note(struct range_view *view, enum style style, const char *text)
 {
-    int lines = text ? (int)text_wrap(panel->pool, text, panel->inside.width).count : 0;
-    return (struct note){rect_cut_bottom(&panel->inside, MIN(lines, panel->inside.height / 4)),
-                         style, text};
+    struct panel *panel = &view->pane.panel;
+    int height = MIN(paragraph_height(panel, text), panel->inside.height / 4);
+    view->notes[view->note_count++] =
+        (struct note){rect_cut_bottom(&panel->inside, height), style, text};
 }
 
 static void lay_out_notes(struct range_view *view)
@@ -130,90 +131,85 @@ static void lay_out_notes(struct range_view *view)
     const struct group_stepper *stepper = session_stepper(session);
     const struct finding *error = findings_first_error(
         stepper ? runner_attempt(stepper->runner).findings : session_findings(session));
-    view->notes[0] = view->notes[1] = (struct note){0};
+    view->note_count = 0;
     if (error && (stepper ? stepper->has_failed : error->kind == FINDING_LAUNCH)) {
-        view->notes[0] =
-            cut_note(panel, STYLE_ERROR,
-                     error->place.field && session_plan(session)->step_count > 1
-                         ? pool_format(panel->pool, "%s: %s", error->place.field, error->message)
-                         : error->message);
+        const char *field = session_plan(session)->step_count > 1 ? error->place.field : NULL;
+        add_note(view, STYLE_ERROR,
+                 field ? pool_format(panel->pool, "%s: %s", field, error->message)
+                       : error->message);
     } else if (stepper) {
-        view->notes[0] =
-            cut_note(panel, STYLE_WARNING, group_stepper_dependence(panel->pool, stepper));
-        view->notes[1] = cut_note(panel, STYLE_NOTE, stepper_text(panel->pool, stepper));
-    } else if (!view->map.range.step->range.local.rank && panel->has_focus) {
-        view->notes[0] =
-            cut_note(panel, STYLE_DIM,
-                     "The local size is auto, so the driver chooses it. This is only an example.");
+        add_note(view, STYLE_WARNING, group_stepper_dependence(panel->pool, stepper));
+        add_note(view, STYLE_NOTE, stepper_text(panel->pool, stepper));
+    } else if (!view->map.step->range.local.rank && panel->has_focus) {
+        add_note(view, STYLE_DIM,
+                 "The local size is auto, so the driver chooses it. This is only an example.");
     }
 }
 
-static void go_to_group(struct range_view *view, size_t group)
+static void go_to_group(struct range_map *map, size_t group)
 {
-    const struct step_range *range = &view->map.range;
     size_t id[3];
-    groups_id(&range->grid, group, id);
+    groups_id(&map->grid, group, id);
     for (unsigned axis = 0; axis < 3; axis++)
-        view->map.cursor[axis] = MIN(id[axis] * range->local.extent[axis] +
-                                         view->map.cursor[axis] % range->local.extent[axis],
-                                     range->global.extent[axis] - 1);
+        map->cursor[axis] =
+            MIN(id[axis] * map->local.extent[axis] + map->cursor[axis] % map->local.extent[axis],
+                map->global.extent[axis] - 1);
 }
 
 static void range_layout(void *state)
 {
     struct range_view *view = state;
-    const struct step_range *range = &view->map.range;
+    const struct range_map *map = &view->map;
     const struct group_stepper *stepper = session_stepper(view->pane.session);
     if (!read_range(view))
         return;
     if (stepper && stepper->is_playing)
-        go_to_group(view, stepper->wanted.group);
+        go_to_group(&view->map, stepper->wanted.group);
     lay_out_notes(view);
     view->id_width = 4;
     for (unsigned axis = 0; axis < 3; axis++) {
         struct label end =
-            label_format("%zu", range->global.extent[axis] + range->step->range.offset[axis]);
+            label_format("%zu", map->global.extent[axis] + map->step->range.offset[axis]);
         view->id_width = MAX(view->id_width, 1 + text_width(end.text));
     }
     view->ids = view->pane.panel.inside;
-    int rest = view->ids.width - NAME_WIDTH - (int)range->global.rank * view->id_width;
+    int rest = view->ids.width - NAME_WIDTH - (int)map->global.rank * view->id_width;
     struct rect area = rect_cut_left(&view->ids, rest < NARROWEST_MAP ? view->ids.width : rest);
     area.width -= rest >= NARROWEST_MAP;
     range_map_layout(&view->map, area);
 }
 
+static size_t cursor_group(const struct range_view *view)
+{
+    return range_group_of(&view->map, view->map.cursor);
+}
+
 static void range_draw(const void *state, struct panel *panel)
 {
     const struct range_view *view = state;
-    const struct step_range range = view->map.range;
+    const struct range_map *map = &view->map;
     if (!session_plan(view->pane.session)->step_count) {
         canvas_paragraph(&panel->inside, STYLE_DIM, "The range shows once the kernel has built.");
         return;
     }
-    notes_draw(view->notes, MOST_NOTES);
+    notes_draw(view->notes, view->note_count);
     draw_ids(view);
     range_map_draw(&view->map, session_stepper(view->pane.session));
     const char *step = session_plan(view->pane.session)->step_count > 1
-                           ? pool_format(panel->pool, " %s:", plan_step_name(range.step))
+                           ? pool_format(panel->pool, " %s:", plan_step_name(map->step))
                            : "";
-    if (range.global.rank == 3)
-        step = pool_format(panel->pool, "%s slice %zu of", step, view->map.cursor[2]);
+    if (map->global.rank == 3)
+        step = pool_format(panel->pool, "%s slice %zu of", step, map->cursor[2]);
     pen_write_at_end(&panel->title, STYLE_VALUE,
                      pool_format(panel->pool, "%s %s group%s of %s ", step,
-                                 shape_text(&range.grid).text, plural(shape_count(&range.grid)),
-                                 shape_text(&range.local).text));
-    panel->hint =
-        view->map.shows_groups
-            ? pool_format(
-                  panel->pool,
-                  "Each cell is a work-group; this is group %s. {closer} shows the work-items.",
-                  groups_id_text(&range.grid, range_group_of(&range, view->map.cursor)).text)
-            : sums_text(panel->pool, view);
-}
-
-static size_t cursor_group(const struct range_view *view)
-{
-    return range_group_of(&view->map.range, view->map.cursor);
+                                 shape_text(&map->grid).text, plural(shape_count(&map->grid)),
+                                 shape_text(&map->local).text));
+    panel->hint = sums_text(panel->pool, map);
+    if (map->shows_groups)
+        panel->hint = pool_format(
+            panel->pool,
+            "Each cell is a work-group; this is group %s. {closer} shows the work-items.",
+            groups_id_text(&map->grid, cursor_group(view)).text);
 }
 
 static struct group_stepper *stepper_of(const struct range_view *view)
@@ -237,10 +233,9 @@ static void colour_by_group(void *state)
 static void step_to(struct range_view *view, size_t group)
 {
     struct group_stepper *stepper = stepper_of(view);
-    group = stepper->wanted.scope == GROUPS_UP_TO
-                ? MIN(group, shape_count(&view->map.range.grid) - 1)
-                : 0;
-    go_to_group(view, group);
+    group =
+        stepper->wanted.scope == GROUPS_UP_TO ? MIN(group, shape_count(&view->map.grid) - 1) : 0;
+    go_to_group(&view->map, group);
     group_stepper_show(stepper, (struct group_choice){GROUPS_UP_TO, group});
 }
 
@@ -260,7 +255,7 @@ static void play_or_pause(void *state)
     struct group_stepper *stepper = stepper_of(view);
     size_t group = cursor_group(view);
     bool goes_on =
-        stepper->wanted.scope == GROUPS_UP_TO && group + 1 < shape_count(&view->map.range.grid);
+        stepper->wanted.scope == GROUPS_UP_TO && group + 1 < shape_count(&view->map.grid);
     if (stepper->is_playing)
         step_to(view, group);
     else

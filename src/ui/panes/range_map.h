@@ -4,26 +4,24 @@
 
 #include "ui/shell/pane.h"
 
-/* The step that shows, as the Launch pane has it now. */
-struct step_range {
-    const struct plan_step *step;
-    struct shape global, local, grid;
-};
-
 struct range_map {
-    struct step_range range;
+    const struct plan_step *step; /* as the Launch pane has it now */
+    struct shape global, local, grid;
     size_t cursor[3]; /* a work-item, without the offset */
     enum { LEVEL_AUTOMATIC, LEVEL_ITEMS, LEVEL_GROUPS } level;
 
     /* From range_map_layout. */
-    bool shows_groups;
-    struct scroller columns, rows;
     struct rect area;
+    bool shows_groups, has_ids;
+    size_t unit[3];   /* work-items to a cell */
+    size_t extent[3]; /* in cells */
+    size_t run;       /* cells of a row between two gaps */
+    int cell_width;
+    struct scroller columns, rows;
 };
 
 /* The number of the group that a work-item is in. */
-size_t range_group_of(const struct step_range *range, const size_t item[3]);
-
+size_t range_group_of(const struct range_map *map, const size_t item[3]);
 void range_map_layout(struct range_map *map, struct rect area);
 /* `stepper` may be NULL. */
 void range_map_draw(const struct range_map *map, const struct group_stepper *stepper);

@@ -54,15 +54,13 @@ static void edit(void *state)
     const struct finding *finding = focus->type->selected_finding
                                         ? focus->type->selected_finding(focus)
                                         : findings_first_error(session_findings(session));
-    struct pool scratch = {0};
-    struct place place = {file ? file->path
-                               : experiment_source(&scratch, session_experiment(session)),
-                          (unsigned)view->pane.rows.cursor + 1};
+    const char *path =
+        file ? file->path : experiment_source(focus->panel.pool, session_experiment(session));
+    struct place place = {path, (unsigned)view->pane.rows.cursor + 1};
     if (focus != &view->pane && finding && finding->place.line && finding->place.file &&
         (focus->type->selected_finding || !finding->place.field))
         place = finding->place;
     documents_edit(view->pane.shell, place);
-    pool_free(&scratch);
 }
 
 static void source_layout(void *state)
@@ -85,26 +83,22 @@ static void source_draw(const void *state, struct panel *panel)
 {
     const struct source_view *view = state;
     const struct source_file *file = shown_file(view);
-    const struct findings *findings = session_findings(view->pane.session);
     if (!file)
         return;
     pen_write_at_end(
         &panel->title, STYLE_DIM,
         pool_format(panel->pool, " %s:%zu ", path_name(file->path), view->pane.rows.cursor + 1));
-    code_draw(&view->pane, &(struct code){file->text, true, true, file->path, findings});
-    for (size_t i = findings->count; i-- > 0;) {
-        if (findings->items[i].place.line == view->pane.rows.cursor + 1 &&
-            str_equal(findings->items[i].place.file, file->path))
-            panel->hint = findings->items[i].message;
-    }
+    struct code code = {file->text, true, true, file->path, session_findings(view->pane.session)};
+    const struct finding *finding = code_finding(&code, view->pane.rows.cursor);
+    code_draw(&view->pane, &code);
+    panel->hint = finding ? finding->message : NULL;
 }
 
 static void search(void *state, const char *text)
 {
     struct source_view *view = state;
     const struct source_file *file = shown_file(view);
-    struct pool scratch = {0};
-    struct strings lines = strings_lines(&scratch, file ? file->text : "");
+    struct strings lines = strings_lines(view->pane.panel.pool, file ? file->text : "");
     size_t *cursor = &view->pane.rows.cursor;
     size_t step = 1;
     text_replace(&view->sought, text);
@@ -115,7 +109,6 @@ static void search(void *state, const char *text)
         shell_say(view->pane.shell, STYLE_WARNING, "No line contains \"%s\".", text);
     else if (*text)
         *cursor = (*cursor + step) % lines.count;
-    pool_free(&scratch);
 }
 
 static void ask_for_search(void *state)

@@ -4,15 +4,13 @@
 
 #include <string.h>
 
-enum { TIME_WIDTH = 9, MAP_CELL_WIDTH = 10 };
+enum { TIME_WIDTH = 9, MAP_CELL_WIDTH = 10, MOST_NOTES = 3 };
 
 /* Each variant's column and row, by name. A variant such as local=auto has neither. */
 struct grid {
     struct strings columns, rows;
     const char *(*places)[2];
 };
-
-enum { MOST_NOTES = 3 };
 
 struct sweep_view {
     struct pane pane;
@@ -40,10 +38,8 @@ static struct grid lay_out(struct pool *pool, const struct sweep *sweep)
 static void draw_map_cell(struct pen *pen, const struct variant *variant,
                           const struct variant *best)
 {
-    static const struct {
-        const char *shade;
-        enum style style;
-    } heats[] = {{"█", STYLE_GOOD}, {"▓", STYLE_VALUE}, {"▒", STYLE_TEXT}, {"░", STYLE_DIM}};
+    static const char *const shades[] = {"█", "▓", "▒", "░"};
+    static const enum style styles[] = {STYLE_GOOD, STYLE_VALUE, STYLE_TEXT, STYLE_DIM};
     if (!variant->is_ok || !best) {
         pen_cell_right(pen, variant->is_done ? STYLE_ERROR : STYLE_DIM,
                        variant->is_done ? "✗ " : "· ", MAP_CELL_WIDTH);
@@ -51,11 +47,9 @@ static void draw_map_cell(struct pen *pen, const struct variant *variant,
     }
     double ratio = (double)variant->time.median / (double)MAX(best->time.median, 1);
     size_t heat = (size_t)(ratio > 1.15) + (ratio > 2) + (ratio > 5);
-    pen_cell_right(pen, heats[heat].style,
-                   label_format("%s%s%s", variant == best ? "*" : "",
-                                units_time(variant->time.median).text, heats[heat].shade)
-                       .text,
-                   MAP_CELL_WIDTH);
+    struct label time = label_format("%s%s%s", variant == best ? "*" : "",
+                                     units_time(variant->time.median).text, shades[heat]);
+    pen_cell_right(pen, styles[heat], time.text, MAP_CELL_WIDTH);
 }
 
 static void draw_map(size_t cursor, struct panel *panel, const struct sweep *sweep,
@@ -63,11 +57,9 @@ static void draw_map(size_t cursor, struct panel *panel, const struct sweep *swe
 {
     enum { LABEL_WIDTH = 6 };
     const struct variant *best = sweep_best(sweep);
-    struct scroller columns = {.cursor = grid->places[cursor][0]
-                                             ? strings_find(&grid->columns, grid->places[cursor][0])
-                                             : 0};
-    struct scroller rows = {
-        .cursor = grid->places[cursor][1] ? strings_find(&grid->rows, grid->places[cursor][1]) : 0};
+    const char *const *selected = grid->places[cursor];
+    struct scroller columns = {selected[0] ? strings_find(&grid->columns, selected[0]) : 0};
+    struct scroller rows = {selected[1] ? strings_find(&grid->rows, selected[1]) : 0};
     struct pen head = pen_on(rect_cut_top(&panel->inside, 1), 0);
     scroller_fit(&columns, grid->columns.count,
                  (panel->inside.width - LABEL_WIDTH) / MAP_CELL_WIDTH);
@@ -130,7 +122,7 @@ static bool has_sweep(const void *state)
 static void add_note(struct sweep_view *view, size_t index, enum style style, const char *text)
 {
     struct panel *panel = &view->pane.panel;
-    int lines = (int)text_wrap(panel->pool, text, panel->inside.width).count;
+    int lines = paragraph_height(panel, text);
     view->notes[index] = (struct note){rect_cut_top(&panel->inside, lines), style, text};
 }
 
@@ -143,7 +135,7 @@ static void sweep_layout(void *state)
     if (!sweep)
         return;
     const struct variant *best = sweep_best(sweep);
-    const struct finding *gravest = sweep->job.findings.count ? sweep->job.findings.items : NULL;
+    const struct finding *worst = sweep->job.findings.count ? sweep->job.findings.items : NULL;
     bool is_busy = job_is_busy(&sweep->job);
     if (is_busy) /* for the progress */
         view->notes[0].area = rect_cut_top(&panel->inside, 1);
@@ -154,18 +146,17 @@ static void sweep_layout(void *state)
                              units_time(best->time.median).text));
     if (!is_busy && sweep_is_too_short(sweep))
         add_note(view, 1, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
-    if (!is_busy && gravest &&
-        (gravest->severity == SEVERITY_ERROR ||
-         (gravest->severity == SEVERITY_WARNING && gravest->kind == FINDING_MISMATCH)))
-        add_note(view, 2, severity_style(gravest->severity), gravest->message);
+    if (!is_busy && worst &&
+        (worst->severity == SEVERITY_ERROR ||
+         (worst->severity == SEVERITY_WARNING && worst->kind == FINDING_MISMATCH)))
+        add_note(view, 2, severity_style(worst->severity), worst->message);
     scroller_fit(&view->pane.rows, sweep->variant_count, panel->inside.height);
 }
 
 static void sweep_draw(const void *state, struct panel *panel)
 {
     const struct sweep_view *view = state;
-    const struct pane *pane = state;
-    const struct sweep *sweep = session_job(pane->session, &sweep_type);
+    const struct sweep *sweep = session_job(view->pane.session, &sweep_type);
     if (!sweep) {
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          with_keys(panel->pool, "Press {sweep} to measure the time for each "
@@ -183,20 +174,19 @@ static void sweep_draw(const void *state, struct panel *panel)
         return;
     struct grid grid = lay_out(panel->pool, sweep);
     if (grid.rows.count > 1 && grid.columns.count > 1)
-        draw_map(pane->rows.cursor, panel, sweep, &grid);
+        draw_map(view->pane.rows.cursor, panel, sweep, &grid);
     else
-        draw_bars(&pane->rows, panel, sweep);
-    const struct variant *selected = &sweep->variants[pane->rows.cursor];
+        draw_bars(&view->pane.rows, panel, sweep);
+    const struct variant *selected = &sweep->variants[view->pane.rows.cursor];
     const struct variant *best = sweep_best(sweep);
-    if (selected->is_done)
-        panel->hint = pool_format(
-            panel->pool, "%s: %s", sweep_variant_name(panel->pool, sweep, selected),
-            !selected->is_ok || !best
-                ? selected->problem
-                : pool_format(panel->pool, "%s, %s", units_time(selected->time.median).text,
-                              selected == best
-                                  ? "the fastest"
-                                  : timing_change_text(&selected->time, &best->time).text));
+    const char *name = sweep_variant_name(panel->pool, sweep, selected);
+    if (selected->is_done && selected->is_ok && best)
+        panel->hint =
+            pool_format(panel->pool, "%s: %s, %s", name, units_time(selected->time.median).text,
+                        selected == best ? "the fastest"
+                                         : timing_change_text(&selected->time, &best->time).text);
+    else if (selected->is_done)
+        panel->hint = pool_format(panel->pool, "%s: %s", name, selected->problem);
 }
 
 static void adopt_best(void *state)
@@ -229,8 +219,7 @@ static void start(void *state, const char *text)
 {
     struct pane *pane = state;
     struct session *session = pane->session;
-    struct pool scratch = {0};
-    struct strings over = strings_split(&scratch, text, ";");
+    struct strings over = strings_split(pane->panel.pool, text, ";");
     if (session_runner(session)) {
         struct sweep *sweep =
             sweep_start(session_job_owner(session), pane->shell->device,
@@ -240,7 +229,6 @@ static void start(void *state, const char *text)
     pane->rows = (struct scroller){0};
     shell_focus(pane);
     shell_zoom(pane->shell, true);
-    pool_free(&scratch);
 }
 
 static void ask_for_values(void *state)

@@ -1,6 +1,6 @@
 /* The Timing pane: each kernel's figures in the last run, and the pass as a timeline. */
 #include "ui/buffer/buffer.h"
-#include "ui/panes/bench.h"
+#include "ui/panes/panes.h"
 #include "ui/widgets/roofline.h"
 
 enum { TIME_WIDTH = 8, MOST_BINS = 40 };
@@ -11,12 +11,12 @@ static const enum style command_styles[COMMAND_KIND_COUNT] = {STYLE_WRITE, STYLE
 /* Lines are drawn in order; those outside the window get a pen that draws nothing. */
 struct page {
     const struct session *session;
-    const struct outcome *outcome;
+    const struct plan *plan;
+    const struct result *result;
     struct pool *pool;
     struct rect area;
     int row;
     int name_width;
-    struct peaks peaks;
 };
 
 struct timing_view {
@@ -39,8 +39,8 @@ static const struct outcome *timed_outcome(const struct timing_view *view)
 
 static void draw_step(struct page *page, size_t index, bool with_change)
 {
-    const struct plan_step *step = &page->outcome->plan.steps[index];
-    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct plan_step *step = &page->plan->steps[index];
+    const struct timing *timing = &page->result->timings[index];
     const struct timing_figures *before =
         with_change ? run_times_baseline(session_times(page->session), step) : NULL;
     const struct trend *trend =
@@ -70,23 +70,19 @@ static void draw_step(struct page *page, size_t index, bool with_change)
 static void draw_comparison(struct page *page)
 {
     enum { RATIO_WIDTH = 15 };
-    const struct outcome *outcome = page->outcome;
-    uint64_t first = timing_figures(&outcome->result.timings[0]).median;
+    uint64_t first = timing_figures(&page->result->timings[0]).median;
     uint64_t slowest = 1;
-    for (size_t i = 0; i < outcome->plan.step_count; i++)
-        slowest = MAX(slowest, timing_figures(&outcome->result.timings[i]).median);
-    for (size_t i = 0; i < outcome->plan.step_count; i++) {
-        uint64_t median = timing_figures(&outcome->result.timings[i]).median;
+    for (size_t i = 0; i < page->plan->step_count; i++)
+        slowest = MAX(slowest, timing_figures(&page->result->timings[i]).median);
+    for (size_t i = 0; i < page->plan->step_count; i++) {
+        uint64_t median = timing_figures(&page->result->timings[i]).median;
         struct pen pen = next_line(page);
         pen_format(&pen, STYLE_DIM, "%zu ", i + 1);
-        pen_cell(&pen, STYLE_KERNEL, plan_step_name(&outcome->plan.steps[i]), page->name_width);
+        pen_cell(&pen, STYLE_KERNEL, plan_step_name(&page->plan->steps[i]), page->name_width);
         pen_cell_right(&pen, STYLE_HEADING, units_time(median).text, TIME_WIDTH);
-        pen_cell_right(&pen, STYLE_TEXT,
-                       i ? label_format("%s× as fast",
-                                        units_figure((double)first / (double)MAX(median, 1)).text)
-                               .text
-                         : "",
-                       RATIO_WIDTH);
+        struct label ratio =
+            label_format("%s× as fast", units_figure((double)first / (double)MAX(median, 1)).text);
+        pen_cell_right(&pen, STYLE_TEXT, i ? ratio.text : "", RATIO_WIDTH);
         pen.x++;
         pen_bar(&pen, STYLE_KERNEL, (double)median / (double)slowest, pen_room(&pen));
     }
@@ -101,8 +97,8 @@ static void draw_note(struct page *page, const char *text)
 
 static void draw_details(struct page *page, size_t index)
 {
-    const struct plan_step *step = &page->outcome->plan.steps[index];
-    const struct timing *timing = &page->outcome->result.timings[index];
+    const struct plan_step *step = &page->plan->steps[index];
+    const struct timing *timing = &page->result->timings[index];
     const struct timing_figures *before = run_times_baseline(session_times(page->session), step);
     const struct kernel *kernel =
         program_kernel(&runner_good_build(session_runner(page->session))->program,
@@ -111,14 +107,13 @@ static void draw_details(struct page *page, size_t index)
     draw_note(page, pool_format(page->pool, "first %s, spread %s, %zu run%s",
                                 units_time(timing->first).text, units_time(figures.spread).text,
                                 figures.runs, plural(figures.runs)));
-    if (before || index == 0)
-        draw_note(page,
-                  before
-                      ? pool_format(
-                            page->pool, "%s: %s was %s", timing_change_text(&figures, before).text,
-                            session_times(page->session)->pinned.count ? "pinned" : "the last edit",
-                            units_time(before->median).text)
-                      : "{pin} pins this run, for comparing");
+    const char *baseline = session_times(page->session)->pinned.count ? "pinned" : "the last edit";
+    if (before)
+        draw_note(page, pool_format(page->pool, "%s: %s was %s",
+                                    timing_change_text(&figures, before).text, baseline,
+                                    units_time(before->median).text));
+    else if (index == 0)
+        draw_note(page, "{pin} pins this run, for comparing");
     uint64_t bins[MOST_BINS];
     size_t count = (size_t)CLAMP(page->area.width - 2 * TIME_WIDTH - 4, 1, MOST_BINS);
     uint64_t end = timing_histogram(timing, bins, count);
@@ -129,41 +124,13 @@ static void draw_details(struct page *page, size_t index)
     draw_note(page, kernel ? kernel_limits_text(page->pool, kernel) : "");
 }
 
-static struct roofline place_of(const struct page *page, size_t step)
-{
-    return roofline_place(&page->peaks, &page->outcome->plan, step,
-                          timing_figures(&page->outcome->result.timings[step]).median);
-}
-
-static void draw_share(struct page *page, size_t step)
-{
-    struct roofline place = place_of(page, step);
-    if (place.share > 0)
-        draw_note(page, roofline_text(&place).text);
-    else if (place.gbps > 0 || place.gflops > 0)
-        draw_note(page, "{bench} compares it with the device's peak");
-}
-
-static void draw_roofline(struct page *page)
-{
-    size_t count = page->outcome->plan.step_count;
-    struct roofline *places = pool_alloc(page->pool, count, sizeof *places);
-    bool shows = false;
-    for (size_t i = 0; i < count; i++) {
-        places[i] = place_of(page, i);
-        shows |= roofline_shows(&places[i]);
-    }
-    roofline_draw(page->area, page->row, places, count);
-    page->row += shows ? ROOFLINE_ROWS : 0;
-}
-
 /* Dots while a command waits in the queue, and a block while it runs. */
 static void draw_command(struct page *page, const struct command *command, uint64_t length)
 {
     enum { CALL_WIDTH = 23 };
     struct pen pen = next_line(page);
-    pen_cell(&pen, command_styles[command->kind],
-             command_name(page->pool, &page->outcome->plan, command), page->name_width);
+    pen_cell(&pen, command_styles[command->kind], command_name(page->pool, page->plan, command),
+             page->name_width);
     pen_cell_right(&pen, STYLE_TEXT, units_time(command->end - command->start).text, TIME_WIDTH);
     pen.x += 2;
     if (pen_room(&pen) > 2 * CALL_WIDTH)
@@ -180,7 +147,7 @@ static void draw_command(struct page *page, const struct command *command, uint6
 
 static void draw_timeline(struct page *page)
 {
-    const struct result *result = &page->outcome->result;
+    const struct result *result = page->result;
     uint64_t totals[COMMAND_KIND_COUNT] = {0};
     uint64_t length = 1;
     for (size_t i = 0; i < result->command_count; i++) {
@@ -199,15 +166,14 @@ static void draw_timeline(struct page *page)
 /* Where lines are few: "write a 1.2 ms, b 1.1 ms", wrapped. */
 static void draw_brief_transfers(struct page *page, enum command_kind kind)
 {
-    const struct result *result = &page->outcome->result;
     struct pen pen = {0};
     int room = 0;
-    for (size_t i = 0; i < result->command_count; i++) {
-        const struct command *command = &result->commands[i];
+    for (size_t i = 0; i < page->result->command_count; i++) {
+        const struct command *command = &page->result->commands[i];
         if (command->kind != kind)
             continue;
         const char *piece =
-            pool_format(page->pool, " %s %s", page->outcome->plan.buffers[command->index].name,
+            pool_format(page->pool, " %s %s", page->plan->buffers[command->index].name,
                         units_time(command->end - command->start).text);
         if (text_width(piece) < room) {
             pen_write(&pen, STYLE_TEXT, ",");
@@ -221,36 +187,53 @@ static void draw_brief_transfers(struct page *page, enum command_kind kind)
     }
 }
 
-static void draw_page(struct page *page, bool with_details, bool with_timeline)
+static void draw_steps(struct page *page, const struct peaks *peaks, bool with_details)
 {
-    const struct result *result = &page->outcome->result;
-    for (size_t i = 0; i < result->command_count; i++) {
-        if (with_timeline || result->commands[i].kind == COMMAND_KERNEL)
-            page->name_width = MAX(
-                page->name_width,
-                text_width(command_name(page->pool, &page->outcome->plan, &result->commands[i])));
-    }
-    page->name_width = MIN(page->name_width, page->area.width / 2);
-    bool compares = with_details && page->outcome->plan.step_count > 1;
-    if (compares) {
+    size_t count = page->plan->step_count;
+    struct roofline *places = pool_alloc(page->pool, count, sizeof *places);
+    for (size_t i = 0; i < count; i++)
+        places[i] =
+            roofline_place(peaks, page->plan, i, timing_figures(&page->result->timings[i]).median);
+    if (with_details && count > 1) {
         draw_comparison(page);
-        draw_roofline(page);
+        page->row += roofline_draw(page->area, page->row, places, count);
     }
-    for (size_t i = 0; i < page->outcome->plan.step_count; i++) {
+    for (size_t i = 0; i < count; i++) {
         draw_step(page, i, !with_details);
-        if (with_details || (page->outcome->plan.step_count == 1 && place_of(page, i).share > 0))
-            draw_share(page, i);
+        if (places[i].share > 0 && (with_details || count == 1))
+            draw_note(page, roofline_text(&places[i]).text);
+        else if (with_details && (places[i].gbps > 0 || places[i].gflops > 0))
+            draw_note(page, "{bench} compares it with the device's peak");
         if (with_details)
             draw_details(page, i);
     }
-    if (with_details && !compares)
-        draw_roofline(page);
-    if (with_timeline) {
-        draw_timeline(page);
-    } else {
-        draw_brief_transfers(page, COMMAND_WRITE);
-        draw_brief_transfers(page, COMMAND_READ);
+    if (with_details && count == 1)
+        page->row += roofline_draw(page->area, page->row, places, count);
+}
+
+/* Returns the row after the last. In an area without height nothing shows, so that only counts. */
+static int write_page(const struct timing_view *view, struct rect area, int row, bool with_timeline)
+{
+    const struct outcome *outcome = timed_outcome(view);
+    if (!outcome)
+        return row;
+    struct pool scratch = {0};
+    struct page page = {view->pane.session, &outcome->plan, &outcome->result, &scratch, area, row};
+    for (size_t i = 0; i < page.result->command_count; i++) {
+        const struct command *command = &page.result->commands[i];
+        int width = text_width(command_name(&scratch, page.plan, command));
+        if (with_timeline || command->kind == COMMAND_KERNEL)
+            page.name_width = MAX(page.name_width, MIN(width, area.width / 2));
     }
+    draw_steps(&page, &view->peaks, view->pane.shell->focus == &view->pane);
+    if (with_timeline) {
+        draw_timeline(&page);
+    } else {
+        draw_brief_transfers(&page, COMMAND_WRITE);
+        draw_brief_transfers(&page, COMMAND_READ);
+    }
+    pool_free(&scratch);
+    return page.row;
 }
 
 static void timing_update(void *state)
@@ -258,18 +241,6 @@ static void timing_update(void *state)
     struct timing_view *view = state;
     if (timed_outcome(view))
         view->peaks = bench_pane_peaks(view->pane.shell, timed_outcome(view)->device);
-}
-
-/* Returns the row after the last. In an area without height nothing shows, so that only counts. */
-static int write_page(const struct timing_view *view, struct rect area, int row, bool with_timeline)
-{
-    struct pool scratch = {0};
-    struct page page = {view->pane.session, timed_outcome(view), &scratch, area, row, 0,
-                        view->peaks};
-    if (page.outcome)
-        draw_page(&page, view->pane.shell->focus == &view->pane, with_timeline);
-    pool_free(&scratch);
-    return page.row;
 }
 
 static int rows_when_narrow(const struct timing_view *view, bool with_timeline)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { PLOT_ROWS = ROOFLINE_ROWS - 2, AXIS_WIDTH = 7, WIDEST = 56 };
+enum { PLOT_ROWS = 7, AXIS_WIDTH = 7, WIDEST = 56 };
 
 /* Both axes are logarithmic. */
 struct chart {
@@ -12,7 +12,7 @@ struct chart {
     double floor, roof; /* log10 of GFLOPS */
 };
 
-bool roofline_shows(const struct roofline *place)
+static bool roofline_shows(const struct roofline *place)
 {
     return place->gbps > 0 && place->gflops > 0 && place->peak_gbps > 0 && place->peak_gflops > 0;
 }
@@ -35,29 +35,22 @@ static int row_of(const struct chart *chart, double y)
     return (int)lround(CLAMP(row, 0, PLOT_ROWS));
 }
 
-static void draw_roof(const struct chart *chart, const struct roofline *limits)
-{
-    for (int column = 0; column < chart->width; column++) {
-        double x = chart->left + (chart->right - chart->left) * column / (chart->width - 1);
-        double y = MIN(x + log10(limits->peak_gbps), log10(limits->peak_gflops));
-        for (int row = row_of(chart, y); row < PLOT_ROWS; row++) {
-            struct pen pen = pen_at(chart, column, row);
-            pen_write(&pen, STYLE_VALUE, "░");
-        }
-    }
-}
-
-static void draw_axes(const struct chart *chart, const struct roofline *limits)
+static void draw_background(const struct chart *chart, const struct roofline *limits)
 {
     struct pen pen = pen_on(chart->area, chart->top);
-    pen_finish(
-        &pen, STYLE_DIM,
-        label_format("GFLOPS possible at %s GB/s", units_figure(limits->peak_gbps).text).text);
+    struct label bandwidth = units_figure(limits->peak_gbps);
+    pen_finish(&pen, STYLE_DIM, label_format("GFLOPS possible at %s GB/s", bandwidth.text).text);
     for (int row = 0; row < PLOT_ROWS; row++) {
         double y = chart->roof - (chart->roof - chart->floor) * row / (PLOT_ROWS - 1);
         pen = pen_on(chart->area, chart->top + 1 + row);
         pen_cell_right(&pen, STYLE_DIM, row % 3 ? "" : units_figure(pow(10, y)).text, AXIS_WIDTH);
         pen_write(&pen, STYLE_BORDER, "│");
+        for (int column = 0; column < chart->width; column++) {
+            double x = chart->left + (chart->right - chart->left) * column / (chart->width - 1);
+            double roof = MIN(x + log10(limits->peak_gbps), chart->roof);
+            struct pen cell = pen_at(chart, column, row);
+            pen_write(&cell, STYLE_VALUE, row >= row_of(chart, roof) ? "░" : "");
+        }
     }
     int free_from = 0;
     for (int decade = (int)chart->left; decade < (int)chart->right; decade++) {
@@ -73,7 +66,7 @@ static void draw_axes(const struct chart *chart, const struct roofline *limits)
     pen_write(&pen, STYLE_DIM, "flop/byte");
 }
 
-void roofline_draw(struct rect area, int top, const struct roofline *places, size_t count)
+int roofline_draw(struct rect area, int top, const struct roofline *places, size_t count)
 {
     const struct roofline *limits = NULL;
     struct chart chart = {area, top, CLAMP(area.width - AXIS_WIDTH - 1, 12, WIDEST)};
@@ -94,9 +87,8 @@ void roofline_draw(struct rect area, int top, const struct roofline *places, siz
                           chart.roof - 2 * ceil((chart.roof - log10(places[i].gflops) + 0.2) / 2));
     }
     if (!limits)
-        return;
-    draw_axes(&chart, limits);
-    draw_roof(&chart, limits);
+        return 0;
+    draw_background(&chart, limits);
     for (size_t i = 0; i < count; i++) {
         if (!roofline_shows(&places[i]))
             continue;
@@ -104,4 +96,5 @@ void roofline_draw(struct rect area, int top, const struct roofline *places, siz
                                 row_of(&chart, log10(places[i].gflops)));
         pen_write(&pen, STYLE_TAB, count > 1 ? label_format("%zu", i + 1).text : "●");
     }
+    return PLOT_ROWS + 2;
 }

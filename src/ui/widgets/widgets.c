@@ -4,9 +4,11 @@
 
 #include <string.h>
 
-void entry_list_clear(struct entry_list *list, struct pane *pane)
+void entry_list_start(struct entry_list *list, struct pane *pane, const struct findings *findings)
 {
     *list = (struct entry_list){pane, .lines = list->lines};
+    for (size_t i = 0; findings && i < findings->count; i++)
+        entry_add_finding(list, &findings->items[i]);
 }
 
 static void add_line(struct entry_list *list, enum style lead_style, const char *lead,
@@ -69,11 +71,11 @@ void entry_list_fit(struct entry_list *list)
 {
     scroller_fit(&list->pane->rows, list->entry_count, list->pane->panel.inside.height);
     size_t first = 0;
-    while (first + 1 < list->count && list->items[first].entry < list->pane->rows.cursor)
-        first++;
-    size_t last = first;
-    while (last + 1 < list->count && list->items[last + 1].entry == list->pane->rows.cursor)
-        last++;
+    size_t last = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        first += list->items[i].entry < list->pane->rows.cursor;
+        last = list->items[i].entry == list->pane->rows.cursor ? i : last;
+    }
     list->lines.cursor = first;
     scroller_fit(&list->lines, list->count, list->pane->panel.inside.height);
     scroller_reveal(&list->lines, first, last);
@@ -135,20 +137,23 @@ void lesson_page_draw(const struct entry_list *page)
         for (const char *at = line->text; *at;) {
             bool is_code_mark = has_marks && *at == '`';
             bool is_bold_mark = has_marks && !in_code && str_starts(at, "**");
-            size_t length =
-                is_code_mark || is_bold_mark ? 1U + is_bold_mark : 1 + strcspn(at + 1, "`*");
-            if (!is_code_mark && !is_bold_mark)
-                pen_write_part(&pen,
-                               in_code   ? STYLE_BUILTIN
-                               : in_bold ? STYLE_HEADING
-                                         : line->style,
-                               at, length);
+            enum style style = in_bold ? STYLE_HEADING : line->style;
+            size_t length = is_bold_mark ? 2 : 1;
+            if (!is_code_mark && !is_bold_mark) {
+                length += strcspn(at + 1, "`*");
+                pen_write_part(&pen, in_code ? STYLE_BUILTIN : style, at, length);
+            }
             in_code ^= is_code_mark;
             in_bold ^= is_bold_mark;
             at += length;
         }
     }
     canvas_scrollbar(panel->frame, rows->top, rows->height, page->count);
+}
+
+int paragraph_height(const struct panel *panel, const char *text)
+{
+    return text ? (int)text_wrap(panel->pool, text, panel->inside.width).count : 0;
 }
 
 void notes_draw(const struct note *notes, size_t count)
@@ -185,7 +190,7 @@ static enum style style_of(const char *text, size_t length, enum lexeme kind, bo
     return lexer_is_builtin(name.text) ? STYLE_BUILTIN : STYLE_TEXT;
 }
 
-static const struct finding *finding_on_line(const struct code *code, size_t line)
+const struct finding *code_finding(const struct code *code, size_t line)
 {
     for (size_t i = 0; code->findings && i < code->findings->count; i++) {
         const struct finding *finding = &code->findings->items[i];
@@ -205,7 +210,7 @@ static struct pen begin_line(const struct pane *pane, const struct code *code, s
     struct pen pen = code->has_cursor ? list_pen(panel, &pane->rows, line)
                                       : pen_on(panel->inside, (int)(line - pane->rows.top));
     if (code->is_source && line < count) {
-        const struct finding *finding = finding_on_line(code, line);
+        const struct finding *finding = code_finding(code, line);
         pen_format(&pen, finding ? severity_style(finding->severity) : STYLE_DIM, "%*zu%s",
                    text_width(label_format("%zu", count).text), line + 1, finding ? "●" : " ");
     }
@@ -236,10 +241,10 @@ void code_draw(const struct pane *pane, const struct code *code)
                                : STYLE_TEXT;
         for (const char *end = at + length; at < end;) {
             const char *newline = memchr(at, '\n', (size_t)(end - at));
-            if (pen.right > pen.left)
+            bool shows = pen.right > pen.left;
+            if (shows)
                 pen_write_part(&pen, style, at, (size_t)((newline ? newline : end) - at));
-            if (pen.right > pen.left && pen.x >= pen.right &&
-                (newline ? newline > at : *end && *end != '\n')) {
+            if (shows && pen.x >= pen.right && (newline ? newline > at : *end && *end != '\n')) {
                 pen.x = pen.right - 1;
                 pen_write(&pen, STYLE_DIM, "→");
             }

@@ -22,8 +22,8 @@ struct entry_list {
 /* A finding's fix, and the key that stands for the command-line option in it. */
 const char *fix_for_screen(struct pool *pool, const struct finding *finding);
 
-/* Drops the lines, and keeps the cursor. */
-void entry_list_clear(struct entry_list *list, struct pane *pane);
+/* Keeps the cursor, and replaces the entries with `findings`, which may be NULL. */
+void entry_list_start(struct entry_list *list, struct pane *pane, const struct findings *findings);
 /* Each starts a new entry. With a NULL `text`, it has one line, which the caller draws. */
 void entry_add(struct entry_list *list, enum style style, const char *text);
 void entry_add_finding(struct entry_list *list, const struct finding *finding);
@@ -41,13 +41,14 @@ bool entry_list_click(struct entry_list *list, int row);
 void lesson_page_add(struct entry_list *page, enum style style, const char *passage);
 void lesson_page_draw(const struct entry_list *page);
 
-/* A paragraph in a strip that was cut off a pane. Without a text, nothing is drawn. */
+/* A paragraph in a strip that was cut off a pane. */
 struct note {
     struct rect area;
     enum style style;
-    const char *text;
+    const char *text; /* or NULL */
 };
 
+int paragraph_height(const struct panel *panel, const char *text);
 void notes_draw(const struct note *notes, size_t count);
 
 struct code {
@@ -61,5 +62,7 @@ struct code {
 /* The pane's rows are its lines. */
 void code_fit(struct pane *pane, const struct code *code);
 void code_draw(const struct pane *pane, const struct code *code);
+/* The first finding on that line, counted from 0; or NULL. */
+const struct finding *code_finding(const struct code *code, size_t line);
 
 #endif

@@ -1,0 +1,27 @@
+/* What panes offer to each other. Each function is in the file of the pane that it names. */
+#ifndef CLEXPLORE_PANES_PANES_H
+#define CLEXPLORE_PANES_PANES_H
+
+#include "core/plan/peaks.h"
+#include "engine/doctor/doctor.h"
+#include "ui/shell/pane.h"
+
+extern const struct pane_type bench_pane, devices_pane, doctor_pane, course_pane, about_pane;
+
+/* A platform, a device, or a driver that has no platform to show. */
+struct node {
+    const struct driver_probe *probe;
+    const struct platform *platform;
+    const struct device *device;
+};
+
+struct node devices_selected(const struct shell *shell);
+/* If the pane has the focus, its cursor goes to the first match. */
+void devices_search(struct shell *shell, const char *text);
+/* NULL for a device whose test has not begun. */
+const struct verdict *doctor_pane_verdict(const struct shell *shell, const struct device *device);
+/* The first call for a device reads its stored figures, so it is not for `draw`. */
+struct peaks bench_pane_peaks(const struct shell *shell, const struct device *device);
+void course_open_lesson(struct shell *shell, const struct lesson *lesson);
+
+#endif
