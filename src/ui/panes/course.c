@@ -4,27 +4,24 @@
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
 
-struct course_view {
-    struct pane pane;
-    bool has_cursor; /* it starts on the first lesson that is not passed */
-};
-
 struct about_view {
     struct pane pane;
     struct entry_list page;
 };
 
+/* The cursor starts on the first lesson that is not passed. */
 static void course_notify(void *state, enum event event)
 {
-    struct course_view *view = state;
-    size_t *cursor = &view->pane.rows.cursor;
-    if (event == EVENT_DRIVER_ANSWERED || view->has_cursor)
+    struct pane *pane = state;
+    struct scroller *list = &pane->rows;
+    if (event == EVENT_DRIVER_ANSWERED || list->count)
         return;
-    const struct lesson_session *lessons = shell_lessons(view->pane.shell);
-    view->has_cursor = true;
-    while (*cursor + 1 < lessons->course.count &&
-           lesson_progress_get(&lessons->progress, &lessons->course.lessons[*cursor]).is_passed)
-        ++*cursor;
+    const struct lesson_session *lessons = shell_lessons(pane->shell);
+    list->count = lessons->course.count;
+    while (
+        list->cursor + 1 < list->count &&
+        lesson_progress_get(&lessons->progress, &lessons->course.lessons[list->cursor]).is_passed)
+        list->cursor++;
 }
 
 void course_open_lesson(struct shell *shell, const struct lesson *lesson)
@@ -118,7 +115,6 @@ const struct pane_type course_pane = {
             "lessons that you have passed, and · those that you have started.\n"
             "You work on your own copy of the kernel, which is never overwritten. To start again, "
             "delete that copy. To see a teacher's course, run `clexplore --lessons DIR`.",
-    .size = sizeof(struct course_view),
     .keys = course_keys,
     .subject = SUBJECT_COURSE,
     .notify = course_notify,

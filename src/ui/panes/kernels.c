@@ -26,7 +26,7 @@ static void list_rows(struct kernels_view *view, const char *filter)
     struct pool *pool = &view->pane.pool;
     pool_free(pool);
     view->filter = *filter ? pool_text(pool, filter) : NULL;
-    view->items = NULL;
+    view->items = pool_alloc(pool, 2 * view->library.count, sizeof(struct library_item *));
     view->count = 0;
     for (size_t i = 0; i < view->library.count; i++) {
         const struct library_item *item = &view->library.items[i];
@@ -34,8 +34,8 @@ static void list_rows(struct kernels_view *view, const char *filter)
             !(item->shelf == SHELF_BUNDLED && str_contains_nocase(item->note, view->filter)))
             continue;
         if (!view->count || view->items[view->count - 1]->shelf != item->shelf)
-            *POOL_APPEND(pool, view->items, view->count) = NULL;
-        *POOL_APPEND(pool, view->items, view->count) = item;
+            view->items[view->count++] = NULL;
+        view->items[view->count++] = item;
     }
 }
 
@@ -130,11 +130,10 @@ static void kernels_draw(const void *state, struct panel *panel)
     if (view->filter)
         pen_format(&panel->remark, STYLE_NOTE, view->count ? " \"%s\" " : " no \"%s\" ",
                    view->filter);
-    if (selected)
-        panel->hint =
-            selected->shelf == SHELF_BUNDLED
-                ? selected->note
-                : text_tail(panel->pool, selected->path, view->pane.shell->terminal.width - 2);
+    if (selected && selected->shelf == SHELF_BUNDLED)
+        panel->hint = selected->note;
+    else if (selected)
+        panel->hint = text_tail(panel->pool, selected->path, view->pane.shell->terminal.width - 2);
     list_scrollbar(panel, &view->pane.rows);
 }
 

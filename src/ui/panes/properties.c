@@ -71,16 +71,15 @@ static void properties_layout(void *state)
     struct panel *panel = &view->pane.panel;
     struct scroller *rows = &view->pane.rows;
     struct node node = devices_selected(view->pane.shell);
-    struct property_rows all = {0};
+    view->listed = (struct property_rows){0};
     if (node.device && view->compared)
-        all = property_rows_compare(panel->pool, node.device, view->compared);
+        view->listed = property_rows_compare(panel->pool, node.device, view->compared);
     else if (node.device)
-        all = property_rows_of_device(panel->pool, node.device);
+        view->listed = property_rows_of_device(panel->pool, node.device);
     else if (node.platform)
-        all = property_rows_of_platform(panel->pool, node.platform);
+        view->listed = property_rows_of_platform(panel->pool, node.platform);
     if (view->filter)
-        keep_matches(&all, view->filter);
-    view->listed = all;
+        keep_matches(&view->listed, view->filter);
     view->heading = rect_cut_top(&panel->inside, node.device && view->compared);
     int height = panel->inside.height;
     view->explanation = rect_cut_bottom(

@@ -70,7 +70,7 @@ static void draw_ids(const struct range_view *view)
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         struct pen pen = pen_on(rect_cut_top(&table, rows[i].values != NULL), 0);
         pen_cell(&pen, i ? STYLE_BUILTIN : STYLE_DIM, rows[i].name, NAME_WIDTH);
-        for (unsigned axis = 0; rows[i].values && axis < map->global.rank; axis++)
+        for (unsigned axis = 0; rows[i].values && axis < MIN(map->global.rank, 3); axis++)
             pen_cell_right(&pen, rows[i].style, label_format("%zu", rows[i].values[axis]).text,
                            width);
     }

@@ -9,8 +9,7 @@ struct source_view {
     struct pane pane;
     char *file; /* NULL for the experiment's own */
     char *sought;
-    bool recentre;
-    unsigned column; /* to bring into view then */
+    unsigned column; /* to bring into view at the next layout */
 };
 
 static const struct source_file *shown_file(const struct source_view *view)
@@ -27,7 +26,6 @@ static bool source_show(void *state, struct place place)
     view->pane.rows = (struct scroller){MAX(place.line, 1) - 1};
     view->pane.shift = 0;
     view->column = MIN(place.column, INT16_MAX);
-    view->recentre = true;
     return true;
 }
 
@@ -66,16 +64,16 @@ static void edit(void *state)
 static void source_layout(void *state)
 {
     struct source_view *view = state;
-    const struct panel *panel = &view->pane.panel;
+    struct scroller *rows = &view->pane.rows;
+    struct rect inside = view->pane.panel.inside;
     const struct source_file *file = shown_file(view);
     if (!file)
         return;
-    if (view->recentre)
-        view->pane.rows.top =
-            view->pane.rows.cursor - MIN(view->pane.rows.cursor, (size_t)panel->inside.height / 2);
-    if (view->recentre && (int)view->column > panel->inside.width * 4 / 5)
-        view->pane.shift = (int)view->column - panel->inside.width / 2;
-    view->recentre = false;
+    if (!rows->height) { /* source_show has just set them */
+        rows->top = rows->cursor - MIN(rows->cursor, (size_t)inside.height / 2);
+        if ((int)view->column > inside.width * 4 / 5)
+            view->pane.shift = (int)view->column - inside.width / 2;
+    }
     code_fit(&view->pane, &(struct code){file->text, .has_cursor = true});
 }
 

@@ -285,9 +285,8 @@ static void timing_draw(const void *state, struct panel *panel)
     }
     write_page(view, panel->inside, -(int)rows->top, view->has_timeline);
     canvas_scrollbar(panel->frame, rows->top, rows->height, view->row_count);
-    pen_write_at_end(
-        &panel->title, STYLE_DIM,
-        label_format(" median of %zu ", timing_figures(&outcome->result.timings[0]).runs).text);
+    size_t runs = timing_figures(&outcome->result.timings[0]).runs;
+    pen_write_at_end(&panel->title, STYLE_DIM, label_format(" median of %zu ", runs).text);
     pen_write(&panel->remark, STYLE_WARNING, session_is_stale(session) ? " old result " : "");
     pen_write(&panel->remark, STYLE_WARNING,
               outcome->result.host_clock ? " by the host's clock " : "");
