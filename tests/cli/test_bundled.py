@@ -1,6 +1,6 @@
 """The experiments that come with the program."""
 
-from harness import Case
+from harness import Case, cpu_drivers_only
 from small import values
 
 NAMES = ["grid-add", "hello", "stream", "string-copy", "vector-add"]
@@ -35,6 +35,7 @@ class Bundled(Case):
     def test_all_five_give_their_values_on_pocl(self):
         self.assertNotIn("float", self.check_all_five("double"))
 
+    @cpu_drivers_only
     def test_all_five_give_their_values_on_rusticl_where_stream_says_that_it_uses_floats(self):
         self.use_drivers("rusticl")
         self.assertRegex(self.check_all_five("float"), "no doubles.*float")

@@ -108,7 +108,7 @@ class Everything(GalleryCase):
                 self.finding(self.gallery(self.broken(name, old, new), code=1), "mismatch")
 
     def test_all_their_files_are_installed_and_their_sources_fit_a_projector(self):
-        installed = (ROOT / "Makefile.am").read_text().split()
+        installed = (KERNELS / "Makefile.inc").read_text().replace("%D%", "kernels").split()
         self.assertIn("kernels/balloons.png", installed)
         for name in GALLERY:
             self.assertLessEqual({f"kernels/{name}.cl", f"kernels/{name}.ini"}, set(installed))
