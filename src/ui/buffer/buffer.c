@@ -1,10 +1,8 @@
 /* The Buffers pane: its title, its one or two buffers, and what it says about them. */
 #include "ui/buffer/buffer.h"
 
-#include "ui/buffer/buffer_keys.h"
 #include "ui/buffer/picture.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +11,9 @@
 #define REFINING_INTERVAL (50 * MILLISECOND)
 
 extern const struct pane_type buffer_pane;
+extern const struct viewer table_viewer, grid_viewer, plot_viewer, histogram_viewer;
+static const struct viewer *const viewers[VIEW_COUNT] = {&table_viewer, &grid_viewer, &grid_viewer,
+                                                         &plot_viewer, &histogram_viewer};
 
 bool buffer_shows_picture(const struct shell *shell)
 {
@@ -24,7 +25,7 @@ void buffer_show_cells(const struct shell *shell)
 {
     struct buffer_view *view = shell_pane(shell, &buffer_pane);
     if (view_open(view) && (view->table.kind == VIEW_PLOT || view->table.kind == VIEW_HISTOGRAM))
-        buffer_use_kind(view, VIEW_HEATMAP);
+        view_use_kind(view, VIEW_HEATMAP);
 }
 
 static int buffer_rows(const void *state)
@@ -34,40 +35,33 @@ static int buffer_rows(const void *state)
 
 static void click_kind(struct shell *shell, size_t kind)
 {
-    buffer_use_kind(shell_pane(shell, &buffer_pane), (enum view_kind)kind);
+    view_use_kind(shell_pane(shell, &buffer_pane), (enum view_kind)kind);
 }
 
 static void click_tab(struct shell *shell, size_t index)
 {
-    buffer_select(shell_pane(shell, &buffer_pane), index);
+    view_select(shell_pane(shell, &buffer_pane), index);
 }
 
-static struct label describe_owner(const struct table *table, uint32_t owner)
+static const char *describe_cursor(struct pool *pool, const struct buffer_view *view)
 {
-    if (owner == OWNER_NONE)
-        return label_format(", written by no group");
-    if (owner == OWNER_SEVERAL)
-        return label_format(", written by several groups");
-    return label_format(owner_has_run(owner, table->owners_shown) ? ", written by group %" PRIu32
-                                                                  : ", until group %" PRIu32
-                                                                    " writes it",
-                        owner - 1);
-}
-
-static const char *describe_cursor(struct pool *pool, const struct buffer_view *view,
-                                   const struct table *table)
-{
+    const struct table *table = &view->table;
     const struct contents_view *contents = &table->contents;
     const struct type *type = &contents->buffer->type;
-    size_t element = view->cursor / table->lanes;
+    size_t element = view_element(view);
     uint32_t owner = table->owners ? table->owners[element] : OWNER_NONE;
-    bool is_pending = owner != OWNER_NONE && !owner_has_run(owner, table->owners_shown);
+    bool is_pending = table_is_pending(table, element);
     struct strbuf text = {0};
     strbuf_format(
         &text, "%s = %s", contents_element_name(pool, contents->buffer, element),
         type_element_text(pool, type, is_pending ? contents->before : contents->after, element));
-    if (table->owners)
-        strbuf_add(&text, describe_owner(table, owner).text);
+    if (owner == OWNER_SEVERAL)
+        strbuf_add(&text, ", written by several groups");
+    else if (owner != OWNER_NONE)
+        strbuf_format(&text, is_pending ? ", until group %u writes it" : ", written by group %u",
+                      owner - 1);
+    else if (table->owners)
+        strbuf_add(&text, ", written by no group");
     if (is_pending)
         return strbuf_finish(&text, pool);
     if (contents_element_mismatch(contents, element))
@@ -101,12 +95,12 @@ static void draw_kinds(struct shell *shell, struct pen *title, const struct tabl
     }
 }
 
-static void draw_tabs(const struct buffer_view *view, struct panel *panel,
-                      const struct table *table)
+static void draw_tabs(const struct buffer_view *view, struct panel *panel)
 {
+    const struct table *table = &view->table;
     static const char *const moments[] = {"", " before", " expected"};
     const struct plan *plan = &table->outcome->plan;
-    const struct plan_buffer *shown = table->contents.buffer;
+    const struct plan_buffer *shown = table->buffer;
     int width = 0;
     size_t first = table->index + 1;
     while (first > 0 &&
@@ -123,7 +117,7 @@ static void draw_tabs(const struct buffer_view *view, struct panel *panel,
                    i == table->index ? "[%s]" : " %s ", plan->buffers[i].name);
         shell_add_hotspot(view->pane.shell, &panel->title, from, click_tab, i);
     }
-    const char *lane = picture_lane_name(view, table);
+    const char *lane = picture_lane_name(view);
     pen_write_at_end(&panel->title, table->moment ? STYLE_WARNING : STYLE_VALUE,
                      pool_format(panel->pool, " %s[%s]%s%s%s%s ", shown->type.name,
                                  shape_text(&shown->shape).text, *lane ? "." : "", lane,
@@ -132,62 +126,64 @@ static void draw_tabs(const struct buffer_view *view, struct panel *panel,
 }
 
 /* With a peer, `name` goes above it. */
-static void lay_out_one(struct buffer_view *view, const struct table *table,
-                        const struct table *peer, struct rect area, const char *name)
+static void lay_out_one(struct buffer_view *view, const struct table *peer, struct rect area,
+                        const char *name)
 {
-    struct rect caption = rect_cut_top(&area, peer && area.height > 2);
-    view->drawing = (struct drawing){view, table, &view->pane.panel, area, peer, caption, name};
-    view->drawing.layout = viewers[table->kind]->layout(&view->drawing);
+    view->caption = rect_cut_top(&area, peer && area.height > 2);
+    view->caption_text = name;
+    view->area = area;
+    view->peer = peer;
+    view->remark = NULL;
+    view->layout = viewers[view->table.kind]->layout(view);
 }
 
-static void draw_one(const struct drawing *drawing)
+static void draw_one(const struct buffer_view *view)
 {
-    struct pen pen = pen_on(drawing->caption, 0);
-    pen_write(&pen, STYLE_HEADING, drawing->name);
-    if (drawing->layout)
-        viewers[drawing->table->kind]->draw(drawing);
+    struct pen pen = pen_on(view->caption, 0);
+    pen_write(&pen, STYLE_HEADING, view->caption_text);
+    if (view->layout)
+        viewers[view->table.kind]->draw(view);
 }
 
-/* The partner has no memory of its own: it follows the other buffer's cursor, zoom and scrolling.
- */
-static struct buffer_view follow(const struct buffer_view *view, const struct table *table,
-                                 const struct table *partner)
+/* The partner has no memory of its own: it follows the other's cursor, zoom and scrolling. */
+static void follow(struct buffer_view *other, const struct buffer_view *view)
 {
-    struct buffer_view other = *view;
-    size_t element = view->cursor / table->lanes;
-    if (!tables_match(table, partner)) {
-        element = (size_t)((double)element / (double)table->contents.buffer->count *
-                           (double)partner->contents.buffer->count);
-        other.grid = other.plot = other.histogram = (struct viewport){0};
-        other.top = other.left = other.row_width = 0;
+    struct table partner = other->table;
+    size_t element = view_element(view);
+    *other = *view;
+    other->table = partner;
+    if (!tables_match(&view->table, &partner)) {
+        element = (size_t)((double)element / (double)view->table.buffer->count *
+                           (double)partner.buffer->count);
+        other->grid = other->plot = other->histogram = (struct viewport){0};
+        other->top = other->left = other->row_width = 0;
     }
-    other.cursor = MIN(view->cursor % table->lanes, partner->lanes - 1);
-    table_go(&other, partner, element);
-    return other;
+    other->cursor = MIN(picture_lane(view), partner.lanes - 1);
+    view_go(other, element);
 }
 
 /* An input goes on the left, and what is expected on the right. */
-static void lay_out_pair(struct buffer_view *view)
+static void lay_out_pair(struct buffer_view *view, struct buffer_view *other)
 {
     const struct table *table = &view->table;
-    const struct table *partner = &view->partner_table;
+    const struct table *partner = &other->table;
     struct rect right = view->pane.panel.inside;
     struct rect left = rect_cut_left(&right, (right.width - 1) / 2);
     rect_cut_left(&right, right.width - left.width);
     bool is_expected = partner->moment == MOMENT_EXPECTED;
     bool is_same = partner->index == table->index;
-    const char *name = table->contents.buffer->name;
-    lay_out_one(view, table, partner, is_expected ? left : right,
+    const char *name = table->buffer->name;
+    lay_out_one(view, partner, is_expected ? left : right,
                 table->moment ? name
                 : is_expected ? "yours"
                 : is_same     ? "after"
                               : name);
-    struct buffer_view other = follow(view, table, partner);
-    view->partner_view = pool_copy(view->pane.panel.pool, &other, 1, sizeof other);
-    lay_out_one(view->partner_view, partner, table, is_expected ? right : left,
+    follow(other, view);
+    view->partner_view = other;
+    lay_out_one(other, table, is_expected ? right : left,
                 is_expected ? "expected"
                 : is_same   ? "before"
-                            : partner->contents.buffer->name);
+                            : partner->buffer->name);
 }
 
 static void lay_out_alone(struct buffer_view *view)
@@ -197,7 +193,7 @@ static void lay_out_alone(struct buffer_view *view)
                            ? area.height > 2
                            : !table_is_grid(&view->table) && area.height >= ROOMY;
     rect_cut_bottom(&area, has_figures);
-    lay_out_one(view, &view->table, NULL, area, "");
+    lay_out_one(view, NULL, area, "");
 }
 
 static void refine(void *context)
@@ -206,7 +202,7 @@ static void refine(void *context)
     struct shell *shell = view->pane.shell;
     if (!view_open(view))
         return;
-    bool has_more = downsample_cache_work(view->cache, view->table.serial);
+    bool has_more = downsample_cache_work(view->cache, view->table.outcome->serial);
     /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
     if (has_more)
         loop_after(shell->loop,
@@ -232,12 +228,12 @@ static void draw_verdict(const struct session *session, struct panel *panel,
                          const struct table *table)
 {
     const char *verdict = outcome_change_text(panel->pool, table->outcome, table->index);
-    enum style style = table->summary->mismatches                       ? STYLE_ERROR
-                       : plan_buffer_has_expect(table->contents.buffer) ? STYLE_GOOD
-                                                                        : STYLE_TEXT;
+    enum style style = table->summary->mismatches              ? STYLE_ERROR
+                       : plan_buffer_has_expect(table->buffer) ? STYLE_GOOD
+                                                               : STYLE_TEXT;
     if (text_width(verdict) + 2 > pen_room(&panel->remark))
         verdict = str_replace_all(panel->pool, verdict,
-                                  label_format(" of %zu", table->contents.buffer->count).text, "");
+                                  label_format(" of %zu", table->buffer->count).text, "");
     if (text_width(verdict) + 2 > pen_room(&panel->remark) && strchr(verdict, ','))
         verdict = strchr(verdict, ',') + strlen(", ");
     if (session_buffers_are_stale(session))
@@ -250,37 +246,42 @@ static void draw_verdict(const struct session *session, struct panel *panel,
 }
 
 /* Once for each result. The search is bounded, so that a huge buffer cannot hold up the frame. */
-static void follow_group(struct buffer_view *view, const struct table *table)
+static void follow_group(struct buffer_view *view)
 {
+    const struct table *table = &view->table;
     enum { MOST_SEARCHED = 1 << 23 };
-    size_t count = MIN(table->contents.buffer->count, MOST_SEARCHED);
-    if (!table->owners || table->owners_shown == UINT32_MAX || view->followed == table->serial)
+    size_t count = MIN(table->buffer->count, MOST_SEARCHED);
+    if (!table->owners || table->owners_shown == UINT32_MAX ||
+        view->followed == table->outcome->serial)
         return;
-    view->followed = table->serial;
+    view->followed = table->outcome->serial;
     size_t first = 0;
     while (first < count && table->owners[first] != table->owners_shown)
         first++;
     if (first == count)
         return;
-    table_go(view, table, first);
-    view->top = view->left =
-        SIZE_MAX; /* so that it scrolls back to the cursor, and the rest follows */
+    view_go(view, first);
+    view->top = view->left = SIZE_MAX; /* so that it scrolls back to the cursor */
 }
 
 static void buffer_layout(void *state)
 {
     struct buffer_view *view = state;
     view->partner_view = NULL;
-    view->drawing = (struct drawing){0};
+    view->area = (struct rect){0};
     if (!view_open(view))
         return;
     if (!view->cache)
         view->cache = downsample_cache_create();
-    downsample_cache_begin_frame(view->cache, view->table.serial);
+    downsample_cache_begin_frame(view->cache, view->table.outcome->serial);
     view->bar_counts = NULL;
     view->cursor = MIN(view->cursor, view->table.cells - 1);
-    follow_group(view, &view->table);
-    (view_open_partner(view) ? lay_out_pair : lay_out_alone)(view);
+    follow_group(view);
+    struct buffer_view *other = pool_alloc(view->pane.panel.pool, 1, sizeof *other);
+    if (view_find_partner(view, &other->table))
+        lay_out_pair(view, other);
+    else
+        lay_out_alone(view);
     view->laid_out_at = clock_now();
     if (downsample_cache_progress(view->cache) >= 1) {
         view->refining_since = 0;
@@ -296,7 +297,7 @@ static void buffer_draw(const void *state, struct panel *panel)
     const struct buffer_view *view = state;
     const struct session *session = view->pane.session;
     const struct table *table = &view->table;
-    if (!view->drawing.table) {
+    if (!table->buffer) {
         bool is_busy = !session_runner(session) || runner_is_busy(session_runner(session));
         pen_write(&panel->title, panel->has_focus ? STYLE_FOCUS : STYLE_HEADING, " Buffers ");
         canvas_paragraph(
@@ -308,30 +309,77 @@ static void buffer_draw(const void *state, struct panel *panel)
                 : with_keys(panel->pool, "No result yet. Press {run} to run the kernel."));
         return;
     }
-    draw_tabs(view, panel, table);
-    draw_one(&view->drawing);
+    draw_tabs(view, panel);
+    draw_one(view);
     if (view->partner_view) {
         for (int row = 0; row < panel->inside.height; row++) {
             struct pen divider = pen_on(panel->inside, row);
-            divider.x += view->drawing.area.width;
+            divider.x += view->area.width;
             pen_write(&divider, STYLE_BORDER, "│");
         }
-        draw_one(&view->partner_view->drawing);
+        draw_one(view->partner_view);
     } else {
-        struct pen figures = pen_on(panel->inside, view->drawing.area.height);
+        struct pen figures = pen_on(panel->inside, view->area.height);
         pen_finish(&figures, STYLE_TEXT,
                    outcome_range_text(panel->pool, table->outcome, table->index));
     }
+    int percent = (int)(downsample_cache_progress(view->cache) * 100);
     if (view->refining_since && view->laid_out_at - view->refining_since > NOTICEABLE)
-        pen_write_at_end(
-            &panel->remark, STYLE_NOTE,
-            label_format(" refining %2d%% ", (int)(downsample_cache_progress(view->cache) * 100))
-                .text);
+        pen_write_at_end(&panel->remark, STYLE_NOTE,
+                         label_format(" refining %2d%% ", percent).text);
     draw_verdict(session, panel, table);
-    panel->hint = view->is_seeking ? "Looking for the next difference…"
-                                   : pool_format(panel->pool, "%s%s",
-                                                 view->drawing.remark ? view->drawing.remark : "",
-                                                 describe_cursor(panel->pool, view, table));
+    panel->hint = view->is_seeking
+                      ? "Looking for the next difference…"
+                      : pool_format(panel->pool, "%s%s", view->remark ? view->remark : "",
+                                    describe_cursor(panel->pool, view));
+}
+
+static bool buffer_prepare(void *state)
+{
+    struct buffer_view *view = state;
+    if (!view_open(view))
+        return false;
+    view->is_seeking = false;
+    view->cursor = MIN(view->cursor, view->table.cells - 1);
+    return true;
+}
+
+static bool buffer_show(void *state, struct place place)
+{
+    struct buffer_view *view = state;
+    const struct plan_buffer *buffer =
+        view_open(view) ? plan_buffer(&view->table.outcome->plan, place.buffer) : NULL;
+    if (!buffer || !plan_buffer_has_contents(buffer))
+        return false;
+    view_select(view, (size_t)(buffer - view->table.outcome->plan.buffers));
+    view->cursor =
+        MIN((size_t)MAX(place.index, 0), buffer->count - 1) * buffer->type.component_count;
+    return true;
+}
+
+static void buffer_move(void *state, enum motion motion)
+{
+    struct buffer_view *view = state;
+    if (view->table.kind != VIEW_TABLE && view->table.kind != VIEW_HISTOGRAM &&
+        (motion == MOTION_FIRST || motion == MOTION_LAST))
+        view_go(view, motion == MOTION_FIRST ? 0 : SIZE_MAX);
+    else
+        viewers[view->table.kind]->move(view, motion);
+}
+
+static void buffer_click(void *state, struct click click)
+{
+    struct buffer_view *view = state;
+    struct buffer_view *other = view->partner_view;
+    if (rect_holds(view->area, click.x, click.y)) {
+        viewers[view->table.kind]->click(view, click.x, click.y);
+    } else if (other && rect_holds(other->area, click.x, click.y) &&
+               view_find_partner(view, &other->table) &&
+               tables_match(&view->table, &other->table)) {
+        viewers[other->table.kind]->click(other, click.x, click.y);
+        view_go(view, view_element(other));
+        view->snaps_to_notable = other->snaps_to_notable;
+    }
 }
 
 const struct pane_type buffer_pane = {

@@ -1,47 +1,8 @@
-#include "ui/buffer/buffer_keys.h"
-
+/* The Buffers pane's keys. */
 #include "base/file.h"
 #include "base/path.h"
 #include "core/datafile/data.h"
 #include "ui/buffer/picture.h"
-
-extern const struct viewer table_viewer, grid_viewer, plot_viewer, histogram_viewer;
-const struct viewer *const viewers[VIEW_COUNT] = {&table_viewer, &grid_viewer, &grid_viewer,
-                                                  &plot_viewer, &histogram_viewer};
-
-bool buffer_prepare(void *state)
-{
-    struct buffer_view *view = state;
-    if (!view_open(view))
-        return false;
-    view->is_seeking = false;
-    view->cursor = MIN(view->cursor, view->table.cells - 1);
-    return true;
-}
-
-void buffer_select(struct buffer_view *view, size_t index)
-{
-    if (!view_open(view) || index >= view->table.outcome->plan.buffer_count)
-        return;
-    const struct plan_buffer *buffer = &view->table.outcome->plan.buffers[index];
-    if (index != view->table.index)
-        text_replace(&view->partner, NULL);
-    text_replace(&view->name, buffer->name);
-    view->cursor = view->cursor / view->table.lanes *
-                   buffer->type.component_count; /* the same element, to compare */
-    view->moment = MOMENT_AFTER;
-    view->is_seeking = false;
-    if (!type_same_layout(&buffer->type, &view->table.contents.buffer->type))
-        view->format = CELLS_AUTOMATIC;
-    if (buffer->count != view->table.contents.buffer->count)
-        view->grid = view->plot = view->histogram = (struct viewport){0};
-}
-
-void buffer_use_kind(struct buffer_view *view, enum view_kind kind)
-{
-    view->has_kind = true;
-    view->kind = kind;
-}
 
 static void step_through_buffers(struct buffer_view *view, bool forwards)
 {
@@ -50,7 +11,7 @@ static void step_through_buffers(struct buffer_view *view, bool forwards)
     do
         index = (index + (forwards ? 1 : plan->buffer_count - 1)) % plan->buffer_count;
     while (!plan_buffer_has_contents(&plan->buffers[index]));
-    buffer_select(view, index);
+    view_select(view, index);
 }
 
 static void next_buffer(void *state)
@@ -63,38 +24,23 @@ static void previous_buffer(void *state)
     step_through_buffers(state, false);
 }
 
-bool buffer_show(void *state, struct place place)
-{
-    struct buffer_view *view = state;
-    const struct plan_buffer *buffer =
-        view_open(view) ? plan_buffer(&view->table.outcome->plan, place.buffer) : NULL;
-    if (!buffer || !plan_buffer_has_contents(buffer))
-        return false;
-    buffer_select(view, (size_t)(buffer - view->table.outcome->plan.buffers));
-    view->cursor =
-        MIN((size_t)MAX(place.index, 0), buffer->count - 1) * buffer->type.component_count;
-    return true;
-}
-
 /* Reads up to two whole numbers, which may be expressions over the parameters. */
 static size_t read_numbers(const struct buffer_view *view, const char *text, size_t numbers[2])
 {
-    struct pool scratch = {0};
-    struct expr_scope scope = plan_scope(&scratch, &view->table.outcome->plan, NULL);
-    struct strings pieces = expr_split(&scratch, text);
+    struct expr_scope scope =
+        plan_scope(&view->pane.shell->scratch, &view->table.outcome->plan, NULL);
+    struct strings pieces = expr_split(&view->pane.shell->scratch, text);
     size_t count = *text ? MIN(pieces.count, 2) : 0;
     for (size_t i = 0; i < count; i++) {
         struct expr_error error = {.message = "Type a whole number, 0 or more"};
         struct number value;
-        if (expr_value(pieces.items[i], &scope, &value, &error) && number_make_whole(&value) &&
-            number_to_real(value) >= 0) {
-            numbers[i] = (size_t)value.bits;
-        } else {
+        if (!expr_value(pieces.items[i], &scope, &value, &error) || !number_make_whole(&value) ||
+            number_to_real(value) < 0) {
             shell_say(view->pane.shell, STYLE_ERROR, "%s.", error.message);
-            count = 0;
+            return 0;
         }
+        numbers[i] = (size_t)value.bits;
     }
-    pool_free(&scratch);
     return count;
 }
 
@@ -105,16 +51,15 @@ static void go_to(void *state, const char *text)
     size_t count = view_open(view) ? read_numbers(view, text, numbers) : 0;
     if (!count)
         return;
-    const struct plan_buffer *buffer = view->table.contents.buffer;
-    size_t per_row = view->table.kind == VIEW_TABLE
-                         ? view->per_row / view->table.lanes
-                         : picture_slices(view, &view->table).slice_width;
+    const struct plan_buffer *buffer = view->table.buffer;
+    size_t per_row = view->table.kind == VIEW_TABLE ? view->per_row / view->table.lanes
+                                                    : picture_slices(view).slice_width;
     size_t index =
         count == 1 ? numbers[0] : size_add(size_multiply(numbers[0], per_row), numbers[1]);
     if (index >= buffer->count)
         shell_say(view->pane.shell, STYLE_WARNING, "%s ends at index %zu.", buffer->name,
                   buffer->count - 1);
-    table_go(view, &view->table, index);
+    view_go(view, index);
 }
 
 static void set_row_width(void *state, const char *text)
@@ -135,23 +80,12 @@ static void dump(void *state, const char *typed)
     if (file_exists(path))
         shell_say(view->pane.shell, STYLE_ERROR, "Not written: %s exists.", typed);
     else if (*typed && view_open(view) &&
-             data_write(path, &view->table.contents.buffer->type,
-                        &view->table.contents.buffer->shape, view->table.values, &findings))
+             data_write(path, &view->table.buffer->type, &view->table.buffer->shape,
+                        view->table.values, &findings))
         shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s.", typed);
     else if (findings.count)
         shell_say_finding(view->pane.shell, &findings.items[0]);
     findings_free(&findings);
-}
-
-/* Goes to the lane that differs, which is then the one that pictures show. */
-static void go_to_difference(struct buffer_view *view, const struct table *table, size_t element)
-{
-    size_t lane = 0;
-    while (lane + 1 < table->lanes &&
-           !(table->summary->mismatches ? contents_mismatch : contents_changed)(&table->contents,
-                                                                                element, lane))
-        lane++;
-    view->cursor = element * table->lanes + lane;
 }
 
 /* Looks for a moment, and then lets the loop call again: a huge buffer must not hold up keys. */
@@ -163,7 +97,7 @@ void buffer_seek_difference(void *context)
     const struct summary *summary = view->table.summary;
     const struct series series = {view->table.contents, .tells_changes = true,
                                   .tells_mismatches = true};
-    size_t count = view->table.contents.buffer->count;
+    size_t count = view->table.buffer->count;
     size_t first = summary->mismatches ? summary->first_mismatch : summary->first_changed;
     int64_t deadline = clock_now() + MILLISECOND;
     for (view->sought = MAX(view->sought, first); view->sought < count;) {
@@ -177,8 +111,16 @@ void buffer_seek_difference(void *context)
             return;
         }
     }
-    if (summary->mismatches || summary->changed)
-        go_to_difference(view, &view->table, view->sought < count ? view->sought : first);
+    if (summary->mismatches || summary->changed) {
+        /* It goes to the lane that differs, which is then the one that pictures show. */
+        size_t element = view->sought < count ? view->sought : first;
+        size_t lane = 0;
+        while (lane + 1 < view->table.lanes &&
+               !(summary->mismatches ? contents_mismatch : contents_changed)(&view->table.contents,
+                                                                             element, lane))
+            lane++;
+        view->cursor = element * view->table.lanes + lane;
+    }
     view->is_seeking = false;
     shell_redraw(view->pane.shell);
 }
@@ -187,14 +129,14 @@ static void next_difference(void *state)
 {
     struct buffer_view *view = state;
     const struct table *table = &view->table;
-    const char *name = table->contents.buffer->name;
+    const char *name = table->buffer->name;
     if (!table->summary->mismatches && view->partner && view->partner_moment == MOMENT_EXPECTED) {
         shell_say(view->pane.shell, STYLE_GOOD, "All of %s is as expected.", name);
     } else if (!table->summary->mismatches && !table->summary->changed) {
         shell_say(view->pane.shell, STYLE_NOTE, "Nothing in %s changed.", name);
     } else {
         view->is_seeking = true;
-        view->sought = view->cursor / table->lanes + 1;
+        view->sought = view_element(view) + 1;
         buffer_seek_difference(view);
     }
 }
@@ -203,7 +145,7 @@ static void next_kind(void *state)
 {
     struct buffer_view *view = state;
     enum view_kind kind = (view->table.kind + 1) % VIEW_COUNT;
-    buffer_use_kind(view, kind + (kind == VIEW_IMAGE && !table_has_image(&view->table)));
+    view_use_kind(view, kind + (kind == VIEW_IMAGE && !table_has_image(&view->table)));
 }
 
 /* The next layout takes back what is too much. */
@@ -238,8 +180,7 @@ static void zoom_to_whole(void *state)
 static void next_colour_map(void *state)
 {
     struct buffer_view *view = state;
-    const struct table *table = &view->table;
-    if (table->kind != VIEW_HEATMAP || table->owners) {
+    if (view->table.kind != VIEW_HEATMAP || view->table.owners) {
         shell_say(view->pane.shell, STYLE_NOTE, "Colour maps are only for a heat map of values.");
         return;
     }
@@ -258,7 +199,7 @@ static void next_component(void *state)
     size_t next = (lane + 1) % table->lanes;
     if (table->lanes == 1) {
         shell_say(view->pane.shell, STYLE_NOTE, "A %s has only one component.",
-                  table->contents.buffer->type.name);
+                  table->buffer->type.name);
     } else if (table->kind == VIEW_IMAGE) {
         next = view->shows_one_channel ? next : 0;
         view->shows_one_channel = !view->shows_one_channel || next > 0;
@@ -275,28 +216,27 @@ static void next_format(void *state)
 static void next_moment(void *state)
 {
     struct buffer_view *view = state;
-    view->moment =
-        (view->moment + 1) % (plan_buffer_has_expect(view->table.contents.buffer) ? 3 : 2);
+    view->moment = (view->moment + 1) % (plan_buffer_has_expect(view->table.buffer) ? 3 : 2);
 }
 
 static void ask_for_index(void *state)
 {
-    dialog_prompt(
-        ((struct pane *)state)->shell->dialog, "Go to", "",
-        (struct prompt){go_to, state, "an index such as 17, or a row and a column such as 2, 5"});
+    struct prompt prompt = {go_to, state,
+                            "an index such as 17, or a row and a column such as 2, 5"};
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Go to", "", prompt);
 }
 
 static void ask_for_row_width(void *state)
 {
-    dialog_prompt(
-        ((struct pane *)state)->shell->dialog, "Elements per row", "",
-        (struct prompt){set_row_width, state, "a number; 0 for 1-D; empty for the buffer's shape"});
+    struct prompt prompt = {set_row_width, state,
+                            "a number; 0 for 1-D; empty for the buffer's shape"};
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Elements per row", "", prompt);
 }
 
 static void ask_for_file(void *state)
 {
-    dialog_prompt(((struct pane *)state)->shell->dialog, "Write to", "",
-                  (struct prompt){dump, state, "FILE.npy, .csv, .png, or raw", "."});
+    struct prompt prompt = {dump, state, "FILE.npy, .csv, .png, or raw", "."};
+    dialog_prompt(((struct pane *)state)->shell->dialog, "Write to", "", prompt);
 }
 
 /* clang-format off */
@@ -319,29 +259,3 @@ const struct key buffer_keys[] = {
     {"previous-buffer", {'['}, 0, "buffer", "show the previous buffer", previous_buffer, ON_SCREEN, 4},
     {0}};
 /* clang-format on */
-
-void buffer_move(void *state, enum motion motion)
-{
-    struct buffer_view *view = state;
-    const struct table *table = &view->table;
-    if (table->kind != VIEW_TABLE && table->kind != VIEW_HISTOGRAM &&
-        (motion == MOTION_FIRST || motion == MOTION_LAST))
-        table_go(view, table, motion == MOTION_FIRST ? 0 : SIZE_MAX);
-    else
-        viewers[table->kind]->move(view, table, motion);
-}
-
-void buffer_click(void *state, struct click click)
-{
-    struct buffer_view *view = state;
-    struct buffer_view *other = view->partner_view;
-    const struct table *partner = &view->partner_table;
-    if (rect_holds(view->drawing.area, click.x, click.y)) {
-        viewers[view->table.kind]->click(view, &view->table, click.x, click.y);
-    } else if (other && rect_holds(other->drawing.area, click.x, click.y) &&
-               view_open_partner(view) && tables_match(&view->table, partner)) {
-        viewers[partner->kind]->click(other, partner, click.x, click.y);
-        table_go(view, &view->table, other->cursor / partner->lanes);
-        view->snaps_to_notable = other->snaps_to_notable;
-    }
-}

@@ -13,7 +13,7 @@ struct tile {
 };
 
 struct picture {
-    const struct drawing *drawing;
+    const struct buffer_view *view;
     const struct viewport *viewport;
     struct grid_layout layout;
     struct legend legend;
@@ -24,34 +24,27 @@ struct picture {
 };
 
 /* An image keeps the brightness that its type implies, unless its values do not fit that. */
-static struct range image_range(const struct drawing *drawing, size_t first, size_t count)
+static struct range image_range(const struct buffer_view *view, bool is_rgb)
 {
-    enum scalar scalar = drawing->table->contents.buffer->type.components[0].scalar;
-    if (scalar == SCALAR_UCHAR && drawing->table->lanes > 1)
+    enum scalar scalar = view->table.buffer->type.components[0].scalar;
+    if (scalar == SCALAR_UCHAR && view->table.lanes > 1)
         return (struct range){0, UINT8_MAX};
     struct range range = {0, 0};
-    for (size_t lane = first; lane < first + count; lane++) {
-        struct range own = picture_range(drawing, lane);
+    for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++) {
+        struct range own = picture_range(view, is_rgb ? c : picture_lane(view));
         range = (struct range){fmin(range.low, own.low), fmax(range.high, own.high)};
     }
     double white = scalar == SCALAR_UCHAR && range.high > 1 ? UINT8_MAX : 1;
     return (struct range){range.low, fmax(range.high, white)};
 }
 
-static struct legend choose_colours(const struct drawing *drawing)
+static struct legend choose_colours(const struct buffer_view *view)
 {
-    const struct buffer_view *view = drawing->view;
-    struct legend legend = {.table = drawing->table,
-                            .map = drawing->table->kind == VIEW_IMAGE
-                                       ? MAP_GREY
-                                       : view->pane.shell->settings.colour_map,
-                            .is_rgb = picture_is_in_colour(view, drawing->table),
-                            .is_whole = picture_is_whole(drawing),
-                            .viewport = &view->grid};
-    legend.range = legend.is_rgb ? image_range(drawing, 0, CHANNELS)
-                   : drawing->table->kind == VIEW_IMAGE
-                       ? image_range(drawing, picture_lane(drawing), 1)
-                       : picture_range(drawing, picture_lane(drawing));
+    bool is_image = view->table.kind == VIEW_IMAGE;
+    struct legend legend = {view, .is_rgb = picture_is_in_colour(view)};
+    legend.map = is_image ? MAP_GREY : view->pane.shell->settings.colour_map;
+    legend.range =
+        is_image ? image_range(view, legend.is_rgb) : picture_range(view, picture_lane(view));
     if (legend.map == MAP_DIVERGING && legend.range.low < 0 && legend.range.high > 0) {
         double reach = fmax(-legend.range.low, legend.range.high);
         legend.range = (struct range){-reach, reach};
@@ -69,7 +62,7 @@ static struct tile make_tile(const struct legend *legend,
                              size_t row)
 {
     /* A photograph has small bright spots of its own, which should not all grow to a pixel. */
-    double share = legend->table->kind == VIEW_IMAGE ? 0.5 : 0.15;
+    double share = legend->view->table.kind == VIEW_IMAGE ? 0.5 : 0.15;
     double margin = legend->range.high * share - legend->range.low * share;
     struct tile tile = {.notable = NO_ELEMENT};
     size_t alarm_at = NO_ELEMENT;
@@ -97,7 +90,7 @@ static struct tile make_tile(const struct legend *legend,
     tile.pixel.kind = !(tile.traits & TRAIT_CHANGED) ? PIXEL_FADED : PIXEL_PLAIN;
     tile.pixel.shade = legend->is_rgb ? shade_of_rgb(rgb) : shade_on_map(legend->map, fraction);
     if (owner != OWNER_NONE)
-        tile.pixel = table_owner_pixel(legend->table, owner);
+        tile.pixel = table_owner_pixel(&legend->view->table, owner);
     else if (tile.notable != NO_ELEMENT && tile.pixel.kind == PIXEL_PLAIN)
         tile.pixel.kind = PIXEL_STRIKING;
     tile.notable = alarm_at != NO_ELEMENT ? alarm_at : tile.notable;
@@ -106,19 +99,18 @@ static struct tile make_tile(const struct legend *legend,
 
 static void make_tiles(struct picture *picture)
 {
-    const struct drawing *drawing = picture->drawing;
+    const struct buffer_view *view = picture->view;
     const struct grid *grid = &picture->layout.grid;
     struct legend *legend = &picture->legend;
     const struct reduction *reductions[CHANNELS] = {0};
     for (size_t c = 0; c < (legend->is_rgb ? CHANNELS : 1); c++) {
-        struct series series =
-            table_series(drawing->table, legend->is_rgb ? c : picture_lane(drawing));
-        reductions[c] = downsample_cache_reduce(drawing->view->cache, &series, grid);
+        struct series series = table_series(&view->table, legend->is_rgb ? c : picture_lane(view));
+        reductions[c] = downsample_cache_reduce(view->cache, &series, grid);
     }
-    downsample_cache_hurry(drawing->view->cache);
+    downsample_cache_hurry(view->cache);
     size_t count = grid->across.bins * grid->down.bins;
     size_t wrong = 0;
-    picture->tiles = pool_alloc(drawing->panel->pool, count, sizeof *picture->tiles);
+    picture->tiles = pool_alloc(view->pane.panel.pool, count, sizeof *picture->tiles);
     for (size_t i = 0; i < count; i++) {
         struct tile *tile = &picture->tiles[i];
         *tile = make_tile(legend, reductions, i % grid->across.bins, i / grid->across.bins);
@@ -137,10 +129,9 @@ static struct tile tile_at(const struct picture *picture, int x, int y)
     size_t row = (size_t)(y / picture->viewport->growth_y);
     bool is_joint = picture->joint && ((x + 1) % picture->viewport->growth == 0 ||
                                        (y + 1) % picture->viewport->growth_y == 0);
-    return !is_joint && column < picture->layout.grid.across.bins &&
-                   row < picture->layout.grid.down.bins
-               ? picture->tiles[row * picture->layout.grid.across.bins + column]
-               : (struct tile){.notable = NO_ELEMENT};
+    if (is_joint || column >= picture->viewport->across.bins || row >= picture->viewport->down.bins)
+        return (struct tile){.notable = NO_ELEMENT};
+    return picture->tiles[row * picture->viewport->across.bins + column];
 }
 
 /* The one of a character's two tiles that a mark on it speaks of. */
@@ -204,7 +195,6 @@ static struct pen tile_pen(const struct picture *picture, size_t column, size_t 
 static void write_centred(struct pen pen, struct pixel pixel, const char *text)
 {
     int spare = MAX(pen_room(&pen) - text_width(text), 0);
-
     for (int i = 0; i < spare / 2; i++)
         pen_write_on(&pen, pixel, " ");
     pen_write_on(&pen, pixel, text);
@@ -216,13 +206,13 @@ static void write_centred(struct pen pen, struct pixel pixel, const char *text)
 static void draw_value(const struct picture *picture, struct pen pen, struct pixel pixel,
                        unsigned traits, size_t element)
 {
-    const struct table *table = picture->drawing->table;
+    const struct table *table = &picture->view->table;
     const bool is_rgb = picture->legend.is_rgb;
     bool is_wrong = traits & TRAIT_MISMATCH;
     int room = MIN(pen_room(&pen), MAX(pen_room(&pen) - 2, 5)) - is_wrong;
     pen.y -= is_rgb;
     for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++, pen.y++) {
-        size_t position = element * table->lanes + (is_rgb ? c : picture_lane(picture->drawing));
+        size_t position = element * table->lanes + (is_rgb ? c : picture_lane(picture->view));
         struct label text = table_cell_text(table, position, room);
         if (text_width(text.text) + is_wrong > pen_room(&pen))
             text = label_format("…");
@@ -233,13 +223,13 @@ static void draw_value(const struct picture *picture, struct pen pen, struct pix
 static bool values_fit(const struct picture *picture)
 {
     enum { SHORTEST_REAL = 5, THREE_LINES = 6 };
-    const struct table *table = picture->drawing->table;
+    const struct table *table = &picture->view->table;
     int growth = picture->viewport->growth;
     if (growth < (picture->legend.is_rgb || table->owners ? THREE_LINES : 3))
         return false;
     int widest = table_widest_cell(table);
     struct range range = picture->legend.range;
-    if (!picture_is_whole(picture->drawing) && table->format == CELLS_DECIMAL &&
+    if (!picture_is_whole(picture->view) && table->format == CELLS_DECIMAL &&
         fmax(-range.low, range.high) < 1000)
         widest = MIN(widest, SHORTEST_REAL);
     return widest + (table->summary->mismatches > 0) < growth;
@@ -249,7 +239,6 @@ static bool values_fit(const struct picture *picture)
 static void draw_labels(const struct picture *picture)
 {
     const struct grid *grid = &picture->layout.grid;
-
     for (size_t i = 0; i < grid->across.bins * grid->down.bins; i++) {
         struct spot at = {i % grid->across.bins, i / grid->across.bins};
         struct tile tile = picture->tiles[i];
@@ -270,10 +259,8 @@ static void draw_labels(const struct picture *picture)
 
 static struct tile cursor_tile(const struct picture *picture, struct pen *pen)
 {
-    const struct buffer_view *view = picture->drawing->view;
-    const struct table *table = picture->drawing->table;
     const struct viewport *viewport = picture->viewport;
-    struct spot spot = slice_layout_spot(&picture->layout.grid.slices, view->cursor / table->lanes);
+    struct spot spot = slice_layout_spot(&picture->layout.grid.slices, view_element(picture->view));
     size_t column = axis_bins_bin(&viewport->across, spot.x);
     size_t row = axis_bins_bin(&viewport->down, spot.y);
     *pen = tile_pen(picture, column, row);
@@ -283,49 +270,42 @@ static struct tile cursor_tile(const struct picture *picture, struct pen *pen)
 
 static void draw_cursor(const struct picture *picture)
 {
-    const struct drawing *drawing = picture->drawing;
     struct pen pen;
     struct tile tile = cursor_tile(picture, &pen);
     const char *sign = fault_sign(tile.traits);
     bool is_light = rgb_brightness(tile.pixel.shade.rgb) > LIGHT && tile.pixel.kind != PIXEL_FADED;
     struct pixel opposite = {PIXEL_STRIKING, shade_of_rgb(is_light ? 0 : 0xffffff)};
     if (picture->has_values)
-        draw_value(picture, pen, opposite, tile.traits,
-                   drawing->view->cursor / drawing->table->lanes);
+        draw_value(picture, pen, opposite, tile.traits, view_element(picture->view));
     else
         write_centred(pen, opposite, sign ? sign : picture->viewport->growth == 2 ? "[]" : "+");
 }
 
-static const void *layout(struct drawing *drawing)
+static const void *layout(struct buffer_view *view)
 {
-    struct buffer_view *view = drawing->view;
-    struct picture *picture = pool_alloc(drawing->panel->pool, 1, sizeof *picture);
-    struct pen pen;
-    *picture = (struct picture){drawing, &view->grid};
-    if (!grid_lay_out(drawing, &picture->layout))
+    struct picture *picture = pool_alloc(view->pane.panel.pool, 1, sizeof *picture);
+    *picture = (struct picture){view, &view->grid};
+    if (!grid_lay_out(view, &picture->layout))
         return NULL;
-    picture->legend = choose_colours(drawing);
+    picture->legend = choose_colours(view);
     make_tiles(picture);
     picture->has_values = values_fit(picture);
     picture->joint = picture->has_values && view->grid.growth > 3;
-    size_t notable = cursor_tile(picture, &pen).notable;
-    if (view->snaps_to_notable && notable != NO_ELEMENT)
-        table_go(view, drawing->table, notable);
-    view->snaps_to_notable = false;
+    picture_snap(view, cursor_tile(picture, &(struct pen){0}).notable);
     return picture;
 }
 
-static void draw(const struct drawing *drawing)
+static void draw(const struct buffer_view *view)
 {
-    const struct picture *picture = drawing->layout;
-    grid_draw_rulers(drawing, &picture->layout);
+    const struct picture *picture = view->layout;
+    grid_draw_rulers(view, &picture->layout);
     draw_pixels(picture);
     if (picture->viewport->growth > 1)
         draw_labels(picture);
-    if (drawing->panel->has_focus)
+    if (view->pane.panel.has_focus)
         draw_cursor(picture);
-    struct pen line = pen_on(drawing->peer ? drawing->caption : picture->layout.legend, 0);
-    line.x += drawing->peer ? text_width(drawing->name) + 1 : 0;
+    struct pen line = pen_on(view->peer ? view->caption : picture->layout.legend, 0);
+    line.x += view->peer ? text_width(view->caption_text) + 1 : 0;
     if (picture->layout.legend_is_upright)
         legend_draw_upright(&picture->legend, picture->layout.legend);
     else

@@ -1,5 +1,4 @@
-/* The two halves of the heat map and the image: where their elements go, and what they look like.
- */
+/* Where the elements of a heat map or an image go; grid.c gives them their look. */
 #ifndef CLEXPLORE_BUFFER_GRID_H
 #define CLEXPLORE_BUFFER_GRID_H
 
@@ -13,13 +12,13 @@ struct grid_layout {
 };
 
 /* Zooms and scrolls the view's viewport to the cursor. False if there is no room. */
-bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout);
-void grid_draw_rulers(const struct drawing *drawing, const struct grid_layout *layout);
+bool grid_lay_out(struct buffer_view *view, struct grid_layout *layout);
+void grid_draw_rulers(const struct buffer_view *view, const struct grid_layout *layout);
 
 /* The line of the picture that runs through the middle of a row of bins. */
 int grid_line(const struct viewport *viewport, size_t row);
 
-void grid_move(struct buffer_view *view, const struct table *table, enum motion motion);
-void grid_click(struct buffer_view *view, const struct table *table, int x, int y);
+void grid_move(struct buffer_view *view, enum motion motion);
+void grid_click(struct buffer_view *view, int x, int y);
 
 #endif

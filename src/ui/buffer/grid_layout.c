@@ -56,8 +56,7 @@ static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
 {
     enum { THINNEST = 8 };
     size_t enough = MAX(extent / THINNEST, divide_up(extent, (size_t)pixels));
-    size_t least = MIN(shrink, enough);
-    return least ? least : 1;
+    return CLAMP(shrink, 1, enough);
 }
 
 /* Scrolls along one axis, by whole bins so that they keep their elements. */
@@ -85,10 +84,10 @@ static void fit(struct viewport *viewport, const struct slice_layout *slices, st
     double share =
         fmin(room.width / (double)slices->width, 2 * room.height / (double)slices->height);
     if (!viewport->zoom && share < 1 && share > 0.75 && !is_strip) {
-        viewport->across = (struct axis_bins){
-            0, slices->width, MAX((size_t)(share * (double)slices->width + 1e-6), 1)};
-        viewport->down = (struct axis_bins){
-            0, slices->height, MAX((size_t)(share * (double)slices->height + 1e-6), 1)};
+        size_t columns = MAX((size_t)(share * (double)slices->width + 1e-6), 1);
+        size_t rows = MAX((size_t)(share * (double)slices->height + 1e-6), 1);
+        viewport->across = (struct axis_bins){0, slices->width, columns};
+        viewport->down = (struct axis_bins){0, slices->height, rows};
     }
     viewport->area = rect_centred(room, (int)viewport->across.bins * viewport->growth,
                                   ((int)viewport->down.bins * viewport->growth_y + 1) / 2);
@@ -197,12 +196,12 @@ static size_t wrap_width(size_t count, struct rect area)
 }
 
 /* The legend goes beside the picture, unless that would make the picture smaller. */
-static struct rect make_room_for_legend(const struct drawing *drawing, struct grid_layout *layout)
+static struct rect make_room_for_legend(const struct buffer_view *view, struct grid_layout *layout)
 {
-    struct rect narrow = drawing->area;
-    struct rect low = drawing->area;
-    if (drawing->peer)
-        return drawing->area;
+    struct rect narrow = view->area;
+    struct rect low = view->area;
+    if (view->peer)
+        return view->area;
     narrow.width = MAX(narrow.width - LEGEND_WIDTH - LEGEND_GAP, 0);
     layout->legend = rect_cut_bottom(&low, low.height > 2);
     layout->legend_is_upright =
@@ -211,14 +210,14 @@ static struct rect make_room_for_legend(const struct drawing *drawing, struct gr
     return layout->legend_is_upright ? narrow : low;
 }
 
-bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout)
+bool grid_lay_out(struct buffer_view *view, struct grid_layout *layout)
 {
-    struct viewport *viewport = &drawing->view->grid;
-    drawing->view->wrap_width = wrap_width(drawing->table->contents.buffer->count, drawing->area);
-    const struct slice_layout slices = picture_slices(drawing->view, drawing->table);
+    struct viewport *viewport = &view->grid;
+    view->wrap_width = wrap_width(view->table.buffer->count, view->area);
+    const struct slice_layout slices = picture_slices(view);
     *layout = (struct grid_layout){{slices}};
-    struct rect room = make_room_for_legend(drawing, layout);
-    bool wraps = picture_wraps(drawing->view, drawing->table);
+    struct rect room = make_room_for_legend(view, layout);
+    bool wraps = picture_wraps(view);
     int side = ruler_width(&slices, wraps);
     struct rect ruled = {room.x + side, room.y + 1, room.width - side, room.height - 1};
     /* Rulers may cost a little of the picture's size, but not a step such as from 2 to 1. */
@@ -228,13 +227,11 @@ bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout)
     if (rect_is_empty(room))
         return false;
 
-    fit(viewport, &slices, room,
-        slice_layout_spot(&slices, drawing->view->cursor / drawing->table->lanes));
+    fit(viewport, &slices, room, slice_layout_spot(&slices, view_element(view)));
     layout->grid = (struct grid){slices, viewport->across, viewport->down};
     const struct rect area = viewport->area;
     if (layout->legend_is_upright) {
-        int height = MIN(MAX(area.height, ROOMY - 1), room.height);
-        layout->legend = rect_centred(room, LEGEND_WIDTH, height);
+        layout->legend = rect_centred(room, LEGEND_WIDTH, MAX(area.height, ROOMY - 1));
         layout->legend.x = area.x + area.width + LEGEND_GAP;
         layout->legend.width = LEGEND_WIDTH;
     }
@@ -242,9 +239,9 @@ bool grid_lay_out(const struct drawing *drawing, struct grid_layout *layout)
     return true;
 }
 
-void grid_draw_rulers(const struct drawing *drawing, const struct grid_layout *layout)
+void grid_draw_rulers(const struct buffer_view *view, const struct grid_layout *layout)
 {
-    const struct viewport *viewport = &drawing->view->grid;
+    const struct viewport *viewport = &view->grid;
     const struct slice_layout *slices = &layout->grid.slices;
     const struct rect area = viewport->area;
     struct rect top = {area.x, area.y - 1, area.width, 1};
@@ -252,7 +249,7 @@ void grid_draw_rulers(const struct drawing *drawing, const struct grid_layout *l
     if (layout->ruler_width && slices->gap)
         draw_slice_numbers(viewport, slices, top, left);
     else if (layout->ruler_width)
-        draw_rulers(viewport, slices, picture_wraps(drawing->view, drawing->table), top, left);
+        draw_rulers(viewport, slices, picture_wraps(view), top, left);
 }
 
 /* Goes some bins along an axis, and on over a gap between slices. */
@@ -269,21 +266,21 @@ static size_t stride(const struct axis_bins *axis, size_t from, size_t bins, boo
     return forwards ? to - within + slice + gap : to - within + slice - 1;
 }
 
-void grid_move(struct buffer_view *view, const struct table *table, enum motion motion)
+void grid_move(struct buffer_view *view, enum motion motion)
 {
     const struct viewport *viewport = &view->grid;
-    const struct slice_layout slices = picture_slices(view, table);
-    size_t element = view->cursor / table->lanes;
+    const struct slice_layout slices = picture_slices(view);
+    size_t element = view_element(view);
     struct spot spot = slice_layout_spot(&slices, element);
     bool is_page = motion == MOTION_PAGE_UP || motion == MOTION_PAGE_DOWN;
-    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN;
+    bool forwards = motion_is_forwards(motion);
     bool is_reduced = viewport->down.length > viewport->down.bins;
     if (rect_is_empty(viewport->area))
         return;
     if (is_page && slices.gap) {
         size_t slice = slices.slice_width * slices.slice_height;
         if (forwards ? element + slice < slices.count : element >= slice)
-            table_go(view, table, forwards ? element + slice : element - slice);
+            view_go(view, forwards ? element + slice : element - slice);
         return;
     }
     if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
@@ -292,15 +289,15 @@ void grid_move(struct buffer_view *view, const struct table *table, enum motion 
     else /* a reduced picture is crossed by characters, of two pixels each */
         spot.y = stride(&viewport->down, spot.y, is_page ? viewport->down.bins : 1U + is_reduced,
                         forwards, slices.height, slices.slice_height, slices.gap);
-    table_go(view, table, slice_layout_element(&slices, spot, NULL));
+    view_go(view, slice_layout_element(&slices, spot, NULL));
     view->snaps_to_notable =
         is_reduced || (viewport->across.length > viewport->across.bins && viewport->growth_y > 1);
 }
 
-void grid_click(struct buffer_view *view, const struct table *table, int x, int y)
+void grid_click(struct buffer_view *view, int x, int y)
 {
     const struct viewport *viewport = &view->grid;
-    const struct slice_layout slices = picture_slices(view, table);
+    const struct slice_layout slices = picture_slices(view);
     if (!rect_holds(viewport->area, x, y))
         return;
     struct spot spot = {
@@ -309,6 +306,6 @@ void grid_click(struct buffer_view *view, const struct table *table, int x, int 
                            (size_t)(2 * (y - viewport->area.y) / viewport->growth_y))};
     size_t element = slice_layout_element(&slices, spot, NULL);
     if (element != NO_ELEMENT)
-        table_go(view, table, element);
+        view_go(view, element);
     view->snaps_to_notable = element != NO_ELEMENT;
 }

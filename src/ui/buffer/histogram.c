@@ -8,7 +8,7 @@
 enum { APART = 2 };
 
 struct chart {
-    const struct drawing *drawing;
+    const struct buffer_view *view;
     const struct viewport *viewport;
     const struct histogram *histogram;
     bool is_whole;
@@ -63,7 +63,7 @@ static void draw_bar(const struct chart *chart, size_t at, int x, int width)
     double scale = 8.0 * area.height / (double)chart->tallest;
     int height = bar->count ? MAX((int)((double)bar->count * scale + 0.5), 1) : 0;
     int unchanged = bar->unchanged == bar->count ? height : (int)((double)bar->unchanged * scale);
-    bool is_current = at == chart->current && chart->drawing->panel->has_focus;
+    bool is_current = at == chart->current && chart->view->pane.panel.has_focus;
     for (int line = 0; 8 * line < height; line++) {
         struct pen pen =
             pen_on((struct rect){x, area.y, width, area.height}, area.height - 1 - line);
@@ -90,10 +90,10 @@ static struct label edge_text(const struct chart *chart, size_t bar)
 
 static void draw_ruler(const struct chart *chart)
 {
-    const struct drawing *drawing = chart->drawing;
+    const struct buffer_view *view = chart->view;
     const struct viewport *viewport = chart->viewport;
     const struct bar_range *range = &chart->histogram->range;
-    const struct pen axis = pen_on(drawing->area, viewport->area.height);
+    const struct pen axis = pen_on(view->area, viewport->area.height);
     struct pen pen = axis;
     int cursor =
         chart->current < range->count
@@ -111,14 +111,14 @@ static void draw_ruler(const struct chart *chart)
         double bar = (value - range->low + shift) / range->step;
         if (bar >= 0 && bar <= (double)range->count)
             axis_label(&pen, viewport->area.x + (int)(bar * viewport->growth),
-                       picture_number(value, step).text, drawing->panel->has_focus ? cursor : -1);
+                       picture_number(value, step).text, view->pane.panel.has_focus ? cursor : -1);
     }
-    axis_cursor(drawing, axis, cursor);
+    axis_cursor(view, axis, cursor);
 }
 
 static const char *describe_bar(const struct chart *chart)
 {
-    struct pool *pool = chart->drawing->panel->pool;
+    struct pool *pool = chart->view->pane.panel.pool;
     const struct histogram *histogram = chart->histogram;
     size_t at = chart->current;
     struct label count = label_format(
@@ -134,24 +134,22 @@ static const char *describe_bar(const struct chart *chart)
                        edge_text(chart, at + 1).text);
 }
 
-static const void *layout(struct drawing *drawing)
+static const void *layout(struct buffer_view *view)
 {
     enum { WIDEST_BAR = 8, MOST_BARS = 80 };
-    struct buffer_view *view = drawing->view;
-    const struct plan_buffer *buffer = drawing->table->contents.buffer;
+    const struct plan_buffer *buffer = view->table.buffer;
     struct viewport *viewport = &view->histogram;
-    struct series series = table_series(drawing->table, picture_lane(drawing));
-    struct chart chart = {drawing, viewport, .tallest = 1};
-    chart.is_whole = picture_is_whole(drawing);
+    struct series series = table_series(&view->table, picture_lane(view));
+    struct chart chart = {view, viewport, .is_whole = picture_is_whole(view), .tallest = 1};
     int label_width = text_width(picture_number((double)buffer->count, 1).text);
-    int room = drawing->area.width - label_width - 1 - APART;
+    int room = view->area.width - label_width - 1 - APART;
     view->bar_counts = NULL;
-    if (room < 2 || drawing->area.height < 2)
+    if (room < 2 || view->area.height < 2)
         return NULL;
     size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
-    double cursor = series_value(&series, view->cursor / drawing->table->lanes);
+    double cursor = series_value(&series, view_element(view));
     struct bar_range bars =
-        fit(viewport, picture_range(drawing, series.component), chart.is_whole, most, cursor);
+        fit(viewport, picture_range(view, series.component), chart.is_whole, most, cursor);
     view->bar_counts = chart.histogram = downsample_cache_histogram(view->cache, &series, &bars);
     downsample_cache_hurry(view->cache);
     size_t apart = bars.count + BAR_NOT_FINITE;
@@ -160,19 +158,19 @@ static const void *layout(struct drawing *drawing)
             MAX(chart.tallest, view->bar_counts->bars[at < bars.count ? at : apart].count);
     chart.current = bar_for(&bars, cursor);
     viewport->area =
-        chart_inside(drawing->area, (struct range){0, (double)chart.tallest}, true, label_width);
+        chart_inside(view->area, (struct range){0, (double)chart.tallest}, true, label_width);
     viewport->growth = MIN(room / (int)bars.count, WIDEST_BAR);
-    drawing->remark = describe_bar(&chart);
-    return pool_copy(drawing->panel->pool, &chart, 1, sizeof chart);
+    view->remark = describe_bar(&chart);
+    return pool_copy(view->pane.panel.pool, &chart, 1, sizeof chart);
 }
 
-static void draw(const struct drawing *drawing)
+static void draw(const struct buffer_view *view)
 {
-    const struct chart *chart = drawing->layout;
+    const struct chart *chart = view->layout;
     const struct rect area = chart->viewport->area;
     int growth = chart->viewport->growth;
     size_t count = chart->histogram->range.count;
-    chart_draw_axes(drawing->area, area, (struct range){0, (double)chart->tallest}, true);
+    chart_draw_axes(view->area, area, (struct range){0, (double)chart->tallest}, true);
     for (size_t at = 0; at < count; at++)
         draw_bar(chart, at, area.x + (int)at * growth, growth - (growth > 2));
     draw_bar(chart, count + BAR_NOT_FINITE, area.x + area.width - 1, 1);
@@ -186,41 +184,37 @@ static size_t bar_in_order(const struct histogram *histogram, size_t place)
     return place == 0 ? count + BAR_BELOW : place <= count ? place - 1 : place;
 }
 
-static void move(struct buffer_view *view, const struct table *table, enum motion motion)
+static void move(struct buffer_view *view, enum motion motion)
 {
     const struct histogram *histogram = view->bar_counts;
     if (!histogram)
         return;
-    struct series series = table_series(table, view->cursor % table->lanes);
-    size_t current = bar_for(&histogram->range, series_value(&series, view->cursor / table->lanes));
+    struct series series = table_series(&view->table, view->cursor % view->table.lanes);
+    size_t current = bar_for(&histogram->range, series_value(&series, view_element(view)));
     size_t places = histogram->range.count + EXTRA_BARS;
     size_t place = 0;
     while (bar_in_order(histogram, place) != current)
         place++;
-    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN ||
-                    motion == MOTION_LAST;
     bool goes_far = motion >= MOTION_PAGE_UP && motion <= MOTION_LAST;
-    while ((place = forwards ? place + 1 : place - 1) < places) {
+    while ((place = motion_is_forwards(motion) ? place + 1 : place - 1) < places) {
         const struct bar *bar = &histogram->bars[bar_in_order(histogram, place)];
         if (bar->count)
-            table_go(view, table, bar->element);
+            view_go(view, bar->element);
         if (bar->count && !goes_far)
             return;
     }
 }
 
-static void click(struct buffer_view *view, const struct table *table, int x, int y)
+static void click(struct buffer_view *view, int x, int y)
 {
     const struct viewport *viewport = &view->histogram;
     const struct histogram *histogram = view->bar_counts;
     if (!histogram || !rect_holds(viewport->area, x, y))
         return;
     size_t at = (size_t)((x - viewport->area.x) / viewport->growth);
-    const struct bar *bar =
-        &histogram
-             ->bars[at < histogram->range.count ? at : histogram->range.count + BAR_NOT_FINITE];
-    if (bar->count)
-        table_go(view, table, bar->element);
+    at = at < histogram->range.count ? at : histogram->range.count + BAR_NOT_FINITE;
+    if (histogram->bars[at].count)
+        view_go(view, histogram->bars[at].element);
 }
 
 const struct viewer histogram_viewer = {layout, draw, move, click};

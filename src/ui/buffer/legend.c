@@ -1,8 +1,6 @@
 /* What the colours and signs of a heat map or an image mean: beside it, or on one line. */
 #include "ui/buffer/picture.h"
 
-#include <inttypes.h>
-
 enum { MOST_NOTES = 7, SHORTEST_BAR = 3 };
 
 /* A sample of a look, or of a sign on it, and its meaning. */
@@ -18,11 +16,11 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
         enum trait trait;
         const char *text;
     } faults[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
-    const struct table *table = legend->table;
+    const struct table *table = &legend->view->table;
     size_t count = 0;
     if (table->owners && table->owners_shown && table->owners_shown != UINT32_MAX)
         notes[count++] = (struct note){table_owner_pixel(table, table->owners_shown), NULL,
-                                       label_format("group %" PRIu32, table->owners_shown - 1)};
+                                       label_format("group %u", table->owners_shown - 1)};
     if (legend->has_shared)
         notes[count++] = (struct note){table_owner_pixel(table, OWNER_SEVERAL), NULL, {"several"}};
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
@@ -33,8 +31,8 @@ static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOT
     }
     if (legend->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
-    const struct axis_bins *across = &legend->viewport->across;
-    const struct axis_bins *down = &legend->viewport->down;
+    const struct axis_bins *across = &legend->view->grid.across;
+    const struct axis_bins *down = &legend->view->grid.down;
     if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
             .text = label_format("%.*g×%.*g per dot", across->length % across->bins ? 2 : 9,
@@ -63,12 +61,12 @@ static struct pixel bar_pixel(const struct legend *legend, int at, int length)
 
 static bool has_bar(const struct legend *legend)
 {
-    return !legend->is_rgb && !legend->table->owners;
+    return !legend->is_rgb && !legend->view->table.owners;
 }
 
 static struct label heading(const struct legend *legend)
 {
-    return legend->table->owners
+    return legend->view->table.owners
                ? label_format("by group")
                : label_format("RGB %s–%s", range_label(legend->range, legend->range.low).text,
                               range_label(legend->range, legend->range.high).text);
@@ -82,8 +80,9 @@ static void draw_upright_bar(const struct legend *legend, struct rect area)
             pen_pixels(&pen, bar_pixel(legend, 2 * line + 1, 2 * area.height),
                        bar_pixel(legend, 2 * line, 2 * area.height));
         pen.x++;
-        pen_finish(&pen, STYLE_VALUE,
-                   tick_label(legend->range, legend->is_whole, line, area.height).text);
+        pen_finish(
+            &pen, STYLE_VALUE,
+            tick_label(legend->range, picture_is_whole(legend->view), line, area.height).text);
     }
 }
 

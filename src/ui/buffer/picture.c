@@ -25,26 +25,26 @@ static void widen_to_table(struct range *range, struct downsample_cache *cache,
         widen(range, reduction->bins[i].min, reduction->bins[i].max);
 }
 
-struct range picture_range_within(const struct drawing *drawing, size_t lane, size_t first,
+struct range picture_range_within(const struct buffer_view *view, size_t lane, size_t first,
                                   size_t length)
 {
     enum { BINS = 256 };
-    const struct table *table = drawing->table;
-    const struct grid grid = grid_along(table->contents.buffer->count, first, length, BINS);
+    const struct table *table = &view->table;
+    const struct grid grid = grid_along(table->buffer->count, first, length, BINS);
     struct range range = {INFINITY, -INFINITY};
     struct table before = *table;
     before.values = table->contents.before;
-    widen_to_table(&range, drawing->view->cache, table, lane, &grid);
-    if (drawing->peer && drawing->peer->index == table->index)
-        widen_to_table(&range, drawing->view->cache, drawing->peer, lane, &grid);
+    widen_to_table(&range, view->cache, table, lane, &grid);
+    if (view->peer && view->peer->index == table->index)
+        widen_to_table(&range, view->cache, view->peer, lane, &grid);
     if (table->owners && !table_is_grid(table))
-        widen_to_table(&range, drawing->view->cache, &before, lane, &grid);
+        widen_to_table(&range, view->cache, &before, lane, &grid);
     return range.low <= range.high ? range : (struct range){0, 0};
 }
 
-struct range picture_range(const struct drawing *drawing, size_t lane)
+struct range picture_range(const struct buffer_view *view, size_t lane)
 {
-    return picture_range_within(drawing, lane, 0, drawing->table->contents.buffer->count);
+    return picture_range_within(view, lane, 0, view->table.buffer->count);
 }
 
 double range_fraction(struct range range, double value)
@@ -58,41 +58,47 @@ double range_value(struct range range, double fraction)
     return range.low * (1 - fraction) + range.high * fraction;
 }
 
-bool picture_wraps(const struct buffer_view *view, const struct table *table)
+bool picture_wraps(const struct buffer_view *view)
 {
-    return view->row_width ? view->row_width == SIZE_MAX : table->contents.buffer->shape.rank < 2;
+    return view->row_width ? view->row_width == SIZE_MAX : view->table.buffer->shape.rank < 2;
 }
 
-struct slice_layout picture_slices(const struct buffer_view *view, const struct table *table)
+struct slice_layout picture_slices(const struct buffer_view *view)
 {
-    const struct plan_buffer *buffer = table->contents.buffer;
-    if (picture_wraps(view, table))
+    const struct plan_buffer *buffer = view->table.buffer;
+    if (picture_wraps(view))
         return slice_layout_of_rows(buffer->count, view->wrap_width);
     return view->row_width ? slice_layout_of_rows(buffer->count, view->row_width)
                            : slice_layout_of_shape(&buffer->shape);
 }
 
-bool picture_is_whole(const struct drawing *drawing)
+bool picture_is_whole(const struct buffer_view *view)
 {
-    return !scalars[drawing->table->contents.buffer->type.components[picture_lane(drawing)].scalar]
-                .is_real;
+    return !scalars[view->table.buffer->type.components[picture_lane(view)].scalar].is_real;
 }
 
-size_t picture_lane(const struct drawing *drawing)
+size_t picture_lane(const struct buffer_view *view)
 {
-    return drawing->view->cursor % drawing->table->lanes;
+    return view->cursor % view->table.lanes;
 }
 
-bool picture_is_in_colour(const struct buffer_view *view, const struct table *table)
+bool picture_is_in_colour(const struct buffer_view *view)
 {
-    return table->kind == VIEW_IMAGE && table->lanes > 1 && !view->shows_one_channel;
+    return view->table.kind == VIEW_IMAGE && view->table.lanes > 1 && !view->shows_one_channel;
 }
 
-const char *picture_lane_name(const struct buffer_view *view, const struct table *table)
+const char *picture_lane_name(const struct buffer_view *view)
 {
-    return table->kind == VIEW_TABLE || picture_is_in_colour(view, table)
+    return view->table.kind == VIEW_TABLE || picture_is_in_colour(view)
                ? ""
-               : table->contents.buffer->type.components[view->cursor % table->lanes].name;
+               : view->table.buffer->type.components[view->cursor % view->table.lanes].name;
+}
+
+void picture_snap(struct buffer_view *view, size_t notable)
+{
+    if (view->snaps_to_notable && notable != NO_ELEMENT)
+        view_go(view, notable);
+    view->snaps_to_notable = false;
 }
 
 struct label picture_number(double value, double step)
@@ -148,10 +154,10 @@ void axis_label(struct pen *pen, int x, const char *text, int cursor)
     }
 }
 
-void axis_cursor(const struct drawing *drawing, struct pen axis, int x)
+void axis_cursor(const struct buffer_view *view, struct pen axis, int x)
 {
     axis.x = x;
-    if (drawing->panel->has_focus)
+    if (view->pane.panel.has_focus)
         pen_write(&axis, STYLE_WARNING, "▲");
 }
 

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_BUFFER_PICTURE_H
 #define CLEXPLORE_BUFFER_PICTURE_H
 
-#include "ui/buffer/table.h"
+#include "ui/buffer/view.h"
 
 enum { ROOMY = 12 }; /* lines, from which on there is room for rulers and figures */
 
@@ -14,21 +14,24 @@ struct range {
 /* picture.c */
 
 /* Of one lane of all elements, or of some; and of the same buffer beside it, to share one scale. */
-struct range picture_range(const struct drawing *drawing, size_t lane);
-struct range picture_range_within(const struct drawing *drawing, size_t lane, size_t first,
+struct range picture_range(const struct buffer_view *view, size_t lane);
+struct range picture_range_within(const struct buffer_view *view, size_t lane, size_t first,
                                   size_t length);
 double range_fraction(struct range range, double value); /* from 0 to 1 */
 double range_value(struct range range, double fraction);
 
 /* Whether the buffer has no rows of its own, and so wraps like text. */
-bool picture_wraps(const struct buffer_view *view, const struct table *table);
-struct slice_layout picture_slices(const struct buffer_view *view, const struct table *table);
-size_t picture_lane(const struct drawing *drawing);
-bool picture_is_whole(const struct drawing *drawing); /* whether that lane holds integers */
-bool picture_is_in_colour(const struct buffer_view *view, const struct table *table);
+bool picture_wraps(const struct buffer_view *view);
+struct slice_layout picture_slices(const struct buffer_view *view);
+size_t picture_lane(const struct buffer_view *view);
+bool picture_is_whole(const struct buffer_view *view); /* whether that lane holds integers */
+bool picture_is_in_colour(const struct buffer_view *view);
+
+/* Moves the cursor to `notable`, if it is to snap and there is such an element. */
+void picture_snap(struct buffer_view *view, size_t notable);
 
 /* The component that shows; empty if all do. */
-const char *picture_lane_name(const struct buffer_view *view, const struct table *table);
+const char *picture_lane_name(const struct buffer_view *view);
 
 /* A short form of a value, with digits enough to tell it from one that is `step` away, or from the
  * rest of a range. */
@@ -49,7 +52,7 @@ double round_real(double least, bool is_whole);
 /* Centres `text` on column `x` of a chart's lower axis, unless it would touch the label before or
  * lie under the cursor's column. */
 void axis_label(struct pen *pen, int x, const char *text, int cursor);
-void axis_cursor(const struct drawing *drawing, struct pen axis, int x);
+void axis_cursor(const struct buffer_view *view, struct pen axis, int x);
 
 /* The label for one of `lines` lines that span a range from the bottom up: its two ends, and round
  * values between them. Empty for the other lines. */
@@ -64,13 +67,12 @@ void chart_draw_axes(struct rect area, struct rect inside, struct range range, b
 
 /* What the colours and signs of a heat map or an image mean. */
 struct legend {
-    const struct table *table;
+    const struct buffer_view *view;
     struct range range;
     enum colour_map map;
-    bool is_rgb, is_whole;
+    bool is_rgb;
     unsigned traits; /* of all that shows */
     bool has_unchanged, has_shared;
-    const struct viewport *viewport;
 };
 
 enum { LEGEND_WIDTH = 13 };

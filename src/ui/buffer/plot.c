@@ -12,7 +12,7 @@ struct stroke {
 };
 
 struct plot {
-    const struct drawing *drawing;
+    const struct buffer_view *view;
     const struct viewport *viewport;
     struct range range;
     const struct bin *bins;
@@ -68,8 +68,7 @@ static void draw_stroke(const struct plot *plot, int column, struct stroke strok
     const struct rect area = plot->viewport->area;
     const struct bin *bin = stroke.bin;
     bool is_changed = bin->traits & TRAIT_CHANGED;
-    /* A spread to both sides is a lighter band with the mean running through it; a spike is solid.
-     */
+    /* A spread to both sides is a lighter band with the mean through it; a spike is solid. */
     int mean = level_of(plot, bin->mean);
     bool is_band = MIN(level_of(plot, bin->max) - mean, mean - level_of(plot, bin->min)) >= 2;
     for (int line = stroke.low / 2; stroke.low <= stroke.high && line <= stroke.high / 2; line++) {
@@ -102,7 +101,7 @@ static void draw_line(const struct plot *plot)
 /* Fault signs go along the top. With room, each element gets a dot, and then its value. */
 static void draw_points(const struct plot *plot)
 {
-    const struct table *table = plot->drawing->table;
+    const struct table *table = &plot->view->table;
     const struct rect area = plot->viewport->area;
     int room = area.width / (int)plot->viewport->across.bins;
     bool has_values = room > 2 && room > MIN(table_widest_cell(table), 6) && area.height > 2;
@@ -115,10 +114,9 @@ static void draw_points(const struct plot *plot)
         if (room > 2 && bin->traits & TRAIT_FINITE)
             pen_write(&pen, bin->traits & TRAIT_CHANGED ? STYLE_HEADING : STYLE_DIM, "●");
         if (has_values && bin->traits & TRAIT_FINITE) {
-            struct label text = table_cell_text(table,
-                                                (plot->viewport->across.start + at) * table->lanes +
-                                                    picture_lane(plot->drawing),
-                                                room - 1);
+            size_t position = (plot->viewport->across.start + at) * table->lanes;
+            struct label text =
+                table_cell_text(table, position + picture_lane(plot->view), room - 1);
             pen = pen_on(area, line ? line - 1 : 1);
             pen.x =
                 MAX(MIN(x - text_width(text.text) / 2, pen.right - text_width(text.text)), area.x);
@@ -133,24 +131,23 @@ static void draw_points(const struct plot *plot)
 
 static size_t cursor_bin(const struct plot *plot)
 {
-    const struct drawing *drawing = plot->drawing;
-    return axis_bins_bin(&plot->viewport->across, drawing->view->cursor / drawing->table->lanes);
+    return axis_bins_bin(&plot->viewport->across, view_element(plot->view));
 }
 
 static void draw_ruler(const struct plot *plot)
 {
-    const struct drawing *drawing = plot->drawing;
+    const struct buffer_view *view = plot->view;
     const struct viewport *viewport = plot->viewport;
-    struct pen pen = pen_on(drawing->area, viewport->area.height);
+    struct pen pen = pen_on(view->area, viewport->area.height);
     size_t end = viewport->across.start + viewport->across.length;
     int widest = text_width(label_format("%zu", end - 1).text);
     size_t step = round_step((double)viewport->across.length * (widest + 2) / viewport->area.width,
-                             drawing->table->contents.buffer->count);
+                             view->table.buffer->count);
     int cursor = viewport->area.x + middle_of(plot, cursor_bin(plot));
     for (size_t at = size_round_up(viewport->across.start, step); at < end; at += step)
         axis_label(&pen, viewport->area.x + middle_of(plot, axis_bins_bin(&viewport->across, at)),
-                   label_format("%zu", at).text, drawing->panel->has_focus ? cursor : -1);
-    axis_cursor(drawing, pen, cursor);
+                   label_format("%zu", at).text, view->pane.panel.has_focus ? cursor : -1);
+    axis_cursor(view, pen, cursor);
 }
 
 /* What the cursor is drawn to in a column: a fault, or the tip of a spike. */
@@ -177,22 +174,20 @@ static void fit(struct viewport *viewport, size_t count, size_t cursor)
     viewport->across.length = length;
 }
 
-static const void *layout(struct drawing *drawing)
+static const void *layout(struct buffer_view *view)
 {
-    struct buffer_view *view = drawing->view;
-    const struct table *table = drawing->table;
-    size_t count = table->contents.buffer->count;
+    size_t count = view->table.buffer->count;
     struct viewport *viewport = &view->plot;
     struct axis_bins *across = &viewport->across;
-    struct series series = table_series(table, picture_lane(drawing));
-    struct plot *plot = pool_alloc(drawing->panel->pool, 1, sizeof *plot);
-    fit(viewport, count, view->cursor / table->lanes);
-    *plot = (struct plot){
-        drawing, viewport,
-        picture_range_within(drawing, series.component, across->start, across->length)};
+    struct series series = table_series(&view->table, picture_lane(view));
+    struct plot *plot = pool_alloc(view->pane.panel.pool, 1, sizeof *plot);
+    fit(viewport, count, view_element(view));
+    *plot =
+        (struct plot){view, viewport,
+                      picture_range_within(view, series.component, across->start, across->length)};
     /* Room for the usual labels keeps the chart still while its range changes. */
-    viewport->area = chart_inside(drawing->area, plot->range, picture_is_whole(drawing),
-                                  drawing->area.width > 30 ? 5 : 0);
+    viewport->area = chart_inside(view->area, plot->range, picture_is_whole(view),
+                                  view->area.width > 30 ? 5 : 0);
     if (rect_is_empty(viewport->area))
         return NULL;
     struct grid grid =
@@ -200,19 +195,16 @@ static const void *layout(struct drawing *drawing)
     plot->bins = downsample_cache_reduce(view->cache, &series, &grid)->bins;
     *across = grid.across;
     downsample_cache_hurry(view->cache);
-    size_t notable = notable_element(plot, &plot->bins[cursor_bin(plot)]);
-    if (view->snaps_to_notable && notable != NO_ELEMENT)
-        table_go(view, table, notable);
-    view->snaps_to_notable = false;
+    picture_snap(view, notable_element(plot, &plot->bins[cursor_bin(plot)]));
     return plot;
 }
 
-static void draw(const struct drawing *drawing)
+static void draw(const struct buffer_view *view)
 {
-    const struct plot *plot = drawing->layout;
+    const struct plot *plot = view->layout;
     const struct rect area = plot->viewport->area;
-    chart_draw_axes(drawing->area, area, plot->range, picture_is_whole(drawing));
-    for (int line = 0; drawing->panel->has_focus && line < area.height; line++) {
+    chart_draw_axes(view->area, area, plot->range, picture_is_whole(view));
+    for (int line = 0; view->pane.panel.has_focus && line < area.height; line++) {
         struct pen pen = pen_on(area, line);
         pen.x += middle_of(plot, cursor_bin(plot));
         pen_write(&pen, STYLE_WARNING, "│");
@@ -222,38 +214,34 @@ static void draw(const struct drawing *drawing)
     draw_ruler(plot);
 }
 
-static void move(struct buffer_view *view, const struct table *table, enum motion motion)
+static void move(struct buffer_view *view, enum motion motion)
 {
-    const struct viewport *viewport = &view->plot;
-    size_t element = view->cursor / table->lanes;
-    bool forwards = motion == MOTION_RIGHT || motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN;
-    if (rect_is_empty(viewport->area))
+    const struct axis_bins *across = &view->plot.across;
+    size_t element = view_element(view);
+    if (rect_is_empty(view->plot.area))
         return;
-    size_t distance = motion == MOTION_UP || motion == MOTION_DOWN
-                          ? MAX(viewport->across.length / 8, 1)
-                          : viewport->across.length;
-    if (motion == MOTION_LEFT || motion == MOTION_RIGHT) {
-        size_t bin = axis_bins_bin(&viewport->across,
-                                   CLAMP(element, viewport->across.start,
-                                         viewport->across.start + viewport->across.length - 1));
-        element = forwards ? axis_bins_position(&viewport->across, bin + 1)
-                           : MAX(axis_bins_position(&viewport->across, bin), 1) - 1;
-    } else {
-        element = forwards ? element + distance : element - MIN(distance, element);
-    }
-    table_go(view, table, element);
+    size_t distance =
+        motion == MOTION_UP || motion == MOTION_DOWN ? MAX(across->length / 8, 1) : across->length;
+    size_t bin =
+        axis_bins_bin(across, CLAMP(element, across->start, across->start + across->length - 1));
+    if (motion == MOTION_RIGHT)
+        view_go(view, axis_bins_position(across, bin + 1));
+    else if (motion == MOTION_LEFT)
+        view_go(view, MAX(axis_bins_position(across, bin), 1) - 1);
+    else
+        view_go(view,
+                motion_is_forwards(motion) ? element + distance : element - MIN(distance, element));
     view->snaps_to_notable = true;
 }
 
-static void click(struct buffer_view *view, const struct table *table, int x, int y)
+static void click(struct buffer_view *view, int x, int y)
 {
     const struct viewport *viewport = &view->plot;
     if (!rect_holds(viewport->area, x, y))
         return;
     size_t width = (size_t)viewport->area.width;
-    table_go(view, table,
-             axis_bins_position(&viewport->across,
-                                (size_t)(x - viewport->area.x) * viewport->across.bins / width));
+    view_go(view, axis_bins_position(&viewport->across, (size_t)(x - viewport->area.x) *
+                                                            viewport->across.bins / width));
     view->snaps_to_notable = true;
 }
 

@@ -1,25 +1,13 @@
 /* A buffer as a table. Only the cells that show are read, so its size costs nothing. */
-#include "ui/buffer/table.h"
+#include "ui/buffer/view.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
-static uint32_t owner_of(const struct table *table, size_t position)
-{
-    return table->owners ? table->owners[position / table->lanes] : OWNER_NONE;
-}
-
-/* Whether the group that writes it has yet to run. */
-static bool is_pending(const struct table *table, size_t position)
-{
-    uint32_t owner = owner_of(table, position);
-    return owner != OWNER_NONE && !owner_has_run(owner, table->owners_shown);
-}
-
 static struct label hex_text(const struct table *table, const char *values, size_t position)
 {
-    const struct type *type = &table->contents.buffer->type;
+    const struct type *type = &table->buffer->type;
     const struct component *part = &type->components[position % table->lanes];
     static const enum scalar by_size[] = {
         [1] = SCALAR_UCHAR, [2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG};
@@ -32,9 +20,10 @@ static struct label hex_text(const struct table *table, const char *values, size
 
 struct label table_cell_text(const struct table *table, size_t position, int width)
 {
-    const void *values = is_pending(table, position) ? table->contents.before : table->values;
-    struct number value = type_load(&table->contents.buffer->type, values, position / table->lanes,
-                                    position % table->lanes);
+    const void *values =
+        table_is_pending(table, position / table->lanes) ? table->contents.before : table->values;
+    struct number value =
+        type_load(&table->buffer->type, values, position / table->lanes, position % table->lanes);
     if (table->format == CELLS_HEX)
         return hex_text(table, values, position);
     if (table->format == CELLS_TEXT) {
@@ -59,14 +48,10 @@ int table_widest_cell(const struct table *shown)
     finished.owners = NULL;
     int width = 1;
     for (size_t i = 0; i < SAMPLES; i++) {
-        width = MAX(
-            width,
-            text_width(
-                table_cell_text(table, (table->cells - 1) / (SAMPLES - 1) * i, WIDEST_REAL).text));
-        width = MAX(width,
-                    text_width(table_cell_text(table, table->cells - 1 - MIN(i, table->cells - 1),
-                                               WIDEST_REAL)
-                                   .text));
+        size_t spread = (table->cells - 1) / (SAMPLES - 1) * i;
+        size_t late = table->cells - 1 - MIN(i, table->cells - 1);
+        width = MAX(width, text_width(table_cell_text(table, spread, WIDEST_REAL).text));
+        width = MAX(width, text_width(table_cell_text(table, late, WIDEST_REAL).text));
     }
     const struct number extremes[] = {table->summary->min, table->summary->max};
     for (size_t i = 0; table->format == CELLS_DECIMAL && i < COUNT_OF(extremes); i++) {
@@ -77,20 +62,20 @@ int table_widest_cell(const struct table *shown)
 }
 
 /* Elements per row of the table, or 0 where rows just wrap. */
-static size_t row_width(const struct buffer_view *view, const struct table *table)
+static size_t row_width(const struct buffer_view *view)
 {
-    const struct shape *shape = &table->contents.buffer->shape;
+    const struct shape *shape = &view->table.buffer->shape;
     size_t width = view->row_width   ? view->row_width
                    : shape->rank > 1 ? shape->extent[0]
                                      : SIZE_MAX;
-    return width == SIZE_MAX ? 0 : MIN(width, table->contents.buffer->count);
+    return width == SIZE_MAX ? 0 : MIN(width, view->table.buffer->count);
 }
 
-static struct label column_name(const struct buffer_view *view, const struct table *table,
-                                size_t column)
+static struct label column_name(const struct buffer_view *view, size_t column)
 {
-    const char *lane = table->contents.buffer->type.components[column % table->lanes].name;
-    if (!row_width(view, table))
+    const struct table *table = &view->table;
+    const char *lane = table->buffer->type.components[column % table->lanes].name;
+    if (!row_width(view))
         return table->lanes > 1 ? label_format("%s", lane) : label_format("+%zu", column);
     return label_format("%zu%s%s", column / table->lanes, *lane ? "." : "", lane);
 }
@@ -103,7 +88,7 @@ static void wrap_rows(struct buffer_view *view, bool is_text, int room)
         int count = round_counts[i];
         int width = MAX(view->cell_width, !is_text && count > 10 ? 4 : 0);
         if ((is_text || count <= 20) && count * width <= room) {
-            view->per_row = (size_t)MAX(count, 1);
+            view->per_row = (size_t)count;
             view->cell_width = width;
             return;
         }
@@ -118,25 +103,21 @@ static int cell_room(const struct table *table)
 }
 
 /* Also scrolls to the cursor. All that it finds is kept in the view. */
-static const void *layout(struct drawing *drawing)
+static const void *layout(struct buffer_view *view)
 {
-    struct buffer_view *view = drawing->view;
-    const struct table *table = drawing->table;
-    const struct rect area = drawing->area;
-    bool has_rows = row_width(view, table);
+    const struct table *table = &view->table;
+    const struct rect area = view->area;
+    bool has_rows = row_width(view);
     bool is_text = table->format == CELLS_TEXT;
-    size_t cells_per_row = row_width(view, table) * table->lanes;
-    view->per_row = MAX(MAX(cells_per_row, table->lanes), 1);
-    view->label_width = text_width(label_format("%zu", has_rows ? (table->cells - 1) / view->per_row
-                                                                : table->contents.buffer->count - 1)
-                                       .text) +
-                        1;
+    view->per_row = MAX(row_width(view), 1) * table->lanes;
+    size_t last = has_rows ? (table->cells - 1) / view->per_row : table->buffer->count - 1;
+    view->label_width = text_width(label_format("%zu", last).text) + 1;
     view->cell_width = is_text ? 1 : cell_room(table);
-    if (!is_text && drawing->peer && tables_match(table, drawing->peer))
-        view->cell_width = MAX(view->cell_width, cell_room(drawing->peer));
+    if (!is_text && view->peer && tables_match(table, view->peer))
+        view->cell_width = MAX(view->cell_width, cell_room(view->peer));
     for (size_t c = 0; !is_text && c < MIN(table->lanes, 64); c++)
-        view->cell_width = MAX(
-            view->cell_width, text_width(column_name(view, table, view->per_row - 1 - c).text) + 1);
+        view->cell_width =
+            MAX(view->cell_width, text_width(column_name(view, view->per_row - 1 - c).text) + 1);
     if (!has_rows && table->lanes == 1)
         wrap_rows(view, is_text, area.width - view->label_width);
     struct scroller rows = {view->cursor / view->per_row, view->top, 0, 0};
@@ -149,46 +130,40 @@ static const void *layout(struct drawing *drawing)
     return view;
 }
 
-static void draw_cell(const struct buffer_view *view, const struct table *table, struct pen *pen,
-                      size_t position, bool has_focus)
+static void draw_cell(const struct buffer_view *view, struct pen *pen, size_t position)
 {
+    const struct table *table = &view->table;
     size_t element = position / table->lanes;
-    uint32_t owner = owner_of(table, position);
-    bool is_due = !is_pending(table, position);
+    uint32_t owner = table->owners ? table->owners[element] : OWNER_NONE;
+    bool is_due = !table_is_pending(table, element);
     bool is_wrong = is_due && contents_mismatch(&table->contents, element, position % table->lanes);
-    enum style style =
-        is_due && contents_changed(&table->contents, element, position % table->lanes)
-            ? STYLE_CHANGED
-        : table->summary->changed ? STYLE_DIM
-                                  : STYLE_TEXT;
+    enum style style = table->summary->changed ? STYLE_DIM : STYLE_TEXT;
+    if (is_due && contents_changed(&table->contents, element, position % table->lanes))
+        style = STYLE_CHANGED;
     bool is_text = table->format == CELLS_TEXT;
     int width = view->cell_width;
     int letter_width = table->owners && !is_text ? 2 : 0;
     struct label text = table_cell_text(table, position, width - 1 - letter_width);
     if (is_wrong && !is_text)
         text = label_format("!%s", text.text);
-    pen->is_selected = has_focus && position == view->cursor;
-    if (owner_has_run(owner, table->owners_shown) &&
-        text_width(text.text) + letter_width <= width) {
+    pen->is_selected = view->pane.panel.has_focus && position == view->cursor;
+    int padding = width - letter_width - text_width(text.text);
+    if (owner_has_run(owner, table->owners_shown) && padding >= 0) {
         struct pixel pixel = table_owner_pixel(table, owner);
-        pen_write_on(pen, pixel,
-                     is_text
-                         ? text.text
-                         : label_format("%*s%c:%s", width - letter_width - text_width(text.text),
-                                        "", pixel.letter, text.text)
-                               .text);
+        if (!is_text)
+            text = label_format("%*s%c:%s", padding, "", pixel.letter, text.text);
+        pen_write_on(pen, pixel, text.text);
     } else {
         pen_cell_right(pen, is_wrong ? STYLE_MISMATCH : style, text.text, width);
     }
     pen->is_selected = false;
 }
 
-static void draw(const struct drawing *drawing)
+static void draw(const struct buffer_view *view)
 {
-    const struct buffer_view *view = drawing->view;
-    const struct table *table = drawing->table;
-    const struct panel *panel = drawing->panel;
-    struct rect area = drawing->area;
+    const struct table *table = &view->table;
+    const struct panel *panel = &view->pane.panel;
+    struct rect area = view->area;
     size_t end =
         MIN(view->per_row,
             view->left + (size_t)MAX((area.width - view->label_width) / view->cell_width, 1));
@@ -196,8 +171,7 @@ static void draw(const struct drawing *drawing)
         struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
         pen.x += view->label_width;
         for (size_t column = view->left; column < MIN(end, table->cells); column++)
-            pen_cell_right(&pen, STYLE_VALUE, column_name(view, table, column).text,
-                           view->cell_width);
+            pen_cell_right(&pen, STYLE_VALUE, column_name(view, column).text, view->cell_width);
         if (end < view->per_row)
             pen_write_at_end(&pen, STYLE_DIM, "→");
     }
@@ -205,40 +179,39 @@ static void draw(const struct drawing *drawing)
          row < view->top + view->rows_shown && row * view->per_row < table->cells; row++) {
         struct pen pen = pen_on(area, (int)(row - view->top));
         pen_format(&pen, STYLE_VALUE, "%*zu ", view->label_width - 1,
-                   row_width(view, table) ? row : row * view->per_row / table->lanes);
+                   row_width(view) ? row : row * view->per_row / table->lanes);
         for (size_t column = view->left;
              column < end && row * view->per_row + column < table->cells; column++)
-            draw_cell(view, table, &pen, row * view->per_row + column, panel->has_focus);
+            draw_cell(view, &pen, row * view->per_row + column);
     }
     if (area.x + area.width == panel->inside.x + panel->inside.width)
         canvas_scrollbar(panel->frame, view->top, view->rows_shown,
                          (table->cells - 1) / view->per_row + 1);
 }
 
-static void move_cursor(struct buffer_view *view, const struct table *table, enum motion motion)
+static void move_cursor(struct buffer_view *view, enum motion motion)
 {
     size_t per_row = MAX(view->per_row, 1);
-    struct scroller rows = {view->cursor / per_row, 0, (table->cells - 1) / per_row + 1,
+    struct scroller rows = {view->cursor / per_row, 0, (view->table.cells - 1) / per_row + 1,
                             view->rows_shown};
     scroller_move(&rows, motion);
     if (motion == MOTION_FIRST || motion == MOTION_LAST)
-        view->cursor = motion == MOTION_FIRST ? 0 : table->cells;
+        view->cursor = motion == MOTION_FIRST ? 0 : view->table.cells;
     else if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
         view->cursor = motion == MOTION_RIGHT ? view->cursor + 1 : MAX(view->cursor, 1) - 1;
     else
         view->cursor = rows.cursor * per_row + view->cursor % per_row;
-    view->cursor = MIN(view->cursor, table->cells - 1);
+    view->cursor = MIN(view->cursor, view->table.cells - 1);
 }
 
-static void click(struct buffer_view *view, const struct table *table, int x, int y)
+static void click(struct buffer_view *view, int x, int y)
 {
     if (!view->cell_width)
         return;
-    size_t column = view->left + (size_t)(MAX(x - view->drawing.area.x - view->label_width, 0) /
-                                          view->cell_width);
-    size_t row =
-        view->top + (size_t)MAX(y - view->drawing.area.y - (table->format != CELLS_TEXT), 0);
-    view->cursor = MIN(row * view->per_row + MIN(column, view->per_row - 1), table->cells - 1);
+    size_t column =
+        view->left + (size_t)(MAX(x - view->area.x - view->label_width, 0) / view->cell_width);
+    size_t row = view->top + (size_t)MAX(y - view->area.y - (view->table.format != CELLS_TEXT), 0);
+    view->cursor = MIN(row * view->per_row + MIN(column, view->per_row - 1), view->table.cells - 1);
 }
 
 const struct viewer table_viewer = {layout, draw, move_cursor, click};

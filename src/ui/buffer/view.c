@@ -26,7 +26,7 @@ static size_t interest(const struct buffer_view *view, const struct outcome *out
 
 bool table_has_image(const struct table *table)
 {
-    return !table->contents.buffer->type.is_struct &&
+    return !table->buffer->type.is_struct &&
            (table->lanes == 1 || table->lanes == 3 || table->lanes == 4);
 }
 
@@ -36,13 +36,13 @@ bool table_is_grid(const struct table *table)
 }
 
 static struct table table_of(const struct buffer_view *view, size_t index, enum moment moment,
-                             enum cell_format format)
+                             enum cell_format format, enum view_kind kind)
 {
     const struct outcome *outcome = session_buffers(view->pane.session);
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
     struct table table = {
         .outcome = outcome,
-        .serial = outcome->serial,
+        .buffer = buffer,
         .index = index,
         .contents = outcome_view(outcome, index),
         .summary = &outcome->result.summaries[index],
@@ -56,12 +56,8 @@ static struct table table_of(const struct buffer_view *view, size_t index, enum 
     const void *const moments[] = {table.contents.after, table.contents.before,
                                    table.contents.expected};
     table.values = moments[moment];
+    table.kind = kind == VIEW_IMAGE && !table_has_image(&table) ? VIEW_HEATMAP : kind;
     return table;
-}
-
-static void set_kind(struct table *table, enum view_kind kind)
-{
-    table->kind = kind == VIEW_IMAGE && !table_has_image(table) ? VIEW_HEATMAP : kind;
 }
 
 bool view_find_table(const struct buffer_view *view, struct table *table)
@@ -78,8 +74,8 @@ bool view_find_table(const struct buffer_view *view, struct table *table)
     }
     if (!outcome || !best)
         return false;
-    *table = table_of(view, table->index, view->moment, view->format);
-    set_kind(table, view->has_kind ? view->kind : table->contents.buffer->view);
+    *table = table_of(view, table->index, view->moment, view->format,
+                      view->has_kind ? view->kind : outcome->plan.buffers[table->index].view);
     const struct group_stepper *stepper = session_stepper(view->pane.session);
     if (stepper && view->moment == MOMENT_AFTER) {
         table->owners = owners_of(view, table->index);
@@ -94,19 +90,18 @@ bool view_open(struct buffer_view *view)
     return view_find_table(view, &view->table);
 }
 
-bool view_open_partner(struct buffer_view *view)
+bool view_find_partner(const struct buffer_view *view, struct table *partner)
 {
-    const struct table *table = &view->table;
-    const struct plan *plan = &table->outcome->plan;
-    const struct plan_buffer *own = table->contents.buffer;
+    const struct plan *plan = &view->table.outcome->plan;
+    const struct plan_buffer *own = view->table.buffer;
     const struct plan_buffer *buffer = view->partner ? plan_buffer(plan, view->partner) : NULL;
     if (!buffer || !plan_buffer_has_contents(buffer) ||
         (view->partner_moment == MOMENT_EXPECTED && !plan_buffer_has_expect(buffer)))
         return false;
-    view->partner_table =
+    *partner =
         table_of(view, (size_t)(buffer - plan->buffers), view->partner_moment,
-                 type_same_layout(&buffer->type, &own->type) ? view->format : CELLS_AUTOMATIC);
-    set_kind(&view->partner_table, table->kind);
+                 type_same_layout(&buffer->type, &own->type) ? view->format : CELLS_AUTOMATIC,
+                 view->table.kind);
     return true;
 }
 
@@ -120,9 +115,9 @@ void view_next_partner(void *state)
     struct buffer_view *view = state;
     const struct table *table = &view->table;
     const struct plan *plan = &table->outcome->plan;
-    const struct plan_buffer *own = table->contents.buffer;
-    struct pool scratch = {0};
-    struct choice *choices = pool_alloc(&scratch, plan->buffer_count + 2, sizeof *choices);
+    const struct plan_buffer *own = table->buffer;
+    struct choice *choices =
+        pool_alloc(&view->pane.shell->scratch, plan->buffer_count + 2, sizeof *choices);
     size_t first_input = table->summary->mismatches > 0;
     size_t count = first_input;
     for (size_t i = 0; i < plan->buffer_count; i++) {
@@ -146,15 +141,48 @@ void view_next_partner(void *state)
     text_replace(&view->partner, choices[next].name);
     view->partner_moment = choices[next].moment;
     view->moment = MOMENT_AFTER;
-    pool_free(&scratch);
+}
+
+void view_use_kind(struct buffer_view *view, enum view_kind kind)
+{
+    view->has_kind = true;
+    view->kind = kind;
+}
+
+void view_select(struct buffer_view *view, size_t index)
+{
+    if (!view_open(view) || index >= view->table.outcome->plan.buffer_count)
+        return;
+    const struct plan_buffer *buffer = &view->table.outcome->plan.buffers[index];
+    if (index != view->table.index)
+        text_replace(&view->partner, NULL);
+    text_replace(&view->name, buffer->name);
+    view->cursor =
+        view_element(view) * buffer->type.component_count; /* the same element, to compare */
+    view->moment = MOMENT_AFTER;
+    view->is_seeking = false;
+    if (!type_same_layout(&buffer->type, &view->table.buffer->type))
+        view->format = CELLS_AUTOMATIC;
+    if (buffer->count != view->table.buffer->count)
+        view->grid = view->plot = view->histogram = (struct viewport){0};
+}
+
+size_t view_element(const struct buffer_view *view)
+{
+    return view->cursor / view->table.lanes;
+}
+
+bool table_is_pending(const struct table *table, size_t element)
+{
+    return table->owners && table->owners[element] != OWNER_NONE &&
+           !owner_has_run(table->owners[element], table->owners_shown);
 }
 
 bool tables_match(const struct table *a, const struct table *b)
 {
-    const struct plan_buffer *first = a->contents.buffer;
-    const struct plan_buffer *second = b->contents.buffer;
-    return first->count == second->count && first->shape.extent[0] == second->shape.extent[0] &&
-           first->shape.extent[1] == second->shape.extent[1];
+    return a->buffer->count == b->buffer->count &&
+           a->buffer->shape.extent[0] == b->buffer->shape.extent[0] &&
+           a->buffer->shape.extent[1] == b->buffer->shape.extent[1];
 }
 
 struct series table_series(const struct table *table, size_t component)
@@ -178,8 +206,8 @@ struct pixel table_owner_pixel(const struct table *table, uint32_t owner)
                                                                        : GROUP_OTHER);
 }
 
-void table_go(struct buffer_view *view, const struct table *table, size_t element)
+void view_go(struct buffer_view *view, size_t element)
 {
-    view->cursor = MIN(element, table->contents.buffer->count - 1) * table->lanes +
-                   view->cursor % table->lanes;
+    view->cursor = MIN(element, view->table.buffer->count - 1) * view->table.lanes +
+                   view->cursor % view->table.lanes;
 }

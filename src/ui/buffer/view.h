@@ -21,7 +21,7 @@ struct viewport {
 /* The buffer that shows. Positions count components: element * lanes + component. */
 struct table {
     const struct outcome *outcome;
-    uint64_t serial; /* tells its outcome from all others */
+    const struct plan_buffer *buffer;
     size_t index;
     struct contents_view contents;
     const struct summary *summary;
@@ -37,19 +37,7 @@ struct table {
     uint32_t owners_shown; /* the current group's; those above it have not run yet */
 };
 
-/* One buffer, and where it is drawn. */
-struct drawing {
-    struct buffer_view *view;
-    const struct table *table;
-    const struct panel *panel;
-    struct rect area;
-    const struct table *peer; /* the one beside it; or NULL */
-    struct rect caption;      /* with a peer, the line that names it */
-    const char *name;         /* on that line */
-    const char *remark;       /* a view's addition to the status line; or NULL */
-    const void *layout;       /* from its viewer */
-};
-
+/* The buffer beside it is drawn from a copy of this, with a table of its own. */
 struct buffer_view {
     struct pane pane;
     char *name;    /* NULL to show the one that matters most */
@@ -60,8 +48,8 @@ struct buffer_view {
     enum cell_format format;
     enum moment moment;
 
-    bool has_kind; /* until the user chooses one, each buffer shows in its own way */
-    enum view_kind kind;
+    enum view_kind kind; /* once `has_kind`; until then each buffer shows in its own way */
+    bool has_kind;
     bool shows_one_channel; /* of an image: the cursor's */
     struct viewport grid, plot, histogram;
     bool snaps_to_notable; /* the cursor is to go to what stands out among the elements under it */
@@ -72,7 +60,7 @@ struct buffer_view {
 
     char *partner; /* the buffer that shows beside it; or NULL */
     enum moment partner_moment;
-    struct table table, partner_table; /* from view_open and view_open_partner */
+    struct table table; /* from view_open */
 
     /* From the layout. */
     int64_t laid_out_at;
@@ -80,30 +68,47 @@ struct buffer_view {
     int label_width, cell_width;
     size_t wrap_width;                  /* of a picture of a buffer without rows */
     const struct histogram *bar_counts; /* the cache's; or NULL */
-    struct drawing drawing;
+    struct rect area, caption; /* with a peer, the caption is the line that names the buffer */
+    const char *caption_text;
+    const struct table *peer;         /* the one beside it; or NULL */
+    const char *remark;               /* a view's addition to the status line; or NULL */
+    const void *layout;               /* from its viewer */
     struct buffer_view *partner_view; /* in the panel's pool; or NULL */
 };
 
 /* One way to show a buffer. Positions of clicks are the terminal's. */
 struct viewer {
-    const void *(*layout)(struct drawing *drawing); /* in the panel's pool; NULL without room */
-    void (*draw)(const struct drawing *drawing);
-    void (*move)(struct buffer_view *view, const struct table *table, enum motion motion);
-    void (*click)(struct buffer_view *view, const struct table *table, int x, int y);
+    const void *(*layout)(struct buffer_view *view); /* in the panel's pool; NULL without room */
+    void (*draw)(const struct buffer_view *view);
+    void (*move)(struct buffer_view *view, enum motion motion);
+    void (*click)(struct buffer_view *view, int x, int y);
 };
 
-/* Each is false if there is nothing to show. The last two fill in the view's own tables. */
+/* Each is false if there is nothing to show. */
 bool view_find_table(const struct buffer_view *view, struct table *table);
 bool view_open(struct buffer_view *view);
-bool view_open_partner(struct buffer_view *view);
+bool view_find_partner(const struct buffer_view *view, struct table *partner);
 void view_next_partner(void *state);
+void view_use_kind(struct buffer_view *view, enum view_kind kind);
+void view_select(struct buffer_view *view, size_t index);
+size_t view_element(const struct buffer_view *view); /* the cursor's */
 
+/* Whether the group that writes an element has yet to run. */
+bool table_is_pending(const struct table *table, size_t element);
 bool table_has_image(const struct table *table);
 bool table_is_grid(const struct table *table);                   /* a heat map or an image */
 bool tables_match(const struct table *a, const struct table *b); /* element for element */
 struct series table_series(const struct table *table, size_t component);
 struct pixel table_owner_pixel(const struct table *table, uint32_t owner);
 /* Moves to an element, and stays on its lane. */
-void table_go(struct buffer_view *view, const struct table *table, size_t element);
+void view_go(struct buffer_view *view, size_t element);
+
+/* table.c. A real loses digits, rather than its end, to fit `width`. */
+struct label table_cell_text(const struct table *table, size_t position, int width);
+int table_widest_cell(const struct table *table);
+
+/* buffer_keys.c */
+extern const struct key buffer_keys[];
+loop_callback buffer_seek_difference; /* a timer; its context is the view */
 
 #endif

@@ -118,22 +118,19 @@ enum style severity_style(enum severity severity)
 void shell_say(struct shell *shell, enum style style, const char *format, ...)
 {
     struct app *app = APP_OF(shell);
-    struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    text_replace(&app->message, with_keys(&scratch, pool_vformat(&scratch, format, arguments)));
+    text_replace(&app->message,
+                 with_keys(&shell->scratch, pool_vformat(&shell->scratch, format, arguments)));
     va_end(arguments);
     app->message_style = style;
-    pool_free(&scratch);
 }
 
 void shell_say_finding(struct shell *shell, const struct finding *finding)
 {
-    struct pool scratch = {0};
     shell_say(shell, severity_style(finding->severity), "%s%s%s%s%s",
-              place_text(&scratch, &finding->place), finding->place.file ? ": " : "",
+              place_text(&shell->scratch, &finding->place), finding->place.file ? ": " : "",
               finding->message, finding->fix ? "; " : "", finding->fix ? finding->fix : "");
-    pool_free(&scratch);
 }
 
 /* The row of the pane that has this type, or else this subject. */
@@ -231,11 +228,9 @@ struct lesson_session *shell_lessons(struct shell *shell)
 
 void shell_keep_setting(struct shell *shell, const char *key, const char *value)
 {
-    struct pool scratch = {0};
-    const char *problem = settings_store(&scratch, key, value);
+    const char *problem = settings_store(&shell->scratch, key, value);
     if (problem)
         shell_say(shell, STYLE_WARNING, "This setting is not saved: %s", problem);
-    pool_free(&scratch);
 }
 
 void shell_add_hotspot(struct shell *shell, const struct pen *pen, int from,

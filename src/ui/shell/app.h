@@ -20,6 +20,8 @@ struct pending {
     char *path;                   /* to overwrite */
 };
 
+enum { ENDED_BY_USER = -1 };
+
 /* Panes are known by their rows in the table. */
 struct app {
     struct shell shell;
@@ -49,9 +51,9 @@ struct app {
     uint64_t seen_buffers; /* an outcome's serial */
     bool owes_frame;       /* for a key */
     bool needs_layout;     /* before the next key; a new result alone waits for its frame */
-    bool is_dirty, is_done;
+    bool is_dirty;
     pid_t editor; /* while it has the terminal; or 0 */
-    int ended_by; /* a signal, or 0 */
+    int ended_by; /* a signal or ENDED_BY_USER; 0 while it runs */
 };
 
 #define APP_OF(shell) ((struct app *)(shell))
@@ -67,5 +69,23 @@ bool pane_is_present(const struct pane *pane);
 size_t app_first_pane(const struct app *app, const struct screen *screen);
 void app_show_screen(struct app *app, const struct screen *screen);
 loop_callback app_suspend;
+
+/* frame.c. The first gives each pane its panel, and has those on top lay themselves out. */
+void frame_layout(struct app *app);
+void frame_draw(struct app *app); /* straight after frame_layout */
+
+/* commands.c. The first fills the keymap from the panes, the screens and the shell's own keys. */
+void commands_bind(const struct pane_table *table);
+void commands_input(struct app *app, const struct input *input);
+void commands_run(struct shell *shell, size_t binding);
+
+/* recovery.c */
+void recovery_keep(struct app *app);
+void recovery_offer(struct app *app);
+
+/* preferences.c. Loading, before the terminal opens, fails only if the theme `named` is bad. */
+bool preferences_load(struct shell *shell, const char *named, struct theme *theme,
+                      struct findings *findings);
+loop_callback preferences_choose_theme; /* its context is the shell */
 
 #endif

@@ -1,7 +1,7 @@
-#include "ui/shell/commands.h"
+/* From keys and clicks to what they do. */
+#include "ui/shell/app.h"
 
 #include "ui/shell/documents.h"
-#include "ui/shell/preferences.h"
 #include "ui/terminal/terminal.h"
 
 static void step_focus(struct app *app, size_t step)
@@ -39,19 +39,19 @@ static void help(void *context)
 {
     struct app *app = context;
     const struct pane_type *type = app->shell.focus->type;
-    struct pool scratch = {0};
     dialog_text(app->shell.dialog, label_format("Help: %s", type->name).text,
-                with_keys(&scratch, type->help), false);
+                with_keys(&app->shell.scratch, type->help), false);
     dialog_add_item(app->shell.dialog, 0, "", "");
     for (size_t i = 0; i < binding_count; i++) {
         const struct key *key = &bindings[i].key;
         struct strings names = {0};
         for (size_t k = 0; k < MOST_KEYS && key->keys[k]; k++)
-            strings_add(&scratch, &names, pool_text(&scratch, key_label(key->keys[k]).text));
+            strings_add(&app->shell.scratch, &names,
+                        pool_text(&app->shell.scratch, key_label(key->keys[k]).text));
         if (names.count && binding_works_in(&bindings[i], app->focus))
-            dialog_add_item(app->shell.dialog, 0, strings_join(&scratch, &names, " "), key->help);
+            dialog_add_item(app->shell.dialog, 0, strings_join(&app->shell.scratch, &names, " "),
+                            key->help);
     }
-    pool_free(&scratch);
 }
 
 static bool cancel_pane_job(struct app *app)
@@ -268,6 +268,7 @@ void commands_input(struct app *app, const struct input *input)
     struct shell *shell = &app->shell;
     const struct pane_type *type = shell->focus->type;
     const struct key_binding *binding = keymap_find(input->key, app->focus);
+    pool_free(&shell->scratch);
     if (binding || key_is_text(input->key) || input->key >= INPUT_CLICK)
         text_replace(&app->message, NULL);
     if (binding && binding->key.run == app_suspend && !key_is_text(input->key) && !input->pasted)

@@ -17,9 +17,8 @@
 void documents_adopt(struct shell *shell, struct experiment *experiment)
 {
     struct app *app = APP_OF(shell);
-    struct pool scratch = {0};
-    library_remember(experiment->path ? experiment->path : experiment_source(&scratch, experiment));
-    pool_free(&scratch);
+    library_remember(experiment->path ? experiment->path
+                                      : experiment_source(&shell->scratch, experiment));
     session_free(app->session);
     app->session = session_open(shell_job_owner(shell), experiment, app->run_options);
     if (shell->device)
@@ -63,9 +62,9 @@ static const char *editor_command(struct pool *pool, struct place place)
 
 static void start_editor(struct app *app, struct place place)
 {
-    struct pool scratch = {0};
-    char *arguments[] = {pool_text(&scratch, "sh"), pool_text(&scratch, "-c"),
-                         pool_text(&scratch, editor_command(&scratch, place)), NULL};
+    char *arguments[] = {pool_text(&app->shell.scratch, "sh"), pool_text(&app->shell.scratch, "-c"),
+                         pool_text(&app->shell.scratch, editor_command(&app->shell.scratch, place)),
+                         NULL};
     terminal_suspend();
     int error = posix_spawn(&app->editor, "/bin/sh", NULL, NULL, arguments, environ);
     if (error) {
@@ -76,36 +75,32 @@ static void start_editor(struct app *app, struct place place)
         loop_unwatch(app->shell.loop, STDIN_FILENO);
         loop_on_exit(app->shell.loop, app->editor, on_editor_exit, app);
     }
-    pool_free(&scratch);
 }
 
 static void finish_pending(struct app *app)
 {
-    struct pool scratch = {0};
     enum pending_action action = app->pending.action;
     app->pending.action = PENDING_NONE;
     if (action == PENDING_QUIT)
-        app->is_done = true;
+        app->ended_by = ENDED_BY_USER;
     else if (action == PENDING_OPEN)
         documents_adopt(&app->shell, &app->pending.experiment);
     else if (action == PENDING_EDIT)
-        start_editor(app,
-                     (struct place){experiment_source(&scratch, session_experiment(app->session)),
-                                    app->pending.line});
-    pool_free(&scratch);
+        start_editor(app, (struct place){experiment_source(&app->shell.scratch,
+                                                           session_experiment(app->session)),
+                                         app->pending.line});
 }
 
 static void save_to(struct app *app, const char *path)
 {
-    struct pool scratch = {0};
     struct findings findings = {0};
-    path = pool_text(&scratch, path);
+    path = pool_text(&app->shell.scratch, path);
     const struct finding *error = findings_first_error(session_findings(app->session));
     bool has_bad_entry = error && error->kind == FINDING_INPUT;
     if (session_save(app->session, path, &findings)) {
         library_remember(path);
         shell_say(&app->shell, has_bad_entry ? STYLE_WARNING : STYLE_GOOD, "Saved %s%s%s%s.",
-                  path_brief(&scratch, path),
+                  path_brief(&app->shell.scratch, path),
                   has_bad_entry ? ", but one setting still has an error" : "",
                   findings.count ? "; " : "", findings.count ? findings.items[0].message : "");
         finish_pending(app);
@@ -114,7 +109,6 @@ static void save_to(struct app *app, const char *path)
         shell_say_finding(&app->shell, &findings.items[findings.count - 1]);
     }
     findings_free(&findings);
-    pool_free(&scratch);
 }
 
 static void save(struct app *app, bool asks_for_name);
@@ -131,45 +125,41 @@ static void on_overwrite_answer(void *context, struct menu_choice choice)
 static void on_name(void *context, const char *typed)
 {
     struct app *app = context;
-    struct pool scratch = {0};
+    struct pool *pool = &app->shell.scratch;
     const char *own = session_experiment(app->session)->path;
     const char *path = path_expand_home(
-        &scratch, experiment_file_named(typed) ? typed : pool_format(&scratch, "%s.ini", typed));
+        pool, experiment_file_named(typed) ? typed : pool_format(pool, "%s.ini", typed));
     if (!*typed || catalog_owns(path)) {
         shell_say(&app->shell, STYLE_WARNING,
                   *typed ? "Not saved: that folder holds the bundled kernels." : "Not saved.");
     } else if (file_exists(path) &&
-               !(own && str_equal(path_absolute(&scratch, own), path_absolute(&scratch, path)))) {
+               !(own && str_equal(path_absolute(pool, own), path_absolute(pool, path)))) {
         text_replace(&app->pending.path, path);
-        dialog_menu(app->shell.dialog, pool_format(&scratch, "%s exists", path_name(path)),
+        dialog_menu(app->shell.dialog, pool_format(pool, "%s exists", path_name(path)),
                     (struct menu){on_overwrite_answer, app, 1});
         dialog_add_item(app->shell.dialog, 'y', "Overwrite it", "");
         dialog_add_item(app->shell.dialog, 'n', "Choose another name", "");
     } else {
         save_to(app, path);
     }
-    pool_free(&scratch);
 }
 
 static void save(struct app *app, bool asks_for_name)
 {
+    struct pool *pool = &app->shell.scratch;
     const struct experiment *experiment = session_experiment(app->session);
     if (experiment->path && !catalog_owns(experiment->path) && !asks_for_name) {
         save_to(app, experiment->path);
         return;
     }
-    struct pool scratch = {0};
-    const char *origin =
-        experiment->path ? experiment->path : experiment_source(&scratch, experiment);
-    const char *folder = catalog_owns(origin) ? "." : path_folder(&scratch, origin);
+    const char *origin = experiment->path ? experiment->path : experiment_source(pool, experiment);
+    const char *folder = catalog_owns(origin) ? "." : path_folder(pool, origin);
     const char *name = path_brief(
-        &scratch,
-        path_join(&scratch, folder, pool_format(&scratch, "%s.ini", path_stem(&scratch, origin))));
+        pool, path_join(pool, folder, pool_format(pool, "%s.ini", path_stem(pool, origin))));
     const char *label = app->pending.action == PENDING_EDIT
                             ? "To edit a bundled kernel, save a copy as"
                             : "Save as";
     dialog_prompt(app->shell.dialog, label, name, (struct prompt){on_name, app, "FILE.ini", "."});
-    pool_free(&scratch);
 }
 
 void documents_save(void *shell)

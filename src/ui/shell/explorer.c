@@ -2,11 +2,8 @@
 
 #include "base/file.h"
 #include "core/compile/source_file.h"
-#include "ui/shell/commands.h"
+#include "ui/shell/app.h"
 #include "ui/shell/documents.h"
-#include "ui/shell/frame.h"
-#include "ui/shell/preferences.h"
-#include "ui/shell/recovery.h"
 #include "ui/terminal/keyboard.h"
 #include "ui/terminal/terminal.h"
 
@@ -47,7 +44,7 @@ static void choose_first_device(struct app *app)
 static void on_inventory(void *context)
 {
     struct app *app = context;
-    if (app->is_done)
+    if (app->ended_by)
         return;
     if (!app->shell.has_chosen && !app->shell.inventory->pending)
         choose_first_device(app);
@@ -55,27 +52,21 @@ static void on_inventory(void *context)
     shell_changed(app);
 }
 
-static void end_by(struct app *app, int number)
-{
-    app->ended_by = number;
-    app->is_done = true;
-}
-
 static void on_hangup(void *context)
 {
-    end_by(context, SIGHUP);
+    APP_OF(context)->ended_by = SIGHUP;
 }
 
 static void on_terminate(void *context)
 {
-    end_by(context, SIGTERM);
+    APP_OF(context)->ended_by = SIGTERM;
 }
 
 static void on_interrupt(void *context)
 {
     struct app *app = context;
     if (!app->editor) /* a Ctrl-C in the editor is the editor's */
-        end_by(app, SIGINT);
+        app->ended_by = SIGINT;
 }
 
 static void on_resize(void *context)
@@ -109,7 +100,7 @@ static void on_keyboard(void *context)
     struct app *app = context;
     if (keyboard_is_gone())
         on_hangup(app);
-    for (struct input input; !app->is_done && !app->editor && keyboard_read(&input);) {
+    for (struct input input; !app->ended_by && !app->editor && keyboard_read(&input);) {
         /* Typing needs no layout, and a long paste would wait for one at each character. */
         bool is_text = input.pasted || dialog_kind(app->shell.dialog) == DIALOG_PROMPT ||
                        (app->shell.focus->is_typing && key_is_text(input.key));
@@ -156,7 +147,8 @@ static void run_loop(struct app *app)
         loop_on_signal(app->shell.loop, signals[i].number, signals[i].received, app);
     /* With no driver to ask, nothing else would call it. */
     loop_after(app->shell.loop, 0, on_inventory, app);
-    for (shell_redraw(app); !app->is_done; loop_step(app->shell.loop)) {
+    for (shell_redraw(app); !app->ended_by; loop_step(app->shell.loop)) {
+        pool_free(&app->shell.scratch);
         update(app);
         if (!app->editor)
             loop_watch(app->shell.loop, STDIN_FILENO, POLLIN, on_keyboard, app);
@@ -181,7 +173,7 @@ static void explore(struct app *app, const struct explorer_options *options,
     recovery_offer(app);
     run_loop(app);
     terminal_close();
-    if (app->ended_by)
+    if (app->ended_by != ENDED_BY_USER)
         recovery_keep(app);
     loop_unwatch(shell->loop, STDIN_FILENO);
     loop_cancel(shell->loop, on_inventory, app);
@@ -224,6 +216,7 @@ static void free_app(struct app *app)
     free(app->hotspots);
     pool_free(&app->rescue_pool);
     pool_free(&app->layout_pool);
+    pool_free(&app->shell.scratch);
     keymap_free();
 }
 
@@ -247,7 +240,7 @@ bool explorer_run(const struct pane_table *table, const struct explorer_options 
     }
     free_app(&app);
     experiment_free(&experiment);
-    if (app.ended_by)
+    if (app.ended_by > 0)
         raise(app.ended_by);
     return starts;
 }

@@ -1,7 +1,7 @@
-#include "ui/shell/frame.h"
+/* One frame: the panes, and around them the header, the status line and the footer. */
+#include "ui/shell/app.h"
 
 #include "base/path.h"
-#include "ui/shell/commands.h"
 
 #include <string.h>
 
@@ -101,17 +101,14 @@ static void draw_header(struct app *app)
                          pool_format(pool, " · %s%s", name, session_is_edited(session) ? "*" : ""));
     }
     const struct device *device = app->shell.device;
-    const char *brief = device ? pool_format(pool, "%s %s", platform_nickname(device->platform),
-                                             device_type_name(device->type))
-                        : app->shell.has_chosen ? "no device"
-                                                : "finding devices";
-    const char *full =
-        device ? pool_format(pool, "%s: %s", platform_nickname(device->platform), device->name)
-               : brief;
-    pen_write_at_end(&pen, STYLE_BAR,
-                     !session || app->arrangement.header.width >= 100
-                         ? (text_width(full) <= pen_room(&pen) ? full : brief)
-                         : brief);
+    const char *text = app->shell.has_chosen ? "no device" : "finding devices";
+    if (device) {
+        const char *platform = platform_nickname(device->platform);
+        text = pool_format(pool, "%s: %s", platform, device->name);
+        if (text_width(text) > pen_room(&pen) || (session && app->arrangement.header.width < 100))
+            text = pool_format(pool, "%s %s", platform, device_type_name(device->type));
+    }
+    pen_write_at_end(&pen, STYLE_BAR, text);
 }
 
 static void draw_tabs(struct app *app, const struct pane *shown, struct pen *pen)

@@ -17,6 +17,7 @@ struct shell {
     struct dialog *dialog;
     struct rect terminal;
     struct pane *focus;
+    struct pool scratch; /* lasts until the next key, or the next turn of the loop */
 };
 
 /* The first member of each pane's own struct. The shell allocates that zeroed, and fills this. */

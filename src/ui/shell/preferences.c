@@ -1,4 +1,5 @@
-#include "ui/shell/preferences.h"
+/* The settings and the theme in use, and changing the theme while the explorer runs. */
+#include "ui/shell/app.h"
 
 #include "ui/terminal/terminal.h"
 
@@ -10,36 +11,32 @@ static const char *theme_in_use(const struct shell *shell)
 bool preferences_load(struct shell *shell, const char *named, struct theme *theme,
                       struct findings *findings)
 {
-    struct pool scratch = {0};
-    const char *problem = settings_load(&scratch, &shell->settings);
+    const char *problem = settings_load(&shell->scratch, &shell->settings);
     settings_bind(&shell->settings);
     if (named)
         text_replace(&shell->settings.theme, named);
     *theme = theme_plain();
-    const char *theme_problem = theme_load(&scratch, theme_in_use(shell), theme);
+    const char *theme_problem = theme_load(&shell->scratch, theme_in_use(shell), theme);
     if (theme_problem && named)
         findings_input_error(findings, "input-bad-theme", NOWHERE, "%s", theme_problem);
     if (theme_problem) {
         text_replace(&shell->settings.theme, NULL);
-        theme_load(&scratch, theme_in_use(shell), theme);
+        theme_load(&shell->scratch, theme_in_use(shell), theme);
     }
     if (problem || theme_problem)
         shell_say(shell, STYLE_WARNING, "Using the default %s: %s",
                   problem ? "settings and keys" : "theme", problem ? problem : theme_problem);
-    pool_free(&scratch);
     return !findings->count;
 }
 
 static bool show_theme(struct shell *shell, const char *name)
 {
-    struct pool scratch = {0};
     struct theme theme;
-    const char *problem = theme_load(&scratch, name, &theme);
+    const char *problem = theme_load(&shell->scratch, name, &theme);
     if (problem)
         shell_say(shell, STYLE_ERROR, "%s", problem);
     else
         terminal_use_theme(&theme);
-    pool_free(&scratch);
     return !problem;
 }
 
@@ -62,17 +59,15 @@ static void use_theme(void *context, struct menu_choice choice)
 void preferences_choose_theme(void *context)
 {
     struct shell *shell = context;
-    struct pool scratch = {0};
-    struct strings names = theme_names(&scratch);
+    struct strings names = theme_names(&shell->scratch);
     size_t current = strings_find(&names, theme_in_use(shell));
     dialog_menu(
         shell->dialog, "Theme",
         (struct menu){use_theme, shell, current < names.count ? current : 0, preview_theme});
     for (size_t i = 0; i < names.count; i++) {
         struct theme theme;
-        const char *problem = theme_load(&scratch, names.items[i], &theme);
+        const char *problem = theme_load(&shell->scratch, names.items[i], &theme);
         dialog_add_item(shell->dialog, 0, names.items[i],
                         problem ? "has a mistake" : theme.title.text);
     }
-    pool_free(&scratch);
 }

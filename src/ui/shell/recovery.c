@@ -1,4 +1,5 @@
-#include "ui/shell/recovery.h"
+/* Keeping unsaved edits when a signal ends the explorer, and offering them at the next start. */
+#include "ui/shell/app.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -7,20 +8,18 @@
 #include <stdio.h>
 #include <unistd.h>
 
-void recovery_keep(const struct app *app)
+void recovery_keep(struct app *app)
 {
     if (!app->session || !session_is_edited(app->session))
         return;
-    struct pool scratch = {0};
     const char *path;
-    const char *failure = rescue_keep(&scratch, session_experiment(app->session), &path);
+    const char *failure = rescue_keep(&app->shell.scratch, session_experiment(app->session), &path);
     if (failure)
         fprintf(stderr, "clexplore: the unsaved edits could not be kept: %s\n", failure);
     else
         fprintf(stderr,
                 "clexplore: the unsaved edits are kept in %s, and offered at the next start\n",
-                text_printable(&scratch, path));
-    pool_free(&scratch);
+                text_printable(&app->shell.scratch, path));
 }
 
 static void restore(struct app *app, const struct rescued *rescued)

@@ -17,10 +17,7 @@ static const char ascii_substitutes[] =
 /* Likewise for the signs that the Linux console's own font lacks. */
 static const char console_substitutes[] = "×x…~✓√✗x▸►◂◄●■━═┃║┏╔┓╗┗╚┛╝▏▌▎▌▍▌▋▌▊█▉█▁_▂_▃▄▅▄▆█▇█−-–-";
 
-static struct {
-    int x, y;
-    bool shown;
-} cursor;
+static struct rect cursor; /* empty while it is hidden */
 
 /* 0 if `substitutes` does not have it. */
 static uint32_t substitute_of(const char *substitutes, uint32_t character)
@@ -105,22 +102,20 @@ struct rect canvas_size(void)
 
 void canvas_begin(void)
 {
-    cursor.shown = false;
+    cursor = (struct rect){0, LINES - 1};
     terminal_begin_frame();
     canvas_fill(canvas_size(), STYLE_TEXT);
 }
 
 void canvas_place_cursor(int x, int y)
 {
-    cursor.x = x;
-    cursor.y = y;
-    cursor.shown = true;
+    cursor = (struct rect){x, y, 1, 1};
 }
 
 void canvas_end(void)
 {
-    curs_set(cursor.shown);
-    move(cursor.shown ? cursor.y : LINES - 1, cursor.shown ? cursor.x : 0);
+    curs_set(!rect_is_empty(cursor));
+    move(cursor.y, cursor.x);
     refresh();
 }
 

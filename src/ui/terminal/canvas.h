@@ -1,5 +1,4 @@
-/* Drawing. Everything is clipped, and any bytes are safe: control characters are shown, not obeyed.
- */
+/* Drawing. All is clipped, and any bytes are safe: control characters are shown, not obeyed. */
 #ifndef CLEXPLORE_TERMINAL_CANVAS_H
 #define CLEXPLORE_TERMINAL_CANVAS_H
 

@@ -141,15 +141,6 @@ struct shade shade_of_rgb(uint32_t rgb)
                           .level = (uint8_t)rgb_brightness(rgb)};
 }
 
-struct shade shade_faded(struct shade shade)
-{
-    return (struct shade){.rgb = rgb_mix(0x262626, 0x808080, shade.level / 255.0),
-                          .base = BLACK,
-                          .over = WHITE,
-                          .cover = shade.level > 127,
-                          .level = shade.level};
-}
-
 struct shade shade_of_group(uint32_t group, bool is_dark)
 {
     /* Light and dark take turns. Seven, so that rows of 2, 4, 8 or 10 groups make no stripes. */
@@ -162,10 +153,4 @@ struct shade shade_of_group(uint32_t group, bool is_dark)
     shade.over = palette[at].basic;
     shade.cover = is_dark ? QUARTERS / 2 : QUARTERS;
     return shade;
-}
-
-char group_letter(uint32_t group)
-{
-    static const char letters[] = "0123456789abcdefghijklmnopqrstuvwxyz";
-    return letters[group % (sizeof letters - 1)];
 }

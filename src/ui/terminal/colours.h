@@ -24,12 +24,8 @@ const char *colour_map_name(enum colour_map map);
 struct shade shade_on_map(enum colour_map map, double fraction);
 struct shade shade_of_rgb(uint32_t rgb);
 
-/* A dull grey that keeps a hint of the level. */
-struct shade shade_faded(struct shade shade);
-
-/* Groups count from 0. Colours come round again after 7 groups, and letters after 36. */
+/* Groups count from 0. Colours come round again after 7 groups. */
 struct shade shade_of_group(uint32_t group, bool is_dark);
-char group_letter(uint32_t group);
 
 /* Between 0xrrggbb and xterm's 256 colours. The nearest is never one of the first 16, which each
  * terminal shows in its own way. */

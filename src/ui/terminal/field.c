@@ -60,50 +60,34 @@ bool field_input(struct field *field, const struct input *input)
 {
     const char *text = strbuf_text(&field->text);
     size_t at = field->cursor;
-    uint32_t next;
-    size_t after = text[at] ? at + utf8_read(text + at, &next) : at;
-    if (input->pasted || key_is_text(input->key)) {
+    uint32_t key = input->key;
+    size_t after = text[at] ? at + utf8_read(text + at, &(uint32_t){0}) : at;
+    if (input->pasted || key_is_text(key)) {
         if (field->is_selected)
             field_set(field, "");
-        insert(field, key_is_text(input->key) ? input->key : ' ');
+        insert(field, key_is_text(key) ? key : ' ');
         return true;
     }
-    switch (input->key) {
-    case INPUT_LEFT:
-    case CONTROL('b'):
+    if (key == INPUT_LEFT || key == CONTROL('b'))
         field->cursor = step_back(text, at);
-        break;
-    case INPUT_RIGHT:
-    case CONTROL('f'):
+    else if (key == INPUT_RIGHT || key == CONTROL('f'))
         field->cursor = after;
-        break;
-    case INPUT_HOME:
-    case CONTROL('a'):
+    else if (key == INPUT_HOME || key == CONTROL('a'))
         field->cursor = 0;
-        break;
-    case INPUT_END:
-    case CONTROL('e'):
+    else if (key == INPUT_END || key == CONTROL('e'))
         field->cursor = field->text.length;
-        break;
-    case INPUT_BACKSPACE:
+    else if (key == INPUT_BACKSPACE)
         erase(field, step_back(text, at), at);
-        break;
-    case INPUT_DELETE:
-    case CONTROL('d'):
+    else if (key == INPUT_DELETE || key == CONTROL('d'))
         erase(field, at, after);
-        break;
-    case CONTROL('u'):
+    else if (key == CONTROL('u'))
         erase(field, 0, at);
-        break;
-    case CONTROL('k'):
+    else if (key == CONTROL('k'))
         erase(field, at, field->text.length);
-        break;
-    case CONTROL('w'):
+    else if (key == CONTROL('w'))
         erase(field, word_start(text, at), at);
-        break;
-    default:
+    else
         return false;
-    }
     field->is_selected = false;
     return true;
 }

@@ -24,20 +24,28 @@ static struct {
     bool gives_receipts;
 } keyboard;
 
-/* Terminals send these in one of two modes, and terminfo knows only one. */
-static void define_usual_keys(void)
-{
-    static const struct {
-        const char *sequence;
-        int key;
-    } keys[] = {{"\033[200~", PASTE_BEGINS}, {"\033[201~", PASTE_ENDS}, {"\033[A", KEY_UP},
-                {"\033[B", KEY_DOWN},        {"\033[C", KEY_RIGHT},     {"\033[D", KEY_LEFT},
-                {"\033[H", KEY_HOME},        {"\033[F", KEY_END},       {"\033[1~", KEY_HOME},
-                {"\033[4~", KEY_END},        {"\033[3~", KEY_DC},       {"\033[5~", KEY_PPAGE},
-                {"\033[6~", KEY_NPAGE},      {"\033[Z", KEY_BTAB},      {"\033[0n", RECEIPT}};
-    for (size_t i = 0; i < COUNT_OF(keys); i++)
-        define_key(keys[i].sequence, keys[i].key);
-}
+/* Terminals send these sequences in one of two modes, and terminfo knows only one. */
+static const struct {
+    int code;
+    uint32_t key;
+    const char *sequence; /* or NULL */
+} keys[] = {{KEY_UP, INPUT_UP, "\033[A"},
+            {KEY_DOWN, INPUT_DOWN, "\033[B"},
+            {KEY_RIGHT, INPUT_RIGHT, "\033[C"},
+            {KEY_LEFT, INPUT_LEFT, "\033[D"},
+            {KEY_HOME, INPUT_HOME, "\033[H"},
+            {KEY_END, INPUT_END, "\033[F"},
+            {KEY_HOME, INPUT_HOME, "\033[1~"},
+            {KEY_END, INPUT_END, "\033[4~"},
+            {KEY_PPAGE, INPUT_PAGE_UP, "\033[5~"},
+            {KEY_NPAGE, INPUT_PAGE_DOWN, "\033[6~"},
+            {KEY_DC, INPUT_DELETE, "\033[3~"},
+            {KEY_BTAB, INPUT_BACK_TAB, "\033[Z"},
+            {KEY_BACKSPACE, INPUT_BACKSPACE},
+            {KEY_ENTER, INPUT_ENTER},
+            {PASTE_BEGINS, 0, "\033[200~"},
+            {PASTE_ENDS, 0, "\033[201~"},
+            {RECEIPT, 0, "\033[0n"}};
 
 void keyboard_open(bool is_linux_console)
 {
@@ -46,7 +54,10 @@ void keyboard_open(bool is_linux_console)
                            (str_starts(name, "vt") && char_is_digit(name[2]));
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);
-    define_usual_keys();
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        if (keys[i].sequence)
+            define_key(keys[i].sequence, keys[i].code);
+    }
 }
 
 static uint32_t read_mouse(struct input *input)
@@ -63,17 +74,8 @@ static uint32_t read_mouse(struct input *input)
 
 static uint32_t translate(wint_t code, struct input *input)
 {
-    static const struct {
-        wint_t code;
-        uint32_t key;
-    } keys[] = {{KEY_UP, INPUT_UP},         {KEY_DOWN, INPUT_DOWN},
-                {KEY_LEFT, INPUT_LEFT},     {KEY_RIGHT, INPUT_RIGHT},
-                {KEY_PPAGE, INPUT_PAGE_UP}, {KEY_NPAGE, INPUT_PAGE_DOWN},
-                {KEY_HOME, INPUT_HOME},     {KEY_END, INPUT_END},
-                {KEY_BTAB, INPUT_BACK_TAB}, {KEY_BACKSPACE, INPUT_BACKSPACE},
-                {KEY_DC, INPUT_DELETE},     {KEY_ENTER, INPUT_ENTER}};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        if (keys[i].code == code)
+        if (keys[i].key && (wint_t)keys[i].code == code)
             return keys[i].key;
     }
     if (code >= KEY_F(1) && code <= KEY_F(12))

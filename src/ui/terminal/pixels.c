@@ -13,9 +13,14 @@ bool pixels_are_halves(void)
     return terminal_has_unicode() && terminal_depth() >= DEPTH_INDEXED;
 }
 
+/* A faded pixel is a dull grey that keeps a hint of the level. */
 static struct shade shown_shade(struct pixel pixel)
 {
-    return pixel.kind == PIXEL_FADED ? shade_faded(pixel.shade) : pixel.shade;
+    uint8_t level = pixel.shade.level;
+    if (pixel.kind != PIXEL_FADED)
+        return pixel.shade;
+    return (struct shade){rgb_mix(0x262626, 0x808080, level / 255.0), .base = BLACK, .over = WHITE,
+                          .cover = level > 127, .level = level};
 }
 
 /* The terminal's one colour that is most like it. */
@@ -138,6 +143,8 @@ void pen_write_on(struct pen *pen, struct pixel pixel, const char *text)
 
 struct pixel pixel_of_group(uint32_t group, enum group_standing standing)
 {
+    static const char letters[] = "0123456789abcdefghijklmnopqrstuvwxyz";
     return (struct pixel){standing == GROUP_CURRENT ? PIXEL_STRIKING : PIXEL_PLAIN,
-                          shade_of_group(group, standing == GROUP_OTHER), group_letter(group)};
+                          shade_of_group(group, standing == GROUP_OTHER),
+                          letters[group % (sizeof letters - 1)]};
 }

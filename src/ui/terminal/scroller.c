@@ -2,6 +2,12 @@
 
 #include "base/memory.h"
 
+bool motion_is_forwards(enum motion motion)
+{
+    return motion == MOTION_DOWN || motion == MOTION_PAGE_DOWN || motion == MOTION_LAST ||
+           motion == MOTION_RIGHT;
+}
+
 void scroller_reveal(struct scroller *scroller, size_t first, size_t last)
 {
     if (last >= scroller->top + scroller->height)
@@ -33,7 +39,7 @@ bool scroller_move(struct scroller *scroller, enum motion motion)
     size_t distance = motion == MOTION_UP || motion == MOTION_DOWN ? 1 : scroller->height;
     if (motion == MOTION_FIRST || motion == MOTION_LAST)
         distance = MAX(last, scroller->cursor);
-    if (motion == MOTION_UP || motion == MOTION_PAGE_UP || motion == MOTION_FIRST)
+    if (!motion_is_forwards(motion))
         scroller->cursor -= MIN(distance, scroller->cursor);
     else
         scroller->cursor = MIN(scroller->cursor + distance, last);

@@ -17,6 +17,8 @@ enum motion {
     MOTION_RIGHT
 };
 
+bool motion_is_forwards(enum motion motion);
+
 struct scroller {
     size_t cursor, top;
     size_t count, height; /* as last fitted */

@@ -8,10 +8,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-static struct {
-    SCREEN *screen;
-    bool has_unicode;
-} terminal;
+static SCREEN *screen;
+static bool has_unicode;
 
 static void mark_pastes(bool on)
 {
@@ -26,9 +24,9 @@ const char *terminal_open(bool with_mouse, bool only_ascii)
     if (!getenv("TERM") || str_equal(getenv("TERM"), "dumb")) /* newterm would accept it */
         return "this one cannot move its cursor";
     setlocale(LC_CTYPE, ""); /* and no more: numbers keep their decimal point */
-    terminal.has_unicode = !only_ascii && str_equal(nl_langinfo(CODESET), "UTF-8");
-    terminal.screen = newterm(NULL, stdout, stdin);
-    if (!terminal.screen)
+    has_unicode = !only_ascii && str_equal(nl_langinfo(CODESET), "UTF-8");
+    screen = newterm(NULL, stdout, stdin);
+    if (!screen)
         return "this one's TERM is not in the terminfo database";
     raw();
     noecho();
@@ -58,7 +56,7 @@ void terminal_close(void)
 {
     if (!isendwin())
         terminal_suspend();
-    delscreen(terminal.screen);
+    delscreen(screen);
 }
 
 void terminal_refit(void)
@@ -78,7 +76,7 @@ void terminal_resume(void)
 
 bool terminal_has_unicode(void)
 {
-    return terminal.has_unicode;
+    return has_unicode;
 }
 
 bool terminal_is_linux_console(void)

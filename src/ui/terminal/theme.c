@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/inifile.h"
 #include "base/path.h"
-#include "base/units.h"
 #include "ui/terminal/colours.h"
 
 #include <stdlib.h>
@@ -69,23 +68,16 @@ int colour_within(int colour, int available)
     return rgb_nearest_named(rgb_of_index(colour), available >= 16 ? 16 : 8);
 }
 
-static int position_of(const struct strings *words, const char *word)
-{
-    size_t at = strings_find(words, word);
-    return at < words->count ? (int)at : -1;
-}
-
 static bool read_colour(struct pool *pool, const char *word, int *colour)
 {
     struct strings names = strings_split(pool, colour_names, " ");
     size_t length = strlen(word);
-    if (word[0] == '#' && length == 7 && strspn(word + 1, "0123456789abcdef") == 6) {
+    if (word[0] == '#' && length == 7 && strspn(word + 1, "0123456789abcdef") == 6)
         *colour = rgb_nearest_index((uint32_t)strtol(word + 1, NULL, 16));
-    } else if (length <= 3 && strspn(word, "0123456789") == length) {
+    else if (length <= 3 && strspn(word, "0123456789") == length)
         *colour = (int)strtol(word, NULL, 10);
-    } else {
-        *colour = position_of(&names, word);
-    }
+    else
+        *colour = strings_has(&names, word) ? (int)strings_find(&names, word) : COLOUR_TERMINAL;
     return (*colour >= 0 && *colour < 256) || str_equal(word, "default");
 }
 
@@ -96,10 +88,10 @@ static const char *read_look(struct pool *pool, const char *text, struct look *l
     struct strings emphases = strings_split(pool, emphasis_names, " ");
     *look = (struct look){COLOUR_INHERITED, COLOUR_INHERITED, 0};
     for (size_t i = 0; i < words.count; i++) {
-        int emphasis = position_of(&emphases, words.items[i]);
+        size_t emphasis = strings_find(&emphases, words.items[i]);
         bool is_background = str_equal(words.items[i], "on");
         int *colour = is_background ? &look->background : &look->foreground;
-        if (emphasis >= 0) {
+        if (emphasis < emphases.count) {
             look->emphasis |= 1U << emphasis;
         } else if (is_background && ++i == words.count) {
             return "'on' needs a colour after it";
@@ -128,8 +120,8 @@ static const char *read_setting(struct pool *pool, const char *section, const st
         return pool_format(pool, "'%s' stands before any section; start with [colors]", line->name);
     for (enum style style = 0; !in_head && style < STYLE_COUNT; style++)
         strings_add(pool, &keys, roles[style].name);
-    int position = position_of(&keys, key);
-    if (position < 0)
+    size_t position = strings_find(&keys, key);
+    if (position == keys.count)
         return pool_format(pool, "[%s] has no key '%s'; %s", section, line->name,
                            strings_suggest(pool, &keys, key));
     if (!in_head)

@@ -3,7 +3,7 @@
 #include "unit.h"
 
 #include "ui/panes/pane_table.h"
-#include "ui/shell/commands.h"
+#include "ui/shell/app.h"
 
 #include <string.h>
 
@@ -64,7 +64,8 @@ static void no_key_has_two_meanings_in_a_pane(void **state)
 {
     (void)state;
     commands_bind(&pane_table);
-    for (const struct key_binding *binding = bindings; binding < bindings + binding_count; binding++) {
+    for (const struct key_binding *binding = bindings; binding < bindings + binding_count;
+         binding++) {
         for (size_t pane = 0; pane < pane_table.pane_count; pane++) {
             for (size_t k = 0;
                  binding_works_in(binding, pane) && k < MOST_KEYS && binding->key.keys[k]; k++)
