@@ -97,8 +97,8 @@ static void draw_kinds(struct shell *shell, struct pen *title, const struct tabl
 
 static void draw_tabs(const struct buffer_view *view, struct panel *panel)
 {
-    const struct table *table = &view->table;
     static const char *const moments[] = {"", " before", " expected"};
+    const struct table *table = &view->table;
     const struct plan *plan = &table->outcome->plan;
     const struct plan_buffer *shown = table->buffer;
     int width = 0;
@@ -117,7 +117,8 @@ static void draw_tabs(const struct buffer_view *view, struct panel *panel)
                    i == table->index ? "[%s]" : " %s ", plan->buffers[i].name);
         shell_add_hotspot(view->pane.shell, &panel->title, from, click_tab, i);
     }
-    const char *lane = picture_lane_name(view);
+    bool shows_all = table->kind == VIEW_TABLE || picture_is_in_colour(view);
+    const char *lane = shows_all ? "" : shown->type.components[picture_lane(view)].name;
     pen_write_at_end(&panel->title, table->moment ? STYLE_WARNING : STYLE_VALUE,
                      pool_format(panel->pool, " %s[%s]%s%s%s%s ", shown->type.name,
                                  shape_text(&shown->shape).text, *lane ? "." : "", lane,
@@ -133,7 +134,8 @@ static void lay_out_one(struct buffer_view *view, const struct table *peer, stru
     view->caption_text = name;
     view->area = area;
     view->peer = peer;
-    view->remark = NULL;
+    view->remark = "";
+    view->bar_counts = NULL;
     view->layout = viewers[view->table.kind]->layout(view);
 }
 
@@ -171,29 +173,17 @@ static void lay_out_pair(struct buffer_view *view, struct buffer_view *other)
     struct rect left = rect_cut_left(&right, (right.width - 1) / 2);
     rect_cut_left(&right, right.width - left.width);
     bool is_expected = partner->moment == MOMENT_EXPECTED;
-    bool is_same = partner->index == table->index;
     const char *name = table->buffer->name;
+    const char *other_name = partner->buffer->name;
+    if (is_expected || partner->index == table->index) {
+        name = is_expected ? "yours" : "after";
+        other_name = is_expected ? "expected" : "before";
+    }
     lay_out_one(view, partner, is_expected ? left : right,
-                table->moment ? name
-                : is_expected ? "yours"
-                : is_same     ? "after"
-                              : name);
+                table->moment ? table->buffer->name : name);
     follow(other, view);
     view->partner_view = other;
-    lay_out_one(other, table, is_expected ? right : left,
-                is_expected ? "expected"
-                : is_same   ? "before"
-                            : partner->buffer->name);
-}
-
-static void lay_out_alone(struct buffer_view *view)
-{
-    struct rect area = view->pane.panel.inside;
-    bool has_figures = view->table.kind == VIEW_TABLE
-                           ? area.height > 2
-                           : !table_is_grid(&view->table) && area.height >= ROOMY;
-    rect_cut_bottom(&area, has_figures);
-    lay_out_one(view, NULL, area, "");
+    lay_out_one(other, table, is_expected ? right : left, other_name);
 }
 
 static void refine(void *context)
@@ -204,10 +194,9 @@ static void refine(void *context)
         return;
     bool has_more = downsample_cache_work(view->cache, view->table.outcome->serial);
     /* With a kernel on every core, a process that never rests is put last, and its keys with it. */
+    int64_t rest = has_more && runner_is_busy(session_runner(view->pane.session)) ? MILLISECOND : 0;
     if (has_more)
-        loop_after(shell->loop,
-                   runner_is_busy(session_runner(view->pane.session)) ? MILLISECOND : 0, refine,
-                   view);
+        loop_after(shell->loop, rest, refine, view);
     if (!has_more)
         shell_changed(shell);
     else if (view->pane.is_on_top && clock_now() - view->laid_out_at > REFINING_INTERVAL)
@@ -248,8 +237,8 @@ static void draw_verdict(const struct session *session, struct panel *panel,
 /* Once for each result. The search is bounded, so that a huge buffer cannot hold up the frame. */
 static void follow_group(struct buffer_view *view)
 {
-    const struct table *table = &view->table;
     enum { MOST_SEARCHED = 1 << 23 };
+    const struct table *table = &view->table;
     size_t count = MIN(table->buffer->count, MOST_SEARCHED);
     if (!table->owners || table->owners_shown == UINT32_MAX ||
         view->followed == table->outcome->serial)
@@ -274,14 +263,16 @@ static void buffer_layout(void *state)
     if (!view->cache)
         view->cache = downsample_cache_create();
     downsample_cache_begin_frame(view->cache, view->table.outcome->serial);
-    view->bar_counts = NULL;
     view->cursor = MIN(view->cursor, view->table.cells - 1);
     follow_group(view);
     struct buffer_view *other = pool_alloc(view->pane.panel.pool, 1, sizeof *other);
+    struct rect area = view->pane.panel.inside;
+    bool has_figures = view->table.kind == VIEW_TABLE ? area.height > 2 : area.height >= ROOMY;
+    rect_cut_bottom(&area, has_figures && !table_is_grid(&view->table));
     if (view_find_partner(view, &other->table))
         lay_out_pair(view, other);
     else
-        lay_out_alone(view);
+        lay_out_one(view, NULL, area, "");
     view->laid_out_at = clock_now();
     if (downsample_cache_progress(view->cache) >= 1) {
         view->refining_since = 0;
@@ -328,10 +319,9 @@ static void buffer_draw(const void *state, struct panel *panel)
         pen_write_at_end(&panel->remark, STYLE_NOTE,
                          label_format(" refining %2d%% ", percent).text);
     draw_verdict(session, panel, table);
-    panel->hint = view->is_seeking
-                      ? "Looking for the next difference…"
-                      : pool_format(panel->pool, "%s%s", view->remark ? view->remark : "",
-                                    describe_cursor(panel->pool, view));
+    panel->hint = view->sought ? "Looking for the next difference…"
+                               : pool_format(panel->pool, "%s%s", view->remark,
+                                             describe_cursor(panel->pool, view));
 }
 
 static bool buffer_prepare(void *state)
@@ -339,7 +329,7 @@ static bool buffer_prepare(void *state)
     struct buffer_view *view = state;
     if (!view_open(view))
         return false;
-    view->is_seeking = false;
+    view->sought = 0;
     view->cursor = MIN(view->cursor, view->table.cells - 1);
     return true;
 }

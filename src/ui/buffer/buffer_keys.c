@@ -92,7 +92,7 @@ static void dump(void *state, const char *typed)
 void buffer_seek_difference(void *context)
 {
     struct buffer_view *view = context;
-    if (!view->is_seeking || !view_open(view))
+    if (!view->sought || !view_open(view))
         return;
     const struct summary *summary = view->table.summary;
     const struct series series = {view->table.contents, .tells_changes = true,
@@ -121,7 +121,7 @@ void buffer_seek_difference(void *context)
             lane++;
         view->cursor = element * view->table.lanes + lane;
     }
-    view->is_seeking = false;
+    view->sought = 0;
     shell_redraw(view->pane.shell);
 }
 
@@ -135,7 +135,6 @@ static void next_difference(void *state)
     } else if (!table->summary->mismatches && !table->summary->changed) {
         shell_say(view->pane.shell, STYLE_NOTE, "Nothing in %s changed.", name);
     } else {
-        view->is_seeking = true;
         view->sought = view_element(view) + 1;
         buffer_seek_difference(view);
     }

@@ -12,17 +12,6 @@ struct tile {
     size_t notable; /* the element that makes it stand out; or NO_ELEMENT */
 };
 
-struct picture {
-    const struct buffer_view *view;
-    const struct viewport *viewport;
-    struct grid_layout layout;
-    struct legend legend;
-    struct tile *tiles;
-    bool has_values;
-    int joint;            /* empty pixels between cells, so that equal ones show apart */
-    bool is_mostly_wrong; /* then red would hide the picture, and ! alone marks it */
-};
-
 /* An image keeps the brightness that its type implies, unless its values do not fit that. */
 static struct range image_range(const struct buffer_view *view, bool is_rgb)
 {
@@ -38,18 +27,17 @@ static struct range image_range(const struct buffer_view *view, bool is_rgb)
     return (struct range){range.low, fmax(range.high, white)};
 }
 
-static struct legend choose_colours(const struct buffer_view *view)
+static void choose_colours(struct picture *picture)
 {
+    const struct buffer_view *view = picture->view;
     bool is_image = view->table.kind == VIEW_IMAGE;
-    struct legend legend = {view, .is_rgb = picture_is_in_colour(view)};
-    legend.map = is_image ? MAP_GREY : view->pane.shell->settings.colour_map;
-    legend.range =
-        is_image ? image_range(view, legend.is_rgb) : picture_range(view, picture_lane(view));
-    if (legend.map == MAP_DIVERGING && legend.range.low < 0 && legend.range.high > 0) {
-        double reach = fmax(-legend.range.low, legend.range.high);
-        legend.range = (struct range){-reach, reach};
-    }
-    return legend;
+    picture->is_rgb = picture_is_in_colour(view);
+    picture->map = is_image ? MAP_GREY : view->pane.shell->settings.colour_map;
+    picture->range =
+        is_image ? image_range(view, picture->is_rgb) : picture_range(view, picture_lane(view));
+    double reach = fmax(-picture->range.low, picture->range.high);
+    if (picture->map == MAP_DIVERGING && picture->range.low < 0 && picture->range.high > 0)
+        picture->range = (struct range){-reach, reach};
 }
 
 static uint32_t add_channel(uint32_t rgb, double fraction)
@@ -57,13 +45,13 @@ static uint32_t add_channel(uint32_t rgb, double fraction)
     return (rgb & 0xffff) << 8 | (uint32_t)lround(fraction * UINT8_MAX);
 }
 
-static struct tile make_tile(const struct legend *legend,
+static struct tile make_tile(const struct picture *picture,
                              const struct reduction *const reductions[CHANNELS], size_t column,
                              size_t row)
 {
     /* A photograph has small bright spots of its own, which should not all grow to a pixel. */
-    double share = legend->view->table.kind == VIEW_IMAGE ? 0.5 : 0.15;
-    double margin = legend->range.high * share - legend->range.low * share;
+    double share = picture->view->table.kind == VIEW_IMAGE ? 0.5 : 0.15;
+    double margin = picture->range.high * share - picture->range.low * share;
     struct tile tile = {.notable = NO_ELEMENT};
     size_t alarm_at = NO_ELEMENT;
     double fraction = 0;
@@ -73,7 +61,7 @@ static struct tile make_tile(const struct legend *legend,
         const struct bin *bin =
             &reductions[c]->bins[row * reductions[c]->grid.across.bins + column];
         size_t outlier;
-        fraction = range_fraction(legend->range,
+        fraction = range_fraction(picture->range,
                                   reduction_value(reductions[c], column, row, margin, &outlier));
         rgb = add_channel(rgb, fraction);
         tile.notable = MIN(tile.notable, outlier);
@@ -84,13 +72,13 @@ static struct tile make_tile(const struct legend *legend,
     if (!tile.traits)
         return tile;
     /* One channel's extreme with the others' means would be a colour that is not there. */
-    for (size_t c = 0; legend->is_rgb && tile.notable != NO_ELEMENT && c < CHANNELS; c++)
-        rgb = add_channel(
-            rgb, range_fraction(legend->range, series_value(&reductions[c]->series, tile.notable)));
+    for (size_t c = 0; picture->is_rgb && tile.notable != NO_ELEMENT && c < CHANNELS; c++)
+        rgb = add_channel(rgb, range_fraction(picture->range,
+                                              series_value(&reductions[c]->series, tile.notable)));
     tile.pixel.kind = !(tile.traits & TRAIT_CHANGED) ? PIXEL_FADED : PIXEL_PLAIN;
-    tile.pixel.shade = legend->is_rgb ? shade_of_rgb(rgb) : shade_on_map(legend->map, fraction);
+    tile.pixel.shade = picture->is_rgb ? shade_of_rgb(rgb) : shade_on_map(picture->map, fraction);
     if (owner != OWNER_NONE)
-        tile.pixel = table_owner_pixel(&legend->view->table, owner);
+        tile.pixel = table_owner_pixel(&picture->view->table, owner);
     else if (tile.notable != NO_ELEMENT && tile.pixel.kind == PIXEL_PLAIN)
         tile.pixel.kind = PIXEL_STRIKING;
     tile.notable = alarm_at != NO_ELEMENT ? alarm_at : tile.notable;
@@ -100,11 +88,10 @@ static struct tile make_tile(const struct legend *legend,
 static void make_tiles(struct picture *picture)
 {
     const struct buffer_view *view = picture->view;
-    const struct grid *grid = &picture->layout.grid;
-    struct legend *legend = &picture->legend;
+    const struct grid *grid = &picture->grid;
     const struct reduction *reductions[CHANNELS] = {0};
-    for (size_t c = 0; c < (legend->is_rgb ? CHANNELS : 1); c++) {
-        struct series series = table_series(&view->table, legend->is_rgb ? c : picture_lane(view));
+    for (size_t c = 0; c < (picture->is_rgb ? CHANNELS : 1); c++) {
+        struct series series = table_series(&view->table, picture->is_rgb ? c : picture_lane(view));
         reductions[c] = downsample_cache_reduce(view->cache, &series, grid);
     }
     downsample_cache_hurry(view->cache);
@@ -113,10 +100,10 @@ static void make_tiles(struct picture *picture)
     picture->tiles = pool_alloc(view->pane.panel.pool, count, sizeof *picture->tiles);
     for (size_t i = 0; i < count; i++) {
         struct tile *tile = &picture->tiles[i];
-        *tile = make_tile(legend, reductions, i % grid->across.bins, i / grid->across.bins);
-        legend->traits |= tile->traits;
-        legend->has_unchanged |= tile->pixel.kind == PIXEL_FADED;
-        legend->has_shared |= reductions[0]->bins[i].owner == OWNER_SEVERAL;
+        *tile = make_tile(picture, reductions, i % grid->across.bins, i / grid->across.bins);
+        picture->traits |= tile->traits;
+        picture->has_unchanged |= tile->pixel.kind == PIXEL_FADED;
+        picture->has_shared |= reductions[0]->bins[i].owner == OWNER_SEVERAL;
         wrong += (tile->traits & TRAIT_MISMATCH) != 0;
     }
     picture->is_mostly_wrong = wrong > count / 4;
@@ -207,7 +194,7 @@ static void draw_value(const struct picture *picture, struct pen pen, struct pix
                        unsigned traits, size_t element)
 {
     const struct table *table = &picture->view->table;
-    const bool is_rgb = picture->legend.is_rgb;
+    const bool is_rgb = picture->is_rgb;
     bool is_wrong = traits & TRAIT_MISMATCH;
     int room = MIN(pen_room(&pen), MAX(pen_room(&pen) - 2, 5)) - is_wrong;
     pen.y -= is_rgb;
@@ -225,12 +212,11 @@ static bool values_fit(const struct picture *picture)
     enum { SHORTEST_REAL = 5, THREE_LINES = 6 };
     const struct table *table = &picture->view->table;
     int growth = picture->viewport->growth;
-    if (growth < (picture->legend.is_rgb || table->owners ? THREE_LINES : 3))
+    if (growth < (picture->is_rgb || table->owners ? THREE_LINES : 3))
         return false;
     int widest = table_widest_cell(table);
-    struct range range = picture->legend.range;
     if (!picture_is_whole(picture->view) && table->format == CELLS_DECIMAL &&
-        fmax(-range.low, range.high) < 1000)
+        fmax(-picture->range.low, picture->range.high) < 1000)
         widest = MIN(widest, SHORTEST_REAL);
     return widest + (table->summary->mismatches > 0) < growth;
 }
@@ -238,7 +224,7 @@ static bool values_fit(const struct picture *picture)
 /* Cells that are large enough tell their value, or else their mark or their group. */
 static void draw_labels(const struct picture *picture)
 {
-    const struct grid *grid = &picture->layout.grid;
+    const struct grid *grid = &picture->grid;
     for (size_t i = 0; i < grid->across.bins * grid->down.bins; i++) {
         struct spot at = {i % grid->across.bins, i / grid->across.bins};
         struct tile tile = picture->tiles[i];
@@ -246,26 +232,26 @@ static void draw_labels(const struct picture *picture)
         const char *sign = fault_sign(tile.traits);
         size_t element = slice_layout_element(
             &grid->slices, (struct spot){grid->across.start + at.x, grid->down.start + at.y}, NULL);
-        if (picture->has_values && tile.pixel.letter)
+        const char letter[] = {tile.pixel.letter, 0};
+        if (picture->has_values && *letter)
             pen_write_on(&(struct pen){pen.x, pen.y - 1, pen.left, pen.right},
-                         tile_pixel(picture, tile), (char[]){tile.pixel.letter, 0});
+                         tile_pixel(picture, tile), letter);
         if (picture->has_values && element != NO_ELEMENT)
             draw_value(picture, pen, tile_pixel(picture, tile), tile.traits, element);
-        else if (sign || tile.pixel.letter)
-            write_centred(pen, tile_pixel(picture, tile),
-                          sign ? sign : (char[]){tile.pixel.letter, 0});
+        else if (sign || *letter)
+            write_centred(pen, tile_pixel(picture, tile), sign ? sign : letter);
     }
 }
 
 static struct tile cursor_tile(const struct picture *picture, struct pen *pen)
 {
     const struct viewport *viewport = picture->viewport;
-    struct spot spot = slice_layout_spot(&picture->layout.grid.slices, view_element(picture->view));
+    struct spot spot = slice_layout_spot(&picture->grid.slices, view_element(picture->view));
     size_t column = axis_bins_bin(&viewport->across, spot.x);
     size_t row = axis_bins_bin(&viewport->down, spot.y);
     *pen = tile_pen(picture, column, row);
     return viewport->growth == 1 ? marked_tile(picture, (int)column, grid_line(viewport, row))
-                                 : picture->tiles[row * picture->layout.grid.across.bins + column];
+                                 : picture->tiles[row * picture->grid.across.bins + column];
 }
 
 static void draw_cursor(const struct picture *picture)
@@ -284,10 +270,9 @@ static void draw_cursor(const struct picture *picture)
 static const void *layout(struct buffer_view *view)
 {
     struct picture *picture = pool_alloc(view->pane.panel.pool, 1, sizeof *picture);
-    *picture = (struct picture){view, &view->grid};
-    if (!grid_lay_out(view, &picture->layout))
+    if (!grid_lay_out(view, picture))
         return NULL;
-    picture->legend = choose_colours(view);
+    choose_colours(picture);
     make_tiles(picture);
     picture->has_values = values_fit(picture);
     picture->joint = picture->has_values && view->grid.growth > 3;
@@ -298,18 +283,13 @@ static const void *layout(struct buffer_view *view)
 static void draw(const struct buffer_view *view)
 {
     const struct picture *picture = view->layout;
-    grid_draw_rulers(view, &picture->layout);
+    grid_draw_rulers(picture);
     draw_pixels(picture);
     if (picture->viewport->growth > 1)
         draw_labels(picture);
     if (view->pane.panel.has_focus)
         draw_cursor(picture);
-    struct pen line = pen_on(view->peer ? view->caption : picture->layout.legend, 0);
-    line.x += view->peer ? text_width(view->caption_text) + 1 : 0;
-    if (picture->layout.legend_is_upright)
-        legend_draw_upright(&picture->legend, picture->layout.legend);
-    else
-        legend_draw_along(&picture->legend, &line);
+    legend_draw(picture);
 }
 
 const struct viewer grid_viewer = {layout, draw, grid_move, grid_click};

@@ -16,27 +16,15 @@ static size_t divide_up(size_t a, size_t b)
     return (a + b - 1) / b;
 }
 
-/* An odd number of pixels ends in the middle of a character, which not every terminal can show. */
-static int showable(int growth)
-{
-    return growth > 1 && !pixels_are_halves() ? growth / 2 * 2 : growth;
-}
-
 static struct scale whole_scale(const struct slice_layout *slices, struct rect area)
 {
     size_t width = (size_t)MAX(area.width, 1);
     size_t height = 2 * (size_t)MAX(area.height, 1);
     size_t growth = MIN(width / slices->width, height / slices->height);
+    if (!pixels_are_halves()) /* an odd number of pixels would end in the middle of a character */
+        growth = growth / 2 * 2;
     return (struct scale){MAX(divide_up(slices->width, width), divide_up(slices->height, height)),
-                          showable((int)MAX(growth, 1))};
-}
-
-static struct scale closer(struct scale scale, int most_growth)
-{
-    if (scale.shrink > 1)
-        return (struct scale){round_step((double)scale.shrink / 3, 1), 1};
-    int growth = scale.growth < 4 ? scale.growth / 2 * 2 + 2 : scale.growth * 3 / 4 * 2;
-    return (struct scale){1, MAX(MIN(growth, most_growth), scale.growth)};
+                          (int)MAX(growth, 1)};
 }
 
 static struct scale zoomed_scale(struct viewport *viewport, const struct slice_layout *slices,
@@ -45,8 +33,13 @@ static struct scale zoomed_scale(struct viewport *viewport, const struct slice_l
     int most_growth = MIN(area.width, 2 * area.height) / 2 * 2;
     struct scale scale = whole_scale(slices, area);
     unsigned steps = 0;
-    for (; steps < viewport->zoom && (scale.shrink > 1 || scale.growth < most_growth); steps++)
-        scale = closer(scale, most_growth);
+    for (; steps < viewport->zoom && (scale.shrink > 1 || scale.growth < most_growth); steps++) {
+        int growth = scale.growth < 4 ? scale.growth / 2 * 2 + 2 : scale.growth * 3 / 4 * 2;
+        if (scale.shrink > 1)
+            scale = (struct scale){round_step((double)scale.shrink / 3, 1), 1};
+        else
+            scale.growth = MIN(growth, most_growth);
+    }
     viewport->zoom = steps;
     return scale;
 }
@@ -166,13 +159,6 @@ static double magnification(const struct slice_layout *slices, struct rect area)
     return rect_is_empty(area) ? 0 : scale.growth / (double)scale.shrink;
 }
 
-static int ruler_width(const struct slice_layout *slices, bool wraps)
-{
-    size_t depth = slices->count / slices->slice_width / slices->slice_height;
-    size_t last = slices->gap ? depth : wraps ? slices->count : slices->height;
-    return text_width(label_format("%zu", last - 1).text) + 1;
-}
-
 /* The round width at which a buffer without rows shows largest; of equals, the widest. */
 static size_t wrap_width(size_t count, struct rect area)
 {
@@ -196,29 +182,30 @@ static size_t wrap_width(size_t count, struct rect area)
 }
 
 /* The legend goes beside the picture, unless that would make the picture smaller. */
-static struct rect make_room_for_legend(const struct buffer_view *view, struct grid_layout *layout)
+static struct rect make_room_for_legend(const struct buffer_view *view, struct picture *picture)
 {
     struct rect narrow = view->area;
     struct rect low = view->area;
     if (view->peer)
         return view->area;
     narrow.width = MAX(narrow.width - LEGEND_WIDTH - LEGEND_GAP, 0);
-    layout->legend = rect_cut_bottom(&low, low.height > 2);
-    layout->legend_is_upright =
+    picture->legend = rect_cut_bottom(&low, low.height > 2);
+    picture->legend_is_upright =
         narrow.width >= LEGEND_WIDTH &&
-        magnification(&layout->grid.slices, narrow) >= magnification(&layout->grid.slices, low);
-    return layout->legend_is_upright ? narrow : low;
+        magnification(&picture->grid.slices, narrow) >= magnification(&picture->grid.slices, low);
+    return picture->legend_is_upright ? narrow : low;
 }
 
-bool grid_lay_out(struct buffer_view *view, struct grid_layout *layout)
+bool grid_lay_out(struct buffer_view *view, struct picture *picture)
 {
     struct viewport *viewport = &view->grid;
     view->wrap_width = wrap_width(view->table.buffer->count, view->area);
     const struct slice_layout slices = picture_slices(view);
-    *layout = (struct grid_layout){{slices}};
-    struct rect room = make_room_for_legend(view, layout);
-    bool wraps = picture_wraps(view);
-    int side = ruler_width(&slices, wraps);
+    *picture = (struct picture){view, viewport, {slices}};
+    struct rect room = make_room_for_legend(view, picture);
+    size_t rows = picture_wraps(view) ? slices.count : slices.height;
+    size_t depth = slices.count / slices.slice_width / slices.slice_height;
+    int side = text_width(label_format("%zu", (slices.gap ? depth : rows) - 1).text) + 1;
     struct rect ruled = {room.x + side, room.y + 1, room.width - side, room.height - 1};
     /* Rulers may cost a little of the picture's size, but not a step such as from 2 to 1. */
     bool has_rulers =
@@ -228,28 +215,27 @@ bool grid_lay_out(struct buffer_view *view, struct grid_layout *layout)
         return false;
 
     fit(viewport, &slices, room, slice_layout_spot(&slices, view_element(view)));
-    layout->grid = (struct grid){slices, viewport->across, viewport->down};
+    picture->grid = (struct grid){slices, viewport->across, viewport->down};
     const struct rect area = viewport->area;
-    if (layout->legend_is_upright) {
-        layout->legend = rect_centred(room, LEGEND_WIDTH, MAX(area.height, ROOMY - 1));
-        layout->legend.x = area.x + area.width + LEGEND_GAP;
-        layout->legend.width = LEGEND_WIDTH;
+    if (picture->legend_is_upright) {
+        picture->legend = rect_centred(room, LEGEND_WIDTH, MAX(area.height, ROOMY - 1));
+        picture->legend.x = area.x + area.width + LEGEND_GAP;
+        picture->legend.width = LEGEND_WIDTH;
     }
-    layout->ruler_width = has_rulers ? side : 0;
+    picture->ruler_width = has_rulers ? side : 0;
     return true;
 }
 
-void grid_draw_rulers(const struct buffer_view *view, const struct grid_layout *layout)
+void grid_draw_rulers(const struct picture *picture)
 {
-    const struct viewport *viewport = &view->grid;
-    const struct slice_layout *slices = &layout->grid.slices;
-    const struct rect area = viewport->area;
+    const struct rect area = picture->viewport->area;
+    const struct slice_layout *slices = &picture->grid.slices;
     struct rect top = {area.x, area.y - 1, area.width, 1};
-    struct rect left = {area.x - layout->ruler_width, area.y, layout->ruler_width, area.height};
-    if (layout->ruler_width && slices->gap)
-        draw_slice_numbers(viewport, slices, top, left);
-    else if (layout->ruler_width)
-        draw_rulers(viewport, slices, picture_wraps(view), top, left);
+    struct rect left = {area.x - picture->ruler_width, area.y, picture->ruler_width, area.height};
+    if (left.width && slices->gap)
+        draw_slice_numbers(picture->viewport, slices, top, left);
+    else if (left.width)
+        draw_rulers(picture->viewport, slices, picture_wraps(picture->view), top, left);
 }
 
 /* Goes some bins along an axis, and on over a gap between slices. */

@@ -127,7 +127,7 @@ static const char *describe_bar(const struct chart *chart)
     if (at >= histogram->range.count)
         return at == histogram->range.count + BAR_NOT_FINITE
                    ? pool_format(pool, "%s not finite; ", count.text)
-                   : NULL;
+                   : "";
     if (histogram->range.step == 1 && (chart->is_whole || histogram->range.count == 1))
         return pool_format(pool, "%s × %s; ", count.text, edge_text(chart, at).text);
     return pool_format(pool, "%s from %s to below %s; ", count.text, edge_text(chart, at).text,
@@ -140,10 +140,9 @@ static const void *layout(struct buffer_view *view)
     const struct plan_buffer *buffer = view->table.buffer;
     struct viewport *viewport = &view->histogram;
     struct series series = table_series(&view->table, picture_lane(view));
-    struct chart chart = {view, viewport, .is_whole = picture_is_whole(view), .tallest = 1};
+    struct chart chart = {view, viewport, .is_whole = picture_is_whole(view)};
     int label_width = text_width(picture_number((double)buffer->count, 1).text);
     int room = view->area.width - label_width - 1 - APART;
-    view->bar_counts = NULL;
     if (room < 2 || view->area.height < 2)
         return NULL;
     size_t most = (size_t)(room / (int)(1 + (size_t)room / MIN(MOST_BARS, MAX(buffer->count, 16))));
@@ -152,10 +151,9 @@ static const void *layout(struct buffer_view *view)
         fit(viewport, picture_range(view, series.component), chart.is_whole, most, cursor);
     view->bar_counts = chart.histogram = downsample_cache_histogram(view->cache, &series, &bars);
     downsample_cache_hurry(view->cache);
-    size_t apart = bars.count + BAR_NOT_FINITE;
-    for (size_t at = 0; at <= bars.count; at++)
-        chart.tallest =
-            MAX(chart.tallest, view->bar_counts->bars[at < bars.count ? at : apart].count);
+    chart.tallest = MAX(chart.histogram->bars[bars.count + BAR_NOT_FINITE].count, 1);
+    for (size_t at = 0; at < bars.count; at++)
+        chart.tallest = MAX(chart.tallest, chart.histogram->bars[at].count);
     chart.current = bar_for(&bars, cursor);
     viewport->area =
         chart_inside(view->area, (struct range){0, (double)chart.tallest}, true, label_width);
@@ -189,7 +187,7 @@ static void move(struct buffer_view *view, enum motion motion)
     const struct histogram *histogram = view->bar_counts;
     if (!histogram)
         return;
-    struct series series = table_series(&view->table, view->cursor % view->table.lanes);
+    struct series series = table_series(&view->table, picture_lane(view));
     size_t current = bar_for(&histogram->range, series_value(&series, view_element(view)));
     size_t places = histogram->range.count + EXTRA_BARS;
     size_t place = 0;

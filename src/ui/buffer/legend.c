@@ -1,5 +1,5 @@
 /* What the colours and signs of a heat map or an image mean: beside it, or on one line. */
-#include "ui/buffer/picture.h"
+#include "ui/buffer/grid.h"
 
 enum { MOST_NOTES = 7, SHORTEST_BAR = 3 };
 
@@ -10,29 +10,29 @@ struct note {
     struct label text;
 };
 
-static size_t list_notes(const struct legend *legend, struct note notes[MOST_NOTES])
+static size_t list_notes(const struct picture *picture, struct note notes[MOST_NOTES])
 {
     static const struct {
         enum trait trait;
         const char *text;
     } faults[] = {{TRAIT_MISMATCH, "wrong"}, {TRAIT_NAN, "NaN"}, {TRAIT_INFINITE, "infinite"}};
-    const struct table *table = &legend->view->table;
+    const struct table *table = &picture->view->table;
     size_t count = 0;
     if (table->owners && table->owners_shown && table->owners_shown != UINT32_MAX)
         notes[count++] = (struct note){table_owner_pixel(table, table->owners_shown), NULL,
                                        label_format("group %u", table->owners_shown - 1)};
-    if (legend->has_shared)
+    if (picture->has_shared)
         notes[count++] = (struct note){table_owner_pixel(table, OWNER_SEVERAL), NULL, {"several"}};
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
-        if (legend->traits & faults[i].trait)
+        if (picture->traits & faults[i].trait)
             notes[count++] =
                 (struct note){fault_pixel(faults[i].trait), fault_sign(faults[i].trait),
                               label_format("%s", faults[i].text)};
     }
-    if (legend->has_unchanged)
+    if (picture->has_unchanged)
         notes[count++] = (struct note){{PIXEL_FADED}, NULL, {"unchanged"}};
-    const struct axis_bins *across = &legend->view->grid.across;
-    const struct axis_bins *down = &legend->view->grid.down;
+    const struct axis_bins *across = &picture->view->grid.across;
+    const struct axis_bins *down = &picture->view->grid.down;
     if (across->length > across->bins || down->length > down->bins)
         notes[count++] = (struct note){
             .text = label_format("%.*g×%.*g per dot", across->length % across->bins ? 2 : 9,
@@ -52,51 +52,50 @@ static void draw_note(struct pen *pen, const struct note *note)
     pen_write(pen, note->pixel.kind ? STYLE_TEXT : STYLE_DIM, note->text.text);
 }
 
-static struct pixel bar_pixel(const struct legend *legend, int at, int length)
+static struct pixel bar_pixel(const struct picture *picture, int at, int length)
 {
     double fraction =
-        legend->range.low < legend->range.high ? (double)at / MAX(length - 1, 1) : 0.5;
-    return (struct pixel){PIXEL_PLAIN, shade_on_map(legend->map, fraction)};
+        picture->range.low < picture->range.high ? (double)at / MAX(length - 1, 1) : 0.5;
+    return (struct pixel){PIXEL_PLAIN, shade_on_map(picture->map, fraction)};
 }
 
-static bool has_bar(const struct legend *legend)
+static bool has_bar(const struct picture *picture)
 {
-    return !legend->is_rgb && !legend->view->table.owners;
+    return !picture->is_rgb && !picture->view->table.owners;
 }
 
-static struct label heading(const struct legend *legend)
+static struct label heading(const struct picture *picture)
 {
-    return legend->view->table.owners
+    return picture->view->table.owners
                ? label_format("by group")
-               : label_format("RGB %s–%s", range_label(legend->range, legend->range.low).text,
-                              range_label(legend->range, legend->range.high).text);
+               : label_format("RGB %s–%s", range_label(picture->range, picture->range.low).text,
+                              range_label(picture->range, picture->range.high).text);
 }
 
-static void draw_upright_bar(const struct legend *legend, struct rect area)
+static void draw_upright_bar(const struct picture *picture, struct rect area)
 {
     for (int line = 0; line < area.height; line++) {
         struct pen pen = pen_on(area, area.height - 1 - line);
         for (int i = 0; i < 2; i++)
-            pen_pixels(&pen, bar_pixel(legend, 2 * line + 1, 2 * area.height),
-                       bar_pixel(legend, 2 * line, 2 * area.height));
+            pen_pixels(&pen, bar_pixel(picture, 2 * line + 1, 2 * area.height),
+                       bar_pixel(picture, 2 * line, 2 * area.height));
         pen.x++;
         pen_finish(
             &pen, STYLE_VALUE,
-            tick_label(legend->range, picture_is_whole(legend->view), line, area.height).text);
+            tick_label(picture->range, picture_is_whole(picture->view), line, area.height).text);
     }
 }
 
-void legend_draw_upright(const struct legend *legend, struct rect area)
+static void draw_upright(const struct picture *picture, struct rect area, const struct note *notes,
+                         int count)
 {
     enum { TALLEST_BAR = 21 };
-    struct note notes[MOST_NOTES];
-    int count = (int)list_notes(legend, notes);
-    if (has_bar(legend)) {
+    if (has_bar(picture)) {
         int height = CLAMP(area.height - count - (area.height >= ROOMY), SHORTEST_BAR, TALLEST_BAR);
-        draw_upright_bar(legend, rect_cut_top(&area, height));
+        draw_upright_bar(picture, rect_cut_top(&area, height));
     } else {
         struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
-        pen_finish(&pen, STYLE_VALUE, heading(legend).text);
+        pen_finish(&pen, STYLE_VALUE, heading(picture).text);
     }
     rect_cut_top(&area, area.height > count);
     for (int i = 0; i < count; i++) {
@@ -110,29 +109,41 @@ static int note_width(const struct note *note)
     return 2 + 2 * (note->pixel.kind != PIXEL_EMPTY) + text_width(note->text.text);
 }
 
-void legend_draw_along(const struct legend *legend, struct pen *pen)
+static void draw_along(const struct picture *picture, struct pen *pen, const struct note *notes,
+                       size_t count)
 {
     enum { FAIR_BAR = 6, LONGEST_BAR = 24 };
-    struct note notes[MOST_NOTES];
-    size_t count = list_notes(legend, notes);
-    struct label low = range_label(legend->range, legend->range.low);
-    struct label high = range_label(legend->range, legend->range.high);
+    struct label low = range_label(picture->range, picture->range.low);
+    struct label high = range_label(picture->range, picture->range.high);
     int bar = pen_room(pen) - text_width(low.text) - text_width(high.text) - 2;
     for (size_t i = 0; i < count && bar - note_width(&notes[i]) >= FAIR_BAR; i++)
         bar -= note_width(&notes[i]);
     bar = MIN(bar, LONGEST_BAR);
-    if (has_bar(legend) && bar >= SHORTEST_BAR) {
+    if (has_bar(picture) && bar >= SHORTEST_BAR) {
         pen_format(pen, STYLE_VALUE, "%s ", low.text);
         for (int at = 0; at < bar; at++)
-            pen_pixels(pen, bar_pixel(legend, at, bar), bar_pixel(legend, at, bar));
+            pen_pixels(pen, bar_pixel(picture, at, bar), bar_pixel(picture, at, bar));
         pen_format(pen, STYLE_VALUE, " %s", high.text);
     } else {
         struct label text =
-            has_bar(legend) ? label_format("%s–%s", low.text, high.text) : heading(legend);
+            has_bar(picture) ? label_format("%s–%s", low.text, high.text) : heading(picture);
         pen_cell(pen, STYLE_VALUE, text.text, MIN(text_width(text.text), pen_room(pen)));
     }
     for (size_t i = 0; i < count && note_width(&notes[i]) <= pen_room(pen); i++) {
         pen->x += 2;
         draw_note(pen, &notes[i]);
     }
+}
+
+void legend_draw(const struct picture *picture)
+{
+    const struct buffer_view *view = picture->view;
+    struct note notes[MOST_NOTES];
+    size_t count = list_notes(picture, notes);
+    struct pen line = pen_on(view->peer ? view->caption : picture->legend, 0);
+    line.x += view->peer ? text_width(view->caption_text) + 1 : 0;
+    if (picture->legend_is_upright)
+        draw_upright(picture, picture->legend, notes, (int)count);
+    else
+        draw_along(picture, &line, notes, count);
 }

@@ -87,13 +87,6 @@ bool picture_is_in_colour(const struct buffer_view *view)
     return view->table.kind == VIEW_IMAGE && view->table.lanes > 1 && !view->shows_one_channel;
 }
 
-const char *picture_lane_name(const struct buffer_view *view)
-{
-    return view->table.kind == VIEW_TABLE || picture_is_in_colour(view)
-               ? ""
-               : view->table.buffer->type.components[view->cursor % view->table.lanes].name;
-}
-
 void picture_snap(struct buffer_view *view, size_t notable)
 {
     if (view->snaps_to_notable && notable != NO_ELEMENT)

@@ -1,4 +1,4 @@
-/* What the pictures of a buffer share: its range, its layout, marks, rulers and legends. */
+/* What the pictures of a buffer share: its range, its layout, marks and axes. */
 #ifndef CLEXPLORE_BUFFER_PICTURE_H
 #define CLEXPLORE_BUFFER_PICTURE_H
 
@@ -10,8 +10,6 @@ enum { ROOMY = 12 }; /* lines, from which on there is room for rulers and figure
 struct range {
     double low, high;
 };
-
-/* picture.c */
 
 /* Of one lane of all elements, or of some; and of the same buffer beside it, to share one scale. */
 struct range picture_range(const struct buffer_view *view, size_t lane);
@@ -29,9 +27,6 @@ bool picture_is_in_colour(const struct buffer_view *view);
 
 /* Moves the cursor to `notable`, if it is to snap and there is such an element. */
 void picture_snap(struct buffer_view *view, size_t notable);
-
-/* The component that shows; empty if all do. */
-const char *picture_lane_name(const struct buffer_view *view);
 
 /* A short form of a value, with digits enough to tell it from one that is `step` away, or from the
  * rest of a range. */
@@ -62,22 +57,5 @@ struct label tick_label(struct range range, bool is_whole, int line, int lines);
 struct rect chart_inside(struct rect area, struct range range, bool is_whole,
                          int least_label_width);
 void chart_draw_axes(struct rect area, struct rect inside, struct range range, bool is_whole);
-
-/* legend.c */
-
-/* What the colours and signs of a heat map or an image mean. */
-struct legend {
-    const struct buffer_view *view;
-    struct range range;
-    enum colour_map map;
-    bool is_rgb;
-    unsigned traits; /* of all that shows */
-    bool has_unchanged, has_shared;
-};
-
-enum { LEGEND_WIDTH = 13 };
-
-void legend_draw_upright(const struct legend *legend, struct rect area);
-void legend_draw_along(const struct legend *legend, struct pen *pen);
 
 #endif

@@ -25,9 +25,9 @@ static int level_of(const struct plot *plot, double value)
 }
 
 /* Columns and bins count from the chart's left. A bin has one column or several. */
-static size_t bin_at(const struct plot *plot, int column)
+static size_t bin_at(const struct viewport *viewport, int column)
 {
-    return (size_t)column * plot->viewport->across.bins / (size_t)plot->viewport->area.width;
+    return (size_t)column * viewport->across.bins / (size_t)viewport->area.width;
 }
 
 static int middle_of(const struct plot *plot, size_t bin)
@@ -39,7 +39,7 @@ static int middle_of(const struct plot *plot, size_t bin)
 /* Between the middles of two bins, the line runs straight. */
 static struct stroke stroke_at(const struct plot *plot, int column)
 {
-    size_t at = bin_at(plot, column);
+    size_t at = bin_at(plot->viewport, column);
     const struct bin *bin = &plot->bins[at];
     int middle = middle_of(plot, at);
     size_t next = column > middle ? at + 1 : at - 1;
@@ -62,10 +62,16 @@ static void join(struct stroke *stroke, struct stroke own, struct stroke other)
     stroke->low = MIN(stroke->low, own.low - (own.low - other.high) / 2);
 }
 
-static void draw_stroke(const struct plot *plot, int column, struct stroke stroke)
+static void draw_stroke(const struct plot *plot, int column)
 {
     static const char *const signs[2][4] = {{"", "_", "\"", "#"}, {"", "▄", "▀", "█"}};
     const struct rect area = plot->viewport->area;
+    struct stroke own = stroke_at(plot, column);
+    struct stroke stroke = own;
+    if (column > 0)
+        join(&stroke, own, stroke_at(plot, column - 1));
+    if (column + 1 < area.width)
+        join(&stroke, own, stroke_at(plot, column + 1));
     const struct bin *bin = stroke.bin;
     bool is_changed = bin->traits & TRAIT_CHANGED;
     /* A spread to both sides is a lighter band with the mean through it; a spike is solid. */
@@ -81,20 +87,6 @@ static void draw_stroke(const struct plot *plot, int column, struct stroke strok
             pen_write(&pen, STYLE_PLOT, terminal_has_unicode() ? "▒" : "|");
         else
             pen_write(&pen, STYLE_PLOT, signs[terminal_has_unicode()][halves]);
-    }
-}
-
-static void draw_line(const struct plot *plot)
-{
-    const int width = plot->viewport->area.width;
-    for (int column = 0; column < width; column++) {
-        struct stroke own = stroke_at(plot, column);
-        struct stroke stroke = own;
-        if (column > 0)
-            join(&stroke, own, stroke_at(plot, column - 1));
-        if (column + 1 < width)
-            join(&stroke, own, stroke_at(plot, column + 1));
-        draw_stroke(plot, column, stroke);
     }
 }
 
@@ -182,9 +174,8 @@ static const void *layout(struct buffer_view *view)
     struct series series = table_series(&view->table, picture_lane(view));
     struct plot *plot = pool_alloc(view->pane.panel.pool, 1, sizeof *plot);
     fit(viewport, count, view_element(view));
-    *plot =
-        (struct plot){view, viewport,
-                      picture_range_within(view, series.component, across->start, across->length)};
+    *plot = (struct plot){view, viewport};
+    plot->range = picture_range_within(view, series.component, across->start, across->length);
     /* Room for the usual labels keeps the chart still while its range changes. */
     viewport->area = chart_inside(view->area, plot->range, picture_is_whole(view),
                                   view->area.width > 30 ? 5 : 0);
@@ -209,7 +200,8 @@ static void draw(const struct buffer_view *view)
         pen.x += middle_of(plot, cursor_bin(plot));
         pen_write(&pen, STYLE_WARNING, "│");
     }
-    draw_line(plot);
+    for (int column = 0; column < area.width; column++)
+        draw_stroke(plot, column);
     draw_points(plot);
     draw_ruler(plot);
 }
@@ -239,9 +231,7 @@ static void click(struct buffer_view *view, int x, int y)
     const struct viewport *viewport = &view->plot;
     if (!rect_holds(viewport->area, x, y))
         return;
-    size_t width = (size_t)viewport->area.width;
-    view_go(view, axis_bins_position(&viewport->across, (size_t)(x - viewport->area.x) *
-                                                            viewport->across.bins / width));
+    view_go(view, axis_bins_position(&viewport->across, bin_at(viewport, x - viewport->area.x)));
     view->snaps_to_notable = true;
 }
 

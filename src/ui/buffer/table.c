@@ -1,5 +1,5 @@
 /* A buffer as a table. Only the cells that show are read, so its size costs nothing. */
-#include "ui/buffer/view.h"
+#include "ui/buffer/picture.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -64,11 +64,8 @@ int table_widest_cell(const struct table *shown)
 /* Elements per row of the table, or 0 where rows just wrap. */
 static size_t row_width(const struct buffer_view *view)
 {
-    const struct shape *shape = &view->table.buffer->shape;
-    size_t width = view->row_width   ? view->row_width
-                   : shape->rank > 1 ? shape->extent[0]
-                                     : SIZE_MAX;
-    return width == SIZE_MAX ? 0 : MIN(width, view->table.buffer->count);
+    size_t width = view->row_width ? view->row_width : view->table.buffer->shape.extent[0];
+    return picture_wraps(view) ? 0 : MIN(width, view->table.buffer->count);
 }
 
 static struct label column_name(const struct buffer_view *view, size_t column)

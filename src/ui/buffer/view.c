@@ -160,7 +160,7 @@ void view_select(struct buffer_view *view, size_t index)
     view->cursor =
         view_element(view) * buffer->type.component_count; /* the same element, to compare */
     view->moment = MOMENT_AFTER;
-    view->is_seeking = false;
+    view->sought = 0;
     if (!type_same_layout(&buffer->type, &view->table.buffer->type))
         view->format = CELLS_AUTOMATIC;
     if (buffer->count != view->table.buffer->count)

@@ -53,8 +53,7 @@ struct buffer_view {
     bool shows_one_channel; /* of an image: the cursor's */
     struct viewport grid, plot, histogram;
     bool snaps_to_notable; /* the cursor is to go to what stands out among the elements under it */
-    bool is_seeking;       /* for the next difference, from `sought` on */
-    size_t sought;         /* an element */
+    size_t sought;         /* the element from which the next difference is being sought; or 0 */
     struct downsample_cache *cache; /* owned; or NULL */
     int64_t refining_since;         /* or 0 */
 
@@ -71,7 +70,7 @@ struct buffer_view {
     struct rect area, caption; /* with a peer, the caption is the line that names the buffer */
     const char *caption_text;
     const struct table *peer;         /* the one beside it; or NULL */
-    const char *remark;               /* a view's addition to the status line; or NULL */
+    const char *remark;               /* a view's addition to the status line */
     const void *layout;               /* from its viewer */
     struct buffer_view *partner_view; /* in the panel's pool; or NULL */
 };

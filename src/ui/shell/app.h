@@ -79,9 +79,9 @@ void commands_bind(const struct pane_table *table);
 void commands_input(struct app *app, const struct input *input);
 void commands_run(struct shell *shell, size_t binding);
 
-/* recovery.c */
-void recovery_keep(struct app *app);
-void recovery_offer(struct app *app);
+/* documents.c. Unsaved edits are kept when a signal ends it, and offered at the next start. */
+void documents_keep_edits(struct app *app);
+void documents_offer_edits(struct app *app);
 
 /* preferences.c. Loading, before the terminal opens, fails only if the theme `named` is bad. */
 bool preferences_load(struct shell *shell, const char *named, struct theme *theme,

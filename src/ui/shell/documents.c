@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "core/compile/source_file.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/platform/system.h"
@@ -10,6 +11,7 @@
 #include "ui/terminal/terminal.h"
 
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -224,4 +226,71 @@ void documents_edit(struct shell *shell, struct place place)
     } else {
         start_editor(app, place);
     }
+}
+
+void documents_keep_edits(struct app *app)
+{
+    if (!app->session || !session_is_edited(app->session))
+        return;
+    const char *path;
+    const char *failure = rescue_keep(&app->shell.scratch, session_experiment(app->session), &path);
+    if (failure)
+        fprintf(stderr, "clexplore: the unsaved edits could not be kept: %s\n", failure);
+    else
+        fprintf(stderr,
+                "clexplore: the unsaved edits are kept in %s, and offered at the next start\n",
+                text_printable(&app->shell.scratch, path));
+}
+
+static void restore(struct app *app)
+{
+    struct findings findings = {0};
+    struct experiment original;
+    struct experiment edited;
+    if (rescue_restore(&app->rescued, &original, &edited, &findings)) {
+        documents_adopt(&app->shell, &original);
+        session_commit(app->session, &edited);
+        unlink(app->rescued.path); /* they are unsaved again, so another signal would keep them */
+        if (app->rescued.origin_is_newer)
+            shell_say(&app->shell, STYLE_WARNING,
+                      "Your edits are back, but the file has changed since you made them. Saving "
+                      "would overwrite that change. Press {undo} to see the file as it is, or "
+                      "{save-as} to save under another name.");
+        else
+            shell_say(&app->shell, STYLE_GOOD,
+                      "Your edits are back. Press {save} to save them, or {undo} to see the file "
+                      "without them.");
+    } else {
+        shell_say_finding(&app->shell, findings_first_error(&findings));
+    }
+    experiment_free(&original);
+    experiment_free(&edited);
+    findings_free(&findings);
+}
+
+static void on_rescue_answer(void *context, struct menu_choice choice)
+{
+    struct app *app = context;
+    if (choice.index == 0)
+        restore(app);
+    else if (choice.index == 1 && unlink(app->rescued.path) == 0)
+        documents_offer_edits(app);
+}
+
+void documents_offer_edits(struct app *app)
+{
+    enum { LONGEST_PATH = 44 };
+    struct dialog *dialog = app->shell.dialog;
+    struct pool *pool = &app->rescue_pool;
+    app->rescued = rescue_find_newest(pool);
+    if (!app->rescued.path)
+        return;
+    const char *name = app->rescued.origin == app->rescued.path
+                           ? "a file that is gone"
+                           : text_tail(pool, path_brief(pool, app->rescued.origin), LONGEST_PATH);
+    dialog_menu(dialog, pool_format(pool, "Unsaved edits of %s were kept", name),
+                (struct menu){on_rescue_answer, app});
+    dialog_add_item(dialog, 'r', "Restore them", "");
+    dialog_add_item(dialog, 'd', "Discard them", "");
+    dialog_add_item(dialog, 'l', "Ask again next time", "");
 }

@@ -4,7 +4,6 @@
 #include "core/compile/source_file.h"
 #include "ui/shell/app.h"
 #include "ui/shell/documents.h"
-#include "ui/terminal/keyboard.h"
 #include "ui/terminal/terminal.h"
 
 #include <poll.h>
@@ -19,14 +18,14 @@ static void choose_first_device(struct app *app)
     const char *spec = app->device_spec;
     bool on_all = str_equal(spec, "all");
     struct findings findings = {0};
-    struct findings unmet = {0};
-    if (!spec && shell->settings.device && devices_choose(devices, shell->settings.device, &unmet))
+    if (!spec && shell->settings.device &&
+        devices_choose(devices, shell->settings.device, &findings))
         spec = shell->settings.device;
-    if (unmet.count)
+    if (findings.count)
         shell_say(shell, STYLE_WARNING,
                   "Your settings ask for device '%s', which is not here. The default is used.",
                   shell->settings.device);
-    findings_free(&unmet);
+    findings_free(&findings);
     const struct device *device =
         shell->device ? NULL : devices_choose(devices, on_all ? NULL : spec, &findings);
     shell->has_chosen = true;
@@ -170,11 +169,11 @@ static void explore(struct app *app, const struct explorer_options *options,
         shell_go_to(shell, options->lessons ? SUBJECT_COURSE : SUBJECT_DEVICES);
     if (app->session && options->wants_check)
         session_check(app->session);
-    recovery_offer(app);
+    documents_offer_edits(app);
     run_loop(app);
     terminal_close();
     if (app->ended_by != ENDED_BY_USER)
-        recovery_keep(app);
+        documents_keep_edits(app);
     loop_unwatch(shell->loop, STDIN_FILENO);
     loop_cancel(shell->loop, on_inventory, app);
     if (app->editor)

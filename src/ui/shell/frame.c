@@ -131,14 +131,6 @@ static void draw_tabs(struct app *app, const struct pane *shown, struct pen *pen
     }
 }
 
-static void draw_empty_screen(struct app *app)
-{
-    struct rect area = rect_centred(app->shell.terminal, 46, MIN(2, app->arrangement.status.y - 1));
-    canvas_paragraph(&area, STYLE_HEADING, "Nothing is open yet.");
-    canvas_paragraph(&area, STYLE_TEXT,
-                     with_keys(&app->layout_pool, "Press {kernels} or {open} to pick a kernel."));
-}
-
 static bool draw_progress(struct app *app, struct pen *pen)
 {
     const struct job *job = scheduler_current(&app->scheduler);
@@ -248,8 +240,13 @@ void frame_draw(struct app *app)
     app->hotspot_count = 0;
     canvas_begin();
     draw_header(app);
-    if (!pane_is_usable(app->shell.focus))
-        draw_empty_screen(app);
+    if (!pane_is_usable(app->shell.focus)) {
+        struct rect area = rect_centred(canvas_size(), 46, MIN(2, app->arrangement.status.y - 1));
+        canvas_paragraph(&area, STYLE_HEADING, "Nothing is open yet.");
+        canvas_paragraph(
+            &area, STYLE_TEXT,
+            with_keys(&app->layout_pool, "Press {kernels} or {open} to pick a kernel."));
+    }
     for (size_t i = 0; i < app->table->pane_count; i++) {
         const struct pane *pane = app->panes[i];
         struct panel panel = pane->panel;

@@ -12,7 +12,6 @@ bool preferences_load(struct shell *shell, const char *named, struct theme *them
                       struct findings *findings)
 {
     const char *problem = settings_load(&shell->scratch, &shell->settings);
-    settings_bind(&shell->settings);
     if (named)
         text_replace(&shell->settings.theme, named);
     *theme = theme_plain();

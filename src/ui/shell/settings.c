@@ -193,7 +193,11 @@ static const char *load(struct pool *pool, const char *path, char **text, struct
 const char *settings_load(struct pool *pool, struct settings *settings)
 {
     char *text;
-    return load(pool, path_user_config(pool, FILE_NAME), &text, settings);
+    const char *problem = load(pool, path_user_config(pool, FILE_NAME), &text, settings);
+    for (size_t i = 0; settings->keys && i < binding_count; i++)
+        memcpy(bindings[i].key.keys, keys_of(settings, &bindings[i]).keys,
+               sizeof bindings[i].key.keys);
+    return problem;
 }
 
 void settings_free(struct settings *settings)
@@ -202,14 +206,6 @@ void settings_free(struct settings *settings)
     free(settings->device);
     free(settings->keys);
     *settings = (struct settings){0};
-}
-
-void settings_bind(const struct settings *settings)
-{
-    for (size_t i = 0; settings->keys && i < binding_count; i++) {
-        struct rebinding given = keys_of(settings, &bindings[i]);
-        memcpy(bindings[i].key.keys, given.keys, sizeof given.keys);
-    }
 }
 
 const char *settings_with(struct pool *pool, const char *text, const char *key, const char *value)
@@ -222,21 +218,18 @@ const char *settings_with(struct pool *pool, const char *text, const char *key, 
     value = inifile_quote(pool, value);
     for (size_t i = 0; i < file.count; i++) {
         const struct ini_line *line = &file.lines[i];
-        is_inside =
-            line->kind == INI_SECTION ? str_equal_nocase(line->name, "settings") : is_inside;
+        if (line->kind == INI_SECTION)
+            is_inside = str_equal_nocase(line->name, "settings");
         last = is_inside && line->kind != INI_NOTHING ? i : last;
-        own = is_inside && line->kind == INI_SETTING && str_equal(usual_form(pool, line->name), key)
-                  ? i
-                  : own;
+        if (is_inside && line->kind == INI_SETTING && str_equal(usual_form(pool, line->name), key))
+            own = i;
     }
     for (size_t i = 0; i < file.count; i++) {
         const struct ini_line *line = &file.lines[i];
+        const char *rest = line->text + line->value_end;
         if (i == own)
             strbuf_format(&out, "%.*s%s%s%s\n", (int)line->value_start, line->text, value,
-                          line->text[line->value_end] && !char_is_blank(line->text[line->value_end])
-                              ? " "
-                              : "",
-                          line->text + line->value_end);
+                          *rest && !char_is_blank(*rest) ? " " : "", rest);
         else
             strbuf_format(&out, "%s\n", line->text);
         if (own == SIZE_MAX && i == last)

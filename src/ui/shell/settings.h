@@ -18,12 +18,9 @@ struct settings {
 /* Each returns NULL, or else "path:line: what is wrong"; `settings` then holds the defaults. */
 const char *settings_parse(struct pool *pool, const char *text, const char *path,
                            struct settings *settings);
-/* No file is no problem. */
+/* Also puts its keys in force. No file is no problem. */
 const char *settings_load(struct pool *pool, struct settings *settings);
 void settings_free(struct settings *settings);
-
-/* Puts its keys in force. */
-void settings_bind(const struct settings *settings);
 
 /* `text` with one key of [settings] set, and all else as it was. */
 const char *settings_with(struct pool *pool, const char *text, const char *key, const char *value);

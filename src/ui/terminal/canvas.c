@@ -19,8 +19,7 @@ static const char console_substitutes[] = "×x…~✓√✗x▸►◂◄●■�
 
 static struct rect cursor; /* empty while it is hidden */
 
-/* 0 if `substitutes` does not have it. */
-static uint32_t substitute_of(const char *substitutes, uint32_t character)
+static uint32_t substitute_of(const char *substitutes, uint32_t character, uint32_t otherwise)
 {
     for (uint32_t known, substitute; *substitutes;) {
         substitutes += utf8_read(substitutes, &known);
@@ -28,7 +27,7 @@ static uint32_t substitute_of(const char *substitutes, uint32_t character)
         if (known == character)
             return substitute;
     }
-    return 0;
+    return otherwise;
 }
 
 static uint32_t shown_character(uint32_t character)
@@ -36,11 +35,10 @@ static uint32_t shown_character(uint32_t character)
     character = text_visible(character);
     if (character < 0x80)
         return character;
-    uint32_t substitute = terminal_has_unicode() ? 0 : substitute_of(ascii_substitutes, character);
     if (!terminal_has_unicode())
-        return substitute ? substitute : '?';
-    substitute = terminal_is_linux_console() ? substitute_of(console_substitutes, character) : 0;
-    return substitute ? substitute : wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
+        return substitute_of(ascii_substitutes, character, '?');
+    uint32_t own = wcwidth((wchar_t)character) < 0 ? TEXT_REPLACEMENT : character;
+    return terminal_is_linux_console() ? substitute_of(console_substitutes, character, own) : own;
 }
 
 static int character_width(uint32_t character)
@@ -138,12 +136,6 @@ struct pen pen_on(struct rect area, int row)
 int pen_room(const struct pen *pen)
 {
     return MAX(pen->right - pen->x, 0);
-}
-
-void pen_select(struct pen *pen)
-{
-    pen->is_selected = true;
-    canvas_fill((struct rect){pen->x, pen->y, pen_room(pen), 1}, STYLE_SELECTION);
 }
 
 static void put_text(struct pen *pen, const char *text, size_t length)

@@ -27,7 +27,6 @@ void canvas_scrollbar(struct rect frame, size_t first, size_t shown, size_t coun
 
 /* A pen outside the area draws nothing. */
 struct pen pen_on(struct rect area, int row);
-void pen_select(struct pen *pen);
 void pen_write(struct pen *pen, enum style style, const char *text);
 void pen_write_part(struct pen *pen, enum style style, const char *text, size_t length);
 void pen_format(struct pen *pen, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);

@@ -1,6 +1,6 @@
 #include "ui/terminal/colours.h"
 
-#include "base/memory.h"
+#include "ui/terminal/theme.h"
 
 #include <string.h>
 
@@ -80,10 +80,15 @@ int rgb_nearest_index(uint32_t rgb)
     return distance(rgb, rgb_of_index(grey)) < distance(rgb, rgb_of_index(cube)) ? grey : cube;
 }
 
-int rgb_nearest_named(uint32_t rgb, int count)
+int colour_within(int colour, int available)
 {
+    if (colour < available)
+        return colour;
+    if (colour < 16)
+        return colour == 8 ? COLOUR_TERMINAL : colour - 8; /* grey as black could vanish */
+    uint32_t rgb = rgb_of_index(colour);
     int best = 0;
-    for (int index = 1; index < count; index++) {
+    for (int index = 1; index < (available >= 16 ? 16 : 8); index++) {
         if (distance(rgb, rgb_of_index(index)) < distance(rgb, rgb_of_index(best)))
             best = index;
     }

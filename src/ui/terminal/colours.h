@@ -31,7 +31,7 @@ struct shade shade_of_group(uint32_t group, bool is_dark);
  * terminal shows in its own way. */
 uint32_t rgb_of_index(int index);
 int rgb_nearest_index(uint32_t rgb);
-int rgb_nearest_named(uint32_t rgb, int count); /* among the first 8 or 16 */
+int colour_within(int colour, int available); /* the nearest on a terminal with so many */
 
 uint32_t rgb_mix(uint32_t from, uint32_t to, double fraction);
 int rgb_brightness(uint32_t rgb); /* up to 255 */

@@ -6,16 +6,10 @@
 
 #include <string.h>
 
-void field_set(struct field *field, const char *text)
+void field_offer(struct field *field, const char *text)
 {
     strbuf_splice(&field->text, 0, field->text.length, text, strlen(text));
     field->cursor = field->text.length;
-    field->is_selected = false;
-}
-
-void field_offer(struct field *field, const char *text)
-{
-    field_set(field, text);
     field->is_selected = true;
 }
 
@@ -50,6 +44,8 @@ static void erase(struct field *field, size_t from, size_t to)
 static void insert(struct field *field, uint32_t character)
 {
     struct strbuf encoded = {0};
+    if (field->is_selected)
+        erase(field, 0, field->text.length);
     utf8_add(&encoded, character == 0xa0 ? ' ' : character);
     strbuf_splice(&field->text, field->cursor, 0, encoded.data, encoded.length);
     field->cursor += encoded.length;
@@ -62,13 +58,9 @@ bool field_input(struct field *field, const struct input *input)
     size_t at = field->cursor;
     uint32_t key = input->key;
     size_t after = text[at] ? at + utf8_read(text + at, &(uint32_t){0}) : at;
-    if (input->pasted || key_is_text(key)) {
-        if (field->is_selected)
-            field_set(field, "");
+    if (input->pasted || key_is_text(key))
         insert(field, key_is_text(key) ? key : ' ');
-        return true;
-    }
-    if (key == INPUT_LEFT || key == CONTROL('b'))
+    else if (key == INPUT_LEFT || key == CONTROL('b'))
         field->cursor = step_back(text, at);
     else if (key == INPUT_RIGHT || key == CONTROL('f'))
         field->cursor = after;
@@ -136,8 +128,9 @@ void field_complete_path(struct field *field, const char *folder)
     }
     if (first) {
         bool is_folder = matches == 1 && file_is_folder(path_join(&scratch, searched, first));
-        field_set(field, pool_format(&scratch, "%s%.*s%s", typed_folder, (int)common, first,
-                                     is_folder ? "/" : ""));
+        field_offer(field, pool_format(&scratch, "%s%.*s%s", typed_folder, (int)common, first,
+                                       is_folder ? "/" : ""));
+        field->is_selected = false;
     }
     pool_free(&scratch);
 }

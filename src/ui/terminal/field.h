@@ -12,8 +12,7 @@ struct field {
     bool is_selected; /* typing replaces the text; any other key keeps it */
 };
 
-void field_set(struct field *field, const char *text);
-void field_offer(struct field *field, const char *text); /* as field_set, and selects it */
+void field_offer(struct field *field, const char *text); /* sets its text, and selects it */
 void field_free(struct field *field);
 
 /* Whether the input was one that edits or moves. Letters are always taken literally. */

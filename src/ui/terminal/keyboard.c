@@ -1,6 +1,5 @@
-#include "ui/terminal/keyboard.h"
-
-#include "base/str.h"
+/* Reads all that the terminal sends. */
+#include "ui/terminal/terminal.h"
 
 #include <curses.h>
 #include <poll.h>
@@ -47,10 +46,10 @@ static const struct {
             {PASTE_ENDS, 0, "\033[201~"},
             {RECEIPT, 0, "\033[0n"}};
 
-void keyboard_open(bool is_linux_console)
+void keyboard_open(void)
 {
     const char *name = termname();
-    keyboard.lacks_marks = is_linux_console || str_starts(name, "ansi") ||
+    keyboard.lacks_marks = terminal_is_linux_console() || str_starts(name, "ansi") ||
                            (str_starts(name, "vt") && char_is_digit(name[2]));
     if (!getenv("ESCDELAY"))
         set_escdelay(ESCAPE_DELAY_MS);

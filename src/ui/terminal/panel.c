@@ -15,7 +15,8 @@ struct pen list_pen(const struct panel *panel, const struct scroller *list, size
 {
     struct pen pen = pen_on(panel->inside, (int)(index - list->top));
     if (index == list->cursor && panel->has_focus) {
-        pen_select(&pen);
+        pen.is_selected = true;
+        canvas_fill((struct rect){pen.x, pen.y, pen_room(&pen), 1}, STYLE_SELECTION);
     } else if (index == list->cursor && pen_room(&pen)) {
         struct pen margin = {pen.x - 1, pen.y, pen.x - 1, pen.x, false};
         pen_write(&margin, STYLE_FOCUS, "▸");

@@ -59,15 +59,6 @@ struct theme theme_plain(void)
     return theme;
 }
 
-int colour_within(int colour, int available)
-{
-    if (colour < available)
-        return colour;
-    if (colour < 16)
-        return colour == 8 ? COLOUR_TERMINAL : colour - 8; /* grey as black could vanish */
-    return rgb_nearest_named(rgb_of_index(colour), available >= 16 ? 16 : 8);
-}
-
 static bool read_colour(struct pool *pool, const char *word, int *colour)
 {
     struct strings names = strings_split(pool, colour_names, " ");
@@ -136,17 +127,6 @@ static const char *read_setting(struct pool *pool, const char *section, const st
     return NULL;
 }
 
-static const char *check_repeat(struct pool *pool, const struct inifile *file, size_t at)
-{
-    for (size_t i = 0; i < at; i++) {
-        if (file->lines[i].kind == INI_SETTING &&
-            str_equal_nocase(file->lines[i].name, file->lines[at].name))
-            return pool_format(pool, "'%s' is already set at line %zu", file->lines[at].name,
-                               i + 1);
-    }
-    return NULL;
-}
-
 const char *theme_parse(struct pool *pool, const char *text, const char *path, struct theme *theme)
 {
     struct inifile file = inifile_parse(pool, text, true);
@@ -159,8 +139,13 @@ const char *theme_parse(struct pool *pool, const char *text, const char *path, s
             !str_among(section = str_lower(pool, line->name), "theme colors colours"))
             problem = pool_format(
                 pool, "there is no section [%s]; a theme has [theme] and [colors]", line->name);
-        if (line->kind == INI_SETTING && !(problem = read_setting(pool, section, line, &read)))
-            problem = check_repeat(pool, &file, i);
+        if (line->kind == INI_SETTING)
+            problem = read_setting(pool, section, line, &read);
+        for (size_t old = 0; !problem && line->kind == INI_SETTING && old < i; old++) {
+            if (file.lines[old].kind == INI_SETTING &&
+                str_equal_nocase(file.lines[old].name, line->name))
+                problem = pool_format(pool, "'%s' is already set at line %zu", line->name, old + 1);
+        }
         if (problem)
             return pool_format(pool, "%s:%zu: %s", path, i + 1, problem);
     }

@@ -63,7 +63,4 @@ const char *theme_parse(struct pool *pool, const char *text, const char *path, s
 const char *theme_load(struct pool *pool, const char *name, struct theme *theme);
 struct strings theme_names(struct pool *pool);
 
-/* The nearest that a terminal with `available` colours has. */
-int colour_within(int colour, int available);
-
 #endif

@@ -9,30 +9,32 @@
 #include <stdlib.h>
 
 struct sample {
-    struct pool pool;
+    struct pool *pool;
     struct plan_buffer buffer;
     struct formula expect;
     float *before, *after, *expected;
     struct series series;
 };
 
-static void sample_make(struct sample *sample, struct shape shape)
+static struct sample *sample_make(struct pool *pool, struct shape shape)
 {
+    struct sample *sample = pool_alloc(pool, 1, sizeof *sample);
     size_t count = shape_count(&shape);
-    *sample = (struct sample){.expect = {"given"}};
+    *sample = (struct sample){pool, .expect = {"given"}};
     sample->buffer = (struct plan_buffer){.name = "b",
-                                          .type = type_vector(&sample->pool, SCALAR_FLOAT, 1),
+                                          .type = type_vector(sample->pool, SCALAR_FLOAT, 1),
                                           .shape = shape,
                                           .count = count,
                                           .expects = &sample->expect};
-    sample->before = pool_alloc(&sample->pool, count, sizeof(float));
-    sample->after = pool_alloc(&sample->pool, count, sizeof(float));
-    sample->expected = pool_alloc(&sample->pool, count, sizeof(float));
+    sample->before = pool_alloc(sample->pool, count, sizeof(float));
+    sample->after = pool_alloc(sample->pool, count, sizeof(float));
+    sample->expected = pool_alloc(sample->pool, count, sizeof(float));
     sample->series =
         (struct series){{&sample->buffer, sample->before, sample->after, sample->expected, 1},
                         sample->after,
                         .tells_changes = true,
                         .tells_mismatches = true};
+    return sample;
 }
 
 static struct shape any_shape(struct chance *chance)
@@ -96,8 +98,8 @@ static void assert_bins_exact(struct sample *sample, const struct reduction *red
 {
     const struct grid *grid = &reduction->grid;
     size_t count = grid->across.bins * grid->down.bins;
-    struct bin *wanted = pool_alloc(&sample->pool, count, sizeof *wanted);
-    size_t *finite = pool_alloc(&sample->pool, count, sizeof *finite);
+    struct bin *wanted = pool_alloc(sample->pool, count, sizeof *wanted);
+    size_t *finite = pool_alloc(sample->pool, count, sizeof *finite);
     for (size_t i = 0; i < sample->buffer.count; i++) {
         struct spot spot = slice_layout_spot(&grid->slices, i);
         size_t at = axis_bins_bin(&grid->down, spot.y) * grid->across.bins +
@@ -127,41 +129,35 @@ static void a_reduction_is_exact_however_its_work_is_cut_up(void **state)
 {
     struct chance chance = {22};
     struct reduction reduction = {0};
-    (void)state;
     for (int round = 0; round < 100; round++) {
-        struct sample sample;
-        sample_make(&sample, any_shape(&chance));
-        sample_scatter(&sample, &chance);
+        struct sample *sample = sample_make(*state, any_shape(&chance));
+        sample_scatter(sample, &chance);
         struct grid grid =
-            whole_grid(&sample, 1 + chance_below(&chance, 40), 1 + chance_below(&chance, 20));
-        reduction_start(&reduction, &sample.series, &grid);
+            whole_grid(sample, 1 + chance_below(&chance, 40), 1 + chance_below(&chance, 20));
+        reduction_start(&reduction, &sample->series, &grid);
         while (!reduction_advance(&reduction, 1 + chance_below(&chance, 2000)))
             assert_true(reduction_progress(&reduction) < 1);
-        assert_bins_exact(&sample, &reduction);
-        pool_free(&sample.pool);
+        assert_bins_exact(sample, &reduction);
     }
     reduction_free(&reduction);
 }
 
 static void an_outlier_shows_in_place_of_the_mean_but_an_edge_does_not(void **state)
 {
-    struct sample sample;
     struct reduction reduction = {0};
     size_t element;
-    (void)state;
-    sample_make(&sample, (struct shape){2, {100, 100, 1}});
-    for (size_t i = 0; i < sample.buffer.count; i++)
-        sample.after[i] = i % 100 < 52 ? 0 : 10;
-    sample.after[2323] = 10;
-    sample.after[7777] = 0;
-    struct grid grid = whole_grid(&sample, 10, 10);
-    reduction_start(&reduction, &sample.series, &grid);
+    struct sample *sample = sample_make(*state, (struct shape){2, {100, 100, 1}});
+    for (size_t i = 0; i < sample->buffer.count; i++)
+        sample->after[i] = i % 100 < 52 ? 0 : 10;
+    sample->after[2323] = 10;
+    sample->after[7777] = 0;
+    struct grid grid = whole_grid(sample, 10, 10);
+    reduction_start(&reduction, &sample->series, &grid);
     assert_true(reduction_advance(&reduction, SIZE_MAX));
     assert_true(reduction_value(&reduction, 2, 2, 2, &element) == 10 && element == 2323);
     assert_true(reduction_value(&reduction, 7, 7, 2, &element) == 0 && element == 7777);
     assert_true(reduction_value(&reduction, 5, 4, 2, &element) == 8 && element == NO_ELEMENT);
     reduction_free(&reduction);
-    pool_free(&sample.pool);
 }
 
 static void cells_of_groups_that_have_not_run_are_as_before(void **state)
@@ -171,16 +167,14 @@ static void cells_of_groups_that_have_not_run_are_as_before(void **state)
         uint32_t owner;
         double mean;
     } wanted[] = {{1, 8}, {2, 8}, {OWNER_NONE, 0}, {OWNER_NONE, 0}, {OWNER_SEVERAL, 4}};
-    struct sample sample;
     struct reduction reduction = {0};
-    (void)state;
-    sample_make(&sample, shape_line(COUNT_OF(owners)));
+    struct sample *sample = sample_make(*state, shape_line(COUNT_OF(owners)));
     for (size_t i = 0; i < COUNT_OF(owners); i++)
-        sample.after[i] = owners[i] ? 8 : 0;
-    sample.series.owners = owners;
-    sample.series.owners_shown = 2;
-    struct grid grid = whole_grid(&sample, COUNT_OF(wanted), 1);
-    reduction_start(&reduction, &sample.series, &grid);
+        sample->after[i] = owners[i] ? 8 : 0;
+    sample->series.owners = owners;
+    sample->series.owners_shown = 2;
+    struct grid grid = whole_grid(sample, COUNT_OF(wanted), 1);
+    reduction_start(&reduction, &sample->series, &grid);
     assert_true(reduction_advance(&reduction, SIZE_MAX));
     for (size_t i = 0; i < COUNT_OF(wanted); i++) {
         assert_int_equal(reduction.bins[i].owner, wanted[i].owner);
@@ -189,7 +183,6 @@ static void cells_of_groups_that_have_not_run_are_as_before(void **state)
                          TRAIT_FINITE | (wanted[i].owner ? TRAIT_CHANGED | TRAIT_MISMATCH : 0));
     }
     reduction_free(&reduction);
-    pool_free(&sample.pool);
 }
 
 static void a_tally_counts_each_element_once(void **state)
@@ -198,23 +191,21 @@ static void a_tally_counts_each_element_once(void **state)
     const struct bar_range range = {-40, 8, BARS};
     struct chance chance = {23};
     struct histogram histogram = {0};
-    (void)state;
     for (int round = 0; round < 60; round++) {
-        struct sample sample;
         struct bar wanted[BARS + EXTRA_BARS] = {0};
-        sample_make(&sample, any_shape(&chance));
-        sample_scatter(&sample, &chance);
-        for (size_t i = 0; i < sample.buffer.count; i++) {
-            float value = sample.after[i];
+        struct sample *sample = sample_make(*state, any_shape(&chance));
+        sample_scatter(sample, &chance);
+        for (size_t i = 0; i < sample->buffer.count; i++) {
+            float value = sample->after[i];
             struct bar *bar = &wanted[!isfinite(value) ? BARS + BAR_NOT_FINITE
                                       : value < -40    ? BARS + BAR_BELOW
                                       : value >= 40    ? BARS + BAR_ABOVE
                                                        : ((int)value + 40) / 8];
             bar->element = bar->count++ ? bar->element : i;
-            bar->unchanged += !(traits_of(&sample, i) & TRAIT_CHANGED);
-            bar->mismatches += (traits_of(&sample, i) & TRAIT_MISMATCH) != 0;
+            bar->unchanged += !(traits_of(sample, i) & TRAIT_CHANGED);
+            bar->mismatches += (traits_of(sample, i) & TRAIT_MISMATCH) != 0;
         }
-        histogram_start(&histogram, &sample.series, &range);
+        histogram_start(&histogram, &sample->series, &range);
         while (!histogram_advance(&histogram, 1 + chance_below(&chance, 2000)))
             assert_true(histogram_progress(&histogram) < 1);
         for (size_t i = 0; i < COUNT_OF(wanted); i++) {
@@ -223,7 +214,6 @@ static void a_tally_counts_each_element_once(void **state)
             assert_int_equal(histogram.bars[i].mismatches, wanted[i].mismatches);
             assert_true(i >= BARS || histogram.bars[i].element == wanted[i].element);
         }
-        pool_free(&sample.pool);
     }
     histogram_free(&histogram);
 }
@@ -231,15 +221,13 @@ static void a_tally_counts_each_element_once(void **state)
 static void
 a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is(void **state)
 {
-    struct sample sample;
     struct downsample_cache *cache = downsample_cache_create();
-    (void)state;
-    sample_make(&sample, (struct shape){2, {1024, 1024, 1}});
-    struct grid grid = whole_grid(&sample, 8, 8);
+    struct sample *sample = sample_make(*state, (struct shape){2, {1024, 1024, 1}});
+    struct grid grid = whole_grid(sample, 8, 8);
     for (uint64_t run = 1; run <= 3; run++) {
-        sample.after[5] = (float)run;
+        sample->after[5] = (float)run;
         downsample_cache_begin_frame(cache, run);
-        const struct reduction *reduction = downsample_cache_reduce(cache, &sample.series, &grid);
+        const struct reduction *reduction = downsample_cache_reduce(cache, &sample->series, &grid);
         downsample_cache_hurry(cache);
         assert_false(downsample_cache_work(cache, run + 1));
         assert_true(downsample_cache_progress(cache) == 0 &&
@@ -247,12 +235,11 @@ a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is(void
         while (downsample_cache_work(cache, run))
             assert_true(downsample_cache_progress(cache) < 1);
         downsample_cache_begin_frame(cache, run);
-        assert_true(downsample_cache_reduce(cache, &sample.series, &grid)->bins[0].max ==
+        assert_true(downsample_cache_reduce(cache, &sample->series, &grid)->bins[0].max ==
                     (double)run);
         assert_true(downsample_cache_progress(cache) == 1);
     }
     downsample_cache_free(cache);
-    pool_free(&sample.pool);
 }
 
 static double luminance(uint32_t rgb)
@@ -286,12 +273,11 @@ static void each_of_the_256_colours_is_its_own_nearest(void **state)
         assert_int_equal(rgb_nearest_index(rgb_of_index(index)), index);
 }
 
-UNIT_TESTS(
-    cmocka_unit_test(each_element_has_one_spot_in_a_mosaic),
-    cmocka_unit_test(a_reduction_is_exact_however_its_work_is_cut_up),
-    cmocka_unit_test(an_outlier_shows_in_place_of_the_mean_but_an_edge_does_not),
-    cmocka_unit_test(cells_of_groups_that_have_not_run_are_as_before),
-    cmocka_unit_test(a_tally_counts_each_element_once),
-    cmocka_unit_test(a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is),
-    cmocka_unit_test(every_colour_map_can_be_read_by_lightness_alone),
-    cmocka_unit_test(each_of_the_256_colours_is_its_own_nearest))
+UNIT_TESTS(cmocka_unit_test(each_element_has_one_spot_in_a_mosaic),
+           POOL_TEST(a_reduction_is_exact_however_its_work_is_cut_up),
+           POOL_TEST(an_outlier_shows_in_place_of_the_mean_but_an_edge_does_not),
+           POOL_TEST(cells_of_groups_that_have_not_run_are_as_before),
+           POOL_TEST(a_tally_counts_each_element_once),
+           POOL_TEST(a_large_buffer_is_not_read_in_a_draw_and_its_last_picture_stays_until_it_is),
+           cmocka_unit_test(every_colour_map_can_be_read_by_lightness_alone),
+           cmocka_unit_test(each_of_the_256_colours_is_its_own_nearest))

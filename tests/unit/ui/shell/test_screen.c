@@ -94,39 +94,33 @@ static void only_an_action_of_one_pane_may_take_a_key_for_scrolling(void **state
     } cases[] = {{"pin = PgDn", false}, {"pin = Left", true}, {"pin = r", true},
                  {"pin = n", false},    {"run = PgDn", true}, {"compare-devices = PgDn", true},
                  {"range = p", true},   {"range = .", false}};
-    struct pool pool = {0};
-    (void)state;
     commands_bind(&pane_table);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct settings read;
         const char *problem = settings_parse(
-            &pool, pool_format(&pool, "[keys]\n%s\n", cases[i].line), "s.ini", &read);
+            *state, pool_format(*state, "[keys]\n%s\n", cases[i].line), "s.ini", &read);
         assert_int_equal(problem && strstr(problem, "is also the key"), cases[i].clashes);
         settings_free(&read);
     }
     keymap_free();
-    pool_free(&pool);
 }
 
 static void a_theme_reads_back_whatever_look_was_written(void **state)
 {
     static const char *const emphases[] = {"bold", "dim", "underline", "reverse"};
     struct chance chance = {11};
-    struct pool pool = {0};
-    (void)state;
     for (int round = 0; round < 500; round++) {
         struct look look = {(int)chance_below(&chance, 256), (int)chance_below(&chance, 256), 0};
         size_t emphasis = chance_below(&chance, COUNT_OF(emphases));
         struct theme theme;
-        const char *text = pool_format(&pool, "[colors]\nguess = %s %d on %d ; x\n",
+        const char *text = pool_format(*state, "[colors]\nguess = %s %d on %d ; x\n",
                                        emphases[emphasis], look.foreground, look.background);
-        assert_null(theme_parse(&pool, text, "t.ini", &theme));
+        assert_null(theme_parse(*state, text, "t.ini", &theme));
         assert_int_equal(theme.looks[STYLE_GUESS].foreground, look.foreground);
         assert_int_equal(theme.looks[STYLE_GUESS].background, look.background);
         assert_int_equal(theme.looks[STYLE_GUESS].emphasis, 1U << emphasis);
         assert_in_range(colour_within(look.foreground, 8) + 1, 0, 8);
     }
-    pool_free(&pool);
 }
 
 static void a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing(void **state)
@@ -136,12 +130,10 @@ static void a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing
     struct chance chance = {12};
     const struct theme plain = theme_plain();
     int refused = 0;
-    (void)state;
     for (int round = 0; round < 3000; round++) {
-        struct pool pool = {0};
         struct theme theme = plain;
         const char *problem =
-            theme_parse(&pool, chance_mutate_text(&chance, &pool, sample), "t.ini", &theme);
+            theme_parse(*state, chance_mutate_text(&chance, *state, sample), "t.ini", &theme);
         if (problem) {
             assert_true(str_starts(problem, "t.ini:") && char_is_digit(problem[strlen("t.ini:")]));
             assert_memory_equal(&theme, &plain, sizeof theme);
@@ -150,7 +142,6 @@ static void a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing
         for (enum style style = 0; style < STYLE_COUNT; style++)
             assert_in_range(theme.looks[style].foreground - COLOUR_INHERITED, 0,
                             255 - COLOUR_INHERITED);
-        pool_free(&pool);
     }
     assert_in_range(refused, 1, 2999);
 }
@@ -164,7 +155,7 @@ static void a_field_edits_by_characters_and_words(void **state)
 {
     struct field field = {0};
     (void)state;
-    field_set(&field, "n × größe");
+    field_offer(&field, "n × größe");
     press(&field, INPUT_LEFT);
     press(&field, INPUT_BACKSPACE);
     assert_string_equal(strbuf_text(&field.text), "n × gröe");
@@ -181,17 +172,14 @@ static void a_field_edits_by_characters_and_words(void **state)
 
 static void every_action_has_a_key_a_handler_and_a_pane_to_work_in(void **state)
 {
-    struct pool pool = {0};
-    (void)state;
     commands_bind(&pane_table);
     for (size_t i = 0; i < binding_count; i++) {
         const struct key *key = &bindings[i].key;
         assert_true(bindings[i].panes && (key->run || key->motion || bindings[i].switches_screen));
-        assert_null(strchr(with_keys(&pool, label_format("{%s}", key->name).text), '{'));
+        assert_null(strchr(with_keys(*state, label_format("{%s}", key->name).text), '{'));
         assert_int_equal(key_named(key_label(key->keys[0]).text), key->keys[0]);
     }
     keymap_free();
-    pool_free(&pool);
 }
 
 static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(void **state)
@@ -201,25 +189,23 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
         "night\ncolor-map = ocean\nmouse = no\n";
     struct chance chance = {13};
     int refused = 0;
-    (void)state;
     commands_bind(&pane_table);
     size_t run = 0;
     while (!str_equal(bindings[run].key.name, "run"))
         run++;
     for (int round = 0; round < 1500; round++) {
-        struct pool pool = {0};
         struct settings read;
         struct settings again;
-        const char *text = round ? chance_mutate_text(&chance, &pool, sample) : sample;
-        const char *problem = settings_parse(&pool, text, "s.ini", &read);
+        const char *text = round ? chance_mutate_text(&chance, *state, sample) : sample;
+        const char *problem = settings_parse(*state, text, "s.ini", &read);
         if (problem) {
             assert_true(round && str_starts(problem, "s.ini:") &&
                         char_is_digit(problem[strlen("s.ini:")]));
             assert_true(!read.theme && !read.ignores_mouse && !read.keys);
             refused++;
         } else {
-            assert_null(settings_parse(&pool, settings_with(&pool, text, "theme", "a ; b"), "s.ini",
-                                       &again));
+            assert_null(settings_parse(*state, settings_with(*state, text, "theme", "a ; b"),
+                                       "s.ini", &again));
             assert_string_equal(again.theme, "a ; b");
             assert_int_equal(again.colour_map, read.colour_map);
             assert_int_equal(!again.keys, !read.keys);
@@ -231,7 +217,6 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
             settings_free(&again);
         }
         settings_free(&read);
-        pool_free(&pool);
     }
     keymap_free();
     assert_in_range(refused, 1, 1499);
@@ -239,10 +224,10 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
 
 UNIT_TESTS(cmocka_unit_test(panes_cover_every_terminal_without_overlap_and_the_focus_shows),
            cmocka_unit_test(no_key_has_two_meanings_in_a_pane),
-           cmocka_unit_test(a_theme_reads_back_whatever_look_was_written),
-           cmocka_unit_test(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
+           POOL_TEST(a_theme_reads_back_whatever_look_was_written),
+           POOL_TEST(a_damaged_theme_is_read_or_refused_with_its_line_and_changes_nothing),
            cmocka_unit_test(each_subject_has_one_pane),
-           cmocka_unit_test(only_an_action_of_one_pane_may_take_a_key_for_scrolling),
-           cmocka_unit_test(every_action_has_a_key_a_handler_and_a_pane_to_work_in),
-           cmocka_unit_test(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
+           POOL_TEST(only_an_action_of_one_pane_may_take_a_key_for_scrolling),
+           POOL_TEST(every_action_has_a_key_a_handler_and_a_pane_to_work_in),
+           POOL_TEST(damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to),
            cmocka_unit_test(a_field_edits_by_characters_and_words))
