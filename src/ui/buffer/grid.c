@@ -19,25 +19,10 @@ static struct range image_range(const struct buffer_view *view, bool is_rgb)
     if (scalar == SCALAR_UCHAR && view->table.lanes > 1)
         return (struct range){0, UINT8_MAX};
     struct range range = {0, 0};
-    for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++) {
-        struct range own = picture_range(view, is_rgb ? c : picture_lane(view));
-        range = (struct range){fmin(range.low, own.low), fmax(range.high, own.high)};
-    }
+    for (size_t c = 0; c < (is_rgb ? CHANNELS : 1); c++)
+        range = range_join(range, picture_range(view, is_rgb ? c : picture_lane(view)));
     double white = scalar == SCALAR_UCHAR && range.high > 1 ? UINT8_MAX : 1;
     return (struct range){range.low, fmax(range.high, white)};
-}
-
-static void choose_colours(struct picture *picture)
-{
-    const struct buffer_view *view = picture->view;
-    bool is_image = view->table.kind == VIEW_IMAGE;
-    picture->is_rgb = picture_is_in_colour(view);
-    picture->map = is_image ? MAP_GREY : view->pane.shell->settings.colour_map;
-    picture->range =
-        is_image ? image_range(view, picture->is_rgb) : picture_range(view, picture_lane(view));
-    double reach = fmax(-picture->range.low, picture->range.high);
-    if (picture->map == MAP_DIVERGING && picture->range.low < 0 && picture->range.high > 0)
-        picture->range = (struct range){-reach, reach};
 }
 
 static uint32_t add_channel(uint32_t rgb, double fraction)
@@ -181,8 +166,7 @@ static struct pen tile_pen(const struct picture *picture, size_t column, size_t 
 
 static void write_centred(struct pen pen, struct pixel pixel, const char *text)
 {
-    int spare = MAX(pen_room(&pen) - text_width(text), 0);
-    for (int i = 0; i < spare / 2; i++)
+    for (int left = (pen_room(&pen) - text_width(text)) / 2; left > 0; left--)
         pen_write_on(&pen, pixel, " ");
     pen_write_on(&pen, pixel, text);
     while (pen_room(&pen))
@@ -272,7 +256,14 @@ static const void *layout(struct buffer_view *view)
     struct picture *picture = pool_alloc(view->pane.panel.pool, 1, sizeof *picture);
     if (!grid_lay_out(view, picture))
         return NULL;
-    choose_colours(picture);
+    bool is_image = view->table.kind == VIEW_IMAGE;
+    picture->is_rgb = picture_is_in_colour(view);
+    picture->map = is_image ? MAP_GREY : view->pane.shell->settings.colour_map;
+    picture->range =
+        is_image ? image_range(view, picture->is_rgb) : picture_range(view, picture_lane(view));
+    double reach = fmax(-picture->range.low, picture->range.high);
+    if (picture->map == MAP_DIVERGING && picture->range.low < 0 && picture->range.high > 0)
+        picture->range = (struct range){-reach, reach};
     make_tiles(picture);
     picture->has_values = values_fit(picture);
     picture->joint = picture->has_values && view->grid.growth > 3;

@@ -72,27 +72,23 @@ static struct label heading(const struct picture *picture)
                               range_label(picture->range, picture->range.high).text);
 }
 
-static void draw_upright_bar(const struct picture *picture, struct rect area)
-{
-    for (int line = 0; line < area.height; line++) {
-        struct pen pen = pen_on(area, area.height - 1 - line);
-        for (int i = 0; i < 2; i++)
-            pen_pixels(&pen, bar_pixel(picture, 2 * line + 1, 2 * area.height),
-                       bar_pixel(picture, 2 * line, 2 * area.height));
-        pen.x++;
-        pen_finish(
-            &pen, STYLE_VALUE,
-            tick_label(picture->range, picture_is_whole(picture->view), line, area.height).text);
-    }
-}
-
 static void draw_upright(const struct picture *picture, struct rect area, const struct note *notes,
                          int count)
 {
     enum { TALLEST_BAR = 21 };
     if (has_bar(picture)) {
         int height = CLAMP(area.height - count - (area.height >= ROOMY), SHORTEST_BAR, TALLEST_BAR);
-        draw_upright_bar(picture, rect_cut_top(&area, height));
+        struct rect bar = rect_cut_top(&area, height);
+        for (int line = 0; line < bar.height; line++) {
+            struct pen pen = pen_on(bar, bar.height - 1 - line);
+            for (int i = 0; i < 2; i++)
+                pen_pixels(&pen, bar_pixel(picture, 2 * line + 1, 2 * bar.height),
+                           bar_pixel(picture, 2 * line, 2 * bar.height));
+            pen.x++;
+            pen_finish(
+                &pen, STYLE_VALUE,
+                tick_label(picture->range, picture_is_whole(picture->view), line, bar.height).text);
+        }
     } else {
         struct pen pen = pen_on(rect_cut_top(&area, 1), 0);
         pen_finish(&pen, STYLE_VALUE, heading(picture).text);

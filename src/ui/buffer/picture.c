@@ -2,27 +2,26 @@
 
 #include <math.h>
 
-static void widen(struct range *range, double low, double high)
+struct range range_join(struct range a, struct range b)
 {
-    *range = (struct range){fmin(range->low, low), fmax(range->high, high)};
+    return (struct range){fmin(a.low, b.low), fmax(a.high, b.high)};
 }
 
 /* The worker's summary serves where it can; it mixes all components, and counts infinities. */
-static void widen_to_table(struct range *range, struct downsample_cache *cache,
-                           const struct table *table, size_t lane, const struct grid *grid)
+static struct range widen(struct range range, struct downsample_cache *cache,
+                          const struct table *table, size_t lane, const struct grid *grid)
 {
     double min = number_to_real(table->summary->min);
     double max = number_to_real(table->summary->max);
     if (table->lanes == 1 && table->values == table->contents.after &&
-        grid->across.length == table->cells && isfinite(min) && isfinite(max)) {
-        widen(range, min, max);
-        return;
-    }
+        grid->across.length == table->cells && isfinite(min) && isfinite(max))
+        return range_join(range, (struct range){min, max});
     struct series series = {table->contents, table->values, lane};
     const struct reduction *reduction = downsample_cache_reduce(cache, &series, grid);
     downsample_cache_hurry(cache);
     for (size_t i = 0; i < grid->across.bins; i++)
-        widen(range, reduction->bins[i].min, reduction->bins[i].max);
+        range = range_join(range, (struct range){reduction->bins[i].min, reduction->bins[i].max});
+    return range;
 }
 
 struct range picture_range_within(const struct buffer_view *view, size_t lane, size_t first,
@@ -34,11 +33,11 @@ struct range picture_range_within(const struct buffer_view *view, size_t lane, s
     struct range range = {INFINITY, -INFINITY};
     struct table before = *table;
     before.values = table->contents.before;
-    widen_to_table(&range, view->cache, table, lane, &grid);
+    range = widen(range, view->cache, table, lane, &grid);
     if (view->peer && view->peer->index == table->index)
-        widen_to_table(&range, view->cache, view->peer, lane, &grid);
+        range = widen(range, view->cache, view->peer, lane, &grid);
     if (table->owners && !table_is_grid(table))
-        widen_to_table(&range, view->cache, &before, lane, &grid);
+        range = widen(range, view->cache, &before, lane, &grid);
     return range.low <= range.high ? range : (struct range){0, 0};
 }
 

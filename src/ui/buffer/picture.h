@@ -15,6 +15,7 @@ struct range {
 struct range picture_range(const struct buffer_view *view, size_t lane);
 struct range picture_range_within(const struct buffer_view *view, size_t lane, size_t first,
                                   size_t length);
+struct range range_join(struct range a, struct range b);
 double range_fraction(struct range range, double value); /* from 0 to 1 */
 double range_value(struct range range, double fraction);
 

@@ -153,36 +153,29 @@ static size_t notable_element(const struct plot *plot, const struct bin *bin)
     return fabs(above - below) < 0.1 ? NO_ELEMENT : above > below ? bin->max_at : bin->min_at;
 }
 
-static void fit(struct viewport *viewport, size_t count, size_t cursor)
-{
-    enum { FEWEST = 4 };
-    size_t length = count;
-    unsigned steps = 0;
-    for (; steps < viewport->zoom && length > FEWEST; steps++)
-        length = MAX(round_step((double)length / 3, 1), FEWEST);
-    viewport->zoom = steps;
-    viewport->across.start =
-        window_follow(viewport->across.start, viewport->across.length, length, count, cursor);
-    viewport->across.length = length;
-}
-
 static const void *layout(struct buffer_view *view)
 {
+    enum { FEWEST = 4 };
     size_t count = view->table.buffer->count;
     struct viewport *viewport = &view->plot;
     struct axis_bins *across = &viewport->across;
     struct series series = table_series(&view->table, picture_lane(view));
     struct plot *plot = pool_alloc(view->pane.panel.pool, 1, sizeof *plot);
-    fit(viewport, count, view_element(view));
+    size_t length = count;
+    unsigned steps = 0;
+    for (; steps < viewport->zoom && length > FEWEST; steps++)
+        length = MAX(round_step((double)length / 3, 1), FEWEST);
+    viewport->zoom = steps;
+    across->start = window_follow(across->start, across->length, length, count, view_element(view));
+    across->length = length;
     *plot = (struct plot){view, viewport};
-    plot->range = picture_range_within(view, series.component, across->start, across->length);
+    plot->range = picture_range_within(view, series.component, across->start, length);
     /* Room for the usual labels keeps the chart still while its range changes. */
     viewport->area = chart_inside(view->area, plot->range, picture_is_whole(view),
                                   view->area.width > 30 ? 5 : 0);
     if (rect_is_empty(viewport->area))
         return NULL;
-    struct grid grid =
-        grid_along(count, across->start, across->length, (size_t)viewport->area.width);
+    struct grid grid = grid_along(count, across->start, length, (size_t)viewport->area.width);
     plot->bins = downsample_cache_reduce(view->cache, &series, &grid)->bins;
     *across = grid.across;
     downsample_cache_hurry(view->cache);

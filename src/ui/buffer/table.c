@@ -5,27 +5,20 @@
 #include <math.h>
 #include <string.h>
 
-static struct label hex_text(const struct table *table, const char *values, size_t position)
-{
-    const struct type *type = &table->buffer->type;
-    const struct component *part = &type->components[position % table->lanes];
-    static const enum scalar by_size[] = {
-        [1] = SCALAR_UCHAR, [2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG};
-    size_t size = scalars[part->scalar].size;
-    return label_format(
-        "%0*" PRIx64, (int)size * 2,
-        scalar_load(by_size[size], values + position / table->lanes * type->size + part->offset)
-            .bits);
-}
-
 struct label table_cell_text(const struct table *table, size_t position, int width)
 {
-    const void *values =
-        table_is_pending(table, position / table->lanes) ? table->contents.before : table->values;
-    struct number value =
-        type_load(&table->buffer->type, values, position / table->lanes, position % table->lanes);
-    if (table->format == CELLS_HEX)
-        return hex_text(table, values, position);
+    static const enum scalar by_size[] = {
+        [1] = SCALAR_UCHAR, [2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG};
+    const struct type *type = &table->buffer->type;
+    size_t element = position / table->lanes;
+    const char *values = table_is_pending(table, element) ? table->contents.before : table->values;
+    struct number value = type_load(type, values, element, position % table->lanes);
+    if (table->format == CELLS_HEX) {
+        const struct component *part = &type->components[position % table->lanes];
+        size_t size = scalars[part->scalar].size;
+        value = scalar_load(by_size[size], values + element * type->size + part->offset);
+        return label_format("%0*" PRIx64, (int)size * 2, value.bits);
+    }
     if (table->format == CELLS_TEXT) {
         double code = number_to_real(value);
         return code >= ' ' && code < 0x7f ? label_format("%c", (int)code) : label_format("·");

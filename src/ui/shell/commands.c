@@ -54,18 +54,6 @@ static void help(void *context)
     }
 }
 
-static bool cancel_pane_job(struct app *app)
-{
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        struct job *job = app->panes[i]->job;
-        if ((!app->shell.focus->screen->needs_session ||
-             scheduler_current(&app->scheduler) == job) &&
-            job_cancel(job))
-            return true;
-    }
-    return false;
-}
-
 static void go_back(void *context)
 {
     struct app *app = context;
@@ -77,7 +65,13 @@ static void go_back(void *context)
             pane->type->back(pane))
             return;
     }
-    if (cancel_pane_job(app))
+    bool is_cancelled = false;
+    for (size_t i = 0; !is_cancelled && i < app->table->pane_count; i++) {
+        struct job *job = app->panes[i]->job;
+        if (!screen->needs_session || scheduler_current(&app->scheduler) == job)
+            is_cancelled = job_cancel(job);
+    }
+    if (is_cancelled)
         shell_say(&app->shell, STYLE_WARNING, "Cancelled.");
     else if (screen->needs_session && app->session && session_cancel(app->session))
         shell_say(&app->shell, STYLE_WARNING, "Cancelled%s.",

@@ -63,9 +63,8 @@ static void on_terminate(void *context)
 
 static void on_interrupt(void *context)
 {
-    struct app *app = context;
-    if (!app->editor) /* a Ctrl-C in the editor is the editor's */
-        app->ended_by = SIGINT;
+    if (!APP_OF(context)->editor) /* a Ctrl-C in the editor is the editor's */
+        APP_OF(context)->ended_by = SIGINT;
 }
 
 static void on_resize(void *context)
@@ -204,21 +203,6 @@ static bool open_what(struct app *app, const struct explorer_options *options,
     return opened;
 }
 
-static void free_app(struct app *app)
-{
-    lesson_session_free(app->shell.lessons); /* left only when the explorer never started */
-    dialog_free(app->shell.dialog);
-    settings_free(&app->shell.settings);
-    experiment_free(&app->pending.experiment);
-    free(app->pending.path);
-    free(app->message);
-    free(app->hotspots);
-    pool_free(&app->rescue_pool);
-    pool_free(&app->layout_pool);
-    pool_free(&app->shell.scratch);
-    keymap_free();
-}
-
 bool explorer_run(const struct pane_table *table, const struct explorer_options *options,
                   struct findings *findings, const char **why_not)
 {
@@ -237,7 +221,17 @@ bool explorer_run(const struct pane_table *table, const struct explorer_options 
             shell_say_finding(&app.shell, &findings->items[0]);
         explore(&app, options, &experiment);
     }
-    free_app(&app);
+    lesson_session_free(app.shell.lessons); /* left only when the explorer never started */
+    dialog_free(app.shell.dialog);
+    settings_free(&app.shell.settings);
+    experiment_free(&app.pending.experiment);
+    free(app.pending.path);
+    free(app.message);
+    free(app.hotspots);
+    pool_free(&app.rescue_pool);
+    pool_free(&app.layout_pool);
+    pool_free(&app.shell.scratch);
+    keymap_free();
     experiment_free(&experiment);
     if (app.ended_by > 0)
         raise(app.ended_by);

@@ -168,11 +168,6 @@ static void draw_status(struct app *app, const char *hint)
     }
 }
 
-static int footer_width(const struct key *key)
-{
-    return text_width(key_label(key->keys[0]).text) + text_width(key->label) + 3;
-}
-
 static void draw_key(struct pen *pen, const char *key, const char *label)
 {
     pen_format(pen, STYLE_KEY, " %s", key);
@@ -188,11 +183,11 @@ static void draw_keys(struct app *app, struct pen pen, bool *shown)
     for (unsigned importance = HIGHEST_IMPORTANCE; importance > 0; importance--) {
         for (size_t i = 0; i < binding_count; i++) {
             const struct key *key = &bindings[i].key;
-            if (key->importance == importance && !shown[i] && key->keys[0] &&
-                binding_works_in(&bindings[i], app->focus) && footer_width(key) <= room) {
-                chosen[i] = shown[i] = true;
-                room -= footer_width(key);
-            }
+            if (key->importance != importance || shown[i] || !key->keys[0])
+                continue;
+            int width = text_width(key_label(key->keys[0]).text) + text_width(key->label) + 3;
+            chosen[i] = shown[i] = width <= room && binding_works_in(&bindings[i], app->focus);
+            room -= chosen[i] ? width : 0;
         }
     }
     for (size_t i = 0; i < binding_count; i++) {

@@ -19,18 +19,6 @@ static const char *usual_form(struct pool *pool, const char *name)
                            "colour");
 }
 
-static const char *read_colour_map(struct pool *pool, const char *value, enum colour_map *map)
-{
-    struct strings names = {0};
-    for (enum colour_map known = 0; known < MAP_COUNT; known++)
-        strings_add(pool, &names, colour_map_name(known));
-    *map = (enum colour_map)strings_find(
-        &names, str_replace_all(pool, str_lower(pool, value), "gray", "grey"));
-    return *map < MAP_COUNT ? NULL
-                            : pool_format(pool, "there is no colour map '%s'; %s", value,
-                                          strings_suggest(pool, &names, value));
-}
-
 static const char *read_setting(struct pool *pool, const char *key, const char *value,
                                 struct settings *settings)
 {
@@ -45,8 +33,17 @@ static const char *read_setting(struct pool *pool, const char *key, const char *
                      *value ? value : NULL);
         return NULL;
     }
-    if (str_equal(key, "colour-map"))
-        return read_colour_map(pool, value, &settings->colour_map);
+    if (str_equal(key, "colour-map")) {
+        struct strings names = {0};
+        for (enum colour_map map = 0; map < MAP_COUNT; map++)
+            strings_add(pool, &names, colour_map_name(map));
+        const char *name = str_replace_all(pool, str_lower(pool, value), "gray", "grey");
+        settings->colour_map = (enum colour_map)strings_find(&names, name);
+        return settings->colour_map < MAP_COUNT
+                   ? NULL
+                   : pool_format(pool, "there is no colour map '%s'; %s", value,
+                                 strings_suggest(pool, &names, value));
+    }
     if (str_equal(key, "ascii"))
         return inifile_switch(pool, value, &settings->only_ascii);
     if (str_equal(key, "mouse")) {
