@@ -99,7 +99,8 @@ static const void *layout(struct buffer_view *view)
     const struct rect area = view->area;
     bool has_rows = row_width(view);
     bool is_text = table->format == CELLS_TEXT;
-    view->per_row = MAX(row_width(view) * table->lanes, MAX(table->lanes, 1));
+    size_t cells_per_row = row_width(view) * table->lanes;
+    view->per_row = MAX(MAX(cells_per_row, table->lanes), 1);
     size_t last = has_rows ? (table->cells - 1) / view->per_row : table->buffer->count - 1;
     view->label_width = text_width(label_format("%zu", last).text) + 1;
     view->cell_width = is_text ? 1 : cell_room(table);
