@@ -1,6 +1,5 @@
 #include "cli/complete.h"
 #include "cli/console.h"
-#include "ui/panes/pane_table.h"
 #include "ui/shell/explorer.h"
 #include "ui/terminal/theme.h"
 

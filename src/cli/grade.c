@@ -4,7 +4,6 @@
 #include "core/experiment/experiment_file.h"
 #include "engine/lessons/course.h"
 #include "engine/lessons/grader.h"
-#include "engine/lessons/lesson_file.h"
 
 struct grading {
     struct console console;

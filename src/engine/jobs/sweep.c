@@ -1,6 +1,5 @@
 #include "engine/jobs/sweep.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool read_axes(struct sweep *sweep, const struct strings *over)

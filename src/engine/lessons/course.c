@@ -4,7 +4,6 @@
 #include "base/path.h"
 #include "core/compile/source_file.h"
 #include "core/experiment/experiment_file.h"
-#include "engine/lessons/lesson_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

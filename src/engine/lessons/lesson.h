@@ -42,6 +42,8 @@ const char *lesson_name(struct pool *pool, const char *path);
 
 /* Takes all that the lesson's .ini itself says. `out` must be freed even after a failure. */
 bool lesson_read(const struct experiment *file, struct lesson *out, struct findings *findings);
+/* The same, and then the text and the starter that it names. */
+bool lesson_load(const struct experiment *file, struct lesson *out, struct findings *findings);
 void lesson_free(struct lesson *lesson);
 
 /* Whether it is the section of a buffer whose values are checked. */

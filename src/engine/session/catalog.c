@@ -60,8 +60,8 @@ bool catalog_owns(const char *path)
     return owned;
 }
 
-bool catalog_copy_source(struct experiment *experiment, const char *beside,
-                         struct findings *findings)
+static bool copy_source(struct experiment *experiment, const char *beside,
+                        struct findings *findings)
 {
     struct pool scratch = {0};
     const char *source = experiment_source(&scratch, experiment);
@@ -143,8 +143,7 @@ bool catalog_save(struct experiment *experiment, const struct compilation *build
         kernel = kernel_shown_name(build->program.kernels[0].name);
     if (kernel)
         experiment_name_step(&copy, kernel);
-    bool saved =
-        catalog_copy_source(&copy, path, findings) && experiment_save(&copy, path, findings);
+    bool saved = copy_source(&copy, path, findings) && experiment_save(&copy, path, findings);
     experiment_free(saved ? experiment : &copy);
     if (saved)
         *experiment = copy;

@@ -28,10 +28,6 @@ bool catalog_owns(const char *path);
 bool catalog_save(struct experiment *experiment, const struct compilation *build, const char *path,
                   struct findings *findings);
 
-/* Only that copying, into the folder of `beside`. The experiment then uses the copy. */
-bool catalog_copy_source(struct experiment *experiment, const char *beside,
-                         struct findings *findings);
-
 /* Opens a kernel source, an experiment or a bundled name; a lesson's name gives its starter.
  * `out` must be freed even after a failure. */
 bool catalog_open(const char *what, struct experiment *out, struct findings *findings);

@@ -1,4 +1,5 @@
-#include "ui/panes/pane_table.h"
+/* All screens and panes of the explorer. */
+#include "ui/shell/screens.h"
 
 /* clang-format off */
 static const struct screen screens[] = {

@@ -33,6 +33,8 @@ void app_create_panes(struct app *app, bool is_new_session)
         app->panes[i]->screen = screen;
         app->panes[i]->shell = &app->shell;
         app->panes[i]->session = app->session;
+        if (i)
+            app->panes[i - 1]->next = app->panes[i];
     }
 }
 
@@ -46,8 +48,7 @@ void app_free_panes(struct app *app)
 
 void app_notify(struct app *app, enum event event)
 {
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        struct pane *pane = app->panes[i];
+    for (struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (pane->type->notify && pane_is_usable(pane) &&
             (event != EVENT_SCREEN_ENTERED || pane->screen == app->shell.focus->screen))
             pane->type->notify(pane, event);

@@ -59,18 +59,14 @@ static void go_back(void *context)
     struct app *app = context;
     const struct screen *screen = app->shell.focus->screen;
     bool was_live = app->session && session_is_live(app->session);
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        struct pane *pane = app->panes[i];
+    for (struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (pane->screen == screen && pane_is_usable(pane) && pane->type->back &&
             pane->type->back(pane))
             return;
     }
     bool is_cancelled = false;
-    for (size_t i = 0; !is_cancelled && i < app->table->pane_count; i++) {
-        struct job *job = app->panes[i]->job;
-        if (!screen->needs_session || scheduler_current(&app->scheduler) == job)
-            is_cancelled = job_cancel(job);
-    }
+    for (struct pane *pane = app->panes[0]; pane && !is_cancelled; pane = pane->next)
+        is_cancelled = job_cancel(pane->job);
     if (is_cancelled)
         shell_say(&app->shell, STYLE_WARNING, "Cancelled.");
     else if (screen->needs_session && app->session && session_cancel(app->session))
@@ -241,8 +237,7 @@ static void use_mouse(struct app *app, const struct input *input)
             return;
         }
     }
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        struct pane *pane = app->panes[i];
+    for (struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (!pane->is_on_top || !rect_holds(pane->panel.frame, input->x, input->y))
             continue;
         for (int line = 0; input->key != INPUT_CLICK && line < WHEEL_LINES; line++)

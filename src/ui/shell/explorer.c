@@ -84,8 +84,7 @@ static void answer_keys(void *app)
 static void update(struct app *app)
 {
     const char *notice = app->session ? session_take_notice(app->session) : NULL;
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        struct pane *pane = app->panes[i];
+    for (struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (pane->type->update && pane_is_usable(pane))
             pane->type->update(pane);
     }

@@ -222,8 +222,7 @@ static void draw_footer(struct app *app)
         return;
     }
     draw_keys(app, pen, shown);
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        const struct pane *pane = app->panes[i];
+    for (const struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (pane->type->lists_more_keys && pane_is_usable(pane) && pane->panel.frame.height > 2)
             draw_keys(app, pane->panel.remark, shown);
     }
@@ -242,8 +241,7 @@ void frame_draw(struct app *app)
             &area, STYLE_TEXT,
             with_keys(&app->layout_pool, "Press {kernels} or {open} to pick a kernel."));
     }
-    for (size_t i = 0; i < app->table->pane_count; i++) {
-        const struct pane *pane = app->panes[i];
+    for (const struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         struct panel panel = pane->panel;
         if (!pane->is_on_top)
             continue;

@@ -23,6 +23,7 @@ struct shell {
 /* The first member of each pane's own struct. The shell allocates that zeroed, and fills this. */
 struct pane {
     const struct pane_type *type;
+    struct pane *next; /* in the table */
     const struct screen *screen;
     struct shell *shell;
     struct session *session; /* NULL until something is opened */

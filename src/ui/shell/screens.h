@@ -26,4 +26,6 @@ struct pane_table {
     size_t pane_count;
 };
 
+extern const struct pane_table pane_table; /* in ui/panes; only main.c hands it to the shell */
+
 #endif

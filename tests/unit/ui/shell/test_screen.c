@@ -2,8 +2,8 @@
 
 #include "unit.h"
 
-#include "ui/panes/pane_table.h"
 #include "ui/shell/app.h"
+#include "ui/shell/screens.h"
 
 #include <string.h>
 
