@@ -1,6 +1,6 @@
 #include "ui/terminal/colours.h"
 
-#include "ui/terminal/theme.h"
+#include "base/memory.h"
 
 #include <string.h>
 

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A colour is one of the terminal's 256, or one of these. */
+enum { COLOUR_INHERITED = -2, COLOUR_TERMINAL = -1 };
+
 /* A colour, and what stands in for it on poorer terminals. */
 struct shade {
     uint32_t rgb;       /* 0xrrggbb */

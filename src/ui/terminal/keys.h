@@ -1,4 +1,4 @@
-/* What the user did, apart from how the terminal spelt it. */
+/* What the user did: reading it from the terminal, and the names of keys. */
 #ifndef CLEXPLORE_TERMINAL_KEYS_H
 #define CLEXPLORE_TERMINAL_KEYS_H
 
@@ -41,5 +41,19 @@ struct label key_label(uint32_t key);
 /* The key with that label, in any letter case unless it is one character; 0 if there is none. */
 uint32_t key_named(const char *name);
 bool key_is_text(uint32_t key);
+
+void keyboard_open(bool is_linux_console);
+
+/* False when nothing is waiting. */
+bool keyboard_read(struct input *input);
+bool keyboard_is_gone(void);
+
+/* Asks the terminal to answer once it has shown all that was sent. Until then the receipt is due,
+ * unless the terminal has never answered. */
+void keyboard_ask_for_receipt(void);
+bool keyboard_receipt_is_due(void);
+
+/* A receipt that came after the terminal was given back would be typed into the shell. */
+void keyboard_await_receipt(void);
 
 #endif

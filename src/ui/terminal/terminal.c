@@ -35,7 +35,7 @@ const char *terminal_open(bool with_mouse, bool only_ascii)
     if (with_mouse)
         mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
     mouseinterval(0);
-    keyboard_open();
+    keyboard_open(terminal_is_linux_console());
     if (has_colors()) {
         start_color();
         use_default_colors();

@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "base/inifile.h"
 #include "base/path.h"
-#include "ui/terminal/colours.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,7 @@
 
 #include "base/str.h"
 #include "base/units.h"
+#include "ui/terminal/colours.h"
 
 enum style {
     STYLE_TEXT,
@@ -38,8 +39,6 @@ enum style {
     STYLE_COUNT
 };
 
-/* A colour is one of the terminal's 256, or one of these. */
-enum { COLOUR_INHERITED = -2, COLOUR_TERMINAL = -1 };
 enum emphasis { EMPHASIS_BOLD = 1, EMPHASIS_DIM = 2, EMPHASIS_UNDERLINE = 4, EMPHASIS_REVERSE = 8 };
 
 struct look {
