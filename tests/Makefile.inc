@@ -18,6 +18,7 @@ include tests/unit/core/resolve/Makefile.inc
 include tests/unit/core/datafile/Makefile.inc
 include tests/unit/core/protocol/Makefile.inc
 include tests/unit/engine/run/Makefile.inc
+include tests/unit/engine/export/Makefile.inc
 include tests/unit/engine/session/Makefile.inc
 include tests/unit/engine/lessons/Makefile.inc
 include tests/unit/ui/shell/Makefile.inc

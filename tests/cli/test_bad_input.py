@@ -22,7 +22,7 @@ class BadInput(SmallCase):
             ("run hello -k", "-k needs NAME"),
             ("run hello --check=1", "takes no value"),
             ("run hello n=4", "put -s before it"),
-            ("run hello --all", "--all does not go with run"),
+            ("run hello --all", "--all cannot be used with run"),
             ("run hello -s n", "KEY=VALUE"),
             ("run hello --repeat 0", "--repeat", "from 1"),
             ("run hello --repeat 2x", "'2x'"),

@@ -52,7 +52,7 @@ class Verdicts(Machine):
     def test_a_compiler_that_fails_on_one_feature_is_told_from_one_that_fails_on_all(self):
         self.environment["POCL_EXTRA_BUILD_FLAGS"] = "-Ddoubles=1"
         finding = self.about(self.report("doctor", code=3), "it passes without doubles")
-        self.assertIn("use no doubles on this device", finding["fix"])
+        self.assertIn("do not use doubles on this device", finding["fix"])
 
     def test_an_abort_is_told_with_its_stage_and_the_drivers_last_words(self):
         for stage in ("context", "launch", "transfer"):

@@ -83,7 +83,7 @@ class IcdFiles(Machine):
     def test_a_flawed_file_leaves_its_device_usable_here_and_its_fix_registers_it(self):
         library = installed(POCL)
         for name, contents, words in (("pocl.icd", f"{library}\r\n", "CRLF"),
-                                      ("pocl.icd", f"{library} \n", "stray blanks"),
+                                      ("pocl.icd", f"{library} \n", "extra spaces"),
                                       ("pocl.icd", f"\ufeff{library}\n", "byte order mark"),
                                       ("pocl.icd.txt", f"{library}\n", "does not end in .icd")):
             with self.subTest(words):

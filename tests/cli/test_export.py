@@ -319,6 +319,16 @@ class ExportRefusals(ExportCase):
         self.assertIn("no name", self.refusal("hello", "-o", ""))
         self.assertIn("one device", self.refusal("hello", "-o", "out", "-d", "all"))
 
+    def test_an_installation_without_a_pattern_names_it_and_writes_nothing(self):
+        self.out = self.folder / "program"
+        shutil.copytree(BUILD / "kernels/export", self.out / "kernels/export")
+        (self.out / "kernels/export/support.c.in").unlink()
+        for name in ("clexplore", "clexplore-worker"):
+            shutil.copy(BUILD / name, self.out)
+        done = self.command("./clexplore", "export", COPIES, "-k", "silent", "-o", "out", code=2)
+        self.assertRegex(done.stderr, "cannot read .*/kernels/export/support.c.in")
+        self.assertFalse((self.out / "out").exists())
+
     def test_a_write_that_fails_halfway_leaves_nothing(self):
         length = os.pathconf(self.folder, "PC_PATH_MAX") - len("/kernel.cl") - 1
         folder = ("d" * 199 + "/") * (length // 200) + "d" * (length % 200)

@@ -107,7 +107,7 @@ class Files(SmallCase):
         self.write("odd.bin", b"\0" * 7)
         self.write("cut.png", png(2, [[1, 2]] * 9, 0)[:-20])
         for name, *parts in (("gap.csv", "gap.csv:3:", "'n/a'"), ("odd.bin", "7 bytes", "float takes 4"),
-                             ("cut.png", "cut.png", "cut short"), ("gpa.csv", "did you mean 'gap.csv'")):
+                             ("cut.png", "cut.png", "incomplete"), ("gpa.csv", "did you mean 'gap.csv'")):
             self.assertMentions(self.refusal("run", "small.cl", "-s", f"x.file={name}"), *parts)
 
     def assert_harmless(self, *arguments, code):

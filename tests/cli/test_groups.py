@@ -49,7 +49,7 @@ class Groups(Case):
     def test_with_local_auto_it_says_what_a_group_is(self):
         report = self.report("run", "groups.cl", "-k", "count", "-g", 256, "-l", "auto", "-s", "total.fill=0", "--group", 3)
         self.assertEqual(report["buffers"]["total"]["max"], 64)
-        self.assertTrue(any("a group here is 64" in finding["message"] for finding in report["findings"]))
+        self.assertTrue(any("uses work-groups of 64" in finding["message"] for finding in report["findings"]))
 
     def test_a_group_that_does_not_exist_is_bad_input(self):
         for group, words in (("3", "in groups of 4 makes 3"), ("0,1", "no such work-group"), ("-1", "such as 3"),

@@ -269,7 +269,7 @@ class Teacher(Grading):
         self.clexplore("grade", "scale", mine, "--lessons", "week1", code=1)
 
     def test_each_bad_lesson_is_named_with_its_line_and_hides_no_other(self):
-        mistakes = {"a": ("n=37", "m=37", "'m' is no parameter"),
+        mistakes = {"a": ("n=37", "m=37", "'m' is not a parameter"),
                     "b": ("limit=1000 | n", "limit=1000, n", "one value"),
                     "c": ("text = scale.md", "text = scael.md", "cannot read"),
                     "d": ("solution = ", "soluton = ", "no key"),
