@@ -47,9 +47,11 @@ struct finding {
     enum severity severity;
     struct place place;
     const char *message;
-    const char *fix;   /* or NULL, like those below */
-    const char *quote; /* the compiler's or Oclgrind's own words, which the message is based on */
-    const char *call;  /* the OpenCL function that failed */
+    const char *fix;    /* or NULL, like those below */
+    const char *quote;  /* the compiler's or Oclgrind's own words, which the message is based on */
+    const char *call;   /* the OpenCL function that failed */
+    bool has_exact_fix; /* the facts leave no doubt about the fix, so general advice must not
+                           replace it */
 };
 
 /* Owns its findings and their texts. A zeroed list is empty. */

@@ -206,6 +206,8 @@ void console_print_json(json_t *root, const struct findings *findings)
 
 void console_report(const struct console *console, json_t *root)
 {
+    if (options_get(console->options, OPTION_CHECK))
+        json_object_set_new(root, "checked", json_text(checked_name(console->checked)));
     if (console->json) {
         console_print_json(root, &console->findings);
     } else {
@@ -216,6 +218,7 @@ void console_report(const struct console *console, json_t *root)
 
 void console_print_failure(const struct options *options, const struct findings *findings)
 {
+    const char *checked = options_get(options, OPTION_CHECK) ? checked_name(CHECKED_NONE) : NULL;
     if (!options_get(options, OPTION_JSON))
         console_print_findings(stderr, findings);
     else if (options->command == COMMAND_DOCTOR)
@@ -231,10 +234,11 @@ void console_print_failure(const struct options *options, const struct findings 
     else if (options->command == COMMAND_KERNELS)
         console_print_json(json_pack("{s[]}", "kernels"), findings);
     else if (options_want_all_devices(options))
-        console_print_json(json_pack("{sb s[]}", "ok", false, "runs"), findings);
+        console_print_json(json_pack("{sb s[] ss*}", "ok", false, "runs", "checked", checked),
+                           findings);
     else
-        console_print_json(json_pack("{sb sn ss ss s[] s{}}", "ok", false, "device", "log", "",
-                                     "output", "", "steps", "buffers"),
+        console_print_json(json_pack("{sb sn ss ss s[] s{} ss*}", "ok", false, "device", "log", "",
+                                     "output", "", "steps", "buffers", "checked", checked),
                            findings);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "core/datafile/json.h"
+#include "engine/jobs/check_coverage.h"
 
 #include <stdio.h>
 
@@ -17,6 +18,7 @@ struct console {
     struct findings findings;
     struct pool pool;
     bool lacks_device;
+    enum checked checked; /* by --check */
     bool json;
     int interrupted_by; /* a signal, or 0 */
     int64_t began;

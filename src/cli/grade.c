@@ -13,6 +13,7 @@ struct grading {
     struct findings all; /* those of every case, for the exit code */
     json_t *results;
     size_t passed;
+    bool has_bad_lesson, has_unchecked;
 };
 
 /* A lesson of that name may be in the folder, and be broken. */
@@ -51,6 +52,20 @@ static const struct lesson *find_lesson(struct grading *grading, const char *wha
     return lesson;
 }
 
+static bool is_pass(const struct grader *grader)
+{
+    return grader_passed(grader) && !grader->lacks_check;
+}
+
+static const char *verdict_text(const struct grader *grader)
+{
+    if (!is_pass(grader))
+        return grader_passed(grader) ? "NOT FULLY CHECKED" : "FAILED";
+    return grader->checked == CHECKED_ALL
+               ? "passed"
+               : "passed, but Oclgrind can check this lesson only in part";
+}
+
 static json_t *result_json(const struct grader *grader, const char *file)
 {
     json_t *cases = json_array();
@@ -60,8 +75,8 @@ static json_t *result_json(const struct grader *grader, const char *file)
                                                "verdict", grade_name(one->verdict), "findings",
                                                json_findings(&one->findings)));
     }
-    return json_pack("{so sb so}", "file", json_text(file), "ok", grader_passed(grader), "cases",
-                     cases);
+    return json_pack("{so sb ss so}", "file", json_text(file), "ok", is_pass(grader), "checked",
+                     checked_name(grader->checked), "cases", cases);
 }
 
 /* Only where the list would show its symptoms first. */
@@ -83,7 +98,7 @@ static void print_result(const struct grader *grader, const char *file)
 {
     struct pool scratch = {0};
     const char *told = NULL;
-    console_print(stdout, "%s: %s\n", file, grader_passed(grader) ? "passed" : "FAILED");
+    console_print(stdout, "%s: %s\n", file, verdict_text(grader));
     print_cause(&scratch, grader);
     for (size_t i = 0; i < grader->case_count; i++) {
         const struct grader_case *one = &grader->cases[i];
@@ -111,10 +126,12 @@ static void grade_file(struct grading *grading, const struct device *device,
     for (size_t i = 0; i < grader->case_count; i++)
         findings_merge(&grading->all, &grader->cases[i].findings);
     console->lacks_device |= runner_attempt(grader->runner).lacks_device;
-    grading->passed += grader_passed(grader);
+    grading->has_unchecked |= grader_passed(grader) && grader->lacks_check;
+    grading->passed += is_pass(grader);
+    grading->has_bad_lesson = findings_first_error(&grader->job.findings);
     if (console->json)
         json_array_append_new(grading->results, result_json(grader, file));
-    else if (!console->interrupted_by)
+    else if (!console->interrupted_by && !grading->has_bad_lesson)
         print_result(grader, file);
     job_free(&grader->job);
 }
@@ -135,17 +152,19 @@ static void report(struct grading *grading, const struct lesson *lesson,
     console_print_findings(stderr, &grading->console.findings);
 }
 
-/* Returns whether there was a device to grade on. */
+/* Returns whether there are results. */
 static bool grade_all(struct grading *grading, const struct lesson *lesson)
 {
     struct console *console = &grading->console;
     const struct strings *files = &console->options->submissions;
     const struct device *device = console_choose_device(console);
-    for (size_t i = 0; device && i < files->count && !console->interrupted_by; i++)
+    for (size_t i = 0;
+         device && i < files->count && !console->interrupted_by && !grading->has_bad_lesson; i++)
         grade_file(grading, device, lesson, files->items[i]);
-    if (console_finish_waiting(console) && device)
+    bool has_results = device && !grading->has_bad_lesson;
+    if (console_finish_waiting(console) && has_results)
         report(grading, lesson, device);
-    return device != NULL;
+    return has_results;
 }
 
 static bool check_operands(struct console *console)
@@ -182,6 +201,7 @@ int cli_grade(const struct options *options)
     if (!(lesson && grade_all(&grading, lesson)) && !grading.console.interrupted_by)
         console_print_failure(options, &grading.console.findings);
     findings_merge(&grading.console.findings, &grading.all);
+    grading.console.lacks_device |= grading.has_unchecked && !findings_first_error(&grading.all);
     json_decref(grading.results);
     findings_free(&grading.all);
     lesson_free(&grading.from_file);

@@ -68,7 +68,10 @@ static void follow_up(struct console *console, struct runner *runner)
         struct checker *checker =
             checker_start(console_job_owner(console), runner, &console->experiment);
         console_await_job(console, &checker->job);
-        console->lacks_device |= checker->is_missing;
+        console->checked = checker->checked;
+        /* A kernel that has failed on the device needs no check to be called wrong. */
+        console->lacks_device |=
+            checker->is_missing || (checker->checked == CHECKED_NONE && !run.error);
         job_free(&checker->job);
     }
     if (console->interrupted_by)

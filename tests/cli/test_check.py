@@ -4,6 +4,11 @@ from harness import DATA, cpu_drivers_only
 from kernels import KernelCase
 
 MISTAKES = DATA / "mistakes"
+FAULTS = DATA / "faults"
+
+
+def ids(report, severity=None):
+    return {finding["id"] for finding in report["findings"] if severity in (None, finding["severity"])}
 
 
 @cpu_drivers_only
@@ -15,7 +20,13 @@ class Check(KernelCase):
 
     def assert_clean(self, report):
         self.assert_quiet(report)
-        self.assertIn("Oclgrind found no mistake", str(report["findings"]))
+        self.assertEqual(report["checked"], "all")
+        self.assertIn("driver-check-clean", ids(report))
+
+    def assert_partial(self, report, *gaps):
+        self.assertEqual(report["checked"], "part")
+        self.assertLessEqual({"driver-check-partial", *gaps}, ids(report))
+        self.assertNotIn("no mistake", str(report["findings"]))
 
     def test_an_early_return_before_a_barrier_is_divergence(self):
         report = self.run_file(MISTAKES / "early-return.cl",
@@ -64,19 +75,28 @@ class Check(KernelCase):
             self.assertIn(f"work-item 0 writes {name}[5]", str(report["findings"]))
 
     def test_correct_kernels_raise_no_alarm(self):
-        for kernel in ("reduce", "histogram", "copy_padded", "by_lanes", "calls_inline", "two_results", "flag"):
+        for kernel in ("reduce", "histogram", "copy_padded", "by_lanes", "calls_inline"):
             with self.subTest(kernel):
                 self.assert_clean(self.check(kernel, "-g 128", code=0))
 
-    def test_images_and_structs_raise_no_alarm(self):
-        for source, kernel in (("images.cl", "volume"), ("arguments.cl", "by_value"), ("arguments.cl", "vectors")):
+    def test_structs_raise_no_alarm(self):
+        for source, kernel in (("arguments.cl", "by_value"), ("arguments.cl", "vectors")):
             with self.subTest(kernel):
                 self.assert_clean(self.run_file(DATA / "kernels" / source, f"-k {kernel} --check"))
 
+    def test_where_unset_values_cannot_be_followed_the_check_is_partial(self):
+        images = self.run_file(DATA / "kernels" / "images.cl", "-k volume --check")
+        self.assert_quiet(images)
+        for report in (images, self.check("two_results", "-g 128", code=0)):
+            self.assert_partial(report, "driver-check-uninitialized-skipped")
+
     def test_the_bundled_experiments_raise_no_alarm(self):
-        for name in ("hello", "vector-add", "grid-add", "string-copy", "stream"):
+        for name in ("hello", "vector-add", "grid-add", "string-copy"):
             with self.subTest(name):
-                self.assertIn("Oclgrind found no mistake", str(self.run_file(name, "--check")["findings"]))
+                self.assert_clean(self.run_file(name, "--check"))
+        report = self.run_file("stream", "--check")
+        self.assert_quiet(report)
+        self.assert_partial(report, "driver-check-two-groups")
 
     def test_a_large_range_is_checked_in_part_and_says_so(self):
         report = self.check("shift", "-s n=500000")
@@ -90,9 +110,89 @@ class Check(KernelCase):
 
     def test_buffers_that_are_too_large_for_the_race_search_are_named_as_left_out(self):
         report = self.check("reverse", "-s n=4194304", code=0)
-        self.assert_says(self.finding(report, "driver", "warning"), "races", "left out")
+        self.assert_partial(report, "driver-check-races-skipped")
 
     def test_without_oclgrind_it_says_how_to_install_it(self):
         self.write("root/etc/os-release", "ID=debian\n")
         self.environment["CLEXPLORE_SYSROOT"] = str(self.folder / "root")
         self.assert_says(self.finding(self.check("flag", code=3), "driver"), "not installed", "install oclgrind")
+
+    def test_what_stops_or_floods_the_search_for_unset_values_hides_no_other_mistake(self):
+        for call in ("fract(x, &w)", "modf(x, &w)", "sincos(x, &w)", "frexp(x, &e)", "remquo(x, 2.0f, &e)"):
+            with self.subTest(call):
+                source = (FAULTS / "fract-race.cl").read_text().replace("float whole;", "float w = 0, x = 1.5f; int e;")
+                path = self.write("k.cl", source.replace("fract(in[get_global_id(0)], &whole)", call).replace("whole", "w"))
+                report = self.run_file(path, "-g 128 -l 64 --check", code=1)
+                self.assertEqual(ids(report, "error"), {"race-missing-barrier", "out-of-bounds-memory"})
+        report = self.run_file(FAULTS / "struct-race.cl", "-g 4096 -l 64 --check", code=1)
+        self.assertEqual(self.finding(report, "race")["buffer"], "total")
+
+    def test_every_kind_of_report_becomes_a_finding(self):
+        copy = "local int t[8]; event_t e = async_work_group_copy(t, a, %s, 0); wait_group_events(1, &e);"
+        for expected, body in [
+                ("divergence-async-copy", copy % "get_local_id(0) + 1"),
+                ("crash-simulated", "event_t e = 0; wait_group_events(1, &e);"),
+                ("crash-simulated", "a[get_global_id(0) + 16] = *(global int *)((global char *)a + 1);"),
+                ("crash-simulated", "atomic_inc((global int *)((global char *)a + 2));"),
+                ("divergence-barrier", "barrier(get_local_id(0) ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);")]:
+            with self.subTest(body):
+                path = self.write("k.cl", "kernel void k(global int *a) { %s }" % body)
+                self.assertIn(expected, ids(self.run_file(path, "-g 8 -l 8 -s a.count=64 --check", code=1), "error"))
+
+    def test_a_source_for_opencl_3_is_checked(self):
+        report = self.run_file(FAULTS / "race.cl", "-g 64 --check --options -cl-std=CL3.0", code=1)
+        self.assertEqual(ids(report, "error"), {"race-several-writers"})
+
+    def test_equal_writes_are_a_warning_and_hide_no_unequal_ones(self):
+        report = self.run_file(FAULTS / "same-value.cl", "-g 8 --check")
+        self.assertEqual(ids(report, "warning"), {"race-same-value"})
+        self.assertNotIn("no mistake", str(report["findings"]))
+        path = self.write("k.cl", "kernel void k(global int *a) {\n a[0] = 1;\n if (!get_local_id(0)) a[1] = get_group_id(0); }")
+        self.assertEqual(self.finding(self.run_file(path, "-g 4096 -l 64 -s a.count=2 --check", code=1), "race")["line"], 3)
+
+    def test_a_kernel_that_oclgrind_cannot_run_is_not_checked_and_never_exits_0(self):
+        slow = "float x = a[0]; for (int i = 0; i < 30000000; i++) x = x * 0.5f + 1; a[0] = x;"
+        trapped = "\n#ifndef __x86_64__\n not OpenCL C\n#endif\n a[0] = 1;"
+        for body in (slow, trapped):
+            report = self.run_file(self.write("k.cl", "kernel void k(global float *a) { %s }" % body), "-g 1 --check --timeout 3", code=3)
+            self.assertEqual((report["checked"], report["ok"]), ("none", False))
+            self.assertEqual(ids(report, "error"), {"driver-check-impossible"})
+        self.assertEqual(self.run_file(self.write("k.cl", "kernel void k() { x; }"), "--check", code=1)["checked"], "none")
+        self.assertEqual(self.run_file("missing.cl", "--check", code=2)["checked"], "none")
+
+    def test_the_users_own_oclgrind_variables_do_not_weaken_it(self):
+        self.environment.update(OCLGRIND_QUICK="1", OCLGRIND_MAX_ERRORS="0", OCLGRIND_LOG="log", OCLGRIND_BUILD_OPTIONS="-DSAFE")
+        path = self.write("k.cl", "kernel void k(global int *a) {\n#ifndef SAFE\n if (get_group_id(0) == 2) a[0] += 1;\n#endif\n}")
+        self.finding(self.run_file(path, "-g 64 -l 8 --check", code=1), "race")
+
+    def test_each_fix_that_names_an_edit_removes_the_mistake(self):
+        local = "kernel void k(global int *a) {\n local int t[64]; int me = get_local_id(0);\n t[me] = a[me];\n%s\n a[me] = t[63 - me];\n}"
+        wait = "barrier(CLK_LOCAL_MEM_FENCE);"
+        shift = local % (wait + "\n t[me] = t[(me + 1) % 64];\n" + wait)
+        loop = local % (wait + "\n for (int s = 32; s; s /= 2) {\n if (me < s) t[me] += t[me + s];\n }")
+        for expected, source, words, old, new in [
+                ("race-wrong-fence", (FAULTS / "wrong-fence.cl").read_text(), "line 4 has the wrong fence flag",
+                 wait, "barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);"),
+                ("race-wrong-fence", local % "barrier(0);", "write barrier(CLK_LOCAL_MEM_FENCE)", "barrier(0);", wait),
+                ("race-missing-barrier", local % "// here", "between line 3 and line 5", "// here", wait),
+                ("race-missing-barrier", shift, "private variable", "t[me] = t[(me + 1) % 64];",
+                 "int v = t[(me + 1) % 64]; " + wait + " t[me] = v;"),
+                ("race-missing-barrier", loop, "end each round", "+ s];", "+ s]; " + wait),
+                ("race-several-writers", (FAULTS / "race.cl").read_text(), "atomic_add", "a[0]+=get_global_id(0)",
+                 "atomic_add(a, get_global_id(0))"),
+                ("race-store-beside-atomic", "kernel void k(global int *a) { a[0] = atomic_inc(a); }", "remove the assignment",
+                 "a[0] = ", ""),
+                ("race-async-copy-not-awaited", (FAULTS / "no-wait.cl").read_text(), "wait_group_events(1, &e);",
+                 "async_work_group_copy(out + get_group_id(0) * 64, tile, 64, 0);",
+                 "event_t e = async_work_group_copy(out, tile, 64, 0); wait_group_events(1, &e);"),
+                ("out-of-bounds-const-argument", (FAULTS / "writes-const.cl").read_text(), "const argument 'a'", "const ", "")]:
+            with self.subTest(expected=expected, words=words):
+                report = self.run_file(self.write("k.cl", source), "-g 64 -l 64 --check", code=1)
+                self.assertIn(words, str([finding for finding in report["findings"] if finding["id"] == expected]))
+                self.assert_clean(self.run_file(self.write("k.cl", source.replace(old, new)), "-g 64 -l 64 --check"))
+
+    def test_no_barrier_is_advised_for_a_race_between_groups(self):
+        path = self.write("k.cl", "kernel void k(global int *a, global int *b) {\n int i = get_global_id(0);\n a[i] = i;\n"
+                                  " barrier(CLK_GLOBAL_MEM_FENCE);\n b[i] = a[127 - i]; }")
+        finding = self.finding(self.run_file(path, "-g 128 -l 64 --check", code=1), "race")
+        self.assertEqual(finding["id"], "race-between-groups")

@@ -3,7 +3,7 @@
 import re
 import textwrap
 
-from harness import OTHER_ICD, ROOT, Case, cpu_drivers_only
+from harness import DATA, OTHER_ICD, ROOT, Case, cpu_drivers_only
 
 LESSONS = ROOT / "kernels" / "lessons"
 NAMES = ["ids", "bounds", "rows", "groups", "vectors", "local", "barriers", "atomics", "sum", "scan",
@@ -62,12 +62,12 @@ class Bundled(Grading):
         self.check_starters_and_solutions(NAMES[7:])
 
     @cpu_drivers_only
-    def test_on_rusticl_and_without_oclgrind_each_starter_still_fails_and_each_solution_passes(self):
+    def test_on_rusticl_and_without_oclgrind_each_starter_still_fails_and_no_solution_does(self):
         self.use_drivers("rusticl")
         self.without_oclgrind()
         for name in NAMES:
             report = self.report("grade", name, starter(name), solution(name), code=1)
-            self.assertEqual([result["ok"] for result in report["results"]], [False, True], report)
+            self.assertEqual([bool(cases(result, "failed")) for result in report["results"]], [True, False], report)
 
     def test_each_opens_by_name_at_a_small_size_with_nothing_guessed(self):
         for name in NAMES:
@@ -113,7 +113,7 @@ class Guidance(Grading):
     def test_a_race_between_rounds_is_told_from_one_within_a_round(self):
         within, between = (cases(result, "failed")["Oclgrind"][0]["fix"]
                            for result in self.grade("tiling", (BARRIER, "", 0), (BARRIER, "", 1)))
-        self.assertIn("between the write and the other use", within)
+        self.assertIn("between line", within)
         self.assertIn("next round overwrites", between)
 
     @cpu_drivers_only
@@ -222,14 +222,35 @@ class WrongAnswers(Grading):
                                 ("There", "there"), options=("--timeout", 3))
         self.assertEqual([case["verdict"] for case in hung["cases"]], ["passed", "failed"] + 3 * ["skipped"] + ["passed"])
         self.assertEqual(kinds(hung), {"timeout"})
-        self.assertTrue(fine["ok"])
+        self.assertEqual(cases(fine, "failed"), {})
 
-    def test_without_oclgrind_it_says_what_was_not_checked(self):
+    def test_without_oclgrind_nobody_passes_and_it_says_what_was_not_checked(self):
         self.without_oclgrind()
-        skipped = cases(self.report("grade", "local", solution("local"))["results"][0], "skipped")
+        result, = self.report("grade", "local", solution("local"), code=3)["results"]
+        self.assertEqual((result["ok"], result["checked"]), (False, "none"))
+        skipped = cases(result, "skipped")
         self.assertEqual(list(skipped), ["Oclgrind", "few global reads"])
         self.assertIn("install oclgrind", skipped["Oclgrind"][0]["fix"])
-        self.assertIn("races were not looked for", self.clexplore("grade", "local", solution("local")).stdout)
+        self.assertRegex(self.clexplore("grade", "local", solution("local"), code=3).stdout,
+                         "(?s)NOT FULLY CHECKED.*races were not looked for")
+
+    @cpu_drivers_only
+    def test_a_kernel_that_stops_one_of_oclgrinds_searches_does_not_pass(self):
+        result, = self.grade("bounds", (r"if \(i < n\)", "float whole; fract(1.5f, &whole); if (i < n)"), code=3)
+        self.assertEqual((result["ok"], result["checked"], cases(result, "failed")), (False, "part", {}))
+
+    @cpu_drivers_only
+    def test_the_cause_is_named_whichever_check_shows_it(self):
+        for name, file, expected, line, words in [
+                ("sum", "sum-unrolled-race.cl", "race-missing-barrier", 13, "barrier"),
+                ("barriers", "barriers-globalfence.cl", "race-wrong-fence", 13, "line 14 has the wrong fence flag"),
+                ("barriers", "barriers-divergent.cl", "divergence-barrier", 14, "out of the condition"),
+                ("atomics", "atomics-assign.cl", "race-store-beside-atomic", 7, "remove the assignment")]:
+            with self.subTest(file):
+                result, = self.report("grade", name, DATA / "faults" / file, "--timeout", 5, code=1)["results"]
+                finding = cases(result, "failed")["Oclgrind"][0]
+                self.assertEqual((finding["id"], finding["line"]), (expected, line))
+                self.assertIn(words, finding["fix"])
 
 
 class Teacher(Grading):
@@ -295,8 +316,10 @@ class Teacher(Grading):
     def test_a_bad_expression_is_the_lessons_fault_and_not_the_learners(self):
         for old, new in [("3 * x[i]", "3 * y[i]"), ("forbid = for ( | while (", "most_bytes_moved = 8 * m")]:
             self.write("week1/1-scale.ini", self.ini.replace(old, new))
-            result, = self.report("grade", "week1/1-scale.ini", self.right, code=2)["results"]
-            finding = next(iter(cases(result, "failed").values()))[0]
+            report = self.report("grade", "week1/1-scale.ini", self.right, self.right, code=2)
+            self.assertEqual(report["results"], [])
+            finding = self.finding(report, "input")
+            self.assertIn("the lesson is bad", finding["message"])
             self.assertEqual((finding["file"], finding["line"]),
                              ("week1/1-scale.ini", self.ini[:self.ini.index(old)].count("\n") + 1))
 

@@ -46,7 +46,7 @@ class Mistakes(ScreenCase):
 
     def test_a_check_of_one_work_item_says_that_it_cannot_race(self):
         self.open("racy-count.cl", "-g 1 --check")
-        self.see("one alone cannot race")
+        self.see("a race needs at least two")
 
     def test_devices_that_differ_are_shown_side_by_side(self):
         self.use_drivers("pocl", "rusticl")

@@ -7,10 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Oclgrind runs a few hundred thousand simple work-items a second, and its race detector keeps
- * about a hundred bytes of state for each byte of a buffer. */
-enum { MOST_ITEMS_IN_FULL = 1 << 17, AUTO_GROUP = 64, SAMPLED_GROUPS = 4 };
-#define MOST_BYTES_FOR_RACES (8 * MEBIBYTE)
+enum { AUTO_GROUP = 64 };
 #define ATTEMPT_TIMEOUT (8 * SECOND)
 
 /* Oclgrind would choose groups of one, and the quick check would see two work-items. */
@@ -40,6 +37,15 @@ static bool has_images(const struct plan *plan)
     return false;
 }
 
+static uint64_t code_hash(const struct compilation *build)
+{
+    const struct tokens *code = &build->outline.code.tokens;
+    uint64_t hash = 0;
+    for (size_t i = 0; i < code->count; i++)
+        hash = str_hash(hash, code->items[i].text, strlen(code->items[i].text) + 1);
+    return hash;
+}
+
 static void prepare(struct checker *checker, const struct compilation *compilation)
 {
     struct experiment *experiment = &checker->experiment;
@@ -51,7 +57,7 @@ static void prepare(struct checker *checker, const struct compilation *compilati
         size_t items = shape_count(&step->range.global);
         experiment_set(experiment, STEP_KEY(step->section, "local"), shape_text(&local).text);
         checker->work_items = size_add(checker->work_items, items);
-        checker->groups = MAX(checker->groups, items / MAX(shape_count(&local), 1));
+        checker->groups = MAX(checker->groups, (items - 1) / MAX(shape_count(&local), 1) + 1);
     }
     for (size_t i = 0; i < plan->buffer_count; i++) /* Oclgrind takes host memory to be unset */
         if (plan->buffers[i].transfer != TRANSFER_WRITE)
@@ -63,26 +69,29 @@ static void prepare(struct checker *checker, const struct compilation *compilati
     const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
     experiment_set(experiment, EXPERIMENT_KEY("options"),
                    pool_format(&checker->job.pool, "%s -cl-opt-disable", options ? options : ""));
-    checker->is_quick = checker->work_items > MOST_ITEMS_IN_FULL;
-    checker->finds_races = device_bytes(plan) <= MOST_BYTES_FOR_RACES;
-    checker->finds_uninitialized = !has_images(plan);
+    checker->gaps =
+        (checker->work_items > CHECK_MOST_ITEMS && checker->groups > 2 ? GAP_TOO_MANY_ITEMS : 0) |
+        (device_bytes(plan) > CHECK_MOST_RACE_BYTES ? GAP_RACES_SKIPPED : 0) |
+        (has_images(plan) ? GAP_UNSET_IN_IMAGES : 0);
+    checker->code_hash = code_hash(compilation);
 }
 
 /* Where the buffers are too large for the race detector, it gets the first groups and the start of
  * each buffer. Returns whether that is small enough. */
-static bool cut_to_sample(struct checker *checker)
+static bool shrink_to_sample(struct checker *checker)
 {
     const struct plan *plan = &checker->plan;
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
         struct shape global = simulated_local(&step->range);
-        global.extent[0] = MIN(global.extent[0] * SAMPLED_GROUPS, step->range.global.extent[0]);
+        global.extent[0] =
+            MIN(global.extent[0] * CHECK_SAMPLED_GROUPS, step->range.global.extent[0]);
         experiment_set(&checker->experiment, STEP_KEY(step->section, "global"),
                        shape_text(&global).text);
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const struct plan_buffer *buffer = &plan->buffers[i];
-        size_t most = MOST_BYTES_FOR_RACES / plan->buffer_count / buffer->type.size;
+        size_t most = CHECK_MOST_RACE_BYTES / plan->buffer_count / buffer->type.size;
         if (buffer->count <= most)
             continue;
         if (argument_is_image(buffer->kind) || buffer->contents != CONTENTS_FILL)
@@ -106,42 +115,65 @@ static void copy_limits(struct checker *checker, const struct device *device)
         strings_add(&checker->job.pool, &checker->limits,
                     pool_format(&checker->job.pool, "%s=%" PRIu64, limits[i].variable,
                                 MIN(device_number(device, limits[i].code), (uint64_t)INT32_MAX)));
-    static const char *const interfering[] = {"OCLGRIND_LOG", "OCLGRIND_INTERACTIVE",
-                                              "OCLGRIND_MAX_ERRORS=2000"};
+    static const char *const interfering[] = {"OCLGRIND_LOG",           "OCLGRIND_INTERACTIVE",
+                                              "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_PLUGINS",
+                                              "OCLGRIND_CHECK_API",     "OCLGRIND_MAX_ERRORS=2000"};
     for (size_t i = 0; i < COUNT_OF(interfering); i++)
         strings_add(&checker->job.pool, &checker->limits, interfering[i]);
 }
 
-static void simulate(struct checker *checker)
+static void simulate(struct checker *checker, enum simulation simulation)
 {
+    struct pool *pool = &checker->job.pool;
+    bool is_sample = simulation == SIMULATION_SAMPLE, is_broad = simulation == SIMULATION_BROAD;
+    const struct {
+        const char *variable;
+        bool is_on;
+    } switches[] = {{"OCLGRIND_QUICK", !is_sample && (checker->gaps & GAPS_OF_TWO_GROUPS)},
+                    {"OCLGRIND_DATA_RACES", is_sample || !(checker->gaps & GAP_RACES_SKIPPED)},
+                    {"OCLGRIND_UNIFORM_WRITES", is_broad},
+                    {"OCLGRIND_UNINITIALIZED", is_broad && !(checker->gaps & GAP_UNSET_IN_IMAGES)},
+                    {"OCLGRIND_INST_COUNTS", checker->counts_reads}};
     struct strings environment = {0};
     for (size_t i = 0; i < checker->limits.count; i++)
-        strings_add(&checker->job.pool, &environment, checker->limits.items[i]);
-    strings_add(&checker->job.pool, &environment,
-                checker->is_quick && !checker->is_sampling ? "OCLGRIND_QUICK=1" : "OCLGRIND_QUICK");
-    strings_add(&checker->job.pool, &environment,
-                checker->finds_races || checker->is_sampling ? "OCLGRIND_DATA_RACES=1"
-                                                             : "OCLGRIND_DATA_RACES");
-    strings_add(&checker->job.pool, &environment,
-                checker->finds_uninitialized && !checker->is_sampling ? "OCLGRIND_UNINITIALIZED=1"
-                                                                      : "OCLGRIND_UNINITIALIZED");
-    strings_add(&checker->job.pool, &environment,
-                checker->counts_reads ? "OCLGRIND_INST_COUNTS=1" : "OCLGRIND_INST_COUNTS");
+        strings_add(pool, &environment, checker->limits.items[i]);
+    for (size_t i = 0; i < COUNT_OF(switches); i++)
+        strings_add(pool, &environment,
+                    pool_format(pool, "%s%s", switches[i].variable, switches[i].is_on ? "=1" : ""));
     if (checker->counts_reads) /* it aborts on a locale that is not installed */
-        strings_add(&checker->job.pool, &environment, "LC_ALL=C");
+        strings_add(pool, &environment, "LC_ALL=C");
     struct job_owner owner = job_as_parent(&checker->job);
     owner.inventory = checker->simulators;
     job_free(runner_job(checker->runner));
+    checker->simulation = simulation;
     checker->runner = runner_create(owner, checker->simulators->devices.items[0], &environment);
     runner_start(checker->runner, &checker->experiment, &checker->options);
 }
 
-static bool is_verdict(const struct finding *finding)
+/* What one simulation came to. */
+struct simulated {
+    struct findings reports;        /* Oclgrind's, about the kernel */
+    const struct finding *obstacle; /* why it did not reach its end; or NULL */
+    bool has_race, lacks_reports;
+};
+
+static struct simulated read_simulation(const struct checker *checker)
 {
-    return finding->kind == FINDING_RACE || finding->kind == FINDING_DIVERGENCE ||
-           finding->kind == FINDING_UNINITIALIZED || finding->kind == FINDING_OUT_OF_BOUNDS ||
-           (finding->kind == FINDING_DRIVER && finding->severity == SEVERITY_NOTE) ||
-           finding_is(finding, "crash-simulated");
+    const struct findings *found = runner_attempt(checker->runner).findings;
+    struct simulated simulated = {0};
+    for (size_t i = 0; i < found->count; i++) {
+        const struct finding *finding = &found->items[i];
+        bool is_error = finding->severity == SEVERITY_ERROR;
+        bool is_report = finding->quote && finding->kind != FINDING_BUILD &&
+                         !finding_is(finding, "driver-simulator-failed");
+        if (is_report)
+            findings_copy_one(&simulated.reports, finding);
+        else if (is_error && finding->kind != FINDING_MISMATCH && !simulated.obstacle)
+            simulated.obstacle = finding;
+        simulated.has_race |= is_error && finding->kind == FINDING_RACE;
+        simulated.lacks_reports |= is_report && finding->kind == FINDING_DRIVER;
+    }
+    return simulated;
 }
 
 /* A kernel that is written for one group size may be right in its own host program. */
@@ -160,80 +192,74 @@ static void mention_guesses(struct checker *checker)
     }
 }
 
-static void report_scope(struct checker *checker, const struct finding *obstacle)
+static void conclude(struct checker *checker, const struct finding *obstacle)
 {
     struct findings *findings = &checker->job.findings;
-    checker->is_complete = !obstacle && !(checker->is_quick && checker->groups > 2) &&
-                           checker->finds_races && checker->finds_uninitialized;
+    const struct compilation *build = runner_good_build(checker->runner);
+    checker->gaps |= (obstacle ? GAP_UNFINISHED : 0) |
+                     (build && code_hash(build) != checker->code_hash ? GAP_OTHER_CODE : 0);
+    checker->checked =
+        check_coverage_report(checker->gaps, checker->work_items, checker->groups, findings);
     mention_guesses(checker);
     if (obstacle) {
-        findings_add(findings, "driver-check-incomplete", SEVERITY_WARNING, NOWHERE,
-                     "Oclgrind could not finish, so the check is incomplete: %s",
+        bool has_nothing = checker->checked == CHECKED_NONE;
+        findings_add(findings, has_nothing ? "driver-check-impossible" : "driver-check-incomplete",
+                     has_nothing ? SEVERITY_ERROR : SEVERITY_WARNING, NOWHERE,
+                     "Oclgrind could not finish, so %s: %s",
+                     has_nothing ? "the kernel is not checked" : "the check is incomplete",
                      obstacle->message);
-        findings_suggest(findings,
-                         obstacle->kind == FINDING_TIMEOUT
-                             ? "check it with a smaller range, or with fewer rounds of its loops"
-                             : NULL);
-        return;
+        if (obstacle->kind == FINDING_TIMEOUT)
+            findings_fix(findings,
+                         "check it with a smaller range, or with fewer rounds of its loops");
     }
-    if (!findings_first_error(findings))
-        findings_add(findings, "driver-check-clean", SEVERITY_NOTE, NOWHERE,
-                     "Oclgrind found no mistake in %s",
-                     checker->is_complete ? pool_format(&checker->job.pool, "%s work-item%s",
-                                                        units_count(checker->work_items).text,
-                                                        plural(checker->work_items))
-                                          : "what it checked");
-    if (checker->work_items == 1) {
-        findings_add(findings, "driver-check-one-work-item", SEVERITY_NOTE, NOWHERE,
-                     "only one work-item ran, and one alone cannot race");
-        findings_fix(findings, "give the global size that it is meant to run with");
-    }
-    if (checker->is_quick && checker->groups > 2) {
-        findings_add(findings, "driver-check-two-groups", SEVERITY_NOTE, NOWHERE,
-                     "to save time, Oclgrind ran only the first and the last of %s work-groups, "
-                     "and left out the others",
-                     units_count(checker->groups).text);
-        findings_fix(findings, "a smaller range is checked in full");
-    }
-    if (checker->is_sampling) {
-        findings_add(findings, "driver-check-races-sampled", SEVERITY_NOTE, NOWHERE,
-                     "to save memory, the search for races took only the first %d work-groups, and "
-                     "left out the others",
-                     SAMPLED_GROUPS);
-        findings_fix(findings, "with buffers of up to %s it takes them all",
-                     units_bytes(MOST_BYTES_FOR_RACES).text);
-    } else if (!checker->finds_races) {
-        findings_add(
-            findings, "driver-check-races-skipped", SEVERITY_WARNING, NOWHERE,
-            "the search for races was left out: it needs too much memory for buffers above %s",
-            units_bytes(MOST_BYTES_FOR_RACES).text);
-        findings_fix(findings, "check it with smaller buffers");
-    }
-    bool by_images = has_images(&checker->plan);
-    if (!checker->finds_uninitialized)
-        findings_add(
-            findings, "driver-check-uninitialized-skipped",
-            by_images ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
-            "the search for unset values was left out: Oclgrind cannot follow them through %s",
-            by_images ? "images" : "this kernel");
+    job_finish(&checker->job);
 }
 
 /* A sample counts only if the kernel stayed inside what was left of the buffers. */
-static void take_sampled_races(struct checker *checker)
+static void take_sample(struct checker *checker, const struct simulated *sample)
 {
-    const struct findings *found = runner_attempt(checker->runner).findings;
-    for (size_t i = 0; i < found->count; i++) {
-        enum finding_kind kind = found->items[i].kind;
-        if (found->items[i].severity == SEVERITY_ERROR && kind != FINDING_RACE &&
-            kind != FINDING_MISMATCH)
-            checker->is_sampling = false;
+    bool is_valid = !sample->obstacle;
+    for (size_t i = 0; i < sample->reports.count; i++)
+        is_valid &= sample->reports.items[i].kind == FINDING_RACE ||
+                    sample->reports.items[i].severity != SEVERITY_ERROR;
+    if (is_valid) {
+        findings_merge(&checker->job.findings, &sample->reports);
+        checker->gaps ^= GAP_RACES_SKIPPED | GAP_RACES_SAMPLED;
     }
-    for (size_t i = 0; checker->is_sampling && i < found->count; i++) {
-        if (found->items[i].kind == FINDING_RACE)
-            findings_copy_one(&checker->job.findings, &found->items[i]);
+    conclude(checker, NULL);
+}
+
+static bool has_race_at(const struct findings *findings, const struct place *place)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        if (finding->kind == FINDING_RACE && finding->place.line == place->line &&
+            str_equal(finding->place.file, place->file) &&
+            str_equal(finding->place.buffer, place->buffer))
+            return true;
     }
-    report_scope(checker, NULL);
-    job_finish(&checker->job);
+    return false;
+}
+
+/* A race that only the broad simulation has is one of equal writes, if the plain one was whole. */
+static void add_from_broad(struct checker *checker, bool is_plain_whole)
+{
+    struct findings *findings = &checker->job.findings;
+    for (size_t i = 0; i < checker->broad.count; i++) {
+        const struct finding *finding = &checker->broad.items[i];
+        const struct place *place = &finding->place;
+        if (finding->kind == FINDING_UNINITIALIZED)
+            findings_copy_one(findings, finding);
+        if (finding->kind != FINDING_RACE || !is_plain_whole || has_race_at(findings, place))
+            continue;
+        findings_add(findings, "race-same-value", SEVERITY_WARNING, *place,
+                     "several work-items write the same value to %s, in no fixed order",
+                     place->buffer
+                         ? label_format("%.40s[%" PRId64 "]", place->buffer, place->index).text
+                         : "one element of local memory");
+        findings_fix(findings, "this works on most devices, but OpenCL does not promise it: let "
+                               "only one work-item write it");
+    }
 }
 
 /* Oclgrind prints a line such as "512 - load global (2048 bytes)" after each launch. */
@@ -248,38 +274,54 @@ static uint64_t count_bytes_read(const char *output)
     return bytes;
 }
 
+/* Oclgrind 21.10 builds nothing as OpenCL C 3.0, whose features are all in 2.0. */
+static bool lower_language_version(struct checker *checker)
+{
+    const char *options = experiment_get(&checker->experiment, EXPERIMENT_KEY("options"));
+    const char *lowered =
+        str_replace_all(&checker->job.pool, options, "-cl-std=CL3.0", "-cl-std=CL2.0");
+    bool differs = !str_equal(options, lowered);
+    experiment_set(&checker->experiment, EXPERIMENT_KEY("options"), lowered);
+    return differs;
+}
+
+static void go_on(struct checker *checker, const struct simulated *last)
+{
+    const struct finding *obstacle = last->obstacle;
+    bool is_timeout = obstacle && obstacle->kind == FINDING_TIMEOUT;
+    bool has_died =
+        obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER);
+    bool is_last_try = is_timeout && checker->gives_up_at_timeout;
+    if (obstacle && obstacle->kind == FINDING_BUILD && lower_language_version(checker)) {
+        simulate(checker, checker->simulation);
+    } else if (checker->simulation == SIMULATION_BROAD && !is_last_try &&
+               (has_died || last->has_race || last->lacks_reports)) {
+        findings_merge(&checker->broad, &last->reports);
+        if ((obstacle || last->lacks_reports) && !(checker->gaps & GAP_UNSET_IN_IMAGES))
+            checker->gaps |= GAP_UNSET_FAILED;
+        checker->gaps |= obstacle || last->lacks_reports ? GAP_REPORTS : 0;
+        simulate(checker, SIMULATION_PLAIN);
+    } else if (is_timeout && !is_last_try && !findings_first_error(&last->reports) &&
+               checker->groups > 2 && !(checker->gaps & GAPS_OF_TWO_GROUPS)) {
+        checker->gaps |= GAP_TOO_SLOW;
+        simulate(checker, checker->simulation);
+    } else {
+        findings_merge(&checker->job.findings, &last->reports);
+        add_from_broad(checker, !obstacle && !last->lacks_reports);
+        checker->gaps |= last->lacks_reports ? GAP_REPORTS : 0;
+        checker->bytes_read = count_bytes_read(runner_attempt(checker->runner).output);
+        if (!obstacle && (checker->gaps & GAP_RACES_SKIPPED) && shrink_to_sample(checker))
+            simulate(checker, SIMULATION_SAMPLE);
+        else
+            conclude(checker, obstacle);
+    }
+}
+
 static void judge_simulation(struct checker *checker)
 {
-    const struct findings *found = runner_attempt(checker->runner).findings;
-    const struct finding *obstacle = NULL;
-    if (checker->is_sampling) {
-        take_sampled_races(checker);
-        return;
-    }
-    checker->bytes_read = count_bytes_read(runner_attempt(checker->runner).output);
-    findings_free(&checker->job.findings);
-    for (size_t i = 0; i < found->count; i++) {
-        const struct finding *finding = &found->items[i];
-        if (is_verdict(finding))
-            findings_copy_one(&checker->job.findings, finding);
-        else if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_MISMATCH &&
-                 !obstacle)
-            obstacle = finding;
-    }
-    if (obstacle && obstacle->kind == FINDING_TIMEOUT && !checker->is_quick &&
-        checker->groups > 2) {
-        checker->is_quick = true;
-    } else if (obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER) &&
-               checker->finds_uninitialized) {
-        checker->finds_uninitialized = false;
-    } else if (!obstacle && !checker->finds_races && cut_to_sample(checker)) {
-        checker->is_sampling = true;
-    } else {
-        report_scope(checker, obstacle);
-        job_finish(&checker->job);
-        return;
-    }
-    simulate(checker);
+    struct simulated last = read_simulation(checker);
+    (checker->simulation == SIMULATION_SAMPLE ? take_sample : go_on)(checker, &last);
+    findings_free(&last.reports);
 }
 
 static void advance(struct job *job)
@@ -291,7 +333,7 @@ static void advance(struct job *job)
     if (checker->runner) {
         judge_simulation(checker);
     } else if (checker->simulators->devices.count) {
-        simulate(checker);
+        simulate(checker, SIMULATION_BROAD);
     } else {
         checker->is_missing = true;
         findings_add(&job->findings, "driver-oclgrind-missing", SEVERITY_ERROR, NOWHERE,
@@ -321,6 +363,7 @@ static void release(struct job *job)
         inventory_free(checker->simulators);
     experiment_free(&checker->experiment);
     plan_free(&checker->plan);
+    findings_free(&checker->broad);
 }
 
 struct checker *checker_start(struct job_owner owner, struct runner *real,

@@ -2,25 +2,35 @@
 #ifndef CLEXPLORE_JOBS_CHECKER_H
 #define CLEXPLORE_JOBS_CHECKER_H
 
+#include "engine/jobs/check_coverage.h"
 #include "engine/run/runner.h"
+
+/* The searches for uninitialized values and for equal writes can stop Oclgrind, or fill its log.
+ * So if the first simulation meets anything, one without them decides. */
+enum simulation { SIMULATION_BROAD, SIMULATION_PLAIN, SIMULATION_SAMPLE };
 
 struct checker {
     struct job job;
+    enum checked checked;
+    unsigned gaps;       /* of enum check_gap */
     bool is_missing;     /* Oclgrind is not installed */
-    bool is_complete;    /* it ran every work-item, and searched for every kind of mistake */
-    bool counts_reads;   /* set it right after checker_start */
-    uint64_t bytes_read; /* from global memory; valid if they were counted and it is complete */
+    uint64_t bytes_read; /* from global memory; valid if they were counted and all work-items ran */
+
+    /* These may be changed right after checker_start. */
+    struct run_options options;
+    bool counts_reads;
+    bool gives_up_at_timeout; /* and does not try fewer work-groups */
 
     /* Its own. */
     struct inventory *simulators;
     struct runner *runner;
     struct experiment experiment;
-    struct plan plan; /* as on the real device */
-    struct run_options options;
+    struct plan plan;      /* as on the real device */
+    uint64_t code_hash;    /* likewise */
     struct strings limits; /* the real device's, as Oclgrind's variables */
     size_t work_items, groups;
-    bool is_quick, finds_races, finds_uninitialized;
-    bool is_sampling; /* a second run, cut down so that races can be searched */
+    enum simulation simulation;
+    struct findings broad; /* of that simulation, if another followed */
 };
 
 /* `real` must have built the experiment. */

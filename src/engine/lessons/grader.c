@@ -7,6 +7,8 @@
 
 #include <inttypes.h>
 
+#define BAD_LESSON "the lesson is bad, so nobody is graded: "
+
 /* The cases, in order: the build, the lesson's checks, Oclgrind, and the lesson's rules. */
 enum { BUILD_CASE, FIRST_CHECK_CASE };
 
@@ -30,6 +32,13 @@ static struct findings *current_findings(struct grader *grader)
 static void advise(const struct lesson *lesson, struct finding *finding)
 {
     const char *advice = lesson_text_advice(&lesson->text, finding);
+    struct pool scratch = {0};
+    /* Our own advice is for the usual mistake. A teacher's is shown as it was written. */
+    bool yields = !advice || str_starts(path_absolute(&scratch, lesson->path),
+                                        path_absolute(&scratch, path_bundled(&scratch, "kernels")));
+    pool_free(&scratch);
+    if (finding->has_exact_fix && yields)
+        return;
     if (advice)
         finding->fix = advice;
     else if (finding->kind == FINDING_OUT_OF_BOUNDS)
@@ -108,7 +117,6 @@ static void judge_build(struct grader *grader)
     if (!findings->count) /* or they would only be its consequences */
         copy_errors(findings, runner_attempt(grader->runner).findings);
     count_bad_source_as_build_error(grader);
-    close_case(grader, true);
 }
 
 static void measure_first_check(struct grader *grader)
@@ -151,7 +159,6 @@ static void judge_check(struct grader *grader)
     if (grader->done_count == FIRST_CHECK_CASE && run.outcome &&
         !run.outcome->result.out_of_bounds_count)
         measure_first_check(grader);
-    close_case(grader, true);
 }
 
 /* Causes come before their effects: a skipped barrier or an index out of bounds makes races, and
@@ -165,24 +172,44 @@ static int rank_of(const struct finding *finding)
                                                   : RANK_CAUSE;
 }
 
+/* One mistake is enough, and its cause would only be named again. */
+static bool wants_simulation(const struct grader *grader)
+{
+    return !(grader->checker && grader->checker->is_missing) &&
+           !findings_first_error(&grader->cases[oclgrind_case(grader)].findings);
+}
+
 static void judge_simulation(struct grader *grader)
 {
     const struct checker *checker = grader->checker;
-    struct findings *findings = current_findings(grader);
+    const struct findings *found = &checker->job.findings;
+    struct findings *findings = &grader->cases[oclgrind_case(grader)].findings;
+    grader->checked =
+        grader->simulated_count ? MIN(grader->checked, checker->checked) : checker->checked;
+    grader->lacks_check |= checker->is_missing || (checker->gaps & ~(unsigned)GAPS_OF_EXPERIMENT);
+    if (!grader->simulated_count++) {
+        grader->bytes_read = checker->bytes_read;
+        grader->has_read_count =
+            !checker->is_missing &&
+            !(checker->gaps & (GAPS_OF_TWO_GROUPS | GAP_UNFINISHED | GAP_OTHER_CODE));
+    }
     if (checker->is_missing) {
         findings_add(findings, "driver-lesson-races-skipped", SEVERITY_WARNING, NOWHERE,
                      "races were not looked for, as Oclgrind is not installed; a kernel can have "
                      "one and still give the right values here");
-        findings_suggest(findings, checker->job.findings.items[0].fix);
+        findings_suggest(findings, found->items[0].fix);
+        return;
     }
-    for (int rank = 0; rank < RANK_COUNT && !checker->is_missing; rank++) {
-        for (size_t i = 0; i < checker->job.findings.count; i++) {
-            const struct finding *finding = &checker->job.findings.items[i];
-            if (finding->severity != SEVERITY_NOTE && rank_of(finding) == rank)
-                findings_copy_one(findings, finding);
+    for (int rank = 0; rank < RANK_COUNT; rank++) {
+        for (size_t i = 0; i < found->count; i++) {
+            struct finding finding = found->items[i];
+            if (finding.kind ==
+                FINDING_DRIVER) /* what Oclgrind cannot do is not the student's mistake */
+                finding.severity = MAX(finding.severity, SEVERITY_WARNING);
+            if (finding.severity != SEVERITY_NOTE && rank_of(&finding) == rank)
+                findings_merge(findings, &(struct findings){.items = &finding, .count = 1});
         }
     }
-    close_case(grader, !findings->count);
 }
 
 static void check_limit(struct grader *grader, const struct rule *rule, uint64_t bytes)
@@ -194,8 +221,9 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
     if (!expr_value(rule->limit, &scope, &limit, &error)) {
         findings_input_error(findings, "input-bad-rule",
                              (struct place){.file = grader->lesson->path, .line = rule->line},
-                             "[rule %s]: %s", rule->name, error.message);
-        findings_suggest(findings, *error.fix ? error.fix : NULL);
+                             BAD_LESSON "[rule %s]: %s", rule->name, error.message);
+        findings_suggest(findings, error.fix);
+        findings_merge(&grader->job.findings, findings);
     } else if (!((double)bytes <= number_to_real(limit))) {
         findings_add(findings, "mismatch-limit-rule", SEVERITY_ERROR,
                      (struct place){.file = grader->source},
@@ -209,67 +237,122 @@ static void check_limit(struct grader *grader, const struct rule *rule, uint64_t
 static void judge_rule(struct grader *grader, const struct rule *rule)
 {
     const struct compilation *build = runner_good_build(grader->runner);
-    const struct checker *checker = grader->checker;
     bool can_tell = rule->kind <= RULE_FORBID || grader->first_plan.step_count;
-    if (can_tell && rule->kind == RULE_BYTES_READ && !checker->is_complete) {
+    if (can_tell && rule->kind == RULE_BYTES_READ && !grader->has_read_count) {
         findings_add(current_findings(grader), "driver-lesson-reads-skipped", SEVERITY_WARNING,
                      NOWHERE, "reads were not counted, as Oclgrind %s",
-                     checker->is_missing ? "is not installed" : "did not run all of the kernel");
+                     grader->checker && grader->checker->is_missing
+                         ? "is not installed"
+                         : "did not run all of the kernel");
+        grader->lacks_check = true;
         can_tell = false;
     } else if (rule->kind <= RULE_FORBID) {
         submission_check_pattern(rule, &build->source, &build->outline, current_findings(grader));
     } else if (can_tell) {
         check_limit(grader, rule,
-                    rule->kind == RULE_BYTES_READ ? checker->bytes_read : grader->bytes_moved);
+                    rule->kind == RULE_BYTES_READ ? grader->bytes_read : grader->bytes_moved);
     }
     close_case(grader, can_tell);
 }
 
-static void start_case(struct job *job)
+static struct experiment trial_of(const struct grader *grader, size_t case_index,
+                                  const char *source)
 {
-    struct grader *grader = (struct grader *)job;
-    const struct lesson *lesson = grader->lesson;
-    size_t at = grader->done_count;
-    bool is_check = at >= FIRST_CHECK_CASE && at < oclgrind_case(grader);
-    struct experiment trial =
-        lesson_trial(lesson, &lesson->checks[is_check ? at - FIRST_CHECK_CASE : 0], grader->source);
-    grader->options.build_only = at == BUILD_CASE;
-    if (at < oclgrind_case(grader)) {
-        runner_start(grader->runner, &trial, &grader->options);
-    } else {
-        runner_stop_worker(grader->runner);
-        grader->checker = checker_start(job_as_parent(job), grader->runner, &trial);
-        grader->checker->counts_reads = true;
-    }
+    size_t check = case_index == BUILD_CASE ? 0 : case_index - FIRST_CHECK_CASE;
+    return lesson_trial(grader->lesson, &grader->lesson->checks[check], source);
+}
+
+static void run_case(struct grader *grader, const char *source)
+{
+    struct experiment trial = trial_of(grader, grader->done_count, source);
+    grader->options.build_only = grader->done_count == BUILD_CASE;
+    runner_start(grader->runner, &trial, &grader->options);
     experiment_free(&trial);
+}
+
+/* After a hang it still runs briefly, since Oclgrind names a barrier that not all have reached. */
+static void simulate_last_case(struct grader *grader)
+{
+    job_free(JOB_OF(grader->checker));
+    struct checker *checker = grader->checker = checker_start(
+        job_as_parent(&grader->job), grader->runner, runner_experiment(grader->runner));
+    checker->counts_reads = !grader->simulated_count;
+    checker->gives_up_at_timeout = grader->has_hung;
+    if (grader->has_hung)
+        checker->options.timeout = SECOND;
+    grader->stage = STAGE_SIMULATING;
+}
+
+static void start(struct job *job)
+{
+    run_case((struct grader *)job, ((struct grader *)job)->source);
+}
+
+static void run_next_case(struct grader *grader)
+{
+    bool has_built = grader->cases[BUILD_CASE].verdict != GRADE_FAILED;
+    grader->stage = STAGE_RUNNING;
+    if (has_built && !grader->has_hung && grader->done_count < oclgrind_case(grader)) {
+        run_case(grader, grader->source);
+        return;
+    }
+    while (grader->done_count < oclgrind_case(grader))
+        close_case(grader, false);
+    if (grader->simulated_count < grader->lesson->check_count)
+        grader->checked = MIN(grader->checked, CHECKED_PART);
+    close_case(grader, grader->checked == CHECKED_ALL);
+    for (size_t i = 0; i < grader->lesson->rule_count; i++) {
+        if (has_built)
+            judge_rule(grader, &grader->lesson->rules[i]);
+        else
+            close_case(grader, false);
+    }
+    runner_stop_worker(grader->runner);
+    job_finish(&grader->job);
+}
+
+/* A setting that fails with the lesson's own starter too is not the student's mistake. */
+static void judge_lesson(struct grader *grader)
+{
+    const struct finding *error = runner_attempt(grader->runner).error;
+    if (error && error->kind == FINDING_INPUT) {
+        findings_input_error(&grader->job.findings, "input-bad-lesson", error->place,
+                             BAD_LESSON "%s", error->message);
+        findings_suggest(&grader->job.findings, error->fix);
+        findings_free(current_findings(grader));
+        findings_merge(current_findings(grader), &grader->job.findings);
+    }
+    close_case(grader, true);
+    while (grader->done_count < grader->case_count)
+        close_case(grader, false);
+    runner_stop_worker(grader->runner);
+    job_finish(&grader->job);
 }
 
 static void advance(struct job *job)
 {
     struct grader *grader = (struct grader *)job;
-    if (grader->done_count == BUILD_CASE) {
-        judge_build(grader);
-    } else if (grader->done_count < oclgrind_case(grader)) {
-        judge_check(grader);
-    } else {
-        judge_simulation(grader);
-        for (size_t i = 0; i < grader->lesson->rule_count; i++)
-            judge_rule(grader, &grader->lesson->rules[i]);
-    }
-    /* After a hang Oclgrind still runs, since it names the barrier that not all have reached. */
-    size_t next = grader->cases[BUILD_CASE].verdict == GRADE_FAILED ? grader->case_count
-                  : grader->has_hung                                ? oclgrind_case(grader)
-                                                                    : 0;
-    while (grader->done_count < next)
-        close_case(grader, false);
-    if (grader->done_count < grader->case_count) {
-        start_case(job);
+    struct attempt run = runner_attempt(grader->runner);
+    if (grader->stage == STAGE_TRYING_STARTER) {
+        judge_lesson(grader);
         return;
     }
-    job_free(JOB_OF(grader->checker));
-    grader->checker = NULL;
-    runner_stop_worker(grader->runner);
-    job_finish(job);
+    if (grader->stage == STAGE_SIMULATING) {
+        judge_simulation(grader);
+        run_next_case(grader);
+        return;
+    }
+    (grader->done_count == BUILD_CASE ? judge_build : judge_check)(grader);
+    if (findings_has_input_error(current_findings(grader))) {
+        grader->stage = STAGE_TRYING_STARTER;
+        run_case(grader, grader->lesson->starter);
+        return;
+    }
+    close_case(grader, true);
+    if (run.has_launched && wants_simulation(grader))
+        simulate_last_case(grader);
+    else
+        run_next_case(grader);
 }
 
 static struct label describe_progress(const struct job *job)
@@ -294,7 +377,7 @@ struct grader *grader_start(struct job_owner owner, const struct device *device,
                             const struct lesson *lesson, const char *source,
                             const struct run_options *options)
 {
-    static const struct job_type type = {JOB_UNTIMED,        .start = start_case,
+    static const struct job_type type = {JOB_UNTIMED,        .start = start,
                                          .advance = advance, .progress = describe_progress,
                                          .release = release, .is_background = true};
     struct grader *grader = job_create(sizeof *grader, &type, owner);

@@ -1,6 +1,6 @@
-/* Checks one source against a lesson: builds it, runs it at each of the lesson's sizes, runs the
- * first of those under Oclgrind, and applies the rules. Only the source is the learner's; sizes,
- * data and expectations are always the lesson's. */
+/* Checks one source against a lesson: builds it, runs it at each of the lesson's sizes on the
+ * device and under Oclgrind, and applies the rules. Only the source is the learner's; sizes, data
+ * and expectations are always the lesson's. */
 #ifndef CLEXPLORE_LESSONS_GRADER_H
 #define CLEXPLORE_LESSONS_GRADER_H
 
@@ -18,10 +18,12 @@ struct grader_case {
 };
 
 struct grader {
-    struct job job; /* without findings: the cases have them */
+    struct job job; /* it has a finding only if the lesson is bad; the cases have the others */
     struct grader_case *cases;
     size_t case_count, done_count;
     struct runner *runner;
+    enum checked checked; /* the least of what Oclgrind covered in the checks */
+    bool lacks_check;     /* a simulation or a rule could not run, and not for the lesson's sizes */
 
     /* Its own. */
     const struct lesson *lesson;
@@ -31,7 +33,11 @@ struct grader {
     struct plan first_plan; /* of the first check, for the rules' limits; empty if it did not run */
     uint64_t bytes_moved;   /* in that run */
     const char *transfers;  /* of those bytes, in words */
+    uint64_t bytes_read;    /* under Oclgrind, in the first check */
+    bool has_read_count;
+    size_t simulated_count;
     bool has_hung;
+    enum { STAGE_RUNNING, STAGE_SIMULATING, STAGE_TRYING_STARTER } stage;
 };
 
 const char *grade_name(enum grade verdict);
@@ -41,7 +47,7 @@ struct grader *grader_start(struct job_owner owner, const struct device *device,
                             const struct lesson *lesson, const char *source,
                             const struct run_options *options);
 
-/* Whether it came to its end with no case failed. */
+/* Whether it came to its end with no case failed. See also `lacks_check`. */
 bool grader_passed(const struct grader *grader);
 
 /* The failed case to mend first, or NULL. That is the earliest, unless it shows only a symptom,

@@ -49,7 +49,7 @@ static void on_grader(void *context)
 
 void lesson_session_follow(struct lesson_session *lessons, struct session *session)
 {
-    const struct runner *runner = session_runner(session);
+    struct runner *runner = session_runner(session);
     if (!lessons->lesson || !runner_latest_build(runner))
         return;
     /* Not the build's key, which also changes with the Launch pane's defines and options. */
@@ -62,7 +62,10 @@ void lesson_session_follow(struct lesson_session *lessons, struct session *sessi
         job_free(JOB_OF(lessons->grader));
         lessons->grader = NULL;
     }
-    if (lessons->grader || runner_is_busy(runner))
+    /* A run that hangs is not waited for, or the verdict would come only after two timeouts. */
+    bool is_slow =
+        runner_attempt(runner).has_launched && clock_now() - runner_job(runner)->started > SECOND;
+    if (lessons->grader || (runner_is_busy(runner) && !is_slow))
         return;
     struct pool scratch = {0};
     lessons->checked_key = key;

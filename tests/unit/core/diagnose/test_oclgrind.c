@@ -3,6 +3,7 @@
 #include "unit.h"
 
 #include "core/diagnose/oclgrind.h"
+#include "core/diagnose/oclgrind_log.h"
 
 static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_findings(void **state)
 {
@@ -46,4 +47,20 @@ static void oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_finding
     outline_free(&outline);
 }
 
-UNIT_TESTS(POOL_TEST(oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_findings))
+static void a_line_that_no_known_oclgrind_prints_is_a_finding_in_its_own_words(void **state)
+{
+    struct reports reports = oclgrind_log_parse(
+        *state, "\nNew kind of mistake\n\tKernel: k\n\tAt line 3 (column 1) of input.cl:\n\t  "
+                "store = 1; // data race at\n\nsomething else\n\nOclgrind: 2000 errors generated - "
+                "suppressing further errors\n");
+    assert_int_equal(reports.count, 3);
+    assert_int_equal(reports.items[0].type, REPORT_OTHER_MISTAKE);
+    assert_string_equal(reports.items[0].headline, "New kind of mistake");
+    assert_int_equal(reports.items[0].accesses[0].line, 3);
+    assert_false(reports.items[0].accesses[0].is_plain_store);
+    assert_int_equal(reports.items[1].type, REPORT_UNKNOWN);
+    assert_int_equal(reports.items[2].type, REPORT_LIMIT);
+}
+
+UNIT_TESTS(POOL_TEST(a_line_that_no_known_oclgrind_prints_is_a_finding_in_its_own_words),
+           POOL_TEST(oclgrinds_reports_name_the_buffer_and_any_report_gives_whole_findings))

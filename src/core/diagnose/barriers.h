@@ -1,0 +1,33 @@
+/* The barriers of a function, as its text shows them. Advice on a race or a divergent barrier
+ * rests on these, so that it never asks for a barrier where one stands. */
+#ifndef CLEXPLORE_DIAGNOSE_BARRIERS_H
+#define CLEXPLORE_DIAGNOSE_BARRIERS_H
+
+#include "core/clc/outline.h"
+
+enum fence { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+
+struct barrier {
+    unsigned line;
+    unsigned fences;    /* both, where the text does not show which */
+    unsigned depth;     /* how many conditions and loops stand around it */
+    const char *inside; /* the innermost of those: "if", "for", …; or NULL */
+    bool follows_return;
+};
+
+struct barriers {
+    struct barrier *items;
+    size_t count;
+    bool is_one_function;        /* if not, there are no items */
+    unsigned loop_from, loop_to; /* the outermost loop around both lines; or 0 */
+};
+
+/* Those of the function that holds both lines. */
+struct barriers barriers_around(struct pool *pool, const struct outline *outline, unsigned line,
+                                unsigned other_line);
+
+/* The first on the lines [from, to] that has the fence, or with 0 the first at all; or NULL. */
+const struct barrier *barriers_find(const struct barriers *barriers, unsigned from, unsigned to,
+                                    unsigned fence);
+
+#endif
