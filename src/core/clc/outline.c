@@ -203,3 +203,12 @@ uint64_t outline_declarations_hash(const struct outline *outline)
     }
     return hash;
 }
+
+bool outline_mentions(const struct outline *outline, const char *names)
+{
+    for (size_t i = 0; i < outline->code.tokens.count; i++) {
+        if (tokens_among(&outline->code.tokens, i, names))
+            return true;
+    }
+    return false;
+}

@@ -50,6 +50,9 @@ void outline_free(struct outline *outline);
 
 const struct function *outline_function(const struct outline *outline, const char *name);
 
+/* Whether the code has any of the blank-separated `names`. */
+bool outline_mentions(const struct outline *outline, const char *names);
+
 /* What `type` comes to once typedefs are followed. */
 const char *outline_base_type(const struct outline *outline, const char *type);
 /* What a typedef of a pointer or an array has as elements; any other `type` itself. */

@@ -68,15 +68,6 @@ struct place out_of_bounds_place(const struct finished_run *run, const struct ou
     return place;
 }
 
-static bool mentions(const struct outline *outline, const char *name)
-{
-    for (size_t i = 0; i < outline->code.tokens.count; i++) {
-        if (tokens_is(&outline->code.tokens, i, name))
-            return true;
-    }
-    return false;
-}
-
 /* An example helps only if the source has its names. */
 static void suggest_for_out_of_bounds(const struct finished_run *run,
                                       const struct out_of_bounds *access, int64_t index,
@@ -85,8 +76,8 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
     const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
     const struct plan_step *step = &run->plan->steps[access->step];
     size_t items = shape_count(&step->range.global);
-    bool has_i = mentions(run->outline, "i");
-    bool has_n = mentions(run->outline, "n");
+    bool has_i = outline_mentions(run->outline, "i");
+    bool has_n = outline_mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
     const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
     if (index < 0)
@@ -185,9 +176,26 @@ static void diagnose_mismatch(struct pool *pool, const struct contents_view *vie
                                "that the kernel writes it");
 }
 
+/* With an expect, or with printf, a run can show something although it changes nothing. */
+static void diagnose_no_change(const struct finished_run *run, struct findings *findings)
+{
+    bool could_change = false;
+    for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &run->plan->buffers[i];
+        if (run->result->summaries[i].changed || plan_buffer_has_expect(buffer))
+            return;
+        could_change |= plan_buffer_has_contents(buffer) && !buffer->read_only;
+    }
+    if (could_change && !run->plan->groups.count && !outline_mentions(run->outline, "printf"))
+        findings_add(findings, "launch-no-buffer-changed", SEVERITY_WARNING, NOWHERE,
+                     "the run changed no buffer: the kernel wrote nothing, or only the values that "
+                     "were already there");
+}
+
 void diagnose_contents(const struct finished_run *run, struct findings *findings)
 {
     struct pool scratch = {0};
+    diagnose_no_change(run, findings);
     for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
         const struct summary *summary = &run->result->summaries[i];
         const struct plan_buffer *buffer = &run->plan->buffers[i];
