@@ -8,14 +8,15 @@
 #include <signal.h>
 #include <unistd.h>
 
-/* A closed standard descriptor would be reused for a worker's pipe, and output would land there. */
+/* A closed standard descriptor would be reused for a worker's pipe, and output would land there.
+ * A closed stdout is filled for reading only, so that writing the report still fails. */
 static void fill_standard_descriptors(void)
 {
-    int fd;
-    while ((fd = open("/dev/null", O_RDWR)) >= 0 && fd <= STDERR_FILENO)
-        continue;
-    if (fd >= 0)
-        close(fd);
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+        if (fcntl(fd, F_GETFD) < 0 &&
+            open("/dev/null", fd == STDOUT_FILENO ? O_RDONLY : O_RDWR) < 0)
+            return;
+    }
 }
 
 static bool open_experiment(const void *options, const char *what, struct experiment *out,

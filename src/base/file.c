@@ -7,9 +7,11 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -44,24 +46,66 @@ static const char *open_regular(const char *path, int *fd, size_t *size)
     return failure;
 }
 
-const char *file_view_open(const char *path, struct file_view *view)
+/* A signal handler has no other way to learn of the view. */
+static struct file_view *volatile open_view;
+static volatile sig_atomic_t view_has_lost_pages;
+static struct sigaction usual_bus_action;
+
+/* Reading a page that the file no longer has raises SIGBUS. */
+static void on_bus_error(int number, siginfo_t *info, void *context)
 {
-    int fd;
-    view->bytes = NULL;
-    const char *failure = open_regular(path, &fd, &view->length);
-    if (failure)
-        return failure;
-    if (view->length &&
-        (view->bytes = mmap(NULL, view->length, PROT_READ, MAP_PRIVATE, fd, 0)) == MAP_FAILED)
-        failure = strerror(errno);
-    close(fd);
-    return failure;
+    (void)context;
+    const struct file_view *view = open_view;
+    view_has_lost_pages = true;
+    if ((uintptr_t)info->si_addr - (uintptr_t)view->bytes >= view->length ||
+        mmap(view->bytes, view->length, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
+             0) == MAP_FAILED) {
+        sigaction(number, &usual_bus_action, NULL);
+        raise(number);
+    }
 }
 
-void file_view_close(struct file_view *view)
+/* 0 once the file has another length than the view. */
+static int64_t modified_time(const struct file_view *view)
 {
+    struct stat status;
+    bool is_whole = fstat(view->fd, &status) == 0 && (size_t)status.st_size == view->length;
+    return is_whole ? (int64_t)((uint64_t)status.st_mtim.tv_sec * SECOND +
+                                (uint64_t)status.st_mtim.tv_nsec) |
+                          1
+                    : 0;
+}
+
+const char *file_view_open(const char *path, struct file_view *view)
+{
+    view->bytes = NULL;
+    const char *failure = open_regular(path, &view->fd, &view->length);
+    if (failure)
+        return failure;
+    view->modified = modified_time(view);
+    if (view->length && (view->bytes = mmap(NULL, view->length, PROT_READ, MAP_PRIVATE, view->fd,
+                                            0)) == MAP_FAILED) {
+        failure = strerror(errno);
+        close(view->fd);
+        return failure;
+    }
+    open_view = view;
+    view_has_lost_pages = false;
+    sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
+              &usual_bus_action);
+    return NULL;
+}
+
+bool file_view_close(struct file_view *view)
+{
+    bool is_unchanged =
+        !view_has_lost_pages && view->modified && view->modified == modified_time(view);
+    sigaction(SIGBUS, &usual_bus_action, NULL);
+    open_view = NULL;
     if (view->length)
         munmap(view->bytes, view->length);
+    close(view->fd);
+    return is_unchanged;
 }
 
 const char *file_read(struct pool *pool, const char *path, size_t limit, char **bytes,
@@ -171,19 +215,50 @@ const char *file_write(const char *path, const void *bytes, size_t length)
     return write_and_rename(path, &status, bytes, length);
 }
 
-const char *file_write_deep(const char *path, const void *bytes, size_t length)
+static const char *make_folders_for(const char *path)
 {
     struct pool scratch = {0};
     char *prefix = pool_text(&scratch, path);
     const char *failure = NULL;
     for (char *slash = prefix; *slash && !failure && (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        if (!file_is_folder(prefix) && mkdir(prefix, 0777) != 0)
+        if (!file_is_folder(prefix) && mkdir(prefix, 0777) != 0 && errno != EEXIST)
             failure = strerror(errno);
         *slash = '/';
     }
     pool_free(&scratch);
+    return failure;
+}
+
+const char *file_write_deep(const char *path, const void *bytes, size_t length)
+{
+    const char *failure = make_folders_for(path);
     return failure ? failure : file_write(path, bytes, length);
+}
+
+int file_lock(const char *path)
+{
+    enum { MOST_TRIES = 5000, PAUSE_US = 1000 }; /* the holder may be suspended for good */
+    struct pool scratch = {0};
+    int lock = open(path_folder(&scratch, path_absolute(&scratch, path)),
+                    O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    pool_free(&scratch);
+    for (int tries = 0; lock >= 0 && flock(lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+                        tries < MOST_TRIES;
+         tries++)
+        usleep(PAUSE_US);
+    return lock;
+}
+
+int file_lock_deep(const char *path)
+{
+    return path && !make_folders_for(path) ? file_lock(path) : -1;
+}
+
+void file_unlock(int lock)
+{
+    if (lock >= 0)
+        close(lock);
 }
 
 const char *file_back_up(struct pool *pool, const char *path, const char **copy)
@@ -199,8 +274,7 @@ const char *file_back_up(struct pool *pool, const char *path, const char **copy)
     if (failure)
         return failure;
     failure = write_and_rename(*copy, &status, view.bytes, view.length);
-    file_view_close(&view);
-    return failure;
+    return file_view_close(&view) ? failure : "another program is writing it";
 }
 
 bool file_same(const char *a, const char *b)

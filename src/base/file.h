@@ -15,20 +15,31 @@ const char *file_read(struct pool *pool, const char *path, size_t limit, char **
 /* As file_read, through text_decode. */
 const char *file_read_text(struct pool *pool, const char *path, size_t limit, char **text);
 
-/* A file mapped into memory, so that reading only its header costs nothing however large it is. */
+/* A file mapped into memory, so that reading only its header costs nothing however large it is.
+ * If the file is cut short meanwhile, the rest reads as zeros. Only one view is open at a time. */
 struct file_view {
     void *bytes;
     size_t length;
+    int fd;
+    int64_t modified;
 };
 
 const char *file_view_open(const char *path, struct file_view *view);
-void file_view_close(struct file_view *view);
+/* False if the file was written to while it was open: what was read is then not to be trusted. */
+bool file_view_close(struct file_view *view);
 
 /* The old file stays as it is unless the new one is complete. Links, owner and mode are kept. */
 const char *file_write(const char *path, const void *bytes, size_t length);
 
 /* As file_write, but first makes the missing folders. */
 const char *file_write_deep(const char *path, const void *bytes, size_t length);
+
+/* Makes other clexplores wait while this one reads a file and writes it back. It locks the folder,
+ * since a save replaces the file. Where that is not possible, the work goes on without a lock. */
+int file_lock(const char *path);
+/* As file_lock, but first makes the missing folders. `path` may be NULL. */
+int file_lock_deep(const char *path);
+void file_unlock(int lock);
 
 /* Copies the file to the first free one of NAME~, NAME.~2~, … */
 const char *file_back_up(struct pool *pool, const char *path, const char **copy);

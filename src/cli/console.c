@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "core/compile/source_file.h"
+#include "engine/session/catalog.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -62,6 +63,7 @@ int console_close(struct console *console, int code)
     if (console->inventory)
         inventory_free(console->inventory);
     experiment_free(&console->experiment);
+    experiment_free(&console->as_read);
     findings_free(&console->findings);
     pool_free(&console->pool);
     loop_destroy(console->loop);
@@ -102,6 +104,10 @@ bool console_wants_one_device(struct console *console, const char *reason)
 
 bool console_open_experiment(struct console *console)
 {
+    struct findings repeated = {0};
+    if (options_get(console->options, OPTION_SAVE))
+        catalog_open(console->options->what, &console->as_read, &repeated);
+    findings_free(&repeated);
     return options_open_experiment(console->options, &console->experiment, &console->findings) &&
            source_is_readable(&console->experiment, &console->findings);
 }

@@ -15,6 +15,7 @@ struct console {
     struct inventory *inventory; /* NULL until console_find_devices */
     struct scheduler scheduler;
     struct experiment experiment;
+    struct experiment as_read; /* from its file, before the options changed it; only for --save */
     struct findings findings;
     struct pool pool;
     bool lacks_device;

@@ -1,5 +1,7 @@
 #include "cli/doctor_report.h"
 
+#include <stdlib.h>
+
 static void on_inventory(void *context)
 {
     job_wake(doctor_job(*(struct doctor **)context), 0);
@@ -44,6 +46,21 @@ static void print_text(struct console *console, const struct doctor *doctor)
                           : "");
 }
 
+/* NULL without --report. */
+static json_t *report_json(const struct console *console, const struct doctor *doctor)
+{
+    char *text = NULL;
+    size_t length;
+    FILE *to = options_get(console->options, OPTION_REPORT) ? open_memstream(&text, &length) : NULL;
+    if (!to)
+        return NULL;
+    doctor_print_report(to, console, doctor);
+    fclose(to);
+    json_t *report = json_text(text);
+    free(text);
+    return report;
+}
+
 static void print_json(struct console *console, const struct doctor *doctor)
 {
     const struct inventory *inventory = console->inventory;
@@ -60,8 +77,9 @@ static void print_json(struct console *console, const struct doctor *doctor)
         json_array_append_new(devices, device);
     }
     const struct listing *loader = inventory_loader(inventory);
-    console_print_json(json_pack("{sb so so}", "ok", doctor_is_content(doctor), "devices", devices,
-                                 "loader", json_text(loader ? loader->loader : NULL)),
+    console_print_json(json_pack("{sb so so so*}", "ok", doctor_is_content(doctor), "devices",
+                                 devices, "loader", json_text(loader ? loader->loader : NULL),
+                                 "report", report_json(console, doctor)),
                        &console->findings);
 }
 
@@ -78,7 +96,7 @@ int cli_doctor(const struct options *options)
         if (console.json)
             print_json(&console, doctor);
         else if (options_get(options, OPTION_REPORT))
-            doctor_print_report(&console, doctor);
+            doctor_print_report(stdout, &console, doctor);
         else
             print_text(&console, doctor);
     }

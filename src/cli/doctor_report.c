@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 struct report {
+    FILE *to;
     struct pool pool;
     struct utsname machine;
     struct strings users, hosts;
@@ -72,10 +73,10 @@ __attribute__((sentinel)) static void print_row(struct report *report, ...)
     va_start(cells, report);
     for (const char *cell; (cell = va_arg(cells, const char *));) {
         const char *text = str_replace_all(&report->pool, anonymous(report, cell), "|", "\\|");
-        console_print(stdout, "| %s ", str_replace_all(&report->pool, text, "\n", " "));
+        console_print(report->to, "| %s ", str_replace_all(&report->pool, text, "\n", " "));
     }
     va_end(cells);
-    console_print(stdout, "|\n");
+    console_print(report->to, "|\n");
 }
 
 static void print_machine(struct report *report, const struct inventory *inventory)
@@ -86,7 +87,7 @@ static void print_machine(struct report *report, const struct inventory *invento
                                            "ROCR_VISIBLE_", "GPU_DEVICE_",      "ZE_AFFINITY_",
                                            "HSA_OVERRIDE_", "CONDA_PREFIX="};
     struct pool *pool = &report->pool;
-    console_print(stdout, "# OpenCL report\n\n| Item | Value |\n|---|---|\n");
+    console_print(report->to, "# OpenCL report\n\n| Item | Value |\n|---|---|\n");
     print_row(report, "clexplore", PACKAGE_VERSION, NULL);
     print_row(report, "System", system_release(pool, "PRETTY_NAME"), NULL);
     print_row(report, "Kernel",
@@ -104,8 +105,8 @@ static void print_machine(struct report *report, const struct inventory *invento
 
 static void print_drivers(struct report *report, const struct inventory *inventory)
 {
-    console_print(stdout, "\n## Drivers\n\n| Library | .icd file | Registered | Platform |\n"
-                          "|---|---|---|---|\n");
+    console_print(report->to, "\n## Drivers\n\n| Library | .icd file | Registered | Platform |\n"
+                              "|---|---|---|---|\n");
     for (size_t i = 0; i < inventory->drivers.count; i++) {
         const struct driver *driver = inventory->probes[i].driver;
         const struct listing *listing = &inventory->probes[i].listing;
@@ -127,8 +128,9 @@ static void print_devices(struct report *report, const struct inventory *invento
                           const struct doctor *doctor)
 {
     struct pool *pool = &report->pool;
-    console_print(stdout, "\n## Devices\n\n| Device | Type | Driver version | Verdict | Detail |\n"
-                          "|---|---|---|---|---|\n");
+    console_print(report->to,
+                  "\n## Devices\n\n| Device | Type | Driver version | Verdict | Detail |\n"
+                  "|---|---|---|---|---|\n");
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const struct device *device = inventory->devices.items[i];
         const struct verdict *verdict = doctor_verdict(doctor, device);
@@ -146,22 +148,22 @@ static void print_devices(struct report *report, const struct inventory *invento
 /* In a fence, since drivers' words are full of characters that Markdown would take as its own. */
 static void print_findings(struct report *report, const struct findings *findings)
 {
-    console_print(stdout, "\n## Findings\n\n%s\n", findings->count ? "```text" : "None.");
+    console_print(report->to, "\n## Findings\n\n%s\n", findings->count ? "```text" : "None.");
     for (size_t i = 0; i < findings->count; i++) {
         const struct finding *finding = &findings->items[i];
         const char *place = anonymous(report, place_text(&report->pool, &finding->place));
-        console_print(stdout, "%s: %s%s%s\n", severity_name(finding->severity), place,
+        console_print(report->to, "%s: %s%s%s\n", severity_name(finding->severity), place,
                       *place ? ": " : "", anonymous(report, finding->message));
         if (finding->fix)
-            console_print(stdout, "  fix: %s\n", anonymous(report, finding->fix));
+            console_print(report->to, "  fix: %s\n", anonymous(report, finding->fix));
     }
     if (findings->count)
-        console_print(stdout, "```\n");
+        console_print(report->to, "```\n");
 }
 
-void doctor_print_report(const struct console *console, const struct doctor *doctor)
+void doctor_print_report(FILE *to, const struct console *console, const struct doctor *doctor)
 {
-    struct report report = {0};
+    struct report report = {to};
     learn_names(&report);
     print_machine(&report, console->inventory);
     print_drivers(&report, console->inventory);

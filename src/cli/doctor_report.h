@@ -5,6 +5,6 @@
 #include "cli/console.h"
 #include "engine/doctor/doctor.h"
 
-void doctor_print_report(const struct console *console, const struct doctor *doctor);
+void doctor_print_report(FILE *to, const struct console *console, const struct doctor *doctor);
 
 #endif

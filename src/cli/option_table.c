@@ -149,6 +149,8 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
     [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
                      "save a buffer: .npy, .csv, .png, .pgm, .ppm or raw", OFFER_KEYED_FILES},
+    [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
+                          "let --dump replace a data file of this run"},
     [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(EXPORT), "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, RUNNING | FOR(GRADE), "SECONDS",
                         "the time limit for each launch (default 10)"},

@@ -1,7 +1,7 @@
 #include "cli/run_report.h"
 
-#include "base/file.h"
 #include "base/path.h"
+#include "cli/outputs.h"
 #include "core/datafile/data.h"
 #include "core/datafile/trace.h"
 #include "core/experiment/experiment_file.h"
@@ -29,18 +29,6 @@ static const struct plan_buffer *named_buffer(struct console *console, const str
     return NULL;
 }
 
-static bool may_write(struct console *console, const struct runner *runner, const char *option,
-                      const char *path)
-{
-    const struct source *source = runner_source(runner);
-    bool is_input = console->experiment.path && file_same(console->experiment.path, path);
-    for (size_t i = 0; i < source->file_count; i++)
-        is_input |= file_same(source->files[i].path, path);
-    return !is_input || findings_input_error(
-                            &console->findings, "input-output-overwrites-input", NOWHERE,
-                            "%s would overwrite %s, which is an input of this run", option, path);
-}
-
 static void deliver_buffers(struct console *console, const struct runner *runner)
 {
     const struct outcome *outcome = runner_last_outcome(runner);
@@ -54,7 +42,7 @@ static void deliver_buffers(struct console *console, const struct runner *runner
             console, &outcome->plan, "--dump",
             pool_slice(&console->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
         const char *path = path_expand_home(&console->pool, sign + 1);
-        if (may_write(console, runner, "--dump", path) && buffer)
+        if (buffer && outputs_make_way(console, runner, OPTION_DUMP, path))
             data_write(path, &buffer->type, &buffer->shape,
                        contents_view(buffer, outcome->memory.bytes).after, &console->findings);
     }
@@ -79,12 +67,14 @@ static void follow_up(struct console *console, struct runner *runner)
     if (run.outcome)
         deliver_buffers(console, runner);
     const char *trace = options_get(console->options, OPTION_TRACE);
-    if (run.outcome && trace && may_write(console, runner, "--trace", trace))
+    if (run.outcome && trace && outputs_make_way(console, runner, OPTION_TRACE, trace))
         trace_write(trace, run.outcome->device->name, &run.outcome->plan, &run.outcome->result,
                     &console->findings);
     const char *path = options_get(console->options, OPTION_SAVE);
-    if (path && !findings_has_input_error(run.findings))
-        catalog_save(&console->experiment, runner_good_build(runner), path, &console->findings);
+    if (path && !findings_has_input_error(run.findings) &&
+        outputs_make_way(console, runner, OPTION_SAVE, path))
+        catalog_save(&console->experiment, &console->as_read, runner_good_build(runner), path,
+                     &console->findings);
     findings_sort(&console->findings);
 }
 
@@ -139,30 +129,11 @@ static void run_on_all(struct console *console)
     job_free(&comparison->job);
 }
 
-static bool check_outputs(struct console *console)
-{
-    const struct strings *dumped = &console->options->given[OPTION_DUMP];
-    const char *saved = options_get(console->options, OPTION_SAVE);
-    for (size_t i = 0; i < dumped->count; i++) {
-        if (!strchr(dumped->items[i], '=') || str_ends(dumped->items[i], "="))
-            return findings_input_error(
-                &console->findings, "input-bad-dump", NOWHERE,
-                "--dump takes BUFFER=FILE, such as out=result.npy, not '%s'", dumped->items[i]);
-    }
-    if (saved && file_exists(saved) && catalog_owns(saved))
-        return findings_input_error(
-            &console->findings, "input-save-over-bundled", NOWHERE,
-            "--save %s: that file is part of clexplore; choose another name", saved);
-    return !saved || experiment_file_named(saved) ||
-           findings_input_error(&console->findings, "input-experiment-suffix", NOWHERE,
-                                "--save %s: an experiment's name must end in .ini", saved);
-}
-
 int cli_run(const struct options *options)
 {
     struct console console;
     console_open(&console, options);
-    const struct device *device = check_outputs(&console) && console_open_experiment(&console)
+    const struct device *device = outputs_check(&console) && console_open_experiment(&console)
                                       ? console_choose_device(&console)
                                       : NULL;
     if (device && options_want_all_devices(options))

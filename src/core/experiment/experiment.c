@@ -42,11 +42,15 @@ struct experiment experiment_copy(const struct experiment *experiment)
 
 static bool is_within(const struct experiment *part, const struct experiment *whole)
 {
+    const struct section *earlier = NULL; /* steps run in their order, so that counts too */
     for (size_t i = 0; i < part->count; i++) {
-        const struct section *section = &part->sections[i];
-        if (!experiment_section(whole, section->kind, section->name) &&
-            section->kind == SECTION_STEP)
+        if (part->sections[i].kind != SECTION_STEP)
+            continue;
+        const struct section *step =
+            experiment_section(whole, SECTION_STEP, part->sections[i].name);
+        if (!step || (earlier && step < earlier))
             return false;
+        earlier = step;
     }
     for (struct setting_cursor at = {0}; experiment_next(part, &at);) {
         if (!str_equal(experiment_get(whole, at.address), at.setting->value))

@@ -84,6 +84,7 @@ struct lesson_record lesson_progress_get(const struct lesson_progress *progress,
 const char *lesson_progress_note(struct lesson_progress *progress, const struct lesson *lesson,
                                  struct lesson_record news)
 {
+    int lock = file_lock_deep(progress->path);
     read_file(progress); /* another clexplore may have written since */
     merge(progress, lesson->name, news);
     if (!progress->path)
@@ -96,6 +97,7 @@ const char *lesson_progress_note(struct lesson_progress *progress, const struct 
                       record->hints_seen, progress->entries[i].lesson);
     }
     const char *failure = file_write_deep(progress->path, strbuf_text(&out), out.length);
+    file_unlock(lock);
     strbuf_free(&out);
     return failure;
 }

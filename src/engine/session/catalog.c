@@ -134,8 +134,31 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     return opened;
 }
 
-bool catalog_save(struct experiment *experiment, const struct compilation *build, const char *path,
-                  struct findings *findings)
+static bool keep_other_version(const struct experiment *as_read, const char *path,
+                               struct findings *findings)
+{
+    if (!as_read->path || !file_same(as_read->path, path))
+        return true;
+    struct findings ignored = {0};
+    struct experiment now = {0};
+    bool is_same = experiment_load(path, &now, &ignored) && experiment_equal(&now, as_read);
+    const char *backup;
+    const char *failure = is_same ? NULL : file_back_up(&ignored.pool, path, &backup);
+    if (failure)
+        findings_input_error(findings, "input-cannot-write", NOWHERE,
+                             "another program has changed %s, and no backup can be made: %s", path,
+                             failure);
+    else if (!is_same)
+        findings_add(findings, "input-save-conflict", SEVERITY_WARNING, NOWHERE,
+                     "another program had changed it; that version is kept as %s",
+                     path_name(backup));
+    experiment_free(&now);
+    findings_free(&ignored);
+    return !failure;
+}
+
+bool catalog_save(struct experiment *experiment, const struct experiment *as_read,
+                  const struct compilation *build, const char *path, struct findings *findings)
 {
     struct experiment copy = experiment_copy(experiment);
     const char *kernel = experiment_get(&copy, STEP_KEY("", "kernel"));
@@ -143,8 +166,11 @@ bool catalog_save(struct experiment *experiment, const struct compilation *build
         kernel = kernel_shown_name(build->program.kernels[0].name);
     if (kernel)
         experiment_name_step(&copy, kernel);
-    bool saved =
-        catalog_copy_source(&copy, path, findings) && experiment_save(&copy, path, findings);
+    int lock = file_lock(path);
+    bool saved = keep_other_version(as_read, path, findings) &&
+                 catalog_copy_source(&copy, path, findings) &&
+                 experiment_save(&copy, path, findings);
+    file_unlock(lock);
     experiment_free(saved ? experiment : &copy);
     if (saved)
         *experiment = copy;

@@ -24,9 +24,11 @@ struct strings catalog_names(struct pool *pool, const struct course *course);
 bool catalog_owns(const char *path);
 
 /* As experiment_save, with the step named after its kernel, which `build` tells unless it is NULL.
- * A bundled source is copied along; a file that is already there is never overwritten. */
-bool catalog_save(struct experiment *experiment, const struct compilation *build, const char *path,
-                  struct findings *findings);
+ * A bundled source is copied along; a file that is already there is never overwritten.
+ * `as_read` is the experiment as its file last had it: if someone has saved another since, that is
+ * kept as a backup. */
+bool catalog_save(struct experiment *experiment, const struct experiment *as_read,
+                  const struct compilation *build, const char *path, struct findings *findings);
 
 /* Only that copying, into the folder of `beside`. The experiment then uses the copy. */
 bool catalog_copy_source(struct experiment *experiment, const char *beside,

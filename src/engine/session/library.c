@@ -31,6 +31,7 @@ void library_remember(const char *path)
     struct pool scratch = {0};
     const char *list = path_user_state(&scratch, "recent");
     if (list && !catalog_owns(path) && !strchr(path, '\n')) {
+        int lock = file_lock_deep(list);
         struct strings earlier = recent_files(&scratch);
         struct strings files = {0};
         strings_add(&scratch, &files, path_absolute(&scratch, path));
@@ -38,6 +39,7 @@ void library_remember(const char *path)
             strings_add_once(&scratch, &files, earlier.items[i]);
         const char *text = pool_format(&scratch, "%s\n", strings_join(&scratch, &files, "\n"));
         file_write_deep(list, text, strlen(text));
+        file_unlock(lock);
     }
     pool_free(&scratch);
 }

@@ -432,13 +432,15 @@ bool session_is_edited(const struct session *session)
 
 bool session_save(struct session *session, const char *path, struct findings *findings)
 {
-    if (!catalog_save(&session->experiment, runner_good_build(session->runner), path, findings))
+    if (!catalog_save(&session->experiment, &session->saved, runner_good_build(session->runner),
+                      path, findings))
         return false;
     undo_history_move(&session->history, &session->experiment);
     experiment_free(&session->saved);
     session->saved = experiment_copy(&session->experiment);
-    findings_free(&session->reload_findings);
-    session->watched_count = 0; /* our own write is no change from outside */
+    /* Our own write is no change from outside, but another's may have followed it at once. */
+    has_changed(session, session->experiment.path, 0);
+    reload_experiment(session);
     /* The source may now be a copy, and the step have a name. A current result stays so. */
     start(session, session->is_stale && !session->is_live, false);
     gather_findings(session);

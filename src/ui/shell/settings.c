@@ -240,9 +240,8 @@ const char *settings_with(struct pool *pool, const char *text, const char *key, 
     return strbuf_finish(&out, pool);
 }
 
-const char *settings_store(struct pool *pool, const char *key, const char *value)
+static const char *store(struct pool *pool, const char *path, const char *key, const char *value)
 {
-    const char *path = path_user_config(pool, FILE_NAME);
     struct settings old;
     char *text;
     const char *problem = load(pool, path, &text, &old);
@@ -253,4 +252,13 @@ const char *settings_store(struct pool *pool, const char *key, const char *value
     const char *failure = file_write_deep(path, changed, strlen(changed));
     return failure ? pool_format(pool, "cannot write %s: %s", path_brief(pool, path), failure)
                    : NULL;
+}
+
+const char *settings_store(struct pool *pool, const char *key, const char *value)
+{
+    const char *path = path_user_config(pool, FILE_NAME);
+    int lock = file_lock_deep(path);
+    const char *problem = store(pool, path, key, value);
+    file_unlock(lock);
+    return problem;
 }

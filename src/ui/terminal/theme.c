@@ -195,7 +195,7 @@ struct strings theme_names(struct pool *pool)
 
 const char *theme_load(struct pool *pool, const char *name, struct theme *theme)
 {
-    const char *path = name;
+    const char *path = path_expand_home(pool, name);
     if (!strchr(name, '/') && !str_ends_nocase(name, ".ini")) {
         path = path_user_config(pool, pool_format(pool, "themes/%s.ini", name));
         if (!path || !file_exists(path))
