@@ -43,7 +43,7 @@ static void deliver_buffers(struct console *console, const struct runner *runner
             pool_slice(&console->pool, dumped->items[i], (size_t)(sign - dumped->items[i])));
         const char *path = path_expand_home(&console->pool, sign + 1);
         if (buffer && outputs_make_way(console, runner, OPTION_DUMP, path))
-            data_write(path, &buffer->type, &buffer->shape,
+            data_write(path, &outcome->plan, buffer,
                        contents_view(buffer, outcome->memory.bytes).after, &console->findings);
     }
 }

@@ -1,6 +1,6 @@
 /* Tables of numbers: which lines and columns of a text are its data. Whatever is left out and
  * could have been data gets a finding. */
-#include "core/datafile/data_codec.h"
+#include "core/datafile/csv_write.h"
 
 #include "base/text.h"
 #include "core/datafile/csv_cells.h"
@@ -10,6 +10,7 @@
 
 #define CSV_SIZE_LIMIT (64 * MEBIBYTE)
 
+enum { MOST_NAMED_LINES = 20 };
 enum { HEADER_LINES = 3 }; /* names, then perhaps units and a rule */
 
 struct column {
@@ -31,6 +32,7 @@ struct table {
     bool numbers_its_rows; /* the first column counts up from 0 or from 1 */
     size_t *taken;         /* the columns that are read, in their order */
     size_t taken_count;
+    bool has_rounded;
 };
 
 struct row {
@@ -73,12 +75,31 @@ static bool counts_columns(const struct row *row)
     return counts;
 }
 
-static bool numbers_follow(const struct table *table)
+/* "Year,2024" is a title if the columns' names come after it. With names right above it, and no
+ * empty line before the next numbers, the words that follow are damaged data instead. */
+static bool precedes_header(const struct table *table, const struct row *last)
 {
-    struct row next = {0};
-    for (size_t i = table->first + 1; !next.cells.count && i < table->lines.count; i++)
-        next = row_at(table, i);
-    return next.numbers || !next.cells.count;
+    bool has_names = false;
+    bool has_gap = str_equal(table->lines.items[table->first], EMPTY_QUOTES);
+    for (size_t i = table->first + 1; i < table->lines.count; i++) {
+        struct row next = row_at(table, i);
+        if (next.numbers)
+            break;
+        has_names |= next.cells.count >= last->numbers_end;
+        has_gap |= !next.cells.count && !has_names;
+    }
+    struct row above = table->first ? row_at(table, table->first - 1) : (struct row){0};
+    return has_names && (has_gap || above.numbers || above.cells.count < last->numbers_end);
+}
+
+/* As in a dump's header, where a field may be called inf or nan. */
+static bool names_components(const struct table *table, const struct row *row)
+{
+    const struct type *type = table->decoding->type;
+    bool names = type->is_struct && row->cells.count == type->component_count;
+    for (size_t c = 0; names && c < row->cells.count; c++)
+        names = str_equal(row->cells.items[c], type->components[c].name);
+    return names;
 }
 
 /* A row that resembles the last one is data even if a cell is damaged: it must not pass for a
@@ -88,13 +109,13 @@ static bool is_data(const struct table *table, const struct row *row, const stru
     size_t dashes = 0; /* in a row of units, a dash stands for none */
     for (size_t c = 0; c < row->cells.count; c++)
         dashes += str_equal(row->cells.items[c], "-");
-    if (row->numbers == dashes ||
+    if (row->numbers == dashes || (!table->first && names_components(table, row)) ||
         (row->first_filled == 1 && last->first_filled == 0 && counts_columns(row)))
         return false;
     bool is_sentence = table->style.separator == ' ' && row->words > row->numbers;
     return (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence) ||
            (row->numbers_end == last->numbers_end && row->words <= last->words + 1 &&
-            numbers_follow(table));
+            !precedes_header(table, last));
 }
 
 static void find_first_row(struct table *table)
@@ -188,17 +209,53 @@ static bool mentions_number(const char *cell)
     return *cell != '\0';
 }
 
-static void warn_about_header(const struct table *table)
+static void name_skipped_line(const struct table *table, size_t index, const struct row *row)
 {
-    struct row above = table->header.count ? row_at(table, table->header_at) : (struct row){0};
-    bool has_row_of_numbers =
-        above.numbers && above.cells.count == table->width && !counts_columns(&above);
-    if (has_row_of_numbers || (table->width == 1 && above.cells.count &&
-                               mentions_number(table->lines.items[table->header_at])))
-        decoding_warn(table->decoding, "input-data-header-may-be-data",
-                      (unsigned)table->header_at + 1,
+    const char *line = str_skip_blanks(table->lines.items[index]);
+    unsigned number = (unsigned)index + 1;
+    bool is_like_data = row->numbers ? row->cells.count >= table->width && !counts_columns(row)
+                                     : table->width == 1 && index == table->header_at;
+    if (!row->cells.count)
+        decoding_note(table->decoding, "input-data-line-left-out", number,
+                      "'%.40s' is left out as a comment", line);
+    else if (is_like_data)
+        decoding_warn(table->decoding, "input-data-header-may-be-data", number,
                       "if it is data, leave only the numbers; if not, start the line with #",
-                      "'%.40s' is left out as a header", table->lines.items[table->header_at]);
+                      "'%.40s' is left out as a header", line);
+    else
+        decoding_note(table->decoding, "input-data-line-left-out", number,
+                      "'%.40s' is left out as a title or header", line);
+}
+
+/* Every line that holds a number and is not loaded: those above the data, and comments. */
+static void name_skipped_lines(const struct table *table)
+{
+    size_t count = 0;
+    size_t first_unnamed = 0;
+    size_t last = 0;
+    for (size_t i = 0; i < table->lines.count; i++) {
+        const char *line = table->lines.items[i];
+        if (i >= table->first && (!strchr(line, '#') || str_starts(line, CSV_NAN_COMMENT)))
+            continue;
+        struct row row = row_at(table, i);
+        if ((i >= table->first && row.cells.count) || names_components(table, &row) ||
+            str_equal(line, EMPTY_QUOTES) || !(row.numbers || mentions_number(line)))
+            continue;
+        if (count++ < MOST_NAMED_LINES)
+            name_skipped_line(table, i, &row);
+        else if (!first_unnamed)
+            first_unnamed = i;
+        last = i;
+    }
+    if (first_unnamed)
+        decoding_warn(
+            table->decoding, "input-data-lines-left-out", (unsigned)first_unnamed + 1, NULL,
+            "from here to line %zu, more titles or comments with numbers are left out: %zu in all",
+            last + 1, count - MOST_NAMED_LINES);
+}
+
+static void warn_about_first_row(const struct table *table)
+{
     struct row first = row_at(table, table->first);
     if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
         return;
@@ -268,7 +325,7 @@ static bool refuse_widths(const struct table *table, size_t index, size_t other)
                          other + 1, cells_at(table, other).count);
 }
 
-static bool read_row(const struct table *table, size_t index, size_t *position)
+static bool read_row(struct table *table, size_t index, size_t *position)
 {
     struct decoding *decoding = table->decoding;
     struct strings cells = cells_at(table, index);
@@ -285,6 +342,17 @@ static bool read_row(const struct table *table, size_t index, size_t *position)
                                    value);
         if (failure)
             return decoding_fail(decoding, id, (unsigned)index + 1, "%s", failure);
+        enum scalar scalar =
+            decoding->type->components[(*position - 1) % decoding->type->component_count].scalar;
+        if (!decoding->into && !table->has_rounded &&
+            csv_loses_digits(cells.items[table->taken[i]], value, scalar)) {
+            table->has_rounded = true;
+            decoding_note(
+                decoding, "input-data-narrowed", (unsigned)index + 1,
+                "'%.40s' is rounded to %s, the nearest %s; later numbers may be rounded too",
+                cells.items[table->taken[i]],
+                scalar_text(scalar, scalar_convert(scalar, value)).text, scalars[scalar].name);
+        }
     }
     return true;
 }
@@ -295,7 +363,7 @@ static uint32_t narrow(uint32_t character)
     return character > 0xff00 && character < 0xff5f ? character - 0xfee0 : character;
 }
 
-static bool read_rows(const struct table *table)
+static bool read_rows(struct table *table)
 {
     struct decoding *decoding = table->decoding;
     size_t columns = table->taken_count;
@@ -319,14 +387,24 @@ static bool read_table(struct table *table)
         decide_what_commas_mean(table);
     if (!table->height)
         return decoding_fail(table->decoding, "input-data-empty", 0, "it holds no row of numbers");
-    warn_about_header(table);
+    if (!table->decoding->into)
+        name_skipped_lines(table);
+    warn_about_first_row(table);
     choose_columns(table);
     for (size_t up = 0; table->header.count && up <= MIN(table->header_at, HEADER_LINES - 1);
          up++) {
         if (order_by_names(table, table->header_at - up))
             break;
     }
-    return read_rows(table);
+    if (!read_rows(table))
+        return false;
+    for (size_t i = table->first; table->decoding->into && i < table->lines.count; i++) {
+        if (str_starts(table->lines.items[i], CSV_NAN_COMMENT)) {
+            csv_restore_nans(table->decoding, table->lines.items[i]);
+            break;
+        }
+    }
+    return true;
 }
 
 bool csv_decode(struct decoding *decoding)
@@ -345,27 +423,4 @@ bool csv_decode(struct decoding *decoding)
     bool done = read_table(&(struct table){decoding, strings_lines(pool, text), &line_pool});
     pool_free(&line_pool);
     return done;
-}
-
-const char *csv_encode(struct encoding *encoding)
-{
-    char separator = str_equal(encoding->suffix, ".tsv") ? '\t' : ',';
-    const struct type *type = encoding->type;
-    size_t per_row = encoding->shape->rank > 1 ? encoding->shape->extent[0] : 1;
-    for (size_t c = 0; type->is_struct && per_row == 1 && c < type->component_count; c++)
-        strbuf_format(&encoding->out, "%s%c", type->components[c].name,
-                      c + 1 < type->component_count ? separator : '\n');
-    for (size_t i = 0, count = shape_count(encoding->shape); i < count; i++) {
-        for (size_t c = 0; c < type->component_count; c++) {
-            enum scalar scalar = type->components[c].scalar;
-            struct label text = scalar_text(scalar, type_load(type, encoding->elements, i, c));
-            strbuf_add(&encoding->out, text.text);
-            if (per_row == 2 && scalars[scalar].is_real &&
-                !strpbrk(text.text, ".en")) /* "1,5" would read two ways */
-                strbuf_add(&encoding->out, ".0");
-            bool ends_row = c + 1 == type->component_count && (i + 1) % per_row == 0;
-            strbuf_add_char(&encoding->out, (char)(ends_row ? '\n' : separator));
-        }
-    }
-    return NULL;
 }

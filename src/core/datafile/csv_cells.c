@@ -1,16 +1,24 @@
 #include "core/datafile/csv_cells.h"
 
 #include <csv.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
-#define EMPTY_QUOTES "\"\"" /* how a single column tells an empty cell from an empty row */
 
+/* In any language: #DIV/0!, #N/A, #NV, #ЗНАЧ!, #¡VALOR!, or #### for a cell that is too narrow. */
 static bool is_spreadsheet_error(const char *text)
 {
-    size_t length = *text == '#' ? strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0") : 0;
-    return length &&
-           (str_starts(text, "#N/A") || text[1 + length] == '!' || text[1 + length] == '?');
+    if (*text != '#')
+        return false;
+    size_t length = strcspn(text, ",;|\t \"abcdefghijklmnopqrstuvwxyz");
+    if (length < 3 || char_is_digit(text[1]) || char_starts_name(text[length]))
+        return false;
+    bool starts_row =
+        text[length] && strchr(",;|\t", text[length]) && strpbrk(text + length, DIGITS);
+    return starts_row || strchr("!?", text[length - 1]) || memchr(text + 2, '/', length - 2) ||
+           str_among(label_format("%.*s", (int)MIN(length, 8), text).text, "#NV #NB #ND #YOK");
 }
 
 static bool starts_comment(const char *line, const char *at)
@@ -97,11 +105,29 @@ static bool has_letters(const char *text)
     return *text != '\0';
 }
 
+/* 2024-03-04, 4.3.2024, 04/03/24, 4-Mar-24, 2024-03 or 12:30, and whatever follows it. */
+static bool is_date_or_time(const char *cell)
+{
+    size_t first = strspn(cell, DIGITS);
+    char mark = cell[first];
+    if (!first || first > 4 || !mark || !strchr("-/.:", mark))
+        return false;
+    const char *middle = cell + first + 1;
+    size_t second = strspn(middle, DIGITS);
+    if (mark == ':' || (mark == '-' && first == 4 && !middle[second]))
+        return second == 2;
+    if (!second && mark != '.')
+        return str_name_length(middle) >= 3;
+    return second && second <= 2 && middle[second] == mark && char_is_digit(middle[second + 1]);
+}
+
 enum cell_kind csv_cell_kind(const char *cell)
 {
     struct number ignored;
     if (!*cell)
         return CELL_EMPTY;
+    if (is_date_or_time(cell))
+        return CELL_WORDS;
     const char *digits = cell + sign_length(cell);
     if (char_is_digit(digits[*digits == '.' || *digits == ','])) {
         const char *rest = digits + strspn(digits, DIGITS ".,' ");
@@ -132,12 +158,20 @@ static bool separates(const char *line, char candidate)
     return char_is_blank(candidate) ? filled > 1 : cells.count > 0;
 }
 
-/* The last line that holds a digit is surely data, so it shows the separator. */
+static bool starts_with_nan_or_infinity(const char *line)
+{
+    struct number ignored;
+    return number_parse(label_format("%.*s", (int)MIN(strcspn(line, ";|\t, "), 16), line).text,
+                        &ignored);
+}
+
+/* The last line that holds a number is surely data, so it shows the separator. */
 char csv_find_separator(const struct strings *lines)
 {
     for (size_t i = lines->count; i-- > 0;) {
         const char *line = str_skip_blanks(lines->items[i]);
-        if (starts_comment(line, line) || !strpbrk(line, DIGITS))
+        if (starts_comment(line, line) ||
+            !(strpbrk(line, DIGITS) || starts_with_nan_or_infinity(line)))
             continue;
         for (const char *candidate = ";|\t, "; *candidate; candidate++) {
             if (*find_unquoted(line, line, *candidate) == *candidate && separates(line, *candidate))
@@ -206,4 +240,23 @@ const char *csv_read_cell(struct pool *pool, struct csv_style style, const char 
     }
     *id = "input-data-not-a-number";
     return pool_format(pool, "'%.40s' is not a number", cell);
+}
+
+bool csv_loses_digits(const char *cell, struct number value, enum scalar scalar)
+{
+    struct number kept = scalar_convert(scalar, value);
+    if (kept.kind != NUMBER_REAL || !isfinite(kept.real))
+        return false;
+    if (value.kind != NUMBER_REAL)
+        return !number_make_whole(&kept) || number_compare(kept, value) != 0;
+    if (kept.real == value.real)
+        return false;
+    int digits = 0; /* from the first to the last that is not 0 */
+    for (int seen = 0; *cell && *cell != 'e' && *cell != 'E'; cell++) {
+        seen += char_is_digit(*cell) && (seen || *cell != '0');
+        digits = char_is_digit(*cell) && *cell != '0' ? seen : digits;
+    }
+    if (scalar == SCALAR_FLOAT && digits <= 6 && isnormal((float)kept.real))
+        return false;
+    return strtod(label_format("%.*g", MIN(digits, 17), kept.real).text, NULL) != value.real;
 }

@@ -3,7 +3,9 @@
 #define CLEXPLORE_DATAFILE_CSV_CELLS_H
 
 #include "base/str.h"
-#include "core/value/number.h"
+#include "core/value/type.h"
+
+#define EMPTY_QUOTES "\"\"" /* how a single column tells an empty cell from an empty row */
 
 enum cell_kind {
     CELL_EMPTY,
@@ -31,5 +33,8 @@ char csv_proven_decimal(const char *cell);
 /* Returns NULL, or else why the cell is no number, and then sets `id` to that finding's. */
 const char *csv_read_cell(struct pool *pool, struct csv_style style, const char *cell,
                           struct number *value, const char **id);
+
+/* Whether the type changes a digit that the cell has: a float does for 16777217, not for 0.1. */
+bool csv_loses_digits(const char *cell, struct number value, enum scalar scalar);
 
 #endif

@@ -68,18 +68,58 @@ static bool is_unsupported(struct pool *pool, const char *path)
                                ".xls .xlsx .ods .wav");
 }
 
+/* The format that the bytes of a file without a known suffix seem to have; NULL for none. */
+static const struct codec *apparent_codec(struct decoding *decoding)
+{
+    if (type_is_text(decoding->type))
+        return NULL;
+    if (starts_with(decoding, "\x93NUMPY"))
+        return codec_for(".npy");
+    if (starts_with(decoding, "\x89PNG\r\n"))
+        return codec_for(".png");
+    return looks_like_numbers(decoding) ? codec_for(".csv") : NULL;
+}
+
+static bool is_valid_as(const struct codec *codec, const struct decoding *decoding)
+{
+    struct findings ignored = {0};
+    struct decoding trial = {decoding->path, decoding->bytes, decoding->length, decoding->type,
+                             .findings = &ignored};
+    bool is_valid = codec->decode(&trial);
+    pool_free(&trial.scratch);
+    findings_free(&ignored);
+    return is_valid;
+}
+
+/* Any bytes can be a dump, even those of digits. So a name that says "raw" is believed, unless the
+ * file is a whole array or picture, or cannot be a dump at all. */
+static bool stays_raw(const struct codec *apparent, const struct decoding *decoding)
+{
+    bool is_named_raw =
+        str_ends_nocase(decoding->path, ".bin") || str_ends_nocase(decoding->path, ".raw");
+    return is_named_raw && decoding->length % decoding->type->size == 0 &&
+           (apparent->decode == csv_decode || !is_valid_as(apparent, decoding));
+}
+
 static bool raw_decode(struct decoding *decoding)
 {
     const struct type *type = decoding->type;
     if (is_unsupported(&decoding->scratch, decoding->path))
         return decoding_fail(decoding, "input-data-unsupported-format", 0, UNSUPPORTED_FORMAT);
-    if (!type_is_text(type) && starts_with(decoding, "\x93NUMPY"))
-        return npy_decode(decoding);
-    if (!type_is_text(type) && starts_with(decoding, "\x89PNG\r\n"))
-        return png_decode(decoding);
-    if (is_text_of_numbers(decoding->path, type) ||
-        (!type_is_text(type) && looks_like_numbers(decoding)))
+    if (is_text_of_numbers(decoding->path, type))
         return csv_decode(decoding);
+    const struct codec *apparent = apparent_codec(decoding);
+    if (apparent && !stays_raw(apparent, decoding)) {
+        decoding_note(decoding, "input-data-format-guessed", 0,
+                      "it looks like a %s file, and is read as one, not as raw bytes",
+                      apparent->suffix);
+        return apparent->decode(decoding);
+    }
+    if (apparent)
+        decoding_warn(decoding, "input-data-read-as-raw", 0,
+                      pool_format(&decoding->scratch, "if it is one, let its name end in %s",
+                                  apparent->suffix),
+                      "it is read as raw bytes, but it looks like a %s file", apparent->suffix);
     if (decoding->length % type->size)
         return decoding_fail(decoding, "input-data-partial-element", 0,
                              "its %zu bytes do not make complete elements: each %s takes %zu",
@@ -107,29 +147,70 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
     } else {
         decoding.bytes = view.bytes;
         decoding.length = view.length;
+        size_t known = findings->count;
         done = codec ? codec->decode(&decoding) : raw_decode(&decoding);
-        file_view_close(&view);
+        if (!file_view_close(&view)) {
+            findings->count = known; /* they are about contents that the file never had */
+            done = decoding_fail(&decoding, "input-data-changed", 0,
+                                 "the file changed while it was being read");
+        }
     }
     *shape = done ? decoding.shape : (struct shape){0};
     pool_free(&decoding.scratch);
     return done;
 }
 
-bool data_write(const char *path, const struct type *type, const struct shape *shape,
+/* Pictures are loaded as 0 to 1 into reals, and as their samples into integers. */
+static bool comes_from_picture(const struct plan *plan, const struct plan_buffer *buffer)
+{
+    for (size_t i = 0; i < plan->buffer_count; i++) {
+        const struct plan_buffer *input = &plan->buffers[i];
+        const struct codec *codec =
+            input->contents == CONTENTS_FILE ? codec_for(input->data) : NULL;
+        if (codec && (codec->decode == png_decode || codec->decode == pnm_decode) &&
+            input->type.component_count &&
+            scalars[input->type.components[0].scalar].is_real ==
+                scalars[buffer->type.components[0].scalar].is_real)
+            return true;
+    }
+    return false;
+}
+
+static void warn_if_misleading(const char *path, const struct plan_buffer *buffer,
+                               const void *elements, struct findings *findings)
+{
+    struct decoding decoding = {path, elements, plan_buffer_bytes(buffer), &buffer->type};
+    const struct codec *apparent = apparent_codec(&decoding);
+    if (apparent && !stays_raw(apparent, &decoding)) {
+        findings_add(findings, "input-dump-looks-like-other-format", SEVERITY_WARNING,
+                     (struct place){.file = path},
+                     "these raw bytes look like a %s file, and would be loaded as one",
+                     apparent->suffix);
+        findings_fix(findings, "let the name end in .npy");
+    }
+    pool_free(&decoding.scratch);
+}
+
+bool data_write(const char *path, const struct plan *plan, const struct plan_buffer *buffer,
                 const void *elements, struct findings *findings)
 {
+    const struct type *type = &buffer->type;
     const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : path);
-    struct encoding encoding = {codec ? codec->suffix : NULL, type, shape, elements};
+    struct encoding encoding = {codec ? codec->suffix : NULL, type, &buffer->shape, elements,
+                                comes_from_picture(plan, buffer)};
     const char *failure = UNSUPPORTED_FORMAT;
     if (codec)
         failure = codec->encode(&encoding);
     else if (!is_unsupported(&findings->pool, path))
-        failure = file_write(path, elements, shape_count(shape) * type->size);
+        failure = file_write(path, elements, plan_buffer_bytes(buffer));
     if (codec && !failure)
         failure = file_write(path, encoding.out.data, encoding.out.length);
-    if (!failure && *encoding.remark.text)
+    if (!codec && !failure)
+        warn_if_misleading(path, buffer, elements, findings);
+    if (!failure && encoding.remark.length)
         findings_add(findings, "input-dump-converted", SEVERITY_NOTE, (struct place){.file = path},
-                     "%s", encoding.remark.text);
+                     "%s", strbuf_text(&encoding.remark));
+    strbuf_free(&encoding.remark);
     strbuf_free(&encoding.out);
     return !failure || findings_input_error(findings, "input-cannot-write", NOWHERE,
                                             "cannot write %s: %s", path, failure);

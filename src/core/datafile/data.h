@@ -8,7 +8,8 @@
 /* Finds the shape, and with `into` also stores the elements, of which `capacity` fit there. */
 bool data_read(const char *path, const struct type *type, void *into, size_t capacity,
                struct shape *shape, struct findings *findings);
-bool data_write(const char *path, const struct type *type, const struct shape *shape,
+/* `buffer` is one of the plan's, which tells whether it was made from a picture. */
+bool data_write(const char *path, const struct plan *plan, const struct plan_buffer *buffer,
                 const void *elements, struct findings *findings);
 
 #endif

@@ -27,6 +27,19 @@ void decoding_warn(struct decoding *decoding, const char *id, unsigned line, con
     findings_suggest(decoding->findings, fix);
 }
 
+void decoding_note(struct decoding *decoding, const char *id, unsigned line, const char *format,
+                   ...)
+{
+    if (decoding->into)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = pool_vformat(&decoding->scratch, format, arguments);
+    va_end(arguments);
+    findings_add(decoding->findings, id, SEVERITY_NOTE,
+                 (struct place){.file = decoding->path, .line = line}, "%s", message);
+}
+
 bool decoding_set_shape(struct decoding *decoding, struct shape shape)
 {
     decoding->shape = shape;

@@ -23,8 +23,9 @@ struct encoding {
     const struct type *type;
     const struct shape *shape;
     const void *elements;
+    bool clamps; /* a picture's values are cut to its range, and not scaled to fit */
     struct strbuf out;
-    struct label remark; /* on what the format changed; empty if nothing */
+    struct strbuf remark; /* on what the format changed; empty if nothing */
 };
 
 /* Reports what is wrong with the file, at `line` if that is not 0. Returns false. */
@@ -34,6 +35,10 @@ bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, con
 /* Reports a reading that may not be the one that was meant. `fix` may be NULL. */
 void decoding_warn(struct decoding *decoding, const char *id, unsigned line, const char *fix,
                    const char *format, ...) PRINTF_LIKE(5, 6);
+
+/* Reports what is left out or rounded, where that is most likely meant. */
+void decoding_note(struct decoding *decoding, const char *id, unsigned line, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
 
 /* Sets the shape; false if it is empty or does not fit. Call it before storing anything. */
 bool decoding_set_shape(struct decoding *decoding, struct shape shape);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { MOST_AXES = 8, HEADER_ALIGNMENT = 64 };
+enum { LONGEST_DESCRIPTION = 9800 }; /* numpy.load refuses a header of over 10,000 bytes */
 
 static const char magic[] = "\x93NUMPY";
 static const char host_order = BYTE_ORDER == LITTLE_ENDIAN ? '<' : '>';
@@ -43,20 +44,50 @@ static struct label dtype(enum scalar scalar)
                         scalar_code(scalar).text);
 }
 
-/* False if the fields overlap. */
-static bool add_record_fields(struct strbuf *out, const struct type *type)
+/* How many components from `first` on belong to one outermost field. */
+static size_t field_length(const struct type *type, size_t first)
+{
+    const char *name = type->components[first].name;
+    size_t length = strcspn(name, ".[");
+    size_t count = 1;
+    while (first + count < type->component_count &&
+           strncmp(type->components[first + count].name, name, length + 1) == 0)
+        count++;
+    return count;
+}
+
+/* Several components are an array if they are alike and have no gaps, or else plain bytes. */
+static void add_field(struct strbuf *out, const struct component *parts, size_t count, size_t size)
+{
+    bool is_array = size == count * scalars[parts->scalar].size;
+    for (size_t c = 1; c < count; c++)
+        is_array &= parts[c].scalar == parts->scalar;
+    int stem = (int)strcspn(parts->name, ".[");
+    if (count == 1)
+        strbuf_format(out, "('%s', %s)", parts->name, dtype(parts->scalar).text);
+    else if (is_array)
+        strbuf_format(out, "('%.*s', %s, (%zu,))", stem, parts->name, dtype(parts->scalar).text,
+                      count);
+    else
+        strbuf_format(out, "('%.*s', '|V%zu')", stem, parts->name, size);
+}
+
+/* A field for each component, or with `is_brief` for each outermost field. False if they overlap.
+ */
+static bool add_record_fields(struct strbuf *out, const struct type *type, bool is_brief)
 {
     size_t end = 0;
     strbuf_add(out, "[");
-    for (size_t c = 0; c < type->component_count; c++) {
-        const struct component *part = &type->components[c];
-        if (part->offset < end)
+    for (size_t c = 0, count; c < type->component_count; c += count) {
+        const struct component *parts = &type->components[c];
+        if (parts->offset < end)
             return false;
         strbuf_add(out, c ? ", " : "");
-        if (part->offset > end)
-            strbuf_format(out, "('', '|V%zu'), ", part->offset - end);
-        strbuf_format(out, "('%s', %s)", part->name, dtype(part->scalar).text);
-        end = part->offset + scalars[part->scalar].size;
+        if (parts->offset > end)
+            strbuf_format(out, "('', '|V%zu'), ", parts->offset - end);
+        count = is_brief ? field_length(type, c) : 1;
+        end = parts[count - 1].offset + scalars[parts[count - 1].scalar].size;
+        add_field(out, parts, count, end - parts->offset);
     }
     if (end < type->size)
         strbuf_format(out, ", ('', '|V%zu')", type->size - end);
@@ -64,11 +95,15 @@ static bool add_record_fields(struct strbuf *out, const struct type *type)
     return true;
 }
 
+/* A record's field may have a key's name, but no colon follows it. */
 static const char *entry(const char *header, const char *key)
 {
-    const char *at = strstr(header, key);
-    at = at ? strchr(at, ':') : NULL;
-    return at ? str_skip_blanks(at + 1) : "";
+    for (const char *at = header; (at = strstr(at, key)); at++) {
+        const char *rest = at + strlen(key);
+        if ((*rest == '\'' || *rest == '"') && *(rest = str_skip_blanks(rest + 1)) == ':')
+            return str_skip_blanks(rest + 1);
+    }
+    return "";
 }
 
 /* Takes 'text' from `*at`, and what stands between it and the next thing. */
@@ -96,6 +131,25 @@ static bool read_code(struct decoding *decoding, const char *code, struct value_
                          "its dtype '%.20s' is not a plain integer or float", code);
 }
 
+/* A named field of plain bytes holds the struct's field as the device stores it. */
+static bool read_plain_bytes(struct decoding *decoding, const char *name, size_t offset,
+                             struct array *array)
+{
+    const struct type *type = decoding->type;
+    struct field_components field = *name ? type_field(type, name) : (struct field_components){0};
+    size_t end = offset;
+    for (size_t c = field.first; c < field.first + field.count; c++) {
+        const struct component *part = &type->components[c];
+        size_t at = offset + part->offset - type->components[field.first].offset;
+        array->layouts[c] = (struct value_layout){part->scalar, false, true, at};
+        end = MAX(end, size_add(at, scalars[part->scalar].size));
+    }
+    return !field.count || end == array->item_size ||
+           decoding_fail(decoding, "input-data-type-mismatch", 0,
+                         "its field '%s' has %zu bytes, but in a %s it has %zu", name,
+                         array->item_size - offset, type->name, end - offset);
+}
+
 /* Reads ('name', '<f4') or ('name', '<f4', (2, 3)), up to its closing bracket. */
 static bool read_field(struct decoding *decoding, const char **at, struct array *array)
 {
@@ -114,14 +168,16 @@ static bool read_field(struct decoding *decoding, const char **at, struct array 
         return false;
     size_t size = is_padding ? (size_t)strtoull(code + 2, NULL, 10) : scalars[layout.scalar].size;
     array->item_size = size_add(array->item_size, size_multiply(size, count));
+    if (is_padding)
+        return read_plain_bytes(decoding, name, layout.offset, array);
     size_t taken = 0;
-    for (size_t c = 0; !is_padding && c < type->component_count; c++) {
+    for (size_t c = 0; c < type->component_count; c++) {
         if (component_in_field(&type->components[c], name)) {
             array->layouts[c] = layout;
             array->layouts[c].offset += taken++ * size;
         }
     }
-    if (!taken && !is_padding)
+    if (!taken)
         decoding_warn(decoding, "input-data-field-left-out", 0, NULL,
                       "its field '%.40s' is left out: a %s has no field with that name", name,
                       type->name);
@@ -172,7 +228,7 @@ static bool read_header(struct decoding *decoding, struct array *array)
         return false;
     array->column_major = str_starts(entry(header, "fortran_order"), "True");
     array->count = 1;
-    const char *at = entry(header, "'shape'");
+    const char *at = entry(header, "shape");
     if (*at != '(')
         return decoding_fail(decoding, "input-data-bad-header", 0, "its header gives no shape");
     for (at = str_skip_blanks(at + 1); *at != ')'; at += strspn(at, "L, ")) {
@@ -193,7 +249,8 @@ static bool read_header(struct decoding *decoding, struct array *array)
                          present);
 }
 
-static struct number value_at(const struct array *array, size_t position)
+/* Gives the value's bytes in the host's order, and returns its type. */
+static enum scalar value_at(const struct array *array, size_t position, unsigned char *bytes)
 {
     const struct value_layout *layout = &array->layouts[position % array->layout_count];
     size_t item = position / array->layout_count;
@@ -205,10 +262,46 @@ static struct number value_at(const struct array *array, size_t position)
     }
     const unsigned char *from = array->values + item * array->item_size + layout->offset;
     size_t size = scalars[layout->scalar].size;
-    unsigned char bytes[sizeof(double)] = {0};
     for (size_t i = 0; i < size; i++)
         bytes[i] = from[layout->swapped ? size - 1 - i : i];
-    return scalar_load(layout->scalar, bytes);
+    return layout->scalar;
+}
+
+static bool store_values(struct decoding *decoding, const struct array *array)
+{
+    const struct type *type = decoding->type;
+    for (size_t i = 0; i < array->count * array->layout_count; i++) {
+        const struct component *part = &type->components[i % type->component_count];
+        unsigned char bytes[sizeof(double)] = {0};
+        enum scalar scalar = value_at(array, i, bytes);
+        const char *failure = NULL;
+        if (scalar == part->scalar) /* a conversion would change some NaNs */
+            memcpy((char *)decoding->into + i / type->component_count * type->size + part->offset,
+                   bytes, scalars[scalar].size);
+        else
+            failure = values_store(&decoding->scratch, type, decoding->into, i,
+                                   scalar_load(scalar, bytes));
+        if (failure)
+            return decoding_fail(decoding, "input-data-value-does-not-fit", 0, "value %zu: %s",
+                                 i + 1, failure);
+    }
+    return true;
+}
+
+static void note_narrowing(struct decoding *decoding, const struct array *array)
+{
+    const struct type *type = decoding->type;
+    for (size_t c = 0; c < type->component_count; c++) {
+        const struct scalar_info *from = &scalars[array->layouts[c % array->layout_count].scalar];
+        const struct scalar_info *to = &scalars[type->components[c].scalar];
+        if (from->size > to->size || (from->is_real && !to->is_real) ||
+            (from->size == to->size && from->is_real != to->is_real)) {
+            decoding_note(decoding, "input-data-narrowed", 0,
+                          "it holds %s values, which are converted to %s%s", from->name, to->name,
+                          to->is_real ? " and may be rounded" : "; each must fit exactly");
+            return;
+        }
+    }
 }
 
 static struct shape shape_of(const struct array *array, size_t lanes)
@@ -239,6 +332,7 @@ bool npy_decode(struct decoding *decoding)
     if (!decoding_set_rows(decoding, shape, value_count,
                            has_rows ? array.axes[array.axis_count - 1] : 1))
         return false;
+    note_narrowing(decoding, &array);
     if (!decoding->into)
         return true;
     if (!array.has_records && !array.column_major && !array.layouts->swapped &&
@@ -246,27 +340,27 @@ bool npy_decode(struct decoding *decoding)
         memcpy(decoding->into, array.values, array.count * array.item_size);
         return true;
     }
-    for (size_t i = 0; i < value_count; i++) {
-        const char *failure =
-            values_store(&decoding->scratch, type, decoding->into, i, value_at(&array, i));
-        if (failure)
-            return decoding_fail(decoding, "input-data-value-does-not-fit", 0, "value %zu: %s",
-                                 i + 1, failure);
-    }
-    return true;
+    return store_values(decoding, &array);
 }
 
 const char *npy_encode(struct encoding *encoding)
 {
     const struct type *type = encoding->type;
     struct strbuf header = {0};
+    bool is_brief = type->is_struct && add_record_fields(&header, type, false) &&
+                    header.length > LONGEST_DESCRIPTION;
+    strbuf_free(&header);
     strbuf_add(&header, "{'descr': ");
     if (!type->is_struct) {
         strbuf_add(&header, dtype(type->components[0].scalar).text);
-    } else if (!add_record_fields(&header, type)) {
+    } else if (!add_record_fields(&header, type, is_brief)) {
         strbuf_free(&header);
         return "its fields overlap, which an .npy file cannot store; use .csv or .bin";
     }
+    if (header.length > LONGEST_DESCRIPTION + strlen("{'descr': "))
+        strbuf_format(&encoding->remark,
+                      "it has so many fields that numpy.load needs max_header_size=%zu",
+                      2 * header.length);
     strbuf_add(&header, ", 'fortran_order': False, 'shape': (");
     for (unsigned axis = encoding->shape->rank; axis-- > 0;)
         strbuf_format(&header, "%zu, ", encoding->shape->extent[axis]);

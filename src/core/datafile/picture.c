@@ -49,6 +49,17 @@ bool picture_accept(struct decoding *decoding, const struct picture *picture)
                      "this colour picture is read as grey, one %s for each pixel; for its colours, "
                      "use a type such as uchar3 or float4",
                      decoding->type->name);
+    const struct scalar_info *scalar = &scalars[decoding->type->components[0].scalar];
+    if (picture->brightest > UINT8_MAX &&
+        (scalar->size == 1 || (scalar->size == 2 && scalar->is_real)))
+        decoding_note(decoding, "input-data-narrowed", 0,
+                      "this picture has 16 bits for each sample, and a %s holds fewer; use ushort "
+                      "or float to keep them all",
+                      scalar->name);
+    if (picture->channels % 2 == 0 && decoding->type->component_count % 2)
+        decoding_note(decoding, "input-picture-alpha-left-out", 0,
+                      "this picture's alpha is left out: a %s has no component for it",
+                      decoding->type->name);
     if (size_multiply(picture->width, picture->height) > PICTURE_PIXEL_LIMIT)
         return decoding_fail(decoding, "input-data-too-large", 0, "it has more than %s pixels",
                              units_count(PICTURE_PIXEL_LIMIT).text);
@@ -84,6 +95,34 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
     return true;
 }
 
+struct value_range {
+    double low, high;
+};
+
+/* The values that become black and white. Alpha is never scaled, and does not count. */
+static struct value_range choose_range(struct encoding *encoding, double opaque)
+{
+    size_t lanes = encoding->type->component_count;
+    struct value_range range = {0, opaque};
+    size_t clamped = 0;
+    for (size_t i = 0, count = shape_count(encoding->shape) * lanes; i < count; i++) {
+        double value =
+            number_to_real(type_load(encoding->type, encoding->elements, i / lanes, i % lanes));
+        bool is_alpha = lanes % 2 == 0 && i % lanes == lanes - 1;
+        if (encoding->clamps || is_alpha || !isfinite(value))
+            clamped += !(value >= 0 && value <= opaque);
+        else
+            range = (struct value_range){fmin(range.low, value), fmax(range.high, value)};
+    }
+    if (range.low < 0 || range.high > opaque)
+        strbuf_format(&encoding->remark, "the values were scaled: black is %g and white is %g%s",
+                      range.low, range.high, clamped ? "; " : "");
+    if (clamped)
+        strbuf_format(&encoding->remark, "%zu value%s outside 0 to %g %s clamped to that range",
+                      clamped, plural(clamped), opaque, clamped == 1 ? "was" : "were");
+    return range;
+}
+
 const char *picture_render(struct encoding *encoding, size_t channels, struct picture *picture)
 {
     const struct type *type = encoding->type;
@@ -96,28 +135,21 @@ const char *picture_render(struct encoding *encoding, size_t channels, struct pi
     if (type->components[0].scalar == SCALAR_USHORT)
         picture->brightest = UINT16_MAX;
 
-    /* Values beyond a picture's usual range stretch it, so that nothing is clipped. */
-    double low = 0;
-    double high = scalars[type->components[0].scalar].is_real ? 1 : picture->brightest;
-    double usual_high = high;
-    for (size_t i = 0; i < count * lanes; i++) {
-        double value = number_to_real(type_load(type, encoding->elements, i / lanes, i % lanes));
-        low = isfinite(value) ? fmin(low, value) : low;
-        high = isfinite(value) ? fmax(high, value) : high;
-    }
-    if (low < 0 || high > usual_high)
-        encoding->remark =
-            label_format("the values were scaled: black is %g and white is %g", low, high);
+    double opaque = scalars[type->components[0].scalar].is_real ? 1 : picture->brightest;
+    struct value_range range = choose_range(encoding, opaque);
     picture->samples = xcalloc(picture_bytes(picture), 1);
     for (size_t i = 0; i < count; i++) {
         double pixel[4] = {0};
         for (size_t c = 0; c < lanes; c++)
             pixel[c] = number_to_real(type_load(type, encoding->elements, i, c));
-        convert_channels(pixel, lanes, picture->channels, high);
-        for (size_t c = 0; c < picture->channels; c++)
+        convert_channels(pixel, lanes, picture->channels, opaque);
+        for (size_t c = 0; c < picture->channels; c++) {
+            bool is_alpha = picture->channels % 2 == 0 && c == picture->channels - 1;
+            double part =
+                is_alpha ? pixel[c] / opaque : (pixel[c] - range.low) / (range.high - range.low);
             picture_put(picture, i * picture->channels + c,
-                        (unsigned)round(fmin(fmax((pixel[c] - low) / (high - low), 0), 1) *
-                                        picture->brightest));
+                        (unsigned)round(fmin(fmax(part, 0), 1) * picture->brightest));
+        }
     }
     return NULL;
 }

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LONGEST_SIDE = 1000000 }; /* libpng's default, so other programs have it too */
+
 struct input {
     struct decoding *decoding;
     size_t at;
@@ -36,7 +38,13 @@ static bool read_picture(png_structp png, png_infop info, struct decoding *decod
     if (setjmp(png_jmpbuf(png)))
         return decoding_fail(decoding, "input-data-bad-png", 0, "it is not a valid PNG file: %s",
                              ((struct label *)png_get_error_ptr(png))->text);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* its message names no limit */
     png_read_info(png, info);
+    if (MAX(png_get_image_width(png, info), png_get_image_height(png, info)) > LONGEST_SIDE)
+        return decoding_fail(
+            decoding, "input-data-too-large", 0,
+            "it has %u×%u pixels, and the limit for a PNG is 1,000,000 wide or high; use .npy",
+            (unsigned)png_get_image_width(png, info), (unsigned)png_get_image_height(png, info));
     png_set_expand(png);
     int passes = png_set_interlace_handling(png);
     png_read_update_info(png, info);

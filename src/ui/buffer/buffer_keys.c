@@ -135,8 +135,8 @@ static void dump(void *state, const char *typed)
     if (file_exists(path))
         shell_say(view->pane.shell, STYLE_ERROR, "Not written: %s exists.", typed);
     else if (*typed && view_open(view) &&
-             data_write(path, &view->table.contents.buffer->type,
-                        &view->table.contents.buffer->shape, view->table.values, &findings))
+             data_write(path, &view->table.outcome->plan, view->table.contents.buffer,
+                        view->table.values, &findings))
         shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s.", typed);
     else if (findings.count)
         shell_say_finding(view->pane.shell, &findings.items[0]);

@@ -1,1 +1,1 @@
-tests_unit_run_SOURCES += %D%/test_csv.c %D%/test_data.c
+tests_unit_run_SOURCES += %D%/test_csv.c %D%/test_data.c %D%/test_nothing_lost.c

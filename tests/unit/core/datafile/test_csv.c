@@ -32,7 +32,7 @@ static void a_table_reads_the_same_however_it_was_saved(void **state)
     static const char *const texts[] = {
         "1.5,-2\n1200.25,4",
         "\xef\xbb\xbfx,y\r\n1.5,-2\r\n1200.25,4\r\n",
-        "Report 2024\n2024-01-31\n\nColumn 1,Column 2\n1.5,-2\n\n,\n1200.25,4\n\n",
+        "Report\nof January\n\nColumn A,Column B\n1.5,-2\n\n,\n1200.25,4\n\n",
         "sep=;\nx;y\n1,5;-2\n1.200,25;4\n",
         "x;y;\n1,5;−2;\n1 200,25;4;\n",
         "\"1.5\",\"-2\"\n\"1,200.25\",\"4\"\n",
@@ -40,7 +40,7 @@ static void a_table_reads_the_same_however_it_was_saved(void **state)
         "1,5\t-2\n1200,25\t4\n",
         "\t1.5,-2\n\t1200.25,4\n",
         "1.5,\t-2\n1200.25,\t4\n",
-        "2024 sales by region\n  1.5   -2 # first\n# between\n1.20025e3    4\n",
+        "Sales by region\n  1.5   -2 # first\n# between\n1.20025e3    4\n",
         "| x | y |\n|---|---|\n| 1.5 | -2 |\n| 1200.25 | 4 |\n",
         ",1.5,-2\n,1200.25,4\n",
         "１.５，-２\n1200.25,4\n"};
@@ -64,6 +64,10 @@ static void a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row(void 
         {"x,y\nabout 1,2\n3,4", "error at 2: 'about 1' is not a number"},
         {"1,2,oops\n3,4,5", "error at 1: 'oops' is not a number"},
         {"x\n1\n#DIV/0!\n3", "error at 3: '#DIV/0!' is not a number"},
+        {"x\n1\n#NV\n3", "error at 3: '#NV' is not a number"},
+        {"x;y\n1;2\n#ЗНАЧ!;3", "error at 3: '#ЗНАЧ!' is not a number"},
+        {"x;y\n####;3\n1;2", "error at 2: '####' is not a number"},
+        {"n,v\nx,1\ny,oops\nz,7", "error at 3: 'oops' is not a number"},
         {"x\n\"\"\n2", "error at 2: a cell is empty"},
         {"x\n(2.5)\n2", "error at 2: '(2.5)' is not a number"},
         {"1,,3\n4,5,6", "error at 1: a cell is empty"},
@@ -94,8 +98,42 @@ static void labels_and_row_numbers_are_left_out_with_a_warning(void **state)
     assert_contains(reading(*state, "int", "1,2,checked\n3,4\n"),
                     "2×2: 1 2 3 4 | warning at 1: column 3 is left out");
     assert_contains(reading(*state, "int", ",x,y\n0,5,6\n1,7,8"), "2×2: 5 6 7 8 | warning");
-    assert_contains(reading(*state, "int", ",0,1\n0,5,6\n1,7,8"), "2×2: 5 6 7 8 | warning");
+    assert_contains(reading(*state, "int", ",0,1\n0,5,6\n1,7,8"), "2×2: 5 6 7 8 | note at 1");
     assert_contains(reading(*state, "int", "x,y\n-,kg\n5,6\n7,8"), "2×2: 5 6 7 8");
+}
+
+static void titles_and_comments_with_numbers_are_left_out_with_their_lines(void **state)
+{
+    static const char *const cases[][2] = {
+        {"Report 2024\n2024-01-31\n\nColumn 1,Column 2\n1,2\n3,4", "note at 4"},
+        {"2024 sales by region\n1 2\n3 4", "warning at 1"},
+        {"Year,2024\n\nname,x,y\na,1,2\nb,3,4", "note at 1"},
+        {"1, 2\n# 5, 6\n3, 4", "note at 2"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        assert_contains(reading(*state, "int", cases[i][0]), "2×2: 1 2 3 4 | ");
+        assert_contains(reading(*state, "int", cases[i][0]), cases[i][1]);
+    }
+}
+
+static void dates_and_times_are_left_out_like_words(void **state)
+{
+    static const char *const dates[] = {
+        "2024-03-04", "04.03.2024",           "3/4/24",           "4-Mar-24",    "12:30",
+        "2024-03",    "2024-03-04T10:00:00Z", "2024-03-04 10:00", "4 March 2024"};
+    for (size_t i = 0; i < COUNT_OF(dates); i++)
+        assert_contains(reading(*state, "float",
+                                pool_format(*state, "when;x\n%s;1.5\n%s;2", dates[i], dates[i])),
+                        "2: 1.5 2 | warning at 2: column 1 is left out");
+}
+
+static void only_a_number_that_loses_a_digit_gets_a_note(void **state)
+{
+    assert_string_equal(reading(*state, "float", "0.1\n3.1415927\n0.25000000000"),
+                        "3: 0.1 3.1415927 0.25");
+    assert_contains(reading(*state, "float", "1\n16777217"), "note at 2");
+    assert_contains(reading(*state, "float", "1\n3.14159265358979"), "note at 2");
+    assert_contains(reading(*state, "float", "1\n1e-60"), "note at 2");
+    assert_contains(reading(*state, "double", "1\n9007199254740993"), "note at 2");
 }
 
 static void a_label_may_hold_quotes_and_separators(void **state)
@@ -132,6 +170,9 @@ UNIT_TESTS(POOL_TEST(a_table_reads_the_same_however_it_was_saved),
            POOL_TEST(a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row),
            POOL_TEST(what_reads_two_ways_is_never_silent),
            POOL_TEST(labels_and_row_numbers_are_left_out_with_a_warning),
+           POOL_TEST(titles_and_comments_with_numbers_are_left_out_with_their_lines),
+           POOL_TEST(dates_and_times_are_left_out_like_words),
+           POOL_TEST(only_a_number_that_loses_a_digit_gets_a_note),
            POOL_TEST(a_label_may_hold_quotes_and_separators),
            POOL_TEST(a_header_that_names_the_components_gives_their_order),
            POOL_TEST(any_text_gives_elements_or_an_error))

@@ -45,6 +45,7 @@ static struct sample random_file(struct chance *chance, struct pool *pool,
     }
     struct encoding encoding = {format->suffix, &sample.type, &sample.shape, sample.elements};
     assert_null(format->encode(&encoding));
+    assert_int_equal(encoding.remark.length, 0);
     sample.length = encoding.out.length;
     sample.file = strbuf_finish(&encoding.out, pool);
     return sample;
