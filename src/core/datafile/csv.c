@@ -3,76 +3,19 @@
 #include "core/datafile/csv_write.h"
 
 #include "base/text.h"
-#include "core/datafile/csv_cells.h"
+#include "core/datafile/csv_table.h"
 #include "core/value/values.h"
 
 #include <string.h>
 
 #define CSV_SIZE_LIMIT (64 * MEBIBYTE)
 
-enum { MOST_NAMED_LINES = 20 };
 enum { HEADER_LINES = 3 }; /* names, then perhaps units and a rule */
 
-struct column {
-    bool has_numbers, has_words;
-};
-
-/* Lines are split into cells again on each pass, so that a large file is held only once. */
-struct table {
-    struct decoding *decoding;
-    struct strings lines;
-    struct pool *line_pool; /* for the line that was split last */
-    struct csv_style style;
-    struct strings header; /* the cells of the last filled line above the data */
-    size_t header_at;
-    size_t first, widest; /* the first line of data, and the first that has `width` cells */
-    size_t width, height;
-    struct column *columns;
-    size_t column_count;
-    bool numbers_its_rows; /* the first column counts up from 0 or from 1 */
-    size_t *taken;         /* the columns that are read, in their order */
-    size_t taken_count;
-    bool has_rounded;
-};
-
-struct row {
-    struct strings cells;
-    size_t numbers, words;            /* damaged numbers count as numbers */
-    size_t first_filled, numbers_end; /* the first filled cell, and one past the last number */
-};
-
-/* The cells last until the next call. */
-static struct strings cells_at(const struct table *table, size_t index)
+static bool follows_names(const struct table *table, const struct row *last)
 {
-    pool_free(table->line_pool);
-    return csv_split(table->line_pool, table->lines.items[index], table->style.separator);
-}
-
-static struct row row_at(const struct table *table, size_t index)
-{
-    struct row row = {.cells = cells_at(table, index)};
-    for (size_t c = 0; c < row.cells.count; c++) {
-        enum cell_kind kind = csv_cell_kind(row.cells.items[c]);
-        row.first_filled += kind == CELL_EMPTY && row.first_filled == c;
-        row.words += kind == CELL_WORDS;
-        row.numbers += kind >= CELL_DAMAGED;
-        row.numbers_end = kind >= CELL_DAMAGED ? c + 1 : row.numbers_end;
-    }
-    return row;
-}
-
-static bool holds_number(const char *cell, size_t number)
-{
-    return str_equal(cell, label_format("%zu", number).text);
-}
-
-/* pandas heads columns that have no names with 0, 1, 2, … */
-static bool counts_columns(const struct row *row)
-{
-    bool counts = row->cells.count > row->first_filled;
-    for (size_t c = row->first_filled; counts && c < row->cells.count; c++)
-        counts = holds_number(row->cells.items[c], c - row->first_filled);
-    return counts;
+    struct row above = table->first ? csv_row_at(table, table->first - 1) : (struct row){0};
+    return !above.numbers && above.cells.count >= last->numbers_end;
 }
 
 /* "Year,2024" is a title if the columns' names come after it. With names right above it, and no
@@ -82,24 +25,13 @@ static bool precedes_header(const struct table *table, const struct row *last)
     bool has_names = false;
     bool has_gap = str_equal(table->lines.items[table->first], EMPTY_QUOTES);
     for (size_t i = table->first + 1; i < table->lines.count; i++) {
-        struct row next = row_at(table, i);
+        struct row next = csv_row_at(table, i);
         if (next.numbers)
             break;
         has_names |= next.cells.count >= last->numbers_end;
         has_gap |= !next.cells.count && !has_names;
     }
-    struct row above = table->first ? row_at(table, table->first - 1) : (struct row){0};
-    return has_names && (has_gap || above.numbers || above.cells.count < last->numbers_end);
-}
-
-/* As in a dump's header, where a field may be called inf or nan. */
-static bool names_components(const struct table *table, const struct row *row)
-{
-    const struct type *type = table->decoding->type;
-    bool names = type->is_struct && row->cells.count == type->component_count;
-    for (size_t c = 0; names && c < row->cells.count; c++)
-        names = str_equal(row->cells.items[c], type->components[c].name);
-    return names;
+    return has_names && (has_gap || !follows_names(table, last));
 }
 
 /* A row that resembles the last one is data even if a cell is damaged: it must not pass for a
@@ -107,26 +39,32 @@ static bool names_components(const struct table *table, const struct row *row)
 static bool is_data(const struct table *table, const struct row *row, const struct row *last)
 {
     size_t dashes = 0; /* in a row of units, a dash stands for none */
-    for (size_t c = 0; c < row->cells.count; c++)
+    bool has_number = false;
+    for (size_t c = 0; c < row->cells.count; c++) {
         dashes += str_equal(row->cells.items[c], "-");
-    if (row->numbers == dashes || (!table->first && names_components(table, row)) ||
-        (row->first_filled == 1 && last->first_filled == 0 && counts_columns(row)))
+        has_number |= csv_cell_kind(row->cells.items[c]) == CELL_NUMBER;
+    }
+    if (row->numbers == dashes || (!table->first && csv_names_components(table, row)) ||
+        (row->first_filled == 1 && last->first_filled == 0 && csv_counts_columns(row)))
         return false;
     bool is_sentence = table->style.separator == ' ' && row->words > row->numbers;
-    return (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence) ||
-           (row->numbers_end == last->numbers_end && row->words <= last->words + 1 &&
-            !precedes_header(table, last));
+    if (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence)
+        return true;
+    bool is_damaged = has_number && row->words <= last->words + (table->style.separator != ' ');
+    bool resembles_last = row->numbers_end == last->numbers_end && row->words <= last->words + 1;
+    return (resembles_last || (is_damaged && follows_names(table, last))) &&
+           !precedes_header(table, last);
 }
 
 static void find_first_row(struct table *table)
 {
     struct row last = {0};
     for (size_t i = table->lines.count; !last.numbers && i-- > 0;)
-        last = row_at(table, i);
+        last = csv_row_at(table, i);
     bool has_header = false;
     for (table->first = last.numbers ? 0 : table->lines.count; table->first < table->lines.count;
          table->first++) {
-        struct row row = row_at(table, table->first);
+        struct row row = csv_row_at(table, table->first);
         if (is_data(table, &row, &last))
             break;
         has_header |= row.cells.count > 0;
@@ -161,10 +99,10 @@ static void measure_table(struct table *table, char separator)
     find_first_row(table);
     bool counts_from[2] = {true, true};
     for (size_t i = table->first; i < table->lines.count; i++) {
-        struct strings cells = cells_at(table, i);
+        struct strings cells = csv_cells_at(table, i);
         for (size_t from = 0; cells.count && from < COUNT_OF(counts_from); from++)
             counts_from[from] =
-                counts_from[from] && holds_number(cells.items[0], from + table->height);
+                counts_from[from] && csv_holds_number(cells.items[0], from + table->height);
         measure_row(table, &cells, i);
         table->height += cells.count > 0;
     }
@@ -202,74 +140,6 @@ static void decide_what_commas_mean(struct table *table)
     }
 }
 
-static bool mentions_number(const char *cell)
-{
-    while (*cell && !char_is_digit(*cell))
-        cell += MAX(str_name_length(cell), 1);
-    return *cell != '\0';
-}
-
-static void name_skipped_line(const struct table *table, size_t index, const struct row *row)
-{
-    const char *line = str_skip_blanks(table->lines.items[index]);
-    unsigned number = (unsigned)index + 1;
-    bool is_like_data = row->numbers ? row->cells.count >= table->width && !counts_columns(row)
-                                     : table->width == 1 && index == table->header_at;
-    if (!row->cells.count)
-        decoding_note(table->decoding, "input-data-line-left-out", number,
-                      "'%.40s' is left out as a comment", line);
-    else if (is_like_data)
-        decoding_warn(table->decoding, "input-data-header-may-be-data", number,
-                      "if it is data, leave only the numbers; if not, start the line with #",
-                      "'%.40s' is left out as a header", line);
-    else
-        decoding_note(table->decoding, "input-data-line-left-out", number,
-                      "'%.40s' is left out as a title or header", line);
-}
-
-/* Every line that holds a number and is not loaded: those above the data, and comments. */
-static void name_skipped_lines(const struct table *table)
-{
-    size_t count = 0;
-    size_t first_unnamed = 0;
-    size_t last = 0;
-    for (size_t i = 0; i < table->lines.count; i++) {
-        const char *line = table->lines.items[i];
-        if (i >= table->first && (!strchr(line, '#') || str_starts(line, CSV_NAN_COMMENT)))
-            continue;
-        struct row row = row_at(table, i);
-        if ((i >= table->first && row.cells.count) || names_components(table, &row) ||
-            str_equal(line, EMPTY_QUOTES) || !(row.numbers || mentions_number(line)))
-            continue;
-        if (count++ < MOST_NAMED_LINES)
-            name_skipped_line(table, i, &row);
-        else if (!first_unnamed)
-            first_unnamed = i;
-        last = i;
-    }
-    if (first_unnamed)
-        decoding_warn(
-            table->decoding, "input-data-lines-left-out", (unsigned)first_unnamed + 1, NULL,
-            "from here to line %zu, more titles or comments with numbers are left out: %zu in all",
-            last + 1, count - MOST_NAMED_LINES);
-}
-
-static void warn_about_first_row(const struct table *table)
-{
-    struct row first = row_at(table, table->first);
-    if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
-        return;
-    struct row second = row_at(table, table->first + 1);
-    bool all_decimal = second.cells.count > 0;
-    for (size_t c = second.first_filled; c < second.cells.count; c++)
-        all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
-    if (all_decimal)
-        decoding_warn(table->decoding, "input-data-row-may-be-header", (unsigned)table->first + 1,
-                      "if it is a header, start the line with #",
-                      "'%.40s' is read as data, but it may be a header with column numbers",
-                      table->lines.items[table->first]);
-}
-
 static void choose_columns(struct table *table)
 {
     struct decoding *decoding = table->decoding;
@@ -298,7 +168,7 @@ static void choose_columns(struct table *table)
 static bool order_by_names(struct table *table, size_t line)
 {
     const struct type *type = table->decoding->type;
-    struct strings names = cells_at(table, line);
+    struct strings names = csv_cells_at(table, line);
     if (table->taken_count != type->component_count || !names.count)
         return false;
     size_t *order = pool_alloc(&table->decoding->scratch, table->taken_count, sizeof *order);
@@ -319,20 +189,22 @@ static bool order_by_names(struct table *table, size_t line)
 
 static bool refuse_widths(const struct table *table, size_t index, size_t other)
 {
-    size_t count = cells_at(table, index).count;
+    size_t count = csv_cells_at(table, index).count;
     return decoding_fail(table->decoding, "input-data-uneven-rows", (unsigned)index + 1,
                          "this row has %zu cell%s, but line %zu has %zu", count, plural(count),
-                         other + 1, cells_at(table, other).count);
+                         other + 1, csv_cells_at(table, other).count);
 }
 
 static bool read_row(struct table *table, size_t index, size_t *position)
 {
     struct decoding *decoding = table->decoding;
-    struct strings cells = cells_at(table, index);
+    struct strings cells = csv_cells_at(table, index);
     for (size_t i = 0; cells.count && i < table->taken_count; i++) {
         if (table->taken[i] >= cells.count)
-            return index == table->first ? refuse_widths(table, table->widest, index)
-                                         : refuse_widths(table, index, table->first);
+            return index == table->first && table->header.count < table->width
+                       ? refuse_widths(table, table->widest, index)
+                       : refuse_widths(table, index,
+                                       index == table->first ? table->widest : table->first);
         struct number value;
         const char *id = "input-data-value-does-not-fit";
         const char *failure = csv_read_cell(table->line_pool, table->style,
@@ -388,8 +260,7 @@ static bool read_table(struct table *table)
     if (!table->height)
         return decoding_fail(table->decoding, "input-data-empty", 0, "it holds no row of numbers");
     if (!table->decoding->into)
-        name_skipped_lines(table);
-    warn_about_first_row(table);
+        csv_report_doubtful_lines(table);
     choose_columns(table);
     for (size_t up = 0; table->header.count && up <= MIN(table->header_at, HEADER_LINES - 1);
          up++) {
@@ -420,7 +291,8 @@ bool csv_decode(struct decoding *decoding)
     if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
         text = text_map(pool, text, narrow);
     struct pool line_pool = {0};
-    bool done = read_table(&(struct table){decoding, strings_lines(pool, text), &line_pool});
+    bool done = read_table(&(struct table){
+        decoding, csv_join_broken_cells(decoding, strings_lines(pool, text)), &line_pool});
     pool_free(&line_pool);
     return done;
 }

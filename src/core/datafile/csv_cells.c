@@ -93,6 +93,30 @@ struct strings csv_split(struct pool *pool, const char *line, char separator)
     return *cells;
 }
 
+static bool has_odd_quotes(const char *line)
+{
+    bool is_odd = false;
+    for (; (line = strchr(line, '"')); line++)
+        is_odd = !is_odd;
+    return is_odd;
+}
+
+size_t csv_lines_of_row(const struct strings *lines, size_t first)
+{
+    enum { MOST_LINES = 20 };
+    const char *line = lines->items[first];
+    const char *quote = strrchr(line, '"');
+    /* The quote in 5" starts no cell. */
+    if (!quote || *line == '#' || !has_odd_quotes(line) ||
+        (quote > line && !strchr(",;|\t", quote[-1])))
+        return 1;
+    for (size_t count = 2; count <= MOST_LINES && first + count <= lines->count; count++) {
+        if (has_odd_quotes(lines->items[first + count - 1]))
+            return count;
+    }
+    return 1;
+}
+
 static size_t sign_length(const char *cell)
 {
     return str_starts(cell, "−") ? strlen("−") : (size_t)(*cell == '+' || *cell == '-');

@@ -21,6 +21,8 @@ struct csv_style {
 
 /* Unquoted and trimmed, without a comment and without the empty cells at the end. */
 struct strings csv_split(struct pool *pool, const char *line, char separator);
+/* More than 1 if a cell in quotes has line breaks. */
+size_t csv_lines_of_row(const struct strings *lines, size_t first);
 char csv_find_separator(const struct strings *lines);
 enum cell_kind csv_cell_kind(const char *cell);
 

@@ -64,6 +64,8 @@ static void a_damaged_cell_is_an_error_with_its_line_even_in_the_first_row(void 
         {"x,y\nabout 1,2\n3,4", "error at 2: 'about 1' is not a number"},
         {"1,2,oops\n3,4,5", "error at 1: 'oops' is not a number"},
         {"x\n1\n#DIV/0!\n3", "error at 3: '#DIV/0!' is not a number"},
+        {"n,a,b\nx,1,\ny,3,4", "error at 2: this row has 2 cells"},
+        {"n,a,b\nx,1,about 2\ny,3,4", "error at 2: 'about 2' is not a number"},
         {"x\n1\n#NV\n3", "error at 3: '#NV' is not a number"},
         {"x;y\n1;2\n#ЗНАЧ!;3", "error at 3: '#ЗНАЧ!' is not a number"},
         {"x;y\n####;3\n1;2", "error at 2: '####' is not a number"},
@@ -88,6 +90,9 @@ static void what_reads_two_ways_is_never_silent(void **state)
     assert_contains(reading(*state, "float", "1 200,5\n2 300,5"), "warning at 1");
     assert_contains(reading(*state, "float", "x\nabout 1\n2"), "1: 2 | warning at 2");
     assert_contains(reading(*state, "float", "0,1,2\n1.0,2.5,3.0"), "a header with column numbers");
+    assert_contains(reading(*state, "int", "land,2023,2024\na,1,2"), "warning at 1: 'land");
+    assert_contains(reading(*state, "int", "n,v\na,1\nb,2\nTotal,3\n\n"), "warning at 4");
+    assert_contains(reading(*state, "int", "n,v\n\"a\nb\",1\nc,2"), "2: 1 2 | note at 2");
     assert_contains(reading(*state, "int2", "1,2,3\n4,5,6"), "continues in the next row");
 }
 
