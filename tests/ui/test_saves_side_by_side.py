@@ -30,7 +30,7 @@ class SideBySide(ScreenCase):
         def has_it_open():
             try:
                 return any(link.readlink() == folder for link in Path(f"/proc/{self.pid()}/fd").iterdir())
-            except OSError:
+            except (OSError, ValueError):  # it has not started yet, or has just closed a file
                 return False
 
         self.wait(has_it_open, "the wait for the lock")
@@ -53,6 +53,16 @@ class SideBySide(ScreenCase):
         self.see(r"e\.ini~")
         self.assertEqual((self.folder / "e.ini~").read_text(), theirs)
         self.assertIn("n = 4", path.read_text())
+
+    def test_two_explorers_both_add_to_the_recent_files(self):
+        recent = self.write(".home/.local/state/clexplore/recent", "")
+        mine, theirs = self.write("k.cl", SOURCE), self.write("theirs.cl", SOURCE)
+        lock = self.lock(recent.parent)
+        self.start("k.cl")
+        self.await_waiting_for(recent.parent)
+        recent.write_text(f"{theirs}\n")
+        os.close(lock)
+        self.wait(lambda: recent.read_text() == f"{mine}\n{theirs}\n", "both files in the list")
 
     def test_a_theme_in_the_settings_may_lie_in_the_home_folder(self):
         self.write(".home/x.ini", "[theme]\nformat = 1\nno such line\n")

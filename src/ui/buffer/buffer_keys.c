@@ -137,7 +137,8 @@ static void dump(void *state, const char *typed)
     else if (*typed && view_open(view) &&
              data_write(path, &view->table.outcome->plan, view->table.contents.buffer,
                         view->table.values, &findings))
-        shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s.", typed);
+        shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s%s%s.", typed, findings.count ? "; " : "",
+                  findings.count ? findings.items[0].message : "");
     else if (findings.count)
         shell_say_finding(view->pane.shell, &findings.items[0]);
     findings_free(&findings);
