@@ -26,7 +26,8 @@ static json_t *variant_json(const struct sweep *sweep, const struct variant *var
                                 ? json_scalar(SCALAR_DOUBLE, value)
                                 : json_text(variant->values[a]));
     }
-    return json_pack("{so sb so so so}", "set", set, "ok", variant->is_ok, "median_ns",
+    return json_pack("{so sb sb so so so}", "set", set, "ok", variant->is_ok, "unchecked",
+                     variant->is_unchecked, "median_ns",
                      variant->is_ok ? json_count(variant->time.median) : json_null(), "spread_ns",
                      variant->is_ok ? json_count(variant->time.spread) : json_null(), "problem",
                      json_text(variant->problem));
@@ -44,7 +45,8 @@ static void print_variant(struct pool *pool, const struct sweep *sweep,
                       variant == best ? "fastest"
                                       : timing_change_text(&variant->time, &best->time).text);
     else
-        console_print(stdout, "%-*s    failed  %s\n", width, name, variant->problem);
+        console_print(stdout, "%-*s %9s  %s\n", width, name, variant->is_unchecked ? "?" : "failed",
+                      variant->problem);
 }
 
 static void report(struct console *console, const struct sweep *sweep)

@@ -107,7 +107,7 @@ class Images(KernelCase):
         for modes, x, expected in (("nearest", 1.25, 20), ("linear", 1, 15), ("clamp", 5, 0),
                                    ("normalized,repeat", 1.25, 10)):
             with self.subTest(modes):
-                values = self.values("sample", "out", f"-s in.shape=2,1 -s in.fill=10+10*i -s sampler={modes} -s x={x}")
+                values = self.values("sample", "out", f"-s in.shape=2,1 -s in.fill=10+10*i -s out.fill=-1 -s sampler={modes} -s x={x}")
                 self.assertEqual(values, [expected])
 
 

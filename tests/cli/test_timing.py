@@ -64,7 +64,8 @@ class Sweeps(Case):
 
     def test_a_variant_that_differs_from_the_experiment_is_not_right(self):
         verdicts = self.verdicts("local", "tuned.cl", "-k", "sees_its_group", "-g", "8", "-l", "2", "--over", "local=2,4,8")
-        self.assertEqual(verdicts, {2: None, 8: None, 4: "out[0] is -1, but 1 in the original experiment"})
+        self.assertEqual(verdicts, {2: None, 8: None, 4: "not checked, as the results depend on the work-group size: "
+                                                      "out[0] is -1, but 1 in the original experiment"})
 
     @cpu_drivers_only
     def test_a_wrong_and_a_crashing_define_fail_and_the_sweep_goes_on(self):

@@ -34,6 +34,37 @@ static struct contents_view counterpart(const struct runner *runner,
     return alike ? contents_view(buffer, outcome->memory.bytes) : (struct contents_view){0};
 }
 
+static void suggest_cause(struct comparison *comparison, const struct plan_buffer *buffer,
+                          size_t component)
+{
+    static const char loose_options[] =
+        "-cl-fast-relaxed-math -cl-finite-math-only -cl-unsafe-math-optimizations";
+    struct findings *findings = &comparison->job.findings;
+    const struct compilation *build = NULL;
+    bool cuts_loops = false;
+    for (size_t i = 0; i < comparison->runner_count; i++) {
+        if (!comparison->disagrees[i])
+            continue;
+        build = runner_good_build(comparison->runners[i]);
+        cuts_loops |= str_starts(runner_device(comparison->runners[i])->name, "llvmpipe") &&
+                      outline_mentions(&build->outline, "for while");
+    }
+    struct strings options =
+        strings_split(&findings->pool, build ? build->source.options : "", " ");
+    for (size_t i = 0; i < options.count; i++) {
+        if (str_among(options.items[i], loose_options) &&
+            scalars[buffer->type.components[component].scalar].is_real) {
+            findings_fix(findings,
+                         "%s lets each device compute less exactly, and ignore NaN and infinity: "
+                         "try without that option",
+                         options.items[i]);
+            return;
+        }
+    }
+    findings_fix(findings, "--check tells whether a race or an uninitialized value is the cause%s",
+                 cuts_loops ? ". llvmpipe also ends every loop after about 65,535 rounds" : "");
+}
+
 static void report_difference(struct comparison *comparison, const struct plan_buffer *buffer)
 {
     struct pool *pool = &comparison->job.pool;
@@ -59,14 +90,7 @@ static void report_difference(struct comparison *comparison, const struct plan_b
                  contents_element_name(pool, buffer, index), *part ? "." : "", part,
                  strings_join(pool, &values, ", "), comparison->differing, buffer->count,
                  plural(buffer->count), comparison->differing == 1 ? "s" : "");
-    bool cuts_loops = false;
-    for (size_t i = 0; i < comparison->runner_count; i++)
-        cuts_loops |= comparison->disagrees[i] &&
-                      str_starts(runner_device(comparison->runners[i])->name, "llvmpipe");
-    findings_fix(
-        &comparison->job.findings,
-        "the usual cause is a race or a value that was never set; --check finds the line%s",
-        cuts_loops ? ". llvmpipe also ends every loop after about 65,535 rounds" : "");
+    suggest_cause(comparison, buffer, component);
 }
 
 static void compare_element(struct comparison *comparison, const struct contents_view *views,

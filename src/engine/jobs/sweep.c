@@ -131,28 +131,42 @@ bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
     return true;
 }
 
-/* Without expect, variants that only tune are held against the original experiment. */
+static bool has_expect(const struct plan *plan)
+{
+    bool has_any = false;
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        has_any |= plan_buffer_has_expect(&plan->buffers[i]);
+    return has_any;
+}
+
+/* Variants that only tune are held against the original experiment, unless that is itself wrong. */
 static void choose_reference(struct sweep *sweep)
 {
-    const struct plan *plan = &runner_last_outcome(sweep->runner)->plan;
+    struct attempt run = runner_attempt(sweep->runner);
     bool only_tunes = true;
-    for (size_t i = 0; i < plan->buffer_count; i++) {
-        if (plan_buffer_has_expect(&plan->buffers[i]))
-            return;
-    }
     for (size_t a = 0; a < sweep->axis_count; a++) {
         const char *key = sweep->axes[a].key;
         only_tunes &= str_among(key, "local experiment.options") || str_ends(key, ".local") ||
                       str_ends(key, ".transfer") || str_starts(key, "defines.") ||
                       is_macro(sweep, key);
     }
-    if (only_tunes) {
+    if (only_tunes && !run.error) {
         sweep->reference = runner_take_outcome(sweep->runner);
         return;
     }
+    struct strings unchecked = {0};
+    for (size_t i = 0; i < run.outcome->plan.buffer_count; i++) {
+        const struct plan_buffer *buffer = &run.outcome->plan.buffers[i];
+        if (run.outcome->result.summaries[i].changed && !plan_buffer_has_expect(buffer))
+            strings_add(&sweep->job.pool, &unchecked, buffer->name);
+    }
+    if (!unchecked.count && has_expect(&run.outcome->plan))
+        return;
     findings_add(&sweep->job.findings, "mismatch-sweep-unchecked", SEVERITY_WARNING, NOWHERE,
-                 "the values are not checked: these variants are meant to give different results, "
-                 "and no buffer has an expect");
+                 "the values%s%s are not checked: there is no expect, and %s",
+                 unchecked.count ? " of " : "", strings_join(&sweep->job.pool, &unchecked, ", "),
+                 only_tunes ? "the original experiment is wrong"
+                            : "these variants are meant to give different results");
     findings_fix(&sweep->job.findings, "give the output an expect");
 }
 
@@ -195,8 +209,9 @@ static const char *difference_from_reference(struct sweep *sweep)
     for (size_t b = 0; sweep->reference && b < sweep->reference->plan.buffer_count; b++) {
         struct contents_view model = outcome_view(sweep->reference, b);
         const struct plan_buffer *own = plan_buffer(&outcome->plan, model.buffer->name);
-        if (!own || !(sweep->reference->result.summaries[b].changed ||
-                      outcome->result.summaries[own - outcome->plan.buffers].changed))
+        if (!own || plan_buffer_has_expect(own) ||
+            !(sweep->reference->result.summaries[b].changed ||
+              outcome->result.summaries[own - outcome->plan.buffers].changed))
             continue;
         struct contents_view view = contents_view(own, outcome->memory.bytes);
         if (own->count != model.buffer->count ||
@@ -216,22 +231,66 @@ static const char *difference_from_reference(struct sweep *sweep)
     return NULL;
 }
 
+/* A reduction, say, gives one value for each work-group, so other groups rightly give other values.
+ */
+static bool may_differ_by_groups(const struct sweep *sweep, const struct plan *plan)
+{
+    const struct plan *original = &sweep->reference->plan;
+    bool has_other_groups = false;
+    for (size_t i = 0; i < MIN(plan->step_count, original->step_count); i++)
+        has_other_groups |= !str_equal(shape_text(&plan->steps[i].range.local).text,
+                                       shape_text(&original->steps[i].range.local).text);
+    return has_other_groups &&
+           outline_mentions(&runner_good_build(sweep->runner)->outline,
+                            "get_group_id get_num_groups get_local_id get_local_size");
+}
+
 static void judge(struct sweep *sweep, struct variant *variant)
 {
     struct attempt run = runner_attempt(sweep->runner);
-    const struct finding *error = run.error;
     variant->is_done = true;
-    variant->problem =
-        error ? pool_text(&sweep->job.pool, error->message) : difference_from_reference(sweep);
+    variant->problem = run.error ? pool_text(&sweep->job.pool, run.error->message)
+                                 : difference_from_reference(sweep);
+    if (!run.error && variant->problem && may_differ_by_groups(sweep, &run.outcome->plan)) {
+        sweep->depends_on_groups = true;
+        variant->is_unchecked = !has_expect(&run.outcome->plan);
+        variant->problem =
+            variant->is_unchecked
+                ? pool_format(&sweep->job.pool,
+                              "not checked, as the results depend on the work-group size: %s",
+                              variant->problem)
+                : NULL;
+    }
     variant->is_ok = !variant->problem;
-    if (error && error->kind == FINDING_INPUT && !findings_first_error(&sweep->job.findings))
-        findings_copy_one(&sweep->job.findings, error);
+    if (run.error && run.error->kind == FINDING_INPUT && !sweep->first_input_error.count)
+        findings_copy_one(&sweep->first_input_error, run.error);
     for (size_t i = 0; variant->is_ok && i < run.outcome->result.timing_count; i++) {
         struct timing_figures step = timing_figures(&run.outcome->result.timings[i]);
         struct timing_figures *all = &variant->time;
         *all = (struct timing_figures){all->min + step.min, all->median + step.median,
                                        all->max + step.max, all->spread + step.spread, step.runs};
     }
+}
+
+static void conclude(struct sweep *sweep)
+{
+    struct findings *findings = &sweep->job.findings;
+    if (sweep->depends_on_groups) {
+        findings_add(findings, "mismatch-sweep-depends-on-groups", SEVERITY_WARNING, NOWHERE,
+                     "some results depend on the work-group size, as in a reduction, so only an "
+                     "expect decides which variants are right");
+        findings_fix(findings, "give each output an expect that holds for every local size");
+    } else if (!sweep_best(sweep)) {
+        findings_merge(findings, &sweep->first_input_error);
+        if (!findings_first_error(findings))
+            findings_add(findings, "mismatch-sweep-no-winner", SEVERITY_ERROR, NOWHERE,
+                         "no variant ran and gave the right result");
+    }
+    if (sweep_is_too_short(sweep))
+        findings_add(findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
+                     SWEEP_TOO_SHORT);
+    runner_stop_worker(sweep->runner);
+    job_finish(&sweep->job);
 }
 
 static void run_unchanged(struct job *job)
@@ -251,14 +310,7 @@ static void advance(struct job *job)
         sweep_experiment(sweep, &sweep->variants[sweep->done_count], &next, &job->findings)) {
         runner_start(sweep->runner, &next, &sweep->options);
     } else {
-        if (!sweep_best(sweep) && !findings_first_error(&job->findings))
-            findings_add(&job->findings, "mismatch-sweep-no-winner", SEVERITY_ERROR, NOWHERE,
-                         "no variant ran and gave the right result");
-        if (sweep_is_too_short(sweep))
-            findings_add(&job->findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
-                         SWEEP_TOO_SHORT);
-        runner_stop_worker(sweep->runner);
-        job_finish(job);
+        conclude(sweep);
     }
     experiment_free(&next);
 }
@@ -274,6 +326,7 @@ static struct label describe_progress(const struct job *job)
 static void release(struct job *job)
 {
     struct sweep *sweep = (struct sweep *)job;
+    findings_free(&sweep->first_input_error);
     outcome_free(sweep->reference);
     experiment_free(&sweep->base);
 }

@@ -16,6 +16,7 @@ struct sweep_axis {
 struct variant {
     const char *values[SWEEP_MOST_AXES];
     bool is_done, is_ok;
+    bool is_unchecked;          /* not ok, but not known to be wrong either */
     struct timing_figures time; /* of all steps together; valid if it is ok */
     const char *problem;        /* why it is not */
 };
@@ -31,6 +32,8 @@ struct sweep {
     struct runner *runner;
     struct experiment base;
     struct run_options options;
+    struct findings first_input_error; /* of a variant; it counts only if none is right */
+    bool depends_on_groups;
     struct outcome *reference; /* of the unchanged experiment; NULL if outputs are not compared */
 };
 
