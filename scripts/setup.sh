@@ -8,7 +8,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 {
     build_packages=(gcc make autoconf automake pkg-config libc6-dev libncurses-dev ocl-icd-opencl-dev
         opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libcsv-dev libutf8proc-dev)
-    test_packages=(libcmocka-dev python3 tmux clinfo mesa-opencl-icd oclgrind ncurses-term
+    test_packages=(libcmocka-dev python3 python3-numpy tmux clinfo mesa-opencl-icd oclgrind ncurses-term
         zsh man-db locales clang)
     lint_packages=(clang-format clang-tidy shellcheck)
 }

@@ -77,7 +77,8 @@ static void add_offer(struct completion *completion, enum offer offer)
     case OFFER_KEYED_FILES:
     case OFFER_SETTING: {
         const char *sign = strchr(completion->rest, '=');
-        if (sign && (offer == OFFER_KEYED_FILES || strstr(completion->rest, ".file="))) {
+        if (sign && (offer == OFFER_KEYED_FILES || strstr(completion->rest, ".file=") ||
+                     strstr(completion->rest, ".reference="))) {
             completion->rest = sign + 1;
             completion->paths = "files";
         }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "core/plan/differences.h"
 #include "engine/jobs/bench_store.h"
 
 enum { PREVIEW_WIDTH = 64, LINE_WIDTH = 78, TEXT_PREVIEW = 200 };
@@ -196,6 +197,25 @@ static json_t *fields_json(const struct type *type)
     return fields;
 }
 
+static json_t *worst_json(const struct contents_view *view, const struct summary *summary)
+{
+    const struct type *type = &view->buffer->type;
+    size_t index = summary->worst;
+    size_t c = summary->worst_component;
+    struct distance distance = differences_at(view, index, c);
+    json_t *object = json_pack(
+        "{so so so so so so}", "index", json_count(index), "value",
+        json_scalar(type->components[c].scalar, type_load(type, view->after, index, c)), "expected",
+        json_scalar(contents_expected_type(view)->components[c].scalar,
+                    contents_expected(view, index, c)),
+        "abs", json_scalar(SCALAR_DOUBLE, number_real(distance.absolute)), "rel",
+        json_scalar(SCALAR_DOUBLE, number_real(distance.relative)), "ulp",
+        json_scalar(SCALAR_DOUBLE, number_real(distance.ulps)));
+    if (*type->components[c].name)
+        json_object_set_new(object, "component", json_text(type->components[c].name));
+    return object;
+}
+
 static json_t *buffer_json(struct pool *pool, const struct outcome *outcome, size_t index,
                            bool in_full)
 {
@@ -215,6 +235,8 @@ static json_t *buffer_json(struct pool *pool, const struct outcome *outcome, siz
         has_contents ? json_figure(summary->mean) : json_null());
     if (plan_buffer_has_expect(buffer))
         json_object_set_new(object, "mismatches", json_count(summary->mismatches));
+    if (plan_buffer_has_expect(buffer) && has_contents)
+        json_object_set_new(object, "worst", worst_json(&view, summary));
     if (type->is_struct)
         json_object_set_new(object, "fields", fields_json(type));
     if (in_full)

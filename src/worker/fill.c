@@ -63,29 +63,55 @@ static bool compute(struct execution *execution, const struct plan_buffer *buffe
     return done;
 }
 
+static bool load(struct execution *execution, const struct plan_buffer *buffer, const char *key,
+                 const char *path, const struct type *type, char *into)
+{
+    struct findings problems = {0};
+    struct shape shape;
+    bool done = data_read(path, type, into, buffer->count, &shape, &problems);
+    if (done && str_equal(key, "reference") && shape_count(&shape) != buffer->count)
+        done = findings_input_error(&problems, "input-data-changed", (struct place){.file = path},
+                                    "the file got shorter while it was being read");
+    for (size_t i = 0; !done && i < problems.count; i++) {
+        problems.items[i].place.field = pool_format(&problems.pool, "%s.%s", buffer->name, key);
+        findings_copy_one(&execution->result.findings, &problems.items[i]);
+    }
+    findings_free(&problems);
+    return done;
+}
+
+/* A reference of another type is also converted to the buffer's, for the screen. */
+static bool load_reference(struct execution *execution, const struct plan_buffer *buffer)
+{
+    const struct type *type = &buffer->reference_type;
+    char *exact = execution->memory + buffer->reference_at;
+    char *converted = execution->memory + buffer->expected_at;
+    shared_prepare(exact, buffer->count * type->size);
+    if (!load(execution, buffer, "reference", buffer->reference, type, exact))
+        return false;
+    for (size_t i = 0; exact != converted && i < buffer->count; i++) {
+        for (size_t c = 0; c < type->component_count; c++)
+            type_store(&buffer->type, converted, i, c, type_load(type, exact, i, c));
+    }
+    return true;
+}
+
 static bool fill(struct execution *execution, const struct plan_buffer *buffer)
 {
     char *into = execution->memory + buffer->before_at;
-    struct findings problems = {0};
-    struct shape shape;
-    bool done = true;
+    size_t count;
     if (plan_buffer_starts_as_zeros(buffer) || (buffer->feed && execution->settings->is_fed))
         return true;
     if (buffer->contents == CONTENTS_FILL)
         return compute(execution, buffer, buffer->fills, buffer->before_at);
     shared_prepare(into, plan_buffer_bytes(buffer));
     if (buffer->contents == CONTENTS_VALUES)
-        values_read(&execution->scratch, buffer->data, &buffer->type, into, &shape.extent[0]);
+        values_read(&execution->scratch, buffer->data, &buffer->type, into, &count);
     else if (buffer->contents == CONTENTS_TEXT)
         memcpy(into, buffer->data, strlen(buffer->data));
     else
-        done = data_read(buffer->data, &buffer->type, into, buffer->count, &shape, &problems);
-    for (size_t i = 0; !done && i < problems.count; i++) {
-        problems.items[i].place.field = pool_format(&problems.pool, "%s.file", buffer->name);
-        findings_copy_one(&execution->result.findings, &problems.items[i]);
-    }
-    findings_free(&problems);
-    return done;
+        return load(execution, buffer, "file", buffer->data, &buffer->type, into);
+    return true;
 }
 
 bool fill_buffers(struct execution *execution)
@@ -102,7 +128,8 @@ bool fill_buffers(struct execution *execution)
         const struct plan_buffer *buffer = &plan->buffers[i];
         if (!plan_buffer_has_contents(buffer) || !plan_buffer_has_expect(buffer))
             continue;
-        done = compute(execution, buffer, buffer->expects, buffer->expected_at);
+        done = buffer->reference ? load_reference(execution, buffer)
+                                 : compute(execution, buffer, buffer->expects, buffer->expected_at);
         contents_measure_unit(buffer, execution->memory);
     }
     return done;

@@ -264,3 +264,22 @@ struct preprocessed preprocess(struct pool *pool, const char *text, const char *
     }
     return state.out;
 }
+
+const char *preprocess_constant(struct pool *pool, const struct preprocessed *code,
+                                const char *name)
+{
+    struct preprocessor state = {.pool = pool, .out = *code};
+    struct tokens written = {0};
+    struct tokens expanded = {0};
+    struct strings words = {0};
+    struct number value;
+    if (!preprocess_is_defined(code, name))
+        return NULL;
+    tokens_add(pool, &written, (struct token){LEXEME_NAME, name, 0});
+    expand(&state, &written, &expanded);
+    if (!expanded.count || !tokens_value(&expanded, 0, expanded.count, &value))
+        return NULL;
+    for (size_t i = 0; i < expanded.count; i++)
+        strings_add(pool, &words, expanded.items[i].text);
+    return strings_join(pool, &words, " ");
+}

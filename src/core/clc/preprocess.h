@@ -53,4 +53,8 @@ struct preprocessed preprocess(struct pool *pool, const char *text, const char *
 
 bool preprocess_is_defined(const struct preprocessed *code, const char *name);
 
+/* What the macro expands to at the end of the text, if that is a constant expression; or NULL. */
+const char *preprocess_constant(struct pool *pool, const struct preprocessed *code,
+                                const char *name);
+
 #endif

@@ -5,7 +5,9 @@
 #include "base/text.h"
 #include "core/datafile/data_codec.h"
 
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define UNSUPPORTED_FORMAT                                                                         \
     "this format is not supported; use .npy, .csv, .png, .pgm or .ppm, or .bin for raw bytes"
@@ -158,6 +160,21 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
     *shape = done ? decoding.shape : (struct shape){0};
     pool_free(&decoding.scratch);
     return done;
+}
+
+struct data_facts data_facts(const char *path)
+{
+    enum { NPY_PREAMBLE = 12 };
+    char start[512] = "";
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return (struct data_facts){SCALAR_COUNT, 0};
+    start[fread(start, 1, sizeof start - 1, file)] = '\0';
+    fclose(file);
+    if (str_starts(start, "\x93NUMPY")) /* the first version's preamble is two bytes shorter */
+        return (struct data_facts){npy_scalar(start + NPY_PREAMBLE - (start[6] == 1 ? 2 : 0)), 0};
+    return (struct data_facts){SCALAR_COUNT, codec_for(path) ? 0 : (size_t)status.st_size};
 }
 
 /* Pictures are loaded as 0 to 1 into reals, and as their samples into integers. */

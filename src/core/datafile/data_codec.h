@@ -48,6 +48,8 @@ bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t val
 
 bool csv_decode(struct decoding *decoding);
 bool npy_decode(struct decoding *decoding);
+/* From the text of its header; SCALAR_COUNT for records and for an unknown dtype. */
+enum scalar npy_scalar(const char *header);
 bool png_decode(struct decoding *decoding);
 bool pnm_decode(struct decoding *decoding);
 

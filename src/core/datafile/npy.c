@@ -249,6 +249,16 @@ static bool read_header(struct decoding *decoding, struct array *array)
                          present);
 }
 
+enum scalar npy_scalar(const char *header)
+{
+    const char *code = entry(header, "descr");
+    enum scalar scalar = *code && strchr("'\"", *code) && code[1] ? 0 : SCALAR_COUNT;
+    while (scalar < SCALAR_COUNT &&
+           !str_starts(str_starts(code + 2, "b1") ? "u1" : code + 2, scalar_code(scalar).text))
+        scalar++;
+    return scalar;
+}
+
 /* Gives the value's bytes in the host's order, and returns its type. */
 static enum scalar value_at(const struct array *array, size_t position, unsigned char *bytes)
 {

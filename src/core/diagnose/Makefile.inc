@@ -1,2 +1,2 @@
-libcore_a_SOURCES += %D%/diagnose.c %D%/oclgrind.c \
+libcore_a_SOURCES += %D%/diagnose.c %D%/mismatch.c %D%/oclgrind.c \
 	%D%/barriers.c %D%/oclgrind_log.c %D%/synchronization.c

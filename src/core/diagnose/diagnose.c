@@ -1,7 +1,7 @@
 #include "core/diagnose/diagnose.h"
 
 #include "core/clc/usage.h"
-#include "core/plan/contents.h"
+#include "core/diagnose/mismatch.h"
 
 #include <inttypes.h>
 
@@ -80,7 +80,13 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
     bool has_n = outline_mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
     const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
-    if (index < 0)
+    size_t unpadded = buffer->unpadded_count;
+    int64_t farthest = out_of_bounds_index(buffer, access->farthest);
+    if (index >= 0 && !access->is_written && farthest < (int64_t)unpadded &&
+        (items == unpadded || farthest + 1 == (int64_t)unpadded)) {
+        findings_suggest(findings, plan_buffer_padding_text(&findings->pool, buffer));
+        findings_last(findings)->has_exact_fix = true;
+    } else if (index < 0)
         findings_fix(findings,
                      "the first work-items have no neighbour on that side: guard the "
                      "access with %s, or clamp the index",
@@ -150,32 +156,6 @@ void diagnose_bounds(const struct finished_run *run, struct findings *findings)
     }
 }
 
-static struct place cell(const struct plan_buffer *buffer, size_t index)
-{
-    return (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index};
-}
-
-static void diagnose_mismatch(struct pool *pool, const struct contents_view *view,
-                              const struct summary *summary, struct findings *findings)
-{
-    const struct plan_buffer *buffer = view->buffer;
-    size_t index = summary->first_mismatch;
-    size_t c = 0;
-    while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
-        c++;
-    const struct component *part = &buffer->type.components[c];
-    findings_add(findings, "mismatch-expect", SEVERITY_ERROR, cell(buffer, index),
-                 "%s%s%s is %s, expected %s; %zu of %zu element%s differ%s",
-                 contents_element_name(pool, buffer, index), *part->name ? "." : "", part->name,
-                 scalar_text(part->scalar, type_load(&buffer->type, view->after, index, c)).text,
-                 scalar_text(part->scalar, type_load(&buffer->type, view->expected, index, c)).text,
-                 summary->mismatches, buffer->count, plural(buffer->count),
-                 summary->mismatches == 1 ? "s" : "");
-    if (!contents_element_changed(view, index))
-        findings_fix(findings, "that element did not change: check that the range reaches it and "
-                               "that the kernel writes it");
-}
-
 /* With an expect, or with printf, a run can show something although it changes nothing. */
 static void diagnose_no_change(const struct finished_run *run, struct findings *findings)
 {
@@ -203,14 +183,16 @@ void diagnose_contents(const struct finished_run *run, struct findings *findings
         if (!plan_buffer_has_contents(buffer))
             continue;
         if (summary->mismatches)
-            diagnose_mismatch(&scratch, &view, summary, findings);
+            mismatch_diagnose(&view, summary, findings);
         if (summary->new_not_finite && (summary->mismatches || !plan_buffer_has_expect(buffer))) {
             size_t index = summary->first_not_finite;
-            findings_add(findings, "not-finite-result", SEVERITY_WARNING, cell(buffer, index),
-                         "%s is now %s; %zu of %zu element%s became NaN or infinite",
-                         contents_element_name(&scratch, buffer, index),
-                         type_element_text(&scratch, &buffer->type, view.after, index),
-                         summary->new_not_finite, buffer->count, plural(buffer->count));
+            findings_add(
+                findings, "not-finite-result", SEVERITY_WARNING,
+                (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index},
+                "%s is now %s; %zu of %zu element%s became NaN or infinite",
+                contents_element_name(&scratch, buffer, index),
+                type_element_text(&scratch, &buffer->type, view.after, index),
+                summary->new_not_finite, buffer->count, plural(buffer->count));
             findings_fix(
                 findings,
                 "look for a division by zero, an overflow, or sqrt or log of a negative number");

@@ -222,6 +222,14 @@ struct address experiment_address(const struct experiment *experiment, struct po
     return PARAM_KEY(text); /* perhaps a struct's field; resolving tells */
 }
 
+static void unset_for_all_steps(struct experiment *experiment, const char *key)
+{
+    for (size_t i = experiment->count; i-- > 0;) { /* a step without a name may be dropped */
+        if (experiment->sections[i].kind == SECTION_STEP)
+            experiment_set(experiment, STEP_KEY(experiment->sections[i].name, key), NULL);
+    }
+}
+
 bool experiment_assign(struct experiment *experiment, const char *assignment,
                        struct findings *findings)
 {
@@ -233,7 +241,9 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     const char *value = *sign ? sign + 1 : "";
     if (kind != HOLDS_EXACT_TEXT)
         value = str_trim(&scratch, value, strlen(value));
-    if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
+    if (!*value)
+        value = NULL;
+    else if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
         value = path_absolute(&scratch, path_expand_home(&scratch, value));
     bool done = *sign && key_spelling(&scratch, address.kind, address.key) &&
                 (!section_kind_takes_name(address.kind) || *address.section);
@@ -247,9 +257,12 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         done = find_step(experiment, &scratch, address.section, findings);
     }
     /* Both are keywords of OpenCL C, so no argument has such a name. */
-    if (done && address.kind == SECTION_PARAMS && str_among(address.key, "global local") &&
-        !experiment_get(experiment, address))
+    bool is_range = done && address.kind == SECTION_PARAMS &&
+                    str_among(address.key, "global local") && !experiment_get(experiment, address);
+    if (is_range && value)
         experiment_set_for_all_steps(experiment, address.key, value);
+    else if (is_range)
+        unset_for_all_steps(experiment, address.key);
     else if (done)
         experiment_set(experiment, address, value);
     pool_free(&scratch);

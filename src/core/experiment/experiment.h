@@ -91,7 +91,7 @@ void experiment_name_step(struct experiment *experiment, const char *kernel);
 struct address experiment_address(const struct experiment *experiment, struct pool *pool,
                                   const char *text);
 
-/* Applies KEY=VALUE as --set does. */
+/* Applies KEY=VALUE as --set does. Without a VALUE it unsets the key. */
 bool experiment_assign(struct experiment *experiment, const char *assignment,
                        struct findings *findings);
 

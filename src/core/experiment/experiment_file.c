@@ -159,8 +159,8 @@ static bool check_format(const struct inifile *file, struct reader *reader)
         if (!number_parse(line->value, &format) || !number_make_whole(&format) ||
             format.integer < 1)
             return findings_input_error(reader->findings, "input-bad-format-number", reader->place,
-                                        "'%s' is not a format number; write format = %d",
-                                        line->value, EXPERIMENT_FORMAT);
+                                        "'%s' is not a format number; write format = 1",
+                                        line->value);
         if (format.integer > EXPERIMENT_FORMAT)
             return findings_input_error(
                 reader->findings, "input-newer-format", reader->place,

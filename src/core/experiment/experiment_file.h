@@ -5,7 +5,7 @@
 #include "base/units.h"
 #include "core/experiment/experiment.h"
 
-#define EXPERIMENT_FORMAT 1 /* the newest that can be read */
+#define EXPERIMENT_FORMAT 2 /* the newest that can be read */
 #define EXPERIMENT_SIZE_LIMIT (16 * MEBIBYTE)
 
 /* Whether a file of this name is an experiment, and not a kernel source. */

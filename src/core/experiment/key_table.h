@@ -41,6 +41,7 @@ enum key_shown {
     SHOWN_IF_SET,
     SHOWN_ON_DEVICE,
     SHOWN_FOR_OUTPUT,
+    SHOWN_IF_COMPARED,
     SHOWN_BY_CODE, /* of its own, in launch_rows.c */
     SHOWN_NEVER
 };

@@ -5,8 +5,14 @@
 
 struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory)
 {
-    struct contents_view view = {buffer, memory + buffer->before_at, memory + buffer->after_at,
-                                 memory + buffer->expected_at, 0};
+    struct contents_view view = {buffer,
+                                 memory + buffer->before_at,
+                                 memory + buffer->after_at,
+                                 memory + buffer->expected_at,
+                                 0,
+                                 NULL};
+    if (buffer->reference_at != buffer->expected_at)
+        view.reference = memory + buffer->reference_at;
     memcpy(&view.unit, memory + buffer->unit_at, sizeof view.unit);
     return view;
 }
@@ -99,16 +105,54 @@ bool contents_changed(const struct contents_view *view, size_t index, size_t com
                   scalars[type->components[component].scalar].size) != 0;
 }
 
-bool contents_mismatch(const struct contents_view *view, size_t index, size_t component)
+const struct type *contents_expected_type(const struct contents_view *view)
+{
+    return view->reference ? &view->buffer->reference_type : &view->buffer->type;
+}
+
+struct number contents_expected(const struct contents_view *view, size_t index, size_t component)
+{
+    return type_load(contents_expected_type(view),
+                     view->reference ? view->reference : view->expected, index, component);
+}
+
+const char *contents_expected_text(struct pool *pool, const struct contents_view *view,
+                                   size_t index)
+{
+    return type_element_text(pool, contents_expected_type(view),
+                             view->reference ? view->reference : view->expected, index);
+}
+
+/* NumPy's isclose, or else so many units in the last place. */
+static bool is_within_limits(const struct plan_buffer *buffer, enum scalar scalar,
+                             struct number got, struct number expected)
+{
+    double distance = number_distance(got, expected);
+    if (distance == 0 || isinf(distance))
+        return distance == 0;
+    return distance <=
+               MAX(buffer->atol, 0) + MAX(buffer->rtol, 0) * fabs(number_to_real(expected)) ||
+           (buffer->ulp >= 0 && scalar_ulps(scalar, got, expected) <= buffer->ulp);
+}
+
+bool contents_accepts(const struct contents_view *view, size_t component, struct number got,
+                      struct number expected)
 {
     const struct plan_buffer *buffer = view->buffer;
-    const struct type *type = &buffer->type;
-    double tolerance = buffer->tolerance >= 0
-                           ? buffer->tolerance
-                           : scalars[type->components[component].scalar].tolerance;
-    return buffer->expects[component].text &&
-           !scalar_close(type_load(type, view->after, index, component),
-                         type_load(type, view->expected, index, component), tolerance, view->unit);
+    enum scalar scalar = buffer->type.components[component].scalar;
+    if (buffer->rtol >= 0 || buffer->atol >= 0 || buffer->ulp >= 0)
+        return is_within_limits(buffer, scalar, got, expected);
+    return scalar_close(got, expected,
+                        buffer->tolerance >= 0 ? buffer->tolerance : scalars[scalar].tolerance,
+                        view->unit);
+}
+
+bool contents_mismatch(const struct contents_view *view, size_t index, size_t component)
+{
+    return view->buffer->expects[component].text &&
+           !contents_accepts(view, component,
+                             type_load(&view->buffer->type, view->after, index, component),
+                             contents_expected(view, index, component));
 }
 
 bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
@@ -120,9 +164,10 @@ bool contents_disagree(const struct contents_view *a, const struct contents_view
     const struct type *second = &b->buffer->type;
     double rounding = MAX(scalars[first->components[component].scalar].tolerance,
                           scalars[second->components[component].scalar].tolerance);
-    return !scalar_close(type_load(second, b->after, index, component),
-                         type_load(first, a->after, index, component),
-                         MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), 1);
+    struct number one = type_load(first, a->after, index, component);
+    struct number other = type_load(second, b->after, index, component);
+    return !scalar_close(other, one, MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), 1) &&
+           !is_within_limits(a->buffer, first->components[component].scalar, other, one);
 }
 
 size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b)
@@ -144,6 +189,8 @@ bool contents_same_bytes(const struct contents_view *view, const void *other, si
                          size_t count)
 {
     size_t size = view->buffer->type.size;
+    if (view->reference && other == view->expected)
+        return false;
     return other == view->after ||
            memcmp((const char *)other + first * size, (const char *)view->after + first * size,
                   count * size) == 0;

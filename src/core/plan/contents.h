@@ -9,9 +9,20 @@ struct contents_view {
     const struct plan_buffer *buffer;
     const void *before, *after, *expected;
     double unit;
+    const void *reference; /* the exact values, where `expected` only has them converted; or NULL */
 };
 
 struct contents_view contents_view(const struct plan_buffer *buffer, const char *memory);
+
+/* What a component is compared with, and the type that this value has. */
+struct number contents_expected(const struct contents_view *view, size_t index, size_t component);
+const struct type *contents_expected_type(const struct contents_view *view);
+const char *contents_expected_text(struct pool *pool, const struct contents_view *view,
+                                   size_t index);
+
+/* Whether the buffer's tolerance allows that difference. */
+bool contents_accepts(const struct contents_view *view, size_t component, struct number got,
+                      struct number expected);
 
 /* Evaluates formulas, one per component, for the elements [from, to) into zeroed memory. Other
  * buffers are read as they are before the run. */
@@ -23,7 +34,8 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
  * throughout, every result would pass on data that is all tiny. */
 void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 
-/* Whether so many elements of `other` equal those after the run, bit for bit. */
+/* Whether so many elements of `other` equal those after the run, bit for bit. Never so for
+ * expected values that were converted. */
 bool contents_same_bytes(const struct contents_view *view, const void *other, size_t first,
                          size_t count);
 

@@ -132,6 +132,16 @@ bool plan_buffer_has_expect(const struct plan_buffer *buffer)
     return false;
 }
 
+const char *plan_buffer_padding_text(struct pool *pool, const struct plan_buffer *buffer)
+{
+    const struct type *type = &buffer->type;
+    return pool_format(pool,
+                       "the file holds exactly %zu elements of %zu bytes, without the device's "
+                       "padding; there a %s takes %zu bytes. Pad each element, or save the data "
+                       "as .npy or .csv",
+                       buffer->unpadded_count, type_unpadded_size(type), type->name, type->size);
+}
+
 static bool fill_reads(const struct plan_buffer *buffer, const char *name)
 {
     struct pool scratch = {0};
@@ -234,6 +244,11 @@ void plan_lay_out(struct plan *plan)
         buffer->before_at = reserve(size, is_zero ? 0 : bytes);
         buffer->after_at = reserve(size, plan_buffer_is_output(buffer) ? bytes : 0);
         buffer->expected_at = reserve(size, plan_buffer_has_expect(buffer) ? bytes : 0);
+        buffer->reference_at = buffer->expected_at;
+        if (buffer->reference && plan_buffer_has_expect(buffer) &&
+            !type_same_layout(&buffer->type, &buffer->reference_type))
+            buffer->reference_at =
+                reserve(size, size_multiply(buffer->count, buffer->reference_type.size));
         bool has_writers = plan_has_writers(plan, buffer);
         buffer->writers_at =
             reserve(size, has_writers ? size_multiply(buffer->count, sizeof(uint32_t)) : 0);
@@ -247,7 +262,7 @@ void plan_lay_out(struct plan *plan)
         if (!plan_buffer_is_output(buffer))
             buffer->after_at = buffer->before_at;
         if (!plan_buffer_has_expect(buffer))
-            buffer->expected_at = buffer->before_at;
+            buffer->reference_at = buffer->expected_at = buffer->before_at;
     }
 }
 

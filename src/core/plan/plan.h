@@ -73,15 +73,21 @@ struct plan_buffer {
     enum view_kind view; /* how the screen first shows it */
     const char *feed;    /* the buffer whose result it starts from in live mode; or NULL */
     enum contents contents;
-    const char *data;        /* the values, the text or the path */
-    struct formula *fills;   /* one per component */
-    struct formula *expects; /* likewise */
-    double tolerance;        /* negative for each type's own */
+    const char *data;           /* the values, the text or the path */
+    struct formula *fills;      /* one per component */
+    struct formula *expects;    /* likewise */
+    double tolerance;           /* negative for each type's own */
+    double rtol, atol, ulp;     /* negative if not set; any of them replaces the tolerance */
+    const char *reference;      /* the path of a file that gives the expected values; or NULL */
+    struct type reference_type; /* the buffer's components, as the file stores them */
+    struct shape reference_shape;
+    size_t unpadded_count; /* of its raw file, if that lacks the type's padding; or 0 */
     bool size_guessed, contents_guessed;
     unsigned read_line, write_line;          /* in the compiled text */
     size_t before_at, after_at, expected_at; /* offsets into the run's shared memory */
-    size_t writers_at;                       /* likewise: see core/plan/groups.h */
-    size_t unit_at;                          /* likewise, of a double: see contents_measure_unit */
+    size_t reference_at; /* likewise; expected_at unless the reference has another type */
+    size_t writers_at;   /* likewise: see core/plan/groups.h */
+    size_t unit_at;      /* likewise, of a double: see contents_measure_unit */
 };
 
 struct plan_param {
@@ -156,7 +162,11 @@ bool plan_buffer_on_device(const struct plan_buffer *buffer);
 /* Whether a kernel may change it, so that it is read back. */
 bool plan_buffer_is_output(const struct plan_buffer *buffer);
 bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer);
+/* Whether it is compared after the run, with an `expect` or with a `reference`. */
 bool plan_buffer_has_expect(const struct plan_buffer *buffer);
+
+/* Says that its file holds `unpadded_count` elements without padding, and what to do about it. */
+const char *plan_buffer_padding_text(struct pool *pool, const struct plan_buffer *buffer);
 
 /* Whether the plan finds writers, and its last step can write the buffer. */
 bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer);

@@ -8,10 +8,31 @@
 #include "core/plan/plan.h"
 #include "core/plan/timing.h"
 
+/* How far a value is from the expected one. */
+struct distance {
+    double absolute, relative, ulps;
+};
+
+enum difference_pattern {
+    DIFFERENCES_IRREGULAR,
+    DIFFERENCES_WRAPPED, /* modulo 2^32 */
+    DIFFERENCES_ROUNDED,
+    DIFFERENCES_TRANSPOSED,
+    DIFFERENCES_EARLY, /* each value stands one element before its place */
+    DIFFERENCES_LATE,
+    DIFFERENCES_ROW_EARLY,
+    DIFFERENCES_ROW_LATE,
+    DIFFERENCES_AT_EDGE,
+    DIFFERENCES_PATTERN_COUNT
+};
+
 /* Counts are of elements. Each `first_` is valid only if its count is not 0. */
 struct summary {
     size_t changed, first_changed;
     size_t mismatches, first_mismatch;
+    size_t worst, worst_component; /* the largest mismatch, or without any the largest difference */
+    struct distance largest;       /* each over all that was compared */
+    enum difference_pattern pattern;
     size_t new_not_finite, first_not_finite; /* NaN or infinite now, and not before */
     struct number min, max;                  /* over all components, without NaNs */
     double mean;

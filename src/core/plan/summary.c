@@ -1,6 +1,7 @@
 #include "core/plan/summary.h"
 
 #include "base/parallel.h"
+#include "core/plan/differences.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -22,7 +23,8 @@ struct hits {
 /* The part of a buffer that one thread takes at a time. */
 struct slice {
     struct range range;
-    struct hits changed, mismatches, not_finite;
+    struct hits changed, not_finite;
+    struct differences differences;
 };
 
 struct job {
@@ -185,8 +187,7 @@ static void summarise_slice(void *context, size_t index)
                      count_elements(view, view->before, became_not_finite, first, count));
         hits_add(&slice.changed, count_changed(view, first, count));
         if (plan_buffer_has_expect(view->buffer))
-            hits_add(&slice.mismatches,
-                     count_elements(view, view->expected, contents_mismatch, first, count));
+            differences_scan(&slice.differences, view, first, count);
     }
     job->slices[index] = slice;
 }
@@ -200,15 +201,23 @@ struct summary summary_of(const struct contents_view *view)
     for (size_t i = 0; i < count; i++) {
         range_add(&all.range, job.slices[i].range);
         hits_add(&all.changed, job.slices[i].changed);
-        hits_add(&all.mismatches, job.slices[i].mismatches);
+        differences_add(&all.differences, &job.slices[i].differences);
         hits_add(&all.not_finite, job.slices[i].not_finite);
     }
     free(job.slices);
+    /* Where nothing differs, the worst is the first component that is compared. */
+    while (plan_buffer_has_expect(view->buffer) &&
+           !view->buffer->expects[all.differences.worst.component].text)
+        all.differences.worst.component++;
     return (struct summary){
         .changed = all.changed.count,
         .first_changed = all.changed.first,
-        .mismatches = all.mismatches.count,
-        .first_mismatch = all.mismatches.first,
+        .mismatches = all.differences.mismatches,
+        .first_mismatch = all.differences.first_mismatch,
+        .worst = all.differences.worst.index,
+        .worst_component = all.differences.worst.component,
+        .largest = all.differences.largest,
+        .pattern = differences_pattern(&all.differences, view),
         .new_not_finite = all.not_finite.count,
         .first_not_finite = all.not_finite.first,
         .min = all.range.min,

@@ -171,6 +171,10 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     wire_formulas(wire, &buffer->fills, buffer->type.component_count);
     wire_formulas(wire, &buffer->expects, buffer->type.component_count);
     wire_keys(wire, SECTION_BUFFER, buffer);
+    if (buffer->reference) {
+        wire_type(wire, &buffer->reference_type);
+        WIRE(wire, buffer->reference_shape);
+    }
 }
 
 static void wire_step(struct wire *wire, struct plan_step *step)
@@ -233,8 +237,10 @@ static void wire_findings(struct wire *wire, struct findings *findings)
     }
 }
 
-static void wire_summary(struct wire *wire, struct summary *summary, size_t elements)
+static void wire_summary(struct wire *wire, struct summary *summary,
+                         const struct plan_buffer *buffer)
 {
+    size_t elements = buffer->count;
     size_t *const counts[][2] = {{&summary->changed, &summary->first_changed},
                                  {&summary->mismatches, &summary->first_mismatch},
                                  {&summary->new_not_finite, &summary->first_not_finite}};
@@ -242,6 +248,10 @@ static void wire_summary(struct wire *wire, struct summary *summary, size_t elem
         wire_index(wire, counts[i][0], elements + 1);
         wire_index(wire, counts[i][1], MAX(elements, 1));
     }
+    wire_index(wire, &summary->worst, MAX(elements, 1));
+    wire_index(wire, &summary->worst_component, MAX(buffer->type.component_count, 1));
+    WIRE(wire, summary->largest);
+    WIRE_ENUM(wire, summary->pattern, DIFFERENCES_PATTERN_COUNT);
     WIRE_ENUM(wire, summary->min.kind, NUMBER_KIND_COUNT);
     WIRE(wire, summary->min.bits);
     WIRE_ENUM(wire, summary->max.kind, NUMBER_KIND_COUNT);
@@ -279,7 +289,7 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     WIRE_ARRAY(wire, result->summaries, result->summary_count);
     wire->failed |= result->summary_count != plan->buffer_count;
     for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
-        wire_summary(wire, &result->summaries[i], plan->buffers[i].count);
+        wire_summary(wire, &result->summaries[i], &plan->buffers[i]);
     wire_times(wire, result, plan);
     WIRE_EACH (wire, struct out_of_bounds, access, result->out_of_bounds,
                result->out_of_bounds_count) {

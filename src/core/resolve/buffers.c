@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "core/resolve/guess.h"
+#include "core/resolve/references.h"
 #include "core/value/values.h"
 
 #include <string.h>
@@ -32,8 +33,13 @@ static struct plan_buffer *add_buffer(struct resolver *resolver, const char *nam
     size_t index = plan->buffer_count;
     *POOL_APPEND(&resolver->scratch, resolver->buffers, index) = facts;
     struct plan_buffer *buffer = POOL_APPEND(&plan->pool, plan->buffers, plan->buffer_count);
-    *buffer = (struct plan_buffer){
-        .name = pool_text(&plan->pool, name), .kind = kind, .type_is_open = true, .tolerance = -1};
+    *buffer = (struct plan_buffer){.name = pool_text(&plan->pool, name),
+                                   .kind = kind,
+                                   .type_is_open = true,
+                                   .tolerance = -1,
+                                   .rtol = -1,
+                                   .atol = -1,
+                                   .ulp = -1};
     return buffer;
 }
 
@@ -105,6 +111,7 @@ static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
     struct type type;
     if (buffer->type_is_open)
         buffer->type = guess_type(resolver, buffer);
+    references_choose_type(resolver, buffer);
     if (!name || str_equal(name, buffer->type.name))
         return;
     if (!type_from_name(&resolver->plan->pool, str_lower(scratch, name), &type)) {
@@ -140,11 +147,11 @@ static struct shape read_data(struct resolver *resolver, struct plan_buffer *buf
         resolver_error(resolver, "input-bad-values", address, NULL, "%s", failure);
     } else if (buffer->contents == CONTENTS_FILE) {
         const char *path = experiment_path(pool, resolver->experiment, buffer->data);
-        struct findings *findings = resolver->findings;
-        size_t known = findings->count;
-        shape = resolver->input->measure(resolver->input->measure_context, path, type, findings);
-        for (; known < findings->count; known++)
-            findings->items[known].place.field = address_text(&findings->pool, address);
+        shape = resolver_measure(resolver, address, path, type);
+        size_t unpadded = type_unpadded_size(type);
+        size_t bytes = unpadded < type->size ? resolver_file_facts(resolver, path).raw_bytes : 0;
+        if (bytes == shape_count(&shape) * type->size && bytes % unpadded == 0)
+            buffer->unpadded_count = bytes / unpadded;
         buffer->data = path_absolute(pool, path);
     } else if (!*buffer->data) {
         resolver_error(resolver, "input-empty-text", address, NULL, "the text is empty");
@@ -193,6 +200,7 @@ void buffers_collect(struct resolver *resolver)
         if (buffer->contents != CONTENTS_FILL)
             facts->data = read_data(resolver, buffer);
         buffer->count = facts->data.rank ? shape_count(&facts->data) : 0; /* for sizeof */
+        references_measure(resolver, buffer);
     }
 }
 
@@ -225,6 +233,9 @@ static void resolve_size(struct resolver *resolver, const struct buffer_facts *f
                        pool_format(&resolver->scratch, "make the size %zu, or leave it out", given),
                        "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
                        buffer->count);
+    else if (given < buffer->count && buffer->count == buffer->unpadded_count)
+        findings_add(resolver->findings, "input-data-without-padding", SEVERITY_WARNING, place,
+                     "%s: %s", place.field, plan_buffer_padding_text(&resolver->scratch, buffer));
     else if (given < buffer->count && buffer->contents != CONTENTS_TEXT)
         findings_add(resolver->findings, "input-data-shorter-than-buffer", SEVERITY_WARNING, place,
                      "%s: it has %zu of the buffer's %zu elements; the others are 0", place.field,
@@ -260,7 +271,8 @@ static bool read_formulas(struct resolver *resolver, const struct plan_buffer *b
     struct expr_scope scope = plan_scope(scratch, resolver->plan, NULL);
     scope.per_element = true;
     for (scope.lane = 0; scope.lane < found.count; scope.lane++) {
-        const char *text = pieces.items[pieces.count == 1 ? 0 : scope.lane];
+        const char *text = resolver_expand(resolver, &resolver->plan->pool,
+                                           pieces.items[pieces.count == 1 ? 0 : scope.lane]);
         struct expr_error error;
         if (!expr_compile(scratch, text, &scope, &error))
             return resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
@@ -321,6 +333,7 @@ static void resolve_contents(struct resolver *resolver, const struct buffer_fact
     }
     buffer->fills = read_expressions(resolver, buffer, section, "fill");
     buffer->expects = read_expressions(resolver, buffer, section, "expect");
+    references_attach(resolver, buffer);
     buffer->contents_guessed =
         buffer->contents == CONTENTS_FILL && !setting(resolver, buffer, "fill");
     for (size_t i = 0; buffer->contents == CONTENTS_FILL && i < buffer->type.component_count; i++) {
@@ -338,6 +351,8 @@ void buffers_resolve(struct resolver *resolver)
     const struct plan *plan = resolver->plan;
     for (size_t i = 0; i < plan->buffer_count; i++)
         resolve_size(resolver, &resolver->buffers[i]);
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        references_fit(resolver, &resolver->buffers[i]);
     for (size_t i = 0; i < plan->buffer_count; i++)
         resolve_contents(resolver, &resolver->buffers[i]);
     /* A fill may read other buffers, as long as there is an order in which all can be filled. */

@@ -67,6 +67,18 @@ static void add_remaining(struct builder *builder, const struct section *section
     }
 }
 
+/* Whether a key that cannot go with it is set. */
+static bool is_excluded(const struct builder *builder, struct address address)
+{
+    const struct section *section =
+        experiment_section(builder->experiment, address.kind, address.section);
+    for (size_t i = 0; section && i < section->count; i++) {
+        if (key_conflicts(address.kind, section->settings[i].key, address.key))
+            return true;
+    }
+    return false;
+}
+
 /* The rows of a plan's buffer or step that need no code of their own. */
 static void add_table_rows(struct builder *builder, enum section_kind section, const char *name,
                            const void *owner)
@@ -74,10 +86,12 @@ static void add_table_rows(struct builder *builder, enum section_kind section, c
     FOR_EACH_KEY (key, section) {
         struct address address = {section, name, key->name};
         bool is_set = experiment_get(builder->experiment, address) != NULL;
-        bool is_shown = (key->shown == SHOWN_IF_SET && is_set && key->help) ||
-                        (key->shown == SHOWN_ON_DEVICE && plan_buffer_on_device(owner)) ||
-                        (key->shown == SHOWN_FOR_OUTPUT && plan_buffer_is_output(owner));
-        if (!is_shown)
+        bool is_shown =
+            (key->shown == SHOWN_IF_SET && is_set && key->help) ||
+            (key->shown == SHOWN_ON_DEVICE && plan_buffer_on_device(owner)) ||
+            (key->shown == SHOWN_FOR_OUTPUT && plan_buffer_is_output(owner)) ||
+            (key->shown == SHOWN_IF_COMPARED && (is_set || plan_buffer_has_expect(owner)));
+        if (!is_shown || is_excluded(builder, address))
             continue;
         struct launch_row *row = add_row(builder, address, true);
         const void *member = (const char *)owner + key->member;

@@ -38,13 +38,6 @@ void params_collect(struct resolver *resolver)
             resolver_mentions(resolver, name, expr_mentions))
             add_param(plan, name);
     }
-    const struct preprocessed *code = &resolver->input->outline->code;
-    for (size_t i = 0; i < code->macro_count; i++) {
-        const struct macro *macro = &code->macros[i];
-        if (macro->has_value && !plan_param(plan, macro->name) &&
-            resolver_mentions(resolver, macro->name, expr_mentions))
-            add_constant(plan, macro->name, macro->value);
-    }
 }
 
 /* Evaluates a list with one value, or one for each of `count` components, into all of them. */

@@ -203,6 +203,19 @@ static void follow_size_macros(struct resolver *resolver)
     }
 }
 
+/* Only where nothing else is set: a reference of the wrong length must not resize the problem. */
+static void follow_references(struct resolver *resolver)
+{
+    for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
+        struct buffer_facts *facts = &resolver->buffers[i];
+        struct shape shape;
+        if (!resolver_buffer_shape(resolver, facts, &shape))
+            facts->data = facts->buffer->reference_shape;
+    }
+    follow_buffers(resolver, true);
+    follow_buffers(resolver, false);
+}
+
 void problem_size_find(struct resolver *resolver)
 {
     struct problem_size *problem = &resolver->problem;
@@ -216,6 +229,8 @@ void problem_size_find(struct resolver *resolver)
     follow_buffers(resolver, false);
     if (!problem->is_set)
         follow_size_macros(resolver);
+    if (!problem->is_set)
+        follow_references(resolver);
     if (!problem->is_set)
         problem->side = usual_side_for(resolver);
     for (int axis = 0; axis < 3; axis++)

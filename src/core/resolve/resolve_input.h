@@ -3,6 +3,7 @@
 #define CLEXPLORE_RESOLVE_RESOLVE_INPUT_H
 
 #include "core/clc/outline.h"
+#include "core/datafile/data.h"
 #include "core/experiment/experiment.h"
 #include "core/opencl/device.h"
 #include "core/opencl/source.h"
@@ -29,6 +30,7 @@ struct resolve_input {
     size_t growth_count;
     data_measure *measure;
     void *measure_context;
+    struct data_facts (*file_facts)(const char *path); /* may be NULL */
     bool tolerate_unused;   /* a setting that nothing takes is a warning, not an error */
     bool suits_all_devices; /* a guessed local size is one that each of `devices` takes */
 };

@@ -1,5 +1,7 @@
 #include "core/resolve/resolver.h"
 
+#include "base/strbuf.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -25,13 +27,53 @@ bool resolver_error(struct resolver *resolver, const char *id, struct address ad
     return false;
 }
 
+struct shape resolver_measure(struct resolver *resolver, struct address address, const char *path,
+                              const struct type *type)
+{
+    struct findings *findings = resolver->findings;
+    size_t known = findings->count;
+    struct shape shape =
+        resolver->input->measure(resolver->input->measure_context, path, type, findings);
+    for (; known < findings->count; known++)
+        findings->items[known].place.field = address_text(&findings->pool, address);
+    return shape;
+}
+
+struct data_facts resolver_file_facts(const struct resolver *resolver, const char *path)
+{
+    return resolver->input->file_facts ? resolver->input->file_facts(path)
+                                       : (struct data_facts){SCALAR_COUNT, 0};
+}
+
+const char *resolver_expand(struct resolver *resolver, struct pool *pool, const char *text)
+{
+    struct strbuf out = {0};
+    for (const char *at = text; *at;) {
+        size_t length = 1;
+        while (char_continues_name(*at) && char_continues_name(at[length]))
+            length++;
+        struct pool scratch = {0};
+        const char *word = pool_slice(&scratch, at, length);
+        const char *after = str_skip_blanks(at + length);
+        bool is_free = str_is_name(word) && (at == text || !strchr(".'", at[-1])) &&
+                       *after != '(' && *after != '[' && !plan_param(resolver->plan, word) &&
+                       !str_among(word, "i col row slice lane") && out.length < MEBIBYTE;
+        const char *body =
+            is_free ? preprocess_constant(&scratch, &resolver->input->outline->code, word) : NULL;
+        strbuf_add(&out, body ? body : word);
+        pool_free(&scratch);
+        at += length;
+    }
+    return strbuf_finish(&out, pool);
+}
+
 bool resolver_evaluate(struct resolver *resolver, struct address address, const char *text,
                        struct number *value)
 {
     struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
     struct expr_error error;
     scope.seed = str_hash(0, address.key, strlen(address.key));
-    return expr_value(text, &scope, value, &error) ||
+    return expr_value(resolver_expand(resolver, &resolver->scratch, text), &scope, value, &error) ||
            resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
 }
 

@@ -1,5 +1,6 @@
 /* The state that the parts of resolving share, and the reading of single settings. Each part uses
- * only those before it: launch_check, problem_size, guess, params, buffers, unused, resolve. */
+ * only those before it: launch_check, problem_size, guess, params, references, buffers,
+ * unused, resolve. */
 #ifndef CLEXPLORE_RESOLVE_RESOLVER_H
 #define CLEXPLORE_RESOLVE_RESOLVER_H
 
@@ -69,6 +70,15 @@ bool resolver_sizes(struct resolver *resolver, struct address address, size_t sm
                     bool zero_may_lead, struct shape *shape);
 bool resolver_buffer_shape(struct resolver *resolver, const struct buffer_facts *facts,
                            struct shape *shape);
+
+/* The expression with the source's constant macros replaced as C does it: after #define B A/2,
+ * 64/B is 64/A/2. */
+const char *resolver_expand(struct resolver *resolver, struct pool *pool, const char *text);
+
+/* The shape of the file that a setting names; rank 0 if it is bad. */
+struct shape resolver_measure(struct resolver *resolver, struct address address, const char *path,
+                              const struct type *type);
+struct data_facts resolver_file_facts(const struct resolver *resolver, const char *path);
 
 /* Reads each key of that kind, a choice or an amount, into the plan's buffer or step `owner`. */
 void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum section_kind section,

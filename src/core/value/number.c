@@ -28,6 +28,19 @@ int number_compare(struct number a, struct number b)
     return (a.integer > b.integer) - (a.integer < b.integer);
 }
 
+double number_distance(struct number a, struct number b)
+{
+    double x = number_to_real(a);
+    double y = number_to_real(b);
+    if (!isfinite(x) || !isfinite(y))
+        return x == y || (isnan(x) && isnan(y)) ? 0 : INFINITY;
+    if ((a.kind == NUMBER_REAL && b.kind == NUMBER_REAL) || (x < 0) != (y < 0))
+        return fabs(x - y);
+    if (!number_make_whole(&a) || !number_make_whole(&b))
+        return x == y ? 1 : fabs(x - y); /* the largest ulong rounds to 2^64 */
+    return (double)(MAX(a.bits, b.bits) - MIN(a.bits, b.bits));
+}
+
 size_t number_read_literal(const char *text, bool octal, struct number *out)
 {
     if (!char_is_digit(text[0]) && !(text[0] == '.' && char_is_digit(text[1])))

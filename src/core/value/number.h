@@ -50,6 +50,10 @@ bool number_make_whole(struct number *number);
 /* Negative, zero or positive. Neither may be NaN. */
 int number_compare(struct number a, struct number b);
 
+/* The size of their difference, which is 0 only if they are equal. Two NaNs count as equal. It is
+ * infinite where a NaN or an infinity meets another value. */
+double number_distance(struct number a, struct number b);
+
 /* Reads a literal in C's syntax, suffixes included, and returns its length; 0 if it is malformed
  * or too large. With `octal`, a leading zero means base 8. */
 size_t number_read_literal(const char *text, bool octal, struct number *out);

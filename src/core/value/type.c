@@ -140,13 +140,28 @@ struct label scalar_text(enum scalar scalar, struct number value)
 
 bool scalar_close(struct number got, struct number expected, double tolerance, double unit)
 {
-    double a = number_to_real(got);
-    double b = number_to_real(expected);
-    if (!isfinite(a) || !isfinite(b))
-        return a == b || (isnan(a) && isnan(b));
-    if (tolerance == 0)
-        return number_compare(got, expected) == 0;
-    return fabs(a - b) <= tolerance * fmax(unit, fabs(b));
+    double distance = number_distance(got, expected);
+    return distance == 0 || (isfinite(distance) &&
+                             distance <= tolerance * fmax(unit, fabs(number_to_real(expected))));
+}
+
+/* Its place among all values of the real type, counted from zero. */
+static struct number ordinal(enum scalar scalar, struct number value)
+{
+    static const enum scalar words[] = {[2] = SCALAR_USHORT, [4] = SCALAR_UINT, [8] = SCALAR_ULONG};
+    uint64_t stored;
+    double real = number_to_real(value);
+    scalar_store(scalar, &stored, number_real(fabs(real)));
+    int64_t place = scalar_load(words[scalars[scalar].size], &stored).integer;
+    return number_integer(real < 0 ? -place : place);
+}
+
+double scalar_ulps(enum scalar scalar, struct number a, struct number b)
+{
+    double distance = number_distance(a, b);
+    return scalars[scalar].is_real && distance != 0 && isfinite(distance)
+               ? number_distance(ordinal(scalar, a), ordinal(scalar, b))
+               : distance;
 }
 
 struct type type_vector(struct pool *pool, enum scalar scalar, unsigned lanes)
@@ -238,6 +253,14 @@ bool type_is_text(const struct type *type)
 bool type_is_packed(const struct type *type)
 {
     return !type->is_struct && type->component_count && type->component_count != 3;
+}
+
+size_t type_unpadded_size(const struct type *type)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < type->component_count; i++)
+        size += scalars[type->components[i].scalar].size;
+    return size;
 }
 
 bool component_in_field(const struct component *component, const char *field)

@@ -47,6 +47,9 @@ struct label scalar_text(enum scalar scalar, struct number value);
 /* Whether they differ by at most `tolerance` times the larger of `unit` and `expected`. */
 bool scalar_close(struct number got, struct number expected, double tolerance, double unit);
 
+/* How many steps of the type lie between them, once both are rounded to it. */
+double scalar_ulps(enum scalar scalar, struct number a, struct number b);
+
 struct component {
     const char *name; /* "", "x" or "position.x" */
     enum scalar scalar;
@@ -74,6 +77,9 @@ bool type_is_text(const struct type *type);
 
 /* Whether the components have one scalar type and fill the element without gaps. */
 bool type_is_packed(const struct type *type);
+
+/* The bytes of its components alone. */
+size_t type_unpadded_size(const struct type *type);
 
 /* Whether the component is `field` or lies inside it: "position.x" is in "position". */
 bool component_in_field(const struct component *component, const char *field);

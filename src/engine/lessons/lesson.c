@@ -142,7 +142,8 @@ static void read_rule(struct lesson *lesson, const struct experiment *file,
 bool lesson_expects(const struct section *section)
 {
     for (size_t i = 0; section->kind == SECTION_BUFFER && i < section->count; i++) {
-        if (str_starts(section->settings[i].key, "expect"))
+        if (str_starts(section->settings[i].key, "expect") ||
+            str_equal(section->settings[i].key, "reference"))
             return true;
     }
     return false;

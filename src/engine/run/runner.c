@@ -131,6 +131,7 @@ struct plan runner_resolve(struct runner *runner, const struct experiment *exper
                                         .growth_count = grown ? runner->growths.count : 0,
                                         .measure = file_shapes_measure,
                                         .measure_context = &runner->file_shapes,
+                                        .file_facts = data_facts,
                                         .suits_all_devices = runner->options.suits_all_devices,
                                         .tolerate_unused = runner->options.tolerate_unused},
                 &own);

@@ -287,6 +287,8 @@ static void watch_files(void *context)
     for (size_t i = 0; i < session->plan.buffer_count; i++) {
         if (session->plan.buffers[i].contents == CONTENTS_FILE)
             changed |= has_changed(session, session->plan.buffers[i].data, 0);
+        if (session->plan.buffers[i].reference)
+            changed |= has_changed(session, session->plan.buffers[i].reference, 0);
     }
     /* An editor may still be writing, so it acts only once a look has found nothing new. */
     loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,

@@ -71,8 +71,7 @@ static const char *describe_cursor(struct pool *pool, const struct buffer_view *
     if (is_pending)
         return strbuf_finish(&text, pool);
     if (contents_element_mismatch(contents, element))
-        strbuf_format(&text, ", expected %s",
-                      type_element_text(pool, type, contents->expected, element));
+        strbuf_format(&text, ", expected %s", contents_expected_text(pool, contents, element));
     if (contents_element_changed(contents, element))
         strbuf_format(&text, ", was %s", type_element_text(pool, type, contents->before, element));
     else

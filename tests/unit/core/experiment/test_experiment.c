@@ -93,7 +93,7 @@ static void a_mistake_in_an_experiment_names_its_line_and_the_right_choice(void 
         {"SOURCE = b.cl", "x.ini:3 'source' is already set at line 2"},
         {"[buffer x]\nfill = 1\nvalues = 1", "x.ini:5 'values' cannot go with 'fill' at line 4"},
         {"[step a]\n[step a]", "x.ini:4 [step a] is already at line 3"},
-        {"novelty = 1\nformat = 2", "x.ini:4 this file has format 2 and needs a newer"},
+        {"novelty = 1\nformat = 3", "x.ini:4 this file has format 3 and needs a newer"},
         {"[params\n", "x.ini:3 this section has no closing ]"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct experiment experiment;

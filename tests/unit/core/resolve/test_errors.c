@@ -57,7 +57,6 @@ static void a_bad_key_of_a_buffer_gives_one_finding_with_its_cause(void **state)
         {ADD, "a.type=int", "input-type-differs a.type"},
         {ADD, "a.values=1, x", "input-bad-values a.values"},
         {ADD, "a.text=abc", "input-text-needs-char-buffer a.text"},
-        {BYTES, "s.text=", "input-empty-text s.text"},
         {ADD, "a.values=1, 2; a.count=1", "input-data-longer-than-buffer a.values"},
         {ADD, "a.values=1, 2; a.count=3", "input-data-shorter-than-buffer a.values"},
         {GRID, "out.file=x.csv; out.shape=4, 6", "input-data-shape-differs out.file"},

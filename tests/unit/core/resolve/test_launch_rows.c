@@ -33,8 +33,9 @@ static const struct launch_row *row_of(struct fixture *fixture, const char *fiel
 
 static void a_buffer_has_only_the_rows_that_apply_to_it(void **state)
 {
-    assert_string_equal(labels(*state, SUM, ""), "kernel global local offset in fill transfer "
-                                                 "total fill transfer expect tile options defines");
+    assert_string_equal(labels(*state, SUM, ""),
+                        "kernel global local offset in fill transfer "
+                        "total fill transfer expect reference tile options defines");
     assert_contains(labels(*state, IMAGE, ""), "how picture type fill transfer out");
     assert_contains(labels(*state, MOVE, ""), "one .id .at all fill .id .at transfer");
 }
@@ -45,7 +46,7 @@ static void whatever_is_set_has_a_row_unless_another_kernel_takes_it(void **stat
         labels(*state, GRID ADD,
                "grid.flops=1; out.view=plot; a.count=1; b.count=1; experiment.title=T"),
         "kernel global local offset flops width height "
-        "out fill transfer expect view options defines b.count");
+        "out fill transfer expect reference view options defines b.count");
 }
 
 static void a_row_shows_its_guess_or_the_value_of_what_is_set(void **state)

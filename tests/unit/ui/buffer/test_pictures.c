@@ -29,7 +29,7 @@ static void sample_make(struct sample *sample, struct shape shape)
     sample->after = pool_alloc(&sample->pool, count, sizeof(float));
     sample->expected = pool_alloc(&sample->pool, count, sizeof(float));
     sample->series =
-        (struct series){{&sample->buffer, sample->before, sample->after, sample->expected, 1},
+        (struct series){{&sample->buffer, sample->before, sample->after, sample->expected, 1, NULL},
                         sample->after,
                         .tells_changes = true,
                         .tells_mismatches = true};

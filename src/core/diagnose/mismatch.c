@@ -1,0 +1,134 @@
+#include "core/diagnose/mismatch.h"
+
+#include "core/plan/differences.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static struct place cell(const struct plan_buffer *buffer, size_t index)
+{
+    return (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index};
+}
+
+/* "y[3].x is 2, expected 0" */
+static const char *describe(struct pool *pool, const struct contents_view *view, size_t index,
+                            size_t component)
+{
+    const struct plan_buffer *buffer = view->buffer;
+    const struct component *part = &buffer->type.components[component];
+    return pool_format(
+        pool, "%s%s%s is %s, expected %s", contents_element_name(pool, buffer, index),
+        *part->name ? "." : "", part->name,
+        scalar_text(part->scalar, type_load(&buffer->type, view->after, index, component)).text,
+        scalar_text(contents_expected_type(view)->components[component].scalar,
+                    contents_expected(view, index, component))
+            .text);
+}
+
+static void note_pattern(const struct plan_buffer *buffer, enum difference_pattern pattern,
+                         struct place place, struct findings *findings)
+{
+    static const struct {
+        const char *id, *message, *fix;
+    } notes[DIFFERENCES_PATTERN_COUNT] = {
+        [DIFFERENCES_WRAPPED] = {"mismatch-pattern-modulo",
+                                 "every wrong value equals the expected one modulo 2^32",
+                                 "look for an int or uint that overflows"},
+        [DIFFERENCES_ROUNDED] = {"mismatch-pattern-rounding",
+                                 "every difference is small enough to come from rounding", NULL},
+        [DIFFERENCES_TRANSPOSED] = {"mismatch-pattern-transposed",
+                                    "the values are the expected ones, but transposed",
+                                    "look for a row and a column that are swapped"},
+        [DIFFERENCES_EARLY] = {"mismatch-pattern-shifted",
+                               "the values are shifted by one: element i holds what is expected "
+                               "at i + 1",
+                               NULL},
+        [DIFFERENCES_LATE] = {"mismatch-pattern-shifted",
+                              "the values are shifted by one: element i holds what is expected "
+                              "at i - 1",
+                              NULL},
+        [DIFFERENCES_ROW_EARLY] = {"mismatch-pattern-shifted",
+                                   "the values are shifted by one row: row r holds what is "
+                                   "expected in row r + 1",
+                                   NULL},
+        [DIFFERENCES_ROW_LATE] = {"mismatch-pattern-shifted",
+                                  "the values are shifted by one row: row r holds what is "
+                                  "expected in row r - 1",
+                                  NULL},
+        [DIFFERENCES_AT_EDGE] = {"mismatch-pattern-edge",
+                                 "the values differ only at the edge; all inside it are right",
+                                 NULL},
+    };
+    if (!notes[pattern].id)
+        return;
+    findings_add(findings, notes[pattern].id, SEVERITY_NOTE, place, "in '%s', %s", buffer->name,
+                 notes[pattern].message);
+    findings_suggest(findings, notes[pattern].fix);
+}
+
+/* A short number that is not below `amount`. */
+static struct label rounded_up(double amount, bool may_be_equal)
+{
+    struct label text =
+        label_format(amount == trunc(amount) && amount < 1e6 ? "%.0f" : "%.2g", amount);
+    double read = strtod(text.text, NULL);
+    if (read > amount || (may_be_equal && read == amount))
+        return text;
+    return label_format("%.2g", read + pow(10, floor(log10(read)) - 1));
+}
+
+static void note_tolerance(struct pool *pool, const struct plan_buffer *buffer,
+                           const struct summary *summary, struct place place,
+                           struct findings *findings)
+{
+    const struct distance *largest = &summary->largest;
+    if (isinf(largest->absolute)) {
+        findings_add(findings, "mismatch-no-tolerance", SEVERITY_NOTE, place,
+                     "no tolerance would let '%s' pass, because a difference is NaN or infinite",
+                     buffer->name);
+        return;
+    }
+    const char *name = buffer->name;
+    struct strings settings = {0};
+    strings_add(pool, &settings,
+                pool_format(pool, "%s.atol=%s", name, rounded_up(largest->absolute, true).text));
+    if (largest->relative < 1)
+        strings_add(
+            pool, &settings,
+            pool_format(pool, "%s.rtol=%s", name, rounded_up(largest->relative, false).text));
+    if (largest->ulps < 1e6 &&
+        scalars[buffer->type.components[summary->worst_component].scalar].is_real)
+        strings_add(pool, &settings, pool_format(pool, "%s.ulp=%.0f", name, ceil(largest->ulps)));
+    findings_add(findings, "mismatch-tolerance-needed", SEVERITY_NOTE, place,
+                 "the smallest tolerance that would pass is about %s",
+                 strings_join(pool, &settings, " or "));
+}
+
+void mismatch_diagnose(const struct contents_view *view, const struct summary *summary,
+                       struct findings *findings)
+{
+    struct pool pool = {0};
+    const struct plan_buffer *buffer = view->buffer;
+    size_t index = summary->first_mismatch;
+    size_t c = 0;
+    while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
+        c++;
+    const char *worst = "";
+    if (summary->worst != index || summary->worst_component != c)
+        worst = pool_format(&pool, "; the worst: %s",
+                            describe(&pool, view, summary->worst, summary->worst_component));
+    findings_add(findings, "mismatch-expect", SEVERITY_ERROR, cell(buffer, index),
+                 "%s; %zu of %zu element%s differ%s%s", describe(&pool, view, index, c),
+                 summary->mismatches, buffer->count, plural(buffer->count),
+                 summary->mismatches == 1 ? "s" : "", worst);
+    /* A pattern of values shows that the kernel wrote it, even if it stayed the same. */
+    if (!contents_element_changed(view, index) &&
+        (summary->pattern == DIFFERENCES_IRREGULAR || summary->pattern == DIFFERENCES_AT_EDGE ||
+         !summary->changed))
+        findings_fix(findings, "that element did not change: check that the range reaches it and "
+                               "that the kernel writes it");
+    if (summary->changed || !plan_buffer_is_output(buffer))
+        note_pattern(buffer, summary->pattern, cell(buffer, index), findings);
+    note_tolerance(&pool, buffer, summary, cell(buffer, summary->worst), findings);
+    pool_free(&pool);
+}

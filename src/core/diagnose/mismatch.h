@@ -1,0 +1,11 @@
+/* Findings about a buffer that does not hold what was expected. */
+#ifndef CLEXPLORE_DIAGNOSE_MISMATCH_H
+#define CLEXPLORE_DIAGNOSE_MISMATCH_H
+
+#include "core/plan/contents.h"
+
+/* An error with the first and the worst element, and notes on the pattern and the tolerance. */
+void mismatch_diagnose(const struct contents_view *view, const struct summary *summary,
+                       struct findings *findings);
+
+#endif
