@@ -2,6 +2,9 @@
 
 #include "base/strbuf.h"
 #include "base/text.h"
+#include "core/compile/advice.h"
+#include "core/compile/language.h"
+#include "core/compile/missing_feature.h"
 #include "core/opencl/clerror.h"
 
 #include <stdlib.h>
@@ -119,40 +122,6 @@ static void explain_pasted_signs(const struct build *build, struct findings *fin
     }
 }
 
-static void explain_missing_features(struct pool *pool, const struct build *build,
-                                     struct findings *findings)
-{
-    static const struct {
-        enum feature feature;
-        const char *prefix; /* of the names that need it */
-        const char *phrase; /* in the log */
-        const char *what;
-    } needs[] = {{FEATURE_DOUBLES, "double", "double", "doubles"},
-                 {FEATURE_HALVES, "half", "half", "halves (cl_khr_fp16)"},
-                 {FEATURE_LONG_ATOMICS, "atom_", "atom_", "64-bit atomics"},
-                 {FEATURE_IMAGES, "image", "image", "images"},
-                 {FEATURE_3D_WRITES, "image3d_t", "3d_image_writes", "writes to 3-D images"},
-                 {FEATURE_SUBGROUPS, "sub_group_", "sub_group", "sub-groups"},
-                 {FEATURE_SUBGROUPS, "get_sub_group_", "sub_group", "sub-groups"}};
-    const struct tokens *tokens = &build->outline->code.tokens;
-    for (size_t i = 0; i < COUNT_OF(needs); i++) {
-        if (device_has(build->device, needs[i].feature) ||
-            !strstr(build->program->log, needs[i].phrase))
-            continue;
-        for (size_t at = 0; at < tokens->count; at++) {
-            const char *name = tokens->items[at].text;
-            if (!str_starts(name, needs[i].prefix) ||
-                (!lexer_is_type(name) && !str_ends(needs[i].prefix, "_")))
-                continue;
-            findings_add(findings, "build-missing-feature", SEVERITY_ERROR,
-                         source_place(build->source, tokens->items[at].line, 0),
-                         "this device has no %s, and the kernel uses %s", needs[i].what, name);
-            findings_suggest(findings, devices_offering(pool, build->devices, needs[i].feature));
-            break;
-        }
-    }
-}
-
 /* Most compilers do not know these types, and would only call them unknown. */
 static void explain_unsupported_arguments(const struct build *build, struct findings *findings)
 {
@@ -170,113 +139,126 @@ static void explain_unsupported_arguments(const struct build *build, struct find
     }
 }
 
-/* Linkers word this in many ways, and name no line. */
-static bool explain_missing_body(struct pool *pool, const struct build *build,
-                                 struct findings *findings)
+/* The log's first line, and also the next if the first only announces it. */
+static const char *first_words(struct pool *pool, const char *log)
+{
+    struct strings lines = strings_split(pool, log, "\n");
+    lines.count = MIN(lines.count, 1U + (lines.count && str_ends(lines.items[0], ":")));
+    return strings_join(pool, &lines, " ");
+}
+
+/* Linkers word this in many ways, and name no line. `_Z3minff` is their name for a built-in min. */
+static const struct token *missing_function(struct pool *pool, const struct build *build)
 {
     const struct tokens *tokens = &build->outline->code.tokens;
     struct strings words = strings_split(pool, build->program->log, " \n'\"`:,.");
     struct name_map logged = {0};
-    for (size_t i = 0; i < words.count; i++)
-        name_map_add(pool, &logged, words.items[i], words.items[i]);
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        char *name;
+        size_t length = str_starts(word, "_Z") ? strtoul(word + 2, &name, 10) : 0;
+        word = length ? pool_slice(pool, name, strnlen(name, length)) : word;
+        name_map_add(pool, &logged,
+                     word + (str_starts(word, POCL_PREFIX) ? strlen(POCL_PREFIX) : 0), word);
+    }
     for (size_t at = 1; at < tokens->count; at++) {
         const char *name = tokens->items[at].text;
-        if (!tokens_is_call(tokens, at) || lexer_is_keyword(name) || !name_map_get(&logged, name) ||
-            outline_function(build->outline, name))
-            continue;
-        findings_add(findings, "build-function-without-body", SEVERITY_ERROR,
-                     source_place(build->source, tokens->items[at].line, 0),
-                     "the function '%s' is called, but has no body in this source", name);
-        findings_fix(findings,
-                     "check its spelling; if a host program adds it, define or #include it");
-        return true;
-    }
-    return false;
-}
-
-static bool has_error_at(const struct findings *findings, size_t count, struct place place)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (findings->items[i].place.line == place.line &&
-            str_equal(findings->items[i].place.file, place.file))
-            return true;
-    }
-    return false;
-}
-
-static const char *fix_for(const char *message)
-{
-    static const struct {
-        const char *phrase, *fix;
-    } fixes[] = {
-        {"is ambiguous",
-         "cast its arguments to one type; ids and sizes are size_t, and 1.0 is a double"},
-        {"unknown type name 'class'", "this is C++, and the compiler takes only OpenCL C"},
-        {"unknown type name 'template'", "this is C++, and the compiler takes only OpenCL C"},
-        {"unknown type name '__global__'",
-         "this is CUDA; in OpenCL C a kernel starts with `__kernel void`"},
-        {"pointer arguments to kernel functions must",
-         "write `__global` before the pointer's type"},
-    };
-    for (size_t i = 0; i < COUNT_OF(fixes); i++) {
-        if (strstr(message, fixes[i].phrase))
-            return fixes[i].fix;
+        if (tokens_is_call(tokens, at) && !lexer_is_keyword(name) && name_map_get(&logged, name) &&
+            !outline_function(build->outline, name))
+            return &tokens->items[at];
     }
     return NULL;
 }
 
 /* NVIDIA's assembler refuses at the build what other drivers refuse at the launch. */
-static void explain_local_memory(const struct build *build, struct findings *findings)
+static bool explain_local_memory(const struct build *build, struct findings *findings)
 {
     static const char phrase[] = "uses too much shared data (";
     const char *at = strstr(build->program->log, phrase);
     if (!at)
-        return;
+        return false;
+    const char *quote = pool_slice(&findings->pool, at, strcspn(at, "\n"));
     findings_add(findings, "launch-local-memory-too-large", SEVERITY_ERROR,
                  source_place(build->source, 0, 0),
                  "the kernel needs %s bytes of local memory, and this device has %s "
-                 "(CL_BUILD_PROGRAM_FAILURE)",
+                 "(CL_BUILD_PROGRAM_FAILURE): it %s",
                  units_count(strtoull(at + strlen(phrase), NULL, 16)).text,
-                 units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text);
+                 units_count(device_number(build->device, CL_DEVICE_LOCAL_MEM_SIZE)).text, quote);
     findings_fix(findings, LOCAL_MEMORY_FIX);
-    findings_last(findings)->quote = pool_slice(&findings->pool, at, strcspn(at, "\n"));
+    findings_last(findings)->quote = quote;
+    return true;
 }
 
-static void report_bare_failure(const struct program *program, const char *log,
+static void report_bare_failure(const struct program *program, const char *log, struct place place,
                                 struct findings *findings)
 {
     bool of_options = program->status == CL_INVALID_BUILD_OPTIONS ||
                       program->status == CL_INVALID_COMPILER_OPTIONS;
-    const char *first_line = pool_slice(&findings->pool, log, strcspn(log, "\n"));
+    const char *first_line = first_words(&findings->pool, log);
     const char *id = of_options ? "build-options-refused" : "build-failed";
     findings_add(
         findings, str_equal(program->failed_call, "clBuildProgram") ? id : "driver-call-failed",
-        SEVERITY_ERROR, (struct place){.field = of_options ? "experiment.options" : NULL},
+        SEVERITY_ERROR, of_options ? (struct place){.field = "experiment.options"} : place,
         "%s failed: %s (%s)%s%s", program->failed_call, clerror_explanation(program->status),
         clerror_name(program->status).text, *log ? ": " : "", first_line);
     findings_last(findings)->call = pool_text(&findings->pool, program->failed_call);
     findings_last(findings)->quote = *first_line ? first_line : NULL;
 }
 
-const char *buildlog_translate(struct pool *pool, const struct build *build,
-                               struct findings *findings)
+/* For a failure whose log has no error with a place. */
+static void report_link_failure(struct pool *pool, const struct build *build, const char *log,
+                                struct findings *findings)
 {
-    bool failed = build->program->status != CL_SUCCESS;
-    if (failed) {
-        explain_pasted_signs(build, findings);
-        explain_missing_features(pool, build, findings);
-        explain_local_memory(build, findings);
-        explain_unsupported_arguments(build, findings);
+    const struct token *call = missing_function(pool, build);
+    const char *needed = call ? language_fix_for_name(pool, build, call->text) : NULL;
+    if (call && !needed) {
+        findings_add(findings, "build-function-without-body", SEVERITY_ERROR,
+                     source_place(build->source, call->line, 0),
+                     "the function '%s' is called, but has no body in this source (%s)", call->text,
+                     first_words(pool, log));
+        findings_fix(findings,
+                     "check its spelling; if a host program adds it, define or #include it");
+        return;
     }
-    size_t explained = findings->count;
+    report_bare_failure(build->program, log,
+                        call ? source_place(build->source, call->line, 0) : NOWHERE, findings);
+    findings_suggest(findings, needed);
+}
+
+struct label buildlog_unknown_name(const char *quote)
+{
+    static const char *const openings[] = {"use of undeclared identifier '", "unknown type name '",
+                                           "implicit declaration of function '",
+                                           "call to undeclared function '",
+                                           "implicitly declaring library function '"};
+    for (size_t i = 0; quote && i < COUNT_OF(openings); i++) {
+        const char *name = str_starts(quote, openings[i]) ? quote + strlen(openings[i]) : NULL;
+        if (name)
+            return label_format("%.*s", (int)str_name_length(name), name);
+    }
+    return (struct label){0};
+}
+
+/* The user's line in "In file included from input.cl:2:", or 0. */
+static unsigned including_line(const char *text)
+{
+    const char *colon = str_starts(text, "In file included from ") ? strchr(text, ':') : NULL;
+    return colon && !str_starts(colon - 2, ".h") ? (unsigned)strtoul(colon + 1, NULL, 10) : 0;
+}
+
+/* Adds a finding for each error and warning, and returns the log with the user's places. */
+static const char *read_log(struct pool *pool, const struct build *build, struct findings *findings)
+{
     const char *as_written = str_replace_all(pool, build->program->log, MAIN_STAND_IN, "main");
     struct strings lines =
         strings_lines(pool, str_replace_all(pool, as_written, "'" POCL_PREFIX, "'"));
     struct strbuf log = {0};
+    unsigned included_at = 0;
     for (size_t i = 0; i < lines.count; i++) {
         struct diagnostic diagnostic;
         if (is_noise(lines.items[i]))
             continue;
+        included_at = including_line(lines.items[i]) ? including_line(lines.items[i]) : included_at;
         bool understood = read_diagnostic(pool, lines.items[i], &diagnostic);
         struct place place = understood ? place_of(build, &diagnostic) : NOWHERE;
         if (place.file)
@@ -284,20 +266,65 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
                           severity_name(diagnostic.severity), diagnostic.message);
         else
             strbuf_format(&log, "%s\n", lines.items[i]);
-        if (understood && diagnostic.severity != SEVERITY_NOTE && findings->count < MOST_FINDINGS &&
-            !has_error_at(findings, explained, place)) {
-            bool is_error = failed && diagnostic.severity == SEVERITY_ERROR;
-            findings_add(findings, is_error ? "build-compiler-error" : "build-compiler-warning",
-                         is_error ? SEVERITY_ERROR : SEVERITY_WARNING, place, "%s",
-                         diagnostic.message);
-            findings_last(findings)->quote = pool_text(&findings->pool, diagnostic.message);
-            findings_suggest(findings, fix_for(diagnostic.message));
-        }
+        if (!understood || diagnostic.severity == SEVERITY_NOTE || findings->count >= MOST_FINDINGS)
+            continue;
+        bool is_error =
+            build->program->status != CL_SUCCESS && diagnostic.severity == SEVERITY_ERROR;
+        if (is_error && !place.file && diagnostic.file && included_at)
+            place = source_place(build->source, included_at, 0);
+        findings_add(findings, is_error ? "build-compiler-error" : "build-compiler-warning",
+                     is_error ? SEVERITY_ERROR : SEVERITY_WARNING, place, "%s", diagnostic.message);
+        findings_last(findings)->quote = pool_text(&findings->pool, diagnostic.message);
+        advice_give(build, diagnostic.line, findings);
     }
-    const char *text = strbuf_finish(&log, pool);
-    if (failed && !findings_first_error(findings) && !explain_missing_body(pool, build, findings))
-        report_bare_failure(build->program, text, findings);
-    return text;
+    return strbuf_finish(&log, pool);
+}
+
+/* Reading or writing through a pointer to halves needs no feature: it has a fix of its own. */
+static const char *errors_text(struct pool *pool, const struct findings *said)
+{
+    struct strbuf text = {0};
+    for (size_t i = 0; i < said->count; i++) {
+        if (said->items[i].severity == SEVERITY_ERROR &&
+            !strstr(said->items[i].quote, " directly "))
+            strbuf_format(&text, "%s\n", said->items[i].quote);
+    }
+    return strbuf_finish(&text, pool);
+}
+
+static bool has_error_at(const struct findings *findings, size_t count, struct place place)
+{
+    for (size_t i = 0; i < count; i++) {
+        const struct finding *cause = &findings->items[i];
+        if (cause->severity == SEVERITY_ERROR && cause->place.line == place.line &&
+            str_equal(cause->place.file, place.file))
+            return true;
+    }
+    return false;
+}
+
+const char *buildlog_translate(struct pool *pool, const struct build *build,
+                               struct findings *findings)
+{
+    struct findings said = {0};
+    const char *log = read_log(pool, build, &said);
+    if (build->program->status != CL_SUCCESS) {
+        bool has_errors = findings_first_error(&said);
+        explain_pasted_signs(build, findings);
+        missing_features_explain(pool, build, has_errors ? errors_text(pool, &said) : log,
+                                 findings);
+        bool is_quoted = explain_local_memory(build, findings);
+        explain_unsupported_arguments(build, findings);
+        if (!has_errors && !is_quoted)
+            report_link_failure(pool, build, log, findings);
+    }
+    for (size_t i = 0, causes = findings->count; i < said.count; i++) {
+        if (has_error_at(findings, causes, said.items[i].place)) /* it is only an effect */
+            said.items[i].severity = SEVERITY_NOTE;
+        findings_copy_one(findings, &said.items[i]);
+    }
+    findings_free(&said);
+    return log;
 }
 
 /* A source that picks its precision with #ifdef would otherwise lose half its digits unnoticed. */
@@ -330,6 +357,7 @@ void buildlog_explain(const struct build *build, struct findings *findings)
     if (build->program->status != CL_SUCCESS)
         return;
     explain_lost_doubles(build, findings);
+    language_report_unlisted(build, findings);
     if (build->program->kernel_count)
         return;
     findings_input_error(findings, "input-no-kernel", source_place(build->source, 0, 0),

@@ -2,10 +2,15 @@
 #ifndef CLEXPLORE_COMPILE_BUILDLOG_H
 #define CLEXPLORE_COMPILE_BUILDLOG_H
 
+#include "base/units.h"
 #include "core/clc/outline.h"
 #include "core/opencl/device.h"
 #include "core/opencl/program.h"
 #include "core/opencl/source.h"
+
+#define HALF_FIX                                                                                   \
+    "vload_half and vstore_half work on every device: they keep halves in memory, and you "        \
+    "compute in float"
 
 struct build {
     const struct source *source;
@@ -22,6 +27,9 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
 /* Adds what the log does not say: the cause behind a failure, or what was changed to succeed. */
 void buildlog_explain(const struct build *build, struct findings *findings);
 
+/* The name that a message of the compiler calls unknown; empty for any other, and for NULL. */
+struct label buildlog_unknown_name(const char *quote);
+
 /* A macro that the source's own host program would have passed. */
 struct guessed_macro {
     const char *name;
@@ -33,11 +41,17 @@ struct guessed_macro {
 struct guessed_macros {
     struct guessed_macro *items;
     size_t count;
+    const char *language; /* an option such as -cl-std=CL2.0, guessed with them; or NULL */
 };
 
 /* Adds a macro for each unknown name in `errors` that looks like one, and not like a typo.
  * Returns whether it added or changed any. */
 bool buildlog_guess_macros(struct pool *pool, const struct build *build,
                            const struct findings *errors, struct guessed_macros *macros);
+
+/* Other values for those `macros` that are types, the most likely first. There are none unless
+ * `errors` are about types. */
+struct guessed_macros buildlog_other_types(struct pool *pool, const struct findings *errors,
+                                           const struct guessed_macros *macros);
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/compile/buildlog.h"
 
 #include "core/clc/usage.h"
+#include "core/compile/foreign.h"
 #include "core/compile/guess_switch.h"
 
 #include <stdlib.h>
@@ -181,7 +182,7 @@ static const char *guess_macro(struct pool *pool, const struct outline *outline,
     if (uses.as_variable || uses.as_function ||
         !(is_upper_case(name) || is_lower_case_constant(name, uses)))
         return NULL;
-    if (str_among(name, "PI PI_F"))
+    if (str_among(name, "PI PI_F M_PI"))
         return "3.14159265f";
     if (str_among(name, "EPS EPSILON"))
         return "1e-6f";
@@ -236,7 +237,7 @@ bool buildlog_guess_macros(struct pool *pool, const struct build *build,
         if (!name || !name_map_add(&scratch, &seen, name, error))
             continue;
         const char *value = guess_macro(&scratch, build->outline, name);
-        if (value && !is_typo(build->outline, &declared, name))
+        if (value && !foreign_is_known(name) && !is_typo(build->outline, &declared, name))
             add_macro(pool, macros, name, value, error->place);
     }
     pool_free(&scratch);

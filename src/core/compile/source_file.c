@@ -271,6 +271,9 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
     for (size_t i = 0; i < named.count; i++)
         strings_add(pool, &loader.folders, experiment_path(pool, experiment, named.items[i]));
     read_options(&loader);
+    if (guessed->language)
+        source->options = pool_format(&source->pool, "%s%s%s", source->options,
+                                      *source->options ? " " : "", guessed->language);
     strings_add(pool, &loader.folders, path_folder(pool, path));
     const struct section *defines = experiment_section(experiment, SECTION_DEFINES, "");
     struct expr_scope params =

@@ -271,8 +271,10 @@ static void add_build_rows(struct builder *builder)
     static const char define_help[] = "A macro for the build, as with -D. Del removes it.";
     const struct section *defines = experiment_section(builder->experiment, SECTION_DEFINES, "");
     const struct guessed_macros *macros = builder->input->macros;
-    add_row(builder, EXPERIMENT_KEY("options"), false);
-    struct launch_row *row = add_row(builder, DEFINE_KEY(""), false);
+    struct launch_row *row = add_row(builder, EXPERIMENT_KEY("options"), false);
+    if (macros && macros->language)
+        guess(row, macros->language);
+    row = add_row(builder, DEFINE_KEY(""), false);
     row->kind = ROW_NEW_DEFINE;
     row->label = "defines";
     row->help = "Adds a macro for the build: NAME=VALUE.";

@@ -68,7 +68,8 @@ static void prepare(struct checker *checker, const struct compilation *compilati
     /* The optimiser would remove the very reads of unset values that are looked for. */
     const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
     experiment_set(experiment, EXPERIMENT_KEY("options"),
-                   pool_format(&checker->job.pool, "%s -cl-opt-disable", options ? options : ""));
+                   pool_format(&checker->job.pool, "%s %s -cl-opt-disable", options ? options : "",
+                               compilation->macros.language ? compilation->macros.language : ""));
     checker->gaps =
         (checker->work_items > CHECK_MOST_ITEMS && checker->groups > 2 ? GAP_TOO_MANY_ITEMS : 0) |
         (device_bytes(plan) > CHECK_MOST_RACE_BYTES ? GAP_RACES_SKIPPED : 0) |

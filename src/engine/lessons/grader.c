@@ -69,7 +69,8 @@ static void close_case(struct grader *grader, bool was_tried)
 static void copy_errors(struct findings *to, const struct findings *from)
 {
     for (size_t i = 0; i < from->count; i++) {
-        if (from->items[i].severity == SEVERITY_ERROR)
+        if (from->items[i].severity == SEVERITY_ERROR ||
+            finding_is(&from->items[i], "build-compiler-error"))
             findings_copy_one(to, &from->items[i]);
     }
 }
@@ -84,6 +85,7 @@ static void check_self_contained(struct grader *grader, const struct compilation
                      (struct place){.file = macro->file, .line = macro->line},
                      "%s is defined nowhere", macro->name);
     }
+    copy_errors(findings, &build->without_language);
     for (size_t i = 1; grader->lesson->solution && i < build->source.file_count; i++) {
         if (file_same(build->source.files[i].path, grader->lesson->solution))
             findings_add(findings, "build-includes-solution", SEVERITY_ERROR,

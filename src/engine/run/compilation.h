@@ -1,5 +1,6 @@
 /* A source, and what the device's compiler said to it. After a failed build, macros are guessed
- * and old syntax is repaired, and the source is built again. */
+ * and old syntax is repaired, and the source is built again. Then a newer language version and
+ * other types for the guessed macros are tried, and each is kept only if it helps. */
 #ifndef CLEXPLORE_RUN_COMPILATION_H
 #define CLEXPLORE_RUN_COMPILATION_H
 
@@ -17,6 +18,11 @@ struct compilation {
     struct program program;
     const char *log;
     struct findings findings;
+    struct findings without_language; /* the errors that a guessed language version removed */
+
+    struct compilation *before_trial; /* while a trial runs: the failed build to return to */
+    size_t languages_tried;
+    struct strings types_tried; /* each as NAME=VALUE */
 };
 
 /* A hash of a source and its options, before any macro was guessed. */
@@ -34,5 +40,9 @@ struct wire compilation_request(struct compilation *compilation,
 /* Call it when the program has arrived. False if there are new guesses, so another try is due. */
 bool compilation_conclude(struct compilation *compilation, const struct device *device,
                           const struct devices *devices);
+
+/* Where the compiler died: adds what was known by then, such as its errors before a trial. */
+void compilation_report_unfinished(const struct compilation *compilation,
+                                   struct findings *findings);
 
 #endif

@@ -406,6 +406,7 @@ static void on_death(void *context, const struct death *death)
     runner_stop_worker(runner);
     if (!runner->building)
         return;
+    compilation_report_unfinished(runner->building, &runner->gathered);
     death_explain_build(death, &runner->gathered);
     runner->failed_stage = stage_names[death->progress.phase];
     finish_attempt(runner);

@@ -1,0 +1,92 @@
+#include "core/compile/line_edit.h"
+
+#include <string.h>
+
+enum { LONGEST_LINE = 400 };
+
+struct line_piece {
+    const char *gap; /* the blanks and comments before the token */
+    const char *text;
+    size_t covered; /* how many later tokens `text` also stands for */
+};
+
+static const char *find_line(struct pool *pool, const struct source *source, struct place place)
+{
+    const struct source_file *file = place.file ? source_find(source, place.file) : NULL;
+    const char *text = file && place.line ? file->text : "";
+    for (unsigned line = 1; line < place.line && *text; line++) {
+        text = strchrnul(text, '\n');
+        text += *text == '\n';
+    }
+    size_t length = strcspn(text, "\r\n");
+    return pool_slice(pool, text, length > LONGEST_LINE ? 0 : length);
+}
+
+struct line_edit line_edit_open(struct pool *pool, const struct source *source, struct place place)
+{
+    const char *line = find_line(pool, source, place), *gap = line;
+    struct line_edit edit = {.pool = pool, .place = place};
+    edit.pieces = pool_alloc(pool, strlen(line) + 1, sizeof *edit.pieces);
+    for (const char *at = line, *end; *at; at = end) {
+        enum lexeme kind;
+        end = at + lexer_next(at, &kind);
+        if (kind < LEXEME_NAME)
+            continue;
+        const char *text = pool_slice(pool, at, (size_t)(end - at));
+        edit.pieces[edit.tokens.count] =
+            (struct line_piece){pool_slice(pool, gap, (size_t)(at - gap)), text};
+        tokens_add(pool, &edit.tokens, (struct token){.kind = kind, .text = text});
+        edit.at += !place.column || (size_t)(end - line) < place.column;
+        gap = end;
+    }
+    return edit;
+}
+
+const char *line_edit_text(const struct line_edit *edit, size_t from, size_t to)
+{
+    struct strbuf text = {0};
+    for (size_t at = from; at < MIN(to, edit->tokens.count); at += 1 + edit->pieces[at].covered)
+        strbuf_format(&text, "%s%s", text.length ? edit->pieces[at].gap : "",
+                      edit->pieces[at].text);
+    return strbuf_finish(&text, edit->pool);
+}
+
+void line_edit_replace(struct line_edit *edit, size_t from, size_t to, const char *text)
+{
+    edit->pieces[from].text = text;
+    edit->pieces[from].covered = to - from - 1;
+    edit->is_changed = true;
+}
+
+void line_edit_prefix(struct line_edit *edit, size_t at, const char *text)
+{
+    edit->pieces[at].text = pool_format(edit->pool, "%s%s", text, edit->pieces[at].text);
+    edit->is_changed = true;
+}
+
+struct strings line_edit_items(const struct line_edit *edit, size_t at)
+{
+    struct strings items = {0};
+    if (!tokens_among(&edit->tokens, at, "( {"))
+        return items;
+    size_t end = tokens_closing(&edit->tokens, at);
+    for (size_t from = at + 1, to; from < end && end < edit->tokens.count; from = to + 1) {
+        to = tokens_find(&edit->tokens, from, end, ",");
+        strings_add(edit->pool, &items, line_edit_text(edit, from, to));
+    }
+    return items;
+}
+
+size_t line_edit_outer(const struct line_edit *edit, size_t at)
+{
+    unsigned outer = at < edit->tokens.count ? edit->tokens.items[at].outer : 0;
+    return outer ? outer - 1 : edit->tokens.count;
+}
+
+const char *line_edit_fix(const struct line_edit *edit, const char *reason)
+{
+    if (!edit->is_changed)
+        return reason;
+    return pool_format(edit->pool, "%s. Write line %u as: %s", reason, edit->place.line,
+                       line_edit_text(edit, 0, edit->tokens.count));
+}
