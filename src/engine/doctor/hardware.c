@@ -1,16 +1,18 @@
 /* GPUs that give no device: those without a driver, and those that this user may not open. */
 #include "engine/doctor/doctor_parts.h"
 
+#include "base/file.h"
 #include "base/path.h"
 #include "engine/platform/packages.h"
 #include "engine/platform/system.h"
 
 #include <grp.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12, INTEL = 0x8086 };
+enum { PCI_CLASS_DISPLAY = 0x03, PCI_CLASS_ACCELERATOR = 0x12, AMD = 0x1002, INTEL = 0x8086 };
 
 static const struct gpu_vendor {
     unsigned long id;
@@ -18,7 +20,7 @@ static const struct gpu_vendor {
     const char *driver; /* part of its library's name */
     enum package package;
 } gpu_vendors[] = {{0x10de, "NVIDIA", "nvidia", PACKAGE_NVIDIA},
-                   {0x1002, "AMD", "amdocl", PACKAGE_AMD},
+                   {AMD, "AMD", "amdocl", PACKAGE_AMD},
                    {INTEL, "Intel", "igdrcl", PACKAGE_INTEL}};
 
 static unsigned long read_hex(struct pool *pool, const char *folder, const char *name)
@@ -39,33 +41,69 @@ static bool lists_gpu_of(const struct listing *listing, const struct gpu_vendor 
     return false;
 }
 
-static void report_if_idle(struct doctor *doctor, const struct gpu_vendor *vendor,
-                           const char *address)
+static const struct driver *working_driver(const struct inventory *inventory, const char *part)
+{
+    for (size_t i = 0; i < inventory->drivers.count; i++) {
+        if (driver_is(inventory->probes[i].driver, part) && !inventory->probes[i].listing.failure)
+            return inventory->probes[i].driver;
+    }
+    return NULL;
+}
+
+/* Mesa needs the kernel's driver for the card, and rusticl must be told to use it. */
+static void report_idle_with_mesa(struct doctor *doctor, const char *card)
+{
+    struct pool *pool = &doctor->job.pool;
+    const char *now = system_variable("RUSTICL_ENABLE");
+    bool is_bound = file_exists(path_join(pool, card, "driver"));
+    bool was_tried = now && strstr(now, "radeonsi");
+    for (size_t i = 0; i < doctor->trial_count; i++)
+        was_tried |= doctor->trials[i]->change && strstr(doctor->trials[i]->change, "radeonsi");
+    bool can_enable = !was_tried && working_driver(doctor->inventory, "rusticl");
+    const char *enable =
+        pool_format(pool, "export RUSTICL_ENABLE=%s%sradeonsi", now ? now : "", now ? "," : "");
+    findings_add(
+        &doctor->job.findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
+        "the AMD GPU at PCI %s gives no OpenCL device, although Mesa's driver is installed: %s",
+        path_name(card),
+        !is_bound    ? "Linux has no driver loaded for this card"
+        : can_enable ? "rusticl is not enabled for it"
+                     : "this Mesa does not offer it (rusticl needs Mesa 23.1 or later for it)");
+    if (!is_bound)
+        findings_fix(&doctor->job.findings, "sudo modprobe amdgpu%s%s", can_enable ? " && " : "",
+                     can_enable ? enable : "");
+    else
+        findings_suggest(&doctor->job.findings,
+                         can_enable ? enable : packages_install(pool, PACKAGE_ROCM));
+}
+
+static void report_if_idle(struct doctor *doctor, const struct gpu_vendor *vendor, const char *card)
 {
     const struct inventory *inventory = doctor->inventory;
-    const struct driver *driver = NULL;
+    const struct driver *driver = working_driver(inventory, vendor->driver);
     bool is_seen = false;
-    for (size_t i = 0; i < inventory->drivers.count; i++) {
+    for (size_t i = 0; i < inventory->drivers.count; i++)
         is_seen |= lists_gpu_of(&doctor->inventory->probes[i].listing, vendor);
-        if (driver_is(inventory->probes[i].driver, vendor->driver) &&
-            !inventory->probes[i].listing.failure)
-            driver = inventory->probes[i].driver;
-    }
     /* A GPU that only a trial saw has a finding already, which names the variable. */
     for (size_t i = 0; i < doctor->trial_count; i++)
         is_seen |= lists_gpu_of(&doctor->trials[i]->listing, vendor);
     if (is_seen)
         return;
+    if (!driver && vendor->id == AMD &&
+        (working_driver(inventory, "rusticl") || working_driver(inventory, "mesa"))) {
+        report_idle_with_mesa(doctor, card);
+        return;
+    }
     if (!driver && inventory->drivers.is_partial) /* it may lie beyond OCL_ICD_VENDORS */
         return;
     findings_add(&doctor->job.findings, "driver-gpu-without-device", SEVERITY_WARNING, NOWHERE,
-                 "the %s GPU at PCI %s gives no OpenCL device%s%s", vendor->name, address,
+                 "the %s GPU at PCI %s gives no OpenCL device%s%s", vendor->name, path_name(card),
                  driver ? ", although its driver is installed: "
                         : ": its vendor's driver is not installed",
                  driver ? driver->library : "");
-    const char *check = driver ? packages_check_hardware(driver->library) : NULL;
     findings_suggest(&doctor->job.findings,
-                     check ? check : packages_install(&doctor->job.pool, vendor->package));
+                     driver ? packages_check_hardware(driver->library)
+                            : packages_install(&doctor->job.pool, vendor->package));
 }
 
 void doctor_report_gpus(struct doctor *doctor)
@@ -82,7 +120,7 @@ void doctor_report_gpus(struct doctor *doctor)
             continue;
         for (size_t v = 0; v < COUNT_OF(gpu_vendors); v++) {
             if (gpu_vendors[v].id == id && !seen[v])
-                report_if_idle(doctor, &gpu_vendors[v], path_name(cards.items[i]));
+                report_if_idle(doctor, &gpu_vendors[v], cards.items[i]);
             seen[v] |= gpu_vendors[v].id == id;
         }
     }

@@ -42,6 +42,19 @@ static void report_unregistered(struct job *job, const struct driver *driver,
     findings_suggest(&job->findings, drivers_register_command(&job->pool, drivers, driver));
 }
 
+/* Then the fix for that .icd file registers it, and a second file would repeat it. */
+static bool is_misspelt_in_icd(struct job *job, const struct driver *driver)
+{
+    const struct drivers *drivers = &job->owner.inventory->drivers;
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct driver *other = &drivers->items[i];
+        if (other->icd && !other->path &&
+            str_equal(drivers_library_like(&job->pool, drivers, other), driver->library))
+            return true;
+    }
+    return false;
+}
+
 void doctor_report_registration(struct doctor *doctor, const struct driver *driver)
 {
     const struct devices *devices = &doctor->inventory->devices;
@@ -52,6 +65,7 @@ void doctor_report_registration(struct doctor *doctor, const struct driver *driv
     }
     if (driver->is_hidden)
         report_hidden(&doctor->job, driver, severity);
-    else if (!driver->icd && (driver->in_variable || !driver->registered))
+    else if (!driver->icd && (driver->in_variable || !driver->registered) &&
+             !is_misspelt_in_icd(&doctor->job, driver))
         report_unregistered(&doctor->job, driver, severity);
 }

@@ -29,7 +29,8 @@ static const struct {
                        {"asahi", "asahi"},
                        {"v3d", "v3d"}};
 
-static void try_rusticl(struct doctor *doctor, const struct driver *driver)
+/* Where it has devices already, only the GPUs that are not yet enabled are tried. */
+static void try_rusticl(struct doctor *doctor, const struct driver *driver, bool has_device)
 {
     struct pool *pool = &doctor->job.pool;
     struct strings values = {0};
@@ -42,9 +43,16 @@ static void try_rusticl(struct doctor *doctor, const struct driver *driver)
                 strings_add_once(pool, &values, gallium_drivers[g].mesa);
         }
     }
-    strings_add(pool, &values, "llvmpipe");
-    for (size_t i = 0; i < values.count; i++)
-        trial_start(doctor, driver, pool_format(pool, "RUSTICL_ENABLE=%s", values.items[i]), NULL);
+    const char *now = has_device ? system_variable("RUSTICL_ENABLE") : NULL;
+    if (!has_device)
+        strings_add(pool, &values, "llvmpipe");
+    for (size_t i = 0; i < values.count; i++) {
+        if (!now || !strstr(now, values.items[i]))
+            trial_start(doctor, driver,
+                        pool_format(pool, "RUSTICL_ENABLE=%s%s%s", now ? now : "", now ? "," : "",
+                                    values.items[i]),
+                        NULL);
+    }
 }
 
 static bool is_empty(struct pool *pool, const struct driver_probe *probe)
@@ -62,11 +70,12 @@ void doctor_try_variables(struct doctor *doctor, const struct driver_probe *prob
             driver_is(probe->driver, hiding_variables[i].driver))
             trial_start(doctor, probe->driver, hiding_variables[i].variable, NULL);
     }
-    if (!is_empty(&doctor->job.pool, probe))
+    if (probe->state != PROBE_LISTED)
         return;
+    bool has_device = !is_empty(&doctor->job.pool, probe);
     if (str_equal_nocase(probe->listing.platforms[0].name, "rusticl"))
-        try_rusticl(doctor, probe->driver);
-    else if (str_equal_nocase(probe->listing.platforms[0].name, "clover"))
+        try_rusticl(doctor, probe->driver, has_device);
+    else if (!has_device && str_equal_nocase(probe->listing.platforms[0].name, "clover"))
         trial_start(doctor, probe->driver, "LP_CL=1", NULL);
 }
 
@@ -84,8 +93,8 @@ static bool report_gain(struct doctor *doctor, const struct driver_probe *probe,
     if (strchr(trial->change, '=')) {
         findings_add(&doctor->job.findings, "driver-needs-variable",
                      any_works ? SEVERITY_NOTE : SEVERITY_WARNING, NOWHERE,
-                     "%s has no device, but with %s it gave %s", probe->listing.platforms[0].name,
-                     trial->change, names);
+                     "%s %s, but with %s it gave %s", probe->listing.platforms[0].name,
+                     now.count ? "lacks a device" : "has no device", trial->change, names);
         findings_fix(&doctor->job.findings, "export %s", trial->change);
     } else {
         const char *value = system_variable(trial->change);

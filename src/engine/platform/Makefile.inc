@@ -1,1 +1,1 @@
-libengine_a_SOURCES += %D%/drivers.c %D%/inventory.c %D%/packages.c %D%/system.c %D%/worker.c
+libengine_a_SOURCES += %D%/drivers.c %D%/inventory.c %D%/load_failure.c %D%/packages.c %D%/system.c %D%/worker.c

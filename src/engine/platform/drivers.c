@@ -134,6 +134,39 @@ static const char *on_linker_path(struct drivers *drivers, const char *name)
     return NULL;
 }
 
+static bool is_registered(const struct drivers *drivers, const char *path)
+{
+    for (size_t i = 0; i < drivers->count; i++) {
+        const struct driver *driver = &drivers->items[i];
+        if (driver->icd && driver->registered && driver->path && file_same(driver->path, path))
+            return true;
+    }
+    return false;
+}
+
+const char *drivers_library_like(struct pool *pool, const struct drivers *drivers,
+                                 const struct driver *driver)
+{
+    const char *wanted = path_name(driver->library);
+    for (size_t i = 0; i < COUNT_OF(known_drivers); i++) {
+        const char *pattern = known_drivers[i].pattern, *name = path_name(pattern);
+        size_t stem = (size_t)(strstr(name, ".so") - name) + strlen(".so"); /* any version */
+        if (str_distance(wanted, name) > 2 && strncmp(wanted, name, stem) != 0)
+            continue;
+        struct strings paths = {0};
+        if (driver->library[0] == '/')
+            strings_add(pool, &paths, path_join(pool, path_folder(pool, driver->library), name));
+        for (size_t f = 0; pattern[0] != '/' && f < drivers->library_folders.count; f++)
+            strings_add(pool, &paths, path_join(pool, drivers->library_folders.items[f], pattern));
+        for (size_t f = 0; f < paths.count; f++) {
+            if (system_library_fits(pool, paths.items[f]) &&
+                !is_registered(drivers, paths.items[f]))
+                return paths.items[f];
+        }
+    }
+    return NULL;
+}
+
 /* Returns the driver that was already known for this library, or else adds it and returns NULL. */
 static struct driver *add_driver(struct drivers *drivers, struct driver driver)
 {

@@ -30,6 +30,11 @@ void drivers_free(struct drivers *drivers);
 /* The command that writes `library` into the .icd file `icd`. */
 const char *drivers_write_command(struct pool *pool, const char *library, const char *icd);
 
+/* For a driver whose library is missing: an unregistered driver's library with nearly that name,
+ * or with that name in another folder. NULL if there is none. */
+const char *drivers_library_like(struct pool *pool, const struct drivers *drivers,
+                                 const struct driver *driver);
+
 /* Whether `folder` registers this driver or another copy of it, going by the .icd file's name. */
 bool drivers_folder_has(struct pool *pool, const char *folder, const struct driver *driver);
 

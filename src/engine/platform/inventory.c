@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "core/opencl/clerror.h"
+#include "engine/platform/load_failure.h"
 #include "engine/platform/packages.h"
 #include "engine/platform/system.h"
 
@@ -105,17 +106,23 @@ static void finish_probe(struct driver_probe *probe)
     number_devices(probe->inventory);
 }
 
-/* The fix for a driver that cannot work as it is: take it out of other programs' way. */
-static void report_broken(struct driver_probe *probe, const char *id, const char *message,
-                          const char *first_try)
+static void report_driver(struct driver_probe *probe, const char *id, const char *message,
+                          const char *fix)
 {
     const struct driver *driver = probe->driver;
     bool is_meant_for_use =
         (driver->icd && !driver->is_hidden) || driver->in_variable || driver->registered;
     findings_add(&probe->findings, id, is_meant_for_use ? SEVERITY_WARNING : SEVERITY_NOTE,
                  (struct place){.file = driver->icd}, "%s", message);
-    findings_suggest(&probe->findings,
-                     drivers_fix_command(&probe->findings.pool, driver, first_try));
+    findings_suggest(&probe->findings, fix);
+}
+
+/* The fix for a driver that cannot work as it is: take it out of other programs' way. */
+static void report_broken(struct driver_probe *probe, const char *id, const char *message,
+                          const char *first_try)
+{
+    report_driver(probe, id, message,
+                  drivers_fix_command(&probe->findings.pool, probe->driver, first_try));
 }
 
 static void explain_listing(struct driver_probe *probe)
@@ -129,10 +136,10 @@ static void explain_listing(struct driver_probe *probe)
                       NULL);
     } else if (listing->failure) {
         const char *what = driver->path ? "cannot be loaded" : "is missing";
-        report_broken(
+        report_driver(
             probe, driver->path ? "driver-cannot-load" : "driver-library-missing",
             pool_format(pool, "the driver %s %s: %s", driver->library, what, listing->failure),
-            packages_reinstall(pool, driver->library));
+            load_failure_fix(pool, &probe->inventory->drivers, driver, listing->failure));
     } else if (!listing->platform_count) {
         const char *words = worker_errors(probe->worker, pool);
         report_broken(probe, "driver-no-platform",

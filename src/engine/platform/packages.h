@@ -10,6 +10,7 @@ enum package {
     PACKAGE_MESA,
     PACKAGE_NVIDIA,
     PACKAGE_AMD,
+    PACKAGE_ROCM,
     PACKAGE_INTEL,
     PACKAGE_OCLGRIND,
     PACKAGE_COUNT
@@ -17,8 +18,11 @@ enum package {
 
 const char *packages_install(struct pool *pool, enum package package);
 
-/* For the package that a driver's library comes from; NULL if that is not known. */
+/* For the packages that a driver's library comes from; NULL if that is not known. */
 const char *packages_reinstall(struct pool *pool, const char *library);
+
+/* For the library `name`, which the driver's library `needed_by` needs and cannot load. */
+const char *packages_restore(struct pool *pool, const char *name, const char *needed_by);
 
 /* The vendor's own command that shows whether the hardware answers, or NULL. */
 const char *packages_check_hardware(const char *library);
