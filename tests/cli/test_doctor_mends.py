@@ -62,7 +62,7 @@ class Mends(Machine):
         for wrong in "libRusticOpenCL.so.1", "libRusticlOpenCL.so.0", f"/nowhere/{RUSTICL}":
             with self.subTest(wrong):
                 self.register("rusticl.icd", f"{wrong}\n")
-                findings = self.report("doctor")["findings"]
+                findings = self.report("doctor", code=3)["findings"]
                 [finding] = [each for each in findings if each["severity"] == "warning"]
                 self.assertEqual([each for each in self.after_pasting(finding)["findings"] if each["severity"] != "note"], [])
 
