@@ -20,7 +20,7 @@ kernel void k(float *out, bool flag, size_t n)
     float *later;
     later = out;
     float4 v = float4(1, 2, 3, 4);
-    float2 w = (5.0f, 6.0f);
+    float2 u = 0, w = (5.0f, 6.0f);
     float below = -3.0f;
     ((float *)later)[0] = sqrtf(fabsf(-16.0f)) + abs(below);
     row[0] = first(out) + v.y + w.x + table[1];
@@ -112,6 +112,17 @@ class Edits(Advice):
         self.assertEqual([f["id"] for f in self.run_on("rusticl", text)["findings"]], ["build-compiler-error"])
         self.assertIn("atom_inc(&counts[", self.mend("rusticl", text))
 
+    def test_an_atomic_that_would_change_half_of_a_long_leads_to_a_device_that_has_it(self):
+        text = "kernel void k(global long *total) { atom_add(total, 1); }"
+        fix = self.only(self.run_on("rusticl", text + " int broken = ;"), "build-compiler-warning")["fix"]
+        self.mend(fix.split()[-1], text)
+
+    def test_generic_pointers_lead_to_a_device_that_runs_them(self):
+        text = (FAULTS / "helper-space.cl").read_text()
+        fix = self.only(self.run_on("oclgrind", text), "build-compiler-error")["fix"]
+        self.mend(re.search(r"use -d (\d+)", fix)[1], text, "--options", "-cl-std=CL2.0", "-g", 4,
+                  "-s", "in.count=8", "-s", "in.fill=i", "-s", "out.count=4", "-s", "out.expect=2*i+0.5")
+
     def test_halves_are_loaded_and_stored(self):
         text = (FAULTS / "half-load.cl").read_text()
         self.assertNotIn("build-missing-feature", [f["id"] for f in self.run_on("rusticl", text)["findings"]])
@@ -136,6 +147,7 @@ class Edits(Advice):
         kernel = "%s\nkernel void k(global float *out, int n) {\n%s\n}\n"
         for words, wrong, right in (
                 ("constant size", ("", "float a[n];"), ("", "float a[8];")),
+                ("fmod(a, b)", ("", "*out = *out % 2.0f;"), ("", "*out = fmod(*out, 2.0f);")),
                 ("cannot allocate", ("", "float *a = malloc(32);"), ("", "float a[8];")),
                 ("float4 m[4]", ("", "mat4 m;"), ("", "float4 m[4];")),
                 ("start of the kernel", ("", "if (n) { local int a[8]; }"), ("", "local int a[8]; if (n) {}")),

@@ -89,6 +89,31 @@ static const char *atomic_call(struct complaint *complaint)
         edit, "an atomic function takes an address, so put `&` before its first argument");
 }
 
+/* Some compilers only warn, and then treat the memory as an int. */
+static const char *atomic_pointer(struct complaint *complaint)
+{
+    struct line_edit *edit = &complaint->edit;
+    if (!str_starts(tokens_text(complaint->tokens, edit->at - 2), "atom") ||
+        !strstr(complaint->quote, "int *'"))
+        return NULL;
+    edit->at -= 2;
+    if (!strstr(complaint->quote, "long *"))
+        return atomic_call(complaint);
+    if (device_has(complaint->build->device, FEATURE_LONG_ATOMICS))
+        return "for 64 bits the functions start with atom_, as in atom_add";
+    return pool_format(
+        complaint->pool, "this changes only 32 bits, because the device has no 64-bit atomics; %s",
+        devices_offering(complaint->pool, complaint->build->devices, FEATURE_LONG_ATOMICS));
+}
+
+static const char *real_remainder(struct complaint *complaint)
+{
+    return str_among(word_at(complaint), "% %=") &&
+                   (strstr(complaint->quote, "float") || strstr(complaint->quote, "double"))
+               ? "% is for integers; for real numbers use fmod(a, b)"
+               : NULL;
+}
+
 static const char *unknown_name(struct complaint *complaint)
 {
     struct label name = buildlog_unknown_name(complaint->quote);
@@ -252,6 +277,9 @@ static const char *list_without_type(struct complaint *complaint)
 {
     struct line_edit *edit = &complaint->edit;
     size_t list = line_edit_outer(edit, edit->at);
+    if (tokens_among(complaint->tokens, list - 1, "return ( , * / + -") &&
+        line_edit_items(edit, list).count > 1)
+        return "(a, b) is only b; for a vector, write its type before it, as in (float2)(a, b)";
     if (!tokens_is(complaint->tokens, list, "(") ||
         !tokens_among(complaint->tokens, list - 1, "= += -= *= /="))
         return NULL;
@@ -365,6 +393,8 @@ static const struct {
     {"is ambiguous", wrong_arguments},
     {"no matching function for call", wrong_arguments},
     {"too few arguments to function call", wrong_arguments},
+    {"incompatible pointer types passing", atomic_pointer},
+    {"invalid operands to binary expression", real_remainder},
     {"changes address space of pointer", changed_space},
     {"pointer arguments to kernel functions must", pointer_argument},
     {"cannot be used as the type of a kernel parameter", argument_type},

@@ -40,6 +40,8 @@ static bool offers(const struct device *device, const char *feature)
         if (str_equal(each.name, feature))
             return true;
     }
+    if (str_equal(feature, GENERIC) && device->driver && driver_is(device->driver, "rusticl"))
+        return true; /* it runs generic pointers, although it does not list them */
     if (str_ends(feature, "_subgroups"))
         return device_has(device, FEATURE_SUBGROUPS) ||
                strstr(device_text(device, CL_DEVICE_EXTENSIONS), "cl_intel_subgroups");

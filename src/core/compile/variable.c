@@ -16,6 +16,20 @@ static bool is_type(const struct outline *outline, const char *name)
            outline_record(outline, name);
 }
 
+/* For the comma in `float a = 1, b`, where `float` stands; for any other token, that token. */
+static size_t shared_type(const struct tokens *tokens, size_t comma)
+{
+    unsigned outer = tokens_is(tokens, comma, ",") ? tokens->items[comma].outer : 0;
+    if (!outer || !tokens_is(tokens, outer - 1, "{") || tokens_among(tokens, outer - 2, "= , {"))
+        return comma;
+    size_t at = comma;
+    while (at > outer && !(tokens_among(tokens, at - 1, "; }") && tokens->items[at].outer == outer))
+        at--;
+    while (lexer_is_keyword(tokens_text(tokens, at)) && !lexer_is_type(tokens_text(tokens, at)))
+        at++;
+    return at;
+}
+
 struct variable variable_find(const struct outline *outline, const char *name, unsigned line)
 {
     const struct tokens *tokens = &outline->code.tokens;
@@ -26,6 +40,7 @@ struct variable variable_find(const struct outline *outline, const char *name, u
         size_t before = at - 1;
         for (; tokens_among(tokens, before, "* const volatile restrict __restrict"); before--)
             found.depth += tokens_is(tokens, before, "*");
+        before = shared_type(tokens, before);
         if (!is_type(outline, tokens_text(tokens, before)) &&
             !tokens_is(tokens, before - 1, "struct"))
             continue;

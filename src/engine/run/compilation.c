@@ -237,6 +237,12 @@ bool compilation_conclude(struct compilation *compilation, const struct device *
 
 void compilation_report_unfinished(const struct compilation *compilation, struct findings *findings)
 {
-    findings_merge(findings, compilation->before_trial ? &compilation->before_trial->findings
-                                                       : &compilation->findings);
+    const struct findings *known =
+        compilation->before_trial ? &compilation->before_trial->findings : &compilation->findings;
+    for (size_t i = 0; i < known->count; i++) {
+        if (finding_is(&known->items[i], "build-recursion"))
+            findings_fix(findings, "remove the recursion on line %u, and try again",
+                         known->items[i].place.line);
+    }
+    findings_merge(findings, known);
 }

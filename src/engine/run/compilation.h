@@ -41,7 +41,8 @@ struct wire compilation_request(struct compilation *compilation,
 bool compilation_conclude(struct compilation *compilation, const struct device *device,
                           const struct devices *devices);
 
-/* Where the compiler died: adds what was known by then, such as its errors before a trial. */
+/* After the finding that the compiler died: adds what was known by then, such as its errors before
+ * a trial. */
 void compilation_report_unfinished(const struct compilation *compilation,
                                    struct findings *findings);
 

@@ -406,8 +406,8 @@ static void on_death(void *context, const struct death *death)
     runner_stop_worker(runner);
     if (!runner->building)
         return;
-    compilation_report_unfinished(runner->building, &runner->gathered);
     death_explain_build(death, &runner->gathered);
+    compilation_report_unfinished(runner->building, &runner->gathered);
     runner->failed_stage = stage_names[death->progress.phase];
     finish_attempt(runner);
 }

@@ -5,6 +5,7 @@
 #include "core/compile/repair.h"
 
 #include <CL/cl.h>
+#include <string.h>
 
 static struct findings translate(struct pool *pool, const struct outline *outline, const char *log)
 {
@@ -59,5 +60,69 @@ static void guesses_and_repairs_follow_the_compilers_words_and_not_the_message(v
     outline_free(&outline);
 }
 
-UNIT_TESTS(POOL_TEST(each_compilers_log_leads_to_the_users_line_and_any_log_gives_an_error),
+static struct findings advise(struct pool *pool, const char *code, const char *log)
+{
+    struct source source = {.text = code,
+                            .options = "",
+                            .files = &(struct source_file){"k.cl", code},
+                            .file_count = 1,
+                            .spans = &(struct source_span){1, 0, 1},
+                            .span_count = 1};
+    struct outline outline = outline_scan(code, "");
+    struct program program = {
+        .status = CL_BUILD_PROGRAM_FAILURE, .failed_call = "clBuildProgram", .log = log};
+    struct findings findings = {0};
+    buildlog_translate(pool,
+                       &(struct build){&source, &outline, &program,
+                                       &(struct device){.name = "test"}, &(struct devices){0}},
+                       &findings);
+    outline_free(&outline);
+    return findings;
+}
+
+/* In NVIDIA's format, with the words of an older Clang. */
+static const struct {
+    const char *line, *log, *corrected;
+} mistakes[] = {
+    {"atomicAdd(p, 1);",
+     "1: error: implicit declaration of function 'atomicAdd' is invalid in OpenCL",
+     "atomic_add(p, 1);"},
+    {"atomic_inc(p[0]);", "1: error: no matching function for call to 'atomic_inc'",
+     "atomic_inc(&p[0]);"},
+    {"float2 v = (1, 2);", "13: warning: expression result unused", "float2 v = (float2)(1, 2);"},
+    {"p[0] = mod(p[1] + 1, 2);", "8: error: use of undeclared identifier 'mod'",
+     "p[0] = ((p[1] + 1) - 2 * floor((p[1] + 1) / 2));"},
+    {"int2 a[1] = {1, 2};", "17: warning: excess elements in array initializer",
+     "int2 a[1] = {(int2)(1, 2)};"},
+    {"h[0] = h[1];", "8: error: loading directly from pointer to type 'half' is not allowed",
+     "vstore_half(vload_half(1, h), 0, h);"},
+    {"int *q = p;",
+     "6: error: initializing 'int *' with an expression of type '__global int *' changes address "
+     "space of pointer",
+     "__global int *q = p;"},
+};
+
+static void a_line_is_corrected_and_any_line_gets_the_compilers_words(void **state)
+{
+    struct chance chance = {5};
+    for (size_t round = 0; round < 5000; round++, pool_free(*state)) {
+        size_t i = round % COUNT_OF(mistakes);
+        bool intact = round == i;
+        const char *line =
+            intact ? mistakes[i].line : chance_mutate_text(&chance, *state, mistakes[i].line);
+        struct findings findings = advise(
+            *state,
+            pool_format(*state, "kernel void k(global int *p, global half *h) {\n%s\n}\n", line),
+            pool_format(*state, "<kernel>:2:%s\n", mistakes[i].log));
+        const struct finding *said = findings_last(&findings);
+        assert_true(str_ends(mistakes[i].log, said->message));
+        if (intact)
+            assert_string_equal(strstr(said->fix, " as: ") + strlen(" as: "),
+                                mistakes[i].corrected);
+        findings_free(&findings);
+    }
+}
+
+UNIT_TESTS(POOL_TEST(a_line_is_corrected_and_any_line_gets_the_compilers_words),
+           POOL_TEST(each_compilers_log_leads_to_the_users_line_and_any_log_gives_an_error),
            POOL_TEST(guesses_and_repairs_follow_the_compilers_words_and_not_the_message))
