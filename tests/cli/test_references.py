@@ -94,6 +94,8 @@ class Comparing(ReferenceCase):
             self.assertIn("mismatch-pattern-rounding", ids(report))
         self.npy("wide.npy", "i8", [2 ** 32 + 5])
         self.run_kernel("copy_int", "-s x.values=5 -s ref.file=wide.npy -s y.expect=ref[i]", 1)
+        self.npy("three.npy", "i4", [3])
+        self.run_kernel("copy_float", "-s x.values=1.5 -s ref.file=three.npy -s y.expect=ref[i]/2")
 
     def test_vectors_are_compared_by_component(self):
         given = f"-s 'x.file={FAULTS}/v4.npy'"
@@ -125,6 +127,7 @@ class Comparing(ReferenceCase):
             report = self.compare("float", got, want, f"-s y.ulp={ulp}", code=int(wrong > 0), dtype="f8")
             self.assertEqual(report["buffers"]["y"]["mismatches"], wrong)
             self.assertEqual(report["buffers"]["y"]["worst"]["ulp"], 3)
+        self.compare("float", [3.4028234e38], [1e300], "-s y.ulp=1", dtype="f8")
 
     def test_another_length_or_shape_is_reported(self):
         for want in ([1, 2], [1, 2, 3, 4]):
@@ -209,6 +212,16 @@ class Settings(ReferenceCase):
         report = self.report("sweep", FAULTS / "def.cl", "-g", 1, "-D", "B=16", "-s", "y.count=1",
                              "-s", "y.reference=want.csv", "--over", "B=16,32")
         self.assertEqual([variant["ok"] for variant in report["results"]], [True, False])
+
+    def test_a_lesson_may_have_a_reference_in_place_of_an_expect(self):
+        self.write("course/want.csv", "0\n2\n4\n")
+        self.write("course/twice.txt", "Double the index.\n")
+        for name, factor in (("course/twice.cl", 0), ("course/solution.cl", 2), ("wrong.cl", 3)):
+            self.write(name, f"kernel void twice(global int *y) {{ y[get_global_id(0)] = {factor} * get_global_id(0); }}")
+        self.write("course/twice.ini", "[experiment]\nformat = 2\ntitle = Twice\nsource = twice.cl\n"
+                   "[lesson]\ntext = twice.txt\nsolution = solution.cl\n[buffer y]\nreference = want.csv\n")
+        self.clexplore("grade", "course/twice.ini", "course/solution.cl")
+        self.assertIn("y[1] is 3, expected 2", self.clexplore("grade", "course/twice.ini", "wrong.cl", code=1).stdout)
 
     def test_a_macro_means_in_an_expression_what_it_means_in_the_kernel(self):
         for defines, value in (("-D A=16 -D B=A/2", 2), ("-D B=A/2 -D A=16", 2), ("-D B=4+4", 20), ("-D 'B=(4+4)'", 8)):

@@ -12,12 +12,7 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
 bool data_write(const char *path, const struct plan *plan, const struct plan_buffer *buffer,
                 const void *elements, struct findings *findings);
 
-/* What a file's start and size tell, without reading all of it. */
-struct data_facts {
-    enum scalar scalar; /* the one that an .npy stores; SCALAR_COUNT if it tells none */
-    size_t raw_bytes;   /* its size, unless its name or start shows a format; or 0 */
-};
-
+/* Reads only the file's start. */
 struct data_facts data_facts(const char *path);
 
 #endif

@@ -100,8 +100,7 @@ static void note_tolerance(struct pool *pool, const struct plan_buffer *buffer,
         scalars[buffer->type.components[summary->worst_component].scalar].is_real)
         strings_add(pool, &settings, pool_format(pool, "%s.ulp=%.0f", name, ceil(largest->ulps)));
     findings_add(findings, "mismatch-tolerance-needed", SEVERITY_NOTE, place,
-                 "the smallest tolerance that would pass is about %s",
-                 strings_join(pool, &settings, " or "));
+                 "it would pass with %s", strings_join(pool, &settings, " or "));
 }
 
 void mismatch_diagnose(const struct contents_view *view, const struct summary *summary,

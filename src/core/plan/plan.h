@@ -53,6 +53,12 @@ struct ndrange {
 
 bool ndrange_has_offset(const struct ndrange *range);
 
+/* What a data file's start and size tell. */
+struct data_facts {
+    enum scalar scalar; /* the one that an .npy stores; SCALAR_COUNT if it tells none */
+    size_t raw_bytes;   /* its size, unless its name or start shows a format; or 0 */
+};
+
 /* The expression for one component of a buffer's elements. */
 struct formula {
     const char *text; /* NULL if there is none */

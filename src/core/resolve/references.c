@@ -37,6 +37,22 @@ static const struct plan_buffer *reader_of(struct resolver *resolver, const char
     return NULL;
 }
 
+/* Whether an expression of a buffer with integers reads it. */
+static bool is_read_for_integers(const struct resolver *resolver, const char *name)
+{
+    for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
+        const struct plan_buffer *reader = plan_buffer(resolver->plan, at.address.section);
+        if (at.address.kind != SECTION_BUFFER || !reader ||
+            !expr_subscripts(at.setting->value, name))
+            continue;
+        for (size_t c = 0; c < reader->type.component_count; c++) {
+            if (!scalars[reader->type.components[c].scalar].is_real)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* The components of `like`, with the scalar that the file stores if it tells one. */
 static struct type file_type(struct resolver *resolver, const char *path, const struct type *like)
 {
@@ -69,7 +85,10 @@ void references_choose_type(struct resolver *resolver, struct plan_buffer *buffe
     const char *path = untyped_file(resolver, buffer);
     if (!path)
         return;
-    buffer->type = file_type(resolver, path, &buffer->type);
+    /* For reals it stays double, which loses nothing: image[i] / 255 must keep its fraction. */
+    struct type own = file_type(resolver, path, &buffer->type);
+    if (scalars[own.components[0].scalar].is_real || is_read_for_integers(resolver, buffer->name))
+        buffer->type = own;
     const struct plan_buffer *reader = reader_of(resolver, buffer->name, false);
     if (!reader)
         return;

@@ -3,7 +3,6 @@
 #define CLEXPLORE_RESOLVE_RESOLVE_INPUT_H
 
 #include "core/clc/outline.h"
-#include "core/datafile/data.h"
 #include "core/experiment/experiment.h"
 #include "core/opencl/device.h"
 #include "core/opencl/source.h"

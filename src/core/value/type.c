@@ -152,6 +152,8 @@ static struct number ordinal(enum scalar scalar, struct number value)
     uint64_t stored;
     double real = number_to_real(value);
     scalar_store(scalar, &stored, number_real(fabs(real)));
+    if (isinf(scalar_load(scalar, &stored).real)) /* 1e300 is not next to the largest float */
+        return number_real(INFINITY);
     int64_t place = scalar_load(words[scalars[scalar].size], &stored).integer;
     return number_integer(real < 0 ? -place : place);
 }
@@ -159,9 +161,9 @@ static struct number ordinal(enum scalar scalar, struct number value)
 double scalar_ulps(enum scalar scalar, struct number a, struct number b)
 {
     double distance = number_distance(a, b);
-    return scalars[scalar].is_real && distance != 0 && isfinite(distance)
-               ? number_distance(ordinal(scalar, a), ordinal(scalar, b))
-               : distance;
+    if (!scalars[scalar].is_real || distance == 0 || isinf(distance))
+        return distance;
+    return number_distance(ordinal(scalar, a), ordinal(scalar, b));
 }
 
 struct type type_vector(struct pool *pool, enum scalar scalar, unsigned lanes)

@@ -368,6 +368,9 @@ static bool launch_type_key(void *state, const struct input *input)
             field_complete_path(&view->field, session_experiment(view->pane.session)->folder);
         else
             view->contents = (view->contents + 1) % CONTENTS_COUNT;
+    } else if (input->key == INPUT_TAB && view->field.text.length &&
+               key_find(view->row->address.kind, view->row->address.key)->kind == HOLDS_PATH) {
+        field_complete_path(&view->field, session_experiment(view->pane.session)->folder);
     } else if (input->key == INPUT_ENTER || input->key == INPUT_UP || input->key == INPUT_DOWN ||
                input->key == INPUT_TAB || input->key == INPUT_CLICK) {
         return !accept_typed(view) || input->key == INPUT_ENTER;
