@@ -160,7 +160,8 @@ class Describing(ReferenceCase):
 
     def test_the_worst_is_shown_beside_the_first(self):
         report = self.compare("int", [1, 3, 30, 5], [1, 2, 3, 4])
-        self.assert_says(found(report, "mismatch-expect"), "y[1] is 3, expected 2", "y[2] is 30, expected 3")
+        self.assert_says(found(report, "mismatch-expect"), "y[1] is 3, expected 2")
+        self.assert_says(found(report, "mismatch-worst"), "y[2] is 30, expected 3")
 
     def test_a_pattern_is_named_only_if_it_holds_for_all_differences(self):
         want = [(i * i * 7) % 101 + 1 for i in range(48)]
@@ -219,7 +220,8 @@ class Settings(ReferenceCase):
         for name, factor in (("course/twice.cl", 0), ("course/solution.cl", 2), ("wrong.cl", 3)):
             self.write(name, f"kernel void twice(global int *y) {{ y[get_global_id(0)] = {factor} * get_global_id(0); }}")
         self.write("course/twice.ini", "[experiment]\nformat = 2\ntitle = Twice\nsource = twice.cl\n"
-                   "[lesson]\ntext = twice.txt\nsolution = solution.cl\n[buffer y]\nreference = want.csv\n")
+                   "[lesson]\ntext = twice.txt\nsolution = solution.cl\nchecks = n=3\n"
+                   "[params]\nn = 3\n[buffer y]\ncount = n\nreference = want.csv\n")
         self.clexplore("grade", "course/twice.ini", "course/solution.cl")
         self.assertIn("y[1] is 3, expected 2", self.clexplore("grade", "course/twice.ini", "wrong.cl", code=1).stdout)
 

@@ -112,20 +112,21 @@ void mismatch_diagnose(const struct contents_view *view, const struct summary *s
     size_t c = 0;
     while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
         c++;
-    const char *worst = "";
-    if (summary->worst != index || summary->worst_component != c)
-        worst = pool_format(&pool, "; the worst: %s",
-                            describe(&pool, view, summary->worst, summary->worst_component));
     findings_add(findings, "mismatch-expect", SEVERITY_ERROR, cell(buffer, index),
-                 "%s; %zu of %zu element%s differ%s%s", describe(&pool, view, index, c),
+                 "%s; %zu of %zu element%s differ%s", describe(&pool, view, index, c),
                  summary->mismatches, buffer->count, plural(buffer->count),
-                 summary->mismatches == 1 ? "s" : "", worst);
+                 summary->mismatches == 1 ? "s" : "");
     /* A pattern of values shows that the kernel wrote it, even if it stayed the same. */
     if (!contents_element_changed(view, index) &&
         (summary->pattern == DIFFERENCES_IRREGULAR || summary->pattern == DIFFERENCES_AT_EDGE ||
          !summary->changed))
         findings_fix(findings, "that element did not change: check that the range reaches it and "
                                "that the kernel writes it");
+    /* Not in the error, whose words choose a lesson's advice. */
+    if (summary->worst != index || summary->worst_component != c)
+        findings_add(findings, "mismatch-worst", SEVERITY_NOTE, cell(buffer, summary->worst),
+                     "the worst difference: %s",
+                     describe(&pool, view, summary->worst, summary->worst_component));
     if (summary->changed || !plan_buffer_is_output(buffer))
         note_pattern(buffer, summary->pattern, cell(buffer, index), findings);
     note_tolerance(&pool, buffer, summary, cell(buffer, summary->worst), findings);

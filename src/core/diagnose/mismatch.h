@@ -4,7 +4,7 @@
 
 #include "core/plan/contents.h"
 
-/* An error with the first and the worst element, and notes on the pattern and the tolerance. */
+/* An error with the first wrong element, and notes on the worst, the pattern and the tolerance. */
 void mismatch_diagnose(const struct contents_view *view, const struct summary *summary,
                        struct findings *findings);
 

@@ -1,6 +1,7 @@
 #include "engine/run/runner.h"
 
 #include "core/compile/source_file.h"
+#include "core/datafile/data.h"
 #include "core/diagnose/oclgrind.h"
 #include "engine/platform/system.h"
 #include "engine/run/buffer_growth.h"
