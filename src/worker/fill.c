@@ -69,7 +69,8 @@ static bool load(struct execution *execution, const struct plan_buffer *buffer, 
     struct findings problems = {0};
     struct shape shape;
     bool done = data_read(path, type, into, buffer->count, &shape, &problems);
-    if (done && str_equal(key, "reference") && shape_count(&shape) != buffer->count)
+    size_t measured = str_equal(key, "reference") ? buffer->count : buffer->data_count;
+    if (done && shape_count(&shape) < measured)
         done = findings_input_error(&problems, "input-data-changed", (struct place){.file = path},
                                     "the file got shorter while it was being read");
     for (size_t i = 0; !done && i < problems.count; i++) {

@@ -102,6 +102,8 @@ class NothingLost(Case):
         compared = ["-s", "ref.file=ref.csv", "-s", "y.expect=ref[i]"]
         for output in ("--trace=in.csv", "--trace=link.csv", "--trace=ref.csv", "--dump=y=ref.csv"):
             self.assertEqual(ids(self.copy("in.csv", *compared, output, code=2)), ["input-output-overwrites-input"])
+        self.assertEqual(ids(self.copy("in.csv", "-s", "y.reference=ref.csv", "--dump=y=ref.csv", code=2)),
+                         ["input-output-overwrites-input"])
         self.assertEqual([path.read_text() for path in inputs], ["1\n2\n"] * 2)
         self.assertEqual(ids(self.copy("in.csv", *compared, "--dump=y=ref.csv", "--overwrite")), [])
 

@@ -80,6 +80,7 @@ struct plan_buffer {
     const char *feed;    /* the buffer whose result it starts from in live mode; or NULL */
     enum contents contents;
     const char *data;           /* the values, the text or the path */
+    size_t data_count;          /* the elements that its file had when the plan was made */
     struct formula *fills;      /* one per component */
     struct formula *expects;    /* likewise */
     double tolerance;           /* negative for each type's own */

@@ -168,6 +168,7 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     WIRE(wire, buffer->pixel);
     WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
     wire_text(wire, &buffer->data);
+    WIRE(wire, buffer->data_count);
     wire_formulas(wire, &buffer->fills, buffer->type.component_count);
     wire_formulas(wire, &buffer->expects, buffer->type.component_count);
     wire_keys(wire, SECTION_BUFFER, buffer);

@@ -153,6 +153,7 @@ static struct shape read_data(struct resolver *resolver, struct plan_buffer *buf
         if (bytes == shape_count(&shape) * type->size && bytes % unpadded == 0)
             buffer->unpadded_count = bytes / unpadded;
         buffer->data = path_absolute(pool, path);
+        buffer->data_count = shape.rank ? shape_count(&shape) : 0;
     } else if (!*buffer->data) {
         resolver_error(resolver, "input-empty-text", address, NULL, "the text is empty");
     } else if (type->is_struct || scalars[type->components[0].scalar].size != 1) {
