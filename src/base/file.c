@@ -136,11 +136,18 @@ const char *file_read(struct pool *pool, const char *path, size_t limit, char **
 
 const char *file_read_text(struct pool *pool, const char *path, size_t limit, char **text)
 {
+    return file_read_decoded(pool, path, limit, text_decode, text);
+}
+
+const char *file_read_decoded(struct pool *pool, const char *path, size_t limit,
+                              char *(*decode)(struct pool *pool, const char *bytes, size_t length),
+                              char **text)
+{
     size_t length;
     const char *failure = file_read(pool, path, limit, text, &length);
     if (failure)
         return failure;
-    char *decoded = text_decode(pool, *text, length);
+    char *decoded = decode(pool, *text, length);
     if (!decoded) {
         size_t line = 1;
         for (const char *at = *text; *at; at++)

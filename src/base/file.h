@@ -14,6 +14,9 @@ const char *file_read(struct pool *pool, const char *path, size_t limit, char **
 
 /* As file_read, through text_decode. */
 const char *file_read_text(struct pool *pool, const char *path, size_t limit, char **text);
+const char *file_read_decoded(struct pool *pool, const char *path, size_t limit,
+                              char *(*decode)(struct pool *pool, const char *bytes, size_t length),
+                              char **text);
 
 /* A file mapped into memory, so that reading only its header costs nothing however large it is.
  * If the file is cut short meanwhile, the rest reads as zeros. Only one view is open at a time. */

@@ -110,7 +110,7 @@ static uint32_t plain(uint32_t character)
     return character == 0xfeff || character == 0x200b ? 0 : character;
 }
 
-char *text_decode(struct pool *pool, const char *bytes, size_t length)
+char *text_decode_verbatim(struct pool *pool, const char *bytes, size_t length)
 {
     struct strbuf utf8 = {0};
     const char *utf16 = utf16_name(bytes, length);
@@ -126,8 +126,22 @@ char *text_decode(struct pool *pool, const char *bytes, size_t length)
             utf8.data[kept++] = (char)(byte == '\r' ? '\n' : byte);
     }
     strbuf_splice(&utf8, kept, utf8.length - kept, "", 0);
-    char *text = strlen(utf8.data) == kept ? text_map(pool, utf8.data, plain) : NULL;
+    char *text = strlen(utf8.data) == kept ? pool_text(pool, utf8.data) : NULL;
     strbuf_free(&utf8);
+    return text;
+}
+
+char *text_plain(struct pool *pool, const char *text)
+{
+    return text_map(pool, text, plain);
+}
+
+char *text_decode(struct pool *pool, const char *bytes, size_t length)
+{
+    struct pool scratch = {0};
+    const char *verbatim = text_decode_verbatim(&scratch, bytes, length);
+    char *text = verbatim ? text_plain(pool, verbatim) : NULL;
+    pool_free(&scratch);
     return text;
 }
 

@@ -13,9 +13,14 @@
 size_t utf8_read(const char *text, uint32_t *character);
 void utf8_add(struct strbuf *out, uint32_t character);
 
-/* Turns UTF-8, UTF-16 or Windows-1252 with any line ends into UTF-8 with \n, without byte order
- * marks and zero-width spaces, and with every other kind of space as a blank. Returns NULL if
- * the bytes are no text. */
+/* Turns UTF-8, UTF-16 or Windows-1252 with any line ends into UTF-8 with \n. Returns NULL if the
+ * bytes are no text. */
+char *text_decode_verbatim(struct pool *pool, const char *bytes, size_t length);
+
+/* Without byte order marks and zero-width spaces, and with every other kind of space as a blank. */
+char *text_plain(struct pool *pool, const char *text);
+
+/* Both of the above. */
 char *text_decode(struct pool *pool, const char *bytes, size_t length);
 
 /* Valid UTF-8, with each character replaced by what `map` returns for it. 0 leaves it out. */

@@ -1,2 +1,3 @@
-libcore_a_SOURCES += %D%/directive.c %D%/index_shape.c %D%/lexer.c %D%/name_map.c %D%/outline.c \
+libcore_a_SOURCES += %D%/decode.c \
+	%D%/directive.c %D%/index_shape.c %D%/lexer.c %D%/name_map.c %D%/outline.c \
 	%D%/pattern.c %D%/preprocess.c %D%/tokens.c %D%/usage.c

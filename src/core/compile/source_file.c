@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "core/clc/decode.h"
 #include "core/experiment/build_options.h"
 #include "core/value/expr.h"
 
@@ -61,7 +62,7 @@ static const char *open_file(struct loader *loader, const char *path, size_t *in
                  pool_copy(&loader->scratch, index, 1, sizeof *index));
     uint64_t stamp = file_stamp(path); /* first, so that a save during the read is noticed later */
     char *text;
-    const char *failure = file_read_text(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
+    const char *failure = decode_source_file(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
     *POOL_APPEND(&source->pool, source->files, source->file_count) =
         (struct source_file){pool_text(&source->pool, path), failure ? "" : text, stamp};
     return failure;

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "core/clc/decode.h"
 #include "core/compile/source_file.h"
 
 #include <string.h>
@@ -80,7 +81,7 @@ static void add_named_files(struct exporter *exporter, const char *text, const c
             name = path_join(pool, below, name);
         char *header;
         if (*name == '/' || strstr(name, "..") || strings_has(copied, name) ||
-            file_read_text(pool, path_join(pool, folder, name), SOURCE_SIZE_LIMIT, &header))
+            decode_source_file(pool, path_join(pool, folder, name), SOURCE_SIZE_LIMIT, &header))
             continue;
         strings_add(pool, copied, name);
         add_text(exporter, path_join(pool, "include", name), header);
@@ -114,7 +115,7 @@ static bool add_bundled(struct exporter *exporter, const char *name, struct find
     struct pool *pool = exporter->pool;
     const char *path = pool_format(pool, "%s/export/%s", path_bundled(pool, "kernels"), name);
     char *text;
-    const char *failure = file_read_text(pool, path, SOURCE_SIZE_LIMIT, &text);
+    const char *failure = decode_source_file(pool, path, SOURCE_SIZE_LIMIT, &text);
     if (failure) {
         findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s", path,
                              failure);
