@@ -39,6 +39,7 @@ cl_int build_context(struct worker_state *worker, size_t index)
     worker->context = NULL;
     worker->device = NULL;
     worker->probed.key = 0;
+    macros_forget(worker);
     if (!device)
         return note_status(worker, CL_DEVICE_NOT_FOUND, "clGetDeviceIDs");
 
@@ -139,6 +140,24 @@ static bool compile(struct worker_state *worker)
     return worker->program.status == CL_SUCCESS;
 }
 
+/* They need OpenCL C 2.0 or later. Every 2.x device has them, and any other may say that it does.
+ */
+static bool allows_uneven_groups(const struct worker_state *worker, const char *options)
+{
+    enum { NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065 };
+    const char *language = "CL1";
+    for (const char *at = options; (at = strstr(at, "-cl-std="));)
+        language = at += strlen("-cl-std=");
+    if (strncasecmp(language, "CL1", strlen("CL1")) == 0 ||
+        str_among("-cl-uniform-work-group-size", options))
+        return false;
+    cl_bool is_supported = str_starts(device_text(worker->device, CL_DEVICE_VERSION), "OpenCL 2.");
+    if (!is_supported)
+        clGetDeviceInfo(worker->id, NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof is_supported,
+                        &is_supported, NULL);
+    return is_supported;
+}
+
 void build_program(struct worker_state *worker, const struct build_request *request)
 {
     release_program(worker);
@@ -150,7 +169,11 @@ void build_program(struct worker_state *worker, const struct build_request *requ
     worker->call_log.calls = &worker->program.calls;
     worker_state_report(worker, PHASE_BUILD, 0, -1);
     struct pool *pool = &worker->program.pool;
-    struct outline outline = outline_scan(request->text, device_macros(worker->device));
+    worker->call_log.purpose = PURPOSE_SIGNATURES;
+    struct outline outline = macros_outline(worker, request);
+    worker->call_log.purpose = PURPOSE_RUN;
+    worker->has_variables = outline.has_variables;
+    worker->program.allows_uneven_groups = allows_uneven_groups(worker, request->options);
     worker->text = padding_add(pool, worker->device, request->text, &outline);
     /* An -I with a blank in its path fails on PoCL even in quotes. */
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;

@@ -13,12 +13,13 @@ struct execution {
     char *memory;
     struct result result;
     struct pool scratch;
-    cl_mem *mems;       /* one per buffer of the plan, for the pass under way */
-    void **host_blocks; /* behind use-host-ptr buffers */
-    bool *is_read;      /* each buffer: by any pass so far */
-    bool owes_preview;  /* it is wanted, and not yet sent */
-    int64_t origin;     /* when the pass began */
-    int real_stdout;    /* while printf is muted; -1 before that */
+    cl_mem *mems;             /* one per buffer of the plan, for the pass under way */
+    void **host_blocks;       /* behind use-host-ptr buffers */
+    bool *is_read;            /* each buffer: by any pass so far */
+    bool owes_preview;        /* it is wanted, and not yet sent */
+    int64_t origin;           /* when the pass began */
+    const char *partial_text; /* the source for single groups; or NULL */
+    int real_stdout;          /* while printf is muted; -1 before that */
 };
 
 /* fill.c */
@@ -42,6 +43,9 @@ void execution_release_buffers(struct execution *execution);
 /* A run shows what one pass printed, however many it makes. */
 void execution_mute(struct execution *execution);
 void execution_unmute(struct execution *execution);
+
+/* variables.c: gives program-scope variables their first values. Call it before each pass. */
+bool variables_reset(struct execution *execution);
 
 /* launch.c */
 bool launch_step(struct execution *execution, size_t step, struct command *command);

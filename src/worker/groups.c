@@ -32,10 +32,11 @@ static const char *with_range_macros(struct pool *pool, const struct ndrange *ra
     define_by_axis(&out, "get_global_size", range->global.extent, 1);
     define_by_axis(&out, "get_num_groups", groups_grid(&range->global, &range->local).extent, 1);
     define_by_axis(&out, "get_global_offset", range->offset, 0);
+    define_by_axis(&out, "clx_full_size", range->local.extent, 1); /* the last group may be short */
     strbuf_add(
         &out,
         "size_t clx_place(uint axis) { return get_global_id(axis) - get_global_offset(axis); }\n"
-        "size_t clx_group(uint axis) { return clx_place(axis) / get_local_size(axis); }\n"
+        "size_t clx_group(uint axis) { return clx_place(axis) / clx_full_size(axis); }\n"
         "#undef get_group_id\n#define get_group_id clx_group\n"
         "#undef get_global_linear_id\n#define get_global_linear_id() "
         "((clx_place(2) * get_global_size(1) + clx_place(1)) * get_global_size(0) + clx_place(0))\n"
@@ -50,6 +51,15 @@ bool groups_prepare(struct execution *execution)
     const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
     const struct kernel *kernel = program_kernel(&worker->program, kernel_shown_name(step->kernel));
     const char *text = with_range_macros(&execution->scratch, &step->range, worker->text);
+    if (worker->has_variables && execution->plan->step_count > 1) {
+        findings_add(&execution->result.findings, "launch-groups-lack-variables", SEVERITY_ERROR,
+                     NOWHERE,
+                     "'%s' cannot run group by group: it would not see what the earlier steps "
+                     "left in the program-scope or static variables",
+                     plan_step_name(step));
+        return false;
+    }
+    execution->partial_text = text;
     uint64_t key = str_hash((uint64_t)(kernel - worker->program.kernels), text, strlen(text));
     if (worker->partial && worker->partial_key == key)
         return true;
@@ -156,13 +166,14 @@ bool groups_find_writers(struct execution *execution)
     for (int64_t reported = 0;
          done && *searched < plan->groups.count && clock_now() - began < SEARCH_TIME;
          *searched += done) {
-        if (clock_now() - reported > PROGRESS_INTERVAL) {
+        done = variables_reset(execution);
+        if (clock_now() - reported > PROGRESS_INTERVAL || execution->worker->has_variables) {
             worker_state_report(execution->worker, PHASE_KERNEL, last,
                                 (double)*searched / (double)plan->groups.count);
             reported = clock_now();
         }
         size_t group = plan->groups.first + *searched;
-        done = launch_groups(execution, last, group, 1, &(struct command){0});
+        done = done && launch_groups(execution, last, group, 1, &(struct command){0});
         for (size_t i = 0; done && i < count; i++)
             done = note_writes(execution, &watched[i], group);
     }

@@ -11,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -145,6 +146,15 @@ void guard_report_faults(const struct worker_state *worker)
     sigaction(SIGBUS, &action, NULL);
 }
 
+/* All margins together take a small part of the address space: the driver needs the rest. */
+static size_t widest_margin(void)
+{
+    struct rlimit limit = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &limit);
+    uint64_t space = MIN(limit.rlim_cur, UINT64_C(1) << 47);
+    return MAX((size_t)MIN(space / 8 / (2 * watch.count), SIZE_MAX), watch.page_size);
+}
+
 /* Reserves enough on each side for any 32-bit index, or as much as the system gives. The buffer
  * lies as late in its pages as `alignment` allows. */
 static bool place_region(struct region *region, const struct plan_buffer *buffer, size_t alignment)
@@ -153,7 +163,7 @@ static bool place_region(struct region *region, const struct plan_buffer *buffer
     size_t margin = sizeof(size_t) > 4
                         ? size_multiply((size_t)UINT32_MAX + 1, MIN(buffer->type.size, 16))
                         : MEBIBYTE;
-    for (; margin >= watch.page_size; margin /= 16) {
+    for (margin = MIN(margin, widest_margin()); margin >= watch.page_size; margin /= 16) {
         margin = size_round_up(margin, watch.page_size);
         char *base = mmap(NULL, pages + 2 * margin, PROT_NONE,
                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -16,7 +16,7 @@ bool guarded_pass_run(struct execution *execution,
                       bool (*inspect)(struct execution *execution, size_t step, void *context),
                       void *context)
 {
-    bool done = true;
+    bool done = variables_reset(execution);
     for (size_t step = 0; done && step < execution->plan->step_count; step++) {
         if (execution->result.out_of_bounds_count && execution->result.out_of_bounds[0].step < step)
             break;

@@ -5,6 +5,7 @@
 #include "core/plan/groups.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static const char *value_text(struct pool *pool, const struct argument *argument,
                               const struct binding *binding)
@@ -63,6 +64,26 @@ static struct label sizes_text(const size_t *sizes, unsigned rank)
     return label_format("{%s}", text.text);
 }
 
+/* PoCL compiles a kernel for its local size at the first launch, before the event starts to run. */
+static void wait_for_compiler(struct worker_state *worker, cl_event event)
+{
+    if (!device_is_pocl(worker->device) || worker->device->type != DEVICE_CPU ||
+        worker->call_log.purpose == PURPOSE_TIMES)
+        return;
+    int64_t began = clock_now();
+    cl_int state;
+    while (clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL) ==
+               CL_SUCCESS &&
+           state > CL_RUNNING) {
+        int64_t waited = clock_now() - began;
+        if (waited > MILLISECOND && !worker->progress.is_compiling)
+            worker_state_report_compiling(worker, true);
+        nanosleep(&(struct timespec){.tv_nsec = (long)MIN(waited / 4, MILLISECOND)}, NULL);
+    }
+    if (worker->progress.is_compiling)
+        worker_state_report_compiling(worker, false);
+}
+
 static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
                              const struct plan_step *step, const struct ndrange *range,
                              struct command *command)
@@ -82,6 +103,7 @@ static bool enqueue_and_wait(struct execution *execution, cl_kernel kernel,
              sizes[0].text, sizes[1].text, sizes[2].text);
     if (!execution_check(execution, status, "clEnqueueNDRangeKernel", plan_step_name(step)))
         return false;
+    wait_for_compiler(execution->worker, event);
     status = execution_finish_command(execution, began, event, event, command);
     if (status == CL_SUCCESS)
         return true;

@@ -39,7 +39,8 @@ static bool first_pass(struct execution *execution)
 {
     const struct plan *plan = execution->plan;
     struct result *result = &execution->result;
-    bool done = true;
+    execution->worker->call_log.purpose = PURPOSE_BOUNDS;
+    bool done = variables_reset(execution);
     worker_state_report(execution->worker, PHASE_WRITE, 0, -1);
     execution->worker->call_log.purpose = PURPOSE_RUN;
     execution->origin = clock_now();
@@ -98,6 +99,12 @@ static void time_passes(struct execution *execution, const struct run_settings *
     execution->worker->call_log.purpose = PURPOSE_TIMES;
     for (size_t step = 0; step < execution->plan->step_count; step++)
         first += execution->result.timings[step].first;
+    if (execution->worker->has_variables && settings->passes) {
+        findings_add(&execution->result.findings, "launch-timed-once", SEVERITY_NOTE, NOWHERE,
+                     "only the first launch is timed, because a second one would start with other "
+                     "values in the program-scope or static variables");
+        return;
+    }
     if (settings->time_budget && first > (uint64_t)SECOND)
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {

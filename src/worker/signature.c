@@ -111,6 +111,9 @@ struct kernel signature_read(struct worker_state *worker, cl_kernel handle,
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         OWN_CALL(worker, clGetKernelWorkGroupInfo,
                  (handle, worker->id, facts[i].what, facts[i].size, facts[i].into, NULL));
+    kernel.private_is_constant =
+        worker->device->type == DEVICE_SIMULATOR ||
+        (device_is_pocl(worker->device) && worker->device->type == DEVICE_CPU);
     const struct function *function = outline_function(outline, kernel.name);
     bool agrees = function && function->parameters.count == count;
     for (cl_uint i = 0; i < count; i++)

@@ -14,8 +14,15 @@ void worker_state_send(struct worker_state *worker, enum message_type type, stru
 void worker_state_report(struct worker_state *worker, enum phase phase, size_t step,
                          double fraction)
 {
+    worker->progress = (struct progress){phase, step, fraction};
+    worker_state_report_compiling(worker, false);
+}
+
+void worker_state_report_compiling(struct worker_state *worker, bool is_compiling)
+{
     struct wire payload = {0};
-    wire_progress(&payload, &(struct progress){phase, step, fraction});
+    worker->progress.is_compiling = is_compiling;
+    wire_progress(&payload, &worker->progress);
     worker_state_send(worker, MESSAGE_PROGRESS, &payload);
 }
 

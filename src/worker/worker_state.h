@@ -15,10 +15,19 @@ struct probed_types {
     struct name_map types;
 };
 
+/* What the compiler has told of its own macros, which holds while the options stay the same. */
+struct known_macros {
+    struct pool pool;
+    const char *options;
+    struct name_map asked;
+    const char *text; /* as `preprocess` takes it */
+};
+
 struct worker_state {
     struct channel channel;
     uint32_t request;
-    const char *library; /* NULL to load all that the loader finds */
+    struct progress progress; /* the last that was reported */
+    const char *library;      /* NULL to load all that the loader finds */
     struct driver driver;
     bool loaded;
     struct listing listing;
@@ -33,9 +42,12 @@ struct worker_state {
     cl_program built;
     cl_kernel *kernels; /* beside the program's */
     struct probed_types probed;
+    struct known_macros macros;
     const char *text, *options; /* that the program was built from, in its pool */
     cl_kernel partial;          /* the last that groups.c built; or NULL */
     uint64_t partial_key;
+    bool has_variables; /* of the program, which keep their values from launch to launch */
+    size_t renewals;    /* see variables.c */
 
     struct call_log call_log;
     struct calls setup; /* from the platforms to the queue */
@@ -45,6 +57,8 @@ void worker_state_send(struct worker_state *worker, enum message_type type, stru
 bool worker_state_is_hurried(const struct worker_state *worker);
 void worker_state_report(struct worker_state *worker, enum phase phase, size_t step,
                          double fraction);
+/* Reports the last progress again, with this change. */
+void worker_state_report_compiling(struct worker_state *worker, bool is_compiling);
 
 /* Builds a helper of our own and returns its kernel `name`, or NULL. */
 cl_kernel worker_state_build_helper(struct worker_state *worker, const char *text,
@@ -62,6 +76,10 @@ void query_details(struct worker_state *worker);
 /* build.c. Each names the call that failed in the program. */
 cl_int build_context(struct worker_state *worker, size_t device);
 void build_program(struct worker_state *worker, const struct build_request *request);
+
+/* macros.c: the outline with the compiler's own macros, which it also notes in the program. */
+struct outline macros_outline(struct worker_state *worker, const struct build_request *request);
+void macros_forget(struct worker_state *worker);
 
 /* padding.c: an argument for kernels that have none, where the compiler needs that. */
 const char *padding_add(struct pool *pool, const struct device *device, const char *text,

@@ -142,6 +142,47 @@ static void index_names(struct outline *outline)
     }
 }
 
+/* Whether the declaration [start, end) may make a variable that a kernel can change. */
+static bool declares_variable(const struct tokens *tokens, size_t start, size_t end)
+{
+    bool is_fixed = false;
+    bool has_name = false;
+    for (size_t at = start; at < end && !tokens_is(tokens, at, "="); at++) {
+        if (tokens_is(tokens, at, "typedef"))
+            return false;
+        if (tokens_among(tokens, at, "constant __constant sampler_t"))
+            is_fixed = true;
+        else if (tokens_is(tokens, at, "*")) /* what came before is about the pointer's target */
+            is_fixed = false;
+        if (tokens_among(tokens, at, "__attribute__ _Pragma _Static_assert __typeof__"))
+            at = tokens_closing(tokens, at + 1);
+        else if (tokens_among(tokens, at, "{ ["))
+            at = tokens_closing(tokens, at);
+        else if (tokens_is_call(tokens, at) && !tokens_is(tokens, at + 2, "*"))
+            return false; /* a prototype */
+        else
+            has_name |= tokens_is_name(tokens, at) &&
+                        !tokens_among(tokens, at, "struct union enum") &&
+                        !tokens_among(tokens, at - 1, "struct union enum");
+    }
+    return has_name && !is_fixed;
+}
+
+static bool has_static_variable(const struct tokens *tokens, const struct function *function)
+{
+    for (size_t at = function->body, start = at; at < function->body_end; at++) {
+        if (tokens_among(tokens, at, "; { }")) {
+            start = at + 1;
+        } else if (tokens_is(tokens, at, "static")) {
+            at = tokens_find(tokens, at, function->body_end, ";");
+            if (declares_variable(tokens, start, at))
+                return true;
+            start = at + 1;
+        }
+    }
+    return false;
+}
+
 struct outline outline_scan(const char *text, const char *predefined)
 {
     struct outline outline = {0};
@@ -150,10 +191,13 @@ struct outline outline_scan(const char *text, const char *predefined)
     for (size_t start = 0; start < tokens->count;) {
         size_t end = tokens_find(tokens, start, tokens->count, "; {");
         if (tokens_is(tokens, end, "{") && scan_function(&outline, start, end)) {
+            outline.has_variables |=
+                has_static_variable(tokens, &outline.functions[outline.function_count - 1]);
             start = tokens_closing(tokens, end) + 1;
             continue;
         }
         end = tokens_find(tokens, start, tokens->count, ";");
+        outline.has_variables |= declares_variable(tokens, start, end);
         struct declarations ignored = {0};
         scan_declarations(&outline, start, tokens_find(tokens, start, end, "="),
                           tokens_is(tokens, start, "typedef") ? &outline.typedefs : &ignored, 0);

@@ -41,6 +41,7 @@ struct outline {
     struct record *records;
     size_t record_count;
     struct declarations typedefs;
+    bool has_variables; /* at program scope or static, outside constant memory */
     struct name_map functions_by_name, records_by_name, base_types, element_types;
 };
 

@@ -10,7 +10,7 @@ static const char versions[] = "__OPENCL_VERSION__=120 __OPENCL_C_VERSION__=120 
 struct definition {
     struct macro macro;
     struct definition *next; /* in the text */
-    bool takes_arguments, is_expanding;
+    bool takes_arguments, is_expanding, is_predefined;
     struct name_map parameters; /* to the size_t position of each */
     size_t variadic;            /* 1 more than the position of `...`; or 0 */
     struct tokens body;
@@ -28,11 +28,22 @@ struct preprocessor {
     const struct branch *branch; /* the innermost that is open; or NULL */
     size_t work;                 /* tokens made by macros */
     unsigned depth;              /* of macro expansion */
+    bool is_predefining, is_in_condition;
+    struct name_map noted; /* the tested names so far */
 };
 
 bool preprocess_is_defined(const struct preprocessed *code, const char *name)
 {
     return name_map_get(&code->definitions, name);
+}
+
+static void note_tested(struct preprocessor *state, const char *name)
+{
+    const struct definition *macro = name_map_get(&state->out.definitions, name);
+    if ((!macro || macro->is_predefined) && str_name_length(name) &&
+        !str_among(name, "defined true false") &&
+        name_map_add(state->pool, &state->noted, name, name))
+        strings_add(state->pool, &state->out.tested, name);
 }
 
 static void expand(struct preprocessor *state, const struct tokens *in, struct tokens *out);
@@ -93,6 +104,12 @@ static void expand(struct preprocessor *state, const struct tokens *in, struct t
         struct token token = in->items[at];
         struct definition *macro =
             token.kind == LEXEME_NAME ? name_map_get(&state->out.definitions, token.text) : NULL;
+        if (state->is_in_condition && token.kind == LEXEME_NAME)
+            note_tested(state, token.text);
+        if (state->is_in_condition && str_starts(token.text, PREPROCESS_QUERY) &&
+            tokens_is_call(in, at) && tokens_is_name(in, at + 2) && tokens_is(in, at + 3, ")"))
+            note_tested(state,
+                        pool_format(state->pool, "%s(%s)", token.text, in->items[at + 2].text));
         if (!macro || macro->is_expanding || state->depth > NESTING_LIMIT ||
             state->work >= WORK_LIMIT || (macro->takes_arguments && !tokens_is_call(in, at))) {
             tokens_add(state->pool, out, token);
@@ -117,6 +134,7 @@ static bool condition_holds(struct preprocessor *state, const struct tokens *con
         struct token token = condition->items[at];
         size_t bracket = tokens_is(condition, at + 1, "(");
         if (str_equal(token.text, "defined") && at + 1 + bracket < condition->count) {
+            note_tested(state, condition->items[at + 1 + bracket].text);
             token.kind = LEXEME_NUMBER;
             token.text = defined_digit(state, condition->items[at + 1 + bracket].text);
             at += 1 + 2 * bracket;
@@ -124,9 +142,13 @@ static bool condition_holds(struct preprocessor *state, const struct tokens *con
         tokens_add(state->pool, &plain, token);
     }
     struct tokens expanded = {0};
+    state->is_in_condition = true;
     expand(state, &plain, &expanded);
+    state->is_in_condition = false;
     for (size_t at = 0; at < expanded.count; at++) {
-        if (tokens_is_name(&expanded, at))
+        if (tokens_is(&expanded, at, "true"))
+            expanded.items[at].text = "1";
+        else if (tokens_is_name(&expanded, at))
             expanded.items[at].text = defined_digit(state, expanded.items[at].text);
     }
     struct number value;
@@ -148,6 +170,16 @@ static bool is_active(const struct preprocessor *state)
     return !state->branch || state->branch->is_taken;
 }
 
+/* An include guard, or a default as in `#ifndef TILE` and `#define TILE 16`. */
+static bool guards_own_name(const struct code_line *line, const char *name)
+{
+    struct code_line next = *line;
+    bool is_reserved = *name == '_' || str_starts(name, "cl_") || str_starts(name, "CL_") ||
+                       str_starts(name, "FP_") || lexer_is_builtin(name);
+    return line->directive == DIRECTIVE_IFNDEF && !is_reserved && directive_next_line(&next) &&
+           next.directive == DIRECTIVE_DEFINE && lexer_is_word(next.operands, name);
+}
+
 /* `previous` is the branch before it in its conditional, or NULL. */
 static void enter_branch(struct preprocessor *state, const struct code_line *line,
                          struct tokens condition, const struct branch *previous)
@@ -157,7 +189,11 @@ static void enter_branch(struct preprocessor *state, const struct code_line *lin
                               previous ? previous->first : branch,
                               previous ? previous->outer : state->branch};
     bool is_possible = previous ? !previous->ends_choice : is_active(state);
-    branch->is_taken = is_possible && branch_holds(state, branch);
+    if ((line->directive == DIRECTIVE_IFDEF || line->directive == DIRECTIVE_IFNDEF) &&
+        condition.count && !guards_own_name(line, condition.items[0].text))
+        note_tested(state, condition.items[0].text);
+    /* Even an impossible branch has its names noted, so that one question covers them all. */
+    branch->is_taken = branch_holds(state, branch) && is_possible;
     branch->ends_choice = branch->is_taken || !is_possible;
     state->branch = branch;
 }
@@ -166,7 +202,9 @@ static void enter_branch(struct preprocessor *state, const struct code_line *lin
 static void define(struct preprocessor *state, const struct tokens *words, bool takes_arguments)
 {
     struct definition *new = pool_alloc(state->pool, 1, sizeof *new);
-    *new = (struct definition){{words->items[0].text}, .takes_arguments = takes_arguments};
+    *new = (struct definition){{words->items[0].text},
+                               .takes_arguments = takes_arguments,
+                               .is_predefined = state->is_predefining};
     size_t last = takes_arguments ? tokens_closing(words, 1) : 0;
     for (size_t at = 2, position = 0; at < last; at++) {
         bool is_variadic = tokens_is(words, at, "...");
@@ -246,17 +284,19 @@ static void predefine(struct preprocessor *state, const char *macros)
     for (size_t i = 0; i < list.count; i++) {
         const char *macro = list.items[i];
         int length = (int)strcspn(macro, "=");
-        read_text(state, pool_format(state->pool, "#define %.*s %s", length, macro,
-                                     macro[length] ? macro + length + 1 : "1"));
+        read_text(state, *macro == '!' ? pool_format(state->pool, "#undef %s", macro + 1)
+                                       : pool_format(state->pool, "#define %.*s %s", length, macro,
+                                                     macro[length] ? macro + length + 1 : "1"));
     }
 }
 
 struct preprocessed preprocess(struct pool *pool, const char *text, const char *predefined)
 {
     struct definition *first = NULL;
-    struct preprocessor state = {.pool = pool, .last = &first};
+    struct preprocessor state = {.pool = pool, .last = &first, .is_predefining = true};
     predefine(&state, versions);
     predefine(&state, predefined);
+    state.is_predefining = false;
     read_text(&state, text);
     for (const struct definition *each = first; each; each = each->next) {
         if (name_map_get(&state.out.definitions, each->macro.name) == each)

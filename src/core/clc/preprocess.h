@@ -14,6 +14,9 @@
 #include "core/clc/name_map.h"
 #include "core/clc/tokens.h"
 
+/* How the compiler's own questions start, as in `#if __has_builtin(name)`. */
+#define PREPROCESS_QUERY "__has_"
+
 struct macro {
     const char *name;
     bool has_value; /* whether the body is a constant expression */
@@ -45,10 +48,11 @@ struct preprocessed {
     struct name_map definitions; /* private */
     struct conditional_line *conditional_lines;
     size_t conditional_line_count;
+    struct strings tested; /* the names and queries in conditions that only a compiler can define */
 };
 
 /* `predefined` are the compiler's own macros, each NAME or NAME=VALUE, with blanks between them.
- * Unless they tell another version, it is OpenCL C 1.2. */
+ * !NAME takes one back. Unless they tell another version, it is OpenCL C 1.2. */
 struct preprocessed preprocess(struct pool *pool, const char *text, const char *predefined);
 
 bool preprocess_is_defined(const struct preprocessed *code, const char *name);

@@ -91,6 +91,11 @@ const char *platform_nickname(const struct platform *platform)
     return str_equal(platform->name, "Portable Computing Language") ? "PoCL" : platform->name;
 }
 
+bool device_is_pocl(const struct device *device)
+{
+    return str_equal(platform_nickname(device->platform), "PoCL");
+}
+
 const char *device_label(struct pool *pool, const struct device *device)
 {
     return pool_format(pool, "%zu (%s, %s)", device->id, platform_nickname(device->platform),

@@ -76,11 +76,13 @@ uint64_t device_item(const struct device *device, uint32_t code, size_t index);
 const char *device_text(const struct device *device, uint32_t code);
 bool device_has(const struct device *device, enum feature feature);
 
-/* The macros that its compiler defines, as `preprocess` takes them. */
+/* The macros that its compiler is likely to define. A built program has the real ones. */
 const char *device_macros(const struct device *device);
 
 /* "PoCL" for "Portable Computing Language": the name that people use. */
 const char *platform_nickname(const struct platform *platform);
+
+bool device_is_pocl(const struct device *device);
 
 /* "1 (llvmpipe, rusticl)" */
 const char *device_label(struct pool *pool, const struct device *device);

@@ -26,10 +26,12 @@ struct strings program_kernel_names(struct pool *pool, const struct program *pro
 
 const char *kernel_limits_text(struct pool *pool, const struct kernel *kernel)
 {
-    return pool_format(pool, "groups up to %zu, best in multiples of %zu; local %s, private %s",
-                       kernel->group_limit, kernel->preferred_multiple,
-                       units_bytes(kernel->local_bytes).text,
-                       units_bytes(kernel->private_bytes).text);
+    return pool_format(
+        pool, "groups up to %zu, best in multiples of %zu; local %s%s", kernel->group_limit,
+        kernel->preferred_multiple, units_bytes(kernel->local_bytes).text,
+        kernel->private_is_constant
+            ? ""
+            : label_format(", private %s", units_bytes(kernel->private_bytes).text).text);
 }
 
 unsigned kernel_required_rank(const struct kernel *kernel)

@@ -38,6 +38,7 @@ struct kernel {
     size_t group_limit, preferred_multiple;
     size_t required_group[3]; /* zeros if it requires none */
     uint64_t local_bytes, private_bytes;
+    bool private_is_constant; /* the driver gives the same private_bytes for every kernel */
 };
 
 struct program {
@@ -45,6 +46,8 @@ struct program {
     int32_t status; /* OpenCL's, of the call that failed */
     const char *failed_call;
     const char *log;
+    const char *macros; /* the compiler's own, as `preprocess` takes them */
+    bool allows_uneven_groups;
     uint64_t build_ns;
     struct calls calls;     /* from the platforms on */
     struct kernel *kernels; /* in the order of the source */

@@ -43,8 +43,10 @@ struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_
         size_t groups = is_full ? CLAMP(*count / taken, 1, grid.extent[axis] - id[axis]) : 1;
         is_full &= groups == grid.extent[axis];
         taken *= groups;
-        box.global.extent[axis] = groups * whole->local.extent[axis];
-        box.offset[axis] += id[axis] * whole->local.extent[axis];
+        size_t before = id[axis] * whole->local.extent[axis];
+        box.global.extent[axis] =
+            MIN(groups * whole->local.extent[axis], whole->global.extent[axis] - before);
+        box.offset[axis] += before;
     }
     *first += taken;
     *count -= taken;

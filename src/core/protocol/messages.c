@@ -27,6 +27,7 @@ void wire_progress(struct wire *wire, struct progress *progress)
     WIRE_ENUM(wire, progress->phase, PHASE_COUNT);
     WIRE(wire, progress->step);
     WIRE(wire, progress->fraction);
+    wire_bool(wire, &progress->is_compiling);
 }
 
 static void wire_index(struct wire *wire, size_t *index, size_t limit)
@@ -96,6 +97,7 @@ static void wire_kernel(struct wire *wire, struct kernel *kernel)
     WIRE(wire, kernel->required_group);
     WIRE(wire, kernel->local_bytes);
     WIRE(wire, kernel->private_bytes);
+    wire_bool(wire, &kernel->private_is_constant);
     WIRE_EACH (wire, struct argument, argument, kernel->arguments, kernel->argument_count) {
         wire_text(wire, &argument->name);
         wire_text(wire, &argument->declared);
@@ -128,6 +130,8 @@ void wire_program(struct wire *wire, struct program *program)
     WIRE(wire, program->status);
     wire_text(wire, &program->failed_call);
     wire_text(wire, &program->log);
+    wire_text(wire, &program->macros);
+    wire_bool(wire, &program->allows_uneven_groups);
     WIRE(wire, program->build_ns);
     wire_calls(wire, &program->calls);
     WIRE_EACH (wire, struct kernel, kernel, program->kernels, program->kernel_count)

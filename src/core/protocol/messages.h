@@ -36,7 +36,8 @@ enum phase {
 struct progress {
     enum phase phase;
     size_t step;
-    double fraction; /* negative if it is not known */
+    double fraction;   /* negative if it is not known */
+    bool is_compiling; /* the step's kernel is enqueued, and the driver has not yet started it */
 };
 
 struct build_request {

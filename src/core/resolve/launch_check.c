@@ -82,7 +82,7 @@ static bool check_group_size(struct findings *findings, const struct device *dev
     return findings_last(findings)->severity != SEVERITY_ERROR;
 }
 
-static void check_local(struct findings *findings, const struct device *device,
+static void check_local(struct findings *findings, const struct device *device, bool allows_uneven,
                         const struct step_facts *facts)
 {
     const struct shape *global = &facts->step->range.global;
@@ -101,7 +101,7 @@ static void check_local(struct findings *findings, const struct device *device,
     struct shape rounded = *global;
     for (unsigned axis = 0; axis < rounded.rank; axis++)
         rounded.extent[axis] = size_round_up(rounded.extent[axis], local->extent[axis]);
-    if (shape_count(&rounded) == shape_count(global))
+    if (allows_uneven || shape_count(&rounded) == shape_count(global))
         return;
     findings_add(findings, "launch-uneven-groups", SEVERITY_ERROR, facts->at_local,
                  "global size %s is not a multiple of local size %s (CL_INVALID_WORK_GROUP_SIZE)",
@@ -306,7 +306,7 @@ void launch_check(struct resolver *resolver)
         struct place at_kernel = source_place(input->source, function ? function->line : 0, 0);
         check_arguments(resolver->findings, input->device, facts->kernel, at_kernel);
         check_global(resolver, facts);
-        check_local(resolver->findings, input->device, facts);
+        check_local(resolver->findings, input->device, input->program->allows_uneven_groups, facts);
         check_local_memory(resolver, facts, at_kernel);
     }
     /* Guessed sizes follow those that are set, so one of those that is too large explains all. */

@@ -104,9 +104,15 @@ void export_step(struct exporter *exporter, size_t index)
                       ? "How many work-items there are in all."
                       : "How many work-items there are. With NULL for the local size, "
                         "the driver chooses the work-groups.");
+    bool is_even = true;
+    for (unsigned axis = 0; axis < range->local.rank; axis++)
+        is_even &= range->global.extent[axis] % range->local.extent[axis] == 0;
     if (range->local.rank)
-        declare_sizes(exporter, step, "local", range->local.extent,
-                      "How many work-items are in a work-group. It must divide the global size.");
+        declare_sizes(
+            exporter, step, "local", range->local.extent,
+            is_even ? "How many work-items are in a work-group. It must divide the global size."
+                    : "How many work-items are in a full work-group. The last groups are smaller, "
+                      "which needs OpenCL C 2.0.");
     if (ndrange_has_offset(range))
         declare_sizes(exporter, step, "offset", range->offset, "Where get_global_id starts.");
     c_lines(out,

@@ -98,7 +98,8 @@ static void announce_death(void *context)
     struct worker *worker = context;
     struct pool scratch = {0};
     capture_read(&worker->errors);
-    struct strings lines = strings_split(&scratch, strbuf_text(&worker->errors.text), "\n");
+    worker->death.errors = pool_text(&scratch, strbuf_text(&worker->errors.text));
+    struct strings lines = strings_split(&scratch, worker->death.errors, "\n");
     if (lines.count > MOST_LINES)
         lines = (struct strings){lines.items + lines.count - MOST_LINES, MOST_LINES};
     worker->death.last_words =

@@ -19,6 +19,7 @@ struct death {
     bool has_fault;
     struct fault fault;
     const char *last_words; /* the end of its stderr, on one line; may be empty */
+    const char *errors;     /* all of its stderr */
 };
 
 /* The listener may stop the worker in any of these, and must in `died`. */

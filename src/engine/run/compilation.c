@@ -64,8 +64,6 @@ struct wire compilation_request(struct compilation *compilation,
     for (size_t i = 0; i < compilation->repairs.count; i++)
         *POOL_APPEND(&compilation->pool, all.items, all.count) = compilation->repairs.items[i];
     source_load(experiment, &all, &compilation->source, &compilation->findings);
-    compilation->outline = outline_scan(compilation->source.text, device_macros(device));
-    recursion_report(&compilation->source, &compilation->outline, &compilation->findings);
 
     struct pool *pool = &compilation->pool;
     struct wire request = {0};
@@ -215,6 +213,8 @@ static bool try_other_type(struct compilation *compilation)
 bool compilation_conclude(struct compilation *compilation, const struct device *device,
                           const struct devices *devices)
 {
+    compilation->outline = outline_scan(compilation->source.text, compilation->program.macros);
+    recursion_report(&compilation->source, &compilation->outline, &compilation->findings);
     struct build build = {&compilation->source, &compilation->outline, &compilation->program,
                           device, devices};
     compilation->log = buildlog_translate(&compilation->pool, &build, &compilation->findings);

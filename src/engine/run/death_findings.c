@@ -2,6 +2,24 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
+
+/* Whether the code has any of the blank-separated words. */
+static bool mentions(const struct finished_run *run, const char *words)
+{
+    const struct tokens *code = &run->outline->code.tokens;
+    size_t at = 0;
+    while (at < code->count && !tokens_among(code, at, words))
+        at++;
+    return at < code->count;
+}
+
+/* rusticl aborts when it reads more from its printf buffer, of 1 MiB, than that can hold. */
+static bool overran_printf_buffer(const struct death *death, const struct finished_run *run)
+{
+    return death->cause == DEATH_SIGNAL && death->number == SIGABRT && mentions(run, "printf") &&
+           strstr(death->errors, "out of range for slice of length 10485");
+}
 
 static void explain_crash(struct findings *findings, const struct plan *plan,
                           const struct death *death, const char *kernel, struct place place)
@@ -62,12 +80,28 @@ void death_explain_run(const struct death *death, const struct finished_run *run
         if (death->progress.phase > PHASE_KERNEL)
             findings_fix(findings,
                          "the kernel may have damaged the driver's memory; --check finds the line");
+    } else if (death->cause == DEATH_DEADLINE && death->progress.is_compiling) {
+        findings_add(findings, "timeout-build-at-launch", SEVERITY_ERROR, place,
+                     "while building '%s' for its first launch, the driver's compiler %s",
+                     plan_step_name(step), death_text(&findings->pool, death));
     } else if (death->cause == DEATH_DEADLINE) {
         findings_add(findings, "timeout-kernel", SEVERITY_ERROR, place,
                      "'%s' did not finish within %g s, and was stopped", plan_step_name(step),
                      (double)death->deadline / SECOND);
-        findings_fix(findings, "look for a loop that never ends, or a barrier that not all "
-                               "work-items reach; if it is only slow, raise --timeout");
+        if (mentions(run, "for while goto barrier work_group_barrier"))
+            findings_fix(findings, "look for a loop that never ends, or a barrier that not all "
+                                   "work-items reach; if it is only slow, raise --timeout");
+        else
+            findings_fix(findings, "it has no loop, so it may only be slow, or the driver may "
+                                   "still be compiling it; raise --timeout");
+    } else if (overran_printf_buffer(death, run)) {
+        findings_add(findings, "crash-printf-buffer-full", SEVERITY_ERROR, place,
+                     "while '%s' ran, the driver aborted (SIGABRT): the output of printf does not "
+                     "fit in its buffer of 1 MiB",
+                     plan_step_name(step));
+        findings_fix(findings, "print less: put `if (get_global_id(0) < 10)` before the printf, or "
+                               "use a smaller global size");
+        findings_last(findings)->has_exact_fix = true;
     } else {
         explain_crash(findings, plan, death, plan_step_name(step), place);
     }

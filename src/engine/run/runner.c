@@ -372,9 +372,10 @@ static void on_progress(void *context, const struct progress *progress)
 {
     struct runner *runner = context;
     runner->progress = *progress;
-    worker_set_deadline(runner->worker, phase_runs_kernel(progress->phase)
-                                            ? runner->options.timeout
-                                            : runner->options.build_timeout);
+    worker_set_deadline(runner->worker,
+                        phase_runs_kernel(progress->phase) && !progress->is_compiling
+                            ? runner->options.timeout
+                            : runner->options.build_timeout);
     job_report_change(&runner->job);
 }
 
@@ -440,7 +441,7 @@ static struct label describe_progress(const struct job *job)
     const struct runner *runner = (const struct runner *)job;
     const struct progress *progress = &runner->progress;
     const struct plan *plan = runner->running ? &runner->running->plan : NULL;
-    const char *phase = phase_name(progress->phase);
+    const char *phase = phase_name(progress->is_compiling ? PHASE_BUILD : progress->phase);
     if (plan && phase_runs_kernel(progress->phase) && progress->step < plan->step_count)
         return label_format("%s %s", phase, plan_step_name(&plan->steps[progress->step]));
     return progress->fraction > 0 ? label_format("%s %.0f%%", phase, 100 * progress->fraction)

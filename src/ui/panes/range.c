@@ -44,25 +44,31 @@ static void draw_ids(const struct range_view *view)
 {
     const struct step_range *range = &view->map.range;
     const size_t *offset = range->step->range.offset;
-    size_t ids[3][3];
+    size_t ids[4][3];
+    bool is_short = false;
     int width = view->id_width;
     for (unsigned axis = 0; axis < 3; axis++) {
         ids[0][axis] = view->map.cursor[axis] / range->local.extent[axis];
         ids[1][axis] = view->map.cursor[axis] % range->local.extent[axis];
         ids[2][axis] = view->map.cursor[axis] + offset[axis];
+        ids[3][axis] = MIN(range->local.extent[axis],
+                           range->global.extent[axis] - ids[0][axis] * range->local.extent[axis]);
+        is_short |= ids[3][axis] < range->local.extent[axis];
     }
     const struct {
         const char *name;
         const size_t *values;
     } rows[] = {{"  get_group_id", ids[0]},
-                {"× get_local_size", range->local.extent},
+                {is_short ? "× full local size" : "× get_local_size", range->local.extent},
                 {"+ get_local_id", ids[1]},
                 {"+ get_global_offset", ndrange_has_offset(&range->step->range) ? offset : NULL},
                 {"= get_global_id", ids[2]},
+                {"  get_local_size", is_short ? ids[3] : NULL},
                 {"  get_global_size", range->global.extent},
                 {"  get_num_groups", range->grid.extent}};
     struct rect table = view->ids;
-    struct pen pen = pen_on(rect_cut_top(&table, table.height >= (int)COUNT_OF(rows)), 0);
+    struct pen pen =
+        pen_on(rect_cut_top(&table, table.height >= (int)COUNT_OF(rows) - !is_short), 0);
     pen_cell(&pen, STYLE_DIM, "  in dimension", NAME_WIDTH);
     for (unsigned axis = 0; axis < range->global.rank; axis++)
         pen_cell_right(&pen, STYLE_DIM, label_format("%u", axis).text, width);
