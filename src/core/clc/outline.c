@@ -147,6 +147,7 @@ static bool declares_variable(const struct tokens *tokens, size_t start, size_t 
 {
     bool is_fixed = false;
     bool has_name = false;
+    bool is_tag = false; /* the next name follows struct, union or enum */
     for (size_t at = start; at < end && !tokens_is(tokens, at, "="); at++) {
         if (tokens_is(tokens, at, "typedef"))
             return false;
@@ -154,16 +155,17 @@ static bool declares_variable(const struct tokens *tokens, size_t start, size_t 
             is_fixed = true;
         else if (tokens_is(tokens, at, "*")) /* what came before is about the pointer's target */
             is_fixed = false;
-        if (tokens_among(tokens, at, "__attribute__ _Pragma _Static_assert __typeof__"))
+        if (tokens_among(tokens, at, "__attribute__ _Pragma _Static_assert __typeof__")) {
             at = tokens_closing(tokens, at + 1);
-        else if (tokens_among(tokens, at, "{ ["))
-            at = tokens_closing(tokens, at);
-        else if (tokens_is_call(tokens, at) && !tokens_is(tokens, at + 2, "*"))
+            continue;
+        }
+        if (tokens_is_call(tokens, at) && !tokens_is(tokens, at + 2, "*"))
             return false; /* a prototype */
-        else
-            has_name |= tokens_is_name(tokens, at) &&
-                        !tokens_among(tokens, at, "struct union enum") &&
-                        !tokens_among(tokens, at - 1, "struct union enum");
+        bool starts_tag = tokens_among(tokens, at, "struct union enum");
+        has_name |= tokens_is_name(tokens, at) && !starts_tag && !is_tag;
+        is_tag = starts_tag;
+        if (tokens_among(tokens, at, "{ ["))
+            at = tokens_closing(tokens, at);
     }
     return has_name && !is_fixed;
 }

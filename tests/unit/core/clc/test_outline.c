@@ -60,6 +60,25 @@ static void macros_that_explode_or_nest_without_end_still_give_an_outline(void *
     }
 }
 
-UNIT_TESTS(POOL_TEST(the_scanners_see_through_macros_typedefs_and_calls),
+static void only_variables_that_a_kernel_can_change_count(void **state)
+{
+    static const char *const changing[] = {"global int a;", "int a[2] = {1, 2};",
+                                           "struct s { int a; } b;", "constant int *global p;",
+                                           "int f(void) { static global int a = 0; return a++; }"};
+    static const char fixed[] =
+        "constant int a[2] = {1, 2}; struct s { int a; }; enum { A, B };"
+        "typedef int t; int f(int a); const sampler_t m = 0; static constant float c = 1;"
+        "struct __attribute__((packed)) p { int a; };"
+        "static int g(void) { static constant int a = 1; return a; };";
+    (void)state;
+    for (size_t i = 0; i <= COUNT_OF(changing); i++) {
+        struct outline outline = outline_scan(i < COUNT_OF(changing) ? changing[i] : fixed, "");
+        assert_int_equal(outline.has_variables, i < COUNT_OF(changing));
+        outline_free(&outline);
+    }
+}
+
+UNIT_TESTS(POOL_TEST(only_variables_that_a_kernel_can_change_count),
+           POOL_TEST(the_scanners_see_through_macros_typedefs_and_calls),
            POOL_TEST(any_source_gives_an_outline_that_lies_inside_its_tokens),
            POOL_TEST(macros_that_explode_or_nest_without_end_still_give_an_outline))

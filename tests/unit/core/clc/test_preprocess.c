@@ -145,7 +145,18 @@ static void in_any_source_a_bracket_closes_where_counting_says(void **state)
     }
 }
 
-UNIT_TESTS(POOL_TEST(macros_expand_as_in_c), POOL_TEST(predefined_macros_are_like_any_others),
+static void only_names_that_the_source_leaves_open_are_tested(void **state)
+{
+    struct preprocessed code = preprocess(*state,
+                                          "#ifndef TILE\n#define TILE 4\n#endif\n#define V "
+                                          "version\n#if TILE > V\n#elif defined(cl_x)\n"
+                                          "#ifdef inner\n#endif\n#endif\nunused",
+                                          "cl_x");
+    assert_string_equal(strings_join(*state, &code.tested, " "), "version cl_x inner");
+}
+
+UNIT_TESTS(POOL_TEST(only_names_that_the_source_leaves_open_are_tested),
+           POOL_TEST(macros_expand_as_in_c), POOL_TEST(predefined_macros_are_like_any_others),
            POOL_TEST(nested_conditionals_leave_the_code_of_the_branches_taken),
            POOL_TEST(macros_are_listed_once_with_their_last_value),
            POOL_TEST(in_any_source_a_bracket_closes_where_counting_says))

@@ -18,7 +18,8 @@ static void boxes_cover_exactly_the_chosen_groups(void **state)
         for (unsigned axis = 0; axis < rank; axis++) {
             whole.local.extent[axis] = 1 + chance_below(&chance, 4);
             whole.global.extent[axis] =
-                whole.local.extent[axis] * (1 + chance_below(&chance, LONGEST_SIDE));
+                whole.local.extent[axis] * (1 + chance_below(&chance, LONGEST_SIDE)) -
+                chance_below(&chance, whole.local.extent[axis]);
             whole.offset[axis] = chance_below(&chance, 9);
         }
         struct shape grid = groups_grid(&whole.global, &whole.local);
@@ -33,6 +34,9 @@ static void boxes_cover_exactly_the_chosen_groups(void **state)
                     id[axis] += (box.offset[axis] - whole.offset[axis]) / whole.local.extent[axis];
                 assert_int_equal(groups_number(&grid, id), next++);
             }
+            for (unsigned axis = 0; axis < rank; axis++)
+                assert_true(box.offset[axis] + box.global.extent[axis] <=
+                            whole.offset[axis] + whole.global.extent[axis]);
             assert_in_range(boxes, 1, 2 * rank - 1);
         }
         assert_int_equal(next, end);
