@@ -111,7 +111,7 @@ static const char *find_clash(struct pool *pool, const struct settings *settings
     struct rebinding *given = pool_alloc(pool, binding_count, sizeof *given);
     for (size_t i = 0; i < binding_count; i++)
         given[i] = keys_of(settings, &bindings[i]);
-    for (size_t pair = 0; pair < binding_count * binding_count; pair++) {
+    for (size_t pair = 0; binding_count && pair < binding_count * binding_count; pair++) {
         size_t own = pair / binding_count;
         size_t other = pair % binding_count;
         uint64_t panes = bindings[own].panes;
