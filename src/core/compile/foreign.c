@@ -185,6 +185,8 @@ const char *foreign_fix(struct line_edit *edit, const char *name, const char *lo
             translate(edit, at, translation);
     }
     const char *advice = word.advice;
+    if (!advice && !word.translation)
+        return NULL;
     if (!advice && strchr(word.translation, '@'))
         advice = pool_format(pool, "%s.x is %s", name,
                              str_replace_all(pool, word.translation, "@", "0"));
