@@ -6,7 +6,7 @@ import shutil
 import struct
 import subprocess
 
-from harness import DATA
+from harness import DATA, cpu_drivers_only
 from kernels import KernelCase
 
 FAULTS = DATA / "faults"
@@ -207,6 +207,7 @@ class Settings(ReferenceCase):
         self.run_kernel("copy_int", "-g 6 -l 3 -s x.fill=7 -s y.expect=8 --save x.ini", 1)
         self.run_file("x.ini", "-s y.expect= -s x.fill= -s local= -s copy_int.global= --save x.ini")
         self.assertNotRegex((self.folder / "x.ini").read_text(), "expect|fill|local|global")
+        self.assertIn("input-no-source", ids(self.run_file("x.ini", "-s experiment.source=", 2)))
 
     def test_a_sweep_holds_its_variants_against_the_reference(self):
         self.write("want.csv", "4\n")
@@ -230,6 +231,7 @@ class Settings(ReferenceCase):
             report = self.run_file(FAULTS / "def.cl", f"{defines} -g 1 -s y.count=64/B -s y.fill=64/B -s y.expect=64/B")
             self.assertEqual((report["buffers"]["y"]["count"], report["buffers"]["y"]["max"]), (value, value))
 
+    @cpu_drivers_only
     def test_a_raw_file_without_padding_is_named_as_the_cause(self):
         raw = (FAULTS / "raw-float3.bin").read_bytes()
         self.write("points.bin", raw)
@@ -239,6 +241,11 @@ class Settings(ReferenceCase):
         self.assertNotIn("padding", str(report["findings"]))
         report = self.run_file(FAULTS / "raw-float3.cl", "-s point.count=8 -s point.file=points.bin")
         self.assertIn("input-data-without-padding", ids(report))
+        report = self.run_file(FAULTS / "raw-float3.cl", "-g 8 -s point.file=points.bin --check", 1)
+        self.assertIn("input-data-without-padding", ids(report))
+        self.write("five.bin", raw[:60])
+        report = self.run_file(FAULTS / "raw-float3.cl", "-s point.file=five.bin", 2)
+        self.assert_says(found(report, "input-data-partial-element"), "exactly 5 elements")
         self.write("padded.bin", b"".join(raw[at:at + 12] + bytes(4) for at in range(0, 96, 12)))
         self.npy("points.npy", "f4", struct.unpack("<24f", raw), (8, 3))
         for file in ("padded.bin", "points.npy"):

@@ -253,6 +253,9 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         findings_fix(
             findings,
             "write n=16 for a parameter, a.count=16 for a buffer, or triad.local=64 for a step");
+    } else if (!value && address.kind == SECTION_EXPERIMENT && str_equal(address.key, "source")) {
+        done = findings_input_error(findings, "input-no-source", NOWHERE,
+                                    "the source cannot be unset: an experiment needs one");
     } else if (address.kind == SECTION_STEP) {
         done = find_step(experiment, &scratch, address.section, findings);
     }

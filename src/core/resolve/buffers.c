@@ -150,8 +150,12 @@ static struct shape read_data(struct resolver *resolver, struct plan_buffer *buf
         shape = resolver_measure(resolver, address, path, type);
         size_t unpadded = type_unpadded_size(type);
         size_t bytes = unpadded < type->size ? resolver_file_facts(resolver, path).raw_bytes : 0;
-        if (bytes == shape_count(&shape) * type->size && bytes % unpadded == 0)
+        if (bytes && bytes % unpadded == 0 &&
+            (!shape.rank || bytes == shape_count(&shape) * type->size))
             buffer->unpadded_count = bytes / unpadded;
+        if (buffer->unpadded_count && !shape.rank &&
+            finding_is(findings_last(resolver->findings), "input-data-partial-element"))
+            findings_suggest(resolver->findings, plan_buffer_padding_text(pool, buffer));
         buffer->data = path_absolute(pool, path);
         buffer->data_count = shape.rank ? shape_count(&shape) : 0;
     } else if (!*buffer->data) {
@@ -205,6 +209,16 @@ void buffers_collect(struct resolver *resolver)
     }
 }
 
+/* Whether its raw file has just the elements that are needed, if they are taken without padding. */
+static bool lacks_padding(const struct buffer_facts *facts)
+{
+    size_t unpadded = facts->buffer->unpadded_count;
+    return unpadded && facts->data.rank &&
+           (unpadded == facts->buffer->count ||
+            (facts->usage.follows_id && !facts->owner->has_size_argument &&
+             unpadded == shape_count(&facts->owner->step->range.global)));
+}
+
 static void resolve_size(struct resolver *resolver, const struct buffer_facts *facts)
 {
     struct plan_buffer *buffer = facts->buffer;
@@ -234,7 +248,7 @@ static void resolve_size(struct resolver *resolver, const struct buffer_facts *f
                        pool_format(&resolver->scratch, "make the size %zu, or leave it out", given),
                        "it has %zu element%s, but the buffer's size is %zu", given, plural(given),
                        buffer->count);
-    else if (given < buffer->count && buffer->count == buffer->unpadded_count)
+    else if (lacks_padding(facts))
         findings_add(resolver->findings, "input-data-without-padding", SEVERITY_WARNING, place,
                      "%s: %s", place.field, plan_buffer_padding_text(&resolver->scratch, buffer));
     else if (given < buffer->count && buffer->contents != CONTENTS_TEXT)
