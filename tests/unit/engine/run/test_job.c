@@ -44,7 +44,8 @@ static struct label name_of(const struct job *job)
 
 #define PROBE_TYPE(...)                                                                            \
     {                                                                                              \
-        __VA_ARGS__, .start = on_start, on_advance, name_of, on_cancel, on_release                 \
+        __VA_ARGS__, .start = on_start, .advance = on_advance, .progress = name_of,                \
+                     .cancel = on_cancel, .release = on_release                                    \
     }
 static const struct job_type types[] = {PROBE_TYPE(JOB_UNTIMED), PROBE_TYPE(JOB_TIMED),
                                         PROBE_TYPE(JOB_EXCLUSIVE)};
