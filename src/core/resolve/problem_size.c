@@ -41,12 +41,13 @@ static void imply_from_buffer(struct resolver *resolver, const struct buffer_fac
         return;
     for (unsigned i = 0; i < indexed->count; i++) {
         struct index_extent side = indexed->items[i];
+        size_t other = indexed->count > 1 ? side_size(resolver, indexed->items[!i]) : 0;
         if (indexed->count == 1)
             imply(resolver, side, shape_count(&shape));
         else if (shape.rank == 2)
             imply(resolver, side, shape.extent[i]);
-        else if (side_size(resolver, indexed->items[!i]) && !side_size(resolver, side))
-            imply(resolver, side, shape_count(&shape) / side_size(resolver, indexed->items[!i]));
+        else if (other && !side_size(resolver, side))
+            imply(resolver, side, shape_count(&shape) / other);
     }
 }
 
