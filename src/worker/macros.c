@@ -111,7 +111,7 @@ struct outline macros_outline(struct worker_state *worker, const struct build_re
             if (!name_map_get(&known->asked, outline.code.tested.items[i]))
                 strings_add(&outline.pool, &names, outline.code.tested.items[i]);
         }
-        if (!names.count || round == MOST_ROUNDS || !ask(worker, &names)) {
+        if (request->skips_macros || !names.count || round == MOST_ROUNDS || !ask(worker, &names)) {
             worker->program.macros = pool_text(&worker->program.pool, known->text);
             return outline;
         }

@@ -74,6 +74,7 @@ void wire_build_request(struct wire *wire, struct build_request *request)
     wire_text(wire, &request->text);
     wire_text(wire, &request->options);
     wire_text(wire, &request->folder);
+    wire_bool(wire, &request->skips_macros);
 }
 
 static void wire_type(struct wire *wire, struct type *type)

@@ -44,6 +44,7 @@ struct build_request {
     size_t device;
     const char *text, *options;
     const char *folder; /* for includes that only the compiler can resolve */
+    bool skips_macros;  /* no kernel is launched to ask for the compiler's macros */
 };
 
 /* How close to the forbidden pages a buffer ends. A kernel that casts to a vector pointer needs

@@ -112,6 +112,7 @@ static void judge(struct device_test *test)
 static void run(struct device_test *test, const struct optional_feature *left_out)
 {
     struct run_options options = run_options_default();
+    options.skips_macros = true;
     options.settings.passes = 0;
     options.settings.guarding = GUARDING_NONE;
     options.timeout = inventory_deadline();

@@ -69,7 +69,8 @@ struct wire compilation_request(struct compilation *compilation,
     struct wire request = {0};
     const char *folder = path_folder(pool, path_absolute(pool, compilation->source.files[0].path));
     wire_build_request(&request, &(struct build_request){device->index, compilation->source.text,
-                                                         compilation->source.options, folder});
+                                                         compilation->source.options, folder,
+                                                         compilation->skips_macros});
     return request;
 }
 

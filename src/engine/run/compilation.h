@@ -11,6 +11,7 @@
 struct compilation {
     struct pool pool;
     uint64_t key; /* see compilation_key */
+    bool skips_macros;
     struct guessed_macros macros;
     struct guessed_macros repairs; /* see core/compile/repair.h */
     struct source source;

@@ -243,6 +243,7 @@ static void build_or_launch(struct runner *runner)
     if (!same)
         growths_free(&runner->growths);
     runner->building = compilation_create(key, runner->latest);
+    runner->building->skips_macros = runner->options.skips_macros;
     send_build(runner);
 }
 

@@ -15,6 +15,7 @@ struct run_options {
     bool build_only;
     bool force_build; /* even if nothing has changed */
     bool tolerate_unused;
+    bool skips_macros;      /* see struct build_request; for a test of each stage by itself */
     bool suits_all_devices; /* see struct resolve_input */
     struct group_request groups;
     struct run_settings settings;
