@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "core/compile/source_file.h"
+#include "engine/session/catalog.h"
 
 #include <errno.h>
 #include <langinfo.h>
@@ -61,6 +62,7 @@ int console_close(struct console *console, int code)
     if (console->inventory)
         inventory_free(console->inventory);
     experiment_free(&console->experiment);
+    experiment_free(&console->as_read);
     findings_free(&console->findings);
     pool_free(&console->pool);
     loop_destroy(console->loop);
@@ -101,6 +103,10 @@ bool console_wants_one_device(struct console *console, const char *reason)
 
 bool console_open_experiment(struct console *console)
 {
+    struct findings repeated = {0};
+    if (options_get(console->options, OPTION_SAVE))
+        catalog_open(console->options->what, &console->as_read, &repeated);
+    findings_free(&repeated);
     return options_open_experiment(console->options, &console->experiment, &console->findings) &&
            source_is_readable(&console->experiment, &console->findings);
 }
@@ -205,6 +211,8 @@ void console_print_json(json_t *root, const struct findings *findings)
 
 void console_report(const struct console *console, json_t *root)
 {
+    if (options_get(console->options, OPTION_CHECK))
+        json_object_set_new(root, "checked", json_text(checked_name(console->checked)));
     if (console->json) {
         console_print_json(root, &console->findings);
     } else {
@@ -215,6 +223,7 @@ void console_report(const struct console *console, json_t *root)
 
 void console_print_failure(const struct options *options, const struct findings *findings)
 {
+    const char *checked = options_get(options, OPTION_CHECK) ? checked_name(CHECKED_NONE) : NULL;
     if (!options_get(options, OPTION_JSON))
         console_print_findings(stderr, findings);
     else if (options->command == COMMAND_DOCTOR)
@@ -230,10 +239,11 @@ void console_print_failure(const struct options *options, const struct findings 
     else if (options->command == COMMAND_KERNELS)
         console_print_json(json_pack("{s[]}", "kernels"), findings);
     else if (options_want_all_devices(options))
-        console_print_json(json_pack("{sb s[]}", "ok", false, "runs"), findings);
+        console_print_json(json_pack("{sb s[] ss*}", "ok", false, "runs", "checked", checked),
+                           findings);
     else
-        console_print_json(json_pack("{sb sn ss ss s[] s{}}", "ok", false, "device", "log", "",
-                                     "output", "", "steps", "buffers"),
+        console_print_json(json_pack("{sb sn ss ss s[] s{} ss*}", "ok", false, "device", "log", "",
+                                     "output", "", "steps", "buffers", "checked", checked),
                            findings);
 }
 

@@ -4,6 +4,7 @@
 
 #include "cli/options.h"
 #include "core/datafile/json.h"
+#include "engine/jobs/check_coverage.h"
 
 #include <stdio.h>
 
@@ -14,9 +15,11 @@ struct console {
     struct inventory *inventory; /* NULL until console_find_devices */
     struct scheduler scheduler;
     struct experiment experiment;
+    struct experiment as_read; /* from its file, before the options changed it; only for --save */
     struct findings findings;
     struct pool pool;
     bool lacks_device;
+    enum checked checked; /* by --check */
     bool json;
     int interrupted_by; /* a signal, or 0 */
     int64_t began;

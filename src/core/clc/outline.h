@@ -41,6 +41,7 @@ struct outline {
     struct record *records;
     size_t record_count;
     struct declarations typedefs;
+    bool has_variables; /* at program scope or static, outside constant memory */
     struct name_map functions_by_name, records_by_name, base_types, element_types;
 };
 
@@ -49,6 +50,9 @@ struct outline outline_scan(const char *text, const char *predefined);
 void outline_free(struct outline *outline);
 
 const struct function *outline_function(const struct outline *outline, const char *name);
+
+/* Whether the code has any of the blank-separated `names`. */
+bool outline_mentions(const struct outline *outline, const char *names);
 
 /* What `type` comes to once typedefs are followed. */
 const char *outline_base_type(const struct outline *outline, const char *type);

@@ -1,9 +1,9 @@
 /* Tables of numbers: which lines and columns of a text are its data. Whatever is left out and
  * could have been data gets a finding. */
-#include "core/datafile/data_codec.h"
+#include "core/datafile/csv_write.h"
 
 #include "base/text.h"
-#include "core/datafile/csv_cells.h"
+#include "core/datafile/csv_table.h"
 #include "core/value/values.h"
 
 #include <string.h>
@@ -12,73 +12,26 @@
 
 enum { HEADER_LINES = 3 }; /* names, then perhaps units and a rule */
 
-struct column {
-    bool has_numbers, has_words;
-};
-
-/* Lines are split into cells again on each pass, so that a large file is held only once. */
-struct table {
-    struct decoding *decoding;
-    struct strings lines;
-    struct pool *line_pool; /* for the line that was split last */
-    struct csv_style style;
-    struct strings header; /* the cells of the last filled line above the data */
-    size_t header_at;
-    size_t first, widest; /* the first line of data, and the first that has `width` cells */
-    size_t width, height;
-    struct column *columns;
-    size_t column_count;
-    bool numbers_its_rows; /* the first column counts up from 0 or from 1 */
-    size_t *taken;         /* the columns that are read, in their order */
-    size_t taken_count;
-};
-
-struct row {
-    struct strings cells;
-    size_t numbers, words;            /* damaged numbers count as numbers */
-    size_t first_filled, numbers_end; /* the first filled cell, and one past the last number */
-};
-
-/* The cells last until the next call. */
-static struct strings cells_at(const struct table *table, size_t index)
+static bool follows_names(const struct table *table, const struct row *last)
 {
-    pool_free(table->line_pool);
-    return csv_split(table->line_pool, table->lines.items[index], table->style.separator);
+    struct row above = table->first ? csv_row_at(table, table->first - 1) : (struct row){0};
+    return !above.numbers && above.cells.count >= last->numbers_end;
 }
 
-static struct row row_at(const struct table *table, size_t index)
+/* "Year,2024" is a title if the columns' names come after it. With names right above it, and no
+ * empty line before the next numbers, the words that follow are damaged data instead. */
+static bool precedes_header(const struct table *table, const struct row *last)
 {
-    struct row row = {.cells = cells_at(table, index)};
-    for (size_t c = 0; c < row.cells.count; c++) {
-        enum cell_kind kind = csv_cell_kind(row.cells.items[c]);
-        row.first_filled += kind == CELL_EMPTY && row.first_filled == c;
-        row.words += kind == CELL_WORDS;
-        row.numbers += kind >= CELL_DAMAGED;
-        row.numbers_end = kind >= CELL_DAMAGED ? c + 1 : row.numbers_end;
+    bool has_names = false;
+    bool has_gap = str_equal(table->lines.items[table->first], EMPTY_QUOTES);
+    for (size_t i = table->first + 1; i < table->lines.count; i++) {
+        struct row next = csv_row_at(table, i);
+        if (next.numbers)
+            break;
+        has_names |= next.cells.count >= last->numbers_end;
+        has_gap |= !next.cells.count && !has_names;
     }
-    return row;
-}
-
-static bool holds_number(const char *cell, size_t number)
-{
-    return str_equal(cell, label_format("%zu", number).text);
-}
-
-/* pandas heads columns that have no names with 0, 1, 2, … */
-static bool counts_columns(const struct row *row)
-{
-    bool counts = row->cells.count > row->first_filled;
-    for (size_t c = row->first_filled; counts && c < row->cells.count; c++)
-        counts = holds_number(row->cells.items[c], c - row->first_filled);
-    return counts;
-}
-
-static bool numbers_follow(const struct table *table)
-{
-    struct row next = {0};
-    for (size_t i = table->first + 1; !next.cells.count && i < table->lines.count; i++)
-        next = row_at(table, i);
-    return next.numbers || !next.cells.count;
+    return has_names && (has_gap || !follows_names(table, last));
 }
 
 /* A row that resembles the last one is data even if a cell is damaged: it must not pass for a
@@ -86,26 +39,32 @@ static bool numbers_follow(const struct table *table)
 static bool is_data(const struct table *table, const struct row *row, const struct row *last)
 {
     size_t dashes = 0; /* in a row of units, a dash stands for none */
-    for (size_t c = 0; c < row->cells.count; c++)
+    bool has_number = false;
+    for (size_t c = 0; c < row->cells.count; c++) {
         dashes += str_equal(row->cells.items[c], "-");
-    if (row->numbers == dashes ||
-        (row->first_filled == 1 && last->first_filled == 0 && counts_columns(row)))
+        has_number |= csv_cell_kind(row->cells.items[c]) == CELL_NUMBER;
+    }
+    if (row->numbers == dashes || (!table->first && csv_names_components(table, row)) ||
+        (row->first_filled == 1 && last->first_filled == 0 && csv_counts_columns(row)))
         return false;
     bool is_sentence = table->style.separator == ' ' && row->words > row->numbers;
-    return (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence) ||
-           (row->numbers_end == last->numbers_end && row->words <= last->words + 1 &&
-            numbers_follow(table));
+    if (csv_cell_kind(row->cells.items[row->first_filled]) == CELL_NUMBER && !is_sentence)
+        return true;
+    bool is_damaged = has_number && row->words <= last->words + (table->style.separator != ' ');
+    bool resembles_last = row->numbers_end == last->numbers_end && row->words <= last->words + 1;
+    return (resembles_last || (is_damaged && follows_names(table, last))) &&
+           !precedes_header(table, last);
 }
 
 static void find_first_row(struct table *table)
 {
     struct row last = {0};
     for (size_t i = table->lines.count; !last.numbers && i-- > 0;)
-        last = row_at(table, i);
+        last = csv_row_at(table, i);
     bool has_header = false;
     for (table->first = last.numbers ? 0 : table->lines.count; table->first < table->lines.count;
          table->first++) {
-        struct row row = row_at(table, table->first);
+        struct row row = csv_row_at(table, table->first);
         if (is_data(table, &row, &last))
             break;
         has_header |= row.cells.count > 0;
@@ -140,10 +99,10 @@ static void measure_table(struct table *table, char separator)
     find_first_row(table);
     bool counts_from[2] = {true, true};
     for (size_t i = table->first; i < table->lines.count; i++) {
-        struct strings cells = cells_at(table, i);
+        struct strings cells = csv_cells_at(table, i);
         for (size_t from = 0; cells.count && from < COUNT_OF(counts_from); from++)
             counts_from[from] =
-                counts_from[from] && holds_number(cells.items[0], from + table->height);
+                counts_from[from] && csv_holds_number(cells.items[0], from + table->height);
         measure_row(table, &cells, i);
         table->height += cells.count > 0;
     }
@@ -181,38 +140,6 @@ static void decide_what_commas_mean(struct table *table)
     }
 }
 
-static bool mentions_number(const char *cell)
-{
-    while (*cell && !char_is_digit(*cell))
-        cell += MAX(str_name_length(cell), 1);
-    return *cell != '\0';
-}
-
-static void warn_about_header(const struct table *table)
-{
-    struct row above = table->header.count ? row_at(table, table->header_at) : (struct row){0};
-    bool has_row_of_numbers =
-        above.numbers && above.cells.count == table->width && !counts_columns(&above);
-    if (has_row_of_numbers || (table->width == 1 && above.cells.count &&
-                               mentions_number(table->lines.items[table->header_at])))
-        decoding_warn(table->decoding, "input-data-header-may-be-data",
-                      (unsigned)table->header_at + 1,
-                      "if it is data, leave only the numbers; if not, start the line with #",
-                      "'%.40s' is left out as a header", table->lines.items[table->header_at]);
-    struct row first = row_at(table, table->first);
-    if (table->header.count || table->width < 3 || table->height < 2 || !counts_columns(&first))
-        return;
-    struct row second = row_at(table, table->first + 1);
-    bool all_decimal = second.cells.count > 0;
-    for (size_t c = second.first_filled; c < second.cells.count; c++)
-        all_decimal &= strpbrk(second.cells.items[c], ".,") != NULL;
-    if (all_decimal)
-        decoding_warn(table->decoding, "input-data-row-may-be-header", (unsigned)table->first + 1,
-                      "if it is a header, start the line with #",
-                      "'%.40s' is read as data, but it may be a header with column numbers",
-                      table->lines.items[table->first]);
-}
-
 static void choose_columns(struct table *table)
 {
     struct decoding *decoding = table->decoding;
@@ -241,7 +168,7 @@ static void choose_columns(struct table *table)
 static bool order_by_names(struct table *table, size_t line)
 {
     const struct type *type = table->decoding->type;
-    struct strings names = cells_at(table, line);
+    struct strings names = csv_cells_at(table, line);
     if (table->taken_count != type->component_count || !names.count)
         return false;
     size_t *order = pool_alloc(&table->decoding->scratch, table->taken_count, sizeof *order);
@@ -262,20 +189,22 @@ static bool order_by_names(struct table *table, size_t line)
 
 static bool refuse_widths(const struct table *table, size_t index, size_t other)
 {
-    size_t count = cells_at(table, index).count;
+    size_t count = csv_cells_at(table, index).count;
     return decoding_fail(table->decoding, "input-data-uneven-rows", (unsigned)index + 1,
                          "this row has %zu cell%s, but line %zu has %zu", count, plural(count),
-                         other + 1, cells_at(table, other).count);
+                         other + 1, csv_cells_at(table, other).count);
 }
 
-static bool read_row(const struct table *table, size_t index, size_t *position)
+static bool read_row(struct table *table, size_t index, size_t *position)
 {
     struct decoding *decoding = table->decoding;
-    struct strings cells = cells_at(table, index);
+    struct strings cells = csv_cells_at(table, index);
     for (size_t i = 0; cells.count && i < table->taken_count; i++) {
         if (table->taken[i] >= cells.count)
-            return index == table->first ? refuse_widths(table, table->widest, index)
-                                         : refuse_widths(table, index, table->first);
+            return index == table->first && table->header.count < table->width
+                       ? refuse_widths(table, table->widest, index)
+                       : refuse_widths(table, index,
+                                       index == table->first ? table->widest : table->first);
         struct number value;
         const char *id = "input-data-value-does-not-fit";
         const char *failure = csv_read_cell(table->line_pool, table->style,
@@ -285,6 +214,17 @@ static bool read_row(const struct table *table, size_t index, size_t *position)
                                    value);
         if (failure)
             return decoding_fail(decoding, id, (unsigned)index + 1, "%s", failure);
+        enum scalar scalar =
+            decoding->type->components[(*position - 1) % decoding->type->component_count].scalar;
+        if (!decoding->into && !table->has_rounded &&
+            csv_loses_digits(cells.items[table->taken[i]], value, scalar)) {
+            table->has_rounded = true;
+            decoding_note(
+                decoding, "input-data-narrowed", (unsigned)index + 1,
+                "'%.40s' is rounded to %s, the nearest %s; later numbers may be rounded too",
+                cells.items[table->taken[i]],
+                scalar_text(scalar, scalar_convert(scalar, value)).text, scalars[scalar].name);
+        }
     }
     return true;
 }
@@ -295,7 +235,7 @@ static uint32_t narrow(uint32_t character)
     return character > 0xff00 && character < 0xff5f ? character - 0xfee0 : character;
 }
 
-static bool read_rows(const struct table *table)
+static bool read_rows(struct table *table)
 {
     struct decoding *decoding = table->decoding;
     size_t columns = table->taken_count;
@@ -319,14 +259,23 @@ static bool read_table(struct table *table)
         decide_what_commas_mean(table);
     if (!table->height)
         return decoding_fail(table->decoding, "input-data-empty", 0, "it holds no row of numbers");
-    warn_about_header(table);
+    if (!table->decoding->into)
+        csv_report_doubtful_lines(table);
     choose_columns(table);
     for (size_t up = 0; table->header.count && up <= MIN(table->header_at, HEADER_LINES - 1);
          up++) {
         if (order_by_names(table, table->header_at - up))
             break;
     }
-    return read_rows(table);
+    if (!read_rows(table))
+        return false;
+    for (size_t i = table->first; table->decoding->into && i < table->lines.count; i++) {
+        if (str_starts(table->lines.items[i], CSV_NAN_COMMENT)) {
+            csv_restore_nans(table->decoding, table->lines.items[i]);
+            break;
+        }
+    }
+    return true;
 }
 
 bool csv_decode(struct decoding *decoding)
@@ -342,30 +291,8 @@ bool csv_decode(struct decoding *decoding)
     if (strstr(text, "\xef\xbc")) /* how those start in UTF-8 */
         text = text_map(pool, text, narrow);
     struct pool line_pool = {0};
-    bool done = read_table(&(struct table){decoding, strings_lines(pool, text), &line_pool});
+    bool done = read_table(&(struct table){
+        decoding, csv_join_broken_cells(decoding, strings_lines(pool, text)), &line_pool});
     pool_free(&line_pool);
     return done;
-}
-
-const char *csv_encode(struct encoding *encoding)
-{
-    char separator = str_equal(encoding->suffix, ".tsv") ? '\t' : ',';
-    const struct type *type = encoding->type;
-    size_t per_row = encoding->shape->rank > 1 ? encoding->shape->extent[0] : 1;
-    for (size_t c = 0; type->is_struct && per_row == 1 && c < type->component_count; c++)
-        strbuf_format(&encoding->out, "%s%c", type->components[c].name,
-                      c + 1 < type->component_count ? separator : '\n');
-    for (size_t i = 0, count = shape_count(encoding->shape); i < count; i++) {
-        for (size_t c = 0; c < type->component_count; c++) {
-            enum scalar scalar = type->components[c].scalar;
-            struct label text = scalar_text(scalar, type_load(type, encoding->elements, i, c));
-            strbuf_add(&encoding->out, text.text);
-            if (per_row == 2 && scalars[scalar].is_real &&
-                !strpbrk(text.text, ".en")) /* "1,5" would read two ways */
-                strbuf_add(&encoding->out, ".0");
-            bool ends_row = c + 1 == type->component_count && (i + 1) % per_row == 0;
-            strbuf_add_char(&encoding->out, (char)(ends_row ? '\n' : separator));
-        }
-    }
-    return NULL;
 }

@@ -3,7 +3,9 @@
 #define CLEXPLORE_DATAFILE_CSV_CELLS_H
 
 #include "base/str.h"
-#include "core/value/number.h"
+#include "core/value/type.h"
+
+#define EMPTY_QUOTES "\"\"" /* how a single column tells an empty cell from an empty row */
 
 enum cell_kind {
     CELL_EMPTY,
@@ -19,6 +21,8 @@ struct csv_style {
 
 /* Unquoted and trimmed, without a comment and without the empty cells at the end. */
 struct strings csv_split(struct pool *pool, const char *line, char separator);
+/* More than 1 if a cell in quotes has line breaks. */
+size_t csv_lines_of_row(const struct strings *lines, size_t first);
 char csv_find_separator(const struct strings *lines);
 enum cell_kind csv_cell_kind(const char *cell);
 
@@ -31,5 +35,8 @@ char csv_proven_decimal(const char *cell);
 /* Returns NULL, or else why the cell is no number, and then sets `id` to that finding's. */
 const char *csv_read_cell(struct pool *pool, struct csv_style style, const char *cell,
                           struct number *value, const char **id);
+
+/* Whether the type changes a digit that the cell has: a float does for 16777217, not for 0.1. */
+bool csv_loses_digits(const char *cell, struct number value, enum scalar scalar);
 
 #endif

@@ -23,8 +23,9 @@ struct encoding {
     const struct type *type;
     const struct shape *shape;
     const void *elements;
+    bool clamps; /* a picture's values are cut to its range, and not scaled to fit */
     struct strbuf out;
-    struct label remark; /* on what the format changed; empty if nothing */
+    struct strbuf remark; /* on what the format changed; empty if nothing */
 };
 
 /* Reports what is wrong with the file, at `line` if that is not 0. Returns false. */
@@ -35,6 +36,10 @@ bool decoding_fail(struct decoding *decoding, const char *id, unsigned line, con
 void decoding_warn(struct decoding *decoding, const char *id, unsigned line, const char *fix,
                    const char *format, ...) PRINTF_LIKE(5, 6);
 
+/* Reports what is left out or rounded, where that is most likely meant. */
+void decoding_note(struct decoding *decoding, const char *id, unsigned line, const char *format,
+                   ...) PRINTF_LIKE(4, 5);
+
 /* Sets the shape; false if it is empty or does not fit. Call it before storing anything. */
 bool decoding_set_shape(struct decoding *decoding, struct shape shape);
 /* Likewise, for so many values in rows of `columns`. They must fill their elements. */
@@ -43,6 +48,8 @@ bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t val
 
 bool csv_decode(struct decoding *decoding);
 bool npy_decode(struct decoding *decoding);
+/* From the text of its header; SCALAR_COUNT for records and for an unknown dtype. */
+enum scalar npy_scalar(const char *header);
 bool png_decode(struct decoding *decoding);
 bool pnm_decode(struct decoding *decoding);
 

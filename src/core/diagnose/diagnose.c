@@ -1,7 +1,7 @@
 #include "core/diagnose/diagnose.h"
 
 #include "core/clc/usage.h"
-#include "core/plan/contents.h"
+#include "core/diagnose/mismatch.h"
 
 #include <inttypes.h>
 
@@ -68,15 +68,6 @@ struct place out_of_bounds_place(const struct finished_run *run, const struct ou
     return place;
 }
 
-static bool mentions(const struct outline *outline, const char *name)
-{
-    for (size_t i = 0; i < outline->code.tokens.count; i++) {
-        if (tokens_is(&outline->code.tokens, i, name))
-            return true;
-    }
-    return false;
-}
-
 /* An example helps only if the source has its names. */
 static void suggest_for_out_of_bounds(const struct finished_run *run,
                                       const struct out_of_bounds *access, int64_t index,
@@ -85,11 +76,17 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
     const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
     const struct plan_step *step = &run->plan->steps[access->step];
     size_t items = shape_count(&step->range.global);
-    bool has_i = mentions(run->outline, "i");
-    bool has_n = mentions(run->outline, "n");
+    bool has_i = outline_mentions(run->outline, "i");
+    bool has_n = outline_mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
     const char *below = has_i && has_n ? "`if (i < n)`" : "an `if`";
-    if (index < 0)
+    size_t unpadded = buffer->unpadded_count;
+    int64_t farthest = out_of_bounds_index(buffer, access->farthest);
+    if (index >= 0 && !access->is_written && farthest < (int64_t)unpadded &&
+        (items == unpadded || farthest + 1 == (int64_t)unpadded)) {
+        findings_suggest(findings, plan_buffer_padding_text(&findings->pool, buffer));
+        findings_last(findings)->has_exact_fix = true;
+    } else if (index < 0)
         findings_fix(findings,
                      "the first work-items have no neighbour on that side: guard the "
                      "access with %s, or clamp the index",
@@ -159,35 +156,26 @@ void diagnose_bounds(const struct finished_run *run, struct findings *findings)
     }
 }
 
-static struct place cell(const struct plan_buffer *buffer, size_t index)
+/* With an expect, or with printf, a run can show something although it changes nothing. */
+static void diagnose_no_change(const struct finished_run *run, struct findings *findings)
 {
-    return (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index};
-}
-
-static void diagnose_mismatch(struct pool *pool, const struct contents_view *view,
-                              const struct summary *summary, struct findings *findings)
-{
-    const struct plan_buffer *buffer = view->buffer;
-    size_t index = summary->first_mismatch;
-    size_t c = 0;
-    while (c + 1 < buffer->type.component_count && !contents_mismatch(view, index, c))
-        c++;
-    const struct component *part = &buffer->type.components[c];
-    findings_add(findings, "mismatch-expect", SEVERITY_ERROR, cell(buffer, index),
-                 "%s%s%s is %s, expected %s; %zu of %zu element%s differ%s",
-                 contents_element_name(pool, buffer, index), *part->name ? "." : "", part->name,
-                 scalar_text(part->scalar, type_load(&buffer->type, view->after, index, c)).text,
-                 scalar_text(part->scalar, type_load(&buffer->type, view->expected, index, c)).text,
-                 summary->mismatches, buffer->count, plural(buffer->count),
-                 summary->mismatches == 1 ? "s" : "");
-    if (!contents_element_changed(view, index))
-        findings_fix(findings, "that element did not change: check that the range reaches it and "
-                               "that the kernel writes it");
+    bool could_change = false;
+    for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
+        const struct plan_buffer *buffer = &run->plan->buffers[i];
+        if (run->result->summaries[i].changed || plan_buffer_has_expect(buffer))
+            return;
+        could_change |= plan_buffer_has_contents(buffer) && !buffer->read_only;
+    }
+    if (could_change && !run->plan->groups.count && !outline_mentions(run->outline, "printf"))
+        findings_add(findings, "launch-no-buffer-changed", SEVERITY_WARNING, NOWHERE,
+                     "the run changed no buffer: the kernel wrote nothing, or only the values that "
+                     "were already there");
 }
 
 void diagnose_contents(const struct finished_run *run, struct findings *findings)
 {
     struct pool scratch = {0};
+    diagnose_no_change(run, findings);
     for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
         const struct summary *summary = &run->result->summaries[i];
         const struct plan_buffer *buffer = &run->plan->buffers[i];
@@ -195,14 +183,16 @@ void diagnose_contents(const struct finished_run *run, struct findings *findings
         if (!plan_buffer_has_contents(buffer))
             continue;
         if (summary->mismatches)
-            diagnose_mismatch(&scratch, &view, summary, findings);
+            mismatch_diagnose(&view, summary, findings);
         if (summary->new_not_finite && (summary->mismatches || !plan_buffer_has_expect(buffer))) {
             size_t index = summary->first_not_finite;
-            findings_add(findings, "not-finite-result", SEVERITY_WARNING, cell(buffer, index),
-                         "%s is now %s; %zu of %zu element%s became NaN or infinite",
-                         contents_element_name(&scratch, buffer, index),
-                         type_element_text(&scratch, &buffer->type, view.after, index),
-                         summary->new_not_finite, buffer->count, plural(buffer->count));
+            findings_add(
+                findings, "not-finite-result", SEVERITY_WARNING,
+                (struct place){.buffer = buffer->name, .has_index = true, .index = (int64_t)index},
+                "%s is now %s; %zu of %zu element%s became NaN or infinite",
+                contents_element_name(&scratch, buffer, index),
+                type_element_text(&scratch, &buffer->type, view.after, index),
+                summary->new_not_finite, buffer->count, plural(buffer->count));
             findings_fix(
                 findings,
                 "look for a division by zero, an overflow, or sqrt or log of a negative number");

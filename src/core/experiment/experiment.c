@@ -42,11 +42,15 @@ struct experiment experiment_copy(const struct experiment *experiment)
 
 static bool is_within(const struct experiment *part, const struct experiment *whole)
 {
+    const struct section *earlier = NULL; /* steps run in their order, so that counts too */
     for (size_t i = 0; i < part->count; i++) {
-        const struct section *section = &part->sections[i];
-        if (!experiment_section(whole, section->kind, section->name) &&
-            section->kind == SECTION_STEP)
+        if (part->sections[i].kind != SECTION_STEP)
+            continue;
+        const struct section *step =
+            experiment_section(whole, SECTION_STEP, part->sections[i].name);
+        if (!step || (earlier && step < earlier))
             return false;
+        earlier = step;
     }
     for (struct setting_cursor at = {0}; experiment_next(part, &at);) {
         if (!str_equal(experiment_get(whole, at.address), at.setting->value))
@@ -218,6 +222,14 @@ struct address experiment_address(const struct experiment *experiment, struct po
     return PARAM_KEY(text); /* perhaps a struct's field; resolving tells */
 }
 
+static void unset_for_all_steps(struct experiment *experiment, const char *key)
+{
+    for (size_t i = experiment->count; i-- > 0;) { /* a step without a name may be dropped */
+        if (experiment->sections[i].kind == SECTION_STEP)
+            experiment_set(experiment, STEP_KEY(experiment->sections[i].name, key), NULL);
+    }
+}
+
 bool experiment_assign(struct experiment *experiment, const char *assignment,
                        struct findings *findings)
 {
@@ -229,7 +241,9 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     const char *value = *sign ? sign + 1 : "";
     if (kind != HOLDS_EXACT_TEXT)
         value = str_trim(&scratch, value, strlen(value));
-    if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
+    if (!*value)
+        value = NULL;
+    else if (kind == HOLDS_PATH && !str_equal(experiment->folder, "."))
         value = path_absolute(&scratch, path_expand_home(&scratch, value));
     bool done = *sign && key_spelling(&scratch, address.kind, address.key) &&
                 (!section_kind_takes_name(address.kind) || *address.section);
@@ -239,13 +253,19 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
         findings_fix(
             findings,
             "write n=16 for a parameter, a.count=16 for a buffer, or triad.local=64 for a step");
+    } else if (!value && address.kind == SECTION_EXPERIMENT && str_equal(address.key, "source")) {
+        done = findings_input_error(findings, "input-no-source", NOWHERE,
+                                    "the source cannot be unset: an experiment needs one");
     } else if (address.kind == SECTION_STEP) {
         done = find_step(experiment, &scratch, address.section, findings);
     }
     /* Both are keywords of OpenCL C, so no argument has such a name. */
-    if (done && address.kind == SECTION_PARAMS && str_among(address.key, "global local") &&
-        !experiment_get(experiment, address))
+    bool is_range = done && address.kind == SECTION_PARAMS &&
+                    str_among(address.key, "global local") && !experiment_get(experiment, address);
+    if (is_range && value)
         experiment_set_for_all_steps(experiment, address.key, value);
+    else if (is_range)
+        unset_for_all_steps(experiment, address.key);
     else if (done)
         experiment_set(experiment, address, value);
     pool_free(&scratch);

@@ -27,6 +27,7 @@ void wire_progress(struct wire *wire, struct progress *progress)
     WIRE_ENUM(wire, progress->phase, PHASE_COUNT);
     WIRE(wire, progress->step);
     WIRE(wire, progress->fraction);
+    wire_bool(wire, &progress->is_compiling);
 }
 
 static void wire_index(struct wire *wire, size_t *index, size_t limit)
@@ -73,6 +74,7 @@ void wire_build_request(struct wire *wire, struct build_request *request)
     wire_text(wire, &request->text);
     wire_text(wire, &request->options);
     wire_text(wire, &request->folder);
+    wire_bool(wire, &request->skips_macros);
 }
 
 static void wire_type(struct wire *wire, struct type *type)
@@ -96,6 +98,7 @@ static void wire_kernel(struct wire *wire, struct kernel *kernel)
     WIRE(wire, kernel->required_group);
     WIRE(wire, kernel->local_bytes);
     WIRE(wire, kernel->private_bytes);
+    wire_bool(wire, &kernel->private_is_constant);
     WIRE_EACH (wire, struct argument, argument, kernel->arguments, kernel->argument_count) {
         wire_text(wire, &argument->name);
         wire_text(wire, &argument->declared);
@@ -128,6 +131,8 @@ void wire_program(struct wire *wire, struct program *program)
     WIRE(wire, program->status);
     wire_text(wire, &program->failed_call);
     wire_text(wire, &program->log);
+    wire_text(wire, &program->macros);
+    wire_bool(wire, &program->allows_uneven_groups);
     WIRE(wire, program->build_ns);
     wire_calls(wire, &program->calls);
     WIRE_EACH (wire, struct kernel, kernel, program->kernels, program->kernel_count)
@@ -168,9 +173,14 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     WIRE(wire, buffer->pixel);
     WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
     wire_text(wire, &buffer->data);
+    WIRE(wire, buffer->data_count);
     wire_formulas(wire, &buffer->fills, buffer->type.component_count);
     wire_formulas(wire, &buffer->expects, buffer->type.component_count);
     wire_keys(wire, SECTION_BUFFER, buffer);
+    if (buffer->reference) {
+        wire_type(wire, &buffer->reference_type);
+        WIRE(wire, buffer->reference_shape);
+    }
 }
 
 static void wire_step(struct wire *wire, struct plan_step *step)
@@ -233,8 +243,10 @@ static void wire_findings(struct wire *wire, struct findings *findings)
     }
 }
 
-static void wire_summary(struct wire *wire, struct summary *summary, size_t elements)
+static void wire_summary(struct wire *wire, struct summary *summary,
+                         const struct plan_buffer *buffer)
 {
+    size_t elements = buffer->count;
     size_t *const counts[][2] = {{&summary->changed, &summary->first_changed},
                                  {&summary->mismatches, &summary->first_mismatch},
                                  {&summary->new_not_finite, &summary->first_not_finite}};
@@ -242,6 +254,10 @@ static void wire_summary(struct wire *wire, struct summary *summary, size_t elem
         wire_index(wire, counts[i][0], elements + 1);
         wire_index(wire, counts[i][1], MAX(elements, 1));
     }
+    wire_index(wire, &summary->worst, MAX(elements, 1));
+    wire_index(wire, &summary->worst_component, MAX(buffer->type.component_count, 1));
+    WIRE(wire, summary->largest);
+    WIRE_ENUM(wire, summary->pattern, DIFFERENCES_PATTERN_COUNT);
     WIRE_ENUM(wire, summary->min.kind, NUMBER_KIND_COUNT);
     WIRE(wire, summary->min.bits);
     WIRE_ENUM(wire, summary->max.kind, NUMBER_KIND_COUNT);
@@ -279,7 +295,7 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     WIRE_ARRAY(wire, result->summaries, result->summary_count);
     wire->failed |= result->summary_count != plan->buffer_count;
     for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
-        wire_summary(wire, &result->summaries[i], plan->buffers[i].count);
+        wire_summary(wire, &result->summaries[i], &plan->buffers[i]);
     wire_times(wire, result, plan);
     WIRE_EACH (wire, struct out_of_bounds, access, result->out_of_bounds,
                result->out_of_bounds_count) {

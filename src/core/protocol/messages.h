@@ -36,13 +36,15 @@ enum phase {
 struct progress {
     enum phase phase;
     size_t step;
-    double fraction; /* negative if it is not known */
+    double fraction;   /* negative if it is not known */
+    bool is_compiling; /* the step's kernel is enqueued, and the driver has not yet started it */
 };
 
 struct build_request {
     size_t device;
     const char *text, *options;
     const char *folder; /* for includes that only the compiler can resolve */
+    bool skips_macros;  /* no kernel is launched to ask for the compiler's macros */
 };
 
 /* How close to the forbidden pages a buffer ends. A kernel that casts to a vector pointer needs

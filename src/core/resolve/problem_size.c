@@ -41,12 +41,13 @@ static void imply_from_buffer(struct resolver *resolver, const struct buffer_fac
         return;
     for (unsigned i = 0; i < indexed->count; i++) {
         struct index_extent side = indexed->items[i];
+        size_t other = indexed->count > 1 ? side_size(resolver, indexed->items[!i]) : 0;
         if (indexed->count == 1)
             imply(resolver, side, shape_count(&shape));
         else if (shape.rank == 2)
             imply(resolver, side, shape.extent[i]);
-        else if (side_size(resolver, indexed->items[!i]) && !side_size(resolver, side))
-            imply(resolver, side, shape_count(&shape) / side_size(resolver, indexed->items[!i]));
+        else if (other && !side_size(resolver, side))
+            imply(resolver, side, shape_count(&shape) / other);
     }
 }
 
@@ -203,6 +204,19 @@ static void follow_size_macros(struct resolver *resolver)
     }
 }
 
+/* Only where nothing else is set: a reference of the wrong length must not resize the problem. */
+static void follow_references(struct resolver *resolver)
+{
+    for (size_t i = 0; i < resolver->plan->buffer_count; i++) {
+        struct buffer_facts *facts = &resolver->buffers[i];
+        struct shape shape;
+        if (!resolver_buffer_shape(resolver, facts, &shape))
+            facts->data = facts->buffer->reference_shape;
+    }
+    follow_buffers(resolver, true);
+    follow_buffers(resolver, false);
+}
+
 void problem_size_find(struct resolver *resolver)
 {
     struct problem_size *problem = &resolver->problem;
@@ -216,6 +230,8 @@ void problem_size_find(struct resolver *resolver)
     follow_buffers(resolver, false);
     if (!problem->is_set)
         follow_size_macros(resolver);
+    if (!problem->is_set)
+        follow_references(resolver);
     if (!problem->is_set)
         problem->side = usual_side_for(resolver);
     for (int axis = 0; axis < 3; axis++)

@@ -1,6 +1,7 @@
 #include "engine/run/runner.h"
 
 #include "core/compile/source_file.h"
+#include "core/datafile/data.h"
 #include "core/diagnose/oclgrind.h"
 #include "engine/platform/system.h"
 #include "engine/run/buffer_growth.h"
@@ -131,6 +132,7 @@ struct plan runner_resolve(struct runner *runner, const struct experiment *exper
                                         .growth_count = grown ? runner->growths.count : 0,
                                         .measure = file_shapes_measure,
                                         .measure_context = &runner->file_shapes,
+                                        .file_facts = data_facts,
                                         .suits_all_devices = runner->options.suits_all_devices,
                                         .tolerate_unused = runner->options.tolerate_unused},
                 &own);
@@ -241,6 +243,7 @@ static void build_or_launch(struct runner *runner)
     if (!same)
         growths_free(&runner->growths);
     runner->building = compilation_create(key, runner->latest);
+    runner->building->skips_macros = runner->options.skips_macros;
     send_build(runner);
 }
 
@@ -370,9 +373,10 @@ static void on_progress(void *context, const struct progress *progress)
 {
     struct runner *runner = context;
     runner->progress = *progress;
-    worker_set_deadline(runner->worker, phase_runs_kernel(progress->phase)
-                                            ? runner->options.timeout
-                                            : runner->options.build_timeout);
+    worker_set_deadline(runner->worker,
+                        phase_runs_kernel(progress->phase) && !progress->is_compiling
+                            ? runner->options.timeout
+                            : runner->options.build_timeout);
     job_report_change(&runner->job);
 }
 
@@ -406,6 +410,7 @@ static void on_death(void *context, const struct death *death)
     if (!runner->building)
         return;
     death_explain_build(death, &runner->gathered);
+    compilation_report_unfinished(runner->building, &runner->gathered);
     runner->failed_stage = stage_names[death->progress.phase];
     finish_attempt(runner);
 }
@@ -437,7 +442,7 @@ static struct label describe_progress(const struct job *job)
     const struct runner *runner = (const struct runner *)job;
     const struct progress *progress = &runner->progress;
     const struct plan *plan = runner->running ? &runner->running->plan : NULL;
-    const char *phase = phase_name(progress->phase);
+    const char *phase = phase_name(progress->is_compiling ? PHASE_BUILD : progress->phase);
     if (plan && phase_runs_kernel(progress->phase) && progress->step < plan->step_count)
         return label_format("%s %s", phase, plan_step_name(&plan->steps[progress->step]));
     return progress->fraction > 0 ? label_format("%s %.0f%%", phase, 100 * progress->fraction)

@@ -80,9 +80,10 @@ static void dump(void *state, const char *typed)
     if (file_exists(path))
         shell_say(view->pane.shell, STYLE_ERROR, "Not written: %s exists.", typed);
     else if (*typed && view_open(view) &&
-             data_write(path, &view->table.buffer->type, &view->table.buffer->shape,
-                        view->table.values, &findings))
-        shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s.", typed);
+             data_write(path, &view->table.outcome->plan, view->table.buffer, view->table.values,
+                        &findings))
+        shell_say(view->pane.shell, STYLE_GOOD, "Wrote %s%s%s.", typed, findings.count ? "; " : "",
+                  findings.count ? findings.items[0].message : "");
     else if (findings.count)
         shell_say_finding(view->pane.shell, &findings.items[0]);
     findings_free(&findings);

@@ -46,12 +46,16 @@ static void draw_ids(const struct range_view *view)
 {
     const struct range_map *map = &view->map;
     const size_t *offset = map->step->range.offset;
-    size_t ids[3][3];
+    size_t ids[4][3];
+    bool is_short = false; /* the last of uneven groups */
     int width = view->id_width;
     for (unsigned axis = 0; axis < 3; axis++) {
         ids[0][axis] = map->cursor[axis] / map->local.extent[axis];
         ids[1][axis] = map->cursor[axis] % map->local.extent[axis];
         ids[2][axis] = map->cursor[axis] + offset[axis];
+        ids[3][axis] = MIN(map->local.extent[axis],
+                           map->global.extent[axis] - ids[0][axis] * map->local.extent[axis]);
+        is_short |= ids[3][axis] < map->local.extent[axis];
     }
     struct rect table = view->ids;
     const struct {
@@ -61,10 +65,11 @@ static void draw_ids(const struct range_view *view)
     } rows[] = {
         {"  in dimension", table.height >= ID_ROWS ? (const size_t[]){0, 1, 2} : NULL, STYLE_DIM},
         {"  get_group_id", ids[0]},
-        {"× get_local_size", map->local.extent},
+        {is_short ? "× full local size" : "× get_local_size", map->local.extent},
         {"+ get_local_id", ids[1]},
         {"+ get_global_offset", ndrange_has_offset(&map->step->range) ? offset : NULL},
         {"= get_global_id", ids[2], STYLE_HEADING},
+        {"  get_local_size", is_short ? ids[3] : NULL},
         {"  get_global_size", map->global.extent},
         {"  get_num_groups", map->grid.extent}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {

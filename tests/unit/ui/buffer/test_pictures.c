@@ -30,7 +30,7 @@ static struct sample *sample_make(struct pool *pool, struct shape shape)
     sample->after = pool_alloc(sample->pool, count, sizeof(float));
     sample->expected = pool_alloc(sample->pool, count, sizeof(float));
     sample->series =
-        (struct series){{&sample->buffer, sample->before, sample->after, sample->expected, 1},
+        (struct series){{&sample->buffer, sample->before, sample->after, sample->expected, 1, NULL},
                         sample->after,
                         .tells_changes = true,
                         .tells_mismatches = true};
