@@ -3,6 +3,7 @@
 #include "base/str.h"
 #include "base/strbuf.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -131,7 +132,10 @@ static bool folder_has(struct pool *pool, const char *folder, const char *name)
 static char *own_file(struct pool *pool, const char *configured, const char *from_bindir,
                       const char *name)
 {
-    const char *here = path_folder(pool, path_absolute(pool, "/proc/self/exe"));
+    /* Unlike realpath, this still gives the folder after an upgrade has replaced the program. */
+    char program[PATH_MAX] = "";
+    ssize_t length = readlink("/proc/self/exe", program, sizeof program - 1);
+    const char *here = path_folder(pool, length > 0 ? program : BINDIR "/clexplore");
     const char *folder = path_join(pool, here, from_bindir);
     if (folder_has(pool, here, "clexplore-worker") && folder_has(pool, here, name))
         folder = here;

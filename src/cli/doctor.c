@@ -13,7 +13,7 @@ static void print_verdict(struct pool *pool, const struct verdict *verdict)
     bool works = verdict->state == VERDICT_WORKS;
     console_print(stdout, "%s  %zu  %s  %s  (%s%s)\n", works ? "works" : "FAILS", device->id,
                   device_type_name(device->type), device->name, platform_nickname(device->platform),
-                  device->driver->registered ? "" : ", unseen by other programs");
+                  device->driver->registered ? "" : ", hidden from other programs");
     if (works)
         console_print(stdout, "          %s\n", doctor_verdict_text(pool, verdict));
     else /* its finding has the driver's words */

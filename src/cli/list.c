@@ -27,7 +27,7 @@ static void print_platform(struct view *view, const struct platform *platform,
     if (view->only && view->only->platform != platform)
         return;
     console_print(stdout, "%s  (%s%s)\n", platform->name, driver_name(driver),
-                  driver->registered ? "" : ", not registered: unseen by other programs");
+                  driver->registered ? "" : ", not registered: hidden from other programs");
     if (!platform->device_count) {
         console_print(stdout, "     no devices\n");
         if (view->all)

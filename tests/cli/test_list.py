@@ -65,7 +65,7 @@ class Devices(Machine):
     def test_an_unregistered_driver_is_listed_marked_and_usable(self):
         del self.environment["OCL_ICD_VENDORS"]
         self.link("usr/lib/oclgrind/liboclgrind-rt-icd.so", oclgrind_library())
-        self.assertIn("unseen by other programs", self.clexplore("list").stdout)
+        self.assertIn("hidden from other programs", self.clexplore("list").stdout)
         run = self.report("run", "vector-add")
         self.assertEqual((run["ok"], run["device"]["type"], run["device"]["registered"]), (True, "simulator", False))
 

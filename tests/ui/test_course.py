@@ -57,3 +57,13 @@ class Course(ScreenCase):
         self.start("--lessons", "week")
         self.see("1 Out-of-bounds access.*03-broken.ini:4")
         self.see("0 of 1 passed")
+
+    def test_without_oclgrind_a_right_answer_is_not_said_to_pass_all_checks(self):
+        self.write("root/etc/os-release", "ID=debian\n")
+        self.environment["CLEXPLORE_SYSROOT"] = str(self.folder / "root")
+        self.start("ids")
+        self.see(r"\[Lesson ✗\]")
+        (self.folder / ".home/clexplore-lessons/ids.cl").write_text((LESSONS / "01-ids-solution.cl").read_text())
+        self.see("Nothing failed, but not every check could run")
+        self.assertNotIn("passes all checks", self.prose())
+        self.quit()

@@ -1,3 +1,4 @@
+from harness import BUILD, PROGRAM, cpu_drivers_only
 from screen import ScreenCase
 
 SPIN = """__kernel void spin(__global float *out, int rounds)
@@ -65,6 +66,38 @@ class Tuning(ScreenCase):
         self.press("Escape")
         self.see("B measures device 0.*Cancelled")
         self.quit()
+
+    @cpu_drivers_only
+    def test_a_bench_waits_for_a_sweep_and_esc_cancels_the_later_one_first(self):
+        self.write("wait.cl", "kernel void k(volatile global int *x, int hang) { x[0] = 1; while (hang && x[0]) {} }")
+        self.start("wait.cl", "-g", 1, "-s", "hang=0", "--timeout", 600)
+        self.see("1 of .* changed")
+        self.press("W")
+        self.type("hang=0,1")
+        self.press("Enter")
+        self.see("variant 2 of 2")
+        self.press("B")
+        self.see(r"variant 2 of 2 \(another job waits\)")
+        self.assertEqual(list(self.folder.glob(".home/**/bench/*")), [])
+        self.press("Escape")
+        self.see_no("another job waits")
+        self.see("variant 2 of 2")
+        self.press("Escape")
+        self.see_no("variant 2 of 2")
+        self.focus("Sweep")
+        self.see("Fastest before you cancelled: hang=0")
+        self.quit()
+
+    def test_the_bundled_files_are_still_found_after_an_upgrade_has_replaced_the_program(self):
+        program = self.write("bin/clexplore", PROGRAM.read_bytes())
+        program.chmod(0o755)
+        for name in ("clexplore-worker", "kernels", "themes"):
+            (program.parent / name).symlink_to(BUILD / name)
+        self.open_terminal("exec bin/clexplore")
+        self.see("✓ works")
+        program.unlink()
+        self.press("2")
+        self.see("vector-add")
 
     def test_an_edit_runs_again_without_a_build(self):
         self.environment.update(LD_PRELOAD=self.tracer(), TRACE_CALLS=str(self.folder / "calls"))

@@ -63,8 +63,9 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
         if (step->range.global.rank != common.rank)
             return findings_input_error(
                 &sweep->job.findings, "input-sweep-dimensions-differ", NOWHERE,
-                "the steps differ in their dimensions, so no local size suits "
-                "all; sweep STEP.local over some values");
+                "the steps differ in their dimensions, so no local size suits all of them. Sweep "
+                "one step, as in %s.local=16,32,64",
+                plan_step_name(step));
         for (unsigned axis = 0; axis < common.rank; axis++) {
             for (size_t other = step->range.global.extent[axis]; other;) {
                 size_t rest = common.extent[axis] % other;

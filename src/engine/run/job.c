@@ -31,6 +31,7 @@ static void take_turn(void *context)
 static void admit(struct job *job)
 {
     job->state = JOB_STARTING;
+    job->started = clock_now(); /* the time that it has waited is not its own */
     loop_after(job->owner.inventory->loop, 0, take_turn, job);
 }
 
@@ -157,12 +158,21 @@ bool job_is_finished(const struct job *job)
     return job && job->state == JOB_FINISHED;
 }
 
+static struct label own_progress(const struct job *job)
+{
+    return job->type->progress ? job->type->progress(job)
+                               : label_format("%s", job->type->fixed_progress);
+}
+
 struct label job_progress(const struct job *job)
 {
     if (job->state == JOB_WAITING)
-        return label_format("waiting for another job: %s", job_progress(blocker_of(job)).text);
-    const struct job_type *type = job->type;
-    return type->progress ? type->progress(job) : label_format("%s", type->fixed_progress);
+        return label_format("waiting for another job: %s", own_progress(blocker_of(job)).text);
+    struct label own = own_progress(job);
+    const struct job *later = job->owner.parent ? NULL : job->next;
+    while (later && (later->state != JOB_WAITING || later->type->is_background))
+        later = later->next;
+    return later ? label_format("%s (another job waits)", own.text) : own;
 }
 
 const struct job *scheduler_current(const struct scheduler *scheduler)

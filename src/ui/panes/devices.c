@@ -74,7 +74,7 @@ static void draw_driver(struct pen *pen, const struct node *node)
     else if (!node->platform->device_count)
         pen_write(pen, STYLE_WARNING, "  empty: no devices");
     if (node->platform && !driver->registered)
-        pen_finish(pen, STYLE_DIM, "  unseen by other programs");
+        pen_finish(pen, STYLE_DIM, "  hidden from other programs");
 }
 
 static const char *node_hint(const struct shell *shell, struct pool *pool, const struct node *node)

@@ -30,7 +30,8 @@ static size_t add_verdict(const struct lesson_session *lessons, struct entry_lis
     struct pool *pool = page->pane->panel.pool;
     const char *heading =
         failure ? pool_format(pool, "Not passed yet. This check fails: %s", failure->label)
-                : "Passed!";
+        : grader->lacks_check ? "Nothing failed, but not every check could run."
+                              : "Passed!";
     size_t first = add_heading(page, failure ? STYLE_ERROR : STYLE_GOOD, heading);
     if (failure)
         entry_add_finding(page, &failure->findings.items[0]);
@@ -103,8 +104,10 @@ static void lesson_update(void *state)
     lessons->trouble = NULL;
     if (lessons->lesson)
         show_first_todo(view);
-    if (view->verdict_shows && !has_verdict(lessons))
+    if (view->verdict_shows && !has_verdict(lessons)) {
         shell_say(shell, STYLE_NOTE, "Checking…");
+        view->jump = JUMP_TO_VERDICT; /* there is none now, so to the start of the task */
+    }
     view->verdict_shows &= has_verdict(lessons);
     if (!lessons->lesson || view->checks_seen == lessons->checks_ended || !has_verdict(lessons))
         return;
@@ -115,7 +118,11 @@ static void lesson_update(void *state)
     if (view->checks_seen == 1 && !has_passed)
         return;
     view->jump = view->checks_seen > 1 ? JUMP_TO_VERDICT : JUMP_NOWHERE;
-    if (has_passed)
+    if (has_passed && lessons->grader->lacks_check)
+        shell_say(
+            shell, STYLE_WARNING,
+            "Nothing failed, but not every check could run. {next-lesson} opens the next lesson.");
+    else if (has_passed)
         shell_say(shell, STYLE_GOOD,
                   "✓ This passes all checks. {next-lesson} opens the next lesson.");
     else

@@ -141,7 +141,8 @@ static void sweep_layout(void *state)
         view->notes[0].area = rect_cut_top(&panel->inside, 1);
     else if (best)
         add_note(view, 0, STYLE_GOOD,
-                 pool_format(panel->pool, "Fastest: %s, in %s. Press Enter to use it.",
+                 pool_format(panel->pool, "Fastest%s: %s, in %s. Press Enter to use it.",
+                             job_is_finished(&sweep->job) ? "" : " before you cancelled",
                              sweep_variant_name(panel->pool, sweep, best),
                              units_time(best->time.median).text));
     if (!is_busy && sweep_is_too_short(sweep))
@@ -233,8 +234,9 @@ static void start(void *state, const char *text)
 
 static void ask_for_values(void *state)
 {
-    dialog_prompt(((struct pane *)state)->shell->dialog, "Sweep over", "",
-                  (struct prompt){start, state, "n=256,1024; TILE=4,8 (empty: all local sizes)"});
+    dialog_prompt(
+        ((struct pane *)state)->shell->dialog, "Sweep over", "",
+        (struct prompt){start, state, "such as n=256,1024; TILE=4,8 (empty: all local sizes)"});
 }
 
 /* clang-format off */

@@ -105,6 +105,7 @@ static void a_bench_waits_for_a_sweep_and_says_so(void **state)
     assert_true(job_is_busy(&bench->job));
     assert_ptr_equal(scheduler_current(&scene->scheduler), sweep);
     assert_contains(job_progress(&bench->job).text, "sweeping");
+    assert_string_equal(job_progress(&sweep->job).text, "sweeping (another job waits)");
     job_finish(&sweep->job);
     settle(scene);
     assert_int_equal(bench->starts, 1);
