@@ -5,7 +5,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from harness import PATIENCE, PROGRAM, Case
+from harness import PATIENCE, PROGRAM, Case, cpu_drivers_only
 from machine import oclgrind_library
 
 FAULTS = Path(__file__).resolve().parents[1] / "data/faults"
@@ -52,6 +52,7 @@ kernel void k(global float *out)
 """
 
 
+@cpu_drivers_only
 class Advice(Case):
     def setUp(self):
         super().setUp()

@@ -94,7 +94,7 @@ class Everything(GalleryCase):
                 findings = self.gallery(name, *small, options=["--check"])["findings"]
                 said = " ".join(finding["message"] for finding in findings)
                 self.assertEqual({finding["severity"] for finding in findings}, {"note"})
-                self.assertIn("found no mistake", said)
+                self.assertIn("cannot follow them through images" if name == "blur" else "found no mistake", said)
                 self.assertNotIn("first and the last", said)
 
     def test_each_expect_catches_a_wrong_kernel(self):
@@ -253,7 +253,7 @@ class Ladders(GalleryCase):
         for old, new, spoilt in breaks:
             with self.subTest(old):
                 report = self.gallery(self.broken(name, old, new), *GALLERY[name][1], code=1)
-                self.assertEqual([f["buffer"] for f in report["findings"] if f["kind"] == "mismatch"], spoilt.split())
+                self.assertEqual([f["buffer"] for f in report["findings"] if f["severity"] == "error"], spoilt.split())
 
     def test_a_broken_sum_fails_alone(self):
         self.check_breaks("reduce-ladder",

@@ -155,7 +155,7 @@ class Help(Tools):
         self.assertEqual({*self.examples(), "EXIT STATUS", "ENVIRONMENT", "FILES"} - set(lines), set())
 
     def test_the_man_page_names_every_variable_of_ours_and_every_file_of_the_users(self):
-        source = "".join(path.read_text() for path in (ROOT / "src").glob("*/*.c"))
+        source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.c"))
         names = re.findall(r'"(CLEXPLORE_[A-Z_]+)"', source)
         names += [f"clexplore/{name}" for name in re.findall(r'path_user_\w+\([^;"]*"([a-z.]+)', source)]
         self.assertGreater(len(names), 5)

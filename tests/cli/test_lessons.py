@@ -85,7 +85,7 @@ class Bundled(Grading):
             self.assertLessEqual(max(map(len, path.read_text().splitlines())), 60, path)
         for path in LESSONS.glob("*.md"):
             self.assertGreaterEqual(path.read_text().count("# Hint\n"), 2, path)
-        installed = re.findall(r"kernels/lessons/(\S+)", (ROOT / "Makefile.am").read_text())
+        installed = re.findall(r"%D%/lessons/(\S+)", (ROOT / "kernels/Makefile.inc").read_text())
         self.assertEqual(sorted(installed), sorted(path.name for path in LESSONS.iterdir()))
 
 
@@ -335,7 +335,7 @@ class Teacher(Grading):
                                  (("bonds", self.right), "did you mean 'bounds'"),
                                  ((self.right, self.right), "name the lesson first"),
                                  (("bounds", "week1"), "as in week1/*.cl"),
-                                 (("plain.ini", self.right), "no lesson"),
+                                 (("plain.ini", self.right), "not a lesson"),
                                  (("scale", self.right, "--lessons", "week"), "cannot read the lessons"),
                                  (("scale", self.right, "--lessons", "empty"), "no lesson in empty"),
                                  (("bounds", self.right, "-d", "all"), "one device")]:

@@ -215,6 +215,7 @@ class Settings(ReferenceCase):
                              "-s", "y.reference=want.csv", "--over", "B=16,32")
         self.assertEqual([variant["ok"] for variant in report["results"]], [True, False])
 
+    @cpu_drivers_only  # grading needs Oclgrind
     def test_a_lesson_may_have_a_reference_in_place_of_an_expect(self):
         self.write("course/want.csv", "0\n2\n4\n")
         self.write("course/twice.txt", "Double the index.\n")

@@ -116,7 +116,7 @@ static const char *real_remainder(struct complaint *complaint)
 
 static const char *unknown_name(struct complaint *complaint)
 {
-    struct label name = buildlog_unknown_name(complaint->quote);
+    struct label name = build_unknown_name(complaint->quote);
     if (str_among(name.text, "class template namespace using"))
         return "this is C++, and the compiler takes only OpenCL C";
     const char *fix = foreign_is_known(name.text) ? atomic_call(complaint) : NULL;
@@ -420,7 +420,7 @@ static const char *find_fix(struct complaint *complaint)
     if (tokens_is(complaint->tokens, 0, "#") &&
         tokens_among(complaint->tokens, 1, "include version extension"))
         return directive(complaint);
-    if (*buildlog_unknown_name(complaint->quote).text)
+    if (*build_unknown_name(complaint->quote).text)
         return unknown_name(complaint);
     for (size_t i = 0; i < COUNT_OF(rules); i++) {
         if (strstr(complaint->quote, rules[i].phrase))

@@ -3,7 +3,7 @@
 #ifndef CLEXPLORE_COMPILE_ADVICE_H
 #define CLEXPLORE_COMPILE_ADVICE_H
 
-#include "core/compile/buildlog.h"
+#include "core/compile/build.h"
 
 /* Gives the latest finding its fix, if one is known. `line` counts in the source's whole text. */
 void advice_give(const struct build *build, unsigned line, struct findings *findings);

@@ -225,20 +225,6 @@ static void report_link_failure(struct pool *pool, const struct build *build, co
     findings_suggest(findings, needed);
 }
 
-struct label buildlog_unknown_name(const char *quote)
-{
-    static const char *const openings[] = {"use of undeclared identifier '", "unknown type name '",
-                                           "implicit declaration of function '",
-                                           "call to undeclared function '",
-                                           "implicitly declaring library function '"};
-    for (size_t i = 0; quote && i < COUNT_OF(openings); i++) {
-        const char *name = str_starts(quote, openings[i]) ? quote + strlen(openings[i]) : NULL;
-        if (name)
-            return label_format("%.*s", (int)str_name_length(name), name);
-    }
-    return (struct label){0};
-}
-
 /* The user's line in "In file included from input.cl:2:", or 0. */
 static unsigned including_line(const char *text)
 {

@@ -2,23 +2,7 @@
 #ifndef CLEXPLORE_COMPILE_BUILDLOG_H
 #define CLEXPLORE_COMPILE_BUILDLOG_H
 
-#include "base/units.h"
-#include "core/clc/outline.h"
-#include "core/opencl/device.h"
-#include "core/opencl/program.h"
-#include "core/opencl/source.h"
-
-#define HALF_FIX                                                                                   \
-    "vload_half and vstore_half work on every device: they keep halves in memory, and you "        \
-    "compute in float"
-
-struct build {
-    const struct source *source;
-    const struct outline *outline;
-    const struct program *program;
-    const struct device *device;
-    const struct devices *devices;
-};
+#include "core/compile/build.h"
 
 /* Returns the log, rewritten, and adds a finding for each error and warning in it. */
 const char *buildlog_translate(struct pool *pool, const struct build *build,
@@ -26,9 +10,6 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
 
 /* Adds what the log does not say: the cause behind a failure, or what was changed to succeed. */
 void buildlog_explain(const struct build *build, struct findings *findings);
-
-/* The name that a message of the compiler calls unknown; empty for any other, and for NULL. */
-struct label buildlog_unknown_name(const char *quote);
 
 /* A macro that the source's own host program would have passed. */
 struct guessed_macro {

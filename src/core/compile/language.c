@@ -69,7 +69,7 @@ bool language_may_help(const char *quote)
         if (strstr(quote, phrases[i]))
             return true;
     }
-    return quote && (mixes_address_spaces(quote) || addition_of(buildlog_unknown_name(quote).text));
+    return quote && (mixes_address_spaces(quote) || addition_of(build_unknown_name(quote).text));
 }
 
 bool language_can_be_tried(const struct build *build, const struct findings *errors)
@@ -79,7 +79,7 @@ bool language_can_be_tried(const struct build *build, const struct findings *err
         const char *quote = errors->items[i].quote;
         if (!language_may_help(quote) || errors->items[i].severity != SEVERITY_ERROR)
             continue;
-        const struct addition *addition = addition_of(buildlog_unknown_name(quote).text);
+        const struct addition *addition = addition_of(build_unknown_name(quote).text);
         if (addition && addition->feature && !offers(build->device, addition->feature))
             return false;
         /* Oclgrind builds generic pointers, but cannot run them. */

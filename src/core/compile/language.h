@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_COMPILE_LANGUAGE_H
 #define CLEXPLORE_COMPILE_LANGUAGE_H
 
-#include "core/compile/buildlog.h"
+#include "core/compile/build.h"
 
 /* Whether a newer language version might remove the error that the compiler words as `quote`. */
 bool language_may_help(const char *quote);

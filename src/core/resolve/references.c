@@ -117,7 +117,7 @@ void references_fit(struct resolver *resolver, struct buffer_facts *facts)
     if (shape.rank && shape_count(&shape) == reader->count) {
         buffer->type = whole;
         buffer->shape = facts->data = shape;
-        buffer->count = reader->count;
+        buffer->count = buffer->data_count = reader->count;
     }
 }
 

@@ -238,12 +238,16 @@ bool compilation_conclude(struct compilation *compilation, const struct device *
 
 void compilation_report_unfinished(const struct compilation *compilation, struct findings *findings)
 {
-    const struct findings *known =
-        compilation->before_trial ? &compilation->before_trial->findings : &compilation->findings;
-    for (size_t i = 0; i < known->count; i++) {
-        if (finding_is(&known->items[i], "build-recursion"))
-            findings_fix(findings, "remove the recursion on line %u, and try again",
-                         known->items[i].place.line);
-    }
-    findings_merge(findings, known);
+    /* The compiler has not told its macros, so this outline does without them. */
+    struct outline outline = outline_scan(compilation->source.text, "");
+    struct findings recursion = {0};
+    recursion_report(&compilation->source, &outline, &recursion);
+    if (recursion.count)
+        findings_fix(findings, "remove the recursion on line %u, and try again",
+                     recursion.items[0].place.line);
+    findings_merge(findings, compilation->before_trial ? &compilation->before_trial->findings
+                                                       : &compilation->findings);
+    findings_merge(findings, &recursion);
+    findings_free(&recursion);
+    outline_free(&outline);
 }
