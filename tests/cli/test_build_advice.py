@@ -108,6 +108,15 @@ class Edits(Advice):
             self.mend("pocl", (FAULTS / "float-atomic.cl").read_text().replace("atomic_add", name), "-g", 64,
                       "-s", "mass.fill=0.5", "-s", "total.count=1", "-s", "total.fill=0", "-s", "total.expect=32")
 
+    def test_no_line_is_suggested_that_repeats_an_effect_or_hides_a_name(self):
+        kernel = "kernel void k(global float *a, global int *b) { int i = 0;\n%s\n}"
+        for line in ("int found = 3; atomicAdd(&a[0], found);", "atomicAdd(&a[atomic_inc(b) % 4], 1.0f);",
+                     "atomicAdd(a, i += 2);", "a[i] = fract(a[i++]);", "a[0] = mod(a[0], a[--i]);"):
+            with self.subTest(line):
+                self.assertNotIn("Write line", self.only(self.run_on("rusticl", kernel % line), "build-compiler-error")["fix"])
+        self.mend("rusticl", kernel % "a[0] = fract(i == 0 ? a[get_global_id(0)] : 0.0f);", "-g", 1,
+                  "-s", "a.count=1", "-s", "a.fill=2.25", "-s", "a.expect=0.25")
+
     def test_a_missing_address_is_not_blamed_on_64_bit_atomics(self):
         text = (FAULTS / "atom-address.cl").read_text()
         self.assertEqual([f["id"] for f in self.run_on("rusticl", text)["findings"]], ["build-compiler-error"])

@@ -52,7 +52,8 @@ static const char *float_atomic(struct complaint *complaint, struct variable tar
     size_t end = tokens_closing(complaint->tokens, edit->at + 1) + 1;
     if (str_equal(target.type, "float") && target.space && arguments.count == 2 &&
         str_ends_nocase(name, "add") && start_of(edit, edit->at) == edit->at &&
-        tokens_is(complaint->tokens, end, ";"))
+        tokens_is(complaint->tokens, end, ";") && line_edit_can_repeat(edit, edit->at + 2, end) &&
+        !line_edit_uses(edit, "tried found"))
         line_edit_replace(edit, edit->at, end,
                           pool_format(complaint->pool,
                                       "for (int tried = 1, found = 0; tried != found;) found = "
@@ -135,9 +136,13 @@ static const char *wrong_arguments(struct complaint *complaint)
     if (str_starts(name, "atom"))
         return atomic_call(complaint);
     if (str_equal(name, "fract") && arguments.count == 1) {
-        line_edit_replace(edit, edit->at, end + 1,
-                          pool_format(complaint->pool, "(%s - floor(%s))", arguments.items[0],
-                                      arguments.items[0]));
+        const char *value = arguments.items[0];
+        if (line_edit_can_repeat(edit, edit->at + 2, end))
+            line_edit_replace(
+                edit, edit->at, end + 1,
+                pool_format(complaint->pool,
+                            strchr(value, '?') ? "((%s) - floor(%s))" : "(%s - floor(%s))", value,
+                            value));
         return line_edit_fix(edit, "in OpenCL C fract also takes a pointer, for the whole part");
     }
     if (str_equal(name, "atan") && arguments.count == 2) {

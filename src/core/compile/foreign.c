@@ -133,7 +133,9 @@ static void translate_call(struct line_edit *edit, size_t at, const char *transl
                                                        : edit->tokens.count;
     struct strings arguments = line_edit_items(edit, at + 1);
     struct strbuf text = {0};
-    bool fits = end < edit->tokens.count;
+    const char *first = strstr(translation, "#1");
+    bool repeats = first && strstr(first + 1, "#1");
+    bool fits = end < edit->tokens.count && (!repeats || line_edit_can_repeat(edit, at + 2, end));
     for (const char *sign = translation; fits && *sign; sign++) {
         if (*sign != '$' && *sign != '#') {
             strbuf_add_char(&text, *sign);

@@ -77,6 +77,27 @@ struct strings line_edit_items(const struct line_edit *edit, size_t at)
     return items;
 }
 
+bool line_edit_can_repeat(const struct line_edit *edit, size_t from, size_t to)
+{
+    for (size_t at = from; at < to; at++) {
+        const char *text = tokens_text(&edit->tokens, at);
+        bool assigns = str_ends(text, "=") && !str_among(text, "== != <= >=");
+        bool gives_id = str_starts(text, "get_") && str_ends(text, "_id");
+        if (assigns || str_among(text, "++ --") || (tokens_is_call(&edit->tokens, at) && !gives_id))
+            return false;
+    }
+    return true;
+}
+
+bool line_edit_uses(const struct line_edit *edit, const char *names)
+{
+    for (size_t at = 0; at < edit->tokens.count; at++) {
+        if (tokens_among(&edit->tokens, at, names))
+            return true;
+    }
+    return false;
+}
+
 size_t line_edit_outer(const struct line_edit *edit, size_t at)
 {
     unsigned outer = at < edit->tokens.count ? edit->tokens.items[at].outer : 0;

@@ -26,6 +26,12 @@ void line_edit_prefix(struct line_edit *edit, size_t at, const char *text);
  * line. */
 struct strings line_edit_items(const struct line_edit *edit, size_t at);
 
+/* Whether [from, to) can be computed twice with no other effect. Any call may have one, except
+ * get_*_id. */
+bool line_edit_can_repeat(const struct line_edit *edit, size_t from, size_t to);
+/* Whether the line has one of the blank-separated names. */
+bool line_edit_uses(const struct line_edit *edit, const char *names);
+
 /* The bracket around the token `at`, or the count if there is none on this line. */
 size_t line_edit_outer(const struct line_edit *edit, size_t at);
 
