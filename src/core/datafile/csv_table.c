@@ -148,6 +148,46 @@ static void warn_about_first_row(const struct table *table)
                       table->lines.items[table->first]);
 }
 
+/* As in "1 000": nobody writes a number of its own as 000 or 050. */
+static bool has_padded_group(const char *line)
+{
+    for (const char *at = line; *at && *at != '#'; at++) {
+        if (char_is_digit(*at) && str_starts(at + 1, " 0") && strspn(at + 2, "0123456789") == 3)
+            return true;
+    }
+    return false;
+}
+
+static void warn_about_thousands(const struct table *table)
+{
+    for (size_t i = table->first; table->style.separator == ' ' && i < table->lines.count; i++) {
+        if (has_padded_group(table->lines.items[i])) {
+            decoding_warn(table->decoding, "input-data-ambiguous-blank", (unsigned)i + 1,
+                          "for one number, remove the blank; for two, put a comma before the blank",
+                          "'%.40s' is read as separate numbers, but a blank may mark thousands",
+                          table->lines.items[i]);
+            return;
+        }
+    }
+}
+
+/* A spreadsheet saves an empty cell of a single column as an empty line. */
+static void warn_about_gap(const struct table *table)
+{
+    size_t gap = 0;
+    for (size_t i = table->first; table->column_count == 1 && i < table->lines.count; i++) {
+        bool is_filled = csv_cells_at(table, i).count > 0;
+        if (is_filled && gap) {
+            decoding_warn(table->decoding, "input-data-empty-line", (unsigned)gap,
+                          "if a value is missing, write 0 or nan there; if not, remove the line",
+                          "this empty line is skipped, so the numbers after it get lower indices");
+            return;
+        }
+        if (!is_filled && !gap && !strchr(table->lines.items[i], '#'))
+            gap = i + 1;
+    }
+}
+
 struct strings csv_join_broken_cells(struct decoding *decoding, struct strings lines)
 {
     for (size_t i = 0; i < lines.count; i++) {
@@ -170,4 +210,6 @@ void csv_report_doubtful_lines(const struct table *table)
     name_skipped_lines(table);
     warn_about_first_row(table);
     warn_about_last_row(table);
+    warn_about_thousands(table);
+    warn_about_gap(table);
 }

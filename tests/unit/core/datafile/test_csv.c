@@ -88,6 +88,10 @@ static void what_reads_two_ways_is_never_silent(void **state)
     assert_contains(reading(*state, "int", "1,000\n2,500"), "error at 1: '1,000' is ambiguous");
     assert_contains(reading(*state, "float", "1,5\n2,5"), "2×2: 1 5 2 5 | warning at 1");
     assert_contains(reading(*state, "float", "1 200,5\n2 300,5"), "warning at 1");
+    assert_contains(reading(*state, "int", "2 500\n1 000"), "2×2: 2 500 1 0 | warning at 2");
+    assert_string_equal(reading(*state, "float", "2 500\n1 0.5"), "2×2: 2 500 1 0.5");
+    assert_contains(reading(*state, "int", "v\n1\n\n3\n\n5\n"), "3: 1 3 5 | warning at 3");
+    assert_string_equal(reading(*state, "int", "v\n\n1\n# note\n3\n\n\n"), "2: 1 3");
     assert_contains(reading(*state, "float", "x\nabout 1\n2"), "1: 2 | warning at 2");
     assert_contains(reading(*state, "float", "0,1,2\n1.0,2.5,3.0"), "a header with column numbers");
     assert_contains(reading(*state, "int", "land,2023,2024\na,1,2"), "warning at 1: 'land");
