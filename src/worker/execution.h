@@ -46,6 +46,8 @@ void execution_unmute(struct execution *execution);
 
 /* variables.c: gives program-scope variables their first values. Call it before each pass. */
 bool variables_reset(struct execution *execution);
+/* Warns if the plan has several kernels, and the driver may not share the variables among them. */
+void variables_warn_if_unshared(struct execution *execution);
 
 /* launch.c */
 bool launch_step(struct execution *execution, size_t step, struct command *command);

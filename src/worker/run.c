@@ -131,6 +131,7 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     result->host_clock = settings->by_host_clock ||
                          device_number(worker->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(worker);
+    variables_warn_if_unshared(&execution);
 
     worker->call_log.calls = &result->calls;
     /* No real pass follows an out-of-bounds access: it would damage the driver's own memory. */

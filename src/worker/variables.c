@@ -39,3 +39,21 @@ bool variables_reset(struct execution *execution)
         clReleaseProgram(program);
     return done;
 }
+
+void variables_warn_if_unshared(struct execution *execution)
+{
+    const struct plan *plan = execution->plan;
+    if (!execution->worker->has_variables || !device_is_pocl(execution->worker->device))
+        return;
+    for (size_t step = 1; step < plan->step_count; step++) {
+        if (str_equal(plan->steps[step].kernel, plan->steps[0].kernel))
+            continue;
+        findings_add(&execution->result.findings, "driver-variables-not-shared", SEVERITY_WARNING,
+                     NOWHERE,
+                     "PoCL may give each kernel its own copy of a program-scope variable, so one "
+                     "kernel may not see what another wrote");
+        findings_fix(&execution->result.findings,
+                     "if the kernels share a value, pass it in a __global buffer");
+        return;
+    }
+}

@@ -50,6 +50,15 @@ class DeviceDecides(Case):
         self.report("sweep", "k.cl", "-g", 4, "-s", "out.count=4", "-s", "out.expect=7", "--over", "local=1,2", *CL2)
 
     @cpu_drivers_only
+    def test_kernels_that_share_a_variable_get_a_warning_on_pocl(self):
+        self.write("k.ini", "[experiment]\nsource = k.cl\noptions = -cl-std=CL2.0\n[step a]\nglobal = 1\n[step b]\nglobal = 1\n")
+        for text, warns in (("global int c = 0;\nkernel void a(global int *y) { c = 42; }\nkernel void b(global int *y) { *y = c; }", True),
+                            ("kernel void a(global int *y) { y[1] = 42; }\nkernel void b(global int *y) { *y = y[1]; }", False)):
+            self.write("k.cl", text)
+            report = self.report("run", "k.ini", "-d", "pocl", "-s", "y.count=2")
+            self.assertEqual("driver-variables-not-shared" in ids(report), warns)
+
+    @cpu_drivers_only
     def test_uneven_groups_run_where_the_device_and_the_language_allow_them(self):
         self.register("oclgrind.icd", f"{oclgrind_library()}\n")
         run = FAULTS / "uneven-groups.cl", "-g", 10, "-l", 4
