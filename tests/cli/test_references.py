@@ -148,6 +148,59 @@ class Comparing(ReferenceCase):
         self.run_kernel("copy_int", f"{options} -s {fix.split()[-1]}")
 
 
+class Strictness(ReferenceCase):
+    def test_only_finite_reals_set_the_scale_of_the_default_tolerance(self):
+        inf = float("inf")
+        self.compare("float", [0, 0, inf], [1e-6, 1e-6, inf])
+        self.compare("float", [1e-6, 0, inf], [1e-6, 1e-12, inf], code=0)
+        self.npy("item.npy", "f8", [1, 7, 1e-7], (1, 3))
+        self.run_kernel("copy_item", "-s x.values=1,7,0 -s y.reference=item.npy", 1)
+        self.run_kernel("copy_item", "-s x.values=1,7,1e-7 -s y.reference=item.npy")
+
+    def test_variants_are_compared_on_the_scale_of_their_finite_values(self):
+        self.write("k.cl", "kernel void k(global float *y) {\n"
+                           "int i = get_global_id(0); y[i] = i ? M * 1e-6f : INFINITY; }")
+        report = self.report("sweep", "k.cl", "-g", 4, "-s", "y.count=4", "-D", "M=1", "--over", "M=1,2", "--repeat", 1)
+        self.assertEqual({result["set"]["M"]: result["ok"] for result in report["results"]}, {1: True, 2: False})
+
+    def test_integers_stay_exact_under_limits_that_are_meant_for_reals(self):
+        self.compare("int", [1, 2], [4, 5], "-s y.ulp=4")
+        self.npy("item.npy", "f8", [1, 100, 0.5], (1, 3))
+        for limit in ("ulp=4", "rtol=0.1", "atol=2"):
+            options = f"-s y.reference=item.npy -s y.{limit}"
+            self.run_kernel("copy_item", f"-s x.values=1,100,0.5000001 {options}")
+            report = self.run_kernel("copy_item", f"-s x.values=1,101,0.5 {options}", 1)
+            self.assertEqual({each for each in ids(report) if "tolerance" in each}, {"mismatch-no-tolerance"})
+
+    def test_a_check_that_a_setting_removes_is_named(self):
+        self.write("ref.csv", "0\n")
+        reference, expect = "-s y.reference=ref.csv", "-s y.expect=0"
+        for options, gone in ((f"{reference} {expect}", "y.reference"), (f"{expect} {reference}", "y.expect")):
+            report = self.run_kernel("copy_int", f"-s x.values=0 {options}")
+            self.assert_says(found(report, "input-check-replaced"), f"replaces {gone}")
+        report = self.run_kernel("copy_int", f"-s x.fill=1 -s x.values=0 -s y.expect=1 {expect}")
+        self.assertNotIn("input-check-replaced", ids(report))
+
+
+@cpu_drivers_only
+class Devices(ReferenceCase):
+    def setUp(self):
+        super().setUp()
+        self.use_drivers("pocl", "rusticl")
+
+    def write_kernel(self, text):
+        self.write("k.cl", f"#ifdef POCL_DEVICE_ADDRESS_BITS\n#define W 8\n#else\n#define W 2\n#endif\n{text}")
+
+    def test_they_are_compared_on_the_scale_of_their_finite_values(self):
+        self.write_kernel("kernel void k(global float *y) { int i = get_global_id(0); y[i] = i ? W * 1e-6f : INFINITY; }")
+        self.assertEqual(found(self.run_file("k.cl", "-g 4 -d all", 1), "devices-differ-values")["index"], 1)
+
+    def test_a_buffer_whose_type_has_another_size_is_not_called_equal(self):
+        self.write_kernel("typedef struct { int v[W]; } S;\nkernel void k(global S *y) { y[get_global_id(0)].v[0] = W; }")
+        finding = found(self.run_file("k.cl", "-g 2 -d all"), "devices-differ-size")
+        self.assertEqual((finding["severity"], finding["buffer"]), ("warning", "y"))
+
+
 class Describing(ReferenceCase):
     def test_each_tolerance_that_is_named_passes(self):
         for got, want in [([1, 2.001, 300.7], [1, 2, 300]), ([0.0995, 7], [0.09949, 7.0996]), ([9.99, 1], [9.8901, 1])]:

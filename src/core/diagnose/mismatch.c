@@ -88,6 +88,12 @@ static void note_tolerance(struct pool *pool, const struct plan_buffer *buffer,
                      buffer->name);
         return;
     }
+    if (largest->in_exact_field > 0) {
+        findings_add(findings, "mismatch-no-tolerance", SEVERITY_NOTE, place,
+                     "no rtol, atol or ulp would let '%s' pass, because an integer field differs",
+                     buffer->name);
+        return;
+    }
     const char *name = buffer->name;
     struct strings settings = {0};
     strings_add(pool, &settings,

@@ -230,6 +230,27 @@ static void unset_for_all_steps(struct experiment *experiment, const char *key)
     }
 }
 
+/* A check that went in silence would make "all as expected" say more than was checked. */
+static void note_replaced_checks(const struct experiment *experiment, struct pool *pool,
+                                 struct address address, struct findings *findings)
+{
+    const struct section *section = experiment_section(experiment, address.kind, address.section);
+    struct findings notes = {0};
+    for (size_t i = 0; section && i < section->count; i++) {
+        const char *key = section->settings[i].key;
+        if (!key_conflicts(address.kind, key, address.key) ||
+            !str_among(key_find(address.kind, key)->name, "expect reference"))
+            continue;
+        const char *field = address_text(pool, address);
+        findings_add(&notes, "input-check-replaced", SEVERITY_NOTE, (struct place){.field = field},
+                     "%s replaces %s.%s, so '%s' is not compared with %s", field, section->name,
+                     key, section->name, section->settings[i].value);
+        findings_fix(&notes, "a buffer has an expect or a reference, not both: run once with each");
+    }
+    findings_merge(findings, &notes); /* only once for all variants of a sweep */
+    findings_free(&notes);
+}
+
 bool experiment_assign(struct experiment *experiment, const char *assignment,
                        struct findings *findings)
 {
@@ -259,6 +280,8 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     } else if (address.kind == SECTION_STEP) {
         done = find_step(experiment, &scratch, address.section, findings);
     }
+    if (done && value)
+        note_replaced_checks(experiment, &scratch, address, findings);
     /* Both are keywords of OpenCL C, so no argument has such a name. */
     bool is_range = done && address.kind == SECTION_PARAMS &&
                     str_among(address.key, "global local") && !experiment_get(experiment, address);

@@ -17,15 +17,31 @@ struct contents_view contents_view(const struct plan_buffer *buffer, const char 
     return view;
 }
 
+double contents_largest_real(const struct type *type, const void *values, size_t from, size_t to)
+{
+    double largest = 0;
+    for (size_t c = 0; c < type->component_count; c++) {
+        if (!scalars[type->components[c].scalar].is_real)
+            continue;
+        for (size_t i = from; largest < 1 && i < to; i++) {
+            double size = fabs(number_to_real(type_load(type, values, i, c)));
+            if (size > largest && isfinite(size))
+                largest = size;
+        }
+    }
+    return fmin(largest, 1);
+}
+
+double contents_unit(const struct plan_buffer *buffer, double largest)
+{
+    return largest > 0 && buffer->tolerance < 0 ? largest : 1;
+}
+
 void contents_measure_unit(const struct plan_buffer *buffer, char *memory)
 {
-    double unit = 0;
-    for (size_t i = 0; unit < 1 && i < buffer->count; i++) {
-        for (size_t c = 0; c < buffer->type.component_count; c++)
-            unit = fmax(unit, fabs(number_to_real(
-                                  type_load(&buffer->type, memory + buffer->expected_at, i, c))));
-    }
-    unit = unit > 0 && buffer->tolerance < 0 ? fmin(unit, 1) : 1;
+    double unit =
+        contents_unit(buffer, contents_largest_real(&buffer->type, memory + buffer->expected_at, 0,
+                                                    buffer->count));
     memcpy(memory + buffer->unit_at, &unit, sizeof unit);
 }
 
@@ -123,16 +139,26 @@ const char *contents_expected_text(struct pool *pool, const struct contents_view
                              view->reference ? view->reference : view->expected, index);
 }
 
+bool contents_must_be_exact(const struct type *type, enum scalar scalar)
+{
+    for (size_t c = 0; !scalars[scalar].is_real && c < type->component_count; c++) {
+        if (scalars[type->components[c].scalar].is_real)
+            return true;
+    }
+    return false;
+}
+
 /* NumPy's isclose, or else so many units in the last place. */
 static bool is_within_limits(const struct plan_buffer *buffer, enum scalar scalar,
                              struct number got, struct number expected)
 {
     double distance = number_distance(got, expected);
-    if (distance == 0 || isinf(distance))
+    if (distance == 0 || isinf(distance) || contents_must_be_exact(&buffer->type, scalar))
         return distance == 0;
     return distance <=
                MAX(buffer->atol, 0) + MAX(buffer->rtol, 0) * fabs(number_to_real(expected)) ||
-           (buffer->ulp >= 0 && scalar_ulps(scalar, got, expected) <= buffer->ulp);
+           (buffer->ulp >= 0 && scalars[scalar].is_real &&
+            scalar_ulps(scalar, got, expected) <= buffer->ulp);
 }
 
 bool contents_accepts(const struct contents_view *view, size_t component, struct number got,
@@ -156,7 +182,7 @@ bool contents_mismatch(const struct contents_view *view, size_t index, size_t co
 }
 
 bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
-                       size_t component)
+                       size_t component, double unit)
 {
     /* Devices may fuse, reorder and approximate, so they get more room than `expect` gives. */
     enum { ROUNDING_FACTOR = 10 };
@@ -166,7 +192,7 @@ bool contents_disagree(const struct contents_view *a, const struct contents_view
                           scalars[second->components[component].scalar].tolerance);
     struct number one = type_load(first, a->after, index, component);
     struct number other = type_load(second, b->after, index, component);
-    return !scalar_close(other, one, MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), 1) &&
+    return !scalar_close(other, one, MAX(a->buffer->tolerance, ROUNDING_FACTOR * rounding), unit) &&
            !is_within_limits(a->buffer, first->components[component].scalar, other, one);
 }
 
@@ -176,9 +202,11 @@ size_t contents_first_disagreement(const struct contents_view *a, const struct c
     if (type_same_layout(&buffer->type, &b->buffer->type) &&
         memcmp(a->after, b->after, plan_buffer_bytes(buffer)) == 0)
         return buffer->count;
+    double unit =
+        contents_unit(buffer, contents_largest_real(&buffer->type, a->after, 0, buffer->count));
     for (size_t i = 0; i < buffer->count; i++) {
         for (size_t c = 0; c < buffer->type.component_count; c++) {
-            if (contents_disagree(a, b, i, c))
+            if (contents_disagree(a, b, i, c, unit))
                 return i;
         }
     }

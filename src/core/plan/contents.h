@@ -20,6 +20,9 @@ const struct type *contents_expected_type(const struct contents_view *view);
 const char *contents_expected_text(struct pool *pool, const struct contents_view *view,
                                    size_t index);
 
+/* True for an integer beside real fields: rtol and atol are meant for those. */
+bool contents_must_be_exact(const struct type *type, enum scalar scalar);
+
 /* Whether the buffer's tolerance allows that difference. */
 bool contents_accepts(const struct contents_view *view, size_t component, struct number got,
                       struct number expected);
@@ -30,8 +33,14 @@ bool contents_compute(const struct plan *plan, const char *memory, const struct 
                       const struct formula *formulas, void *into, size_t from, size_t to,
                       struct findings *findings);
 
-/* Records the largest expected size, up to 1, which the default tolerance is relative to. With 1
- * throughout, every result would pass on data that is all tiny. */
+/* The largest size, up to 1, among the finite real components of the elements [from, to). */
+double contents_largest_real(const struct type *type, const void *values, size_t from, size_t to);
+
+/* What the tolerance is relative to, given that size for the whole buffer. With 1 throughout, every
+ * result would pass on data that is all tiny. */
+double contents_unit(const struct plan_buffer *buffer, double largest);
+
+/* Records the unit of the expected values. */
 void contents_measure_unit(const struct plan_buffer *buffer, char *memory);
 
 /* Whether so many elements of `other` equal those after the run, bit for bit. Never so for
@@ -47,9 +56,9 @@ bool contents_element_changed(const struct contents_view *view, size_t index);
 bool contents_element_mismatch(const struct contents_view *view, size_t index);
 
 /* Whether two runs' values of a buffer differ beyond rounding. Its count and components must be the
- * same. */
+ * same. `unit` is that of the values of `a`. */
 bool contents_disagree(const struct contents_view *a, const struct contents_view *b, size_t index,
-                       size_t component);
+                       size_t component, double unit);
 
 /* The first element at which they do, or else the count. */
 size_t contents_first_disagreement(const struct contents_view *a, const struct contents_view *b);

@@ -8,10 +8,12 @@ struct distance differences_at(const struct contents_view *view, size_t index, s
     struct number got = type_load(type, view->after, index, component);
     struct number expected = contents_expected(view, index, component);
     double absolute = number_distance(got, expected);
+    enum scalar scalar = type->components[component].scalar;
     if (absolute == 0 || isinf(absolute))
-        return (struct distance){absolute, absolute, absolute};
+        return (struct distance){absolute, absolute, absolute, 0};
     return (struct distance){absolute, absolute / fabs(number_to_real(expected)),
-                             scalar_ulps(type->components[component].scalar, got, expected)};
+                             scalar_ulps(scalar, got, expected),
+                             contents_must_be_exact(type, scalar) ? absolute : 0};
 }
 
 /* How many elements from a border still count as its edge. */
@@ -71,9 +73,9 @@ static void add_worst(struct differences *all, struct worst worst)
 
 static void add_largest(struct distance *largest, struct distance more)
 {
-    *largest =
-        (struct distance){MAX(largest->absolute, more.absolute),
-                          MAX(largest->relative, more.relative), MAX(largest->ulps, more.ulps)};
+    *largest = (struct distance){
+        MAX(largest->absolute, more.absolute), MAX(largest->relative, more.relative),
+        MAX(largest->ulps, more.ulps), MAX(largest->in_exact_field, more.in_exact_field)};
 }
 
 /* Returns whether it is a mismatch. */

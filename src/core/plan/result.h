@@ -11,6 +11,7 @@
 /* How far a value is from the expected one. */
 struct distance {
     double absolute, relative, ulps;
+    double in_exact_field; /* the absolute one, where no rtol, atol or ulp applies; or else 0 */
 };
 
 enum difference_pattern {

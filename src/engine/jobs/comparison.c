@@ -97,11 +97,12 @@ static void compare_element(struct comparison *comparison, const struct contents
                             const struct contents_view *model, size_t index)
 {
     bool counted = false;
+    double unit = contents_unit(model->buffer, comparison->largest);
     for (size_t r = 0; r < comparison->runner_count; r++) {
         for (size_t c = 0; views[r].buffer && views[r].buffer != model->buffer &&
                            c < model->buffer->type.component_count;
              c++) {
-            if (!contents_disagree(model, &views[r], index, c))
+            if (!contents_disagree(model, &views[r], index, c, unit))
                 continue;
             if (!counted && !comparison->differing++) {
                 comparison->first_differing = index;
@@ -110,6 +111,31 @@ static void compare_element(struct comparison *comparison, const struct contents
             counted = comparison->disagrees[r] = true;
         }
     }
+}
+
+static void report_other_sizes(struct comparison *comparison, const struct plan_buffer *model)
+{
+    for (size_t r = 0; r < comparison->runner_count; r++) {
+        const struct runner *runner = comparison->runners[r];
+        if (!result_of(runner) || counterpart(runner, model).buffer)
+            continue;
+        const struct device *device = runner_device(runner);
+        comparison->not_compared[r] = true;
+        findings_add(&comparison->job.findings, "devices-differ-size", SEVERITY_WARNING,
+                     (struct place){.buffer = model->name},
+                     "'%s' could not be compared: on %s (%zu), its type or its count is not the "
+                     "same as on the first device",
+                     model->name, platform_nickname(device->platform), device->id);
+    }
+}
+
+bool comparison_is_partial(const struct comparison *comparison)
+{
+    for (size_t r = 0; r < comparison->runner_count; r++) {
+        if (comparison->not_compared[r])
+            return true;
+    }
+    return false;
 }
 
 /* The runners' findings come before those about the devices together. */
@@ -142,11 +168,20 @@ static void compare_some(struct comparison *comparison)
         return;
     }
     struct contents_view view = outcome_view(model, comparison->buffer);
+    size_t count =
+        plan_buffer_has_contents(view.buffer) && !view.buffer->read_only ? view.buffer->count : 0;
+    if (comparison->measured < count && comparison->largest < 1) {
+        size_t from = comparison->measured;
+        comparison->measured = MIN(from + ELEMENTS_PER_TURN, count);
+        double largest =
+            contents_largest_real(&view.buffer->type, view.after, from, comparison->measured);
+        comparison->largest = MAX(comparison->largest, largest);
+        job_wake(&comparison->job, 0);
+        return;
+    }
     struct contents_view *views = xcalloc(comparison->runner_count, sizeof *views);
     for (size_t r = 0; r < comparison->runner_count; r++)
         views[r] = counterpart(comparison->runners[r], view.buffer);
-    size_t count =
-        plan_buffer_has_contents(view.buffer) && !view.buffer->read_only ? view.buffer->count : 0;
     for (size_t end = MIN(comparison->element + ELEMENTS_PER_TURN, count);
          comparison->element < end; comparison->element++)
         compare_element(comparison, views, &view, comparison->element);
@@ -154,8 +189,11 @@ static void compare_some(struct comparison *comparison)
     if (comparison->element == count) {
         if (comparison->differing)
             report_difference(comparison, view.buffer);
+        if (count)
+            report_other_sizes(comparison, view.buffer);
         comparison->buffer++;
-        comparison->element = comparison->differing = 0;
+        comparison->measured = comparison->element = comparison->differing = 0;
+        comparison->largest = 0;
     }
     job_wake(&comparison->job, 0);
 }
@@ -203,7 +241,7 @@ static void hand_on_guesses(struct comparison *comparison, const struct runner *
 static void advance(struct job *job)
 {
     struct comparison *comparison = (struct comparison *)job;
-    if (comparison->buffer || comparison->element) { /* all have run */
+    if (comparison->buffer || comparison->measured) { /* all have run */
         compare_some(comparison);
         return;
     }
@@ -268,6 +306,7 @@ struct comparison *comparison_start(struct job_owner owner, const struct experim
         pool_copy(pool, devices->items, devices->count, sizeof(struct device *)), devices->count};
     comparison->runners = pool_alloc(pool, devices->count, sizeof(struct runner *));
     comparison->disagrees = pool_alloc(pool, devices->count, sizeof(bool));
+    comparison->not_compared = pool_alloc(pool, devices->count, sizeof(bool));
     job_start(&comparison->job);
     return comparison;
 }
@@ -308,7 +347,9 @@ struct strings comparison_table(struct pool *pool, const struct comparison *comp
             strbuf_format(&line, "failed: %s", finding_kind_name(run.error->kind));
         else
             strbuf_format(&line, "%s%s",
-                          comparison->disagrees[row - 1] ? "differs from the first" : "ok",
+                          comparison->disagrees[row - 1]      ? "differs from the first"
+                          : comparison->not_compared[row - 1] ? "not compared"
+                                                              : "ok",
                           result && result->host_clock ? ", host clock" : "");
         strings_add(pool, &lines, strbuf_finish(&line, pool));
     }

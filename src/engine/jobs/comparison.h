@@ -14,8 +14,10 @@ struct comparison {
     struct experiment experiment;
     struct run_options options;
     struct devices waiting;
-    bool *disagrees;        /* with the first result; beside the runners */
-    size_t buffer, element; /* how far the comparing has come */
+    bool *disagrees;                  /* with the first result; beside the runners */
+    bool *not_compared;               /* likewise: one of its buffers has another size */
+    size_t buffer, measured, element; /* how far the comparing has come */
+    double largest;                   /* see contents_largest_real; of the measured elements */
     size_t differing, first_differing, first_component;
 };
 
@@ -23,6 +25,9 @@ extern const struct job_type comparison_type;
 
 struct comparison *comparison_start(struct job_owner owner, const struct experiment *experiment,
                                     const struct run_options *options);
+
+/* Whether some buffer could not be compared. */
+bool comparison_is_partial(const struct comparison *comparison);
 
 /* The devices side by side: a heading, and then a line for each with its verdict and times. */
 struct strings comparison_table(struct pool *pool, const struct comparison *comparison);

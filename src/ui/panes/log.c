@@ -59,7 +59,8 @@ static void log_layout(void *state)
     view->table_area =
         rect_cut_top(&panel->inside, MIN((int)view->table.count, panel->inside.height - 2));
     entry_list_start(list, &view->pane, findings);
-    if (comparison && job_is_finished(&comparison->job) && !findings_first_error(findings))
+    if (comparison && job_is_finished(&comparison->job) && !findings_first_error(findings) &&
+        !comparison_is_partial(comparison))
         entry_add(list, STYLE_GOOD,
                   comparison->runner_count > 1 ? "The devices agree, apart from rounding errors."
                                                : "There is no other device to compare with.");
