@@ -75,7 +75,7 @@ class Check(KernelCase):
             self.assertIn(f"work-item 0 writes {name}[5]", str(report["findings"]))
 
     def test_correct_kernels_raise_no_alarm(self):
-        for kernel in ("reduce", "histogram", "copy_padded", "by_lanes", "calls_inline"):
+        for kernel in ("reduce", "histogram", "by_lanes", "calls_inline"):
             with self.subTest(kernel):
                 self.assert_clean(self.check(kernel, "-g 128", code=0))
 
@@ -87,7 +87,7 @@ class Check(KernelCase):
     def test_where_unset_values_cannot_be_followed_the_check_is_partial(self):
         images = self.run_file(DATA / "kernels" / "images.cl", "-k volume --check")
         self.assert_quiet(images)
-        for report in (images, self.check("two_results", "-g 128", code=0)):
+        for report in (images, self.check("two_results", "-g 128", code=0), self.check("copy_padded", "-g 128", code=0)):
             self.assert_partial(report, "driver-check-uninitialized-skipped")
 
     def test_the_bundled_experiments_raise_no_alarm(self):
@@ -196,3 +196,22 @@ class Check(KernelCase):
                                   " barrier(CLK_GLOBAL_MEM_FENCE);\n b[i] = a[127 - i]; }")
         finding = self.finding(self.run_file(path, "-g 128 -l 64 --check", code=1), "race")
         self.assertEqual(finding["id"], "race-between-groups")
+
+    def test_equal_first_writes_do_not_excuse_a_later_different_one(self):
+        for body in ("local int c;\n c = 0;\n if (l == 3) c = 1;\n barrier(CLK_LOCAL_MEM_FENCE);\n o[l] = c;",
+                     "for (int r = 0; r < 2; r++) {\n o[0] = r * l;\n }"):
+            with self.subTest(body):
+                path = self.write("k.cl", "kernel void k(global int *o) {\n int l = get_local_id(0);\n %s\n}" % body)
+                self.assertIn("race-repeated-writes", ids(self.run_file(path, "-g 8 -l 8 --check", code=1), "error"))
+
+    def test_an_exchange_is_excused_only_in_a_loop_and_however_many_reports_it_makes(self):
+        once = self.write("once.cl", "kernel void k(global int *o) {\n int v = o[0];\n atomic_cmpxchg(o, v, v + 1); }")
+        self.assertEqual(ids(self.run_file(once, "-g 64 -l 8 --check", code=1), "error"), {"race-exchange-without-loop"})
+        loop = self.write("loop.cl", "kernel void k(volatile global int *o) {\n int v;\n do v = o[0];\n"
+                                     " while (atomic_cmpxchg(o, v, v + 1) != v); }")
+        self.assert_partial(self.run_file(loop, "-g 4096 -l 64 --check"))
+
+    def test_a_barrier_that_oclgrind_cannot_tell_apart_makes_the_check_partial(self):
+        path = self.write("k.cl", "void wait() { barrier(CLK_LOCAL_MEM_FENCE); }\n"
+                                  "kernel void k(global int *o) { o[get_global_id(0)] = 1; if (get_local_id(0) < 4) wait(); else wait(); }")
+        self.assert_partial(self.run_file(path, "-g 16 -l 8 --check"), "driver-check-barriers-unclear")

@@ -169,7 +169,7 @@ class StrayWrites(StrayCase):
     def test_correct_kernels_raise_no_alarm(self):
         self.assertEqual(self.values("cast", "data", "-g 2 -s n=5 -s data.values=1,2,3,4,5"), [2, 4, 6, 8, 5])
         for count in (1, 1001, 1024):
-            self.assert_quiet(self.run_kernel("guarded", f"-g 1024 -s n={count} -s in.count=n -s out.count=n"))
+            self.assert_quiet(self.run_kernel("guarded", f"-g 1024 -s n={count} -s in.count=n -s out.count=n -s out.fill=-1"))
 
 
 @cpu_drivers_only

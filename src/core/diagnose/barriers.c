@@ -13,6 +13,11 @@ static const char *governing_word(const struct tokens *code, size_t at)
     return tokens_among(code, word, "if else switch for while do") ? tokens_text(code, word) : NULL;
 }
 
+static bool is_barrier(const struct tokens *code, size_t at)
+{
+    return tokens_is_call(code, at) && tokens_among(code, at, "barrier work_group_barrier");
+}
+
 static struct barrier read_barrier(const struct tokens *code, size_t at)
 {
     struct barrier barrier = {code->items[at].line};
@@ -29,7 +34,8 @@ static struct barrier read_barrier(const struct tokens *code, size_t at)
     for (size_t next = at + 1; next; next = code->items[next - 1].outer) {
         const char *word = governing_word(code, next - 1);
         barrier.depth += word != NULL;
-        barrier.inside = barrier.inside ? barrier.inside : word;
+        barrier.is_in_branch |= word && str_among(word, "if else switch");
+        barrier.is_in_loop |= word && str_among(word, "for while do");
     }
     return barrier;
 }
@@ -52,7 +58,7 @@ struct barriers barriers_around(struct pool *pool, const struct outline *outline
         bool has_return = false;
         for (size_t at = function->body; found.is_one_function && at < function->body_end; at++) {
             has_return |= tokens_is(code, at, "return");
-            if (tokens_is_call(code, at) && tokens_among(code, at, "barrier work_group_barrier")) {
+            if (is_barrier(code, at)) {
                 struct barrier *barrier = POOL_APPEND(pool, found.items, found.count);
                 *barrier = read_barrier(code, at);
                 barrier->follows_return = has_return;
@@ -77,4 +83,27 @@ const struct barrier *barriers_find(const struct barriers *barriers, unsigned fr
             return barrier;
     }
     return NULL;
+}
+
+unsigned barriers_find_ambiguous(const struct outline *outline)
+{
+    const struct tokens *code = &outline->code.tokens;
+    struct pool scratch = {0};
+    bool *has_barrier = pool_alloc(&scratch, outline->function_count, sizeof *has_barrier);
+    unsigned line = 0;
+    for (size_t f = 0; f < outline->function_count; f++) {
+        for (size_t at = outline->functions[f].body; !line && at < outline->functions[f].body_end;
+             at++) {
+            const struct function *called =
+                tokens_is_call(code, at) ? outline_function(outline, tokens_text(code, at)) : NULL;
+            if (!is_barrier(code, at) && !(called && has_barrier[called - outline->functions]))
+                continue;
+            has_barrier[f] = true;
+            struct barrier barrier = read_barrier(code, at);
+            if (barrier.is_in_branch && (called || barrier.is_in_loop))
+                line = barrier.line;
+        }
+    }
+    pool_free(&scratch);
+    return line;
 }

@@ -9,10 +9,9 @@ enum fence { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
 
 struct barrier {
     unsigned line;
-    unsigned fences;    /* both, where the text does not show which */
-    unsigned depth;     /* how many conditions and loops stand around it */
-    const char *inside; /* the innermost of those: "if", "for", …; or NULL */
-    bool follows_return;
+    unsigned fences; /* both, where the text does not show which */
+    unsigned depth;  /* how many conditions and loops stand around it */
+    bool is_in_branch, is_in_loop, follows_return;
 };
 
 struct barriers {
@@ -29,5 +28,10 @@ struct barriers barriers_around(struct pool *pool, const struct outline *outline
 /* The first on the lines [from, to] that has the fence, or with 0 the first at all; or NULL. */
 const struct barrier *barriers_find(const struct barriers *barriers, unsigned from, unsigned to,
                                     unsigned fence);
+
+/* Oclgrind knows a barrier only by its instruction. So it cannot tell apart two calls of a helper
+ * that holds one, nor two rounds of a loop. Returns the line of such a barrier or call under a
+ * condition, or 0. */
+unsigned barriers_find_ambiguous(const struct outline *outline);
 
 #endif

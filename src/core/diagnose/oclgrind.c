@@ -257,9 +257,8 @@ static void describe(struct reader *reader, const struct mistake *mistake,
                      "Oclgrind stopped: %s", report->headline);
         break;
     case REPORT_LIMIT:
-        findings_add(
-            findings, "driver-simulator-error-limit", SEVERITY_NOTE, NOWHERE,
-            "Oclgrind stopped reporting after its first errors; fix these, and check again");
+        findings_add(findings, "driver-simulator-error-limit", SEVERITY_NOTE, NOWHERE,
+                     "Oclgrind had too many reports, and left out the later ones");
         break;
     case REPORT_UNKNOWN:
         findings_add(findings, "driver-simulator-message", SEVERITY_WARNING, NOWHERE,
@@ -281,15 +280,12 @@ static bool has_struct_with_3_vector(const struct outline *outline)
     return false;
 }
 
-/* Oclgrind calls two things unset that are no mistakes of their own: what an out-of-bounds read
- * gave, and the hidden fourth component of a 3-vector in a struct that is copied in private memory.
- * A component that really is unset is still reported where it is used. */
-static bool is_false_alarm(const struct reader *reader, const struct report *report)
+/* Oclgrind calls a struct unset when it is copied with the hidden fourth component of a 3-vector.
+ * That cannot be told from a field that really is unset. */
+static bool may_be_padding(const struct reader *reader, const struct report *report)
 {
-    return report->type == REPORT_UNINITIALIZED &&
-           (reader->has_invalid_read ||
-            (str_equal(report->space, "private") && strstr(report->headline, "written") &&
-             has_struct_with_3_vector(reader->run->outline)));
+    return report->type == REPORT_UNINITIALIZED && str_equal(report->space, "private") &&
+           strstr(report->headline, "written") && has_struct_with_3_vector(reader->run->outline);
 }
 
 void oclgrind_diagnose(const char *log, const struct finished_run *run, struct result *result,
@@ -300,14 +296,27 @@ void oclgrind_diagnose(const char *log, const struct finished_run *run, struct r
     /* A simulator's worker finds none, and its empty array cannot grow. */
     result->out_of_bounds = NULL;
     result->out_of_bounds_count = 0;
-    for (size_t i = 0; i < reports.count; i++)
-        add_report(&reader, &reports.items[i]);
+    for (size_t i = 0; i < reports.count; i++) {
+        bool is_cut = i + 1 < reports.count && str_starts(reports.items[i + 1].headline, "[");
+        if (!is_cut) /* half a report would mislead; the limit is reported in its place */
+            add_report(&reader, &reports.items[i]);
+    }
     for (size_t i = 0; i < reader.count; i++) {
         const struct report *report = &reader.mistakes[i].report;
         bool has_room = findings_count(findings, SEVERITY_ERROR) < MOST_FINDINGS ||
                         report->type >= REPORT_FATAL;
-        if (has_room && !is_false_alarm(&reader, report))
+        /* What an out-of-bounds read gave is unset too, but that is no mistake of its own. */
+        if (!has_room || (report->type == REPORT_UNINITIALIZED && reader.has_invalid_read))
+            continue;
+        if (may_be_padding(&reader, report)) {
+            findings_add(findings, "driver-simulator-padding", SEVERITY_NOTE,
+                         source_place(run->source, report->accesses[0].line, 0),
+                         "Oclgrind cannot tell whether all fields of this struct are set, because "
+                         "it holds a vector of 3");
+            findings_last(findings)->quote = pool_text(&findings->pool, report->headline);
+        } else {
             describe(&reader, &reader.mistakes[i], findings);
+        }
     }
     pool_free(&reader.pool);
 }

@@ -36,6 +36,49 @@ static const struct barrier *barrier_without(const struct barriers *barriers, un
     return NULL;
 }
 
+/* How often one of the blank-separated `words` stands on the lines [from, to]. */
+static size_t count_words(const struct outline *outline, unsigned from, unsigned to,
+                          const char *words)
+{
+    const struct tokens *code = &outline->code.tokens;
+    size_t count = 0;
+    for (size_t at = 0; at < code->count && code->items[at].line <= to; at++)
+        count += code->items[at].line >= from && tokens_among(code, at, words);
+    return count;
+}
+
+/* The `=` of a plain assignment to the name `at`, or to an element or a field of it; or 0. */
+static size_t assignment_to(const struct tokens *code, size_t at)
+{
+    size_t next = at + 1;
+    while (tokens_among(code, next, "[ . ->"))
+        next = tokens_is(code, next, "[") ? tokens_closing(code, next) + 1 : next + 2;
+    return tokens_is_name(code, at) && tokens_is(code, next, "=") ? next : 0;
+}
+
+/* Oclgrind compares only each work-item's first write between two barriers. Where the text may
+ * write the same variable again before a barrier, equal first values prove nothing. */
+static bool may_write_again(const struct outline *outline, unsigned line, bool is_in_loop)
+{
+    const struct tokens *code = &outline->code.tokens;
+    for (size_t at = 0; at < code->count && code->items[at].line <= line; at++) {
+        size_t sign = code->items[at].line == line ? assignment_to(code, at) : 0;
+        bool is_declared = tokens_is_name(code, at - 1) && !tokens_among(code, at - 1, "else do");
+        if (!sign || is_declared)
+            continue;
+        bool is_literal = !tokens_is_name(code, sign + 1) && tokens_is(code, sign + 2, ";");
+        if (is_in_loop && !is_literal)
+            return true;
+        for (size_t later = sign; later < code->count && code->items[later].outer &&
+                                  !tokens_among(code, later, "barrier work_group_barrier");
+             later++) {
+            if (tokens_is(code, later, tokens_text(code, at)) && assignment_to(code, later))
+                return true;
+        }
+    }
+    return false;
+}
+
 static void explain_inside_group(const struct finished_run *run, const struct race *race,
                                  struct findings *findings)
 {
@@ -70,6 +113,12 @@ static void explain_inside_group(const struct finished_run *run, const struct ra
                      "put barrier(%s) between line %u and line %u, where all work-items reach it%s",
                      flag, user_line(run, from), user_line(run, to),
                      race->is_global ? ". That helps only inside one work-group" : "");
+    } else if (count_words(run->outline, from, to, ";") > 1) { /* lines do not tell the order */
+        add_race(run, race, "race-missing-barrier", findings);
+        findings_fix(
+            findings,
+            "put barrier(%s) between the write and the other use, where all work-items reach it",
+            flag);
     } else if (barriers.loop_to && !loop_has_another) {
         add_race(run, race, "race-missing-barrier", findings);
         findings_fix(findings, "the loop has no barrier: end each round with barrier(%s)", flag);
@@ -90,12 +139,28 @@ void synchronization_explain_race(const struct finished_run *run, const struct r
                                         : second->is_plain_store ? second
                                                                  : NULL;
     bool is_one_line = first->line == second->line;
-    if (!store && (first->is_exchange || second->is_exchange) && !race->has_two_writers) {
+    bool is_in_loop =
+        barriers_around(&findings->pool, run->outline, first->line, second->line).loop_to ||
+        count_words(run->outline, first->line, second->line, "for while");
+    if (!store && (first->is_exchange || second->is_exchange) && !race->has_two_writers &&
+        is_in_loop) {
         findings_add(findings, "race-read-beside-atomic", SEVERITY_NOTE, race->place,
                      "%s is read plainly while others exchange it atomically; that is safe if a "
                      "stale value only makes the loop try again",
                      race->memory);
-    } else if (store && (first->is_atomic || second->is_atomic) && is_one_line) {
+    } else if (!store && (first->is_exchange || second->is_exchange)) {
+        add_race(run, race, "race-exchange-without-loop", findings);
+        findings_fix(findings, "the exchange fails if another work-item has changed the value "
+                               "since it was read: repeat both in a loop until it succeeds");
+    } else if (race->has_two_writers && first->is_plain_store && second->is_plain_store &&
+               (may_write_again(run->outline, first->line, is_in_loop) ||
+                may_write_again(run->outline, second->line, is_in_loop))) {
+        add_race(run, race, "race-repeated-writes", findings);
+        findings_fix(findings, "let only one work-item write it between two barriers, or give each "
+                               "work-item an element of its own");
+        findings_last(findings)->has_exact_fix = true;
+    } else if (store && (first->is_atomic || second->is_atomic) && is_one_line &&
+               count_words(run->outline, first->line, first->line, ";") == 1) {
         add_race(run, race, "race-store-beside-atomic", findings);
         findings_fix(findings, "the assignment is a plain store, and that is the race. The atomic "
                                "function already stores the new value: remove the assignment");
@@ -140,11 +205,11 @@ void synchronization_explain_divergence(const struct finished_run *run, const st
                                         : label_format("some wait here, and others at line %u",
                                                        user_line(run, lines[!skipped]))
                                               .text);
-    bool is_in_branch = barrier && barrier->inside && str_among(barrier->inside, "if else switch");
+    bool is_in_branch = barrier && barrier->is_in_branch;
     findings_fix(findings, "every work-item of a group must reach the same barrier%s",
                  is_in_branch ? ": move it out of the condition"
                  : barrier && barrier->follows_return
                      ? ": put the guard around the work, and do not return early"
-                 : barrier && barrier->inside ? ": all must go through the loop equally often"
-                                              : "");
+                 : barrier && barrier->is_in_loop ? ": all must go through the loop equally often"
+                                                  : "");
 }

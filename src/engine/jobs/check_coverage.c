@@ -36,6 +36,15 @@ static void report_gaps(unsigned gaps, size_t groups, struct findings *findings)
                      "the search for uninitialized values was left out or cut short: Oclgrind "
                      "cannot follow them through %s",
                      gaps & GAP_UNSET_FAILED ? "this kernel" : "images");
+    if (gaps & GAP_BARRIERS)
+        findings_add(
+            findings, "driver-check-barriers-unclear", SEVERITY_WARNING, NOWHERE,
+            "a barrier is under a condition in a loop, or in a function that is called under a "
+            "condition. Oclgrind cannot tell whether all work-items reach it together");
+    if ((gaps & GAP_DEVICE_FAILED) && !findings_first_error(findings))
+        findings_add(
+            findings, "driver-check-no-cause", SEVERITY_WARNING, NOWHERE,
+            "the kernel crashed or hung on the device, and Oclgrind did not find the cause");
     if (gaps & GAP_OTHER_CODE)
         findings_add(findings, "driver-check-other-code", SEVERITY_WARNING, NOWHERE,
                      "Oclgrind ran other code than the device did: the source depends on "

@@ -22,6 +22,8 @@ enum check_gap {
     GAP_OTHER_CODE = 1 << 6,
     GAP_REPORTS = 1 << 7, /* some were suppressed, or not understood */
     GAP_UNFINISHED = 1 << 8,
+    GAP_BARRIERS = 1 << 9,
+    GAP_DEVICE_FAILED = 1 << 10,
     GAPS_OF_EXPERIMENT = GAP_TOO_SLOW - 1,
     GAPS_OF_TWO_GROUPS = GAP_TOO_MANY_ITEMS | GAP_TOO_SLOW
 };

@@ -1,5 +1,6 @@
 #include "engine/jobs/checker.h"
 
+#include "core/diagnose/barriers.h"
 #include "core/experiment/pin.h"
 #include "engine/platform/packages.h"
 
@@ -74,6 +75,7 @@ static void prepare(struct checker *checker, const struct compilation *compilati
         (checker->work_items > CHECK_MOST_ITEMS && checker->groups > 2 ? GAP_TOO_MANY_ITEMS : 0) |
         (device_bytes(plan) > CHECK_MOST_RACE_BYTES ? GAP_RACES_SKIPPED : 0) |
         (has_images(plan) ? GAP_UNSET_IN_IMAGES : 0);
+    checker->gaps |= barriers_find_ambiguous(&compilation->outline) ? GAP_BARRIERS : 0;
     checker->code_hash = code_hash(compilation);
 }
 
@@ -201,6 +203,16 @@ static void conclude(struct checker *checker, const struct finding *obstacle)
                      (build && code_hash(build) != checker->code_hash ? GAP_OTHER_CODE : 0);
     checker->checked =
         check_coverage_report(checker->gaps, checker->work_items, checker->groups, findings);
+    for (size_t i = 0; checker->checked == CHECKED_ALL && !findings_first_error(findings) &&
+                       i < checker->plan.step_count;
+         i++) {
+        if (checker->plan.steps[i].range.global.rank > 1 && checker->groups > 1) {
+            findings_add(findings, "driver-check-2d-groups", SEVERITY_NOTE, NOWHERE,
+                         "in a 2-D or 3-D range, Oclgrind can miss a race that only a few "
+                         "work-items of different work-groups have");
+            break;
+        }
+    }
     mention_guesses(checker);
     if (obstacle) {
         bool has_nothing = checker->checked == CHECKED_NONE;
@@ -249,9 +261,11 @@ static void add_from_broad(struct checker *checker, bool is_plain_whole)
     for (size_t i = 0; i < checker->broad.count; i++) {
         const struct finding *finding = &checker->broad.items[i];
         const struct place *place = &finding->place;
-        if (finding->kind == FINDING_UNINITIALIZED)
+        bool is_new_race = finding->kind == FINDING_RACE && !has_race_at(findings, place);
+        if (finding->kind == FINDING_UNINITIALIZED ||
+            (is_new_race && finding_is(finding, "race-repeated-writes")))
             findings_copy_one(findings, finding);
-        if (finding->kind != FINDING_RACE || !is_plain_whole || has_race_at(findings, place))
+        if (!is_new_race || !is_plain_whole || has_race_at(findings, place))
             continue;
         findings_add(findings, "race-same-value", SEVERITY_WARNING, *place,
                      "several work-items write the same value to %s, in no fixed order",
@@ -383,6 +397,9 @@ struct checker *checker_start(struct job_owner owner, struct runner *real,
     checker->plan = runner_resolve(real, experiment, &ignored);
     findings_free(&ignored);
     prepare(checker, runner_good_build(real));
+    const struct finding *failure = runner_attempt(real).error;
+    if (failure && (failure->kind == FINDING_CRASH || failure->kind == FINDING_TIMEOUT))
+        checker->gaps |= GAP_DEVICE_FAILED;
     copy_limits(checker, runner_device(real));
     job_start(&checker->job);
     return checker;

@@ -213,14 +213,19 @@ static void forget_results(struct session *session)
     session->is_settled = session->wants_check = false;
 }
 
+/* A new attempt must not drop a run that is under way. */
+static bool wants_run(const struct session *session)
+{
+    const struct runner *runner = session->runner;
+    return session->is_live || (runner_is_busy(runner) && !runner_options(runner)->build_only);
+}
+
 /* Without live mode an edit is only built, so that the Launch pane follows the defines and the
  * kernel. */
 static void after_edit(struct session *session)
 {
-    const struct runner *runner = session->runner;
-    bool run_was_asked_for = runner_is_busy(runner) && !runner_options(runner)->build_only;
     forget_results(session);
-    start(session, !session->is_live && !run_was_asked_for, false);
+    start(session, !wants_run(session), false);
     gather_findings(session);
 }
 
@@ -444,7 +449,7 @@ bool session_save(struct session *session, const char *path, struct findings *fi
     has_changed(session, session->experiment.path, 0);
     reload_experiment(session);
     /* The source may now be a copy, and the step have a name. A current result stays so. */
-    start(session, session->is_stale && !session->is_live, false);
+    start(session, session->is_stale && !wants_run(session), false);
     gather_findings(session);
     return true;
 }
