@@ -81,7 +81,7 @@ bool histogram_advance(struct histogram *histogram, size_t effort)
     for (size_t spent = 0; spent < effort && histogram->counted < count; spent += SPAN_LENGTH) {
         count_stretch(histogram, histogram->next * SPAN_LENGTH,
                       MIN((histogram->next + 1) * SPAN_LENGTH, count));
-        histogram->next = (histogram->next + histogram->stride) % histogram->stretches;
+        histogram->next = (histogram->next + histogram->stride) % MAX(histogram->stretches, 1);
     }
     if (histogram->counted < count && histogram->keeps_bars)
         return false;

@@ -49,8 +49,8 @@ struct property_word {
 
 struct property_info {
     uint32_t code;
+    unsigned since; /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
     const char *name;
-    unsigned since;        /* the OpenCL version that has it, as 12 for 1.2; 0 if none does */
     const char *extension; /* which also brings it; or NULL */
     enum property_group group;
     enum property_format format;

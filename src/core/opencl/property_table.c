@@ -95,13 +95,13 @@ static const struct property_word semaphore_types[] = {
 
 /* clang-format off */
 #define CORE(code, since, group, format, label, meaning) \
-    {code, #code, since, NULL, GROUP_##group, FORMAT_##format, NULL, label, meaning}
+    {code, since, #code, NULL, GROUP_##group, FORMAT_##format, NULL, label, meaning}
 #define DECODED(code, since, group, format, words, label, meaning) \
-    {code, #code, since, NULL, GROUP_##group, FORMAT_##format, words, label, meaning}
+    {code, since, #code, NULL, GROUP_##group, FORMAT_##format, words, label, meaning}
 #define EXTENDED(code, name, since, extension, group, format, words, label, meaning) \
-    {code, #name, since, #extension, GROUP_##group, FORMAT_##format, words, label, meaning}
+    {code, since, #name, #extension, GROUP_##group, FORMAT_##format, words, label, meaning}
 #define NVIDIA(code, name, format, label, meaning) \
-    {code, #name, 0, "cl_nv_device_attribute_query", GROUP_VENDOR, FORMAT_##format, NULL, label, meaning}
+    {code, 0, #name, "cl_nv_device_attribute_query", GROUP_VENDOR, FORMAT_##format, NULL, label, meaning}
 #define VECTOR_WIDTHS(upper, lower) \
     CORE(CL_DEVICE_PREFERRED_VECTOR_WIDTH_##upper, 10, NUMBERS, COUNT, "Preferred " #lower " width", \
          "The vector width that the driver advises for " #lower ". 1 means that scalar code is best, 0 that the type is missing."), \

@@ -352,7 +352,7 @@ struct sweep *sweep_start(struct job_owner owner, const struct device *device,
 const struct variant *sweep_best(const struct sweep *sweep)
 {
     const struct variant *best = NULL;
-    for (size_t i = 0; i < sweep->done_count; i++) {
+    for (size_t i = 0; sweep->variants && i < sweep->done_count; i++) {
         if (sweep->variants[i].is_ok &&
             (!best || sweep->variants[i].time.median < best->time.median))
             best = &sweep->variants[i];

@@ -13,7 +13,7 @@ struct scale {
 
 static size_t divide_up(size_t a, size_t b)
 {
-    return (a + b - 1) / b;
+    return (a + b - 1) / MAX(b, 1);
 }
 
 static struct scale whole_scale(const struct slice_layout *slices, struct rect area)
@@ -55,6 +55,7 @@ static size_t axis_shrink(size_t shrink, size_t extent, int pixels)
 /* Scrolls along one axis, by whole bins so that they keep their elements. */
 static void fit_axis(struct axis_bins *axis, size_t shrink, int room, size_t extent, size_t cursor)
 {
+    shrink = MAX(shrink, 1);
     size_t total = divide_up(extent, shrink);
     size_t bins = CLAMP((size_t)room, 1, total);
     size_t old_bins = axis->length == bins * shrink ? bins : 0;

@@ -157,7 +157,7 @@ static const void *layout(struct buffer_view *view)
     chart.current = bar_for(&bars, cursor);
     viewport->area =
         chart_inside(view->area, (struct range){0, (double)chart.tallest}, true, label_width);
-    viewport->growth = MIN(room / (int)bars.count, WIDEST_BAR);
+    viewport->growth = MIN(room / (int)MAX(bars.count, 1), WIDEST_BAR);
     view->remark = describe_bar(&chart);
     return pool_copy(view->pane.panel.pool, &chart, 1, sizeof chart);
 }

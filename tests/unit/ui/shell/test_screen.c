@@ -209,11 +209,11 @@ static void damaged_settings_are_refused_whole_or_read_and_can_then_be_added_to(
             assert_string_equal(again.theme, "a ; b");
             assert_int_equal(again.colour_map, read.colour_map);
             assert_int_equal(!again.keys, !read.keys);
-            if (read.keys)
+            if (read.keys && again.keys)
                 assert_memory_equal(again.keys[run].keys, read.keys[run].keys,
                                     sizeof read.keys[0].keys);
-            assert_true(round || (read.keys[run].keys[1] == CONTROL('x') && read.ignores_mouse &&
-                                  read.colour_map == MAP_OCEAN));
+            assert_true(round || (read.keys && read.keys[run].keys[1] == CONTROL('x') &&
+                                  read.ignores_mouse && read.colour_map == MAP_OCEAN));
             settings_free(&again);
         }
         settings_free(&read);
