@@ -69,7 +69,8 @@ class Installed(Tools):
         self.assertEqual(files_in(prefix), {
             "bin/clexplore", "libexec/clexplore/clexplore-worker", "share/man/man1/clexplore.1",
             "share/bash-completion/completions/clexplore", "share/zsh/site-functions/_clexplore",
-            *(f"share/clexplore/{name}" for name in files_in(ROOT, "kernels/**/*", "themes/**/*")),
+            *(f"share/clexplore/{name}" for name in files_in(ROOT, "kernels/**/*", "themes/**/*")
+              if name != "kernels/Makefile.inc"),
             *(f"share/doc/clexplore/{name}" for name in files_in(ROOT, "README.md", "docs/**/*"))})
 
     @cpu_drivers_only  # a GPU may be closed to other users
