@@ -83,11 +83,11 @@ class DeviceDecides(Case):
     @cpu_drivers_only
     def test_many_buffers_fit_in_a_limited_address_space(self):
         self.write("k.cl", "kernel void k(" + ", ".join(f"global int *b{n}" for n in range(100)) + ") { b99[get_global_id(0) + 1] = 1; }")
-        if "asan" in subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=False).stdout:
-            self.skipTest("AddressSanitizer needs the whole address space")
+        # AddressSanitizer needs the whole address space, so only the plain build runs under the limit.
+        has_asan = "asan" in subprocess.run(["ldd", PROGRAM], capture_output=True, text=True, check=False).stdout
         done = subprocess.run([PROGRAM, "run", "k.cl", "-g", "4", "-s", "b99.count=4"], cwd=self.folder, env=self.environment,
                               capture_output=True, text=True, timeout=PATIENCE, check=False,
-                              preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (4000000 << 10,) * 2))
+                              preexec_fn=None if has_asan else lambda: resource.setrlimit(resource.RLIMIT_AS, (4000000 << 10,) * 2))
         self.assertIn("[out-of-bounds]", done.stderr)
 
     @cpu_drivers_only
