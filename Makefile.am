@@ -39,6 +39,7 @@ include src/core/value/Makefile.inc
 include src/core/opencl/Makefile.inc
 include src/core/clc/Makefile.inc
 include src/core/plan/Makefile.inc
+include src/core/recording/Makefile.inc
 include src/core/experiment/Makefile.inc
 include src/core/compile/Makefile.inc
 include src/core/resolve/Makefile.inc

@@ -11,6 +11,7 @@ include tests/unit/core/value/Makefile.inc
 include tests/unit/core/opencl/Makefile.inc
 include tests/unit/core/clc/Makefile.inc
 include tests/unit/core/plan/Makefile.inc
+include tests/unit/core/recording/Makefile.inc
 include tests/unit/core/experiment/Makefile.inc
 include tests/unit/core/compile/Makefile.inc
 include tests/unit/core/diagnose/Makefile.inc

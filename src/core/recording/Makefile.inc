@@ -1,0 +1,1 @@
+libcore_a_SOURCES += %D%/events.c %D%/validity.c
