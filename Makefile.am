@@ -12,7 +12,8 @@ AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE \
 	-DBIN_TO_LIBEXEC="\"$$($(FROM_BINDIR) '$(pkglibexecdir)')\"" \
 	-DBIN_TO_DATA="\"$$($(FROM_BINDIR) '$(pkgdatadir)')\"" \
 	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
-	$(OPENCL_CFLAGS) $(NCURSES_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS) $(UTF8PROC_CFLAGS)
+	$(OPENCL_CFLAGS) $(NCURSES_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(PNG_CFLAGS) $(UTF8PROC_CFLAGS) \
+	$(JPEG_CFLAGS) $(EXIF_CFLAGS) $(ZIP_CFLAGS)
 AM_CFLAGS = -std=c11 $(WARNINGS) $(WERROR) $(SANITIZERS)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
@@ -20,7 +21,8 @@ ARFLAGS = cr
 # These hold the folders and the version, which change when configure runs again.
 $(addsuffix .$(OBJEXT),src/base/path src/cli/help man/write_manual): config.status
 
-CORE_LIBS = libcore.a $(INIH_LIBS) $(JANSSON_LIBS) $(PNG_LIBS) $(UTF8PROC_LIBS) $(CSV_LIBS)
+CORE_LIBS = libcore.a $(INIH_LIBS) $(JANSSON_LIBS) $(PNG_LIBS) $(JPEG_LIBS) $(EXIF_LIBS) $(ZIP_LIBS) \
+	$(UTF8PROC_LIBS) $(CSV_LIBS)
 
 # It must not link OpenCL: no driver code runs in the process that the user sees.
 clexplore_LDADD = libfront.a libengine.a $(CORE_LIBS) $(NCURSES_LIBS)

@@ -19,6 +19,9 @@ CLX_NEED([NCURSES], [ncursesw >= 6.1], [ncurses (Debian: libncurses-dev, Fedora:
 CLX_NEED([INIH], [inih], [inih (Debian: libinih-dev, Fedora: inih-devel)])
 CLX_NEED([JANSSON], [jansson], [jansson (Debian: libjansson-dev, Fedora: jansson-devel)])
 CLX_NEED([PNG], [libpng], [libpng (Debian: libpng-dev, Fedora: libpng-devel)])
+CLX_NEED([JPEG], [libjpeg], [libjpeg (Debian: libjpeg-dev, Fedora: libjpeg-turbo-devel)])
+CLX_NEED([EXIF], [libexif], [libexif (Debian: libexif-dev, Fedora: libexif-devel)])
+CLX_NEED([ZIP], [libzip], [libzip (Debian: libzip-dev, Fedora: libzip-devel)])
 CLX_NEED([UTF8PROC], [libutf8proc], [utf8proc (Debian: libutf8proc-dev, Fedora: utf8proc-devel)])
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])], [missing="$missing
   libcsv (Debian: libcsv-dev, Fedora: libcsv-devel)"])

@@ -7,7 +7,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 # shellcheck disable=SC2034 # the scripts that source this file use them
 {
     build_packages=(gcc make autoconf automake pkg-config libc6-dev libncurses-dev ocl-icd-opencl-dev
-        opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libcsv-dev libutf8proc-dev)
+        opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libjpeg-dev libexif-dev
+        libzip-dev libcsv-dev libutf8proc-dev)
     test_packages=(libcmocka-dev python3 python3-numpy tmux clinfo mesa-opencl-icd oclgrind ncurses-term
         zsh man-db locales clang)
     lint_packages=(clang-format clang-tidy shellcheck)
@@ -20,11 +21,12 @@ say() {
 name_packages_elsewhere() {
     say "Install these with this system's package manager, and try again:"
     say "  to build: a C compiler, make, autoconf, automake, pkg-config, and the development files of"
-    say "            ncurses, inih, jansson, libpng, libcsv, utf8proc, the OpenCL ICD loader and the OpenCL headers"
+    say "            ncurses, inih, jansson, libpng, libjpeg, libexif, libzip, libcsv, utf8proc,"
+    say "            the OpenCL ICD loader and the OpenCL headers"
     say "  to run:   an OpenCL driver, such as PoCL"
     say "  to test:  cmocka, python3, tmux, clinfo, clang, zsh, man, locale sources, Mesa's OpenCL drivers and Oclgrind"
-    say "On Fedora: dnf install gcc make autoconf automake pkgconf ncurses-devel inih-devel jansson-devel libpng-devel libcsv-devel utf8proc-devel ocl-icd-devel opencl-headers pocl"
-    say "On Arch:   pacman -S base-devel ncurses libinih jansson libpng libutf8proc ocl-icd opencl-headers pocl"
+    say "On Fedora: dnf install gcc make autoconf automake pkgconf ncurses-devel inih-devel jansson-devel libpng-devel libjpeg-turbo-devel libexif-devel libzip-devel libcsv-devel utf8proc-devel ocl-icd-devel opencl-headers pocl"
+    say "On Arch:   pacman -S base-devel ncurses libinih jansson libpng libjpeg-turbo libexif libzip libutf8proc ocl-icd opencl-headers pocl"
     say "           and libcsv from the AUR"
 }
 
