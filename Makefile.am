@@ -44,6 +44,7 @@ include src/core/plan/Makefile.inc
 include src/core/recording/Makefile.inc
 include src/core/experiment/Makefile.inc
 include src/core/compile/Makefile.inc
+include src/core/assembly/Makefile.inc
 include src/core/resolve/Makefile.inc
 include src/core/diagnose/Makefile.inc
 include src/core/datafile/Makefile.inc

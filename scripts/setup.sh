@@ -10,7 +10,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
         opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libjpeg-dev libexif-dev
         libzip-dev libcsv-dev libutf8proc-dev)
     test_packages=(libcmocka-dev python3 python3-numpy tmux clinfo mesa-opencl-icd oclgrind ncurses-term
-        zsh man-db locales clang)
+        llvm-15 binutils spirv-tools zsh man-db locales clang)
     lint_packages=(clang-format clang-tidy shellcheck)
 }
 

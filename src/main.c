@@ -55,6 +55,7 @@ static int explore(const struct options *options)
 int main(int argc, char **argv)
 {
     static int (*const commands[COMMAND_ID_COUNT])(const struct options *) = {
+        [COMMAND_ASM] = cli_asm,
         [COMMAND_EXPLORE] = explore,   [COMMAND_LIST] = cli_list,
         [COMMAND_DOCTOR] = cli_doctor, [COMMAND_KERNELS] = cli_kernels,
         [COMMAND_RUN] = cli_run,       [COMMAND_SWEEP] = cli_sweep,

@@ -234,6 +234,10 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
     else if (options->command == COMMAND_BENCH || options->command == COMMAND_GRADE)
         console_print_json(json_pack("{sb s[]}", "ok", false, "results"), findings);
+    else if (options->command == COMMAND_ASM)
+        console_print_json(json_pack("{sb sn s[] s[] sn sn}", "ok", false, "device", "listings",
+                                     "kernels", "registers", "spill_bytes"),
+                           findings);
     else if (options->command == COMMAND_EXPORT)
         console_print_json(json_pack("{sb s[]}", "ok", false, "files"), findings);
     else if (options->command == COMMAND_KERNELS)

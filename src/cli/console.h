@@ -70,6 +70,7 @@ int cli_list(const struct options *options);
 int cli_doctor(const struct options *options);
 int cli_kernels(const struct options *options);
 int cli_bench(const struct options *options);
+int cli_asm(const struct options *options);
 int cli_export(const struct options *options);
 int cli_grade(const struct options *options);
 int cli_sweep(const struct options *options);

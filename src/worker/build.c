@@ -75,6 +75,22 @@ static void read_log(struct worker_state *worker)
                      : log;
 }
 
+static void read_binary(struct worker_state *worker)
+{
+    const size_t limit = 32 * MEBIBYTE;
+    size_t size = 0;
+    if (clGetProgramInfo(worker->built, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL) !=
+            CL_SUCCESS ||
+        size > limit)
+        return;
+    void *binary = pool_alloc(&worker->program.pool, size + 1, 1);
+    if (clGetProgramInfo(worker->built, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) !=
+        CL_SUCCESS)
+        return;
+    worker->program.binary = binary;
+    worker->program.binary_size = size;
+}
+
 struct built_kernel {
     unsigned line;
     size_t position; /* in the driver's list */
@@ -179,7 +195,12 @@ void build_program(struct worker_state *worker, const struct build_request *requ
     bool searches_folder = strstr(request->text, "include") && chdir(request->folder) == 0;
     worker->options = pool_format(pool, "-cl-kernel-arg-info%s%s%s", searches_folder ? " -I ." : "",
                                   *request->options ? " " : "", request->options);
+    if (request->binary_options)
+        worker->options = pool_format(pool, "%s%s%s", worker->options,
+                                      *request->binary_options ? " " : "", request->binary_options);
     if (compile(worker)) {
+        if (request->binary_options)
+            read_binary(worker);
         read_kernels(worker, &outline);
         probe_types(worker, &outline);
     }

@@ -47,6 +47,8 @@ struct program {
     const char *failed_call;
     const char *log;
     const char *macros; /* the compiler's own, as `preprocess` takes them */
+    const void *binary; /* only if the build request asked for it */
+    size_t binary_size;
     bool allows_uneven_groups;
     uint64_t build_ns;
     struct calls calls;     /* from the platforms on */

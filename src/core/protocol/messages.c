@@ -75,6 +75,7 @@ void wire_build_request(struct wire *wire, struct build_request *request)
     wire_text(wire, &request->options);
     wire_text(wire, &request->folder);
     wire_bool(wire, &request->skips_macros);
+    wire_text_or_null(wire, &request->binary_options);
 }
 
 static void wire_type(struct wire *wire, struct type *type)
@@ -132,6 +133,7 @@ void wire_program(struct wire *wire, struct program *program)
     wire_text(wire, &program->failed_call);
     wire_text(wire, &program->log);
     wire_text(wire, &program->macros);
+    wire_blob(wire, &program->binary, &program->binary_size);
     wire_bool(wire, &program->allows_uneven_groups);
     WIRE(wire, program->build_ns);
     wire_calls(wire, &program->calls);

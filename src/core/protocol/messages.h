@@ -45,6 +45,8 @@ struct build_request {
     const char *text, *options;
     const char *folder; /* for includes that only the compiler can resolve */
     bool skips_macros;  /* no kernel is launched to ask for the compiler's macros */
+    /* More options. Unless it is NULL, the program comes with its binary. */
+    const char *binary_options;
 };
 
 /* How close to the forbidden pages a buffer ends. A kernel that casts to a vector pointer needs

@@ -7,6 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define TOOLS [PACKAGE_LLVM] = "llvm", "binutils", "spirv-tools"
+
 /* The first whose id the system has, or is like, applies. NULL where there is no package. */
 static const struct distribution {
     const char *ids;
@@ -17,29 +19,29 @@ static const struct distribution {
      "apt-get install",
      "apt-get install --reinstall",
      {"ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "nvidia-opencl-icd",
-      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind"}},
+      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind", TOOLS}},
     {"fedora rhel centos",
      "dnf install",
      "dnf reinstall",
      {"ocl-icd", "pocl", "mesa-libOpenCL", "xorg-x11-drv-nvidia-cuda", "rocm-opencl", "rocm-opencl",
-      "intel-opencl", NULL}},
+      "intel-opencl", NULL, TOOLS}},
     {"arch",
      "pacman -S",
      "pacman -S",
      {"ocl-icd", "pocl", "opencl-mesa", "opencl-nvidia", "rocm-opencl-runtime",
-      "rocm-opencl-runtime", "intel-compute-runtime", NULL}},
+      "rocm-opencl-runtime", "intel-compute-runtime", NULL, TOOLS}},
     {"suse opensuse",
      "zypper install",
      "zypper install --force",
      {"libOpenCL1", "pocl", "Mesa-libRusticlOpenCL", "nvidia-compute-G06", "Mesa-libRusticlOpenCL",
-      NULL, "intel-opencl", NULL}},
+      NULL, "intel-opencl", NULL, TOOLS}},
 };
 
 static const char *const descriptions[PACKAGE_COUNT] = {
     "an OpenCL ICD loader (ocl-icd)", "PoCL, the OpenCL driver for CPUs",
     "Mesa's OpenCL driver",           "NVIDIA's driver with its OpenCL library",
     "ROCm's or Mesa's OpenCL driver", "ROCm's OpenCL driver",
-    "Intel's compute runtime",        "Oclgrind (conda-forge has it too)"};
+    "Intel's compute runtime",        "Oclgrind (conda-forge has it too)", TOOLS};
 
 static bool system_is(struct pool *pool, const char *ids)
 {
@@ -102,6 +104,13 @@ static const char *reinstall_owner(struct pool *pool, const char *name)
 const char *packages_install(struct pool *pool, enum package package)
 {
     return command(pool, package, false);
+}
+
+const char *packages_install_llvm(struct pool *pool, unsigned version)
+{
+    const char *any = command(pool, PACKAGE_LLVM, false);
+    return version && system_is(pool, "debian ubuntu") ? pool_format(pool, "%s-%u", any, version)
+                                                       : any;
 }
 
 const char *packages_reinstall(struct pool *pool, const char *library)

@@ -13,10 +13,15 @@ enum package {
     PACKAGE_ROCM,
     PACKAGE_INTEL,
     PACKAGE_OCLGRIND,
+    PACKAGE_LLVM,
+    PACKAGE_BINUTILS,
+    PACKAGE_SPIRV_TOOLS,
     PACKAGE_COUNT
 };
 
 const char *packages_install(struct pool *pool, enum package package);
+/* For the tools of that major version, where it has a package of its own. 0 is any version. */
+const char *packages_install_llvm(struct pool *pool, unsigned version);
 
 /* For the packages that a driver's library comes from; NULL if that is not known. */
 const char *packages_reinstall(struct pool *pool, const char *library);

@@ -12,6 +12,7 @@ struct compilation {
     struct pool pool;
     uint64_t key; /* see compilation_key */
     bool skips_macros;
+    const char *binary_options; /* see struct build_request */
     struct guessed_macros macros;
     struct guessed_macros repairs; /* see core/compile/repair.h */
     struct source source;

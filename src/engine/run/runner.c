@@ -244,6 +244,7 @@ static void build_or_launch(struct runner *runner)
         growths_free(&runner->growths);
     runner->building = compilation_create(key, runner->latest);
     runner->building->skips_macros = runner->options.skips_macros;
+    runner->building->binary_options = runner->options.binary_options;
     send_build(runner);
 }
 

@@ -17,6 +17,7 @@ struct run_options {
     bool tolerate_unused;
     bool skips_macros;      /* see struct build_request; for a test of each stage by itself */
     bool suits_all_devices; /* see struct resolve_input */
+    const char *binary_options; /* a constant; see struct build_request */
     struct group_request groups;
     struct run_settings settings;
     int64_t timeout;       /* for each launch */

@@ -25,6 +25,7 @@ static const struct screen screens[] = {
     ROW(output_pane, 3, SLOT_TAB) \
     ROW(range_pane, 3, SLOT_TALLEST_TAB) \
     ROW(calls_pane, 3, SLOT_TALL_TAB) \
+    ROW(asm_pane, 3, SLOT_TALL_TAB) \
     ROW(sweep_pane, 3, SLOT_TAB) \
     ROW(lesson_pane, 3, SLOT_LEFT_TOP) \
     ROW(course_pane, 4, SLOT_LEFT) \

@@ -7,6 +7,7 @@
 #include "ui/shell/pane.h"
 
 extern const struct pane_type bench_pane, devices_pane, doctor_pane, course_pane, about_pane;
+extern const struct pane_type source_pane;
 
 /* A platform, a device, or a driver that has no platform to show. */
 struct node {
@@ -22,6 +23,8 @@ void devices_search(struct shell *shell, const char *text);
 const struct verdict *doctor_pane_verdict(const struct shell *shell, const struct device *device);
 /* The first call for a device reads its stored figures, so it is not for `draw`. */
 struct peaks bench_pane_peaks(const struct shell *shell, const struct device *device);
+/* The file and line of the Source pane's cursor. */
+struct place source_pane_cursor(const struct shell *shell);
 void course_open_lesson(struct shell *shell, const struct lesson *lesson);
 
 #endif

@@ -1,5 +1,6 @@
 /* The Source pane: the kernel's text, and the way to the editor. */
 #include "base/path.h"
+#include "ui/panes/panes.h"
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
 
@@ -17,6 +18,13 @@ static const struct source_file *shown_file(const struct source_view *view)
     const struct source *source = runner_source(session_runner(view->pane.session));
     const struct source_file *file = source ? source_find(source, view->file) : NULL;
     return file || !source || !source->file_count ? file : &source->files[0];
+}
+
+struct place source_pane_cursor(const struct shell *shell)
+{
+    const struct source_view *view = shell_pane(shell, &source_pane);
+    const struct source_file *file = shown_file(view);
+    return (struct place){file ? file->path : NULL, (unsigned)view->pane.rows.cursor + 1};
 }
 
 static bool source_show(void *state, struct place place)
