@@ -1,6 +1,7 @@
 """`asm` on each real driver."""
 
 from harness import OTHER_ICD, Case, cpu_drivers_only
+from machine import oclgrind_library
 
 KERNEL = """#include "scale.h"
 kernel void scaled(global float *a)
@@ -58,6 +59,7 @@ class Asm(Case):
     @cpu_drivers_only
     def test_rusticl_gives_spirv_and_oclgrind_llvm(self):
         self.use_drivers("rusticl")
+        self.register("oclgrind.icd", f"{oclgrind_library()}\n")
         (listing,) = self.asm("-d", "rusticl")["listings"]
         self.assertEqual(listing["kind"], "spirv")
         self.assertRegex(listing["text"], r'OpEntryPoint Kernel \S+ "scaled"')
@@ -68,8 +70,9 @@ class Asm(Case):
     @cpu_drivers_only
     def test_a_missing_tool_is_named_with_its_package(self):
         self.use_drivers("rusticl")
+        self.register("oclgrind.icd", f"{oclgrind_library()}\n")
         self.environment["PATH"] = str(self.folder)
-        for device, tool, package in ("rusticl", "spirv-dis", "spirv-tools"), ("oclgrind", "llvm-dis", "llvm"):
+        for device, tool, package in ("rusticl", "spirv-dis", "spirv-tools"), ("oclgrind", "llvm-extract", "llvm"):
             finding = self.finding(self.asm("-d", device, code=1), "driver")
             self.assertEqual(finding["id"], "driver-tool-missing")
             self.assertIn(tool, finding["message"])

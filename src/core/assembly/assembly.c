@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/strbuf.h"
+#include "base/units.h"
 #include "core/clc/name_map.h"
 
 #include <stdlib.h>
@@ -164,16 +165,17 @@ static void read_llvm(struct reader *reader)
     }
 }
 
-/* PoCL makes three copies of a kernel, and a CPU runs only the one that ends in _workgroup. */
-static bool is_unused_copy(const struct reader *reader, const char *symbol)
+/* PoCL copies a work-group's code into two launchers. Only the original has source lines. */
+static bool is_copy(struct reader *reader, const char *label)
 {
-    if (!str_starts(symbol, "<_pocl_kernel_") || str_ends(symbol, "_workgroup>"))
-        return false;
-    for (size_t i = 0; i < reader->input.count; i++) {
-        if (*reader->input.items[i] == ' ' && str_ends(reader->input.items[i], symbol))
-            return false;
-    }
-    return true;
+    const char *suffix = strstr(label, "_workgroup>");
+    const char *original =
+        suffix ? pool_format(&reader->scratch, "%.*s>:", (int)(suffix - label), label) : NULL;
+    bool has_original = false;
+    for (size_t i = 0; original && i < reader->input.count; i++)
+        has_original |= str_ends(reader->input.items[i], original);
+    return str_starts(label, "<_pocl_kernel_") &&
+           (has_original || str_ends(label, "_workgroup_fast>:"));
 }
 
 static void read_native(struct reader *reader)
@@ -187,7 +189,7 @@ static void read_native(struct reader *reader)
             if (shows)
                 add_line(reader, str_skip_blanks(text), line);
         } else if (symbol && str_ends(text, ">:")) {
-            shows = !is_unused_copy(reader, pool_slice(&reader->scratch, symbol, strlen(symbol) - 1));
+            shows = !is_copy(reader, symbol);
             add_line(reader, "", line = 0);
             if (shows)
                 add_line(reader, symbol, 0);

@@ -3,6 +3,7 @@
 #include "engine/platform/packages.h"
 
 #include <limits.h>
+#include <string.h>
 
 #define ANY_LOCAL_SIZE "0-0-0"
 
@@ -105,17 +106,35 @@ static void add_listing(struct disassembly *work, const struct binary_part *part
     *POOL_APPEND(pool, work->listings, work->listing_count) = listing;
 }
 
-/* An llvm-dis cannot read the bitcode of a later LLVM, so that of the same version comes first. */
-static struct label command_for(const struct binary_part *part, size_t attempt)
+/* A pattern for the source's own functions, by each name that the compiler may give them. */
+static const char *own_functions(struct disassembly *work)
 {
+    const struct compilation *build = runner_good_build(work->builder);
+    struct strbuf names = {0};
+    for (size_t i = 0; i < build->program.kernel_count; i++)
+        strbuf_format(&names, "%s%s", i ? "|" : "", build->program.kernels[i].name);
+    for (size_t i = 0; i < build->outline.function_count; i++) {
+        const char *name = build->outline.functions[i].name;
+        strbuf_format(&names, "|(" POCL_PREFIX ")?%s|_Z%zu%s.*", name, strlen(name), name);
+    }
+    return strbuf_finish(&names, &work->job.pool);
+}
+
+/* NULL when there is no other to try. LLVM's tools cannot read a later version's bitcode, so the
+ * same version comes first. llvm-dis would print PoCL's whole library too, and drop all source
+ * lines because it finds a fault in that library. */
+static const char *command_for(struct disassembly *work, size_t attempt)
+{
+    const struct binary_part *part = &work->parts.items[work->part];
     unsigned version = part->kind == CODE_LLVM ? binary_llvm_version(part) : 0;
-    if (version && attempt == 0)
-        return label_format("llvm-dis-%u -o - -", version);
     if (attempt > (version != 0))
-        return (struct label){""};
-    return label_format("%s", part->kind == CODE_LLVM    ? "llvm-dis -o - -"
-                              : part->kind == CODE_SPIRV ? "spirv-dis --no-indent -"
-                                                         : "objdump -dl --no-show-raw-insn /dev/stdin");
+        return NULL;
+    if (part->kind == CODE_LLVM)
+        return pool_format(&work->job.pool, "llvm-extract%s -S --rfunc=^(%s)$ -o - -",
+                           version && !attempt ? label_format("-%u", version).text : "",
+                           own_functions(work));
+    return part->kind == CODE_SPIRV ? "spirv-dis --no-indent -"
+                                    : "objdump -dl --no-show-raw-insn /dev/stdin";
 }
 
 static void report_tool(struct disassembly *work, const struct binary_part *part)
@@ -143,7 +162,7 @@ static void report_tool(struct disassembly *work, const struct binary_part *part
 static void take_tool_output(struct disassembly *work)
 {
     const struct binary_part *part = &work->parts.items[work->part];
-    bool tries_again = !work->tool->output && *command_for(part, work->attempt + 1).text;
+    bool tries_again = !work->tool->output && command_for(work, work->attempt + 1);
     if (work->tool->output)
         add_listing(work, part, work->tool->output);
     else if (!tries_again)
@@ -160,7 +179,7 @@ static void read_next_part(struct disassembly *work)
     for (; work->part < work->parts.count; work->part++) {
         const struct binary_part *part = &work->parts.items[work->part];
         if (part->kind != CODE_PTX) {
-            work->tool = tool_start(job_as_parent(job), command_for(part, work->attempt).text,
+            work->tool = tool_start(job_as_parent(job), command_for(work, work->attempt),
                                     part->bytes, part->size);
             return;
         }

@@ -30,8 +30,8 @@ static const char llvm[] =
     "!6 = !DILocation(line: 4, column: 1, scope: !4, inlinedAt: !5)\n";
 
 static const char native[] =
-    "\nx: file format elf64-x86-64\n\n0000000000001000 <_pocl_kernel_k>:\n    1000:\tnop\n\n"
-    "0000000000001010 <_pocl_kernel_k_workgroup>:\n_pocl_kernel_k():\n"
+    "\nx: file format elf64-x86-64\n\n0000000000001000 <_pocl_kernel_k_workgroup>:\n    1000:\tnop\n\n"
+    "0000000000001010 <_pocl_kernel_k>:\n_pocl_kernel_k():\n"
     "/c/tempfile_x.cl:5 (discriminator 1)\n    1010:\tneg %eax\n/usr/x.h:4\n    1012:\tret\n";
 
 static const char log_text[] =
@@ -71,11 +71,11 @@ static void code_from_a_compilers_header_belongs_to_the_line_that_calls_it(void 
                         "  %1 = call i32 @abs(i32 1)\n  ret void\n}\n");
 }
 
-static void native_code_shows_only_the_copy_that_runs(void **state)
+static void native_code_shows_one_copy_of_a_kernel(void **state)
 {
     struct assembly listing = assembly_read(*state, CODE_NATIVE, native, &source);
     assert_string_equal(assembly_text(*state, &listing),
-                        "<_pocl_kernel_k_workgroup>:\n# a.cl:3  a[0] = abs(a[1]);\n"
+                        "<_pocl_kernel_k>:\n# a.cl:3  a[0] = abs(a[1]);\n"
                         "1010:  neg %eax\n1012:  ret\n");
     assert_int_equal(listing.lines[2].line, 3);
     assert_int_equal(listing.lines[3].line, 0);
@@ -126,7 +126,7 @@ static void damaged_input_gives_only_parts_and_lines_that_exist(void **state)
 
 UNIT_TESTS(POOL_TEST(ptx_gets_the_lines_of_the_users_file),
            POOL_TEST(code_from_a_compilers_header_belongs_to_the_line_that_calls_it),
-           POOL_TEST(native_code_shows_only_the_copy_that_runs),
+           POOL_TEST(native_code_shows_one_copy_of_a_kernel),
            POOL_TEST(each_kernel_has_its_own_registers_and_spills),
            POOL_TEST(a_binary_is_known_by_its_contents),
            POOL_TEST(damaged_input_gives_only_parts_and_lines_that_exist))
