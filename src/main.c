@@ -55,12 +55,11 @@ static int explore(const struct options *options)
 int main(int argc, char **argv)
 {
     static int (*const commands[COMMAND_ID_COUNT])(const struct options *) = {
-        [COMMAND_ASM] = cli_asm,
-        [COMMAND_EXPLORE] = explore,   [COMMAND_LIST] = cli_list,
-        [COMMAND_DOCTOR] = cli_doctor, [COMMAND_KERNELS] = cli_kernels,
-        [COMMAND_RUN] = cli_run,       [COMMAND_SWEEP] = cli_sweep,
-        [COMMAND_BENCH] = cli_bench,   [COMMAND_EXPORT] = cli_export,
-        [COMMAND_GRADE] = cli_grade};
+        [COMMAND_ASM] = cli_asm,         [COMMAND_EXPLORE] = explore,
+        [COMMAND_LIST] = cli_list,       [COMMAND_DOCTOR] = cli_doctor,
+        [COMMAND_KERNELS] = cli_kernels, [COMMAND_RUN] = cli_run,
+        [COMMAND_SWEEP] = cli_sweep,     [COMMAND_BENCH] = cli_bench,
+        [COMMAND_EXPORT] = cli_export,   [COMMAND_GRADE] = cli_grade};
     struct options options;
     struct findings findings = {0};
     int code = EXIT_FINE;

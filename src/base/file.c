@@ -147,7 +147,8 @@ const char *file_read_decoded(struct pool *pool, const char *path, size_t limit,
     const char *failure = file_read(pool, path, limit, text, &length);
     if (failure)
         return failure;
-    if (length >= 4 && (!memcmp(*text, "\x03\x02\x23\x07", 4) || !memcmp(*text, "\x07\x23\x02\x03", 4)))
+    if (length >= 4 &&
+        (!memcmp(*text, "\x03\x02\x23\x07", 4) || !memcmp(*text, "\x07\x23\x02\x03", 4)))
         return "it is a SPIR-V module, which is already compiled. clexplore needs the OpenCL C "
                "source; `spirv-dis` shows the module as text";
     char *decoded = decode(pool, *text, length);

@@ -12,9 +12,10 @@ static json_t *json_places(const struct assembly *listing)
                               listing->lines[end].file == line->file;)
             end++;
         if (line->line)
-            json_array_append_new(places, json_pack("{so so so so}", "file", json_text(line->file),
-                                                    "line", json_count(line->line), "first",
-                                                    json_count(first + 1), "last", json_count(end)));
+            json_array_append_new(places,
+                                  json_pack("{so so so so}", "file", json_text(line->file), "line",
+                                            json_count(line->line), "first", json_count(first + 1),
+                                            "last", json_count(end)));
     }
     return places;
 }
@@ -53,9 +54,9 @@ static void report(struct console *console, const struct device *device,
         if (!console->json)
             console_print(stdout, "%s\n", kernel_registers_text(&console->pool, kernel));
     }
-    json_t *root =
-        json_pack("{sb so so so}", "ok", work->listing_count > 0, "device",
-                  device ? json_device(device) : json_null(), "listings", listings, "kernels", kernels);
+    json_t *root = json_pack("{sb so so so}", "ok", work->listing_count > 0, "device",
+                             device ? json_device(device) : json_null(), "listings", listings,
+                             "kernels", kernels);
     add_registers(root, most);
     console_report(console, root);
 }

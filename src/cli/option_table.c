@@ -112,10 +112,9 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .operands = "WHAT [options]",
             .first_operand = OFFER_WHAT,
             .summary = "what the compiler makes of a kernel",
-            .details =
-                "Prints the compiler's output, with the source lines as comments: PTX and\n"
-                "registers on NVIDIA, LLVM IR and native code on PoCL, SPIR-V on rusticl.\n"
-                "It does not run the kernel.\n",
+            .details = "Prints the compiler's output, with the source lines as comments: PTX and\n"
+                       "registers on NVIDIA, LLVM IR and native code on PoCL, SPIR-V on rusticl.\n"
+                       "It does not run the kernel.\n",
             .examples = "clexplore asm vector-add\n"
                         "clexplore asm tiled.cl -l 16x16 -D TILE=16 --json\n",
         },
@@ -164,12 +163,14 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "save a buffer: .npy, .csv, .png, .pgm, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
                           "let --dump replace a data file of this run"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(ASM) & ~FOR(EXPORT), "N", "timed passes after the first"},
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(ASM) & ~FOR(EXPORT), "N",
+                       "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, (RUNNING & ~FOR(ASM)) | FOR(GRADE), "SECONDS",
                         "the time limit for each launch (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
-    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(ASM), NULL, "do not look for out-of-bounds accesses"},
+    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(ASM), NULL,
+                         "do not look for out-of-bounds accesses"},
     [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment", OFFER_FILES},
     [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format",
                       OFFER_FILES},

@@ -66,12 +66,11 @@ static void add_line(struct reader *reader, const char *text, unsigned compiled_
     if (!lines || place.line > lines->count)
         place = NOWHERE;
     else if (place.line != reader->quoted.line || place.file != reader->quoted.file)
-        append(reader,
-               (struct assembly_line){pool_format(reader->pool, "%s %s:%u  %s",
-                                                  kinds[out->kind].comment, path_name(place.file),
-                                                  place.line,
-                                                  str_skip_blanks(lines->items[place.line - 1])),
-                                      place.file, place.line, true});
+        append(reader, (struct assembly_line){
+                           pool_format(reader->pool, "%s %s:%u  %s", kinds[out->kind].comment,
+                                       path_name(place.file), place.line,
+                                       str_skip_blanks(lines->items[place.line - 1])),
+                           place.file, place.line, true});
     if (place.line || !*text)
         reader->quoted = place;
     reader->out.has_places |= place.line != 0;
@@ -149,9 +148,10 @@ static void read_llvm(struct reader *reader)
     }
     for (size_t i = 0; i < reader->input.count; i++) {
         const char *text = reader->input.items[i];
-        if (*text == '!' || strstr(text, "@llvm.dbg.") || str_starts(str_skip_blanks(text), "#dbg_") ||
-            str_starts(text, "attributes #") || str_starts(text, "; Function Attrs") ||
-            str_starts(text, "; ModuleID") || str_starts(text, "source_filename"))
+        if (*text == '!' || strstr(text, "@llvm.dbg.") ||
+            str_starts(str_skip_blanks(text), "#dbg_") || str_starts(text, "attributes #") ||
+            str_starts(text, "; Function Attrs") || str_starts(text, "; ModuleID") ||
+            str_starts(text, "source_filename"))
             continue;
         bool is_definition = str_starts(text, "define "), is_instruction = *text == ' ';
         const char *metadata = is_definition    ? strstr(text, " !")

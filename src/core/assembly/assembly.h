@@ -23,8 +23,8 @@ struct assembly {
 const char *code_kind_name(enum code_kind kind);  /* "llvm" */
 const char *code_kind_title(enum code_kind kind); /* "LLVM IR" */
 
-/* `text` is PTX, or what llvm-extract, spirv-dis or `objdump -dl` printed. Its debugging information
- * becomes places, and is left out of the lines. */
+/* `text` is PTX, or what llvm-extract, spirv-dis or `objdump -dl` printed. Its debugging
+ * information becomes places, and is left out of the lines. */
 struct assembly assembly_read(struct pool *pool, enum code_kind kind, const char *text,
                               const struct source *source);
 

@@ -21,7 +21,8 @@ static size_t word_at(const char *bytes)
 }
 
 /* PoCL's container changes with its version, but it always holds each file as the length of its
- * path, the path, the file's size and the file. Returns the bytes that such an entry takes, or 0. */
+ * path, the path, the file's size and the file. Returns the bytes that such an entry takes, or 0.
+ */
 static size_t take_pocl_file(struct pool *pool, const char *at, size_t left,
                              struct binary_parts *parts)
 {
@@ -53,7 +54,8 @@ static struct binary_part spirv_part(const char *bytes, size_t size, const char 
 {
     size_t before = (size_t)(module - bytes), rest = size - before;
     size_t stated = before >= 2 * sizeof(uint32_t) ? word_at(bytes + sizeof(uint32_t)) : 0;
-    return (struct binary_part){CODE_SPIRV, module, stated > before && stated < rest ? stated : rest};
+    return (struct binary_part){CODE_SPIRV, module,
+                                stated > before && stated < rest ? stated : rest};
 }
 
 struct binary_parts binary_split(struct pool *pool, const char *bytes, size_t size)

@@ -33,9 +33,9 @@ static void build_with_lines(struct disassembly *work)
         for (size_t i = 0; i < work->plan.step_count; i++)
             strings_add_once(pool, &variants,
                              pool_text(pool, pocl_variant(&work->plan.steps[i]).text));
-        strings_add(pool, &environment,
-                    pool_format(pool, "POCL_BINARY_SPECIALIZE_WG=%s",
-                                strings_join(pool, &variants, ",")));
+        strings_add(
+            pool, &environment,
+            pool_format(pool, "POCL_BINARY_SPECIALIZE_WG=%s", strings_join(pool, &variants, ",")));
     } else if (str_contains_nocase(device->platform->name, "NVIDIA")) {
         work->options.binary_options = "-nv-line-info -cl-nv-verbose";
         strings_add(pool, &environment, "CUDA_CACHE_DISABLE=1"); /* a cached build logs nothing */
@@ -58,7 +58,8 @@ static bool has_variant(const struct binary_parts *parts, const struct plan_step
 static const struct plan_step *step_of(const struct plan *plan, const struct binary_parts *parts,
                                        const struct binary_part *part)
 {
-    for (const struct plan_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+    for (const struct plan_step *step = plan->steps; step < plan->steps + plan->step_count;
+         step++) {
         if (str_equal(part->kernel, step->kernel) &&
             str_equal(part->variant,
                       has_variant(parts, step) ? pocl_variant(step).text : ANY_LOCAL_SIZE))
@@ -98,11 +99,11 @@ static void add_listing(struct disassembly *work, const struct binary_part *part
         assembly_read(pool, part->kind, text, &runner_good_build(work->builder)->source);
     const struct plan_step *step = step_of(&work->plan, &work->parts, part);
     if (step)
-        listing.title =
-            pool_format(pool, "%s of %s, for %s", listing.title, kernel_shown_name(step->kernel),
-                        str_equal(part->variant, ANY_LOCAL_SIZE)
-                            ? "any local size"
-                            : label_format("groups of %s", shape_text(&step->range.local).text).text);
+        listing.title = pool_format(
+            pool, "%s of %s, for %s", listing.title, kernel_shown_name(step->kernel),
+            str_equal(part->variant, ANY_LOCAL_SIZE)
+                ? "any local size"
+                : label_format("groups of %s", shape_text(&step->range.local).text).text);
     *POOL_APPEND(pool, work->listings, work->listing_count) = listing;
 }
 
@@ -233,8 +234,9 @@ static void release(struct job *job)
     plan_free(&work->plan);
 }
 
-const struct job_type disassembly_type = {JOB_UNTIMED,        .has_own_pane = true, .start = start,
-                                          .advance = advance, .progress = progress, .release = release};
+const struct job_type disassembly_type = {JOB_UNTIMED,          .has_own_pane = true,
+                                          .start = start,       .advance = advance,
+                                          .progress = progress, .release = release};
 
 struct disassembly *disassembly_start(struct job_owner owner, const struct device *device,
                                       const struct experiment *experiment,
@@ -252,10 +254,10 @@ struct disassembly *disassembly_start(struct job_owner owner, const struct devic
 const char *kernel_registers_text(struct pool *pool, const struct kernel_registers *kernel)
 {
     const struct register_use *use = &kernel->use;
-    return pool_format(pool, "%s: %s register%s for each work-item, %s", kernel->kernel,
-                       units_count(use->registers).text, plural(use->registers),
-                       use->spill_bytes ? label_format("%s bytes spilled to memory",
-                                                       units_count(use->spill_bytes).text)
-                                              .text
-                                        : "no spills");
+    return pool_format(
+        pool, "%s: %s register%s for each work-item, %s", kernel->kernel,
+        units_count(use->registers).text, plural(use->registers),
+        use->spill_bytes
+            ? label_format("%s bytes spilled to memory", units_count(use->spill_bytes).text).text
+            : "no spills");
 }

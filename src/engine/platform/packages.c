@@ -37,11 +37,15 @@ static const struct distribution {
       NULL, "intel-opencl", NULL, TOOLS}},
 };
 
-static const char *const descriptions[PACKAGE_COUNT] = {
-    "an OpenCL ICD loader (ocl-icd)", "PoCL, the OpenCL driver for CPUs",
-    "Mesa's OpenCL driver",           "NVIDIA's driver with its OpenCL library",
-    "ROCm's or Mesa's OpenCL driver", "ROCm's OpenCL driver",
-    "Intel's compute runtime",        "Oclgrind (conda-forge has it too)", TOOLS};
+static const char *const descriptions[PACKAGE_COUNT] = {"an OpenCL ICD loader (ocl-icd)",
+                                                        "PoCL, the OpenCL driver for CPUs",
+                                                        "Mesa's OpenCL driver",
+                                                        "NVIDIA's driver with its OpenCL library",
+                                                        "ROCm's or Mesa's OpenCL driver",
+                                                        "ROCm's OpenCL driver",
+                                                        "Intel's compute runtime",
+                                                        "Oclgrind (conda-forge has it too)",
+                                                        TOOLS};
 
 static bool system_is(struct pool *pool, const char *ids)
 {

@@ -68,10 +68,10 @@ struct wire compilation_request(struct compilation *compilation,
     struct pool *pool = &compilation->pool;
     struct wire request = {0};
     const char *folder = path_folder(pool, path_absolute(pool, compilation->source.files[0].path));
-    wire_build_request(&request, &(struct build_request){device->index, compilation->source.text,
-                                                         compilation->source.options, folder,
-                                                         compilation->skips_macros,
-                                                         .binary_options = compilation->binary_options});
+    wire_build_request(&request, &(struct build_request){
+                                     device->index, compilation->source.text,
+                                     compilation->source.options, folder, compilation->skips_macros,
+                                     .binary_options = compilation->binary_options});
     return request;
 }
 

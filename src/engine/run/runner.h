@@ -15,8 +15,8 @@ struct run_options {
     bool build_only;
     bool force_build; /* even if nothing has changed */
     bool tolerate_unused;
-    bool skips_macros;      /* see struct build_request; for a test of each stage by itself */
-    bool suits_all_devices; /* see struct resolve_input */
+    bool skips_macros;          /* see struct build_request; for a test of each stage by itself */
+    bool suits_all_devices;     /* see struct resolve_input */
     const char *binary_options; /* a constant; see struct build_request */
     struct group_request groups;
     struct run_settings settings;

@@ -1,5 +1,4 @@
 /* The Asm pane: what the compiler made of the source. */
-#include "base/path.h"
 #include "engine/jobs/disassembly.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/widgets.h"
@@ -48,7 +47,8 @@ static void compile(struct asm_view *view)
 static void follow_source(struct asm_view *view, const struct assembly *listing)
 {
     struct place cursor = source_pane_cursor(view->pane.shell);
-    if (listing == view->followed && cursor.line == view->line && str_equal(cursor.file, view->file))
+    if (listing == view->followed && cursor.line == view->line &&
+        str_equal(cursor.file, view->file))
         return;
     view->followed = listing;
     view->line = cursor.line;
@@ -92,10 +92,11 @@ static void set_notes(struct asm_view *view, const struct disassembly *work)
     for (size_t i = work->job.findings.count; i-- > 0;) {
         const struct finding *finding = &work->job.findings.items[i];
         if (finding->severity == SEVERITY_ERROR || str_starts(finding->id, "driver-tool-"))
-            view->notes[1] = (struct note){
-                .style = severity_style(finding->severity),
-                .text = pool_format(panel->pool, "%s%s%s", finding->message,
-                                    finding->fix ? "; fix: " : "", finding->fix ? finding->fix : "")};
+            view->notes[1] =
+                (struct note){.style = severity_style(finding->severity),
+                              .text = pool_format(panel->pool, "%s%s%s", finding->message,
+                                                  finding->fix ? "; fix: " : "",
+                                                  finding->fix ? finding->fix : "")};
     }
     for (size_t i = 0; i < COUNT_OF(view->notes); i++)
         view->notes[i].area =
@@ -126,14 +127,15 @@ static void asm_draw(const void *state, struct panel *panel)
     notes_draw(view->notes, COUNT_OF(view->notes));
     if (!job_is_finished(JOB_OF(work)))
         canvas_paragraph(&panel->inside, STYLE_DIM,
-                         !work                     ? "There is no device."
-                         : job_is_busy(&work->job) ? "Compiling…"
-                                                   : with_keys(panel->pool, "Cancelled. Press {open} to compile again."));
+                         !work ? "There is no device."
+                         : job_is_busy(&work->job)
+                             ? "Compiling…"
+                             : with_keys(panel->pool, "Cancelled. Press {open} to compile again."));
     if (!listing)
         return;
-    pen_write_at_end(&panel->remark, STYLE_DIM,
-                     pool_format(panel->pool, " %s (%zu of %zu) ", listing->title,
-                                 (size_t)(listing - work->listings) + 1, work->listing_count));
+    if (text_width(listing->title) + 2 <= pen_room(&panel->title))
+        pen_write_at_end(&panel->title, STYLE_DIM,
+                         pool_format(panel->pool, " %s ", listing->title));
     for (size_t i = rows->top; i < scroller_end(rows); i++) {
         const struct assembly_line *line = &listing->lines[i];
         struct pen pen = list_pen_if_focused(panel, rows, i);
@@ -147,10 +149,11 @@ static void asm_draw(const void *state, struct panel *panel)
                    line->text);
     }
     list_scrollbar(panel, rows);
-    panel->hint = listing->has_places
-                      ? pool_format(panel->pool, "│ marks the code for %s:%u.",
-                                    path_name(view->file ? view->file : ""), view->line)
-                      : "This compiler does not tell which source line each instruction is for.";
+    panel->hint =
+        pool_format(panel->pool, "%zu of %zu: %s. %s", (size_t)(listing - work->listings) + 1,
+                    work->listing_count, listing->title,
+                    listing->has_places ? label_format("│ marks line %u.", view->line).text
+                                        : "It has no source lines.");
 }
 
 static void asm_move(void *state, enum motion motion)
@@ -200,7 +203,7 @@ static void asm_release(void *state)
 static const struct key asm_keys[] = {
     {"open", {INPUT_ENTER}, 8, "next place", "go to the next piece of code for this source line", next_place},
     {"next-listing", {'n'}, 9, "next listing", "show the next listing, such as the native code", next_listing},
-    {"asm", {'A'}, 1, "asm", "show the compiler's output", pane_take_focus, IN_OTHER_PANES, 5},
+    {"asm", {'I'}, 1, "asm", "show the compiler's output", pane_take_focus, IN_OTHER_PANES, 5},
     {0}};
 /* clang-format on */
 

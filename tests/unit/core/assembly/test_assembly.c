@@ -30,7 +30,8 @@ static const char llvm[] =
     "!6 = !DILocation(line: 4, column: 1, scope: !4, inlinedAt: !5)\n";
 
 static const char native[] =
-    "\nx: file format elf64-x86-64\n\n0000000000001000 <_pocl_kernel_k_workgroup>:\n    1000:\tnop\n\n"
+    "\nx: file format elf64-x86-64\n\n0000000000001000 <_pocl_kernel_k_workgroup>:\n    "
+    "1000:\tnop\n\n"
     "0000000000001010 <_pocl_kernel_k>:\n_pocl_kernel_k():\n"
     "/c/tempfile_x.cl:5 (discriminator 1)\n    1010:\tneg %eax\n/usr/x.h:4\n    1012:\tret\n";
 
