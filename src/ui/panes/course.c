@@ -10,7 +10,7 @@ struct about_view {
 };
 
 /* The cursor starts on the first lesson that is not passed. */
-static void course_notify(void *state, enum event event)
+static void course_notify(void *state, enum shell_event event)
 {
     struct pane *pane = state;
     struct scroller *list = &pane->rows;

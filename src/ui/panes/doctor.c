@@ -18,7 +18,7 @@ const struct verdict *doctor_pane_verdict(const struct shell *shell, const struc
 }
 
 /* The tests would disturb a kernel's first times, so they wait until someone looks. */
-static void doctor_notify(void *state, enum event event)
+static void doctor_notify(void *state, enum shell_event event)
 {
     struct doctor_view *view = state;
     if (event == EVENT_SCREEN_ENTERED && !view->doctor) {

@@ -78,7 +78,7 @@ static void show_folder(struct kernels_view *view, const char *folder)
     leave_heading(view, false);
 }
 
-static void kernels_notify(void *state, enum event event)
+static void kernels_notify(void *state, enum shell_event event)
 {
     if (event == EVENT_SCREEN_ENTERED)
         show_folder(state, NULL);

@@ -65,7 +65,7 @@ static bool is_lesson(const void *state)
     return ((const struct pane *)state)->shell->lessons->lesson;
 }
 
-static void lesson_notify(void *state, enum event event)
+static void lesson_notify(void *state, enum shell_event event)
 {
     struct pane *pane = state;
     const struct experiment *opened = session_experiment(pane->session);

@@ -37,7 +37,7 @@ static bool source_show(void *state, struct place place)
     return true;
 }
 
-static void source_notify(void *state, enum event event)
+static void source_notify(void *state, enum shell_event event)
 {
     if (event == EVENT_OPENED)
         source_show(state, NOWHERE);

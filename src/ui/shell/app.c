@@ -46,7 +46,7 @@ void app_free_panes(struct app *app)
     }
 }
 
-void app_notify(struct app *app, enum event event)
+void app_notify(struct app *app, enum shell_event event)
 {
     for (struct pane *pane = app->panes[0]; pane; pane = pane->next) {
         if (pane->type->notify && pane_is_usable(pane) &&

@@ -61,7 +61,7 @@ struct app {
 /* The panes start anew; for a new session, only those that show it. */
 void app_create_panes(struct app *app, bool is_new_session);
 void app_free_panes(struct app *app);
-void app_notify(struct app *app, enum event event);
+void app_notify(struct app *app, enum shell_event event);
 
 /* Whether its screen has a session, if it needs one. */
 bool pane_is_usable(const struct pane *pane);

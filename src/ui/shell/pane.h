@@ -38,7 +38,7 @@ struct pane {
     bool is_typing;       /* keys go to `type_key` first, until the focus moves */
 };
 
-enum event {
+enum shell_event {
     EVENT_OPENED,         /* an experiment */
     EVENT_SCREEN_ENTERED, /* the pane's own */
     EVENT_DRIVER_ANSWERED
@@ -61,7 +61,7 @@ struct pane_type {
     const char *typing_help; /* the answer to a letter that is no key */
 
     void (*release)(void *state);
-    void (*notify)(void *state, enum event event);
+    void (*notify)(void *state, enum shell_event event);
     void (*update)(void *state); /* after anything has happened, even while it is hidden */
 
     bool (*is_present)(const void *state);
