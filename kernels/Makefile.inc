@@ -80,6 +80,8 @@ nobase_dist_pkgdata_DATA += \
 	%D%/matmul-ladder.ini \
 	%D%/n-body.cl \
 	%D%/n-body.ini \
+	%D%/picture/adjust.cl \
+	%D%/picture/picture.ini \
 	%D%/reduce-ladder.cl \
 	%D%/reduce-ladder.ini \
 	%D%/saxpy.cl \

@@ -35,6 +35,16 @@ char *path_stem(struct pool *pool, const char *path)
     return pool_slice(pool, name, dot && dot != name ? (size_t)(dot - name) : strlen(name));
 }
 
+bool path_is_picture(const char *path)
+{
+    static const char *const suffixes[] = {".png", ".jpg", ".jpeg", ".ppm", ".pgm", ".pnm"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (str_ends_nocase(path, suffixes[i]))
+            return true;
+    }
+    return false;
+}
+
 char *path_absolute(struct pool *pool, const char *path)
 {
     const char *missing = NULL;

@@ -14,6 +14,9 @@ const char *path_name(const char *path);
 /* The name without its folder and last suffix. */
 char *path_stem(struct pool *pool, const char *path);
 
+/* By its suffix. */
+bool path_is_picture(const char *path);
+
 /* Absolute, with links resolved as far as the path exists. */
 char *path_absolute(struct pool *pool, const char *path);
 

@@ -160,7 +160,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_OPTIONS] = {"options", 0, RUNNING, "TEXT", "more build options"},
     [OPTION_PRINT] = {"print", 0, FOR(RUN), "BUFFER", "show all of a buffer's values"},
     [OPTION_DUMP] = {"dump", 0, FOR(RUN), "BUFFER=FILE",
-                     "save a buffer: .npy, .csv, .png, .pgm, .ppm or raw", OFFER_KEYED_FILES},
+                     "save a buffer: .npy, .csv, .png, .jpg, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
                           "let --dump replace a data file of this run"},
     [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(ASM) & ~FOR(EXPORT), "N",

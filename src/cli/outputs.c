@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "core/datafile/data.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/session/catalog.h"
 
@@ -70,7 +71,9 @@ static enum role role_of(struct console *console, const struct runner *runner, c
     enum role role = ROLE_NONE;
     for (struct setting_cursor at = {0}; experiment_next(experiment, &at);) {
         if (key_find(at.address.kind, at.address.key)->kind != HOLDS_PATH ||
-            !file_same(experiment_path(&console->pool, experiment, at.setting->value), path))
+            !file_same(data_file_path(&console->pool, experiment_path(&console->pool, experiment,
+                                                                      at.setting->value)),
+                       path))
             continue;
         const struct plan_buffer *buffer =
             outcome ? plan_buffer(&outcome->plan, at.address.section) : NULL;

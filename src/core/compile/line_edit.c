@@ -10,22 +10,14 @@ struct line_piece {
     size_t covered; /* how many later tokens `text` also stands for */
 };
 
-static const char *find_line(struct pool *pool, const struct source *source, struct place place)
-{
-    const struct source_file *file = place.file ? source_find(source, place.file) : NULL;
-    const char *text = file && place.line ? file->text : "";
-    for (unsigned line = 1; line < place.line && *text; line++) {
-        text = strchrnul(text, '\n');
-        text += *text == '\n';
-    }
-    size_t length = strcspn(text, "\r\n");
-    return pool_slice(pool, text, length > LONGEST_LINE ? 0 : length);
-}
-
 struct line_edit line_edit_open(struct pool *pool, const struct source *source, struct place place)
 {
-    const char *line = find_line(pool, source, place), *gap = line;
-    struct line_edit edit = {.pool = pool, .place = place};
+    const struct source_file *file = place.file ? source_find(source, place.file) : NULL;
+    struct line_edit edit = {.pool = pool, .place = place, .is_in_string = file && file->held};
+    const char *line = source_line_at(pool, source, &place);
+    if (strlen(line) > LONGEST_LINE)
+        line = "";
+    const char *gap = line;
     edit.pieces = pool_alloc(pool, strlen(line) + 1, sizeof *edit.pieces);
     for (const char *at = line, *end; *at; at = end) {
         enum lexeme kind;
@@ -108,6 +100,7 @@ const char *line_edit_fix(const struct line_edit *edit, const char *reason)
 {
     if (!edit->is_changed)
         return reason;
-    return pool_format(edit->pool, "%s. Write line %u as: %s", reason, edit->place.line,
+    return pool_format(edit->pool, "%s. Write %sline %u as: %s", reason,
+                       edit->is_in_string ? "the kernel's code on " : "", edit->place.line,
                        line_edit_text(edit, 0, edit->tokens.count));
 }

@@ -13,6 +13,7 @@ struct line_edit {
     size_t at;            /* the token at the place's column; the count if there is none */
     struct line_piece *pieces;
     bool is_changed;
+    bool is_in_string; /* of a host program */
 };
 
 struct line_edit line_edit_open(struct pool *pool, const struct source *source, struct place place);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "core/clc/decode.h"
+#include "core/compile/host_source.h"
 #include "core/experiment/build_options.h"
 #include "core/value/expr.h"
 
@@ -65,6 +66,8 @@ static const char *open_file(struct loader *loader, const char *path, size_t *in
     const char *failure = decode_source_file(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
     *POOL_APPEND(&source->pool, source->files, source->file_count) =
         (struct source_file){pool_text(&source->pool, path), failure ? "" : text, stamp};
+    host_source_read(&source->pool, &source->files[*index], *index ? NULL : loader->experiment,
+                     loader->findings);
     return failure;
 }
 
@@ -120,7 +123,7 @@ static const char *emit_include(struct loader *loader, const struct code_line *l
         return line->start;
     const char *name = line->operands + 1;
     size_t length = strcspn(name, "\">\n");
-    struct place from = {.file = loader->source->files[file].path, .line = line->number};
+    struct place from = source_file_place(&loader->source->files[file], line->number, 0);
     const char *path = name[length] && name[length] != '\n'
                            ? find_header(loader, pool_slice(&loader->scratch, name, length), from)
                            : NULL;
@@ -141,7 +144,7 @@ static const char *emit_include(struct loader *loader, const struct code_line *l
 
 static void emit_file(struct loader *loader, size_t file)
 {
-    const char *text = loader->source->files[file].text;
+    const char *text = source_file_code(&loader->source->files[file]);
     const char *rest = text; /* what is not yet written */
     bool once = false;
     strings_add(&loader->scratch, &loader->open_files, loader->source->files[file].path);

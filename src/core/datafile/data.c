@@ -10,17 +10,18 @@
 #include <sys/stat.h>
 
 #define UNSUPPORTED_FORMAT                                                                         \
-    "this format is not supported; use .npy, .csv, .png, .pgm or .ppm, or .bin for raw bytes"
+    "this format is not supported; use .npy, .csv, .png, .jpg or .ppm, or .bin for raw bytes"
 
 static const struct codec {
     const char *suffix;
     bool (*decode)(struct decoding *decoding);
     const char *(*encode)(struct encoding *encoding);
 } codecs[] = {
-    {".csv", csv_decode, csv_encode}, {".tsv", csv_decode, csv_encode},
-    {".npy", npy_decode, npy_encode}, {".png", png_decode, png_encode},
-    {".pgm", pnm_decode, pnm_encode}, {".ppm", pnm_decode, pnm_encode},
-    {".pnm", pnm_decode, pnm_encode},
+    {".csv", csv_decode, csv_encode},   {".tsv", csv_decode, csv_encode},
+    {".npy", npy_decode, npy_encode},   {".png", png_decode, png_encode},
+    {".pgm", pnm_decode, pnm_encode},   {".ppm", pnm_decode, pnm_encode},
+    {".pnm", pnm_decode, pnm_encode},   {".npz", npz_decode, npz_encode},
+    {".jpg", jpeg_decode, jpeg_encode}, {".jpeg", jpeg_decode, jpeg_encode},
 };
 
 static const struct codec *codec_for(const char *path)
@@ -66,8 +67,15 @@ static bool is_unsupported(struct pool *pool, const char *path)
 {
     const char *suffix = strrchr(path_name(path), '.');
     return suffix && str_among(str_lower(pool, suffix),
-                               ".jpg .jpeg .bmp .gif .tif .tiff .webp .pbm .npz .mat .h5 "
+                               ".bmp .gif .tif .tiff .webp .heic .avif .pbm .mat .h5 "
                                ".xls .xlsx .ods .wav");
+}
+
+static const struct codec *apparent_picture(const struct decoding *decoding)
+{
+    if (starts_with(decoding, "\x89PNG\r\n"))
+        return codec_for(".png");
+    return starts_with(decoding, "\xff\xd8\xff") ? codec_for(".jpg") : NULL;
 }
 
 /* The format that the bytes of a file without a known suffix seem to have; NULL for none. */
@@ -77,8 +85,9 @@ static const struct codec *apparent_codec(struct decoding *decoding)
         return NULL;
     if (starts_with(decoding, "\x93NUMPY"))
         return codec_for(".npy");
-    if (starts_with(decoding, "\x89PNG\r\n"))
-        return codec_for(".png");
+    const struct codec *picture = apparent_picture(decoding);
+    if (picture)
+        return picture;
     return looks_like_numbers(decoding) ? codec_for(".csv") : NULL;
 }
 
@@ -133,24 +142,69 @@ static bool raw_decode(struct decoding *decoding)
     return true;
 }
 
+/* Pictures from the web often have the other format's suffix. */
+static bool decode(struct decoding *decoding)
+{
+    const struct codec *codec = codec_for(decoding->path);
+    const struct codec *actual =
+        path_is_picture(decoding->path) ? apparent_picture(decoding) : NULL;
+    if (!codec)
+        return raw_decode(decoding);
+    if (!actual || actual->decode == codec->decode)
+        return codec->decode(decoding);
+    decoding_note(decoding, "input-data-format-guessed", 0,
+                  "in spite of its name it is a %s file, and is read as one", actual->suffix);
+    return actual->decode(decoding);
+}
+
+/* The colon before a member's name, or NULL. */
+static const char *member_colon(const char *path)
+{
+    const char *last = NULL;
+    for (const char *at = path; (at = strcasestr(at, ".npz:")); at++)
+        last = at + strlen(".npz");
+    return last && !file_exists(path) ? last : NULL;
+}
+
+const char *data_file_path(struct pool *pool, const char *path)
+{
+    const char *colon = member_colon(path);
+    return colon ? pool_slice(pool, path, (size_t)(colon - path)) : path;
+}
+
+static void take_path(struct decoding *decoding, const char *path)
+{
+    const char *colon = member_colon(path);
+    decoding->path = data_file_path(&decoding->scratch, path);
+    decoding->member = colon && colon[1] ? colon + 1 : NULL;
+}
+
+static const char *suggest_path(struct pool *pool, const char *path)
+{
+    return strcasestr(path_name(path), ".npz") && !str_ends_nocase(path, ".npz")
+               ? "name an array after a colon, as in data.npz:x"
+               : file_suggest(pool, path);
+}
+
 bool data_read(const char *path, const struct type *type, void *into, size_t capacity,
                struct shape *shape, struct findings *findings)
 {
     struct decoding decoding = {
-        .path = path, .type = type, .into = into, .capacity = capacity, .findings = findings};
+        .type = type, .into = into, .capacity = capacity, .findings = findings};
+    take_path(&decoding, path);
+    path = decoding.path;
     struct file_view view;
     const char *failure = file_view_open(path, &view);
-    const struct codec *codec = codec_for(path);
     bool done = false;
     if (failure) {
         findings_input_error(findings, "input-cannot-read", NOWHERE, "cannot read %s: %s", path,
                              failure);
-        findings_suggest(findings, file_suggest(&decoding.scratch, path));
+        findings_suggest(findings, suggest_path(&decoding.scratch, path));
     } else {
         decoding.bytes = view.bytes;
         decoding.length = view.length;
         size_t known = findings->count;
-        done = codec ? codec->decode(&decoding) : raw_decode(&decoding);
+        done = decode(&decoding);
         if (!file_view_close(&view)) {
             findings->count = known; /* they are about contents that the file never had */
             done = decoding_fail(&decoding, "input-data-changed", 0,
@@ -162,18 +216,53 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
     return done;
 }
 
+enum { FACTS_LENGTH = 512 };
+
+/* `start` has FACTS_LENGTH bytes, and ends in a NUL. */
+static enum scalar stored_scalar(const char *start)
+{
+    enum { NPY_PREAMBLE = 12 }; /* the first version's is two bytes shorter */
+    return npy_scalar(start + NPY_PREAMBLE - (start[6] == 1 ? 2 : 0));
+}
+
+static bool note_scalar(struct decoding *decoding)
+{
+    char start[FACTS_LENGTH] = "";
+    memcpy(start, decoding->bytes, MIN(decoding->length, sizeof start - 1));
+    decoding->scalar = stored_scalar(start);
+    return true;
+}
+
+static enum scalar member_scalar(const char *path)
+{
+    struct findings ignored = {0};
+    struct decoding decoding = {.findings = &ignored, .scalar = SCALAR_COUNT};
+    struct file_view view;
+    take_path(&decoding, path);
+    if (!file_view_open(decoding.path, &view)) {
+        decoding.bytes = view.bytes;
+        decoding.length = view.length;
+        npz_use_member(&decoding, note_scalar);
+        file_view_close(&view);
+    }
+    pool_free(&decoding.scratch);
+    findings_free(&ignored);
+    return decoding.scalar;
+}
+
 struct data_facts data_facts(const char *path)
 {
-    enum { NPY_PREAMBLE = 12 };
-    char start[512] = "";
+    if (member_colon(path) || str_ends_nocase(path, ".npz"))
+        return (struct data_facts){member_scalar(path), 0};
+    char start[FACTS_LENGTH] = "";
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rbe") : NULL;
     if (!file)
         return (struct data_facts){SCALAR_COUNT, 0};
     start[fread(start, 1, sizeof start - 1, file)] = '\0';
     fclose(file);
-    if (str_starts(start, "\x93NUMPY")) /* the first version's preamble is two bytes shorter */
-        return (struct data_facts){npy_scalar(start + NPY_PREAMBLE - (start[6] == 1 ? 2 : 0)), 0};
+    if (str_starts(start, "\x93NUMPY"))
+        return (struct data_facts){stored_scalar(start), 0};
     return (struct data_facts){SCALAR_COUNT, codec_for(path) ? 0 : (size_t)status.st_size};
 }
 
@@ -182,9 +271,7 @@ static bool comes_from_picture(const struct plan *plan, const struct plan_buffer
 {
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const struct plan_buffer *input = &plan->buffers[i];
-        const struct codec *codec =
-            input->contents == CONTENTS_FILE ? codec_for(input->data) : NULL;
-        if (codec && (codec->decode == png_decode || codec->decode == pnm_decode) &&
+        if (input->contents == CONTENTS_FILE && path_is_picture(input->data) &&
             input->type.component_count &&
             scalars[input->type.components[0].scalar].is_real ==
                 scalars[buffer->type.components[0].scalar].is_real)
@@ -212,7 +299,8 @@ bool data_write(const char *path, const struct plan *plan, const struct plan_buf
                 const void *elements, struct findings *findings)
 {
     const struct type *type = &buffer->type;
-    const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : path);
+    const char *named = data_file_path(&findings->pool, path);
+    const struct codec *codec = codec_for(is_text_of_numbers(path, type) ? ".tsv" : named);
     struct encoding encoding = {codec ? codec->suffix : NULL, type, &buffer->shape, elements,
                                 comes_from_picture(plan, buffer)};
     const char *failure = UNSUPPORTED_FORMAT;

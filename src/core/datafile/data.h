@@ -12,6 +12,9 @@ bool data_read(const char *path, const struct type *type, void *into, size_t cap
 bool data_write(const char *path, const struct plan *plan, const struct plan_buffer *buffer,
                 const void *elements, struct findings *findings);
 
+/* The file that a path leads to: data.npz for the member data.npz:x. */
+const char *data_file_path(struct pool *pool, const char *path);
+
 /* Reads only the file's start. */
 struct data_facts data_facts(const char *path);
 

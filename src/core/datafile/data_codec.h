@@ -16,6 +16,8 @@ struct decoding {
     struct shape shape;
     struct pool scratch;
     struct findings *findings;
+    const char *member; /* of an archive; NULL if none is named */
+    enum scalar scalar; /* that an array stores; for data_facts */
 };
 
 struct encoding {
@@ -47,15 +49,23 @@ bool decoding_set_rows(struct decoding *decoding, struct shape shape, size_t val
                        size_t columns);
 
 bool csv_decode(struct decoding *decoding);
+bool jpeg_decode(struct decoding *decoding);
 bool npy_decode(struct decoding *decoding);
 /* From the text of its header; SCALAR_COUNT for records and for an unknown dtype. */
 enum scalar npy_scalar(const char *header);
+/* From the first 12 bytes of an .npy file; 0 if they are none. */
+size_t npy_header_end(const unsigned char *bytes);
+bool npz_decode(struct decoding *decoding);
+/* Calls `use` with the member's bytes. Without `into`, only its header is there. */
+bool npz_use_member(struct decoding *decoding, bool (*use)(struct decoding *));
 bool png_decode(struct decoding *decoding);
 bool pnm_decode(struct decoding *decoding);
 
 /* Each returns NULL, or else why the format cannot hold the buffer. */
 const char *csv_encode(struct encoding *encoding);
+const char *jpeg_encode(struct encoding *encoding);
 const char *npy_encode(struct encoding *encoding);
+const char *npz_encode(struct encoding *encoding);
 const char *png_encode(struct encoding *encoding);
 const char *pnm_encode(struct encoding *encoding);
 

@@ -212,14 +212,22 @@ static bool read_description(struct decoding *decoding, const char *at, struct a
     return true;
 }
 
+size_t npy_header_end(const unsigned char *bytes)
+{
+    if (memcmp(bytes, magic, strlen(magic)) != 0)
+        return 0;
+    size_t length = bytes[8] | (size_t)bytes[9] << 8;
+    return bytes[6] == 1 ? 10 + length
+                         : size_add(12, length | (size_t)bytes[10] << 16 | (size_t)bytes[11] << 24);
+}
+
 static bool read_header(struct decoding *decoding, struct array *array)
 {
     const unsigned char *bytes = decoding->bytes;
-    if (decoding->length < 12 || memcmp(bytes, magic, strlen(magic)) != 0)
+    if (decoding->length < 12 || !npy_header_end(bytes))
         return decoding_fail(decoding, "input-data-wrong-format", 0, "it is not a NumPy .npy file");
     size_t start = bytes[6] == 1 ? 10 : 12;
-    size_t length = bytes[8] | (size_t)bytes[9] << 8 |
-                    (start == 12 ? (size_t)bytes[10] << 16 | (size_t)bytes[11] << 24 : 0);
+    size_t length = npy_header_end(bytes) - start;
     if (length > decoding->length - start)
         return decoding_fail(decoding, "input-data-truncated", 0,
                              "the file ends inside its header");

@@ -3,6 +3,7 @@
 #include "core/value/values.h"
 
 #include <math.h>
+#include <string.h>
 
 size_t picture_bytes(const struct picture *picture)
 {
@@ -66,6 +67,24 @@ bool picture_accept(struct decoding *decoding, const struct picture *picture)
     return decoding_set_shape(decoding, (struct shape){2, {picture->width, picture->height, 1}});
 }
 
+/* Returns NULL, or else why it does not fit. A photograph has 50 million samples, so the two usual
+ * types take a short way. */
+static const char *store_sample(struct decoding *decoding, size_t pixel, size_t channel,
+                                double value)
+{
+    const struct type *type = decoding->type;
+    const struct component *part = &type->components[channel];
+    unsigned char *to = (unsigned char *)decoding->into + pixel * type->size + part->offset;
+    if (part->scalar == SCALAR_UCHAR && value <= UINT8_MAX)
+        *to = (unsigned char)value;
+    else if (part->scalar == SCALAR_FLOAT)
+        memcpy(to, &(float){(float)value}, sizeof(float));
+    else
+        return values_store(&decoding->scratch, type, decoding->into,
+                            pixel * type->component_count + channel, number_real(value));
+    return NULL;
+}
+
 bool picture_store(struct decoding *decoding, const struct picture *picture)
 {
     const struct type *type = decoding->type;
@@ -84,8 +103,7 @@ bool picture_store(struct decoding *decoding, const struct picture *picture)
             double value = scalars[type->components[c].scalar].is_real
                                ? pixel[c] / picture->brightest
                                : round(pixel[c]);
-            const char *failure = values_store(&decoding->scratch, type, decoding->into,
-                                               i * type->component_count + c, number_real(value));
+            const char *failure = store_sample(decoding, i, c, value);
             if (failure)
                 return decoding_fail(decoding, "input-data-value-does-not-fit", 0,
                                      "pixel %zu, %zu: %s", i % picture->width, i / picture->width,

@@ -125,9 +125,7 @@ static void add_report(struct reader *reader, const struct report *report)
  * `is_const`, the const argument that it names there. */
 static const char *array_named_at(struct reader *reader, struct place place, bool is_const)
 {
-    const struct source_file *file = source_find(reader->run->source, place.file);
-    struct strings lines = strings_lines(&reader->pool, file ? file->text : "");
-    const char *text = place.line && place.line <= lines.count ? lines.items[place.line - 1] : "";
+    const char *text = source_line_at(&reader->pool, reader->run->source, &place);
     const char *name = NULL;
     for (const char *at = text; *at; at += MAX(str_name_length(at), 1)) {
         const char *word = pool_slice(&reader->pool, at, str_name_length(at));

@@ -88,9 +88,7 @@ static struct type guess_type(struct resolver *resolver, const struct plan_buffe
     if (buffer->pixel != 'u')
         return type_vector(pool, buffer->pixel == 'f' ? SCALAR_FLOAT : SCALAR_INT, 4);
     const char *file = setting(resolver, buffer, "file");
-    bool is_picture = file && (str_ends_nocase(file, ".png") || str_ends_nocase(file, ".ppm") ||
-                               str_ends_nocase(file, ".pgm"));
-    return type_vector(pool, is_picture ? SCALAR_UCHAR : SCALAR_UINT, 4);
+    return type_vector(pool, file && path_is_picture(file) ? SCALAR_UCHAR : SCALAR_UINT, 4);
 }
 
 static bool suits_image(const struct plan_buffer *buffer, const struct type *type)
@@ -361,6 +359,27 @@ static void resolve_contents(struct resolver *resolver, const struct buffer_fact
     resolver_read_keys(resolver, HOLDS_AMOUNT, SECTION_BUFFER, buffer->name, buffer);
 }
 
+static bool holds_picture(const struct plan_buffer *buffer)
+{
+    return (buffer->contents == CONTENTS_FILE && path_is_picture(buffer->data)) ||
+           (buffer->reference && path_is_picture(buffer->reference));
+}
+
+/* Pictures, and results of their shape, start in the image view. A `view` key comes later. */
+static void show_as_pictures(const struct plan *plan)
+{
+    for (size_t p = 0; p < plan->buffer_count; p++) {
+        const struct plan_buffer *picture = &plan->buffers[p];
+        for (size_t i = 0; holds_picture(picture) && i < plan->buffer_count; i++) {
+            struct plan_buffer *buffer = &plan->buffers[i];
+            if (buffer->shape.rank == 2 && (i == p || plan_buffer_is_output(buffer)) &&
+                memcmp(buffer->shape.extent, picture->shape.extent, sizeof buffer->shape.extent) ==
+                    0)
+                buffer->view = VIEW_IMAGE;
+        }
+    }
+}
+
 void buffers_resolve(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
@@ -368,6 +387,7 @@ void buffers_resolve(struct resolver *resolver)
         resolve_size(resolver, &resolver->buffers[i]);
     for (size_t i = 0; i < plan->buffer_count; i++)
         references_fit(resolver, &resolver->buffers[i]);
+    show_as_pictures(plan);
     for (size_t i = 0; i < plan->buffer_count; i++)
         resolve_contents(resolver, &resolver->buffers[i]);
     /* A fill may read other buffers, as long as there is an order in which all can be filled. */

@@ -19,6 +19,10 @@ uint64_t compilation_key(const struct source *source)
     uint64_t key = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         key = str_hash(key, parts[i], strlen(parts[i]) + 1);
+    for (size_t i = 0; i < source->file_count; i++) { /* an edit around a string moves its places */
+        if (source->files[i].held)
+            key = str_hash(key, source->files[i].text, strlen(source->files[i].text));
+    }
     return key;
 }
 

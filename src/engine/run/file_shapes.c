@@ -25,7 +25,9 @@ struct shape file_shapes_measure(void *context, const char *path, const struct t
                                  struct findings *findings)
 {
     struct file_shapes *shapes = context;
-    uint64_t stamp = file_stamp(path);
+    struct pool scratch = {0};
+    uint64_t stamp = file_stamp(data_file_path(&scratch, path));
+    pool_free(&scratch);
     struct measured_file *file = NULL;
     for (size_t i = 0; i < shapes->count; i++) {
         if (shapes->files[i].stamp == stamp && str_equal(shapes->files[i].path, path) &&

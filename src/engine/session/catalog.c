@@ -102,6 +102,17 @@ static void report_missing(struct pool *pool, const char *what, const struct cou
                                    : strings_suggest(pool, &names, stem));
 }
 
+/* A picture is the input of a bundled kernel that at first leaves it as it is. */
+static bool open_picture(struct pool *pool, const char *path, struct experiment *out,
+                         struct findings *findings)
+{
+    if (!experiment_load(path_join(pool, path_bundled(pool, "kernels"), "picture/picture.ini"), out,
+                         findings))
+        return false;
+    experiment_set(out, BUFFER_KEY("in", "file"), path_absolute(pool, path));
+    return true;
+}
+
 bool catalog_open(const char *what, struct experiment *out, struct findings *findings)
 {
     struct pool scratch = {0};
@@ -124,6 +135,8 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
     } else if (!file_exists(what) && (is_plain_name || is_bundled_file)) {
         report_missing(&scratch, what, &course, findings);
         opened = false;
+    } else if (path_is_picture(what)) {
+        opened = open_picture(&scratch, what, out, findings);
     } else if (experiment_file_recognised(what)) {
         opened = experiment_load(what, out, findings);
     } else {

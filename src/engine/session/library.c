@@ -3,6 +3,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "core/clc/outline.h"
+#include "core/compile/host_source.h"
+#include "core/datafile/data.h"
 #include "core/experiment/experiment_file.h"
 
 #include <string.h>
@@ -58,7 +60,7 @@ static void add_folder(struct library *library)
         const char *path = path_join(pool, library->folder, name);
         bool is_folder = file_is_folder(path);
         bool is_likely = str_ends_nocase(name, ".cl") || str_ends_nocase(name, ".ocl") ||
-                         experiment_file_named(name);
+                         experiment_file_named(name) || path_is_picture(name);
         const char *label = is_folder ? pool_format(pool, "%s/", name) : name;
         found[i] = (struct library_item){SHELF_FOLDER, label,     "",
                                          path,         is_folder, is_likely && !is_folder};
@@ -105,9 +107,34 @@ void library_free(struct library *library)
     *library = (struct library){0};
 }
 
-static const char *describe_source(struct pool *pool, const char *text)
+static const char *describe_picture(struct pool *pool, const char *path)
 {
-    struct outline outline = outline_scan(text, "");
+    struct findings findings = {0};
+    struct type pixel = type_vector(pool, SCALAR_UCHAR, 4);
+    struct shape shape;
+    const char *description =
+        data_read(path, &pixel, NULL, 0, &shape, &findings)
+            ? pool_format(pool,
+                          "A picture of %s pixels. It opens with a kernel that changes its look.",
+                          shape_text(&shape).text)
+            : pool_format(pool, "This picture cannot be opened: %s.",
+                          findings_first_error(&findings)->message);
+    findings_free(&findings);
+    return description;
+}
+
+static const char *describe_source(struct pool *pool, const char *path, const char *text)
+{
+    struct findings findings = {0};
+    struct source_file file = {path, text};
+    host_source_read(pool, &file, &(struct experiment){0}, &findings);
+    const struct finding *error = findings_first_error(&findings);
+    const char *failure =
+        error ? pool_format(pool, "It cannot be opened: %s.", error->message) : NULL;
+    findings_free(&findings);
+    if (failure)
+        return failure;
+    struct outline outline = outline_scan(source_file_code(&file), "");
     struct strings names = {0};
     for (size_t i = 0; i < outline.function_count; i++) {
         if (outline.functions[i].is_kernel)
@@ -130,6 +157,11 @@ void preview_load(struct preview *preview, const char *path)
     struct pool *pool = &preview->pool;
     preview->path = preview->source_path = pool_text(pool, path);
     preview->stamp = stamp;
+    if (path_is_picture(path)) {
+        preview->source = "";
+        preview->description = describe_picture(pool, path);
+        return;
+    }
     struct experiment experiment = {0};
     struct findings findings = {0};
     if (experiment_file_named(path) && experiment_load(path, &experiment, &findings)) {
@@ -150,7 +182,7 @@ void preview_load(struct preview *preview, const char *path)
             pool_format(pool, "No preview of %s: %s.", path_name(preview->source_path), failure);
     preview->source = failure ? "" : text;
     if (!preview->description)
-        preview->description = describe_source(pool, preview->source);
+        preview->description = describe_source(pool, preview->source_path, preview->source);
 }
 
 void preview_free(struct preview *preview)

@@ -1,6 +1,7 @@
 #include "engine/session/session.h"
 
 #include "base/file.h"
+#include "core/datafile/data.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/jobs/checker.h"
 #include "engine/jobs/comparison.h"
@@ -268,7 +269,9 @@ static void reload_experiment(struct session *session)
  * stamps also work on network and shared folders, and with editors that replace a file in steps. */
 static bool has_changed(struct session *session, const char *path, uint64_t stamp_when_read)
 {
-    uint64_t stamp = file_stamp(path);
+    struct pool scratch = {0};
+    uint64_t stamp = file_stamp(data_file_path(&scratch, path));
+    pool_free(&scratch);
     for (size_t i = 0; i < session->watched_count; i++) {
         if (str_equal(session->watched[i].path, path)) {
             bool changed = session->watched[i].stamp != stamp;

@@ -77,8 +77,11 @@ static void source_layout(void *state)
     const struct source_file *file = shown_file(view);
     if (!file)
         return;
-    if (!rows->height) { /* source_show has just set them */
-        rows->top = rows->cursor - MIN(rows->cursor, (size_t)inside.height / 2);
+    if (!rows->height) {                       /* source_show has just set them */
+        if (!rows->cursor && file->mark_count) /* a host program opens at its kernel */
+            rows->top = rows->cursor = file->marks[0].host_line - 1;
+        else
+            rows->top = rows->cursor - MIN(rows->cursor, (size_t)inside.height / 2);
         if ((int)view->column > inside.width * 4 / 5)
             view->pane.shift = (int)view->column - inside.width / 2;
     }
