@@ -32,6 +32,7 @@ static int explore(const struct options *options)
                                             .device = options_get(options, OPTION_DEVICE),
                                             .theme = options_get(options, OPTION_THEME),
                                             .lessons = options_get(options, OPTION_LESSONS),
+                                            .edits_experiment = options_edit_experiment(options),
                                             .wants_check = options_get(options, OPTION_CHECK),
                                             .run = &options->run,
                                             .open = open_experiment,
@@ -59,7 +60,8 @@ int main(int argc, char **argv)
         [COMMAND_LIST] = cli_list,       [COMMAND_DOCTOR] = cli_doctor,
         [COMMAND_KERNELS] = cli_kernels, [COMMAND_RUN] = cli_run,
         [COMMAND_SWEEP] = cli_sweep,     [COMMAND_BENCH] = cli_bench,
-        [COMMAND_EXPORT] = cli_export,   [COMMAND_GRADE] = cli_grade};
+        [COMMAND_EXPORT] = cli_export,   [COMMAND_TEST] = cli_test,
+        [COMMAND_GRADE] = cli_grade};
     struct options options;
     struct findings findings = {0};
     int code = EXIT_FINE;

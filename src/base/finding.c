@@ -1,6 +1,7 @@
 #include "base/finding.h"
 
 #include "base/str.h"
+#include "base/strbuf.h"
 
 const char *finding_kind_name(enum finding_kind kind)
 {
@@ -39,6 +40,21 @@ const char *place_text(struct pool *pool, const struct place *place)
     if (!place->column)
         return pool_format(pool, "%s:%u", place->file, place->line);
     return pool_format(pool, "%s:%u:%u", place->file, place->line, place->column);
+}
+
+const char *findings_text(struct pool *pool, const struct findings *list)
+{
+    struct strbuf text = {0};
+    for (size_t i = 0; i < list->count; i++) {
+        const struct finding *finding = &list->items[i];
+        const char *place = place_text(pool, &finding->place);
+        strbuf_format(&text, "%s%s%s: %s [%s]\n", place, *place ? ": " : "",
+                      severity_name(finding->severity), finding->message,
+                      finding_kind_name(finding->kind));
+        if (finding->fix)
+            strbuf_format(&text, "  fix: %s\n", finding->fix);
+    }
+    return strbuf_finish(&text, pool);
 }
 
 static void add_owned(struct findings *list, struct finding finding)

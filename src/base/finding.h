@@ -71,6 +71,9 @@ const char *severity_name(enum severity severity);
 /* "file:line:column", as far as it is known; empty without a file. */
 const char *place_text(struct pool *pool, const struct place *place);
 
+/* A line for each, and one for its fix, as the command line prints them. */
+const char *findings_text(struct pool *pool, const struct findings *list);
+
 /* Copies the texts that it is given. The id is written as one whole string literal. */
 void findings_add(struct findings *list, const char *id, enum severity severity, struct place place,
                   const char *format, ...) PRINTF_LIKE(5, 6);

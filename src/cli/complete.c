@@ -125,7 +125,7 @@ static void add_operands(struct completion *completion)
         return;
     if (!before->what)
         add_offer(completion, command_table[before->command].first_operand);
-    else if (before->command == COMMAND_GRADE)
+    else if (before->command == COMMAND_GRADE || before->command == COMMAND_TEST)
         add_offer(completion, OFFER_FILES);
 }
 

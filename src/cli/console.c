@@ -189,15 +189,7 @@ void console_print_findings(FILE *to, const struct findings *findings)
 {
     struct pool scratch = {0};
     fflush(stdout);
-    for (size_t i = 0; i < findings->count; i++) {
-        const struct finding *finding = &findings->items[i];
-        const char *place = place_text(&scratch, &finding->place);
-        console_print(to, "%s%s%s: %s [%s]\n", place, *place ? ": " : "",
-                      severity_name(finding->severity), finding->message,
-                      finding_kind_name(finding->kind));
-        if (finding->fix)
-            console_print(to, "  fix: %s\n", finding->fix);
-    }
+    console_print(to, "%s", findings_text(&scratch, findings));
     pool_free(&scratch);
 }
 
@@ -232,7 +224,8 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{s[]}", "devices"), findings);
     else if (options->command == COMMAND_SWEEP)
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
-    else if (options->command == COMMAND_BENCH || options->command == COMMAND_GRADE)
+    else if (options->command == COMMAND_BENCH || options->command == COMMAND_TEST ||
+             options->command == COMMAND_GRADE)
         console_print_json(json_pack("{sb s[]}", "ok", false, "results"), findings);
     else if (options->command == COMMAND_ASM)
         console_print_json(json_pack("{sb sn s[] s[] sn sn}", "ok", false, "device", "listings",

@@ -3,7 +3,7 @@
 #include <stddef.h>
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNNING (FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
+#define RUNNING (FOR(TEST) | FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
 #define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
 
 const char command_what_text[] =
@@ -144,6 +144,21 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .examples = "clexplore grade bounds mine.cl\n"
                         "clexplore grade week1/dot.ini handins/*.cl --json\n",
         },
+    [COMMAND_TEST] =
+        {
+            .name = "test",
+            .operands = "PATH... [options]",
+            .first_operand = OFFER_WHAT,
+            .takes_all_devices = true,
+            .summary = "run experiments as tests",
+            .details =
+                "Runs each experiment that a PATH names, those in and below a folder, and the\n"
+                "kept launches of a capture. One passes if it compares an output with an\n"
+                "expect or a reference, and has no error. With -d all, it must pass on every\n"
+                "device.\n",
+            .examples = "clexplore test tests\n"
+                        "clexplore test tests -d all --check --junit report.xml\n",
+        },
 };
 
 const struct option_info option_table[OPTION_COUNT] = {
@@ -163,11 +178,11 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "save a buffer: .npy, .csv, .png, .jpg, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
                           "let --dump replace a data file of this run"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(ASM) & ~FOR(EXPORT), "N",
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(TEST) & ~FOR(ASM) & ~FOR(EXPORT), "N",
                        "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, (RUNNING & ~FOR(ASM)) | FOR(GRADE), "SECONDS",
                         "the time limit for each launch (default 10)"},
-    [OPTION_CHECK] = {"check", 0, FOR(EXPLORE) | FOR(RUN), NULL,
+    [OPTION_CHECK] = {"check", 0, FOR(TEST) | FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
     [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(ASM), NULL,
                          "do not look for out-of-bounds accesses"},
@@ -181,6 +196,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "the values to try; repeat it for more keys"},
     [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty",
                        OFFER_FOLDERS},
+    [OPTION_JUNIT] = {"junit", 0, FOR(TEST), "FILE", "also write the results as JUnit XML",
+                      OFFER_FILES},
     [OPTION_LESSONS] = {"lessons", 0, FOR(EXPLORE) | FOR(KERNELS) | FOR(GRADE), "DIR",
                         "a folder of lessons, in place of the bundled ones", OFFER_FOLDERS},
     [OPTION_ALL] = {"all", 'a', FOR(LIST), NULL, "add every property"},

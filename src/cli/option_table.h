@@ -15,6 +15,7 @@ enum command_id {
     COMMAND_ASM,
     COMMAND_EXPORT,
     COMMAND_GRADE,
+    COMMAND_TEST,
     COMMAND_ID_COUNT
 };
 
@@ -41,6 +42,7 @@ enum option_id {
     OPTION_CALLS,
     OPTION_OVER,
     OPTION_OUTPUT,
+    OPTION_JUNIT,
     OPTION_LESSONS,
     OPTION_ALL,
     OPTION_REPORT,

@@ -103,6 +103,15 @@ static bool names_something(struct options *options)
     return found;
 }
 
+/* `clexplore test` has opened a file of that name since before there was such a command. */
+static bool names_file_not_command(const struct strings *operands, const struct options *options)
+{
+    static const char first_commands[] = "list doctor kernels bench run sweep export grade";
+    return operands->count == 1 && !str_among(operands->items[0], first_commands) &&
+           !options_get(options, OPTION_HELP) && file_exists(operands->items[0]) &&
+           !file_is_folder(operands->items[0]);
+}
+
 static void read_operands(const struct strings *operands, bool may_name_command,
                           struct options *options, struct findings *findings)
 {
@@ -110,12 +119,14 @@ static void read_operands(const struct strings *operands, bool may_name_command,
     for (enum command_id id = COMMAND_LIST; id < COMMAND_ID_COUNT; id++)
         strings_add(&options->pool, &names, command_table[id].name);
     size_t next = 0;
-    if (may_name_command && operands->count && strings_has(&names, operands->items[0]))
+    if (may_name_command && operands->count && strings_has(&names, operands->items[0]) &&
+        !names_file_not_command(operands, options))
         options->command = COMMAND_LIST + strings_find(&names, operands->items[next++]);
     enum offer first_operand = command_table[options->command].first_operand;
     if (next < operands->count && first_operand != OFFER_NOTHING)
         options->what = operands->items[next++];
-    while (next < operands->count && options->command == COMMAND_GRADE)
+    while (next < operands->count &&
+           (options->command == COMMAND_GRADE || options->command == COMMAND_TEST))
         strings_add(&options->pool, &options->submissions, operands->items[next++]);
     bool looks_like_command = options->command == COMMAND_EXPLORE && options->what &&
                               (strings_nearest(&names, options->what) ||
@@ -133,8 +144,9 @@ static void read_operands(const struct strings *operands, bool may_name_command,
     } else if (options->command && first_operand == OFFER_WHAT && !options->what &&
                !options_get(options, OPTION_HELP)) {
         findings_input_error(findings, "input-missing-argument", NOWHERE,
-                             "%s needs a kernel source, an experiment or a bundled name",
-                             command_table[options->command].name);
+                             "%s needs %s, an experiment or a bundled name",
+                             command_table[options->command].name,
+                             options->command == COMMAND_TEST ? "a folder" : "a kernel source");
         findings_fix(findings, "try `clexplore %s vector-add`",
                      command_table[options->command].name);
     }
@@ -272,6 +284,14 @@ static void choose_kernel(struct experiment *experiment, const char *kernel,
             findings, "input-steps-left-out", SEVERITY_NOTE, NOWHERE,
             "-k leaves out %zu other step%s, so an `expect` that needs all steps will fail",
             before - after, plural(before - after));
+}
+
+bool options_edit_experiment(const struct options *options)
+{
+    bool edits = options_get(options, OPTION_CHECK);
+    for (enum option_id id = OPTION_KERNEL; id <= OPTION_OPTIONS; id++)
+        edits |= options->given[id].count > 0;
+    return edits;
 }
 
 bool options_open_experiment(const struct options *options, struct experiment *out,

@@ -11,7 +11,7 @@ struct options {
     struct pool pool;
     enum command_id command;
     const char *what;
-    struct strings submissions;         /* the files that `grade` names after the lesson */
+    struct strings submissions;         /* the files that `grade` and `test` name after `what` */
     struct strings given[OPTION_COUNT]; /* each use's value; "" for a flag */
     struct run_options run;
     bool ended;                           /* by -- */
@@ -30,6 +30,9 @@ enum option_id options_find(int argc, char **argv, const char **value);
 /* The last value that was given, or NULL. */
 const char *options_get(const struct options *options, enum option_id id);
 bool options_want_all_devices(const struct options *options);
+
+/* Whether any of them is for one experiment, as -g and --check are. */
+bool options_edit_experiment(const struct options *options);
 
 /* Opens WHAT and applies the options that edit it. `out` must be freed even after a failure. */
 bool options_open_experiment(const struct options *options, struct experiment *out,

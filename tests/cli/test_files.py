@@ -93,9 +93,9 @@ class Files(SmallCase):
         self.assertEqual(self.load("numbers.dat", "int")[1], [1, 2, 3, 44])
         self.write("array.bin", self.dump("a.npy", "int", "2", "i + 5")[1])
         self.assertEqual(self.load("array.bin", "int")[1], [5, 6])
-        self.write("photo.jpg", b"\xff\xd8\xff\xe0")
-        for option in ("-sx.file=photo.jpg", "--dump=y=photo.jpg"):
-            self.assertMentions(self.refusal("run", "small.cl", option), "photo.jpg", "not supported", ".png")
+        self.write("photo.gif", b"GIF89a")
+        for option in ("-sx.file=photo.gif", "--dump=y=photo.gif"):
+            self.assertMentions(self.refusal("run", "small.cl", option), "photo.gif", "not supported", ".png")
 
     def test_data_with_other_rows_than_the_shape_gets_a_warning(self):
         self.write("tall.csv", "1;2\n3;4\n5;6\n")

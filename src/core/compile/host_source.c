@@ -110,6 +110,11 @@ void host_source_read(struct pool *pool, struct source_file *file,
         for (size_t i = 0; i < host.chosen_count; i++)
             write_string(&writer, host.chosen[i]);
     }
+    if (!strings->has_kernel && !strings->build_call && experiment &&
+        experiment_get(experiment, EXPERIMENT_KEY("string")))
+        findings_input_error(
+            findings, "input-unknown-string", (struct place){.field = "experiment.string"},
+            "string: %s is not a host program with a kernel in a string", file->path);
     if (is_host)
         file->held = strbuf_finish(&writer.text, pool);
     host_file_close(&host);

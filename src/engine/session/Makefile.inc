@@ -1,2 +1,3 @@
 libengine_a_SOURCES += %D%/catalog.c %D%/lesson_session.c %D%/library.c \
 	%D%/rescue.c %D%/run_times.c %D%/session.c %D%/undo_history.c
+libengine_a_SOURCES += %D%/capture_index.c

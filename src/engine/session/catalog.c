@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "core/experiment/experiment_file.h"
+#include "engine/session/capture_index.h"
 
 #include <string.h>
 
@@ -128,7 +129,10 @@ bool catalog_open(const char *what, struct experiment *out, struct findings *fin
         is_plain_name && file_read_text(&scratch, what, EXPERIMENT_SIZE_LIMIT, &text);
     struct course course = may_be_bundled ? course_load(NULL) : (struct course){0};
     const struct lesson *lesson = course_find(&course, what);
-    if (may_be_bundled && file_exists(bundled)) {
+    if (capture_index_is_at(what)) {
+        capture_index_refuse(what, findings);
+        opened = false;
+    } else if (may_be_bundled && file_exists(bundled)) {
         opened = experiment_load(bundled, out, findings);
     } else if (lesson) {
         *out = experiment_copy(&lesson->experiment);

@@ -6,6 +6,7 @@
 #include "core/compile/host_source.h"
 #include "core/datafile/data.h"
 #include "core/experiment/experiment_file.h"
+#include "engine/session/capture_index.h"
 
 #include <string.h>
 
@@ -60,9 +61,11 @@ static void add_folder(struct library *library)
         const char *path = path_join(pool, library->folder, name);
         bool is_folder = file_is_folder(path);
         bool is_likely = str_ends_nocase(name, ".cl") || str_ends_nocase(name, ".ocl") ||
-                         experiment_file_named(name) || path_is_picture(name);
+                         experiment_file_named(name) || path_is_picture(name) ||
+                         str_equal(name, "capture.json");
         const char *label = is_folder ? pool_format(pool, "%s/", name) : name;
-        found[i] = (struct library_item){SHELF_FOLDER, label,     "",
+        const char *note = is_folder && capture_index_is_at(path) ? "a capture" : "";
+        found[i] = (struct library_item){SHELF_FOLDER, label,     note,
                                          path,         is_folder, is_likely && !is_folder};
     }
     for (int rank = 0; rank < 3; rank++) { /* kernels, then folders, then the rest */
@@ -123,6 +126,21 @@ static const char *describe_picture(struct pool *pool, const char *path)
     return description;
 }
 
+static const char *describe_capture(struct pool *pool, const char *path)
+{
+    struct findings findings = {0};
+    struct capture_index index;
+    const char *description =
+        capture_index_load(path, &index, &findings)
+            ? pool_format(pool, "A capture of %s launch%s. Enter lists them.\n$ %s",
+                          units_count(index.launch_count).text, index.launch_count == 1 ? "" : "es",
+                          index.command)
+            : pool_format(pool, "This capture cannot be opened: %s.", findings.items[0].message);
+    capture_index_free(&index);
+    findings_free(&findings);
+    return description;
+}
+
 static const char *describe_source(struct pool *pool, const char *path, const char *text)
 {
     struct findings findings = {0};
@@ -157,9 +175,10 @@ void preview_load(struct preview *preview, const char *path)
     struct pool *pool = &preview->pool;
     preview->path = preview->source_path = pool_text(pool, path);
     preview->stamp = stamp;
-    if (path_is_picture(path)) {
+    if (path_is_picture(path) || capture_index_is_at(path)) {
         preview->source = "";
-        preview->description = describe_picture(pool, path);
+        preview->description =
+            capture_index_is_at(path) ? describe_capture(pool, path) : describe_picture(pool, path);
         return;
     }
     struct experiment experiment = {0};

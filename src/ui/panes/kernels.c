@@ -142,7 +142,10 @@ static void open_path(void *state, const char *typed)
     struct kernels_view *view = state;
     struct pool *pool = view->pane.panel.pool;
     const char *path = path_join(pool, view->library.folder, path_expand_home(pool, typed));
-    if (*typed && file_is_folder(path))
+    bool lists_capture =
+        capture_index_is_at(path) &&
+        !str_starts(view->library.folder, pool_format(pool, "%s/", path_absolute(pool, path)));
+    if (*typed && file_is_folder(path) && !lists_capture)
         show_folder(view, path);
     else if (*typed)
         documents_open(view->pane.shell, file_exists(path) || !str_equal(path_name(path), typed)
@@ -209,8 +212,8 @@ static void kernels_move(void *state, enum motion motion)
         open_parent(view);
     } else if (item && !item->is_folder) {
         shell_focus(&preview->pane);
-    } else {
-        open_selected(view);
+    } else if (item) { /* also into a capture, to see its files */
+        show_folder(view, pool_text(view->pane.panel.pool, item->path));
     }
 }
 
@@ -248,12 +251,18 @@ const struct pane_type kernels_pane = {
     .back = kernels_back,
 };
 
+/* Of the folders, only a capture has a note. */
+static bool has_preview(const struct library_item *item)
+{
+    return item && (!item->is_folder || *item->note);
+}
+
 static void preview_layout(void *state)
 {
     struct preview_view *view = state;
     struct panel *panel = &view->pane.panel;
     const struct library_item *item = selected_item(shell_pane(view->pane.shell, &kernels_pane));
-    if (!item || item->is_folder)
+    if (!has_preview(item))
         return;
     preview_load(&view->preview, item->path);
     int lines = paragraph_height(panel, view->preview.description);
@@ -266,7 +275,7 @@ static void preview_draw(const void *state, struct panel *panel)
     const struct preview_view *view = state;
     const struct library_item *item = selected_item(shell_pane(view->pane.shell, &kernels_pane));
     struct rect description = view->description;
-    if (!item || item->is_folder) {
+    if (!has_preview(item)) {
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          item ? "A folder. Enter opens it." : "Nothing matches. Esc shows all.");
         return;

@@ -7,7 +7,9 @@ static const struct screen screens[] = {
     {"Kernels", arrange_narrow_list, false, {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
     {"Workbench", arrange_workbench, true, {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
     {"Lessons", arrange_wide_list, false, {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
+    {"Capture", arrange_capture, false, {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_occasional = true},
 };
+enum { CAPTURE_SCREEN = COUNT_OF(screens) };
 
 /* Each row has a pane's type, the number of its screen, and its slot there. */
 #define PANES(ROW) \
@@ -28,6 +30,9 @@ static const struct screen screens[] = {
     ROW(asm_pane, 3, SLOT_TALL_TAB) \
     ROW(sweep_pane, 3, SLOT_TAB) \
     ROW(lesson_pane, 3, SLOT_LEFT_TOP) \
+    ROW(launches_pane, CAPTURE_SCREEN, SLOT_MAIN) \
+    ROW(host_pane, CAPTURE_SCREEN, SLOT_UNDER_MAIN) \
+    ROW(totals_pane, CAPTURE_SCREEN, SLOT_LEFT) \
     ROW(course_pane, 4, SLOT_LEFT) \
     ROW(about_pane, 4, SLOT_MAIN)
 /* clang-format on */

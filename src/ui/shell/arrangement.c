@@ -48,6 +48,23 @@ void arrange_wide_list(struct rect *frames, const struct layout_state *layout, s
     frames[SLOT_MAIN] = body;
 }
 
+void arrange_capture(struct rect *frames, const struct layout_state *layout, struct rect body,
+                     bool is_large)
+{
+    const int *rows = layout->preferred_rows;
+    int most_below = body.height * (layout->focus == SLOT_UNDER_MAIN ? 10 : 6) / 20;
+    if (layout->is_used[SLOT_UNDER_MAIN] && is_large) {
+        frames[SLOT_UNDER_MAIN] = body;
+        body = rect_cut_left(&frames[SLOT_UNDER_MAIN], body.width * 13 / 20);
+    } else if (layout->is_used[SLOT_UNDER_MAIN]) {
+        frames[SLOT_UNDER_MAIN] =
+            rect_cut_bottom(&body, MIN(rows[SLOT_UNDER_MAIN] + FRAME_ROWS, most_below));
+    }
+    if (layout->is_used[SLOT_LEFT])
+        frames[SLOT_LEFT] = rect_cut_top(&body, MIN(rows[SLOT_LEFT] + FRAME_ROWS, body.height / 2));
+    frames[SLOT_MAIN] = body;
+}
+
 /* Each of these two cuts all but SLOT_MAIN and SLOT_UNDER_MAIN off `body`. */
 static void arrange_large(struct rect *frames, const struct layout_state *layout, struct rect *body)
 {

@@ -203,8 +203,34 @@ void documents_quit(void *shell)
     leave_experiment(shell, PENDING_QUIT);
 }
 
+void documents_show_capture(struct shell *shell)
+{
+    library_remember(path_join(&shell->scratch, shell->capture.folder, "capture.json"));
+    shell_show(shell, SUBJECT_CAPTURE, NOWHERE);
+    shell_go_to(shell, SUBJECT_CAPTURE);
+}
+
+static void open_capture(struct shell *shell, const char *path)
+{
+    struct findings findings = {0};
+    struct capture_index index;
+    if (capture_index_load(path, &index, &findings)) {
+        capture_index_free(&shell->capture);
+        shell->capture = index;
+        documents_show_capture(shell);
+    } else {
+        shell_say_finding(shell, findings_first_error(&findings));
+        capture_index_free(&index);
+    }
+    findings_free(&findings);
+}
+
 void documents_open(struct shell *shell, const char *what)
 {
+    if (capture_index_is_at(what)) {
+        open_capture(shell, what);
+        return;
+    }
     struct app *app = APP_OF(shell);
     struct findings findings = {0};
     experiment_free(&app->pending.experiment);

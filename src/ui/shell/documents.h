@@ -7,6 +7,8 @@
 /* The first asks about unsaved edits. The second does not, and takes over `experiment`. */
 void documents_open(struct shell *shell, const char *what);
 void documents_adopt(struct shell *shell, struct experiment *experiment);
+/* Goes to the launches of the shell's capture, which has just been loaded. */
+void documents_show_capture(struct shell *shell);
 void documents_edit(struct shell *shell, struct place place);
 
 /* Keys. Their context is the shell. */

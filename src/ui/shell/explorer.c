@@ -161,7 +161,9 @@ static void explore(struct app *app, const struct explorer_options *options,
     shell->loop = loop_create();
     shell->inventory = inventory_start(shell->loop, SEARCH_USUAL, on_inventory, app);
     app_create_panes(app, false);
-    if (options->what)
+    if (shell->capture.folder)
+        documents_show_capture(shell);
+    else if (options->what)
         documents_adopt(shell, experiment);
     else
         shell_go_to(shell, options->lessons ? SUBJECT_COURSE : SUBJECT_DEVICES);
@@ -190,6 +192,8 @@ static void explore(struct app *app, const struct explorer_options *options,
 static bool open_what(struct app *app, const struct explorer_options *options,
                       struct experiment *out, struct findings *findings)
 {
+    if (capture_index_is_at(options->what) && !options->edits_experiment)
+        return capture_index_load(options->what, &app->shell.capture, findings);
     struct experiment copy = {0};
     const struct course *course = &shell_lessons(&app->shell)->course;
     const struct lesson *lesson =
@@ -221,6 +225,7 @@ bool explorer_run(const struct pane_table *table, const struct explorer_options 
         explore(&app, options, &experiment);
     }
     lesson_session_free(app.shell.lessons); /* left only when the explorer never started */
+    capture_index_free(&app.shell.capture);
     dialog_free(app.shell.dialog);
     settings_free(&app.shell.settings);
     experiment_free(&app.pending.experiment);

@@ -7,6 +7,7 @@
 struct explorer_options {
     const char *what, *device, *theme, *lessons; /* as on the command line; or NULL */
     bool wants_check;
+    bool edits_experiment; /* so `what` cannot be a capture */
     const struct run_options *run;
     /* Opens `what`, with the command line's edits. `out` must be freed even after a failure. */
     bool (*open)(const void *context, const char *what, struct experiment *out,

@@ -80,9 +80,11 @@ static void draw_header(struct app *app)
     for (size_t i = 0; i < app->table->screen_count; i++) {
         const struct screen *screen = &app->table->screens[i];
         bool current = screen == app->shell.focus->screen;
+        if (screen->is_occasional && !pane_is_present(app->panes[app_first_pane(app, screen)]))
+            continue;
         int from = pen.x;
-        pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%zu %s]" : " %zu %s ", i + 1,
-                   screen->name);
+        pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%c %s]" : " %c %s ",
+                   screen->key.keys[0], screen->name);
         shell_add_hotspot(&app->shell, &pen, from, click_screen, i);
     }
     const struct session *session = app->session;

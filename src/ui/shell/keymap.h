@@ -15,6 +15,7 @@ enum subject {
     SUBJECT_PROPERTIES,
     SUBJECT_DRIVER_PROBLEMS,
     SUBJECT_FILES,
+    SUBJECT_CAPTURE,
     SUBJECT_COURSE,
     SUBJECT_LESSON,
     SUBJECT_SETTINGS, /* of the launch; a place's field */

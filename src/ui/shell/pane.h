@@ -3,6 +3,7 @@
 #ifndef CLEXPLORE_SHELL_PANE_H
 #define CLEXPLORE_SHELL_PANE_H
 
+#include "engine/session/capture_index.h"
 #include "engine/session/lesson_session.h"
 #include "ui/shell/dialog.h"
 #include "ui/shell/settings.h"
@@ -13,6 +14,7 @@ struct shell {
     const struct device *device;    /* NULL until one is chosen */
     bool has_chosen;                /* the first choice was tried */
     struct lesson_session *lessons; /* NULL until shell_lessons */
+    struct capture_index capture;   /* the one that was opened last */
     struct settings settings;
     struct dialog *dialog;
     struct rect terminal;

@@ -10,6 +10,7 @@ struct screen {
     arranger *arrange;
     bool needs_session; /* its panes are laid out, drawn and given keys only while there is one */
     struct key key;     /* that leads to it */
+    bool is_occasional; /* the header names it only while its first pane is present */
 };
 
 struct pane_row {
