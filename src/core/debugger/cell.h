@@ -5,6 +5,9 @@
 
 #include "core/recording/events.h"
 
+/* A text shows no more of a value than this. */
+enum { CELL_TEXT_BYTES = 256 };
+
 struct cell {
     uint32_t region; /* RECORDED_NONE behind a wild pointer */
     int64_t offset;  /* in bytes; it may lie outside the region */
@@ -68,5 +71,7 @@ struct cell_leaves cell_leaves(struct pool *pool, const struct recording *record
                                struct cell cell, size_t most);
 /* False for a pointer, and if it is not set. */
 bool cell_leaf_number(struct cell_value value, struct cell_leaf leaf, struct number *out);
+const char *cell_leaf_text(struct pool *pool, const struct recording *recording,
+                           struct cell_value value, struct cell_leaf leaf);
 
 #endif

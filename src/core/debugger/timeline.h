@@ -23,6 +23,7 @@ bool timeline_continue(struct timeline *timeline);
 void timeline_free(struct timeline *timeline); /* NULL is allowed */
 
 const struct recording *timeline_recording(const struct timeline *timeline);
+size_t timeline_event_count(const struct timeline *timeline);
 size_t timeline_moment_count(const struct timeline *timeline);
 size_t timeline_item_count(const struct timeline *timeline);
 /* Whether it ends before the group did. */
@@ -79,6 +80,8 @@ enum item_state {
 
 enum item_state timeline_item_state(const struct timeline *timeline, size_t moment, size_t item);
 size_t timeline_first_active(const struct timeline *timeline, size_t moment);
+/* `number` is below the moment's active_count. */
+size_t timeline_active_item(const struct timeline *timeline, size_t moment, size_t number);
 /* The last moment up to `moment` at which it was active; or NO_MOMENT. */
 size_t timeline_last_active(const struct timeline *timeline, size_t moment, size_t item);
 
@@ -93,19 +96,19 @@ size_t timeline_moment_of(const struct timeline *timeline, size_t event);
 /* Its line, or for the setting of a parameter that of the function. */
 struct place timeline_event_place(const struct timeline *timeline, size_t event);
 
-enum motion {
-    MOTION_INTO,    /* the next line, also in a function that is called */
-    MOTION_OVER,    /* the next line that is not in such a function */
-    MOTION_OUT,     /* the next line in the caller */
-    MOTION_BARRIER, /* the end of a phase, when all wait */
-    MOTION_END
+enum stepping {
+    STEP_INTO,    /* the next line, also in a function that is called */
+    STEP_OVER,    /* the next line that is not in such a function */
+    STEP_OUT,     /* the next line in the caller */
+    STEP_BARRIER, /* the end of a phase, when all wait */
+    STEP_END
 };
 
 enum direction { BACKWARDS = -1, FORWARDS = 1 };
 
 /* With a work-item, the first three pass over the moments at which it is not active. Where nothing
  * fits, it goes as far as it can, so at either end it returns `from`. */
-size_t timeline_step(const struct timeline *timeline, size_t from, enum motion motion,
+size_t timeline_step(const struct timeline *timeline, size_t from, enum stepping stepping,
                      enum direction direction, size_t item);
 
 /* What lies between two barriers. There is one more than there are barriers. */

@@ -23,6 +23,7 @@ struct why {
     size_t write;            /* or NO_EVENT */
     const char *formula;     /* "10 + 7", where the write is such plain arithmetic; or NULL */
     bool is_raced;           /* another order of the work-items could give another value */
+    size_t moment;           /* at which it was asked for, if there is no access */
 };
 
 struct whys {

@@ -16,6 +16,9 @@ struct expr_array {
     const struct type *type;
     size_t count;
     const void *elements; /* may stay NULL until the expression is evaluated */
+    /* If set, it gives the values, or false for one that is not there. `elements` is its context.
+     * Only expr_evaluate can use such an array. */
+    bool (*fetch)(const void *context, size_t index, size_t component, struct number *out);
 };
 
 /* The names that an expression may use. It must outlive what is compiled in it. */

@@ -162,7 +162,12 @@ static struct number load(const struct expr *node, struct evaluation *state, str
         return fail(state, "%s[%s] does not exist: %s has %zu element%s", array->name,
                     number_text(index, false).text, array->name, array->count,
                     plural(array->count));
-    return type_load(array->type, array->elements, (size_t)index.bits, node->slot);
+    if (!array->fetch)
+        return type_load(array->type, array->elements, (size_t)index.bits, node->slot);
+    struct number value;
+    return array->fetch(array->elements, (size_t)index.bits, node->slot, &value)
+               ? value
+               : fail(state, "%s has no value here", array->name);
 }
 
 static struct number evaluate(const struct expr *node, struct evaluation *state);

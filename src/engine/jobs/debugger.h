@@ -26,7 +26,7 @@ struct debugger {
     uint64_t serial;           /* also changes when a move stays in the same timeline */
     struct launch_id launch;
     size_t group;
-    struct spot spot; /* where the move led; the caller may change it */
+    struct debug_spot spot; /* where the move led; the caller may change it */
     /* What to know about this timeline: where the device's result differs, that a finding did not
      * show, and that the order between barriers is one of many. */
     struct findings notes;
