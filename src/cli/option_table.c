@@ -191,6 +191,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                       OFFER_FILES},
     [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
                       "run this work-group alone; STEP=X for a later step"},
+    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(RUN), "[STEP=]N",
+                            "go only as far as this launch of a step in a loop"},
     [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
                      "the values to try; repeat it for more keys"},

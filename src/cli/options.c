@@ -179,6 +179,9 @@ static void read_numbers(struct options *options, struct findings *findings)
         findings_input_error(
             findings, "input-options-conflict", NOWHERE,
             "--group cannot be used with --check or -d all: they need all work-groups");
+    const char *launch = options_get(options, OPTION_STEP_LAUNCH);
+    if (launch)
+        stop_parse_launch(launch, &options->run.stop, findings);
     if (options_get(options, OPTION_NO_GUARD))
         options->run.settings.guarding = GUARDING_NONE;
 }

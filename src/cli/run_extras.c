@@ -44,7 +44,7 @@ static void print_calls(const struct runner *runner)
         if (!i || call_is_ours(call) != call_is_ours(call - 1))
             puts(call_is_ours(call) ? "\nFor clexplore's own checks:" : "\nThe host's calls:");
         console_print(stdout, "%s\n", call_text(&calls.pool, call));
-        if (call->purpose == PURPOSE_RUN)
+        if (call->purpose <= PURPOSE_ROUNDS)
             console_print(stdout, "    %s, %s. %s\n", clerror_name(call->status).text,
                           units_time(call->ns).text, call_meaning(call));
         else if (call->purpose == PURPOSE_LATER)
@@ -58,8 +58,8 @@ void run_extras_text(const struct options *options, const struct runner *runner)
     const struct outcome *outcome = runner_attempt(runner).outcome;
     const struct plan *plan = outcome ? &outcome->plan : NULL;
     if (plan && plan->groups.count) {
-        const struct plan_step *step = &plan->steps[plan->step_count - 1];
-        struct shape grid = groups_grid(&step->range.global, &step->range.local);
+        const struct plan_step *step = &plan->steps[plan->stop.step];
+        struct shape grid = groups_grid(&step->range.global, &step->group);
         console_print(stdout, "group    %s of %s, alone\n",
                       groups_id_text(&grid, plan->groups.first).text, shape_text(&grid).text);
         for (size_t i = 0; i < plan->buffer_count; i++) {
@@ -74,8 +74,8 @@ void run_extras_text(const struct options *options, const struct runner *runner)
 static json_t *group_json(const struct runner *runner)
 {
     const struct plan *plan = &runner_last_outcome(runner)->plan;
-    const struct plan_step *step = &plan->steps[plan->step_count - 1];
-    struct shape grid = groups_grid(&step->range.global, &step->range.local);
+    const struct plan_step *step = &plan->steps[plan->stop.step];
+    struct shape grid = groups_grid(&step->range.global, &step->group);
     json_t *written = json_object();
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const uint32_t *writers = writers_of(runner_last_outcome(runner), i);

@@ -14,10 +14,10 @@ static const struct kernel *kernel_of(const struct runner *runner, const struct 
 
 static struct roofline place_of(const struct outcome *outcome, size_t index)
 {
-    const struct plan_step *step = &outcome->plan.steps[index];
+    const struct work *work = &outcome->result.work[index];
     struct peaks peaks =
-        step->bytes > 0 || step->flops > 0 ? bench_store_load(outcome->device) : (struct peaks){0};
-    return roofline_place(&peaks, &outcome->plan, index,
+        work->bytes > 0 || work->flops > 0 ? bench_store_load(outcome->device) : (struct peaks){0};
+    return roofline_place(&peaks, &outcome->plan, index, work,
                           timing_figures(&outcome->result.timings[index]).median);
 }
 
@@ -37,7 +37,15 @@ static void print_step(struct pool *pool, const struct runner *runner,
     if (index >= outcome->result.timing_count)
         return;
     struct timing_figures figures = timing_figures(&outcome->result.timings[index]);
-    struct label rates = outcome_rates(step, figures.median);
+    struct label rates = outcome_rates(&outcome->result.work[index], figures.median);
+    uint64_t launches = outcome->result.work[index].launches;
+    if (step->loop)
+        console_print(stdout, "         %s launch%s in '%s'%s; their times are summed\n",
+                      units_count(launches).text, launches == 1 ? "" : "es",
+                      plan_loop(&outcome->plan, step->loop)->name,
+                      plan_step_range_varies(step) ? ", with changing ranges" : "");
+    if (!launches)
+        return;
     console_print(stdout, "         %s median, %s min, %zu run%s%s%s%s\n",
                   units_time(figures.median).text, units_time(figures.min).text, figures.runs,
                   plural(figures.runs), outcome->result.host_clock ? " by the host's clock" : "",
@@ -49,6 +57,26 @@ static void print_step(struct pool *pool, const struct runner *runner,
                   units_time(outcome->result.timings[index].first).text,
                   units_time(figures.spread).text,
                   kernel_limits_text(pool, kernel_of(runner, step)));
+}
+
+static void print_loops(struct pool *pool, const struct outcome *outcome)
+{
+    const struct plan *plan = &outcome->plan;
+    const struct result *result = &outcome->result;
+    if (!plan->loop_count || !result->timing_count)
+        return;
+    for (size_t i = 0; i < plan->loop_count; i++)
+        console_print(stdout, "loop     %s  %s round%s%s\n", plan->loops[i].name,
+                      units_count(result->rounds[i]).text, plural(result->rounds[i]),
+                      plan->loops[i].outer ? " in all" : "");
+    console_print(stdout,
+                  "total    %s by the host's clock, from the first launch to the end of the last\n",
+                  units_time(timing_figures(&result->total).median).text);
+    if (plan->stop.kind == STOP_AFTER_LAUNCH)
+        console_print(stdout, "stopped  after launch %s of '%s'%s\n",
+                      units_count(plan->stop.number).text,
+                      plan_step_name(&plan->steps[plan->stop.step]),
+                      position_clause(pool, plan, &result->position));
 }
 
 static void print_values(const struct contents_view *view, bool in_full)
@@ -138,6 +166,7 @@ void run_report_text(struct console *console, const struct runner *runner)
         }
         for (size_t i = 0; i < outcome->plan.step_count; i++)
             print_step(pool, runner, outcome, i);
+        print_loops(pool, outcome);
         print_transfers(outcome);
         for (size_t i = 0; i < outcome->plan.buffer_count; i++)
             print_buffer(pool, outcome, i, strings_has(printed, outcome->plan.buffers[i].name));
@@ -162,7 +191,10 @@ static json_t *step_json(const struct runner *runner, const struct outcome *outc
     json_object_set_new(object, "preferred_multiple", json_count(kernel->preferred_multiple));
     json_object_set_new(object, "local_bytes", json_count(kernel->local_bytes));
     json_object_set_new(object, "private_bytes", json_count(kernel->private_bytes));
-    if (index >= outcome->result.timing_count)
+    const struct work *work = &outcome->result.work[index];
+    bool is_timed = index < outcome->result.timing_count;
+    json_object_set_new(object, "launches", is_timed ? json_count(work->launches) : json_null());
+    if (!is_timed)
         return object;
     const struct timing *timing = &outcome->result.timings[index];
     struct timing_figures figures = timing_figures(timing);
@@ -172,10 +204,10 @@ static json_t *step_json(const struct runner *runner, const struct outcome *outc
                                   json_count(figures.min), "median", json_count(figures.median),
                                   "max", json_count(figures.max), "runs", json_count(figures.runs),
                                   "clock", outcome->result.host_clock ? "host" : "device"));
-    if (step->bytes > 0 && figures.median)
-        json_object_set_new(object, "gbps", json_figure(step->bytes / (double)figures.median));
-    if (step->flops > 0 && figures.median)
-        json_object_set_new(object, "gflops", json_figure(step->flops / (double)figures.median));
+    if (work->bytes > 0 && figures.median)
+        json_object_set_new(object, "gbps", json_figure(work->bytes / (double)figures.median));
+    if (work->flops > 0 && figures.median)
+        json_object_set_new(object, "gflops", json_figure(work->flops / (double)figures.median));
     struct roofline place = place_of(outcome, index);
     if (place.share > 0)
         json_object_set_new(
@@ -183,6 +215,16 @@ static json_t *step_json(const struct runner *runner, const struct outcome *outc
             json_pack("{so ss}", "share", json_figure(place.share), "limit",
                       peak_infos[place.is_memory_bound ? PEAK_MEMORY : place.arithmetic].key));
     return object;
+}
+
+static json_t *loops_json(const struct outcome *outcome)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; outcome && outcome->result.timing_count && i < outcome->plan.loop_count; i++)
+        json_array_append_new(list,
+                              json_pack("{so so}", "name", json_text(outcome->plan.loops[i].name),
+                                        "rounds", json_count(outcome->result.rounds[i])));
+    return list;
 }
 
 static json_t *fields_json(const struct type *type)
@@ -285,6 +327,11 @@ json_t *run_report_json(struct console *console, const struct runner *runner,
                   "output", json_text(runner_attempt(runner).output), "build_ns",
                   build ? json_count(build->program.build_ns) : json_null(), "steps", steps,
                   "buffers", buffers, "transfers", transfers_json(outcome));
+    json_object_set_new(report, "loops", loops_json(outcome));
+    json_object_set_new(report, "total_ns",
+                        outcome && outcome->result.timing_count
+                            ? json_count(timing_figures(&outcome->result.total).median)
+                            : json_null());
     run_extras_json(console->options, runner, report);
     return report;
 }

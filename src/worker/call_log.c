@@ -8,7 +8,7 @@ cl_int call_log_end(struct call_log *call_log, const char *function, cl_int stat
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);
-    if (!call_is_ours(&call)) {
+    if (!call_is_folded(&call)) {
         call.arguments = pool_vformat(&scratch, format, arguments);
         call.makes = call_log->makes;
     }

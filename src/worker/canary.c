@@ -70,12 +70,12 @@ static bool inspect_zone(struct execution *execution, const struct canary *canar
                            execution->plan->buffers[access.buffer].name);
 }
 
-static bool inspect_zones(struct execution *execution, size_t step, void *context)
+static bool inspect_zones(struct execution *execution, void *context)
 {
     const struct canary *canaries = context;
     bool done = true;
     for (size_t i = 0; done && i < execution->plan->buffer_count; i++) {
-        struct out_of_bounds access = {.step = step, .buffer = i, .is_written = true};
+        struct out_of_bounds access = {.buffer = execution->holders[i], .is_written = true};
         done = !canaries[i].whole ||
                (inspect_zone(execution, &canaries[i], access, -(int64_t)canaries[i].zone) &&
                 inspect_zone(execution, &canaries[i], access,
@@ -84,7 +84,7 @@ static bool inspect_zones(struct execution *execution, size_t step, void *contex
     return done;
 }
 
-bool guard_canaries(struct execution *execution)
+static bool canary_pass(struct execution *execution, struct inspection *inspection)
 {
     size_t count = execution->plan->buffer_count;
     struct canary *canaries = pool_alloc(&execution->scratch, count, sizeof *canaries);
@@ -92,11 +92,34 @@ bool guard_canaries(struct execution *execution)
     for (size_t i = 0; done && i < count; i++)
         done = !plan_buffer_on_device(&execution->plan->buffers[i]) ||
                create_with_zones(execution, i, &canaries[i]);
-    done = done && guarded_pass_run(execution, inspect_zones, canaries);
+    inspection->context = canaries;
+    done = done && guarded_pass_run(execution, inspection);
     execution_release_buffers(execution);
     for (size_t i = 0; i < count; i++) {
         if (canaries[i].whole)
             OWN_CALL(execution->worker, clReleaseMemObject, (canaries[i].whole));
+    }
+    return done;
+}
+
+/* Reading the zones takes far longer than a short launch. So a loop is first inspected only now and
+ * then, and after a find it runs again to tell the round. */
+bool guard_canaries(struct execution *execution)
+{
+    struct result *result = &execution->result;
+    struct inspection inspection = {inspect_zones, .each_from = UINT64_MAX};
+    bool done = canary_pass(execution, &inspection);
+    if (!done || !result->out_of_bounds_count || !result->out_of_bounds[0].position.is_vague)
+        return done;
+    struct out_of_bounds *vague = result->out_of_bounds;
+    size_t count = result->out_of_bounds_count;
+    result->out_of_bounds = NULL;
+    result->out_of_bounds_count = 0;
+    inspection.each_from = inspection.clean;
+    done = canary_pass(execution, &inspection);
+    if (!result->out_of_bounds_count) { /* it does not happen every time */
+        result->out_of_bounds = vague;
+        result->out_of_bounds_count = count;
     }
     return done;
 }

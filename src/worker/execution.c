@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { NVIDIA_ILLEGAL_ACCESS = -9999 };
@@ -15,9 +16,13 @@ bool execution_check(struct execution *execution, cl_int status, const char *cal
 {
     if (status == CL_SUCCESS)
         return true;
+    const char *round =
+        strstr(call, "Kernel")
+            ? position_clause(&execution->scratch, execution->plan, &execution->walk.at)
+            : "";
     findings_add(&execution->result.findings, "launch-call-failed", SEVERITY_ERROR, NOWHERE,
-                 "%s failed for '%s': %s (%s)", call, subject, clerror_explanation(status),
-                 clerror_name(status).text);
+                 "%s failed for '%s': %s (%s)%s", call, subject, clerror_explanation(status),
+                 clerror_name(status).text, round);
     findings_last(&execution->result.findings)->call = call;
     execution->result.driver_failed |= status == CL_OUT_OF_RESOURCES ||
                                        status == CL_INVALID_COMMAND_QUEUE ||
@@ -45,7 +50,7 @@ cl_int execution_finish_command(struct execution *execution, int64_t began, cl_e
 {
     struct worker_state *worker = execution->worker;
     enum purpose purpose = worker->call_log.purpose;
-    enum purpose for_stamps = purpose == PURPOSE_RUN ? PURPOSE_TIMES : purpose;
+    enum purpose for_stamps = purpose <= PURPOSE_ROUNDS ? PURPOSE_TIMES : purpose;
     bool has_blocked = command->kind != COMMAND_KERNEL && first == last &&
                        execution->plan->buffers[command->index].transfer != TRANSFER_WRITE_ASYNC;
     worker->call_log.purpose = has_blocked ? for_stamps : purpose;
@@ -71,6 +76,20 @@ cl_int execution_finish_command(struct execution *execution, int64_t began, cl_e
         OWN_CALL(worker, clReleaseEvent, (last));
     worker->call_log.purpose = purpose;
     return status;
+}
+
+uint64_t execution_event_time(cl_event event)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    return end - MIN(start, end);
+}
+
+void execution_note_position(struct execution *execution, const struct position *position)
+{
+    memcpy(execution->memory + execution->plan->position_at, position, sizeof *position);
 }
 
 void execution_release_buffers(struct execution *execution)

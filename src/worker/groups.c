@@ -48,10 +48,12 @@ static const char *with_range_macros(struct pool *pool, const struct ndrange *ra
 bool groups_prepare(struct execution *execution)
 {
     struct worker_state *worker = execution->worker;
-    const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
+    const struct plan_step *step = &execution->plan->steps[execution->plan->stop.step];
     const struct kernel *kernel = program_kernel(&worker->program, kernel_shown_name(step->kernel));
-    const char *text = with_range_macros(&execution->scratch, &step->range, worker->text);
-    if (worker->has_variables && execution->plan->step_count > 1) {
+    struct ndrange range = step->range;
+    range.local = step->group;
+    const char *text = with_range_macros(&execution->scratch, &range, worker->text);
+    if (worker->has_variables && execution->plan->schedule_count > 1) {
         findings_add(&execution->result.findings, "launch-groups-lack-variables", SEVERITY_ERROR,
                      NOWHERE,
                      "'%s' cannot run group by group: it would not see what the earlier steps "
@@ -86,7 +88,7 @@ bool groups_prepare(struct execution *execution)
 static bool watch(struct execution *execution, size_t index, struct watched *watched)
 {
     const struct plan_buffer *buffer = &execution->plan->buffers[index];
-    const struct plan_step *step = &execution->plan->steps[execution->plan->step_count - 1];
+    const struct plan_step *step = &execution->plan->steps[execution->plan->stop.step];
     bool is_never_read = true;
     for (size_t i = 0; i < step->binding_count; i++) {
         if (argument_takes_buffer(step->bindings[i].kind) && step->bindings[i].buffer == index)
@@ -148,15 +150,13 @@ static bool note_writes(struct execution *execution, const struct watched *watch
 bool groups_find_writers(struct execution *execution)
 {
     const struct plan *plan = execution->plan;
-    const size_t last = plan->step_count - 1;
+    const size_t last = plan->stop.step;
     struct watched *watched = NULL;
     size_t count = 0;
     execution->worker->call_log.purpose = PURPOSE_GROUPS;
-    bool done = transfer_copy_outputs(execution, true);
-    for (size_t step = 0; done && step < last; step++) {
-        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
-        done = launch_step(execution, step, &(struct command){0});
-    }
+    bool done =
+        transfer_copy_outputs(execution, true) &&
+        pass_run(execution, &(struct pass){PHASE_KERNEL, -1, .leaves_out_stop = true}) == PASS_DONE;
     for (size_t b = 0; done && b < plan->buffer_count; b++) {
         if (plan_has_writers(plan, &plan->buffers[b]))
             done = watch(execution, b, POOL_APPEND(&execution->scratch, watched, count));
@@ -173,9 +173,11 @@ bool groups_find_writers(struct execution *execution)
             reported = clock_now();
         }
         size_t group = plan->groups.first + *searched;
-        done = done && launch_groups(execution, last, group, 1, &(struct command){0});
+        done =
+            done && launch_groups(execution, group, 1, &(struct command){.kind = COMMAND_KERNEL});
         for (size_t i = 0; done && i < count; i++)
             done = note_writes(execution, &watched[i], group);
     }
+    launch_forget_arguments(execution);
     return done;
 }

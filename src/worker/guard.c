@@ -36,6 +36,7 @@ struct region {
 /* A signal handler takes no arguments of ours. */
 static struct {
     struct region *regions;
+    const size_t *holders; /* as in struct execution */
     size_t count;
     size_t page_size;
     atomic_size_t opened;
@@ -77,7 +78,7 @@ static struct out_of_bounds out_of_bounds_of(struct region *region, enum side si
 {
     struct hits *hits = &region->hits[side];
     int64_t last = (int64_t)region->bytes - 1;
-    return (struct out_of_bounds){.buffer = (size_t)(region - watch.regions),
+    return (struct out_of_bounds){.buffer = watch.holders[region - watch.regions],
                                   .nearest = side == BEFORE ? -hits->nearest : last + hits->nearest,
                                   .farthest =
                                       side == BEFORE ? -hits->farthest : last + hits->farthest,
@@ -194,12 +195,12 @@ static void note_changes(struct region *region, const char *bytes, size_t size, 
 }
 
 /* Both passes may see the same end of a buffer overrun, each in part. */
-static void add_out_of_bounds(struct result *result, struct out_of_bounds access, size_t step)
+static void add_out_of_bounds(struct result *result, struct out_of_bounds access, uint64_t launch)
 {
-    access.step = step;
     for (size_t i = 0; i < result->out_of_bounds_count; i++) {
         struct out_of_bounds *known = &result->out_of_bounds[i];
-        if (known->buffer != access.buffer || (known->nearest < 0) != (access.nearest < 0))
+        if (known->position.launches != launch || known->buffer != access.buffer ||
+            (known->nearest < 0) != (access.nearest < 0))
             continue;
         if (llabs(access.nearest) < llabs(known->nearest))
             known->nearest = access.nearest;
@@ -213,7 +214,7 @@ static void add_out_of_bounds(struct result *result, struct out_of_bounds access
 }
 
 /* Only the first access to a page faults. What else was written shows in the page itself. */
-static bool collect_out_of_bounds(struct execution *execution, size_t step, void *context)
+static bool collect_out_of_bounds(struct execution *execution, void *context)
 {
     (void)context;
     for (size_t i = 0; i < MIN(watch.opened, MOST_OPENED_PAGES); i++)
@@ -225,7 +226,8 @@ static bool collect_out_of_bounds(struct execution *execution, size_t step, void
                          region->slack_filling);
         for (enum side side = 0; side < SIDE_COUNT; side++) {
             if (region->hits[side].nearest)
-                add_out_of_bounds(&execution->result, out_of_bounds_of(region, side), step);
+                add_out_of_bounds(&execution->result, out_of_bounds_of(region, side),
+                                  execution->walk.at.launches);
         }
     }
     return true;
@@ -258,12 +260,13 @@ static bool guarded_pass(struct execution *execution, size_t alignment)
 {
     watch.regions =
         pool_alloc(&execution->scratch, execution->plan->buffer_count, sizeof *watch.regions);
+    watch.holders = execution->holders;
     watch.count = execution->plan->buffer_count;
     watch.opened = 0;
     bool done = true;
     for (size_t i = 0; done && i < watch.count; i++)
         done = create_guarded(execution, i, alignment);
-    done = done && guarded_pass_run(execution, collect_out_of_bounds, NULL);
+    done = done && guarded_pass_run(execution, &(struct inspection){collect_out_of_bounds});
     execution_release_buffers(execution);
     for (; watch.count > 0; watch.count--) {
         const struct region *region = &watch.regions[watch.count - 1];
@@ -283,5 +286,5 @@ bool guard_pages(struct execution *execution, enum guarding guarding)
     static const size_t alignments[GUARDING_COUNT] = {
         [GUARDING_ALIGNED] = 128, [GUARDING_CLOSE] = 16, [GUARDING_EXACT] = 1};
     return (!has_slack || guarded_pass(execution, alignments[guarding])) &&
-           guarded_pass(execution, watch.page_size);
+           (execution->is_guarded_in_part || guarded_pass(execution, watch.page_size));
 }

@@ -2,6 +2,9 @@
  * and then repeat it for the times. */
 #include "worker/execution.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static bool look_for_out_of_bounds(struct execution *execution, enum guarding guarding)
 {
     const struct device *device = execution->worker->device;
@@ -35,6 +38,32 @@ static void find_addresses(struct execution *execution)
     clReleaseKernel(helper);
 }
 
+static bool launch_for_result(struct execution *execution)
+{
+    const struct plan *plan = execution->plan;
+    struct result *result = &execution->result;
+    struct pass pass = {
+        PHASE_KERNEL, -1, pool_alloc(&execution->scratch, plan->step_count, sizeof *pass.times),
+        result->work = pool_alloc(&result->pool, plan->step_count, sizeof *result->work),
+        pool_alloc(&execution->scratch, plan->step_count, sizeof *pass.commands)};
+    enum pass_end end = pass_run(execution, &pass);
+    result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
+    for (size_t step = 0; step < plan->step_count; step++) {
+        result->timings[step].first = pass.times[step];
+        if (pass.commands[step].call)
+            *POOL_APPEND(&result->pool, result->commands, result->command_count) =
+                pass.commands[step];
+    }
+    result->total.first = pass.total;
+    result->position = execution->walk.at;
+    result->rounds =
+        pool_copy(&result->pool, execution->walk.rounds, plan->loop_count, sizeof *result->rounds);
+    result->is_cut_short = end == PASS_CUT_SHORT && execution->settings->most_items;
+    if (end == PASS_CUT_SHORT && !result->is_cut_short)
+        pass_report_timeout(execution, &pass);
+    return end == PASS_DONE || result->is_cut_short;
+}
+
 static bool first_pass(struct execution *execution)
 {
     const struct plan *plan = execution->plan;
@@ -49,15 +78,7 @@ static bool first_pass(struct execution *execution)
     if (done && execution->worker->device->type == DEVICE_SIMULATOR)
         find_addresses(execution);
     execution->worker->call_log.purpose = PURPOSE_RUN;
-    result->timings = pool_alloc(&result->pool, plan->step_count, sizeof *result->timings);
-    for (size_t step = 0; done && step < plan->step_count; step++) {
-        struct command *command =
-            POOL_APPEND(&result->pool, result->commands, result->command_count);
-        worker_state_report(execution->worker, PHASE_KERNEL, step, -1);
-        done = launch_step(execution, step, command);
-        result->timings[step].first = command->end - command->start;
-        result->host_clock |= command->by_host;
-    }
+    done = done && launch_for_result(execution);
     execution_mute(execution);
     worker_state_report(execution->worker, PHASE_READ, 0, -1);
     for (size_t i = 0; done && i < plan->buffer_count; i++)
@@ -68,33 +89,40 @@ static bool first_pass(struct execution *execution)
 
 /* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
  * be timed on infinities. */
-static bool timed_pass(struct execution *execution, double fraction, int64_t *reported)
+static bool repeat_pass(struct execution *execution, struct pass *pass)
 {
     const struct plan *plan = execution->plan;
-    struct result *result = &execution->result;
     for (size_t i = 0; i < plan->buffer_count; i++) {
-        if (execution->mems[i] && (result->summaries[i].changed || plan->step_count > 1) &&
+        if (execution->mems[i] &&
+            (execution->result.summaries[i].changed || plan->schedule_count > 1) &&
             !plan->buffers[i].read_only && !transfer_copy(execution, i, NULL, true))
             return false;
     }
+    return pass_run(execution, pass) == PASS_DONE;
+}
+
+/* Timing each launch slows a loop down, so its total comes from a pass of its own. */
+static bool timed_pass(struct execution *execution, double fraction, uint64_t *times)
+{
+    const struct plan *plan = execution->plan;
+    struct result *result = &execution->result;
+    struct pass each = {PHASE_TIME, fraction, memset(times, 0, plan->step_count * sizeof *times)};
+    struct pass whole = {PHASE_TIME, fraction};
+    if (!repeat_pass(execution, &each) || (plan->loop_count && !repeat_pass(execution, &whole)))
+        return false;
     for (size_t step = 0; step < plan->step_count; step++) {
         struct timing *timing = &result->timings[step];
-        struct command command;
-        if (clock_now() - *reported > PROGRESS_INTERVAL) {
-            worker_state_report(execution->worker, PHASE_TIME, step, fraction);
-            *reported = clock_now();
-        }
-        if (!launch_step(execution, step, &command))
-            return false;
-        *POOL_APPEND(&result->pool, timing->warm, timing->warm_count) = command.end - command.start;
+        *POOL_APPEND(&result->pool, timing->warm, timing->warm_count) = times[step];
     }
+    *POOL_APPEND(&result->pool, result->total.warm, result->total.warm_count) =
+        plan->loop_count ? whole.total : each.total;
     return true;
 }
 
 static void time_passes(struct execution *execution, const struct run_settings *settings)
 {
     int64_t began = clock_now();
-    int64_t reported = 0;
+    uint64_t *times = pool_alloc(&execution->scratch, execution->plan->step_count, sizeof *times);
     uint64_t first = 0;
     execution->worker->call_log.purpose = PURPOSE_TIMES;
     for (size_t step = 0; step < execution->plan->step_count; step++)
@@ -105,12 +133,14 @@ static void time_passes(struct execution *execution, const struct run_settings *
                      "values in the program-scope or static variables");
         return;
     }
+    if (execution->plan->loop_count)
+        first = execution->result.total.first;
     if (settings->time_budget && first > (uint64_t)SECOND)
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {
         if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
             worker_state_is_hurried(execution->worker) ||
-            !timed_pass(execution, (double)pass / (double)settings->passes, &reported))
+            !timed_pass(execution, (double)pass / (double)settings->passes, times))
             return;
     }
 }
@@ -126,6 +156,14 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     execution.mems = pool_alloc(&execution.scratch, count, sizeof(cl_mem));
     execution.host_blocks = pool_alloc(&execution.scratch, count, sizeof *execution.host_blocks);
     execution.is_read = pool_alloc(&execution.scratch, count, sizeof *execution.is_read);
+    execution.holders = pool_alloc(&execution.scratch, count, sizeof *execution.holders);
+    execution.set_steps =
+        pool_alloc(&execution.scratch, worker->program.kernel_count, sizeof *execution.set_steps);
+    execution.samplers =
+        pool_alloc(&execution.scratch, plan->step_count, sizeof *execution.samplers);
+    for (size_t i = 0; i < plan->step_count; i++)
+        execution.samplers[i] =
+            pool_alloc(&execution.scratch, plan->steps[i].binding_count, sizeof(cl_sampler));
     result->summary_count = count;
     result->summaries = pool_alloc(&result->pool, count, sizeof *result->summaries);
     result->host_clock = settings->by_host_clock ||
@@ -135,8 +173,8 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
 
     worker->call_log.calls = &result->calls;
     /* No real pass follows an out-of-bounds access: it would damage the driver's own memory. */
-    if ((!plan->groups.count || groups_prepare(&execution)) && fill_buffers(&execution) &&
-        look_for_out_of_bounds(&execution, settings->guarding) &&
+    if (variables_allow_start(&execution) && (!plan->groups.count || groups_prepare(&execution)) &&
+        fill_buffers(&execution) && look_for_out_of_bounds(&execution, settings->guarding) &&
         (result->out_of_bounds_count || first_pass(&execution))) {
         execution_summarise(&execution);
         result->has_buffers = true;
@@ -151,6 +189,8 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     execution_release_buffers(&execution);
     worker->call_log.calls = NULL;
     execution_unmute(&execution);
+    walk_free(&execution.walk);
+    free(execution.fetched.bytes);
     pool_free(&execution.scratch);
     return execution.result;
 }

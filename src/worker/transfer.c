@@ -272,3 +272,34 @@ bool transfer_copy_outputs(struct execution *execution, bool to_device)
                transfer_copy(execution, i, NULL, to_device);
     return done;
 }
+
+/* One element is read at first, as a host program would. Reading on from there, as a sum does,
+ * takes twice as many each time. */
+const void *transfer_fetch(void *context, size_t number, size_t index)
+{
+    struct execution *execution = context;
+    struct worker_state *worker = execution->worker;
+    struct fetched *last = &execution->fetched;
+    const struct plan_buffer *buffer = &execution->plan->buffers[number];
+    const char *array = buffer->name;
+    size_t size = buffer->type.size;
+    cl_mem mem = execution->mems[number];
+    if (!plan_buffer_is_output(buffer))
+        return execution->memory + buffer->before_at + index * size;
+    bool is_current = last->mem == mem && last->launches == execution->walk.at.launches;
+    if (is_current && index - last->first < last->count)
+        return last->bytes + (index - last->first) * size;
+    bool reads_on = is_current && last->count && index == last->first + last->count;
+    last->count =
+        MIN(reads_on ? 2 * last->count : 1, MIN(buffer->count - index, MEBIBYTE / size + 1));
+    last->bytes = xrealloc(last->bytes, last->count * size);
+    last->mem = mem;
+    last->first = index;
+    last->launches = execution->walk.at.launches;
+    cl_int status = CALL(
+        worker, clEnqueueReadBuffer,
+        (worker->queue, mem, CL_TRUE, index * size, last->count * size, last->bytes, 0, NULL, NULL),
+        "queue, %s, CL_TRUE, %zu, %zu, &value, 0, NULL, NULL", array, index * size,
+        last->count * size);
+    return execution_check(execution, status, "clEnqueueReadBuffer", array) ? last->bytes : NULL;
+}

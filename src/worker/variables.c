@@ -40,6 +40,15 @@ bool variables_reset(struct execution *execution)
     return done;
 }
 
+bool variables_allow_start(struct execution *execution)
+{
+    return !execution->worker->has_variables || !execution->plan->start.launches ||
+           findings_input_error(
+               &execution->result.findings, "input-cannot-resume", NOWHERE,
+               "this launch cannot run by itself: it would not see what the earlier "
+               "ones left in the program-scope or static variables");
+}
+
 void variables_warn_if_unshared(struct execution *execution)
 {
     const struct plan *plan = execution->plan;

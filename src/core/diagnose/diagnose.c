@@ -2,6 +2,7 @@
 
 #include "core/clc/usage.h"
 #include "core/diagnose/mismatch.h"
+#include "core/plan/walk.h"
 
 #include <inttypes.h>
 
@@ -75,7 +76,7 @@ static void suggest_for_out_of_bounds(const struct finished_run *run,
 {
     const struct plan_buffer *buffer = &run->plan->buffers[access->buffer];
     const struct plan_step *step = &run->plan->steps[access->step];
-    size_t items = shape_count(&step->range.global);
+    size_t items = step->formulas.global.count ? 0 : shape_count(&step->range.global);
     bool has_i = outline_mentions(run->outline, "i");
     bool has_n = outline_mentions(run->outline, "n");
     const char *above = has_i ? "`if (i > 0)`" : "an `if`";
@@ -138,10 +139,10 @@ static void diagnose_out_of_bounds(const struct finished_run *run,
     if (run->plan->step_count > 1)
         by = label_format(" by '%.60s'", plan_step_name(step));
     findings_add(findings, "out-of-bounds-on-device", SEVERITY_ERROR, place,
-                 "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s", buffer->name,
+                 "'%s' has %zu element%s and is %s%s %s, at index %" PRId64 "%s%s", buffer->name,
                  buffer->count, plural(buffer->count), access->is_written ? "written" : verb,
                  by.text, place.index < 0 ? "before its start" : "past its end", place.index,
-                 further.text);
+                 further.text, position_clause(&findings->pool, run->plan, &access->position));
     suggest_for_out_of_bounds(run, access, place.index, findings);
 }
 
@@ -166,15 +167,39 @@ static void diagnose_no_change(const struct finished_run *run, struct findings *
             return;
         could_change |= plan_buffer_has_contents(buffer) && !buffer->read_only;
     }
-    if (could_change && !run->plan->groups.count && !outline_mentions(run->outline, "printf"))
+    if (could_change && run->plan->stop.kind == STOP_AT_END &&
+        !outline_mentions(run->outline, "printf"))
         findings_add(findings, "launch-no-buffer-changed", SEVERITY_WARNING, NOWHERE,
                      "the run changed no buffer: the kernel wrote nothing, or only the values that "
                      "were already there");
 }
 
+static void diagnose_idle_loops(const struct finished_run *run, struct findings *findings)
+{
+    const struct plan *plan = run->plan;
+    const uint64_t *rounds = run->result->rounds;
+    if (!run->result->has_buffers || plan->stop.kind != STOP_AT_END || run->result->is_cut_short)
+        return;
+    for (size_t i = 0; i < plan->loop_count; i++) {
+        const struct plan_loop *loop = &plan->loops[i];
+        if (rounds[i] || (loop->outer && !rounds[loop->outer - 1]))
+            continue;
+        struct place place = {.field = pool_format(&findings->pool, "%s.%s", loop->name,
+                                                   loop->condition ? "while" : "times")};
+        findings_add(findings, "launch-loop-without-rounds", SEVERITY_WARNING, place,
+                     "the loop '%s' ran no round, so its steps were never launched", loop->name);
+        if (loop->condition)
+            findings_fix(
+                findings,
+                "`%s` is tested before the first round too, so it must hold for the first values",
+                loop->condition);
+    }
+}
+
 void diagnose_contents(const struct finished_run *run, struct findings *findings)
 {
     struct pool scratch = {0};
+    diagnose_idle_loops(run, findings);
     diagnose_no_change(run, findings);
     for (size_t i = 0; run->result->has_buffers && i < run->plan->buffer_count; i++) {
         const struct summary *summary = &run->result->summaries[i];

@@ -25,6 +25,18 @@ struct reader {
     bool has_invalid_read;
 };
 
+/* The buffer that has the memory of buffer `first` in a launch, after a loop's swaps. */
+static size_t holder_of(const struct reader *reader, const char *launch, size_t first)
+{
+    for (char *end; launch && char_is_digit(*launch); launch = end + (*end == ' ')) {
+        size_t from = strtoul(launch, &end, 10);
+        size_t to = *end == '=' ? strtoul(end + 1, &end, 10) : SIZE_MAX;
+        if (from == first && to < reader->run->plan->buffer_count)
+            return to;
+    }
+    return first;
+}
+
 /* An index below 0 borrows from the buffer's number, so the nearest start is the right one. */
 static void find_buffer(const struct reader *reader, struct mistake *mistake)
 {
@@ -33,7 +45,8 @@ static void find_buffer(const struct reader *reader, struct mistake *mistake)
         int64_t offset = (int64_t)(mistake->report.address - reader->result->addresses[i]);
         if (reader->result->addresses[i] && offset > -(INT64_C(1) << (OFFSET_BITS - 1)) &&
             offset < INT64_C(1) << (OFFSET_BITS - 1)) {
-            mistake->buffer = &reader->run->plan->buffers[i];
+            mistake->buffer =
+                &reader->run->plan->buffers[holder_of(reader, mistake->report.launch, i)];
             mistake->offset = offset;
         }
     }
@@ -111,6 +124,8 @@ static void add_report(struct reader *reader, const struct report *report)
         struct mistake *known = &reader->mistakes[i];
         if (!is_same_mistake(known, &next))
             continue;
+        if (known->report.launch != report->launch) /* the first round that has it is named */
+            return;
         known->has_two_writers = next.has_two_writers |= known->has_two_writers;
         known->crosses_groups = next.crosses_groups |= known->crosses_groups;
         if (next.buffer && next.buffer == known->buffer &&
@@ -263,7 +278,11 @@ static void describe(struct reader *reader, const struct mistake *mistake,
                      "Oclgrind printed a message that clexplore does not know: %s",
                      report->headline);
     }
-    findings_last(findings)->quote = pool_text(&findings->pool, report->headline);
+    struct finding *finding = findings_last(findings);
+    const char *round = report->launch ? strchr(report->launch, '\t') : NULL;
+    if (round && round[1] && report->type != REPORT_LIMIT)
+        finding->message = pool_format(&findings->pool, "%s, in %s", finding->message, round + 1);
+    finding->quote = pool_text(&findings->pool, report->headline);
 }
 
 static bool has_struct_with_3_vector(const struct outline *outline)

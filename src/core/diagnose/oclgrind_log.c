@@ -1,5 +1,7 @@
 #include "core/diagnose/oclgrind_log.h"
 
+#include "core/plan/result.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,11 +93,16 @@ struct reports oclgrind_log_parse(struct pool *pool, const char *log)
 {
     struct strings lines = strings_lines(pool, log);
     struct reports reports = {0};
+    const char *launch = NULL;
     for (size_t i = 0; i < lines.count;) {
-        if (!*str_skip_blanks(lines.items[i++]))
+        const char *line = lines.items[i++];
+        if (str_starts(line, LAUNCH_MARK))
+            launch = line + strlen(LAUNCH_MARK);
+        if (!*str_skip_blanks(line) || str_starts(line, LAUNCH_MARK))
             continue;
         struct report *report = POOL_APPEND(pool, reports.items, reports.count);
-        *report = read_headline(lines.items[i - 1]);
+        *report = read_headline(line);
+        report->launch = launch;
         if (report->type == REPORT_FATAL && i < lines.count) /* its reason has a line of its own */
             report->headline = lines.items[i++];
         size_t first = i;

@@ -33,6 +33,7 @@ struct report {
     const char *reached;              /* "36 out of 64" work-items, at a barrier */
     const char *space;                /* "__global", "__local", "private", or "" */
     uint64_t address;
+    const char *launch; /* what follows the last LAUNCH_MARK before it; or NULL */
 };
 
 struct reports {

@@ -156,9 +156,37 @@ struct address buffer_size_key(const struct experiment *experiment, const char *
                       experiment_get(experiment, BUFFER_KEY(buffer, "shape")) ? "shape" : "count");
 }
 
+struct strings experiment_loop_members(struct pool *pool, const struct experiment *experiment,
+                                       const char *loop)
+{
+    const char *text = experiment_get(experiment, LOOP_KEY(loop, "steps"));
+    return strings_split(pool, text ? text : "", ",");
+}
+
+/* Takes a step or loop out of the experiment and of its loop. A loop that is then empty goes too.
+ */
+static void drop_member(struct experiment *experiment, enum section_kind kind, const char *name)
+{
+    struct pool *pool = &experiment->pool;
+    experiment_drop_section(experiment, kind, name);
+    for (size_t i = 0; i < experiment->count; i++) {
+        const char *loop = experiment->sections[i].name;
+        struct strings members = experiment_loop_members(pool, experiment, loop);
+        if (experiment->sections[i].kind != SECTION_LOOP || !strings_has(&members, name))
+            continue;
+        ARRAY_REMOVE(members.items, members.count, strings_find(&members, name));
+        if (members.count)
+            experiment_set(experiment, LOOP_KEY(loop, "steps"), strings_join(pool, &members, ", "));
+        else
+            drop_member(experiment, SECTION_LOOP, loop);
+        return;
+    }
+}
+
 void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
 {
     bool kept = false;
+    struct strings others = {0};
     for (size_t i = experiment->count; i-- > 0;) {
         const struct section *section = &experiment->sections[i];
         if (section->kind != SECTION_STEP || !*section->name)
@@ -167,8 +195,10 @@ void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
             str_equal(experiment_get(experiment, STEP_KEY(section->name, "kernel")), kernel))
             kept = true;
         else
-            ARRAY_REMOVE(experiment->sections, experiment->count, i);
+            strings_add(&experiment->pool, &others, section->name);
     }
+    for (size_t i = 0; i < others.count; i++)
+        drop_member(experiment, SECTION_STEP, others.items[i]);
     if (!kept)
         experiment_set(experiment, STEP_KEY("", "kernel"), kernel);
 }
@@ -216,6 +246,8 @@ struct address experiment_address(const struct experiment *experiment, struct po
     for (enum section_kind kind = 0; kind < SECTION_LESSON; kind++) {
         bool is_named = section_kind_takes_name(kind);
         const char *key = key_spelling(pool, kind, dot + 1);
+        if (kind == SECTION_LOOP && !experiment_section(experiment, kind, owner))
+            continue; /* `p.next` or `p.steps` may be a struct's field */
         if (key && (is_named || str_equal(owner, section_table[kind].name)))
             return (struct address){kind, is_named ? owner : "", key};
     }
@@ -251,6 +283,18 @@ static void note_replaced_checks(const struct experiment *experiment, struct poo
     findings_free(&notes);
 }
 
+/* Whether it is the `time.steps=relax` that makes a new loop. */
+static bool starts_loop(const struct experiment *experiment, struct pool *pool,
+                        struct address address, const char *value)
+{
+    struct strings members = strings_split(pool, value, ",");
+    return address.kind == SECTION_PARAMS && members.count &&
+           str_equal(address.key + str_name_length(address.key), ".steps") &&
+           (experiment_section(experiment, SECTION_STEP, members.items[0]) ||
+            experiment_section(experiment, SECTION_LOOP, members.items[0]) ||
+            str_equal(experiment_get(experiment, STEP_KEY("", "kernel")), members.items[0]));
+}
+
 bool experiment_assign(struct experiment *experiment, const char *assignment,
                        struct findings *findings)
 {
@@ -258,8 +302,11 @@ bool experiment_assign(struct experiment *experiment, const char *assignment,
     const char *sign = strchrnul(assignment, '=');
     struct address address = experiment_address(
         experiment, &scratch, str_trim(&scratch, assignment, (size_t)(sign - assignment)));
-    enum key_kind kind = key_find(address.kind, address.key)->kind;
     const char *value = *sign ? sign + 1 : "";
+    if (starts_loop(experiment, &scratch, address, value))
+        address =
+            LOOP_KEY(pool_slice(&scratch, address.key, str_name_length(address.key)), "steps");
+    enum key_kind kind = key_find(address.kind, address.key)->kind;
     if (kind != HOLDS_EXACT_TEXT)
         value = str_trim(&scratch, value, strlen(value));
     if (!*value)

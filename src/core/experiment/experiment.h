@@ -14,7 +14,8 @@ struct setting {
 
 struct section {
     enum section_kind kind;
-    const char *name; /* of a buffer or step. A step named "" runs the source's first kernel */
+    const char
+        *name; /* of a buffer, step or loop. A step named "" runs the source's first kernel */
     unsigned line;
     struct setting *settings;
     size_t count;
@@ -40,6 +41,7 @@ struct address {
 #define DEFINE_KEY(name) ((struct address){SECTION_DEFINES, "", name})
 #define BUFFER_KEY(buffer, key) ((struct address){SECTION_BUFFER, buffer, key})
 #define STEP_KEY(step, key) ((struct address){SECTION_STEP, step, key})
+#define LOOP_KEY(loop, key) ((struct address){SECTION_LOOP, loop, key})
 #define LESSON_KEY(key) ((struct address){SECTION_LESSON, "", key})
 #define RULE_KEY(rule, key) ((struct address){SECTION_RULE, rule, key})
 
@@ -81,7 +83,11 @@ void experiment_set_for_all_steps(struct experiment *experiment, const char *key
 /* The key that gives a buffer's size: shape if that is set, or else count. */
 struct address buffer_size_key(const struct experiment *experiment, const char *buffer);
 
-/* Keeps the steps that run `kernel`, or else makes it the only step. */
+/* The names in a loop's `steps`. */
+struct strings experiment_loop_members(struct pool *pool, const struct experiment *experiment,
+                                       const char *loop);
+
+/* Keeps the steps that run `kernel`, with their loops, or else makes it the only step. */
 void experiment_choose_kernel(struct experiment *experiment, const char *kernel);
 
 /* Gives the step without a name, if there is one, the name of its kernel. */

@@ -21,10 +21,12 @@ void pin_guesses(struct experiment *experiment, const struct plan *plan)
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
         const struct ndrange *range = &step->range;
-        experiment_set(experiment, STEP_KEY(step->section, "global"),
-                       shape_text(&range->global).text);
-        experiment_set(experiment, STEP_KEY(step->section, "local"),
-                       range->local.rank ? shape_text(&range->local).text : "auto");
+        if (!step->formulas.global.count)
+            experiment_set(experiment, STEP_KEY(step->section, "global"),
+                           shape_text(&range->global).text);
+        if (!step->formulas.local.count)
+            experiment_set(experiment, STEP_KEY(step->section, "local"),
+                           range->local.rank ? shape_text(&range->local).text : "auto");
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
         const struct plan_buffer *buffer = &plan->buffers[i];

@@ -8,6 +8,9 @@ static const struct {
     const char *name, *meaning;
 } purposes[PURPOSE_COUNT] = {
     [PURPOSE_RUN] = {"run", ""},
+    [PURPOSE_ROUNDS] =
+        {"rounds",
+         "The loop goes on in the same way. Only the first two launches of a step are listed."},
     [PURPOSE_LATER] =
         {"later", "A host program ends with this. clexplore keeps the object for the next run."},
     [PURPOSE_SIGNATURES] = {"signatures",
@@ -58,6 +61,11 @@ bool call_is_ours(const struct call *call)
     return call->purpose > PURPOSE_LATER;
 }
 
+bool call_is_folded(const struct call *call)
+{
+    return call_is_ours(call) || call->purpose == PURPOSE_ROUNDS;
+}
+
 const char *purpose_name(enum purpose purpose)
 {
     return purposes[purpose].name;
@@ -65,6 +73,8 @@ const char *purpose_name(enum purpose purpose)
 
 const char *call_text(struct pool *pool, const struct call *call)
 {
+    if (call->purpose == PURPOSE_ROUNDS)
+        return pool_format(pool, "%s ×%zu, in the later rounds", call->function, call->repeats);
     if (call_is_ours(call))
         return pool_format(pool, "%s ×%zu, for the %s", call->function, call->repeats,
                            purpose_name(call->purpose));
@@ -84,8 +94,10 @@ const char *call_meaning(const struct call *call)
 
 void calls_add(struct calls *calls, struct call call)
 {
-    for (size_t i = calls->count; call_is_ours(&call) && i-- > 0;) {
+    for (size_t i = calls->count; call_is_folded(&call) && i-- > 0;) {
         struct call *known = &calls->items[i];
+        if (call.purpose == PURPOSE_ROUNDS && known->purpose == PURPOSE_RUN)
+            break; /* they keep their place among the host's calls */
         if (known->purpose == call.purpose && str_equal(known->function, call.function)) {
             known->status = known->status ? known->status : call.status;
             known->ns += call.ns;
@@ -118,7 +130,7 @@ struct calls calls_in_order(const struct calls *build, const struct calls *run)
         for (size_t i = 0; i < build->count + run->count; i++) {
             const struct call *call =
                 i < build->count ? &build->items[i] : &run->items[i - build->count];
-            if (call->purpose == purpose)
+            if ((call->purpose == PURPOSE_ROUNDS ? PURPOSE_RUN : call->purpose) == purpose)
                 calls_add(&all, *call);
         }
         for (size_t k = 0; purpose == PURPOSE_LATER && k < COUNT_OF(kept); k++) {

@@ -7,10 +7,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* All but the first two serve only clexplore's own checks. */
+/* All but the first three serve only clexplore's own checks. */
 enum purpose {
     PURPOSE_RUN,
-    PURPOSE_LATER, /* a release that was not made, as the object is kept for the next run */
+    PURPOSE_ROUNDS, /* a call in one of a loop's later rounds */
+    PURPOSE_LATER,  /* a release that was not made, as the object is kept for the next run */
     PURPOSE_SIGNATURES,
     PURPOSE_BOUNDS,
     PURPOSE_TIMES,
@@ -18,7 +19,8 @@ enum purpose {
     PURPOSE_COUNT
 };
 
-/* Our own calls are many, so those of one function and purpose are one entry, without arguments. */
+/* Our own calls and those of later rounds are many, so they are folded: those of one function and
+ * purpose are one entry, without arguments. */
 struct call {
     const char *function, *arguments;
     enum purpose purpose;
@@ -42,6 +44,7 @@ void calls_free(struct calls *calls);
 struct calls calls_in_order(const struct calls *build, const struct calls *run);
 
 bool call_is_ours(const struct call *call);
+bool call_is_folded(const struct call *call);
 /* "run", "bounds", … */
 const char *purpose_name(enum purpose purpose);
 /* "a = clCreateBuffer(context, …)" */

@@ -1,5 +1,7 @@
 #include "core/plan/groups.h"
 
+#include "core/plan/stop.h"
+
 #include <string.h>
 
 struct shape groups_grid(const struct shape *global, const struct shape *local)
@@ -74,27 +76,14 @@ bool groups_parse_request(const char *text, struct group_request *request,
                "--group takes a work-group's id, such as 3 or 3,1 or STEP=3, not '%s'", text);
 }
 
-static size_t find_step(const struct plan *plan, const char *name, struct findings *findings)
-{
-    struct strings names = {0};
-    for (size_t i = 0; i < plan->step_count; i++)
-        strings_add(&findings->pool, &names, plan_step_name(&plan->steps[i]));
-    size_t index = *name ? strings_find(&names, name) : 0;
-    if (index == names.count) {
-        findings_input_error(findings, "input-unknown-step", NOWHERE,
-                             "--group: there is no step named '%s'", name);
-        findings_suggest(findings, strings_suggest(&findings->pool, &names, name));
-    }
-    return index;
-}
-
 bool groups_narrow(struct plan *plan, const struct group_request *request,
                    struct findings *findings)
 {
-    size_t index = find_step(plan, request->step.text, findings);
-    if (index == plan->step_count)
+    struct stop_request first = {STOP_AFTER_LAUNCH, request->step, 1};
+    if ((plan->stop.kind != STOP_AFTER_LAUNCH && !stop_apply(plan, &first, "--group", findings)) ||
+        !stop_foresee_launch(plan, findings))
         return false;
-    struct plan_step *step = &plan->steps[index];
+    struct plan_step *step = &plan->steps[plan->stop.step];
     struct shape grid = groups_grid(&step->range.global, &step->group);
     for (unsigned axis = 0; request->scope != GROUPS_EACH && axis < 3; axis++) {
         if (request->id[axis] < grid.extent[axis])
@@ -116,21 +105,15 @@ bool groups_narrow(struct plan *plan, const struct group_request *request,
                      "local is auto, and drivers do not report the size that they choose, so this "
                      "run uses work-groups of %s",
                      shape_text(&step->group).text);
-    if (index + 1 < plan->step_count)
-        findings_add(findings, "launch-later-steps-left-out", SEVERITY_NOTE, NOWHERE,
-                     "the steps after '%s' are left out", plan_step_name(step));
     size_t number = groups_number(&grid, request->id);
     plan->groups = request->scope == GROUPS_ALONE ? (struct chosen_groups){number, 1, true}
                    : request->scope == GROUPS_UP_TO
                        ? (struct chosen_groups){0, number + 1, false}
                        : (struct chosen_groups){0, shape_count(&grid), true};
-    plan->step_count = index + 1;
-    step->range.local = step->group;
     step->bytes = step->flops = 0;
-    for (size_t i = 0; i < plan->buffer_count; i++) {
-        for (size_t c = 0; c < plan->buffers[i].type.component_count; c++)
-            plan->buffers[i].expects[c].text = NULL;
-    }
+    step->formulas.bytes = step->formulas.flops = NULL;
+    if (!step->loop) /* in a loop, the earlier launches keep their own local size */
+        step->range.local = step->group;
     plan_lay_out(plan);
     return true;
 }

@@ -31,8 +31,8 @@ struct group_request {
 /* Reads [STEP=]X[,Y[,Z]]. */
 bool groups_parse_request(const char *text, struct group_request *request,
                           struct findings *findings);
-/* Cuts off the steps after the requested one, and drops the expectations, which are of a whole run.
- */
+/* Applies to the launch that the plan stops after. A plan without such a stop gets one, after the
+ * first launch of the requested step. */
 bool groups_narrow(struct plan *plan, const struct group_request *request,
                    struct findings *findings);
 

@@ -30,12 +30,12 @@ static enum peak arithmetic_of(const struct plan *plan, const struct plan_step *
 }
 
 struct roofline roofline_place(const struct peaks *peaks, const struct plan *plan, size_t index,
-                               uint64_t ns)
+                               const struct work *work, uint64_t ns)
 {
     const struct plan_step *step = &plan->steps[index];
     enum peak arithmetic = arithmetic_of(plan, step);
-    struct roofline roofline = {.gbps = ns ? step->bytes / (double)ns : 0,
-                                .gflops = ns ? step->flops / (double)ns : 0,
+    struct roofline roofline = {.gbps = ns ? work->bytes / (double)ns : 0,
+                                .gflops = ns ? work->flops / (double)ns : 0,
                                 .peak_gbps = peaks->values[PEAK_MEMORY],
                                 .peak_gflops = peaks->values[arithmetic],
                                 .arithmetic = arithmetic};

@@ -2,7 +2,7 @@
 #ifndef CLEXPLORE_PLAN_PEAKS_H
 #define CLEXPLORE_PLAN_PEAKS_H
 
-#include "core/plan/plan.h"
+#include "core/plan/result.h"
 
 enum peak {
     PEAK_FP32,
@@ -37,7 +37,7 @@ struct roofline {
 };
 
 struct roofline roofline_place(const struct peaks *peaks, const struct plan *plan, size_t step,
-                               uint64_t ns);
+                               const struct work *work, uint64_t ns);
 /* "38% of the memory's 25.6 GB/s" */
 struct label roofline_text(const struct roofline *roofline);
 

@@ -1,5 +1,8 @@
 #include "core/plan/plan.h"
 
+#include <math.h>
+#include <stdio.h>
+
 const struct named_choice transfers[TRANSFER_COUNT] = {
     {"write", "clEnqueueWriteBuffer and ReadBuffer, blocking"},
     {"write-async", "the same calls without blocking, then a wait"},
@@ -22,6 +25,55 @@ const struct named_choice view_kinds[VIEW_COUNT] = {
     {"plot", "values along a line"},
     {"histogram", "how often each value occurs"},
 };
+
+static bool refuse(struct expr_error *error, const char *id, struct label fix, const char *message)
+{
+    error->id = id;
+    snprintf(error->message, sizeof error->message, "%s", message);
+    snprintf(error->fix, sizeof error->fix, "%s", fix.text);
+    return false;
+}
+
+bool size_from_number(struct number value, size_t smallest, size_t *size, struct expr_error *error)
+{
+    const struct label no_fix = {""};
+    double real = number_to_real(value);
+    if (real < (double)smallest)
+        return refuse(error, "input-size-too-small", label_format("use %zu or more", smallest),
+                      label_format("%s is too small", number_text(value, false).text).text);
+    if (real >= (double)SIZE_MAX && value.kind == NUMBER_REAL)
+        return refuse(
+            error, "input-size-too-large", no_fix,
+            label_format("%s is more than a computer can count", number_text(value, false).text)
+                .text);
+    if (!number_make_whole(&value))
+        return refuse(
+            error, "input-size-not-whole",
+            isnan(real) ? no_fix : label_format("use %.0f", ceil(real)),
+            label_format("%s is not a whole number", number_text(value, false).text).text);
+    *size = (size_t)MIN(value.bits, SIZE_MAX);
+    return true;
+}
+
+bool amount_from_number(struct number value, double *amount, struct expr_error *error)
+{
+    if (!isfinite(number_to_real(value)) || number_to_real(value) < 0)
+        return refuse(
+            error, "input-bad-amount", (struct label){""},
+            label_format("it is %s, but must be 0 or more", number_text(value, false).text).text);
+    *amount = number_to_real(value);
+    return true;
+}
+
+bool argument_holds(enum scalar scalar, struct number value, struct expr_error *error)
+{
+    return scalar_holds(scalar, value) ||
+           refuse(error, "input-value-does-not-fit",
+                  label_format("it holds %s", scalar_range_text(scalar).text),
+                  label_format("%s does not fit the type %s", number_text(value, false).text,
+                               scalars[scalar].name)
+                      .text);
+}
 
 size_t size_add(size_t a, size_t b)
 {
@@ -85,6 +137,16 @@ struct plan_param *plan_param(const struct plan *plan, const char *name)
             return &plan->params[i];
     }
     return NULL;
+}
+
+const struct plan_loop *plan_loop(const struct plan *plan, size_t number)
+{
+    return number ? &plan->loops[number - 1] : NULL;
+}
+
+bool plan_step_range_varies(const struct plan_step *step)
+{
+    return step->formulas.global.count || step->formulas.local.count || step->formulas.offset.count;
 }
 
 const char *plan_param_text(struct pool *pool, const struct plan_param *param)
@@ -212,7 +274,7 @@ bool plan_buffer_starts_as_zeros(const struct plan_buffer *buffer)
 bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer)
 {
     const struct plan_step *step =
-        plan->groups.finds_writers ? &plan->steps[plan->step_count - 1] : NULL;
+        plan->groups.finds_writers ? &plan->steps[plan->stop.step] : NULL;
     for (size_t i = 0; step && i < step->binding_count; i++) {
         if (argument_takes_buffer(step->bindings[i].kind) &&
             &plan->buffers[step->bindings[i].buffer] == buffer)
@@ -234,8 +296,8 @@ void plan_lay_out(struct plan *plan)
     size_t *size = &plan->memory_size;
     size_t most_zeros = 0;
     *size = plan->zeros_size = 0;
-    reserve(size,
-            (plan->buffer_count + 1) * sizeof(double)); /* never empty, which no mapping may be */
+    plan->position_at = plan->buffer_count * sizeof(double);
+    reserve(size, plan->position_at + sizeof(struct position));
     for (size_t i = 0; i < plan->buffer_count; i++) {
         struct plan_buffer *buffer = &plan->buffers[i];
         size_t bytes = plan_buffer_has_contents(buffer) ? plan_buffer_bytes(buffer) : 0;

@@ -4,7 +4,7 @@
 #define CLEXPLORE_PLAN_PLAN_H
 
 #include "core/opencl/program.h"
-#include "core/value/expr.h"
+#include "core/plan/schedule.h"
 
 #define HUGE_PAGE (2 * MEBIBYTE)
 
@@ -90,6 +90,7 @@ struct plan_buffer {
     struct shape reference_shape;
     size_t unpadded_count; /* of its raw file, if that lacks the type's padding; or 0 */
     bool size_guessed, contents_guessed;
+    bool is_swapped;                         /* by a loop */
     unsigned read_line, write_line;          /* in the compiled text */
     size_t before_at, after_at, expected_at; /* offsets into the run's shared memory */
     size_t reference_at; /* likewise; expected_at unless the reference has another type */
@@ -117,8 +118,18 @@ struct binding {
     bool is_never_read; /* as far as the kernel's text shows */
     const void *bytes;  /* a value, or a struct sampler */
     size_t size;
+    struct strings
+        formulas; /* of a value that follows a loop's variable: one, or one for each component */
+    struct type type; /* of such a value */
 };
 
+/* The settings of a step that follow a loop's variable. The others are empty or NULL. */
+struct step_formulas {
+    struct strings global, local, offset;
+    const char *bytes, *flops;
+};
+
+/* In a loop, its numbers are those of its first launch, or of the one that the plan stops at. */
 struct plan_step {
     const char *section; /* its name in the experiment, which may be "" */
     const char *kernel;  /* as the compiler knows it */
@@ -128,9 +139,12 @@ struct plan_step {
     size_t binding_count;
     double bytes, flops; /* per launch; 0 if not known */
     bool global_guessed, local_guessed;
+    size_t loop; /* the innermost around it plus 1, or 0 */
+    struct step_formulas formulas;
 };
 
-/* Some work-groups of a plan's last step, numbered with the first dimension running fastest. */
+/* Some work-groups of the launch that a plan stops after, numbered with the first dimension
+ * running fastest. */
 struct chosen_groups {
     size_t first, count; /* a count of 0 runs the whole range in the usual way */
     bool finds_writers;
@@ -145,14 +159,26 @@ struct plan {
     struct plan_buffer *buffers;
     size_t buffer_count;
     struct plan_step *steps;
-    size_t step_count;
+    size_t step_count;       /* in the order of the schedule */
+    struct plan_loop *loops; /* likewise */
+    size_t loop_count;
+    struct schedule_item *schedule;
+    size_t schedule_count;
+    struct position start; /* zeroed, unless it goes on where another run stopped */
+    struct stop stop;
     struct chosen_groups groups;
+    size_t position_at; /* in the shared memory: where the worker is, in case it dies */
     size_t memory_size; /* of the shared memory */
     size_t zeros_size;  /* of the zeros after it, which all buffers that start as zeros share */
 };
 
 struct plan_buffer *plan_buffer(const struct plan *plan, const char *name);
 struct plan_param *plan_param(const struct plan *plan, const char *name);
+
+/* For a step's `loop` or a loop's `outer`; NULL for 0. */
+const struct plan_loop *plan_loop(const struct plan *plan, size_t number);
+/* Whether its range differs from round to round. */
+bool plan_step_range_varies(const struct plan_step *step);
 
 /* "2.5", or "1, 2, 3, 4" */
 const char *plan_param_text(struct pool *pool, const struct plan_param *param);
@@ -175,7 +201,7 @@ bool plan_buffer_has_expect(const struct plan_buffer *buffer);
 /* Says that its file holds `unpadded_count` elements without padding, and what to do about it. */
 const char *plan_buffer_padding_text(struct pool *pool, const struct plan_buffer *buffer);
 
-/* Whether the plan finds writers, and its last step can write the buffer. */
+/* Whether the plan finds writers, and the step that it stops after can write the buffer. */
 bool plan_has_writers(const struct plan *plan, const struct plan_buffer *buffer);
 
 /* Orders the buffers so that each fill reads only earlier ones, and returns how many could be
@@ -191,6 +217,11 @@ struct expr_scope plan_scope(struct pool *pool, const struct plan *plan, const c
 /* Gives each buffer its places in the shared memory. */
 void plan_lay_out(struct plan *plan);
 void plan_free(struct plan *plan);
+
+/* Each checks a setting's value, and fills `error` if it is bad. */
+bool size_from_number(struct number value, size_t smallest, size_t *size, struct expr_error *error);
+bool amount_from_number(struct number value, double *amount, struct expr_error *error);
+bool argument_holds(enum scalar scalar, struct number value, struct expr_error *error);
 
 size_t size_add(size_t a, size_t b);
 size_t size_multiply(size_t a, size_t b);

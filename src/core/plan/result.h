@@ -39,9 +39,15 @@ struct summary {
     double mean;
 };
 
+/* Starts a line that the worker writes among a simulator's reports, before a launch in a plan with
+ * loops. "0=1 1=0 " follows if the buffer that began as number 0 is now number 1; then a tab, and
+ * the position's text. */
+#define LAUNCH_MARK "clexplore launches: "
+
 enum command_kind { COMMAND_WRITE, COMMAND_KERNEL, COMMAND_READ, COMMAND_KIND_COUNT };
 
-/* A transfer or a launch of the pass that gave the result. Times count from the pass's start. */
+/* A transfer or a launch of the pass that gave the result. Times count from the pass's start.
+ * A step in a loop has one, from the start of its first launch to the end of its last. */
 struct command {
     enum command_kind kind;
     size_t index;     /* of the buffer or the step */
@@ -55,6 +61,13 @@ struct out_of_bounds {
     size_t step, buffer;
     int64_t nearest, farthest;
     bool is_read, is_written; /* neither, where the processor does not tell */
+    struct position position;
+};
+
+/* What all launches of a step came to, in the pass that gave the result. */
+struct work {
+    uint64_t launches, items;
+    double bytes, flops; /* 0 if not known */
 };
 
 /* What came of running groups one by one. Each cell's writer is in the shared memory. */
@@ -71,8 +84,14 @@ struct result {
     bool host_clock;
     struct summary *summaries; /* one per buffer of the plan */
     size_t summary_count;
-    struct timing *timings; /* one per step; none if the run was not timed */
+    struct timing *timings; /* one per step, summed over its launches; none if it was not timed */
     size_t timing_count;
+    struct timing
+        total;         /* of whole passes by the host's clock, without the transfers; as timings */
+    struct work *work; /* one per step */
+    uint64_t *rounds;  /* one per loop */
+    struct position position; /* where the pass ended */
+    bool is_cut_short;        /* as the settings allowed it to be */
     struct command *commands;
     size_t command_count;
     struct out_of_bounds *out_of_bounds;

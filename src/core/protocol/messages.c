@@ -172,6 +172,7 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     WIRE(wire, buffer->shape);
     WIRE(wire, buffer->count);
     wire_bool(wire, &buffer->read_only);
+    wire_bool(wire, &buffer->is_swapped);
     WIRE(wire, buffer->pixel);
     WIRE_ENUM(wire, buffer->contents, CONTENTS_COUNT);
     wire_text(wire, &buffer->data);
@@ -185,11 +186,48 @@ static void wire_buffer(struct wire *wire, struct plan_buffer *buffer)
     }
 }
 
+static void wire_strings(struct wire *wire, struct strings *strings)
+{
+    WIRE_EACH (wire, const char *, text, strings->items, strings->count)
+        wire_text(wire, text);
+}
+
+static void wire_schedule(struct wire *wire, struct plan *plan)
+{
+    WIRE_EACH (wire, struct plan_loop, loop, plan->loops, plan->loop_count) {
+        const char **texts[] = {&loop->name, &loop->variable, &loop->from,
+                                &loop->next, &loop->times,    &loop->condition};
+        for (size_t i = 0; i < COUNT_OF(texts); i++)
+            wire_text_or_null(wire, texts[i]);
+        WIRE_EACH (wire, struct swap, swap, loop->swaps, loop->swap_count)
+            WIRE(wire, *swap);
+        WIRE(wire, loop->outer);
+        WIRE(wire, loop->depth);
+        WIRE(wire, loop->start);
+        WIRE(wire, loop->end);
+    }
+    WIRE_EACH (wire, struct schedule_item, item, plan->schedule, plan->schedule_count) {
+        WIRE_ENUM(wire, item->kind, ITEM_KIND_COUNT);
+        WIRE(wire, item->index);
+    }
+    WIRE(wire, plan->start);
+    WIRE_ENUM(wire, plan->stop.kind, STOP_KIND_COUNT);
+    WIRE(wire, plan->stop.step);
+    WIRE(wire, plan->stop.number);
+}
+
 static void wire_step(struct wire *wire, struct plan_step *step)
 {
     wire_text(wire, &step->section);
     wire_text(wire, &step->kernel);
     WIRE(wire, step->range);
+    WIRE(wire, step->group);
+    WIRE(wire, step->loop);
+    wire_strings(wire, &step->formulas.global);
+    wire_strings(wire, &step->formulas.local);
+    wire_strings(wire, &step->formulas.offset);
+    wire_text_or_null(wire, &step->formulas.bytes);
+    wire_text_or_null(wire, &step->formulas.flops);
     wire_keys(wire, SECTION_STEP, step);
     WIRE_EACH (wire, struct binding, binding, step->bindings, step->binding_count) {
         wire_text(wire, &binding->argument);
@@ -197,6 +235,9 @@ static void wire_step(struct wire *wire, struct plan_step *step)
         WIRE(wire, binding->buffer);
         wire_bool(wire, &binding->is_never_read);
         wire_blob(wire, &binding->bytes, &binding->size);
+        wire_strings(wire, &binding->formulas);
+        if (binding->formulas.count)
+            wire_type(wire, &binding->type);
     }
 }
 
@@ -209,6 +250,8 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE(wire, settings->transfer_repeats);
     wire_bool(wire, &settings->by_host_clock);
     wire_bool(wire, &settings->wants_preview);
+    WIRE(wire, settings->loop_timeout);
+    WIRE(wire, settings->most_items);
     wire_bool(wire, &settings->is_fed);
     WIRE_EACH (wire, struct expr_constant, constant, plan->constants, plan->constant_count) {
         wire_text(wire, &constant->name);
@@ -219,6 +262,7 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
         wire_buffer(wire, buffer);
     WIRE_EACH (wire, struct plan_step, step, plan->steps, plan->step_count)
         wire_step(wire, step);
+    wire_schedule(wire, plan);
     WIRE(wire, plan->groups.first);
     WIRE(wire, plan->groups.count);
     wire_bool(wire, &plan->groups.finds_writers);
@@ -267,14 +311,34 @@ static void wire_summary(struct wire *wire, struct summary *summary,
     WIRE(wire, summary->mean);
 }
 
+static void wire_timing(struct wire *wire, struct timing *timing)
+{
+    WIRE(wire, timing->first);
+    WIRE_EACH (wire, uint64_t, ns, timing->warm, timing->warm_count)
+        WIRE(wire, *ns);
+}
+
+/* A result without these arrays, such as a preview, arrives with zeros in them. */
+static void wire_counts(struct wire *wire, struct result *result, const struct plan *plan)
+{
+    if (wire->reading) {
+        result->work = pool_alloc(wire->pool, plan->step_count, sizeof *result->work);
+        result->rounds = pool_alloc(wire->pool, plan->loop_count, sizeof *result->rounds);
+    }
+    for (size_t i = 0; i < plan->step_count; i++)
+        wire_raw(wire, result->work ? &result->work[i] : &(struct work){0}, sizeof(struct work));
+    for (size_t i = 0; i < plan->loop_count; i++)
+        wire_raw(wire, result->rounds ? &result->rounds[i] : &(uint64_t){0}, sizeof(uint64_t));
+    WIRE(wire, result->position);
+    wire_bool(wire, &result->is_cut_short);
+}
+
 static void wire_times(struct wire *wire, struct result *result, const struct plan *plan)
 {
     wire_bool(wire, &result->host_clock);
-    WIRE_EACH (wire, struct timing, timing, result->timings, result->timing_count) {
-        WIRE(wire, timing->first);
-        WIRE_EACH (wire, uint64_t, ns, timing->warm, timing->warm_count)
-            WIRE(wire, *ns);
-    }
+    WIRE_EACH (wire, struct timing, timing, result->timings, result->timing_count)
+        wire_timing(wire, timing);
+    wire_timing(wire, &result->total);
     wire->failed |= result->timing_count && result->timing_count != plan->step_count;
     WIRE_EACH (wire, struct command, command, result->commands, result->command_count) {
         WIRE_ENUM(wire, command->kind, COMMAND_KIND_COUNT);
@@ -299,6 +363,7 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
     for (size_t i = 0; i < result->summary_count && !wire->failed; i++)
         wire_summary(wire, &result->summaries[i], &plan->buffers[i]);
     wire_times(wire, result, plan);
+    wire_counts(wire, result, plan);
     WIRE_EACH (wire, struct out_of_bounds, access, result->out_of_bounds,
                result->out_of_bounds_count) {
         wire_index(wire, &access->step, plan->step_count);
@@ -307,6 +372,7 @@ void wire_result(struct wire *wire, struct result *result, const struct plan *pl
         WIRE(wire, access->farthest);
         wire_bool(wire, &access->is_read);
         wire_bool(wire, &access->is_written);
+        WIRE(wire, access->position);
     }
     WIRE_EACH (wire, uint64_t, address, result->addresses, result->address_count)
         WIRE(wire, *address);

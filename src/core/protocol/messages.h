@@ -66,7 +66,10 @@ struct run_settings {
     size_t transfer_repeats; /* each transfer is made so many times more, and the fastest counts */
     bool by_host_clock;      /* even where the device has a real one */
     bool wants_preview;
-    bool is_fed; /* the buffers with a feed are in the memory already */
+    int64_t loop_timeout; /* for the loops of one pass together */
+    uint64_t most_items;  /* if not 0, loops are cut short after so many work-items, or at their
+                             timeout */
+    bool is_fed;          /* the buffers with a feed are in the memory already */
 };
 
 /* Numbers only, and sent as it is. */

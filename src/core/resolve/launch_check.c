@@ -296,6 +296,13 @@ static void check_total_memory(struct resolver *resolver)
                  (double)largest->count * 0.95 * (double)limit / (double)needed, largest->name);
 }
 
+void launch_check_range(struct resolver *resolver, const struct step_facts *facts)
+{
+    const struct resolve_input *input = resolver->input;
+    check_global(resolver, facts);
+    check_local(resolver->findings, input->device, input->program->allows_uneven_groups, facts);
+}
+
 void launch_check(struct resolver *resolver)
 {
     const struct resolve_input *input = resolver->input;
@@ -305,8 +312,8 @@ void launch_check(struct resolver *resolver)
         const struct function *function = outline_function(input->outline, facts->kernel->name);
         struct place at_kernel = source_place(input->source, function ? function->line : 0, 0);
         check_arguments(resolver->findings, input->device, facts->kernel, at_kernel);
-        check_global(resolver, facts);
-        check_local(resolver->findings, input->device, input->program->allows_uneven_groups, facts);
+        if (!plan_step_range_varies(facts->step))
+            launch_check_range(resolver, facts);
         check_local_memory(resolver, facts, at_kernel);
     }
     /* Guessed sizes follow those that are set, so one of those that is too large explains all. */

@@ -24,7 +24,8 @@ void params_collect(struct resolver *resolver)
     for (size_t i = 0; i < resolver->argument_count; i++) {
         const struct argument *argument = resolver->arguments[i].argument;
         if (argument->kind > ARGUMENT_SAMPLER || plan_param(plan, argument->name) ||
-            !str_equal(resolver->arguments[i].bound_to, argument->name))
+            !str_equal(resolver->arguments[i].bound_to, argument->name) ||
+            resolver_variable(resolver, resolver->arguments[i].key, argument->name))
             continue;
         struct plan_param *param = add_param(plan, argument->name);
         param->type = type_copy(&plan->pool, &argument->type);
@@ -215,7 +216,10 @@ void params_bind(struct resolver *resolver, const struct argument_facts *facts)
 {
     struct pool *pool = &resolver->scratch;
     const struct type *type = &facts->argument->type;
-    const struct plan_param *param = plan_param(resolver->plan, facts->bound_to);
+    const char *formula = facts->argument->kind == ARGUMENT_VALUE
+                              ? resolver_formula(resolver, facts->key, facts->bound_to)
+                              : NULL;
+    const struct plan_param *param = formula ? NULL : plan_param(resolver->plan, facts->bound_to);
     struct address address = param ? PARAM_KEY(param->name) : facts->key;
     if (facts->argument->kind == ARGUMENT_SAMPLER)
         bind_sampler(resolver, facts->binding, address);
@@ -234,19 +238,22 @@ void params_bind(struct resolver *resolver, const struct argument_facts *facts)
                        type->component_count);
         return;
     }
+    if (formula) {
+        facts->binding->formulas = expr_split(&resolver->plan->pool, formula);
+        facts->binding->type = type_copy(&resolver->plan->pool, type);
+    }
     for (size_t i = 0; i < type->component_count; i++) {
+        struct expr_error error;
         const struct component *part = &type->components[i];
         struct number value = values[count == 1 ? 0 : i];
         type_store(type, bytes, 0, i, value);
-        if (scalar_holds(part->scalar, value))
+        if (formula || argument_holds(part->scalar, value, &error))
             continue;
         /* The field's own setting is at fault, if there is one. */
         struct address field = PARAM_KEY(
             pool_format(pool, "%s.%.*s", address.key, (int)strcspn(part->name, ".["), part->name));
-        resolver_error(resolver, "input-value-does-not-fit",
-                       experiment_get(resolver->experiment, field) ? field : address,
-                       pool_format(pool, "it holds %s", scalar_range_text(part->scalar).text),
-                       "%s does not fit the type %s", number_text(value, false).text,
-                       scalars[part->scalar].name);
+        resolver_error(resolver, error.id,
+                       experiment_get(resolver->experiment, field) ? field : address, error.fix,
+                       "%s", error.message);
     }
 }

@@ -3,8 +3,10 @@
 #include "core/resolve/buffers.h"
 #include "core/resolve/guess.h"
 #include "core/resolve/launch_check.h"
+#include "core/resolve/loops.h"
 #include "core/resolve/params.h"
 #include "core/resolve/problem_size.h"
+#include "core/resolve/rounds.h"
 #include "core/resolve/unused.h"
 
 #include <string.h>
@@ -74,16 +76,14 @@ static void add_step(struct resolver *resolver, const char *section)
 
 static void collect_steps(struct resolver *resolver)
 {
-    const struct experiment *experiment = resolver->experiment;
-    size_t most = experiment->count + 1;
-    resolver->steps = pool_alloc(&resolver->scratch, most, sizeof *resolver->steps);
-    resolver->plan->steps = pool_alloc(&resolver->plan->pool, most, sizeof *resolver->plan->steps);
-    for (size_t i = 0; i < experiment->count; i++) {
-        if (experiment->sections[i].kind == SECTION_STEP)
-            add_step(resolver, experiment->sections[i].name);
+    struct scheduled_steps order = loops_schedule(resolver);
+    resolver->steps = pool_alloc(&resolver->scratch, order.count, sizeof *resolver->steps);
+    resolver->plan->steps =
+        pool_alloc(&resolver->plan->pool, order.count, sizeof *resolver->plan->steps);
+    for (size_t i = 0; i < order.count; i++) {
+        resolver->plan->steps[i].loop = order.items[i].loop;
+        add_step(resolver, order.items[i].section);
     }
-    if (!resolver->plan->step_count)
-        add_step(resolver, "");
 }
 
 /* Reads what is set of a step's range, and marks the rest for guessing. */
@@ -152,6 +152,7 @@ struct plan resolve(const struct resolve_input *input, struct findings *findings
     params_evaluate(&resolver);
     buffers_note_counts(&resolver, false);
     params_evaluate(&resolver);
+    loops_find_first_values(&resolver);
     each_step(&resolver, read_range);
     problem_size_find(&resolver);
     each_step(&resolver, guess_range);
@@ -161,15 +162,19 @@ struct plan resolve(const struct resolve_input *input, struct findings *findings
     params_evaluate(&resolver);
     resolver.quiet = false;
     params_finish(&resolver);
+    loops_find_first_values(&resolver);
     each_step(&resolver, read_range);
     each_step(&resolver, guess_range);
 
     buffers_resolve(&resolver);
     each_step(&resolver, finish_step);
+    loops_finish(&resolver);
     unused_report(&resolver);
     plan_lay_out(&plan);
     if (!findings_first_error(findings))
         launch_check(&resolver);
+    if (!findings_first_error(findings))
+        rounds_check(&resolver);
     experiment_locate(input->experiment, findings);
     pool_free(&resolver.scratch);
     return plan;

@@ -2,7 +2,6 @@
 
 #include "base/strbuf.h"
 
-#include <math.h>
 #include <string.h>
 
 struct place resolver_place(struct resolver *resolver, struct address address)
@@ -45,6 +44,15 @@ struct data_facts resolver_file_facts(const struct resolver *resolver, const cha
                                        : (struct data_facts){SCALAR_COUNT, 0};
 }
 
+static bool is_variable(const struct plan *plan, const char *name)
+{
+    for (size_t i = 0; i < plan->loop_count; i++) {
+        if (str_equal(plan->loops[i].variable, name))
+            return true;
+    }
+    return false;
+}
+
 const char *resolver_expand(struct resolver *resolver, struct pool *pool, const char *text)
 {
     struct strbuf out = {0};
@@ -57,6 +65,7 @@ const char *resolver_expand(struct resolver *resolver, struct pool *pool, const 
         const char *after = str_skip_blanks(at + length);
         bool is_free = str_is_name(word) && (at == text || !strchr(".'", at[-1])) &&
                        *after != '(' && *after != '[' && !plan_param(resolver->plan, word) &&
+                       !is_variable(resolver->plan, word) &&
                        !str_among(word, "i col row slice lane") && out.length < MEBIBYTE;
         const char *body =
             is_free ? preprocess_constant(&scratch, &resolver->input->outline->code, word) : NULL;
@@ -67,14 +76,72 @@ const char *resolver_expand(struct resolver *resolver, struct pool *pool, const 
     return strbuf_finish(&out, pool);
 }
 
+/* The innermost loop whose variable that setting can use, or NULL. */
+static const struct plan_loop *loop_around(const struct plan *plan, struct address address)
+{
+    for (size_t i = 0; address.kind == SECTION_STEP && plan->loop_count && i < plan->step_count;
+         i++) {
+        if (str_equal(plan->steps[i].section, address.section))
+            return plan_loop(plan, plan->steps[i].loop);
+    }
+    for (size_t i = 0; address.kind == SECTION_LOOP && i < plan->loop_count; i++) {
+        if (str_equal(plan->loops[i].name, address.section))
+            return plan_loop(plan,
+                             str_among(address.key, "from times") ? plan->loops[i].outer : i + 1);
+    }
+    return NULL;
+}
+
+const struct plan_loop *resolver_variable(const struct resolver *resolver, struct address address,
+                                          const char *name)
+{
+    const struct plan_loop *loop = loop_around(resolver->plan, address);
+    while (loop && !str_equal(loop->variable, name))
+        loop = plan_loop(resolver->plan, loop->outer);
+    return loop;
+}
+
+const char *resolver_formula(struct resolver *resolver, struct address address, const char *text)
+{
+    struct plan *plan = resolver->plan;
+    const struct plan_loop *loop = text ? loop_around(plan, address) : NULL;
+    text = loop ? resolver_expand(resolver, &resolver->scratch, text) : NULL;
+    while (loop && !(loop->variable && expr_mentions(text, loop->variable)))
+        loop = plan_loop(plan, loop->outer);
+    return loop ? pool_text(&plan->pool, text) : NULL;
+}
+
+static const struct expr_variable *first_values(struct resolver *resolver,
+                                                const struct plan_loop *loop)
+{
+    if (!loop)
+        return NULL;
+    const struct number *value = &resolver->first_values[loop - resolver->plan->loops];
+    struct expr_variable variable = {
+        loop->variable, value, value->kind == NUMBER_REAL,
+        first_values(resolver, plan_loop(resolver->plan, loop->outer))};
+    return loop->variable ? pool_copy(&resolver->scratch, &variable, 1, sizeof variable)
+                          : variable.outer;
+}
+
+static bool report_error(struct resolver *resolver, struct address address,
+                         const struct expr_error *error)
+{
+    return resolver_error(resolver, error->id, address, *error->fix ? error->fix : NULL, "%s",
+                          error->message);
+}
+
 bool resolver_evaluate(struct resolver *resolver, struct address address, const char *text,
                        struct number *value)
 {
     struct expr_scope scope = plan_scope(&resolver->scratch, resolver->plan, NULL);
     struct expr_error error;
     scope.seed = str_hash(0, address.key, strlen(address.key));
-    return expr_value(resolver_expand(resolver, &resolver->scratch, text), &scope, value, &error) ||
-           resolver_error(resolver, error.id, address, error.fix, "%s", error.message);
+    scope.variables = first_values(resolver, loop_around(resolver->plan, address));
+    if (expr_value(resolver_expand(resolver, &resolver->scratch, text), &scope, value, &error))
+        return true;
+    *value = number_integer(1);
+    return resolver_formula(resolver, address, text) || report_error(resolver, address, &error);
 }
 
 static unsigned read_choice(struct resolver *resolver, struct address address, const char *text,
@@ -100,15 +167,13 @@ void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum sect
         const char *text = key->kind == kind ? experiment_get(resolver->experiment, address) : NULL;
         void *member = (char *)owner + key->member;
         struct number value;
+        struct expr_error error;
         if (text && kind == HOLDS_CHOICE)
             *(unsigned *)member = read_choice(resolver, address, text, key);
-        else if (!text || !resolver_evaluate(resolver, address, text, &value))
-            continue;
-        else if (isfinite(number_to_real(value)) && number_to_real(value) >= 0)
-            *(double *)member = number_to_real(value);
-        else
-            resolver_error(resolver, "input-bad-amount", address, NULL,
-                           "it is %s, but must be 0 or more", number_text(value, false).text);
+        else if (text && resolver_evaluate(resolver, address, text, &value) &&
+                 !amount_from_number(value, member, &error) &&
+                 !resolver_formula(resolver, address, text))
+            report_error(resolver, address, &error);
     }
 }
 
@@ -129,22 +194,10 @@ static bool read_size(struct resolver *resolver, struct address address, const c
     struct number value;
     if (!resolver_evaluate(resolver, address, text, &value))
         return false;
-    struct pool *pool = &resolver->scratch;
-    double real = number_to_real(value);
-    if (real < (double)smallest)
-        return resolver_error(resolver, "input-size-too-small", address,
-                              pool_format(pool, "use %zu or more", smallest), "%s is too small",
-                              number_text(value, false).text);
-    if (real >= (double)SIZE_MAX && value.kind == NUMBER_REAL)
-        return resolver_error(resolver, "input-size-too-large", address, NULL,
-                              "%s is more than a computer can count",
-                              number_text(value, false).text);
-    if (!number_make_whole(&value))
-        return resolver_error(resolver, "input-size-not-whole", address,
-                              isnan(real) ? NULL : pool_format(pool, "use %.0f", ceil(real)),
-                              "%s is not a whole number", number_text(value, false).text);
-    *size = (size_t)MIN(value.bits, SIZE_MAX);
-    return true;
+    struct expr_error error;
+    *size = smallest;
+    return size_from_number(value, smallest, size, &error) ||
+           resolver_formula(resolver, address, text) || report_error(resolver, address, &error);
 }
 
 bool resolver_sizes(struct resolver *resolver, struct address address, size_t smallest,
@@ -196,9 +249,10 @@ bool resolver_mentions(const struct resolver *resolver, const char *name,
                        bool (*uses)(const char *, const char *))
 {
     for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
-        bool is_data = at.address.kind == SECTION_BUFFER &&
-                       key_find(SECTION_BUFFER, at.address.key)->kind < HOLDS_EXPRESSIONS;
-        if (at.address.kind != SECTION_EXPERIMENT && !is_data && uses(at.setting->value, name))
+        bool is_data = (at.address.kind == SECTION_BUFFER || at.address.kind == SECTION_LOOP) &&
+                       key_find(at.address.kind, at.address.key)->kind < HOLDS_EXPRESSIONS;
+        if (at.address.kind != SECTION_EXPERIMENT && !is_data && uses(at.setting->value, name) &&
+            !resolver_variable(resolver, at.address, name))
             return true;
     }
     return false;

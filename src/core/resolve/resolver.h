@@ -1,6 +1,6 @@
 /* The state that the parts of resolving share, and the reading of single settings. Each part uses
  * only those before it: launch_check, problem_size, guess, params, references, buffers,
- * unused, resolve. */
+ * loops, rounds, unused, resolve. */
 #ifndef CLEXPLORE_RESOLVE_RESOLVER_H
 #define CLEXPLORE_RESOLVE_RESOLVER_H
 
@@ -56,12 +56,21 @@ struct resolver {
     struct buffer_facts *buffers;     /* likewise */
     struct argument_facts *arguments; /* of all steps */
     size_t argument_count;
+    struct number *first_values; /* of each loop's variable */
 };
 
 /* Reports a bad setting once, unless the resolver is quiet. `fix` may be NULL. Returns false. */
 bool resolver_error(struct resolver *resolver, const char *id, struct address address,
                     const char *fix, const char *format, ...) PRINTF_LIKE(5, 6);
 struct place resolver_place(struct resolver *resolver, struct address address);
+
+/* The loop whose variable `name` means in that setting; or NULL. */
+const struct plan_loop *resolver_variable(const struct resolver *resolver, struct address address,
+                                          const char *name);
+/* The expression as resolver_expand gives it, if it follows a loop's variable there; or else NULL.
+ * Such a setting is read with the variables' first values, and core/resolve/rounds.h reports its
+ * mistakes: only a round that really runs can have one. */
+const char *resolver_formula(struct resolver *resolver, struct address address, const char *text);
 
 /* Each returns false for a setting that is bad, and the last two for one that is not set. */
 bool resolver_evaluate(struct resolver *resolver, struct address address, const char *text,
@@ -88,7 +97,7 @@ void resolver_read_keys(struct resolver *resolver, enum key_kind kind, enum sect
  * range. */
 struct strings resolver_split_sizes(struct pool *pool, const char *text, bool zero_may_lead);
 
-/* Whether an expression of the experiment `uses` the name. */
+/* Whether an expression of the experiment `uses` the name, and does not mean a loop's variable. */
 bool resolver_mentions(const struct resolver *resolver, const char *name,
                        bool (*uses)(const char *text, const char *name));
 

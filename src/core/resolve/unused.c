@@ -61,13 +61,20 @@ static void check_dotted(struct resolver *resolver, const char *key)
               : unused_is_argument(resolver->input->program, owner, false))
         return;
     bool is_buffer = plan_buffer(plan, owner) != NULL;
+    bool is_loop = experiment_section(resolver->experiment, SECTION_LOOP, owner) != NULL;
     struct strings choices = param ? type_fields(pool, &param->type)
-                                   : key_names(pool, is_buffer ? SECTION_BUFFER : SECTION_STEP);
-    if (param || is_buffer || program_kernel(resolver->input->program, owner) ||
+                                   : key_names(pool, is_buffer ? SECTION_BUFFER
+                                                     : is_loop ? SECTION_LOOP
+                                                               : SECTION_STEP);
+    if (param || is_buffer || is_loop || program_kernel(resolver->input->program, owner) ||
         experiment_section(resolver->experiment, SECTION_STEP, owner))
         report(resolver, param ? "input-unknown-field" : "input-unknown-key", PARAM_KEY(key),
                strings_suggest(pool, &choices, member), "%s: '%s' has no %s '%s'", key, owner,
                param ? "field" : "key", member);
+    else if (key_spelling(pool, SECTION_LOOP, member))
+        report(resolver, "input-unknown-name-before-dot", PARAM_KEY(key),
+               pool_format(pool, "to make one, first set %s.steps to the name of a [step]", owner),
+               "%s: there is no loop named '%s'", key, owner);
     else
         report(resolver, "input-unknown-name-before-dot", PARAM_KEY(key), NULL,
                "%s: there is no buffer, step or struct named '%s'", key, owner);
@@ -78,8 +85,16 @@ static void check_param(struct resolver *resolver, const struct setting *setting
     struct pool *pool = &resolver->scratch;
     const struct plan *plan = resolver->plan;
     const char *name = setting->key;
+    const struct plan_loop *loop = plan->loops;
+    while (loop && loop < plan->loops + plan->loop_count && !str_equal(loop->variable, name))
+        loop++;
     if (!str_is_name(name)) {
         check_dotted(resolver, name);
+    } else if (loop && loop < plan->loops + plan->loop_count && !plan_param(plan, name)) {
+        report(resolver, "input-unused-parameter", PARAM_KEY(name),
+               pool_format(pool, "for its first value, set %s.from", loop->name),
+               "'%s' is the variable of the loop '%s', so this value has no effect", name,
+               loop->name);
     } else if (plan_buffer(plan, name) && !plan_param(plan, name)) {
         report(resolver, "input-buffer-set-as-number", PARAM_KEY(name),
                pool_format(pool, "set %s.fill, %s.values or %s.count", name, name, name),

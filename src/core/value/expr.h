@@ -11,6 +11,14 @@ struct expr_constant {
     struct number value;
 };
 
+/* A name whose value changes while the compiled expression stays. It hides a constant. */
+struct expr_variable {
+    const char *name;
+    const struct number *value;
+    bool is_real;
+    const struct expr_variable *outer; /* the next that is known; or NULL */
+};
+
 struct expr_array {
     const char *name;
     const struct type *type;
@@ -30,6 +38,8 @@ struct expr_scope {
     bool per_element; /* whether i, col, row, slice, lane and buffers' contents are known */
     size_t lane;      /* the component being computed */
     uint64_t seed;
+    bool reads_buffers; /* their contents are known, although there is no element */
+    const struct expr_variable *variables;
 };
 
 /* The element being computed. */
@@ -59,6 +69,12 @@ bool expr_evaluate_span(const struct expr *expr, struct expr_element first, size
 
 /* Whether it gives the same value for every element. */
 bool expr_is_uniform(const struct expr *expr);
+
+bool expr_is_real(const struct expr *expr);
+bool expr_reads_buffer(const struct expr *expr);
+
+/* For an expression that is about no element. */
+bool expr_evaluate_once(const struct expr *expr, struct number *out, struct expr_error *error);
 
 /* Compiles and evaluates in one go. */
 bool expr_value(const char *text, const struct expr_scope *scope, struct number *out,

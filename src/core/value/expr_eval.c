@@ -231,6 +231,8 @@ static struct number apply(const struct expr *node, struct evaluation *state, st
         return number_unsigned(element->index / element->width / element->height);
     case OP_COUNTER:
         return number_integer(state->counters[node->slot]);
+    case OP_VARIABLE:
+        return *node->variable->value;
     case OP_LOAD:
         return load(node, state, first);
     case OP_CAST:
@@ -273,15 +275,32 @@ bool expr_is_uniform(const struct expr *expr)
     return !expr->varies;
 }
 
+bool expr_is_real(const struct expr *expr)
+{
+    return expr->is_real;
+}
+
+bool expr_reads_buffer(const struct expr *expr)
+{
+    return expr->reads_buffer;
+}
+
+bool expr_evaluate_once(const struct expr *expr, struct number *out, struct expr_error *error)
+{
+    struct evaluation state = {.element = {0, 1, 1},
+                               .term_limit =
+                                   expr->reads_buffer ? TERMS_PER_ELEMENT : TERMS_PER_PARAMETER,
+                               .error = error};
+    *out = evaluate(expr, &state);
+    return !state.failed;
+}
+
 bool expr_value(const char *text, const struct expr_scope *scope, struct number *out,
                 struct expr_error *error)
 {
     struct pool scratch = {0};
-    struct evaluation state = {
-        .element = {0, 1, 1}, .term_limit = TERMS_PER_PARAMETER, .error = error};
     const struct expr *expr = expr_compile(&scratch, text, scope, error);
-    if (expr)
-        *out = evaluate(expr, &state);
+    bool done = expr && expr_evaluate_once(expr, out, error);
     pool_free(&scratch);
-    return expr && !state.failed;
+    return done;
 }

@@ -151,6 +151,7 @@ static struct expr *combine(struct parser *parser, enum operation operation, con
     for (size_t i = 0; i < COUNT_OF(node->operands) && node->operands[i]; i++) {
         node->is_real |= node->operands[i]->is_real;
         node->varies |= node->operands[i]->varies;
+        node->reads_buffer |= node->operands[i]->reads_buffer;
         node->height = MAX(node->height, node->operands[i]->height + 1);
     }
     return node->height > EXPR_DEPTH_LIMIT ? fail_too_deep(parser) : node;
@@ -203,6 +204,7 @@ static struct expr *parse_call(struct parser *parser, const char *name)
                     plural(function->operand_count));
     require(parser, ")");
     struct expr *node = combine(parser, function->operation, operands[0], operands[1], operands[2]);
+    node->name = function->name;
     node->unary = function->unary;
     node->binary = function->binary;
     node->is_real |= function->operation == OP_MATH || function->operation == OP_RANDOM;
@@ -252,15 +254,20 @@ static size_t parse_component(struct parser *parser, const struct expr_array *ar
 
 static struct expr *parse_load(struct parser *parser, const struct expr_array *array)
 {
-    if (!parser->scope->per_element)
-        return fail(parser, NULL, "the contents of '%s' can be used only in fill and expect",
-                    array->name);
+    if (!parser->scope->per_element && !parser->scope->reads_buffers)
+        return fail(
+            parser, NULL,
+            "the contents of '%s' can be used only in fill and expect, and in a loop's while",
+            array->name);
     if (!accept(parser, "["))
-        return fail(parser, pool_format(parser->pool, "write %s[i]", array->name),
+        return fail(parser,
+                    pool_format(parser->pool, "write %s[%s]", array->name,
+                                parser->scope->per_element ? "i" : "0"),
                     "'%s' is a buffer, not a number", array->name);
     struct expr *node = combine(parser, OP_LOAD, parse_choice(parser), NULL, NULL);
     require(parser, "]");
     node->array = array;
+    node->reads_buffer = true;
     node->slot = parse_component(parser, array);
     node->is_real = scalars[array->type->components[node->slot].scalar].is_real;
     return node;
@@ -299,7 +306,10 @@ static struct expr *fail_unknown_name(struct parser *parser, const char *name)
         strings_add(parser->pool, &known, coordinates[i]);
     for (size_t i = 0; i < scope->constant_count; i++)
         strings_add(parser->pool, &known, scope->constants[i].name);
-    for (size_t i = 0; scope->per_element && i < scope->array_count; i++)
+    for (const struct expr_variable *variable = scope->variables; variable;
+         variable = variable->outer)
+        strings_add(parser->pool, &known, variable->name);
+    for (size_t i = 0; (scope->per_element || scope->reads_buffers) && i < scope->array_count; i++)
         strings_add(parser->pool, &known, scope->arrays[i].name);
     if (str_among(name, "i col row slice lane"))
         return fail(parser, NULL, "'%s' has a value only in fill and expect", name);
@@ -335,9 +345,21 @@ static struct expr *parse_name(struct parser *parser)
     }
     if (scope->per_element && str_equal(name, "lane"))
         return constant(parser, number_unsigned(scope->lane));
+    for (const struct expr_variable *variable = scope->variables; variable;
+         variable = variable->outer) {
+        if (str_equal(variable->name, name)) {
+            struct expr *node = combine(parser, OP_VARIABLE, NULL, NULL, NULL);
+            node->variable = variable;
+            node->is_real = variable->is_real;
+            return node;
+        }
+    }
     for (size_t i = 0; i < scope->constant_count; i++) {
-        if (str_equal(scope->constants[i].name, name))
-            return constant(parser, scope->constants[i].value);
+        if (str_equal(scope->constants[i].name, name)) {
+            struct expr *node = constant(parser, scope->constants[i].value);
+            node->name = name;
+            return node;
+        }
     }
     for (size_t i = 0; !array && i < COUNT_OF(named_reals); i++) {
         if (str_equal_nocase(named_reals[i].name, name))

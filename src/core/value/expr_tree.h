@@ -13,6 +13,7 @@ enum operation {
     OP_ROW,
     OP_SLICE,
     OP_COUNTER,
+    OP_VARIABLE,
     OP_LOAD,
     OP_CAST,
     OP_ADD,
@@ -47,12 +48,15 @@ struct expr {
     enum operation operation;
     bool is_real; /* known when compiling, as in C */
     bool varies;  /* with the element */
+    bool reads_buffer;
     unsigned height;
     const struct expr *operands[3]; /* NULL where there is none */
     struct number constant;
     size_t slot; /* a load's component, or which counter of a sum */
     enum scalar cast;
     const struct expr_array *array;
+    const struct expr_variable *variable;
+    const char *name; /* of a named constant or a function; or NULL */
     double (*unary)(double);
     double (*binary)(double, double);
     uint64_t seed;

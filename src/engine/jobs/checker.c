@@ -20,6 +20,17 @@ static struct shape simulated_local(const struct ndrange *range)
     return range->local.rank ? range->local : local;
 }
 
+/* As a setting. Where the global size changes from round to round, so does this. */
+static const char *simulated_local_text(struct pool *pool, const struct plan_step *step)
+{
+    struct shape local = simulated_local(&step->range);
+    if (step->range.local.rank || !step->formulas.global.count)
+        return shape_setting(pool, &local);
+    const char *global = step->formulas.global.items[0];
+    return pool_format(pool, "min((long)(%s) & -(long)(%s), %d)%.*s", global, global, AUTO_GROUP,
+                       3 * ((int)local.rank - 1), ", 1, 1");
+}
+
 static size_t device_bytes(const struct plan *plan)
 {
     size_t bytes = 0;
@@ -56,7 +67,9 @@ static void prepare(struct checker *checker, const struct compilation *compilati
         const struct plan_step *step = &plan->steps[i];
         struct shape local = simulated_local(&step->range);
         size_t items = shape_count(&step->range.global);
-        experiment_set(experiment, STEP_KEY(step->section, "local"), shape_text(&local).text);
+        if (!step->formulas.local.count)
+            experiment_set(experiment, STEP_KEY(step->section, "local"),
+                           simulated_local_text(&checker->job.pool, step));
         checker->work_items = size_add(checker->work_items, items);
         checker->groups = MAX(checker->groups, (items - 1) / MAX(shape_count(&local), 1) + 1);
     }
@@ -86,6 +99,8 @@ static bool shrink_to_sample(struct checker *checker)
     const struct plan *plan = &checker->plan;
     for (size_t i = 0; i < plan->step_count; i++) {
         const struct plan_step *step = &plan->steps[i];
+        if (plan_step_range_varies(step))
+            return false;
         struct shape global = simulated_local(&step->range);
         global.extent[0] =
             MIN(global.extent[0] * CHECK_SAMPLED_GROUPS, step->range.global.extent[0]);
@@ -149,6 +164,9 @@ static void simulate(struct checker *checker, enum simulation simulation)
     owner.inventory = checker->simulators;
     job_free(runner_job(checker->runner));
     checker->simulation = simulation;
+    checker->options.settings.most_items =
+        size_multiply(CHECK_MOST_ITEMS_IN_LOOPS,
+                      !is_sample && (checker->gaps & GAPS_OF_TWO_GROUPS) ? checker->groups / 2 : 1);
     checker->runner = runner_create(owner, checker->simulators->devices.items[0], &environment);
     runner_start(checker->runner, &checker->experiment, &checker->options);
 }
@@ -193,6 +211,33 @@ static void mention_guesses(struct checker *checker)
         findings_fix(&checker->job.findings,
                      "if it is written for another, set that and check again");
     }
+}
+
+/* A loop may have been cut short, or have ended sooner than on the device. */
+static void count_rounds(struct checker *checker)
+{
+    struct findings *findings = &checker->job.findings;
+    const struct outcome *outcome = runner_attempt(checker->runner).outcome;
+    if (!outcome || !outcome->plan.loop_count)
+        return;
+    uint64_t launches = 0;
+    checker->work_items = 0;
+    for (size_t i = 0; i < outcome->plan.step_count; i++) {
+        launches += outcome->result.work[i].launches;
+        checker->work_items = size_add(checker->work_items, outcome->result.work[i].items);
+    }
+    if (!outcome->result.is_cut_short && launches >= checker->device_launches)
+        return;
+    checker->gaps |= GAP_ROUNDS;
+    findings_add(findings, "driver-check-first-rounds", SEVERITY_NOTE, NOWHERE,
+                 "%sOclgrind ran only the first %s%s%s launches",
+                 outcome->result.is_cut_short ? "to save time, "
+                                              : "a loop ended sooner than on the device, so ",
+                 units_count(launches).text, launches < checker->device_launches ? " of " : "",
+                 launches < checker->device_launches ? units_count(checker->device_launches).text
+                                                     : "");
+    if (outcome->result.is_cut_short)
+        findings_fix(findings, "with fewer rounds or a smaller range, all are checked");
 }
 
 static void conclude(struct checker *checker, const struct finding *obstacle)
@@ -324,6 +369,7 @@ static void go_on(struct checker *checker, const struct simulated *last)
         findings_merge(&checker->job.findings, &last->reports);
         add_from_broad(checker, !obstacle && !last->lacks_reports);
         checker->gaps |= last->lacks_reports ? GAP_REPORTS : 0;
+        count_rounds(checker);
         checker->bytes_read = count_bytes_read(runner_attempt(checker->runner).output);
         if (!obstacle && (checker->gaps & GAP_RACES_SKIPPED) && shrink_to_sample(checker))
             simulate(checker, SIMULATION_SAMPLE);
@@ -398,7 +444,11 @@ struct checker *checker_start(struct job_owner owner, struct runner *real,
     findings_free(&ignored);
     prepare(checker, runner_good_build(real));
     const struct finding *failure = runner_attempt(real).error;
-    if (failure && (failure->kind == FINDING_CRASH || failure->kind == FINDING_TIMEOUT))
+    const struct outcome *outcome = runner_attempt(real).outcome;
+    if (outcome && experiment_equal(experiment, runner_experiment(real)))
+        checker->device_launches = outcome->result.position.launches;
+    if (failure && !finding_is(failure, "timeout-loop") &&
+        (failure->kind == FINDING_CRASH || failure->kind == FINDING_TIMEOUT))
         checker->gaps |= GAP_DEVICE_FAILED;
     copy_limits(checker, runner_device(real));
     job_start(&checker->job);

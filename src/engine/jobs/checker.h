@@ -29,6 +29,7 @@ struct checker {
     uint64_t code_hash;    /* likewise */
     struct strings limits; /* the real device's, as Oclgrind's variables */
     size_t work_items, groups;
+    uint64_t device_launches; /* 0 if they are not known */
     enum simulation simulation;
     struct findings broad; /* of that simulation, if another followed */
 };

@@ -203,7 +203,8 @@ static bool too_large_to_simulate(const struct comparison *comparison)
     const struct outcome *model = reference(comparison);
     size_t items = 0;
     for (size_t i = 0; model && i < model->plan.step_count; i++)
-        items = size_add(items, shape_count(&model->plan.steps[i].range.global));
+        items = size_add(items, MAX(shape_count(&model->plan.steps[i].range.global),
+                                    model->result.work[i].items));
     return items > MOST_SIMULATED_ITEMS;
 }
 

@@ -1,5 +1,7 @@
 #include "engine/run/death_findings.h"
 
+#include "core/plan/walk.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <string.h>
@@ -66,11 +68,11 @@ static void explain_crash(struct findings *findings, const struct plan *plan,
                  "barrier that not all work-items reach; --check finds the line");
 }
 
-void death_explain_run(const struct death *death, const struct finished_run *run,
+void death_explain_run(const struct death *death, const struct finished_run *run, size_t step_index,
                        struct findings *findings)
 {
     const struct plan *plan = run->plan;
-    const struct plan_step *step = &plan->steps[MIN(death->progress.step, plan->step_count - 1)];
+    const struct plan_step *step = &plan->steps[step_index];
     const struct function *function = outline_function(run->outline, step->kernel);
     struct place place = source_place(run->source, function ? function->line : 0, 0);
     if (!phase_runs_kernel(death->progress.phase)) {
@@ -105,6 +107,11 @@ void death_explain_run(const struct death *death, const struct finished_run *run
     } else {
         explain_crash(findings, plan, death, plan_step_name(step), place);
     }
+    struct finding *finding = findings_last(findings);
+    if (phase_runs_kernel(death->progress.phase))
+        finding->message =
+            pool_format(&findings->pool, "%s%s", finding->message,
+                        position_clause(&findings->pool, plan, &run->result->position));
 }
 
 void death_explain_build(const struct death *death, struct findings *findings)

@@ -6,7 +6,7 @@
 #include "engine/platform/worker.h"
 
 void death_explain_build(const struct death *death, struct findings *findings);
-void death_explain_run(const struct death *death, const struct finished_run *run,
+void death_explain_run(const struct death *death, const struct finished_run *run, size_t step_index,
                        struct findings *findings);
 
 #endif

@@ -1,6 +1,7 @@
 #include "engine/run/outcome.h"
 
 #include "base/text.h"
+#include "core/plan/stop.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +15,22 @@ bool outcome_receive(struct outcome *outcome, struct wire *message)
     wire_result(message, &outcome->result, &outcome->plan);
     if (message->failed)
         result_free(&outcome->result);
+    else if (outcome->plan.stop.kind == STOP_BEFORE_LAUNCH ||
+             outcome->plan.stop.kind == STOP_AFTER_LAUNCH)
+        stop_keep_launch(&outcome->plan, &outcome->result.position);
     return !message->failed;
+}
+
+size_t outcome_find_last_launch(struct outcome *outcome, size_t reported)
+{
+    const struct plan *plan = &outcome->plan;
+    struct position *position = &outcome->result.position;
+    memcpy(position, outcome->memory.bytes + plan->position_at, sizeof *position);
+    if (position->launches && position->item < plan->schedule_count &&
+        plan->schedule[position->item].kind == ITEM_STEP)
+        return plan->schedule[position->item].index;
+    position->item = plan->schedule_count;
+    return MIN(reported, plan->step_count - 1);
 }
 
 void outcome_free(struct outcome *outcome)
@@ -32,14 +48,14 @@ struct contents_view outcome_view(const struct outcome *outcome, size_t buffer)
     return contents_view(&outcome->plan.buffers[buffer], outcome->memory.bytes);
 }
 
-struct label outcome_rates(const struct plan_step *step, uint64_t ns)
+struct label outcome_rates(const struct work *work, uint64_t ns)
 {
     struct label rates = {{0}};
-    if (ns && step->bytes > 0)
-        rates = label_format("%s GB/s", units_figure(step->bytes / (double)ns).text);
-    if (ns && step->flops > 0)
+    if (ns && work->bytes > 0)
+        rates = label_format("%s GB/s", units_figure(work->bytes / (double)ns).text);
+    if (ns && work->flops > 0)
         rates = label_format("%s%s%s GFLOPS", rates.text, *rates.text ? "  " : "",
-                             units_figure(step->flops / (double)ns).text);
+                             units_figure(work->flops / (double)ns).text);
     return rates;
 }
 

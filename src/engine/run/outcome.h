@@ -17,12 +17,15 @@ struct outcome {
 
 /* Takes the result from a worker's message. False, and with no result, if that is garbled. */
 bool outcome_receive(struct outcome *outcome, struct wire *message);
+/* After the worker has died: puts the position that it left into the result, and returns the step
+ * there. `reported` is the step of its last progress. */
+size_t outcome_find_last_launch(struct outcome *outcome, size_t reported);
 /* NULL is allowed. */
 void outcome_free(struct outcome *outcome);
 struct contents_view outcome_view(const struct outcome *outcome, size_t buffer);
 
-/* "2.41 GB/s  1.20 GFLOPS", from the step's bytes and flops; empty if neither is known. */
-struct label outcome_rates(const struct plan_step *step, uint64_t ns);
+/* "2.41 GB/s  1.20 GFLOPS", from a step's bytes and flops; empty if neither is known. */
+struct label outcome_rates(const struct work *work, uint64_t ns);
 
 /* "min 0  max 18  mean 9" */
 const char *outcome_range_text(struct pool *pool, const struct outcome *outcome, size_t buffer);

@@ -7,10 +7,10 @@
 #include "engine/run/buffer_growth.h"
 #include "engine/run/death_findings.h"
 #include "engine/run/file_shapes.h"
+#include "engine/run/narrowing.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 /* When a newer run is asked for, one this short may finish: a new worker would cost more. */
 #define GRACE (150 * MILLISECOND)
@@ -141,42 +141,15 @@ struct plan runner_resolve(struct runner *runner, const struct experiment *exper
     return plan;
 }
 
-/* Writes the last results into the buffers that feed on them. False if any no longer fits. */
-static bool feed(const struct runner *runner, int fd)
-{
-    const struct plan *plan = &runner->running->plan;
-    const struct outcome *last = runner->outcome;
-    for (size_t i = 0; last && i < plan->buffer_count; i++) {
-        const struct plan_buffer *buffer = &plan->buffers[i];
-        const struct plan_buffer *from =
-            buffer->feed ? plan_buffer(&last->plan, buffer->feed) : NULL;
-        size_t bytes = plan_buffer_bytes(buffer);
-        if (buffer->feed && (!from || plan_buffer_bytes(from) != bytes ||
-                             pwrite(fd, last->memory.bytes + from->after_at, bytes,
-                                    (off_t)buffer->before_at) != (ssize_t)bytes))
-            return false;
-    }
-    return last;
-}
-
-static bool keep_chosen_groups(struct runner *runner)
-{
-    if (runner->options.groups.scope == GROUPS_AS_USUAL)
-        return true;
-    if (runner->device->type == DEVICE_SIMULATOR) /* its reports would name the wrong lines */
-        return findings_input_error(
-            &runner->gathered, "input-group-on-simulator", NOWHERE,
-            "single work-groups run only on a real device, and this is a simulator");
-    return groups_narrow(&runner->running->plan, &runner->options.groups, &runner->gathered);
-}
-
 static void launch(struct runner *runner)
 {
     struct outcome *outcome = runner->running = xcalloc(1, sizeof *outcome);
     outcome->device = runner->device;
     outcome->plan = runner_resolve(runner, &runner->experiment, &runner->gathered);
-    if (runner->options.build_only || findings_first_error(&runner->gathered) ||
-        !keep_chosen_groups(runner)) {
+    const struct run_options *options = &runner->options;
+    if (options->build_only || findings_first_error(&runner->gathered) ||
+        !narrowing_apply(&outcome->plan, options->resumes, options->stop, &options->groups,
+                         runner->device, &runner->gathered)) {
         finish_attempt(runner);
         return;
     }
@@ -191,7 +164,10 @@ static void launch(struct runner *runner)
     struct wire request = {0};
     struct run_settings settings = runner->options.settings;
     settings.guarding = runner->guarding;
-    settings.is_fed = settings.is_fed && feed(runner, fd);
+    settings.loop_timeout = options->timeout;
+    settings.is_fed =
+        (settings.is_fed || options->resumes) &&
+        narrowing_feed(&outcome->plan, options->resumes ? options->resumes : runner->outcome, fd);
     if (runner->device->type == DEVICE_SIMULATOR && settings.time_budget)
         settings.passes = 0; /* its times mean nothing */
     runner->has_launched = true;
@@ -343,14 +319,19 @@ static void on_run_death(struct runner *runner, const struct death *death)
     result_free(&outcome->result);
     take_output(runner, &runner->gathered);
     runner_stop_worker(runner);
+    size_t step = outcome_find_last_launch(outcome, death->progress.step);
     bool is_out_of_bounds = death->has_fault && fault->buffer >= 0 &&
-                            (size_t)fault->buffer < outcome->plan.buffer_count &&
-                            death->progress.step < outcome->plan.step_count;
+                            (size_t)fault->buffer < outcome->plan.buffer_count;
     if (is_out_of_bounds)
         *POOL_APPEND(&outcome->result.pool, outcome->result.out_of_bounds,
-                     outcome->result.out_of_bounds_count) = (struct out_of_bounds){
-            death->progress.step, (size_t)fault->buffer, fault->nearest,
-            fault->farthest,      fault->is_read != 0,   fault->is_written != 0};
+                     outcome->result.out_of_bounds_count) =
+            (struct out_of_bounds){step,
+                                   (size_t)fault->buffer,
+                                   fault->nearest,
+                                   fault->farthest,
+                                   fault->is_read != 0,
+                                   fault->is_written != 0,
+                                   outcome->result.position};
 
     bool needs_alignment = death->has_fault && fault->misaligned &&
                            death->progress.phase == PHASE_GUARD &&
@@ -364,7 +345,7 @@ static void on_run_death(struct runner *runner, const struct death *death)
     if (is_out_of_bounds)
         diagnose_bounds(&run, &runner->gathered);
     else
-        death_explain_run(death, &run, &runner->gathered);
+        death_explain_run(death, &run, step, &runner->gathered);
     growths_report(&runner->growths, &outcome->plan, &runner->gathered);
     runner->failed_stage = stage_names[death->progress.phase];
     finish_attempt(runner);

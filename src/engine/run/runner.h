@@ -4,6 +4,7 @@
 #define CLEXPLORE_RUN_RUNNER_H
 
 #include "core/plan/groups.h"
+#include "core/plan/stop.h"
 #include "engine/run/compilation.h"
 #include "engine/run/job.h"
 #include "engine/run/outcome.h"
@@ -19,8 +20,10 @@ struct run_options {
     bool suits_all_devices;     /* see struct resolve_input */
     const char *binary_options; /* a constant; see struct build_request */
     struct group_request groups;
+    struct stop_request stop;
+    const struct outcome *resumes; /* a run that was stopped, and outlives the attempt; or NULL */
     struct run_settings settings;
-    int64_t timeout;       /* for each launch */
+    int64_t timeout;       /* for each launch, and for the loops of one pass together */
     int64_t build_timeout; /* and for all other work */
 };
 

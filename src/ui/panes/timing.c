@@ -46,7 +46,7 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     const struct trend *trend =
         index < REMEMBERED_STEPS ? &session_times(page->session)->trends[index] : NULL;
     struct timing_figures figures = timing_figures(timing);
-    struct label rates = outcome_rates(step, figures.median);
+    struct label rates = outcome_rates(&page->result->work[index], figures.median);
     struct label remark = before ? timing_change_text(&figures, before)
                                  : label_format("min %s", units_time(figures.min).text);
     enum style style = !before || !timing_differs(&figures, before) ? STYLE_DIM
@@ -192,8 +192,8 @@ static void draw_steps(struct page *page, const struct peaks *peaks, bool with_d
     size_t count = page->plan->step_count;
     struct roofline *places = pool_alloc(page->pool, count, sizeof *places);
     for (size_t i = 0; i < count; i++)
-        places[i] =
-            roofline_place(peaks, page->plan, i, timing_figures(&page->result->timings[i]).median);
+        places[i] = roofline_place(peaks, page->plan, i, &page->result->work[i],
+                                   timing_figures(&page->result->timings[i]).median);
     if (with_details && count > 1) {
         draw_comparison(page);
         page->row += roofline_draw(page->area, page->row, places, count);
