@@ -6,6 +6,8 @@ nobase_dist_pkgdata_DATA += \
 	%D%/bench/memory.ini \
 	%D%/bench/trip.cl \
 	%D%/bench/trip.ini \
+	%D%/bitonic-sort.cl \
+	%D%/bitonic-sort.ini \
 	%D%/blur.cl \
 	%D%/blur.ini \
 	%D%/doctor/self-test.cl \
@@ -14,8 +16,12 @@ nobase_dist_pkgdata_DATA += \
 	%D%/export/host.c.in \
 	%D%/export/support.c.in \
 	%D%/export/support.h \
+	%D%/full-sum.cl \
+	%D%/full-sum.ini \
 	%D%/grid-add.cl \
 	%D%/grid-add.ini \
+	%D%/heat.cl \
+	%D%/heat.ini \
 	%D%/hello.cl \
 	%D%/hello.ini \
 	%D%/histogram.cl \

@@ -68,8 +68,9 @@ static void advice_that_quotes_a_message_of_format_1_matches_its_new_wording(voi
             .source = &(struct source){.text = ""},
             &(struct plan){.steps = &(struct plan_step){.section = "", .kernel = "k"},
                            .step_count = 1},
+            &(struct result){0},
             .outline = &(struct outline){.functions = NULL}},
-        &findings);
+        0, &findings);
     assert_null(strstr(findings.items[0].message, "wild"));
     assert_string_equal(lesson_text_advice(&text, &findings.items[0]), "Align it.");
     findings_free(&findings);
