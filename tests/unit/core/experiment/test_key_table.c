@@ -27,7 +27,7 @@ static void each_row_of_the_table_is_complete(void **state)
 
 static void set_finds_the_section_of_every_key(void **state)
 {
-    struct experiment empty = {0};
+    struct experiment empty = {.sections = &(struct section){SECTION_LOOP, "x"}, .count = 1};
     for (enum section_kind section = 0; section < SECTION_LESSON; section++) {
         FOR_EACH_KEY (key, section) {
             const char *text =
