@@ -47,6 +47,7 @@ include src/core/experiment/Makefile.inc
 include src/core/compile/Makefile.inc
 include src/core/assembly/Makefile.inc
 include src/core/resolve/Makefile.inc
+include src/core/tuning/Makefile.inc
 include src/core/diagnose/Makefile.inc
 include src/core/datafile/Makefile.inc
 include src/core/downsample/Makefile.inc

@@ -84,6 +84,8 @@ nobase_dist_pkgdata_DATA += \
 	%D%/mandelbrot.ini \
 	%D%/matmul-ladder.cl \
 	%D%/matmul-ladder.ini \
+	%D%/matmul-tuned.cl \
+	%D%/matmul-tuned.ini \
 	%D%/n-body.cl \
 	%D%/n-body.ini \
 	%D%/picture/adjust.cl \

@@ -46,6 +46,12 @@ test-programs: all $(check_PROGRAMS) tests/support/trace_calls.so
 check-local: test-programs
 	CLEXPLORE_BUILD='$(abs_builddir)' $(PYTHON) $(srcdir)/tests/run.py $(TEST_FLAGS) tests/unit/run
 
+# Built on demand by tests/bench/search.py.
+EXTRA_PROGRAMS = tests/bench/replay-search
+tests_bench_replay_search_SOURCES = tests/bench/replay_search.c
+tests_bench_replay_search_LDADD = $(CORE_LIBS)
+CLEANFILES = $(EXTRA_PROGRAMS)
+
 .PHONY: bench
 bench: all
 	@export CLEXPLORE_BUILD='$(abs_builddir)' CC='$(CC)'; status=0; \

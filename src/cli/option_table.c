@@ -100,11 +100,14 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .summary = "time every local size, or other values",
             .details =
                 "Times an experiment with every legal local size, or with every combination\n"
-                "of the values of --over, and lists the fastest first. A key is one that --set\n"
-                "takes, a macro, or local, global or offset. A lesson's name stands for its\n"
-                "starter kernel.\n",
+                "of the values of --over or of its [sweep] section, and lists the fastest\n"
+                "first. A key is one that --set takes, a macro, or local, global or offset.\n"
+                "A range is 1..8, 16..64:16 in steps, or 1..256:x2 for powers of two.\n"
+                "A lesson's name stands for its starter kernel.\n",
             .examples = "clexplore sweep grid-add\n"
-                        "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n",
+                        "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
+                        "clexplore sweep tiled.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
+                        "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume tuned.jsonl\n",
         },
     [COMMAND_ASM] =
         {
@@ -195,7 +198,12 @@ const struct option_info option_table[OPTION_COUNT] = {
                             "go only as far as this launch of a step in a loop"},
     [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
-                     "the values to try; repeat it for more keys"},
+                     "values or ranges, as in T=4..64:x2; once for each key"},
+    [OPTION_WHERE] = {"where", 0, FOR(SWEEP), "EXPR", "try only the variants for which it is true"},
+    [OPTION_BUDGET] = {"budget", 0, FOR(SWEEP), "SECONDS", "search for the fastest in this time"},
+    [OPTION_TRIES] = {"tries", 0, FOR(SWEEP), "N", "search for the fastest, trying N variants"},
+    [OPTION_RESUME] = {"resume", 0, FOR(SWEEP), "FILE",
+                       "keep the results in FILE, and go on from there", OFFER_FILES},
     [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty",
                        OFFER_FOLDERS},
     [OPTION_JUNIT] = {"junit", 0, FOR(TEST), "FILE", "also write the results as JUnit XML",

@@ -1,89 +1,144 @@
 #include "cli/console.h"
 
 #include "base/text.h"
-#include "engine/jobs/sweep.h"
+#include "engine/jobs/sweep_summary.h"
 
-#include <stdlib.h>
-
-static int compare_variants(const void *a, const void *b)
+static json_t *value_json(const char *text)
 {
-    const struct variant *first = *(const struct variant *const *)a;
-    const struct variant *second = *(const struct variant *const *)b;
-    if (first->is_ok != second->is_ok)
-        return first->is_ok ? -1 : 1;
-    if (first->time.median != second->time.median)
-        return first->time.median < second->time.median ? -1 : 1;
-    return (first > second) - (first < second);
+    struct number value;
+    return number_parse(text, &value) ? json_scalar(SCALAR_DOUBLE, value) : json_text(text);
 }
 
 static json_t *variant_json(const struct sweep *sweep, const struct variant *variant)
 {
+    const struct variant_result *result = &variant->result;
     json_t *set = json_object();
-    for (size_t a = 0; a < sweep->axis_count; a++) {
-        struct number value;
-        json_object_set_new(set, sweep->axes[a].key,
-                            number_parse(variant->values[a], &value)
-                                ? json_scalar(SCALAR_DOUBLE, value)
-                                : json_text(variant->values[a]));
-    }
-    return json_pack("{so sb sb so so so}", "set", set, "ok", variant->is_ok, "unchecked",
-                     variant->is_unchecked, "median_ns",
-                     variant->is_ok ? json_count(variant->time.median) : json_null(), "spread_ns",
-                     variant->is_ok ? json_count(variant->time.spread) : json_null(), "problem",
-                     json_text(variant->problem));
+    for (size_t a = 0; a < sweep->axes.count; a++)
+        json_object_set_new(set, sweep->axes.items[a].key,
+                            value_json(sweep_value(sweep, variant, a)));
+    return json_pack("{so sb sb so so so so sb sb}", "set", set, "ok", result->is_ok, "unchecked",
+                     result->is_unchecked, "median_ns",
+                     result->is_ok ? json_count(result->time.median) : json_null(), "spread_ns",
+                     result->is_ok ? json_count(result->time.spread) : json_null(), "problem",
+                     json_text(result->problem), "rounds", json_count(variant->rounds), "tied",
+                     sweep_is_tied(sweep, variant), "resumed", variant->is_resumed);
 }
 
-static void print_variant(struct pool *pool, const struct sweep *sweep,
-                          const struct variant *variant, int width)
+static json_t *sweep_json(const struct sweep *sweep)
 {
+    json_t *results = json_array();
+    json_t *effects = json_array();
+    for (size_t i = 0; i < sweep->done_count; i++)
+        json_array_append_new(results, variant_json(sweep, sweep->ranking[i]));
+    for (size_t i = 0; i < sweep->effects.count; i++) {
+        const struct effect *effect = &sweep->effects.items[i];
+        const struct axis *axis = &sweep->axes.items[effect->axis];
+        json_array_append_new(effects,
+                              json_pack("{so so so so}", "key", json_text(axis->key), "ratio",
+                                        json_figure(effect->ratio), "best",
+                                        value_json(axis->values.items[effect->best]), "worst",
+                                        value_json(axis->values.items[effect->worst])));
+    }
+    return json_pack("{so so so so}", "device", json_device(runner_device(sweep->runner)),
+                     "results", results, "variants",
+                     sweep->space.is_whole ? json_count(sweep->space.count) : json_null(),
+                     "effects", effects);
+}
+
+static void print_variants(struct pool *pool, const struct sweep *sweep)
+{
+    const char **names = pool_alloc(pool, sweep->done_count, sizeof *names);
+    int width = 0;
+    for (size_t i = 0; i < sweep->done_count; i++) {
+        names[i] = point_name(pool, &sweep->axes, sweep->ranking[i]->point);
+        width = MAX(width, (int)text_characters(names[i]));
+    }
+    for (size_t i = 0; i < sweep->done_count; i++) {
+        const struct variant_result *result = &sweep->ranking[i]->result;
+        struct label time = units_time(result->time.median);
+        if (result->is_ok)
+            console_print(stdout, "%-*s %*s%s  %s\n", width, names[i],
+                          9 - (int)text_characters(time.text), "", time.text,
+                          sweep_standing(sweep, sweep->ranking[i]).text);
+        else
+            console_print(stdout, "%-*s %9s  %s\n", width, names[i],
+                          result->is_unchecked ? "?" : "failed", result->problem);
+    }
+}
+
+static void print_sentence(const char *text)
+{
+    if (text)
+        console_print(stdout, "%s\n", text);
+}
+
+static void print_effects(struct pool *pool, const struct sweep *sweep)
+{
+    int width = 0;
+    for (size_t a = 0; a < sweep->axes.count; a++)
+        width = MAX(width, (int)text_characters(sweep->axes.items[a].key));
+    print_sentence(sweep_effects_text(pool, sweep));
+    for (size_t i = 0; i < sweep->effects.count && sweep_effect_counts(sweep, sweep->effects.items);
+         i++) {
+        const struct effect *effect = &sweep->effects.items[i];
+        const struct axis *axis = &sweep->axes.items[effect->axis];
+        if (sweep_effect_counts(sweep, effect))
+            console_print(stdout, "  %-*s  %s×  best %s, worst %s\n", width, axis->key,
+                          units_figure(effect->ratio).text, axis->values.items[effect->best],
+                          axis->values.items[effect->worst]);
+        else
+            console_print(stdout, "  %-*s  within the noise\n", width, axis->key);
+    }
+}
+
+/* It comes last, where a long list does not push it off the screen. */
+static void print_summary(struct console *console, const struct sweep *sweep)
+{
+    struct pool *pool = &console->pool;
     const struct variant *best = sweep_best(sweep);
-    const char *name = sweep_variant_name(pool, sweep, variant);
-    struct label time = units_time(variant->time.median);
-    if (variant->is_ok)
-        console_print(stdout, "%-*s %*s%s  %s\n", width, name, 9 - (int)text_characters(time.text),
-                      "", time.text,
-                      variant == best ? "fastest"
-                                      : timing_change_text(&variant->time, &best->time).text);
-    else
-        console_print(stdout, "%-*s %9s  %s\n", width, name, variant->is_unchecked ? "?" : "failed",
-                      variant->problem);
+    if (!best)
+        return;
+    console_print(stdout, "\nFastest: %s, in %s.\n", point_name(pool, &sweep->axes, best->point),
+                  units_time(best->result.time.median).text);
+    print_sentence(sweep_lead_text(pool, sweep));
+    print_sentence(sweep_coverage_text(pool, sweep));
+    print_effects(pool, sweep);
 }
 
 static void report(struct console *console, const struct sweep *sweep)
 {
-    struct pool *pool = &console->pool;
-    const struct variant **order =
-        pool_alloc(pool, sweep->done_count, sizeof(const struct variant *));
-    json_t *results = json_array();
-    int width = 0;
-    for (size_t i = 0; i < sweep->done_count; i++) {
-        order[i] = &sweep->variants[i];
-        width = MAX(width, (int)text_characters(sweep_variant_name(pool, sweep, order[i])));
+    if (!console->json) {
+        print_variants(&console->pool, sweep);
+        print_summary(console, sweep);
     }
-    qsort(order, sweep->done_count, sizeof(const struct variant *), compare_variants);
-    for (size_t i = 0; i < sweep->done_count; i++) {
-        if (console->json)
-            json_array_append_new(results, variant_json(sweep, order[i]));
-        else
-            print_variant(pool, sweep, order[i], width);
-    }
-    console_report(console,
-                   json_pack("{so so}", "device", json_device(runner_device(sweep->runner)),
-                             "results", results));
+    console_report(console, console->json ? sweep_json(sweep) : json_object());
+}
+
+static bool read_request(const struct options *options, struct sweep_request *request,
+                         struct findings *findings)
+{
+    const char *budget = options_get(options, OPTION_BUDGET);
+    const char *tries = options_get(options, OPTION_TRIES);
+    *request = (struct sweep_request){options->given[OPTION_OVER], options->given[OPTION_WHERE],
+                                      .resume = options_get(options, OPTION_RESUME)};
+    return (!budget || request_read_budget(request, budget, findings)) &&
+           (!tries || request_read_tries(request, tries, findings));
 }
 
 int cli_sweep(const struct options *options)
 {
     struct console console;
+    struct sweep_request request;
     console_open(&console, options);
     const struct device *device =
-        console_wants_one_device(&console, "a sweep runs on one device") &&
+        read_request(options, &request, &console.findings) &&
+                console_wants_one_device(&console, "a sweep runs on one device") &&
                 console_open_experiment(&console)
             ? console_choose_device(&console)
             : NULL;
     if (device) {
         struct sweep *sweep = sweep_start(console_job_owner(&console), device, &console.experiment,
-                                          &options->given[OPTION_OVER], &options->run);
+                                          &request, &options->run);
         console_await_job(&console, &sweep->job);
         if (console_finish_waiting(&console))
             report(&console, sweep);

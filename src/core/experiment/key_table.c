@@ -10,6 +10,7 @@ const struct section_info section_table[SECTION_KIND_COUNT] = {
                         "a buffer needs the name of a kernel's argument, as in [buffer x]"},
     [SECTION_STEP] = {"step", .naming = MAY_TAKE_NAME},
     [SECTION_LOOP] = {"loop", NEEDS_C_NAME, "a loop needs a name of one word, as in [loop time]"},
+    [SECTION_SWEEP] = {.name = "sweep"},
     [SECTION_LESSON] = {.name = "lesson"},
     [SECTION_RULE] = {"rule", NEEDS_NAME, "a rule needs a name, as in [rule no loop]"},
 };
@@ -86,6 +87,9 @@ static const struct key_info keys[] = {
      .help = "The variable's value in the next round, such as k * 2."},
     {SECTION_LOOP, "swap", .format = 2, .shown = SHOWN_BY_CODE,
      .help = "Two buffers that exchange their names after each round, such as u, v."},
+
+    {SECTION_SWEEP, "over", HOLDS_WORDS, MAY_TAKE_SUFFIX, .format = 2, .shown = SHOWN_NEVER},
+    {SECTION_SWEEP, "where", HOLDS_EXPRESSIONS, MAY_TAKE_SUFFIX, .format = 2, .shown = SHOWN_NEVER},
 
     {SECTION_LESSON, "text", .kind = HOLDS_PATH},
     {SECTION_LESSON, "solution", .kind = HOLDS_PATH},

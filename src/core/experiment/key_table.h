@@ -13,6 +13,7 @@ enum section_kind {
     SECTION_BUFFER,
     SECTION_STEP,
     SECTION_LOOP,
+    SECTION_SWEEP,
     SECTION_LESSON, /* this and the later ones say nothing about a run, and --set has no access */
     SECTION_RULE,
     SECTION_KIND_COUNT

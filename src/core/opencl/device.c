@@ -96,6 +96,13 @@ bool device_is_pocl(const struct device *device)
     return str_equal(platform_nickname(device->platform), "PoCL");
 }
 
+const char *device_identity(struct pool *pool, const struct device *device)
+{
+    return pool_format(pool, "%s, %" PRIu64 " units, %s, driver %s", device->name,
+                       device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS), device->platform->name,
+                       device_text(device, CL_DRIVER_VERSION));
+}
+
 const char *device_label(struct pool *pool, const struct device *device)
 {
     return pool_format(pool, "%zu (%s, %s)", device->id, platform_nickname(device->platform),

@@ -84,6 +84,9 @@ const char *platform_nickname(const struct platform *platform);
 
 bool device_is_pocl(const struct device *device);
 
+/* For stored times: a new driver, or fewer cores in a container, makes it another device. */
+const char *device_identity(struct pool *pool, const struct device *device);
+
 /* "1 (llvmpipe, rusticl)" */
 const char *device_label(struct pool *pool, const struct device *device);
 

@@ -249,7 +249,8 @@ bool resolver_mentions(const struct resolver *resolver, const char *name,
                        bool (*uses)(const char *, const char *))
 {
     for (struct setting_cursor at = {0}; experiment_next(resolver->experiment, &at);) {
-        bool is_data = (at.address.kind == SECTION_BUFFER || at.address.kind == SECTION_LOOP) &&
+        bool is_data = (at.address.kind == SECTION_BUFFER || at.address.kind == SECTION_LOOP ||
+                        at.address.kind == SECTION_SWEEP) &&
                        key_find(at.address.kind, at.address.key)->kind < HOLDS_EXPRESSIONS;
         if (at.address.kind != SECTION_EXPERIMENT && !is_data && uses(at.setting->value, name) &&
             !resolver_variable(resolver, at.address, name))

@@ -1,4 +1,5 @@
 libengine_a_SOURCES += %D%/disassembly.c %D%/tool.c
 libengine_a_SOURCES += %D%/bench.c %D%/bench_store.c %D%/checker.c %D%/comparison.c \
 	%D%/group_stepper.c %D%/sweep.c \
+	%D%/sweep_check.c %D%/sweep_finals.c %D%/sweep_record.c %D%/sweep_summary.c %D%/variant.c \
 	%D%/check_coverage.c

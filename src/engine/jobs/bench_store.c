@@ -8,18 +8,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-/* A new driver, or fewer cores in a container, makes it another device. */
-static const char *identity(struct pool *pool, const struct device *device)
-{
-    return pool_format(pool, "%s, %" PRIu64 " units, %s, driver %s", device->name,
-                       device_number(device, CL_DEVICE_MAX_COMPUTE_UNITS), device->platform->name,
-                       device_text(device, CL_DRIVER_VERSION));
-}
-
 /* A file for each, so that machines that share a home folder do not overwrite each other's. */
 static const char *record_path(struct pool *pool, const struct device *device)
 {
-    const char *name = identity(pool, device);
+    const char *name = device_identity(pool, device);
     return path_user_state(
         pool, pool_format(pool, "bench/%016" PRIx64 ".json", str_hash(0, name, strlen(name))));
 }
@@ -46,8 +38,8 @@ void bench_store_save(const struct device *device, const struct peaks *peaks,
 {
     struct pool scratch = {0};
     const char *path = record_path(&scratch, device);
-    json_t *root = json_pack("{so ss}", "device", json_text(identity(&scratch, device)), "date",
-                             peaks->date.text);
+    json_t *root = json_pack("{so ss}", "device", json_text(device_identity(&scratch, device)),
+                             "date", peaks->date.text);
     json_add_peaks(root, peaks);
     const char *text = json_finish(&scratch, root);
     const char *failure = path ? file_write_deep(path, text, strlen(text)) : "HOME is not set";

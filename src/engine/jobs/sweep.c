@@ -1,58 +1,16 @@
 #include "engine/jobs/sweep.h"
 
+#include "engine/jobs/variant.h"
+
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static bool read_axes(struct sweep *sweep, const struct strings *over)
-{
-    struct findings *findings = &sweep->job.findings;
-    size_t combinations = 1;
-    if (over->count > SWEEP_MOST_AXES)
-        return findings_input_error(findings, "input-sweep-too-many-keys", NOWHERE,
-                                    "a sweep goes over at most %d keys", SWEEP_MOST_AXES);
-    for (; sweep->axis_count < over->count; sweep->axis_count++) {
-        const char *text = over->items[sweep->axis_count];
-        const char *sign = strchrnul(text, '=');
-        struct sweep_axis axis = {str_trim(&sweep->job.pool, text, (size_t)(sign - text)),
-                                  expr_split(&sweep->job.pool, *sign ? sign + 1 : "")};
-        if (!*axis.key || strings_has(&axis.values, "")) {
-            findings_input_error(findings, "input-bad-sweep", NOWHERE,
-                                 "'%s' is not of the form KEY=V1,V2", text);
-            findings_fix(findings, "write n=256,1024 or TILE=4,8,16 or local=8x8,16x16");
-            return false;
-        }
-        for (size_t i = 0; i < sweep->axis_count; i++) {
-            if (str_equal(sweep->axes[i].key, axis.key))
-                return findings_input_error(findings, "input-sweep-repeated-key", NOWHERE,
-                                            "'%s' is swept twice; give all its values at once",
-                                            axis.key);
-        }
-        sweep->axes[sweep->axis_count] = axis;
-        combinations = size_multiply(combinations, axis.values.count);
-    }
-    return combinations <= SWEEP_MOST_VARIANTS ||
-           findings_input_error(findings, "input-sweep-too-many-variants", NOWHERE,
-                                "that makes %zu variants, and the limit is %d", combinations,
-                                SWEEP_MOST_VARIANTS);
-}
-
-static void add_local_sizes(struct sweep *sweep, const struct shape *global, struct shape local,
-                            unsigned axis, size_t room)
-{
-    struct strings *values = &sweep->axes[0].values;
-    if (axis == global->rank) {
-        strings_add(&sweep->job.pool, values,
-                    str_replace_all(&sweep->job.pool, shape_text(&local).text, "×", "x"));
-        return;
-    }
-    unsigned outermost = global->rank - 1 - axis;
-    size_t limit = MIN(room, (size_t)device_item(runner_device(sweep->runner),
-                                                 CL_DEVICE_MAX_WORK_ITEM_SIZES, outermost));
-    for (size_t size = 1; size <= limit && values->count < SWEEP_MOST_VARIANTS; size++) {
-        local.extent[outermost] = size;
-        if (global->extent[outermost] % size == 0)
-            add_local_sizes(sweep, global, local, axis + 1, room / size);
-    }
-}
+/* Where a variant's first time is only a guide, or is one of several. */
+#define BRIEF_TIMING (40 * MILLISECOND)
+/* Without a budget, the leaders get this long, or as long as all the variants took. */
+#define FINALS_TIME (20 * SECOND)
+enum { MOST_FINALS = 3, FINALS_SHARE_OF_BUDGET = 4 };
 
 /* The sizes that divide every step's range. */
 static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
@@ -74,107 +32,68 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
             }
         }
     }
-    sweep->axis_count = 1;
-    sweep->axes[0].key = "local";
-    strings_add(&sweep->job.pool, &sweep->axes[0].values, "auto");
-    add_local_sizes(
-        sweep, &common, (struct shape){common.rank, {1, 1, 1}}, 0,
-        (size_t)device_number(runner_device(sweep->runner), CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    if (sweep->axes[0].values.count == SWEEP_MOST_VARIANTS)
+    const struct device *device = runner_device(sweep->runner);
+    size_t limits[3];
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        limits[i] = (size_t)device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, i);
+    *POOL_APPEND(&sweep->job.pool, sweep->axes.items, sweep->axes.count) =
+        axis_of_local_sizes(&sweep->job.pool, &common, limits,
+                            (size_t)device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
+    if (sweep->axes.items[0].values.count == AXIS_MOST_VALUES)
         findings_add(&sweep->job.findings, "launch-sweep-shortened", SEVERITY_WARNING, NOWHERE,
-                     "only the first %d local sizes are tried", SWEEP_MOST_VARIANTS);
+                     "only the first %d local sizes are tried", AXIS_MOST_VALUES);
     return true;
 }
 
-static void list_variants(struct sweep *sweep)
-{
-    sweep->variant_count = 1;
-    for (size_t a = 0; a < sweep->axis_count; a++)
-        sweep->variant_count *= sweep->axes[a].values.count;
-    sweep->variants = pool_alloc(&sweep->job.pool, sweep->variant_count, sizeof *sweep->variants);
-    for (size_t i = 0; i < sweep->variant_count; i++) {
-        for (size_t a = sweep->axis_count, rest = i; a-- > 0; rest /= sweep->axes[a].values.count)
-            sweep->variants[i].values[a] =
-                sweep->axes[a].values.items[rest % sweep->axes[a].values.count];
-    }
-}
-
-/* A name that the source tests or uses, and that is no parameter, is a macro. */
 static bool is_macro(const struct sweep *sweep, const char *key)
 {
-    const struct compilation *good = runner_good_build(sweep->runner);
-    for (size_t k = 0; k < good->program.kernel_count; k++) {
-        for (size_t i = 0; i < good->program.kernels[k].argument_count; i++) {
-            if (str_equal(good->program.kernels[k].arguments[i].name, key))
-                return false;
-        }
-    }
-    return !experiment_get(&sweep->base, PARAM_KEY(key)) &&
-           !str_among(key, "local global offset") && str_is_name(key) &&
-           expr_mentions(good->source.text, key);
+    return variant_key_is_macro(&sweep->base, runner_good_build(sweep->runner), key);
+}
+
+const char *sweep_value(const struct sweep *sweep, const struct variant *variant, size_t axis)
+{
+    return sweep->axes.items[axis].values.items[variant->point[axis]];
+}
+
+const char *sweep_assignment(struct pool *pool, const struct sweep *sweep,
+                             const struct variant *variant, size_t axis)
+{
+    const char *key = sweep->axes.items[axis].key;
+    bool is_new_macro = !experiment_get(&sweep->base, DEFINE_KEY(key)) && is_macro(sweep, key);
+    return pool_format(pool, "%s%s=%s", is_new_macro ? "defines." : "", key,
+                       sweep_value(sweep, variant, axis));
 }
 
 bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
                       struct experiment *out, struct findings *findings)
 {
     *out = experiment_copy(&sweep->base);
-    for (size_t a = 0; a < sweep->axis_count; a++) {
-        const char *key = sweep->axes[a].key;
-        if (str_among(key, "local global offset") && !experiment_get(out, PARAM_KEY(key)))
-            experiment_set_for_all_steps(out, key, variant->values[a]);
-        else if (is_macro(sweep, key))
-            experiment_set(out, DEFINE_KEY(key), variant->values[a]);
-        else if (!experiment_assign(out, pool_format(&out->pool, "%s=%s", key, variant->values[a]),
-                                    findings))
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        if (!variant_assign(out, runner_good_build(sweep->runner), sweep->axes.items[a].key,
+                            sweep_value(sweep, variant, a), findings))
             return false;
     }
     return true;
 }
 
-static bool has_expect(const struct plan *plan)
+/* Whether all variants are meant to give the same values. */
+static bool only_tunes(const struct sweep *sweep)
 {
-    bool has_any = false;
-    for (size_t i = 0; i < plan->buffer_count; i++)
-        has_any |= plan_buffer_has_expect(&plan->buffers[i]);
-    return has_any;
-}
-
-/* Variants that only tune are held against the original experiment, unless that is itself wrong. */
-static void choose_reference(struct sweep *sweep)
-{
-    struct attempt run = runner_attempt(sweep->runner);
-    bool only_tunes = true;
-    for (size_t a = 0; a < sweep->axis_count; a++) {
-        const char *key = sweep->axes[a].key;
-        only_tunes &= str_among(key, "local experiment.options") || str_ends(key, ".local") ||
-                      str_ends(key, ".transfer") || str_starts(key, "defines.") ||
-                      is_macro(sweep, key);
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        const char *key = sweep->axes.items[a].key;
+        if (!str_among(key, "local experiment.options") && !str_ends(key, ".local") &&
+            !str_ends(key, ".transfer") && !str_starts(key, "defines.") && !is_macro(sweep, key))
+            return false;
     }
-    if (only_tunes && !run.error) {
-        sweep->reference = runner_take_outcome(sweep->runner);
-        return;
-    }
-    struct strings unchecked = {0};
-    for (size_t i = 0; i < run.outcome->plan.buffer_count; i++) {
-        const struct plan_buffer *buffer = &run.outcome->plan.buffers[i];
-        if (run.outcome->result.summaries[i].changed && !plan_buffer_has_expect(buffer))
-            strings_add(&sweep->job.pool, &unchecked, buffer->name);
-    }
-    if (!unchecked.count && has_expect(&run.outcome->plan))
-        return;
-    findings_add(&sweep->job.findings, "mismatch-sweep-unchecked", SEVERITY_WARNING, NOWHERE,
-                 "the values%s%s are not checked: there is no expect, and %s",
-                 unchecked.count ? " of " : "", strings_join(&sweep->job.pool, &unchecked, ", "),
-                 only_tunes ? "the original experiment is wrong"
-                            : "these variants are meant to give different results");
-    findings_fix(&sweep->job.findings, "give the output an expect");
+    return true;
 }
 
 /* A guessed range would follow the local size, and each variant would do other work. */
 static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
 {
-    for (size_t a = 0; a < sweep->axis_count; a++) {
-        if (!str_equal(sweep->axes[a].key, "local") && !str_ends(sweep->axes[a].key, ".local"))
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        if (!str_equal(sweep->axes.items[a].key, "local") &&
+            !str_ends(sweep->axes.items[a].key, ".local"))
             return;
     }
     for (size_t i = 0; i < plan->step_count; i++) {
@@ -184,7 +103,54 @@ static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
     }
 }
 
-/* Returns whether there is anything to sweep. */
+/* The experiment's `where` counts as a use of a name. That must not hide a misspelt key. */
+static bool check_keys_are_used(struct sweep *sweep)
+{
+    struct experiment bare = experiment_copy(&sweep->base);
+    struct findings found = {0};
+    experiment_drop_section(&bare, SECTION_SWEEP, "");
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        const struct axis *axis = &sweep->axes.items[a];
+        if (str_is_name(axis->key) && !str_among(axis->key, "local global offset") &&
+            !is_macro(sweep, axis->key) && !experiment_get(&bare, DEFINE_KEY(axis->key)))
+            experiment_set(&bare, PARAM_KEY(axis->key), axis->values.items[0]);
+    }
+    struct plan plan = runner_resolve(sweep->runner, &bare, &found);
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        const struct finding *finding = findings_for_field(&found, sweep->axes.items[a].key);
+        if (finding_is(finding, "input-unused-parameter") && finding->severity == SEVERITY_ERROR)
+            findings_copy_one(&sweep->job.findings, finding);
+    }
+    plan_free(&plan);
+    findings_free(&found);
+    experiment_free(&bare);
+    return !findings_first_error(&sweep->job.findings);
+}
+
+static bool open_space(struct sweep *sweep, const struct plan *plan)
+{
+    static const struct {
+        const char *name;
+        uint32_t code;
+    } limits[] = {{"CL_DEVICE_LOCAL_MEM_SIZE", CL_DEVICE_LOCAL_MEM_SIZE},
+                  {"CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_DEVICE_MAX_WORK_GROUP_SIZE}};
+    struct pool *pool = &sweep->job.pool;
+    struct expr_constant *constants = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < plan->constant_count; i++)
+        *POOL_APPEND(pool, constants, count) = (struct expr_constant){
+            pool_text(pool, plan->constants[i].name), plan->constants[i].value};
+    for (size_t i = 0; i < COUNT_OF(limits); i++)
+        *POOL_APPEND(pool, constants, count) = (struct expr_constant){
+            limits[i].name,
+            number_unsigned(device_number(runner_device(sweep->runner), limits[i].code))};
+    struct constraint_names names = {&sweep->axes, &sweep->base,
+                                     runner_good_build(sweep->runner)->source.text, constants,
+                                     count};
+    return space_open(&sweep->space, &sweep->constraints, &names, &sweep->job.findings);
+}
+
+/* After the run of the unchanged experiment. Returns whether there is anything to sweep. */
 static bool prepare(struct sweep *sweep)
 {
     struct attempt run = runner_attempt(sweep->runner);
@@ -194,88 +160,256 @@ static bool prepare(struct sweep *sweep)
         if (!is_measurable || run.findings->items[i].severity != SEVERITY_ERROR)
             findings_copy_one(&sweep->job.findings, &run.findings->items[i]);
     }
-    if (!is_measurable || (!sweep->axis_count && !list_local_sizes(sweep, &run.outcome->plan)))
+    if (!is_measurable || (!sweep->axes.count && !list_local_sizes(sweep, &run.outcome->plan)) ||
+        !open_space(sweep, &run.outcome->plan) ||
+        (experiment_section(&sweep->base, SECTION_SWEEP, "") && !check_keys_are_used(sweep)))
         return false;
     fix_guessed_ranges(sweep, &run.outcome->plan);
-    list_variants(sweep);
-    choose_reference(sweep);
+    sweep->reference =
+        sweep_check_take_reference(sweep->runner, only_tunes(sweep), &sweep->job.findings);
     return true;
 }
 
-static const char *difference_from_reference(struct sweep *sweep)
+static int compare_variants(const void *a, const void *b)
 {
-    struct pool *pool = &sweep->job.pool;
-    const struct outcome *outcome = runner_last_outcome(sweep->runner);
-    for (size_t b = 0; sweep->reference && b < sweep->reference->plan.buffer_count; b++) {
-        struct contents_view model = outcome_view(sweep->reference, b);
-        const struct plan_buffer *own = plan_buffer(&outcome->plan, model.buffer->name);
-        if (!own || plan_buffer_has_expect(own) ||
-            !(sweep->reference->result.summaries[b].changed ||
-              outcome->result.summaries[own - outcome->plan.buffers].changed))
+    const struct variant *first = *(const struct variant *const *)a;
+    const struct variant *second = *(const struct variant *const *)b;
+    if (first->result.is_ok != second->result.is_ok)
+        return first->result.is_ok ? -1 : 1;
+    if (first->result.time.median != second->result.time.median)
+        return first->result.time.median < second->result.time.median ? -1 : 1;
+    return (first > second) - (first < second);
+}
+
+static struct trial trial_of(const struct variant *variant)
+{
+    return (struct trial){variant->point,
+                          variant->result.is_ok ? (double)variant->result.time.median : INFINITY};
+}
+
+/* After any change of the variants. */
+static void rank(struct sweep *sweep)
+{
+    struct pool *pool = &sweep->ranking_pool;
+    pool_free(pool);
+    sweep->ranking = pool_alloc(pool, sweep->variant_count, sizeof(const struct variant *));
+    struct trial *trials = pool_alloc(pool, sweep->variant_count, sizeof *trials);
+    size_t right_count = 0;
+    sweep->done_count = 0;
+    for (size_t i = 0; i < sweep->variant_count; i++) {
+        if (sweep->variants[i].is_done)
+            sweep->ranking[sweep->done_count++] = &sweep->variants[i];
+        if (sweep->variants[i].result.is_ok)
+            trials[right_count++] = trial_of(&sweep->variants[i]);
+    }
+    qsort(sweep->ranking, sweep->done_count, sizeof(const struct variant *), compare_variants);
+    sweep->effects = effects_measure(pool, &sweep->axes, trials, right_count);
+}
+
+static struct variant *add_variant(struct sweep *sweep, const coordinate *point)
+{
+    struct variant *variant = POOL_APPEND(&sweep->job.pool, sweep->variants, sweep->variant_count);
+    variant->point = point;
+    return variant;
+}
+
+/* From the end of the file, where the last word on each variant is. */
+static void take_recorded(struct sweep *sweep)
+{
+    for (size_t i = sweep->record->count; i-- > 0;) {
+        const struct recorded_variant *recorded = &sweep->record->variants[i];
+        if (!space_allows(&sweep->space, recorded->point) ||
+            (sweep->search && search_has_tried(sweep->search, recorded->point)))
             continue;
-        struct contents_view view = contents_view(own, outcome->memory.bytes);
-        if (own->count != model.buffer->count ||
-            own->type.component_count != model.buffer->type.component_count)
-            return pool_format(
-                pool,
-                "%s has a different size than in the original experiment, so it cannot "
-                "be checked without an expect",
-                own->name);
-        size_t index = contents_first_disagreement(&model, &view);
-        if (index < own->count)
-            return pool_format(pool, "%s is %s, but %s in the original experiment",
-                               contents_element_name(pool, own, index),
-                               type_element_text(pool, &own->type, view.after, index),
-                               type_element_text(pool, &model.buffer->type, model.after, index));
+        struct variant *variant =
+            sweep->search ? add_variant(sweep, recorded->point)
+                          : &sweep->variants[space_find(&sweep->space, recorded->point)];
+        if (variant->is_done)
+            continue;
+        *variant = (struct variant){variant->point, true, true, .result = recorded->result};
+        sweep->resumed_count++;
+        if (sweep->search)
+            search_learn(sweep->search, variant->point, trial_of(variant).time);
     }
-    return NULL;
 }
 
-/* A reduction, say, gives one value for each work-group, so other groups rightly give other values.
- */
-static bool may_differ_by_groups(const struct sweep *sweep, const struct plan *plan)
+/* Once the space is listed. Returns whether there is anything to try. */
+static bool lay_out_variants(struct sweep *sweep)
 {
-    const struct plan *original = &sweep->reference->plan;
-    bool has_other_groups = false;
-    for (size_t i = 0; i < MIN(plan->step_count, original->step_count); i++)
-        has_other_groups |= !str_equal(shape_text(&plan->steps[i].range.local).text,
-                                       shape_text(&original->steps[i].range.local).text);
-    return has_other_groups &&
-           outline_mentions(&runner_good_build(sweep->runner)->outline,
-                            "get_group_id get_num_groups get_local_id get_local_size");
+    struct findings *findings = &sweep->job.findings;
+    bool searches = sweep->request.budget || sweep->request.tries;
+    if (!searches && !sweep->space.is_whole && !findings_first_error(findings)) {
+        findings_input_error(findings, "input-sweep-too-many-variants", NOWHERE,
+                             "there are too many combinations to try them all: the limit is %s "
+                             "variants",
+                             units_count(SPACE_MOST_POINTS).text);
+        findings_fix(findings, "give it a budget, as in --budget 60, and it searches among them");
+    }
+    if (sweep->request.resume && !findings_first_error(findings))
+        sweep->record = sweep_record_open(&sweep->job.pool, sweep->request.resume, sweep->runner,
+                                          &sweep->axes, findings);
+    if (findings_first_error(findings))
+        return false;
+    if (searches)
+        sweep->search = search_create(&sweep->job.pool, &sweep->space, 0);
+    for (size_t i = 0; !searches && i < sweep->space.count; i++)
+        add_variant(sweep, sweep->space.points[i]);
+    if (sweep->record)
+        take_recorded(sweep);
+    return true;
 }
 
-static void judge(struct sweep *sweep, struct variant *variant)
+static bool run_variant(struct sweep *sweep, size_t index)
 {
+    struct experiment experiment;
+    struct run_options options = sweep->options;
+    if (sweep->search || sweep->stage == SWEEP_RETIMES)
+        options.settings.time_budget = MIN(options.settings.time_budget, BRIEF_TIMING);
+    bool runs = sweep_experiment(sweep, &sweep->variants[index], &experiment, &sweep->job.findings);
+    sweep->current = index;
+    sweep->run_began = clock_now();
+    if (runs)
+        runner_start(sweep->runner, &experiment, &options);
+    experiment_free(&experiment);
+    return runs;
+}
+
+static void keep_result(struct sweep *sweep, struct variant_result result)
+{
+    struct variant *variant = &sweep->variants[sweep->current];
     struct attempt run = runner_attempt(sweep->runner);
-    variant->is_done = true;
-    variant->problem = run.error ? pool_text(&sweep->job.pool, run.error->message)
-                                 : difference_from_reference(sweep);
-    if (!run.error && variant->problem && may_differ_by_groups(sweep, &run.outcome->plan)) {
-        sweep->depends_on_groups = true;
-        variant->is_unchecked = !has_expect(&run.outcome->plan);
-        variant->problem =
-            variant->is_unchecked
-                ? pool_format(&sweep->job.pool,
-                              "not checked, as the results depend on the work-group size: %s",
-                              variant->problem)
-                : NULL;
-    }
-    variant->is_ok = !variant->problem;
-    if (run.error && run.error->kind == FINDING_INPUT && !sweep->first_input_error.count)
+    bool is_bad_input = run.error && run.error->kind == FINDING_INPUT;
+    *variant = (struct variant){variant->point, .is_done = true, .result = result};
+    if (is_bad_input && !sweep->first_input_error.count)
         findings_copy_one(&sweep->first_input_error, run.error);
-    for (size_t i = 0; variant->is_ok && i < run.outcome->result.timing_count; i++) {
-        struct timing_figures step = timing_figures(&run.outcome->result.timings[i]);
-        struct timing_figures *all = &variant->time;
-        *all = (struct timing_figures){all->min + step.min, all->median + step.median,
-                                       all->max + step.max, all->spread + step.spread, step.runs};
+    if (!is_bad_input && !run.lacks_device) /* which may be put right before the next sweep */
+        sweep_record_add(sweep->record, variant->point, &result, &sweep->job.findings);
+}
+
+static void judge_try(struct sweep *sweep)
+{
+    const struct variant *variant = &sweep->variants[sweep->current];
+    int64_t took = clock_now() - sweep->run_began;
+    keep_result(sweep, sweep_check_variant(&sweep->job.pool, sweep->runner, sweep->reference));
+    if (variant->result.is_ok && (!sweep->shortest_run || took < sweep->shortest_run))
+        sweep->shortest_run = took;
+    if (sweep->search)
+        search_learn(sweep->search, variant->point, trial_of(variant).time);
+    rank(sweep);
+}
+
+/* Part of the budget is kept for the leaders. Drivers cache builds, so their runs are short. */
+static bool has_spent_budget(const struct sweep *sweep)
+{
+    int64_t budget = sweep->request.budget;
+    int64_t kept = MIN(sweep->shortest_run * FINALS_MOST_LEADERS * FINALS_ROUNDS,
+                       budget / FINALS_SHARE_OF_BUDGET);
+    return (sweep->request.tries && sweep->done_count >= sweep->request.tries) ||
+           (budget && sweep->done_count && clock_now() - sweep->job.started + kept >= budget);
+}
+
+/* The index of the next variant to try, or their count. */
+static size_t choose_next(struct sweep *sweep)
+{
+    size_t next = sweep->current;
+    const coordinate *point =
+        sweep->search && !has_spent_budget(sweep) ? search_next(sweep->search) : NULL;
+    if (point) {
+        add_variant(sweep, point);
+        rank(sweep); /* the variants may have moved */
     }
+    while (next < sweep->variant_count && sweep->variants[next].is_done)
+        next++;
+    return next;
+}
+
+/* If the leaders turn out slower than another variant was, that one must be timed again too. */
+static bool choose_leaders(struct sweep *sweep)
+{
+    const struct variant *best = sweep_best(sweep);
+    bool is_over = sweep->finals_held >= MOST_FINALS ||
+                   (sweep->finals_held && clock_now() > sweep->finals_deadline);
+    if (!best || best->rounds || is_over)
+        return false;
+    sweep->finals = (struct finals){0};
+    for (size_t i = 0; i < MIN(sweep->done_count, FINALS_MOST_LEADERS); i++) {
+        const struct variant *variant = sweep->ranking[i];
+        if (variant->result.is_ok &&
+            (i < 2 || variant->result.time.median / 2 < best->result.time.median))
+            sweep->finals.leaders[sweep->finals.count++].variant =
+                (size_t)(variant - sweep->variants);
+    }
+    return sweep->finals.count > 1 || best->is_resumed;
+}
+
+static void judge_turn(struct sweep *sweep)
+{
+    struct variant_result result =
+        sweep_check_variant(&sweep->job.pool, sweep->runner, sweep->reference);
+    finals_note(&sweep->finals, finals_next(&sweep->finals, false),
+                result.is_ok ? &result.time : NULL);
+    if (result.is_ok)
+        return;
+    result.problem = pool_format(&sweep->job.pool, "right at first, but not when it ran again: %s",
+                                 result.problem);
+    keep_result(sweep, result);
+    rank(sweep);
+}
+
+static void close_finals(struct sweep *sweep)
+{
+    bool has_survivor = false;
+    for (size_t i = 0; i < sweep->finals.count; i++) {
+        const struct leader *leader = &sweep->finals.leaders[i];
+        struct variant *variant = &sweep->variants[leader->variant];
+        if (leader->has_failed)
+            continue;
+        variant->rounds = leader->rounds;
+        variant->result.time = finals_time(leader);
+        has_survivor = true;
+    }
+    sweep->finals_held += has_survivor;
+    sweep->finals = (struct finals){0};
+    rank(sweep);
+}
+
+/* Returns whether a leader runs. */
+static bool run_next_leader(struct sweep *sweep)
+{
+    const struct leader *leader = finals_next(&sweep->finals, clock_now() > sweep->finals_deadline);
+    if (!leader) {
+        close_finals(sweep);
+        leader = choose_leaders(sweep) ? finals_next(&sweep->finals, false) : NULL;
+    }
+    return leader && run_variant(sweep, leader->variant);
+}
+
+/* Returns whether a variant runs. */
+static bool run_next_try(struct sweep *sweep)
+{
+    size_t next = choose_next(sweep);
+    if (next < sweep->variant_count)
+        return run_variant(sweep, next);
+    int64_t now = clock_now();
+    sweep->stage = SWEEP_RETIMES;
+    sweep->finals_deadline = sweep->request.budget
+                                 ? sweep->job.started + sweep->request.budget
+                                 : now + MAX(FINALS_TIME, now - sweep->job.started);
+    return run_next_leader(sweep);
 }
 
 static void conclude(struct sweep *sweep)
 {
     struct findings *findings = &sweep->job.findings;
-    if (sweep->depends_on_groups) {
+    bool depends_on_groups = false;
+    for (size_t i = 0; i < sweep->variant_count; i++)
+        depends_on_groups |= sweep->variants[i].result.depends_on_groups;
+    if (sweep->stage == SWEEP_RETIMES && !sweep->variant_count) {
+        findings_input_error(findings, "input-sweep-no-variants", NOWHERE,
+                             "among so many combinations, none was found that keeps the "
+                             "constraints");
+        findings_fix(findings, "give the keys fewer values");
+    } else if (depends_on_groups) {
         findings_add(findings, "mismatch-sweep-depends-on-groups", SEVERITY_WARNING, NOWHERE,
                      "some results depend on the work-group size, as in a reduction, so only an "
                      "expect decides which variants are right");
@@ -290,6 +424,7 @@ static void conclude(struct sweep *sweep)
         findings_add(findings, "launch-sweep-times-too-short", SEVERITY_NOTE, NOWHERE,
                      SWEEP_TOO_SHORT);
     runner_stop_worker(sweep->runner);
+    sweep_record_close(sweep->record);
     job_finish(&sweep->job);
 }
 
@@ -299,80 +434,136 @@ static void run_unchanged(struct job *job)
     runner_start(sweep->runner, &sweep->base, &sweep->options);
 }
 
+/* Returns whether it goes on. */
+static bool take_step(struct sweep *sweep)
+{
+    switch (sweep->stage) {
+    case SWEEP_RUNS_UNCHANGED:
+        if (!prepare(sweep))
+            return false;
+        sweep->stage = SWEEP_LISTS;
+        job_wake(&sweep->job, 0);
+        return true;
+    case SWEEP_LISTS:
+        if (space_list_more(&sweep->space, &sweep->job.findings)) {
+            job_wake(&sweep->job, 0);
+            return true;
+        }
+        if (!lay_out_variants(sweep))
+            return false;
+        sweep->stage = SWEEP_TRIES;
+        rank(sweep);
+        return run_next_try(sweep);
+    case SWEEP_TRIES:
+        judge_try(sweep);
+        return run_next_try(sweep);
+    case SWEEP_RETIMES:
+        judge_turn(sweep);
+        return run_next_leader(sweep);
+    }
+    return false;
+}
+
 static void advance(struct job *job)
 {
-    struct sweep *sweep = (struct sweep *)job;
-    if (sweep->variants)
-        judge(sweep, &sweep->variants[sweep->done_count++]);
-    bool goes_on = (sweep->variants || prepare(sweep)) && sweep->done_count < sweep->variant_count;
-    struct experiment next = {0};
-    if (goes_on &&
-        sweep_experiment(sweep, &sweep->variants[sweep->done_count], &next, &job->findings)) {
-        runner_start(sweep->runner, &next, &sweep->options);
-    } else {
-        conclude(sweep);
-    }
-    experiment_free(&next);
+    if (!take_step((struct sweep *)job))
+        conclude((struct sweep *)job);
 }
 
 static struct label describe_progress(const struct job *job)
 {
     const struct sweep *sweep = (const struct sweep *)job;
-    return sweep->variants ? label_format("sweeping: variant %zu of %zu", sweep->done_count + 1,
-                                          sweep->variant_count)
-                           : label_format("sweeping");
+    const struct variant *best = sweep_best(sweep);
+    if (sweep->stage == SWEEP_RETIMES)
+        return label_format("sweeping: timing the leaders again, round %zu",
+                            sweep->finals.turns / MAX(sweep->finals.count, 1) + 1);
+    if (sweep->stage != SWEEP_TRIES)
+        return label_format("sweeping");
+    if (sweep->search && best)
+        return label_format("searching: variant %zu, the fastest so far takes %s",
+                            sweep->done_count + 1, units_time(best->result.time.median).text);
+    return sweep->search ? label_format("searching: variant %zu", sweep->done_count + 1)
+                         : label_format("sweeping: variant %zu of %zu", sweep->done_count + 1,
+                                        sweep->variant_count);
+}
+
+/* Another sweep may then go on with the file. */
+static void close_record(struct job *job)
+{
+    sweep_record_close(((struct sweep *)job)->record);
 }
 
 static void release(struct job *job)
 {
     struct sweep *sweep = (struct sweep *)job;
+    space_free(&sweep->space);
+    pool_free(&sweep->ranking_pool);
     findings_free(&sweep->first_input_error);
     outcome_free(sweep->reference);
     experiment_free(&sweep->base);
 }
 
-const struct job_type sweep_type = {JOB_EXCLUSIVE,      .start = run_unchanged,
-                                    .advance = advance, .progress = describe_progress,
-                                    .release = release, .has_own_pane = true};
+const struct job_type sweep_type = {JOB_EXCLUSIVE,          .start = run_unchanged,
+                                    .advance = advance,     .progress = describe_progress,
+                                    .cancel = close_record, .release = release,
+                                    .has_own_pane = true};
 
 struct sweep *sweep_start(struct job_owner owner, const struct device *device,
-                          const struct experiment *experiment, const struct strings *over,
+                          const struct experiment *experiment, const struct sweep_request *request,
                           const struct run_options *options)
 {
     struct sweep *sweep = job_create(sizeof *sweep, &sweep_type, owner);
+    struct pool *pool = &sweep->job.pool;
     sweep->base = experiment_copy(experiment);
+    sweep->request = (struct sweep_request){.budget = request->budget,
+                                            .tries = request->tries,
+                                            .resume = pool_text_or_null(pool, request->resume)};
     sweep->options = *options;
     sweep->options.tolerate_unused = false; /* or a misspelt key would sweep nothing */
     sweep->runner = runner_create(job_as_parent(&sweep->job), device, NULL);
-    if (read_axes(sweep, over))
+    sweep->constraints = request_constraints(pool, request, experiment);
+    struct clauses keys = request_keys(pool, request, experiment);
+    if (axes_read(pool, &keys, &sweep->axes, &sweep->job.findings))
         job_start(&sweep->job);
     return sweep;
 }
 
 const struct variant *sweep_best(const struct sweep *sweep)
 {
-    const struct variant *best = NULL;
-    for (size_t i = 0; sweep->variants && i < sweep->done_count; i++) {
-        if (sweep->variants[i].is_ok &&
-            (!best || sweep->variants[i].time.median < best->time.median))
-            best = &sweep->variants[i];
-    }
-    return best;
+    return sweep->done_count && sweep->ranking[0]->result.is_ok ? sweep->ranking[0] : NULL;
+}
+
+bool sweep_is_tied(const struct sweep *sweep, const struct variant *variant)
+{
+    const struct variant *best = sweep_best(sweep);
+    return variant->result.is_ok && variant != best &&
+           (!timing_differs(&variant->result.time, &best->result.time) ||
+            (variant->rounds && !best->rounds));
+}
+
+size_t sweep_tie_count(const struct sweep *sweep)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sweep->done_count; i++)
+        count += sweep_is_tied(sweep, sweep->ranking[i]);
+    return count;
 }
 
 bool sweep_is_too_short(const struct sweep *sweep)
 {
     enum { WAKING_NS = 10000 };
     const struct variant *best = sweep_best(sweep);
-    return best && best->time.median < WAKING_NS;
+    return best && best->result.time.median < WAKING_NS;
 }
 
-const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,
-                               const struct variant *variant)
+double sweep_share_done(const struct sweep *sweep)
 {
-    struct strings parts = {0};
-    for (size_t a = 0; a < sweep->axis_count; a++)
-        strings_add(pool, &parts,
-                    pool_format(pool, "%s=%s", sweep->axes[a].key, variant->values[a]));
-    return strings_join(pool, &parts, " ");
+    const struct sweep_request *request = &sweep->request;
+    double share =
+        sweep->space.is_whole ? (double)sweep->done_count / (double)MAX(sweep->space.count, 1) : 0;
+    if (request->tries)
+        share = fmax(share, (double)sweep->done_count / (double)request->tries);
+    if (request->budget)
+        share = fmax(share, (double)(clock_now() - sweep->job.started) / (double)request->budget);
+    return fmin(share, 1);
 }

@@ -1,62 +1,79 @@
-/* Runs an experiment once for each combination of some values, or for each legal local size, and
- * checks every output so that a fast wrong variant cannot win. */
+/* Runs an experiment once for each combination of some values, or for each legal local size. With a
+ * budget, it searches for the fastest instead. At the end it times the leaders again. */
 #ifndef CLEXPLORE_JOBS_SWEEP_H
 #define CLEXPLORE_JOBS_SWEEP_H
 
-#include "engine/run/runner.h"
-
-enum { SWEEP_MOST_AXES = 3, SWEEP_MOST_VARIANTS = 2000 };
-
-/* A key as for --set, or "local" or "global" for every step, and the values to try. */
-struct sweep_axis {
-    const char *key;
-    struct strings values;
-};
+#include "core/tuning/effects.h"
+#include "core/tuning/search.h"
+#include "engine/jobs/sweep_finals.h"
+#include "engine/jobs/sweep_record.h"
 
 struct variant {
-    const char *values[SWEEP_MOST_AXES];
-    bool is_done, is_ok;
-    bool is_unchecked;          /* not ok, but not known to be wrong either */
-    struct timing_figures time; /* of all steps together; valid if it is ok */
-    const char *problem;        /* why it is not */
+    const coordinate *point;
+    bool is_done;
+    bool is_resumed; /* its result comes from the file */
+    size_t rounds;   /* in which it was timed again as a leader */
+    struct variant_result result;
 };
+
+enum sweep_stage { SWEEP_RUNS_UNCHANGED, SWEEP_LISTS, SWEEP_TRIES, SWEEP_RETIMES };
 
 struct sweep {
     struct job job;
-    struct sweep_axis axes[SWEEP_MOST_AXES];
-    size_t axis_count;
-    struct variant *variants;
-    size_t variant_count, done_count;
+    enum sweep_stage stage;
+    struct sweep_request request;
+    struct axes axes;
+    struct space space;
+    struct variant *variants; /* all of them in order; or in a search, those that it has chosen */
+    size_t variant_count, done_count, resumed_count;
+    const struct variant **ranking; /* those that are done: the fastest first, the failed last */
+    struct effects effects;
+    struct search *search; /* NULL without a budget */
+    struct runner *runner;
 
     /* Its own. */
-    struct runner *runner;
     struct experiment base;
     struct run_options options;
+    struct clauses constraints;
+    struct sweep_record *record;
+    struct pool ranking_pool;
     struct findings first_input_error; /* of a variant; it counts only if none is right */
-    bool depends_on_groups;
     struct outcome *reference; /* of the unchanged experiment; NULL if outputs are not compared */
+    size_t current;            /* the variant that runs */
+    int64_t run_began, shortest_run, finals_deadline;
+    struct finals finals;
+    size_t finals_held;
 };
 
 extern const struct job_type sweep_type;
 
-/* `over` holds KEY=V1,V2,… for each axis; with none, the local sizes are swept. */
+/* Without keys in the request or in the experiment, the local sizes are swept. */
 struct sweep *sweep_start(struct job_owner owner, const struct device *device,
-                          const struct experiment *experiment, const struct strings *over,
+                          const struct experiment *experiment, const struct sweep_request *request,
                           const struct run_options *options);
 
 /* The fastest that is right, or NULL. */
 const struct variant *sweep_best(const struct sweep *sweep);
 
+/* Whether it is right, and cannot be told apart from the fastest, which itself is not tied. */
+bool sweep_is_tied(const struct sweep *sweep, const struct variant *variant);
+size_t sweep_tie_count(const struct sweep *sweep);
+
 /* Whether the time that a device takes to wake can outweigh the differences. */
 bool sweep_is_too_short(const struct sweep *sweep);
 #define SWEEP_TOO_SHORT "at a few microseconds the order is partly chance; sweep a larger problem"
 
-/* "n=16 TILE=4" */
-const char *sweep_variant_name(struct pool *pool, const struct sweep *sweep,
-                               const struct variant *variant);
+/* How far it is, from 0 to 1. */
+double sweep_share_done(const struct sweep *sweep);
+
+const char *sweep_value(const struct sweep *sweep, const struct variant *variant, size_t axis);
 
 /* The experiment as it was run for a variant. `out` must be freed even after a failure. */
 bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
                       struct experiment *out, struct findings *findings);
+
+/* One of its values as --set takes it: "n=16", or "defines.TILE=4". */
+const char *sweep_assignment(struct pool *pool, const struct sweep *sweep,
+                             const struct variant *variant, size_t axis);
 
 #endif

@@ -1,193 +1,146 @@
-/* A sweep as bars, or as a heat map where it has two dimensions. Both fill in as it runs. */
-#include "engine/jobs/sweep.h"
+/* A sweep: it fills in as it runs, and then says what it has found. */
+#include "engine/jobs/sweep_summary.h"
+#include "ui/panes/sweep_chart.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
 
-enum { TIME_WIDTH = 9, MAP_CELL_WIDTH = 10, MOST_NOTES = 3 };
-
-/* Each variant's column and row, by name. A variant such as local=auto has neither. */
-struct grid {
-    struct strings columns, rows;
-    const char *(*places)[2];
-};
+/* In the order in which they stand above the variants. */
+enum { NOTE_FASTEST, NOTE_TOO_SHORT, NOTE_FINDING, NOTE_LEAD, NOTE_EFFECTS, NOTE_COUNT };
+enum { FEWEST_ROWS = 6 };
 
 struct sweep_view {
     struct pane pane;
-    struct note notes[MOST_NOTES]; /* above the variants */
+    struct note notes[NOTE_COUNT];
+    struct rect head;
+    size_t first_axis;
+    size_t mark; /* the index of the marked variant, plus 1; or 0 */
 };
 
-static struct grid lay_out(struct pool *pool, const struct sweep *sweep)
+static const struct sweep *sweep_of(const struct sweep_view *view)
 {
-    struct grid grid = {.places = pool_alloc(pool, sweep->variant_count, sizeof *grid.places)};
-    for (size_t i = 0; i < sweep->variant_count; i++) {
-        const struct variant *variant = &sweep->variants[i];
-        struct strings sides = strings_split(pool, variant->values[0], "x");
-        bool is_2d_size =
-            sweep->axis_count == 1 && str_ends(sweep->axes[0].key, "local") && sides.count == 2;
-        if (!is_2d_size && sweep->axis_count != 2)
-            continue;
-        strings_add_once(pool, &grid.columns,
-                         grid.places[i][0] = is_2d_size ? sides.items[0] : variant->values[1]);
-        strings_add_once(pool, &grid.rows,
-                         grid.places[i][1] = is_2d_size ? sides.items[1] : variant->values[0]);
-    }
-    return grid;
-}
-
-static void draw_map_cell(struct pen *pen, const struct variant *variant,
-                          const struct variant *best)
-{
-    static const char *const shades[] = {"█", "▓", "▒", "░"};
-    static const enum style styles[] = {STYLE_GOOD, STYLE_VALUE, STYLE_TEXT, STYLE_DIM};
-    if (!variant->is_ok || !best) {
-        pen_cell_right(pen, variant->is_done ? STYLE_ERROR : STYLE_DIM,
-                       variant->is_done ? "✗ " : "· ", MAP_CELL_WIDTH);
-        return;
-    }
-    double ratio = (double)variant->time.median / (double)MAX(best->time.median, 1);
-    size_t heat = (size_t)(ratio > 1.15) + (ratio > 2) + (ratio > 5);
-    struct label time = label_format("%s%s%s", variant == best ? "*" : "",
-                                     units_time(variant->time.median).text, shades[heat]);
-    pen_cell_right(pen, styles[heat], time.text, MAP_CELL_WIDTH);
-}
-
-static void draw_map(size_t cursor, struct panel *panel, const struct sweep *sweep,
-                     const struct grid *grid)
-{
-    enum { LABEL_WIDTH = 6 };
-    const struct variant *best = sweep_best(sweep);
-    const char *const *selected = grid->places[cursor];
-    struct scroller columns = {selected[0] ? strings_find(&grid->columns, selected[0]) : 0};
-    struct scroller rows = {selected[1] ? strings_find(&grid->rows, selected[1]) : 0};
-    struct pen head = pen_on(rect_cut_top(&panel->inside, 1), 0);
-    scroller_fit(&columns, grid->columns.count,
-                 (panel->inside.width - LABEL_WIDTH) / MAP_CELL_WIDTH);
-    scroller_fit(&rows, grid->rows.count, panel->inside.height);
-    pen_cell(&head, STYLE_DIM, sweep->axis_count == 1 ? "y \\ x" : sweep->axes[0].key, LABEL_WIDTH);
-    if (columns.top + columns.height < grid->columns.count)
-        pen_write_at_end(&head, STYLE_HEADING, "→");
-    for (size_t column = columns.top; column < grid->columns.count; column++)
-        pen_cell_right(&head, STYLE_HEADING,
-                       pool_format(panel->pool, "%s ", grid->columns.items[column]),
-                       MAP_CELL_WIDTH);
-    for (size_t i = 0; i < sweep->variant_count; i++) {
-        int column = (int)strings_find(&grid->columns, grid->places[i][0]) - (int)columns.top;
-        if (!grid->places[i][0] || column < 0)
-            continue;
-        struct pen pen = pen_on(panel->inside,
-                                (int)strings_find(&grid->rows, grid->places[i][1]) - (int)rows.top);
-        pen_cell_right(&pen, STYLE_HEADING, grid->places[i][1], LABEL_WIDTH);
-        pen.x += column * MAP_CELL_WIDTH;
-        pen.is_selected = i == cursor && panel->has_focus;
-        draw_map_cell(&pen, &sweep->variants[i], best);
-    }
-    pen_write_at_end(&panel->title, STYLE_DIM, " █ near the best ▓ up to 2× ▒ 5× ░ more ");
-}
-
-static void draw_bars(const struct scroller *rows, struct panel *panel, const struct sweep *sweep)
-{
-    const struct variant *best = sweep_best(sweep);
-    uint64_t slowest = 1;
-    int width = 0;
-    for (size_t i = 0; i < sweep->variant_count; i++) {
-        slowest = MAX(slowest, sweep->variants[i].time.median);
-        width = MAX(width, text_width(sweep_variant_name(panel->pool, sweep, &sweep->variants[i])));
-    }
-    for (size_t i = rows->top; i < scroller_end(rows); i++) {
-        const struct variant *variant = &sweep->variants[i];
-        struct pen pen = list_pen(panel, rows, i);
-        pen_cell(&pen, STYLE_TEXT, sweep_variant_name(panel->pool, sweep, variant),
-                 MIN(width, panel->inside.width / 2));
-        if (variant->is_ok) {
-            pen_cell_right(&pen, STYLE_HEADING, units_time(variant->time.median).text, TIME_WIDTH);
-            pen_write(&pen, STYLE_GOOD, variant == best ? " * " : "   ");
-            canvas_fill((struct rect){pen.x, pen.y, pen_room(&pen), 1},
-                        STYLE_TEXT); /* a selected bar would be lost in the selection */
-            pen.is_selected = false;
-            pen_bar(&pen, variant == best ? STYLE_GOOD : STYLE_VALUE,
-                    (double)variant->time.median / (double)slowest, pen_room(&pen));
-        } else if (variant->is_done) {
-            pen_finish(&pen, STYLE_ERROR, pool_format(panel->pool, "  ✗ %s", variant->problem));
-        }
-    }
-    list_scrollbar(panel, rows);
+    return session_job(view->pane.session, &sweep_type);
 }
 
 static bool has_sweep(const void *state)
 {
-    return session_job(((const struct pane *)state)->session, &sweep_type);
+    return sweep_of(state);
 }
 
+static size_t row_count(const struct sweep *sweep)
+{
+    return sweep_chart_is_table(sweep) ? sweep->done_count : sweep->variant_count;
+}
+
+/* Each of these two may be NULL. */
+static const struct variant *selected_variant(const struct sweep_view *view)
+{
+    const struct sweep *sweep = sweep_of(view);
+    size_t row = view->pane.rows.cursor;
+    if (!sweep || row >= row_count(sweep))
+        return NULL;
+    return sweep_chart_is_table(sweep) ? sweep->ranking[row] : &sweep->variants[row];
+}
+
+static const struct variant *marked_variant(const struct sweep_view *view)
+{
+    const struct sweep *sweep = sweep_of(view);
+    return sweep && view->mark && view->mark <= sweep->variant_count
+               ? &sweep->variants[view->mark - 1]
+               : NULL;
+}
+
+/* In a small pane, the variants matter more than the last notes. */
 static void add_note(struct sweep_view *view, size_t index, enum style style, const char *text)
 {
     struct panel *panel = &view->pane.panel;
-    int lines = paragraph_height(panel, text);
-    view->notes[index] = (struct note){rect_cut_top(&panel->inside, lines), style, text};
+    int lines = text ? paragraph_height(panel, text) : 0;
+    if (text && (index < NOTE_LEAD || panel->inside.height - lines >= FEWEST_ROWS))
+        view->notes[index] = (struct note){rect_cut_top(&panel->inside, lines), style, text};
+}
+
+static void add_conclusions(struct sweep_view *view, const struct sweep *sweep)
+{
+    struct pool *pool = view->pane.panel.pool;
+    const struct variant *best = sweep_best(sweep);
+    const struct finding *worst = sweep->job.findings.count ? sweep->job.findings.items : NULL;
+    const char *coverage = sweep_coverage_text(pool, sweep);
+    if (best)
+        add_note(view, NOTE_FASTEST, STYLE_GOOD,
+                 pool_format(pool, "Fastest%s: %s, in %s. Press Enter to use it. %s",
+                             job_is_finished(&sweep->job) ? "" : " before you cancelled",
+                             point_name(pool, &sweep->axes, best->point),
+                             units_time(best->result.time.median).text, coverage ? coverage : ""));
+    if (sweep_is_too_short(sweep))
+        add_note(view, NOTE_TOO_SHORT, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
+    if (worst && (worst->severity == SEVERITY_ERROR ||
+                  (worst->severity == SEVERITY_WARNING && worst->kind == FINDING_MISMATCH)))
+        add_note(view, NOTE_FINDING, severity_style(worst->severity),
+                 worst->fix && !sweep->variant_count
+                     ? pool_format(pool, "%s\nfix: %s", worst->message, worst->fix)
+                     : worst->message);
+    add_note(view, NOTE_LEAD, sweep_tie_count(sweep) ? STYLE_WARNING : STYLE_TEXT,
+             sweep_lead_text(pool, sweep));
+    add_note(view, NOTE_EFFECTS, STYLE_NOTE, sweep_effects_text(pool, sweep));
 }
 
 static void sweep_layout(void *state)
 {
     struct sweep_view *view = state;
     struct panel *panel = &view->pane.panel;
-    const struct sweep *sweep = session_job(view->pane.session, &sweep_type);
+    const struct sweep *sweep = sweep_of(view);
     memset(view->notes, 0, sizeof view->notes);
     if (!sweep)
         return;
-    const struct variant *best = sweep_best(sweep);
-    const struct finding *worst = sweep->job.findings.count ? sweep->job.findings.items : NULL;
-    bool is_busy = job_is_busy(&sweep->job);
-    if (is_busy) /* for the progress */
-        view->notes[0].area = rect_cut_top(&panel->inside, 1);
-    else if (best)
-        add_note(view, 0, STYLE_GOOD,
-                 pool_format(panel->pool, "Fastest%s: %s, in %s. Press Enter to use it.",
-                             job_is_finished(&sweep->job) ? "" : " before you cancelled",
-                             sweep_variant_name(panel->pool, sweep, best),
-                             units_time(best->time.median).text));
-    if (!is_busy && sweep_is_too_short(sweep))
-        add_note(view, 1, STYLE_WARNING, "But " SWEEP_TOO_SHORT ".");
-    if (!is_busy && worst &&
-        (worst->severity == SEVERITY_ERROR ||
-         (worst->severity == SEVERITY_WARNING && worst->kind == FINDING_MISMATCH)))
-        add_note(view, 2, severity_style(worst->severity), worst->message);
-    scroller_fit(&view->pane.rows, sweep->variant_count, panel->inside.height);
+    if (job_is_busy(&sweep->job)) /* for the progress */
+        view->notes[NOTE_FASTEST].area = rect_cut_top(&panel->inside, 1);
+    else
+        add_conclusions(view, sweep);
+    if (sweep_chart_is_table(sweep))
+        view->head = rect_cut_top(&panel->inside, sweep->effects.count ? 2 : 1);
+    scroller_fit(&view->pane.rows, row_count(sweep), panel->inside.height);
+}
+
+static void draw_progress(const struct sweep *sweep, struct rect area)
+{
+    struct pen pen = pen_on(area, 0);
+    if (sweep->space.is_whole)
+        pen_format(&pen, STYLE_NOTE, "%zu of %zu ", sweep->done_count, sweep->space.count);
+    else
+        pen_format(&pen, STYLE_NOTE, "%zu tried ", sweep->done_count);
+    pen_bar(&pen, STYLE_NOTE, sweep_share_done(sweep), pen_room(&pen));
 }
 
 static void sweep_draw(const void *state, struct panel *panel)
 {
     const struct sweep_view *view = state;
-    const struct sweep *sweep = session_job(view->pane.session, &sweep_type);
+    const struct sweep *sweep = sweep_of(view);
     if (!sweep) {
         canvas_paragraph(&panel->inside, STYLE_DIM,
                          with_keys(panel->pool, "Press {sweep} to measure the time for each "
                                                 "allowed local size, or for a list of values."));
         return;
     }
-    if (job_is_busy(&sweep->job)) {
-        struct pen pen = pen_on(view->notes[0].area, 0);
-        pen_format(&pen, STYLE_NOTE, "%zu of %zu ", sweep->done_count, sweep->variant_count);
-        pen_bar(&pen, STYLE_NOTE, (double)sweep->done_count / (double)MAX(sweep->variant_count, 1),
-                pen_room(&pen));
-    }
-    notes_draw(view->notes, MOST_NOTES);
+    if (job_is_busy(&sweep->job))
+        draw_progress(sweep, view->notes[NOTE_FASTEST].area);
+    notes_draw(view->notes, NOTE_COUNT);
     if (!sweep->variant_count)
         return;
-    struct grid grid = lay_out(panel->pool, sweep);
-    if (grid.rows.count > 1 && grid.columns.count > 1)
-        draw_map(view->pane.rows.cursor, panel, sweep, &grid);
+    sweep_chart_draw(&(struct sweep_chart){sweep, &view->pane.rows, marked_variant(view),
+                                           view->head, view->first_axis},
+                     panel);
+    const struct variant *selected = selected_variant(view);
+    if (!selected || !selected->is_done)
+        return;
+    const char *name = sweep_chart_is_table(sweep)
+                           ? pool_format(panel->pool, "Place %zu", view->pane.rows.cursor + 1)
+                           : point_name(panel->pool, &sweep->axes, selected->point);
+    if (selected->result.is_ok)
+        panel->hint = pool_format(
+            panel->pool, "%s: %s, %s%s", name, units_time(selected->result.time.median).text,
+            selected == sweep_best(sweep) ? "the " : "", sweep_standing(sweep, selected).text);
     else
-        draw_bars(&view->pane.rows, panel, sweep);
-    const struct variant *selected = &sweep->variants[view->pane.rows.cursor];
-    const struct variant *best = sweep_best(sweep);
-    const char *name = sweep_variant_name(panel->pool, sweep, selected);
-    if (selected->is_done && selected->is_ok && best)
-        panel->hint =
-            pool_format(panel->pool, "%s: %s, %s", name, units_time(selected->time.median).text,
-                        selected == best ? "the fastest"
-                                         : timing_change_text(&selected->time, &best->time).text);
-    else if (selected->is_done)
-        panel->hint = pool_format(panel->pool, "%s: %s", name, selected->problem);
+        panel->hint = pool_format(panel->pool, "%s: %s", name, selected->result.problem);
 }
 
 static void adopt_best(void *state)
@@ -199,7 +152,7 @@ static void adopt_best(void *state)
     struct experiment adopted = {0};
     if (best && sweep_experiment(sweep, best, &adopted, &findings)) {
         shell_say(pane->shell, STYLE_GOOD, "Now using %s. Press {undo} to undo that.",
-                  sweep_variant_name(&findings.pool, sweep, best));
+                  point_name(&findings.pool, &sweep->axes, best->point));
         session_commit(pane->session, &adopted);
         session_run(pane->session);
         shell_zoom(pane->shell, false);
@@ -211,32 +164,50 @@ static void adopt_best(void *state)
 
 static void sweep_move(void *state, enum motion motion)
 {
-    if (motion == MOTION_LEFT || motion == MOTION_RIGHT)
-        motion = motion == MOTION_LEFT ? MOTION_UP : MOTION_DOWN;
-    scroller_move(&((struct pane *)state)->rows, motion);
+    struct sweep_view *view = state;
+    const struct sweep *sweep = sweep_of(view);
+    if (motion != MOTION_LEFT && motion != MOTION_RIGHT)
+        scroller_move(&view->pane.rows, motion);
+    else if (!sweep || !sweep_chart_is_table(sweep))
+        scroller_move(&view->pane.rows, motion == MOTION_LEFT ? MOTION_UP : MOTION_DOWN);
+    else if (motion == MOTION_LEFT)
+        view->first_axis -= view->first_axis > 0;
+    else
+        view->first_axis += view->first_axis + 1 < sweep->axes.count;
 }
 
 static void start(void *state, const char *text)
 {
-    struct pane *pane = state;
+    struct sweep_view *view = state;
+    struct pane *pane = &view->pane;
     struct session *session = pane->session;
-    struct strings over = strings_split(pane->panel.pool, text, ";");
-    if (session_runner(session)) {
+    struct findings findings = {0};
+    struct sweep_request request;
+    if (!request_read_line(&findings.pool, text, &request, &findings)) {
+        shell_say_finding(pane->shell, findings.items);
+    } else if (session_runner(session)) {
         struct sweep *sweep =
             sweep_start(session_job_owner(session), pane->shell->device,
-                        session_experiment(session), &over, session_options(session));
+                        session_experiment(session), &request, session_options(session));
         session_attach(session, &sweep->job);
+        pane->rows = (struct scroller){0};
+        view->first_axis = view->mark = 0;
+        shell_focus(pane);
+        shell_zoom(pane->shell, true);
     }
-    pane->rows = (struct scroller){0};
-    shell_focus(pane);
-    shell_zoom(pane->shell, true);
+    findings_free(&findings);
 }
 
 static void ask_for_values(void *state)
 {
-    dialog_prompt(
-        ((struct pane *)state)->shell->dialog, "Sweep over", "",
-        (struct prompt){start, state, "such as n=256,1024; TILE=4,8 (empty: all local sizes)"});
+    struct sweep_view *view = state;
+    struct clauses own = request_keys(&view->pane.shell->scratch, &(struct sweep_request){0},
+                                      session_experiment(view->pane.session));
+    dialog_prompt(view->pane.shell->dialog, "Sweep over", "",
+                  (struct prompt){
+                      start, state,
+                      own.count ? "such as budget 60 (empty: all variants of its [sweep])"
+                                : "T=4..64:x2; n=9,99; where T<n; budget 9 (empty: local sizes)"});
 }
 
 /* clang-format off */
@@ -249,7 +220,10 @@ static const struct key sweep_keys[] = {
 const struct pane_type sweep_pane = {
     .name = "Sweep",
     .help = "The time of the experiment for each allowed local size, or for each value that you "
-            "gave. * marks the fastest.\n"
+            "gave. * marks the fastest, and = those that cannot be told apart from it.\n"
+            "Separate the parts with ;. T=4,8,16 lists values, T=1..8 is a range, and T=1..256:x2 "
+            "gives powers of two. `where T * T <= n` leaves variants out. `budget 60` searches for "
+            "60 seconds, and `tries 100` among 100 variants. `resume FILE` keeps the results.\n"
             "Each result is compared with expect. Without expect, it is compared with the result "
             "of the current settings. So a wrong result never counts as the fastest. An edit of "
             "the experiment ends the sweep.",

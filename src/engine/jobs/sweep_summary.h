@@ -1,0 +1,23 @@
+/* What a sweep has found, in sentences for the command line and the screen. Each is NULL if there
+ * is nothing to say. */
+#ifndef CLEXPLORE_JOBS_SWEEP_SUMMARY_H
+#define CLEXPLORE_JOBS_SWEEP_SUMMARY_H
+
+#include "engine/jobs/sweep.h"
+
+/* "fastest", "1.20× slower" or "within the noise", for a variant that is right. */
+struct label sweep_standing(const struct sweep *sweep, const struct variant *variant);
+
+/* "Tried 118 of 1184 variants." */
+const char *sweep_coverage_text(struct pool *pool, const struct sweep *sweep);
+
+/* Whether the fastest is a clear winner. */
+const char *sweep_lead_text(struct pool *pool, const struct sweep *sweep);
+
+/* "VECTOR matters most: …" */
+const char *sweep_effects_text(struct pool *pool, const struct sweep *sweep);
+
+/* Whether a key's effect is larger than times vary by themselves. */
+bool sweep_effect_counts(const struct sweep *sweep, const struct effect *effect);
+
+#endif
