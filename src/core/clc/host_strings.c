@@ -1,5 +1,6 @@
 #include "core/clc/host_strings.h"
 
+#include "base/units.h"
 #include "core/clc/lexer.h"
 
 #include <string.h>
@@ -49,6 +50,26 @@ static bool is_whole_kernel(const char *text)
     for (const char *at = text; *at && depth >= 0; at += lexer_next(at, &kind))
         depth += (*at == '{' || *at == '(') - (*at == '}' || *at == ')');
     return !depth && has_kernel_with_body(text);
+}
+
+/* A template may be filled in far from where it is written. It shows by a ${name}, or by a %s where
+ * a remainder cannot stand. NULL if there is none. */
+static const char *find_placeholder(const char *text)
+{
+    bool follows_operand = false;
+    enum lexeme kind;
+    for (size_t length; (length = lexer_next(text, &kind)); text += length) {
+        if (str_starts(text, "${") ||
+            (*text == '%' && !follows_operand && (char_continues_name(text[1]) || text[1] == '(')))
+            return text;
+        if (kind == LEXEME_NAME) {
+            struct label name = label_format("%.*s", (int)length, text);
+            follows_operand = !lexer_is_keyword(name.text) && !lexer_is_type(name.text);
+        } else if (kind > LEXEME_NAME) {
+            follows_operand = kind != LEXEME_SIGN || strchr(")]", *text) || length == 2;
+        }
+    }
+    return NULL;
 }
 
 /* What happens to the value of the tokens [from, to). */
@@ -133,11 +154,11 @@ static void apply_change(const struct finder *finder, struct host_string *string
 static size_t skip_preprocessing(const struct host_tokens *tokens, size_t at)
 {
     size_t end = at;
-    if (tokens->is_python || tokens->items[at - 1].is_in_directive)
-        return at;
-    while (end < tokens->count && (tokens->items[end].is_in_directive ||
-                                   (host_token_is(tokens, end, HOST_NAME) &&
-                                    tokens->items[end].start != tokens->items[at - 1].end))) {
+    bool is_in_macro = tokens->items[at - 1].is_in_directive;
+    while (
+        !tokens->is_python && end < tokens->count &&
+        ((is_in_macro ? host_token_among(tokens, end, "#") : tokens->items[end].is_in_directive) ||
+         host_token_is(tokens, end, HOST_NAME))) {
         end++;
         if (host_token_among(tokens, end, "(") && host_token_among(tokens, end + 2, ")"))
             end += 3;
@@ -228,8 +249,20 @@ static void judge(struct finder *finder, struct host_string *string, size_t from
     /* sprintf(all, "%s%s", header, kernel) fills nothing into the kernel. */
     if (change.state == STRING_HAS_GAPS && strstr(change.by, "printf") && !strchr(text, '%'))
         change.state = STRING_EXTENDED;
-    apply_change(finder, string, change);
     const char *kernel = find_kernel(text);
+    if (!change.state && kernel && opens_list(tokens, tokens->items[from].outer - 1) &&
+        host_token_among(tokens, to, ",") && host_token_is(tokens, to + 1, HOST_NAME) &&
+        !host_token_among(tokens, to + 1, "NULL nullptr") && !is_whole_kernel(text))
+        change = (struct change){STRING_HAS_GAPS, "an array that holds variables",
+                                 tokens->items[to + 1].start};
+    apply_change(finder, string, change);
+    const char *placeholder = kernel ? find_placeholder(text) : NULL;
+    if (placeholder)
+        apply_change(finder, string,
+                     (struct change){STRING_HAS_GAPS,
+                                     *placeholder == '%' ? "a % field" : "a ${} field",
+                                     tokens->text + traced_origin(&string->text,
+                                                                  (size_t)(placeholder - text))});
     string->has_kernel =
         has_kernel_with_body(text) || (string->state && kernel && strstr(kernel, "void"));
     if (string->state == STRING_EXTENDED && string->has_kernel && !is_whole_kernel(text))
@@ -251,17 +284,19 @@ static size_t read_strings(struct finder *finder, size_t from)
     struct host_strings *found = &finder->found;
     size_t first = found->count;
     size_t to = from - 1;
+    size_t bracket = tokens->items[from].outer - 1;
+    bool is_item = opens_list(tokens, bracket) &&
+                   (from == bracket + 1 || host_token_among(tokens, from - 1, ","));
     do {
         struct host_string *string = POOL_APPEND(&found->pool, found->items, found->count);
         *string = (struct host_string){0};
         to = read_literals(finder, to + 1, string);
-    } while (opens_list(tokens, from - 1) && host_token_among(tokens, to, ",") &&
-             host_token_is_string(tokens, to + 1));
+    } while (is_item && host_token_among(tokens, to, ",") && host_token_is_string(tokens, to + 1));
     size_t count = found->count - first;
     if (count > 1 && are_lines(&found->items[first], count))
-        join_lines(finder, count, from - 1);
+        join_lines(finder, count, bracket);
     for (size_t i = first; i < found->count; i++) {
-        found->items[i].name = assigned_name(finder, from);
+        found->items[i].name = assigned_name(finder, count > 1 ? bracket + 1 : from);
         judge(finder, &found->items[i], from, to);
     }
     return to;

@@ -359,22 +359,38 @@ static void resolve_contents(struct resolver *resolver, const struct buffer_fact
     resolver_read_keys(resolver, HOLDS_AMOUNT, SECTION_BUFFER, buffer->name, buffer);
 }
 
-static bool holds_picture(const struct plan_buffer *buffer)
+/* The shape of the picture file that fills it, or that it is compared with; or NULL. */
+static const struct shape *picture_shape(const struct buffer_facts *facts)
 {
-    return (buffer->contents == CONTENTS_FILE && path_is_picture(buffer->data)) ||
-           (buffer->reference && path_is_picture(buffer->reference));
+    const struct plan_buffer *buffer = facts->buffer;
+    if (buffer->contents == CONTENTS_FILE && path_is_picture(buffer->data))
+        return &facts->data;
+    return buffer->reference && path_is_picture(buffer->reference) ? &buffer->reference_shape
+                                                                   : NULL;
+}
+
+/* A kernel with one index gives its output no rows, and yet makes a picture. Expressions that
+ * name rows and columns must keep their meaning. */
+static bool may_get_rows(const struct resolver *resolver, const struct plan_buffer *buffer)
+{
+    return buffer->size_guessed && buffer->shape.rank == 1 &&
+           !resolver_mentions(resolver, "col", expr_mentions) &&
+           !resolver_mentions(resolver, "row", expr_mentions);
 }
 
 /* Pictures, and results of their shape, start in the image view. A `view` key comes later. */
-static void show_as_pictures(const struct plan *plan)
+static void show_as_pictures(const struct resolver *resolver)
 {
+    const struct plan *plan = resolver->plan;
     for (size_t p = 0; p < plan->buffer_count; p++) {
-        const struct plan_buffer *picture = &plan->buffers[p];
-        for (size_t i = 0; holds_picture(picture) && i < plan->buffer_count; i++) {
+        const struct shape *shape = picture_shape(&resolver->buffers[p]);
+        for (size_t i = 0; shape && shape->rank == 2 && i < plan->buffer_count; i++) {
             struct plan_buffer *buffer = &plan->buffers[i];
-            if (buffer->shape.rank == 2 && (i == p || plan_buffer_is_output(buffer)) &&
-                memcmp(buffer->shape.extent, picture->shape.extent, sizeof buffer->shape.extent) ==
-                    0)
+            if ((i != p && !plan_buffer_is_output(buffer)) || buffer->count != shape_count(shape))
+                continue;
+            if (may_get_rows(resolver, buffer))
+                buffer->shape = *shape;
+            if (buffer->shape.rank == 2 && buffer->shape.extent[0] == shape->extent[0])
                 buffer->view = VIEW_IMAGE;
         }
     }
@@ -387,7 +403,7 @@ void buffers_resolve(struct resolver *resolver)
         resolve_size(resolver, &resolver->buffers[i]);
     for (size_t i = 0; i < plan->buffer_count; i++)
         references_fit(resolver, &resolver->buffers[i]);
-    show_as_pictures(plan);
+    show_as_pictures(resolver);
     for (size_t i = 0; i < plan->buffer_count; i++)
         resolve_contents(resolver, &resolver->buffers[i]);
     /* A fill may read other buffers, as long as there is an order in which all can be filled. */
