@@ -7,8 +7,9 @@
 #define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
 
 const char command_what_text[] =
-    "WHAT is a kernel source of any name, an experiment (.ini), or the name of a\n"
-    "bundled experiment or lesson, which `clexplore kernels` lists.\n";
+    "WHAT is a kernel source of any name, a C, C++ or Python file with a kernel in a\n"
+    "string, a picture, an experiment (.ini), or the name of a bundled experiment or\n"
+    "lesson, which `clexplore kernels` lists.\n";
 
 const struct command_info command_table[COMMAND_ID_COUNT] = {
     [COMMAND_EXPLORE] =
@@ -22,7 +23,8 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
                 "The explorer shows the devices, and runs a kernel while you change its sizes\n"
                 "and data. Press ? in it for the keys. A lesson's name opens your own copy of\n"
                 "that lesson. With -d all, it compares the devices' results. Without a\n"
-                "terminal, it lists the devices or runs WHAT.\n",
+                "terminal, it lists the devices or runs WHAT. A capture's folder opens as the\n"
+                "list of its launches.\n",
             .examples = "clexplore\n"
                         "clexplore vector-add\n"
                         "clexplore bounds\n"

@@ -316,7 +316,7 @@ struct host_strings host_strings_find(const char *path, const char *text)
     finder.tokens = host_tokens_read(&finder.scratch, text, is_python(path, text));
     const struct host_tokens *tokens = &finder.tokens;
     learn_variables(&finder);
-    finder.found.is_only_raw_strings = tokens->count > 0;
+    finder.found.is_only_raw_strings = tokens->count && !tokens->is_python;
     for (size_t at = 0; at < tokens->count; at++)
         finder.found.is_only_raw_strings &= host_token_is(tokens, at, HOST_RAW_STRING);
     for (size_t at = 0; at < tokens->count;) {

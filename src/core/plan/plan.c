@@ -15,7 +15,7 @@ const struct named_choice contents_kinds[CONTENTS_COUNT] = {
     {"fill", "an expression, such as i * 0.5 or random(0, 1)"},
     {"values", "a list of numbers"},
     {"text", "the bytes of a string"},
-    {"file", "an .npy, .csv, .png, .pgm, .ppm or raw file"},
+    {"file", "an .npy, .npz, .csv, picture or raw file"},
 };
 
 const struct named_choice view_kinds[VIEW_COUNT] = {
