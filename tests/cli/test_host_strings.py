@@ -72,6 +72,10 @@ class HostStrings(Case):
         self.assertIn("f-string", error["message"])
         self.assertIn("clexplore capture -o DIR -- python3 host.py", error["fix"])
 
+    def test_a_name_that_the_program_may_add_points_to_capture(self):
+        self.write("host.py", "s = '__kernel void k(__global int *a) { struct_t s; a[0] = helper(s); }'")
+        self.assertIn("clexplore capture", found(self.report("run", "host.py", code=1), "build-string-may-be-partial")["fix"])
+
     def test_raw_string_files_open_alone_and_as_headers(self):
         self.write("common.opencl", '// A part.\nR"(\n#define FOUR 4\n)"\n')
         self.write("set.opencl", 'R"(\n__kernel void set(__global int *a)\n)"\n// Its body.\nR"({ a[get_global_id(0)] = FOUR; })"\n')

@@ -57,14 +57,18 @@ static bool is_whole_kernel(const char *text)
 static const char *find_placeholder(const char *text)
 {
     bool follows_operand = false;
+    bool follows_define = false;
     enum lexeme kind;
     for (size_t length; (length = lexer_next(text, &kind)); text += length) {
         if (str_starts(text, "${") ||
+            (!follows_operand && (str_starts(text, "% if ") || str_starts(text, "% for "))) ||
             (*text == '%' && !follows_operand && (char_continues_name(text[1]) || text[1] == '(')))
             return text;
         if (kind == LEXEME_NAME) {
             struct label name = label_format("%.*s", (int)length, text);
-            follows_operand = !lexer_is_keyword(name.text) && !lexer_is_type(name.text);
+            follows_operand =
+                !follows_define && !lexer_is_keyword(name.text) && !lexer_is_type(name.text);
+            follows_define = str_equal(name.text, "define");
         } else if (kind > LEXEME_NAME) {
             follows_operand = kind != LEXEME_SIGN || strchr(")]", *text) || length == 2;
         }

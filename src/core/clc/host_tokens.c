@@ -290,7 +290,7 @@ static void decode_stringified(const struct host_token *token, const char *text,
                 traced_add(out, at[i], (size_t)(at - text) + i);
         }
     }
-    traced_add(out, '\n', (size_t)(token->body_end - text));
+    traced_add(out, '\n', (size_t)(token->end - 1 - text));
 }
 
 const char *host_token_decode(const struct host_tokens *tokens, size_t at, struct traced_text *out)

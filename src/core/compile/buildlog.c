@@ -330,6 +330,20 @@ static void explain_lost_doubles(const struct build *build, struct findings *fin
     outline_free(&with);
 }
 
+static void explain_missing_host_text(const struct build *build, struct findings *findings)
+{
+    const char *log = build->program->log;
+    if (!build->source->file_count || !build->source->files[0].held ||
+        !(strstr(log, "undeclared") || strstr(log, "unknown type") ||
+          strstr(log, "implicit declaration")))
+        return;
+    findings_add(
+        findings, "build-string-may-be-partial", SEVERITY_NOTE, source_place(build->source, 0, 0),
+        "the program may add text or options to this string, and so define what is missing");
+    findings_fix(findings,
+                 "if it does, `clexplore capture` gets the kernel as the program builds it");
+}
+
 void buildlog_explain(const struct build *build, struct findings *findings)
 {
     const struct function *renamed = outline_function(build->outline, MAIN_STAND_IN);
@@ -340,8 +354,10 @@ void buildlog_explain(const struct build *build, struct findings *findings)
             "OpenCL compilers reject the name 'main'; it was built here under another name");
         findings_fix(findings, "rename it before you use it in a host program");
     }
-    if (build->program->status != CL_SUCCESS)
+    if (build->program->status != CL_SUCCESS) {
+        explain_missing_host_text(build, findings);
         return;
+    }
     explain_lost_doubles(build, findings);
     language_report_unlisted(build, findings);
     if (build->program->kernel_count)

@@ -97,6 +97,7 @@ static void a_string_with_gaps_is_refused_with_its_cause(void **state)
         {"a.c", "#define K(n) \"" HEAD "{ a[0] = \" #n \"; }\"\n", "preprocessor"},
         {"a.c", "char *s = \"" HEAD "{\"\n#if A\n\"a[0] = 1;\"\n#endif\n\"}\";", "preprocessor"},
         {"a.c", "char *s[] = {\"" HEAD "{ a[0] = \", n, \"; }\"};", "variables"},
+        {"a.c", "char *s = \"#define N %d\\n" WHOLE "\";", "% field"},
         {"a.c", "p = clCreateProgramWithSource(c, 1, &text, 0, 0);", "from a file"},
         {"a.cpp", "out << \"" HEAD "{ a[0] = \" << n << \"; }\";", "with <<"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -114,6 +115,15 @@ static void a_whole_kernel_that_the_host_adds_to_opens_with_a_warning(void **sta
     assert_contains(opened.said, "input-source-changed-at-run-time");
     assert_string_equal(tokens_of(*state, opened.file.held),
                         tokens_of(*state, HEAD "{ a[0] = N; }"));
+}
+
+static void a_remainder_and_a_printf_are_no_fields(void **state)
+{
+    struct opened opened =
+        open_text(*state, "a.py",
+                  "s = '''" HEAD "{ a[0] = a[1]%n + (i++ %d) + 7%(n); printf(\"%d\", n); }'''");
+    assert_non_null(opened.file.held);
+    assert_string_equal(opened.said, "");
 }
 
 static void one_strings_macro_does_not_reach_another_kernel(void **state)
@@ -257,6 +267,7 @@ UNIT_TESTS(POOL_TEST(every_way_to_write_a_string_gives_the_same_kernel),
            POOL_TEST(opencl_c_stays_opencl_c),
            POOL_TEST(a_string_with_gaps_is_refused_with_its_cause),
            POOL_TEST(a_whole_kernel_that_the_host_adds_to_opens_with_a_warning),
+           POOL_TEST(a_remainder_and_a_printf_are_no_fields),
            POOL_TEST(one_strings_macro_does_not_reach_another_kernel),
            POOL_TEST(only_swallowed_code_is_warned_about),
            POOL_TEST(any_cutting_keeps_the_tokens_and_their_places),
