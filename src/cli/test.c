@@ -45,16 +45,17 @@ static void choose_devices(struct testing *testing)
 {
     struct console *console = &testing->console;
     const struct device *best = console_choose_device(console);
-    if (best)
-        *POOL_APPEND(&console->pool, testing->devices, testing->device_count) = best;
     const struct devices *all = &console->inventory->devices;
+    testing->devices = pool_alloc(&console->pool, all->count, sizeof(struct device *));
+    if (best)
+        testing->devices[testing->device_count++] = best;
     for (size_t i = 0; best && options_want_all_devices(console->options) && i < all->count; i++) {
         if (all->items[i] != best && all->items[i]->type == DEVICE_SIMULATOR)
             findings_add(&console->findings, "driver-simulator-left-out", SEVERITY_NOTE, NOWHERE,
                          "device %s is a simulator, and is left out; --check uses it",
                          device_label(&console->pool, all->items[i]));
         else if (all->items[i] != best)
-            *POOL_APPEND(&console->pool, testing->devices, testing->device_count) = all->items[i];
+            testing->devices[testing->device_count++] = all->items[i];
     }
 }
 

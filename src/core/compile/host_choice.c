@@ -221,12 +221,13 @@ static void choose_helpers(struct chooser *chooser)
 {
     struct host_file *file = chooser->file;
     struct name_map providers = {0};
-    struct candidate **waiting = NULL;
+    struct candidate **waiting =
+        pool_alloc(file->pool, file->strings.count, sizeof(struct candidate *));
     size_t count = 0;
     for (size_t i = 0; i < file->strings.count; i++) {
         struct candidate *candidate = &chooser->candidates[i];
         if (candidate->is_chosen)
-            *POOL_APPEND(file->pool, waiting, count) = candidate;
+            waiting[count++] = candidate;
         for (size_t n = 0; !candidate->string->has_kernel && n < candidate->defined.count; n++)
             name_map_add(file->pool, &providers, candidate->defined.items[n], candidate);
     }
@@ -234,7 +235,7 @@ static void choose_helpers(struct chooser *chooser)
         for (size_t n = 0; n < waiting[i]->used.count; n++) {
             const char *name = waiting[i]->used.items[n];
             struct candidate *helper = name_map_get(&providers, name);
-            if (!helper || name_map_get(&chooser->defined, name))
+            if (!helper || helper->is_chosen || name_map_get(&chooser->defined, name))
                 continue;
             /* Such a string ends where the program adds a value: "#define N " + str(n). */
             const char *text = strbuf_text(&helper->string->text.bytes);
@@ -245,7 +246,7 @@ static void choose_helpers(struct chooser *chooser)
                 continue;
             }
             choose(chooser, helper);
-            *POOL_APPEND(file->pool, waiting, count) = helper;
+            waiting[count++] = helper;
             if (chooser->notes++ < MOST_NOTES)
                 findings_add(chooser->findings, "guess-string", SEVERITY_NOTE,
                              host_file_place(file, helper->string->start),
@@ -281,7 +282,7 @@ static bool choose_named(struct chooser *chooser, const char *label)
         if (string->state == STRING_HAS_GAPS)
             return refuse_gaps(chooser, string);
         if (!chooser->candidates[i].is_chosen)
-            *POOL_APPEND(file->pool, file->chosen, file->chosen_count) = string;
+            file->chosen[file->chosen_count++] = string;
         choose(chooser, &chooser->candidates[i]);
     }
     return file->chosen_count > before || refuse_label(chooser, label);
@@ -293,19 +294,18 @@ static void put_in_order(struct chooser *chooser)
     struct host_file *file = chooser->file;
     const struct host_string **named = file->chosen;
     size_t named_count = file->chosen_count;
-    file->chosen = NULL;
+    file->chosen = pool_alloc(file->pool, file->strings.count, sizeof(struct host_string *));
     file->chosen_count = 0;
     for (size_t i = 0; i < named_count; i++)
         chooser->candidates[named[i] - file->strings.items].is_chosen = false;
     for (int has_kernel = 0; has_kernel <= 1; has_kernel++) {
         for (size_t i = 0; i < file->strings.count; i++) {
             if (chooser->candidates[i].is_chosen && file->strings.items[i].has_kernel == has_kernel)
-                *POOL_APPEND(file->pool, file->chosen, file->chosen_count) =
-                    &file->strings.items[i];
+                file->chosen[file->chosen_count++] = &file->strings.items[i];
         }
     }
     for (size_t i = 0; i < named_count; i++)
-        *POOL_APPEND(file->pool, file->chosen, file->chosen_count) = named[i];
+        file->chosen[file->chosen_count++] = named[i];
 }
 
 static void warn_of_changes(const struct host_file *file, struct findings *findings)
@@ -334,6 +334,7 @@ bool host_choose(struct host_file *file, const struct experiment *experiment,
                               pool_alloc(file->pool, strings->count, sizeof(struct candidate))};
     for (size_t i = 0; i < strings->count; i++)
         chooser.candidates[i] = read_names(file->pool, &strings->items[i]);
+    file->chosen = pool_alloc(file->pool, strings->count, sizeof(struct host_string *));
     struct strings labels =
         strings_split(file->pool, experiment_get(experiment, EXPERIMENT_KEY("string")), ",");
     for (size_t i = 0; i < labels.count; i++) {

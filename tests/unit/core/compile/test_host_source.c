@@ -212,38 +212,14 @@ static void any_cutting_keeps_the_tokens_and_their_places(void **state)
 
 static void any_text_gives_places_inside_the_file(void **state)
 {
-    static const char *const pieces[] = {"\"" WHOLE "\"",
-                                         "\"",
-                                         "'",
-                                         "\"\"\"",
-                                         "R\"(",
-                                         ")\"",
-                                         "f\"",
-                                         "\\",
-                                         "\n",
-                                         "(",
-                                         ")",
-                                         "{",
-                                         "}",
-                                         "[",
-                                         "]",
-                                         ",",
-                                         "+",
-                                         "%",
-                                         "#define S(x) #x\n",
-                                         "S(",
-                                         "#",
-                                         "//",
-                                         "/*",
-                                         "s = ",
-                                         "\\x",
-                                         "\\u12",
-                                         "''.join(",
-                                         "STRINGIFY(" WHOLE,
-                                         "\"#define a\"",
-                                         "pyopencl ",
-                                         "\"\"",
-                                         "\\0"};
+    static const char quoted[] = "\"" WHOLE "\"";
+    static const char stringified[] = "STRINGIFY(" WHOLE;
+    /* clang-format off */
+    static const char *const pieces[] = {
+        quoted, stringified, "\"", "'", "\"\"\"", "R\"(", ")\"", "f\"", "\\", "\n", "(", ")", "{",
+        "}", "[", "]", ",", "+", "%", "#define S(x) #x\n", "S(", "#", "//", "/*", "s = ", "\\x",
+        "\\u12", "''.join(", "\"#define a\"", "pyopencl ", "\"\"", "\\0"};
+    /* clang-format on */
     struct chance chance = {15};
     size_t hosts = 0;
     for (int round = 0; round < 6000; round++) {

@@ -103,8 +103,8 @@ static void each_orientation_comes_out_upright(void **state)
     /* The stored blocks, as they are seen row by row. Stored, they are 012 over 345. */
     static const char *const seen[] = {"012345", "012345", "210543", "543210", "345012",
                                        "031425", "304152", "524130", "251403", "012345"};
-    for (unsigned char i = 0; i < 2 * COUNT_OF(seen); i++) {
-        unsigned char orientation = i / 2;
+    for (size_t i = 0; i < 2 * COUNT_OF(seen); i++) {
+        unsigned char orientation = (unsigned char)(i / 2);
         struct loaded loaded =
             load(*state,
                  make_jpeg(*state, (struct recipe){JCS_RGB, JCS_YCbCr, false, i % 2, orientation}));
