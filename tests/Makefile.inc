@@ -17,9 +17,11 @@ include tests/unit/core/compile/Makefile.inc
 include tests/unit/core/assembly/Makefile.inc
 include tests/unit/core/diagnose/Makefile.inc
 include tests/unit/core/resolve/Makefile.inc
+include tests/unit/core/tuning/Makefile.inc
 include tests/unit/core/datafile/Makefile.inc
 include tests/unit/core/protocol/Makefile.inc
 include tests/unit/engine/run/Makefile.inc
+include tests/unit/engine/jobs/Makefile.inc
 include tests/unit/engine/export/Makefile.inc
 include tests/unit/engine/session/Makefile.inc
 include tests/unit/engine/lessons/Makefile.inc

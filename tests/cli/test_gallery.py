@@ -28,6 +28,7 @@ GALLERY = {
     "reduce-ladder": ("sum1 sum2 sum3 sum4 sum5", ["n=1027"]),
     "transpose-ladder": ("out1 out2 out3 out4 same", ["w=37", "h=18"]),
     "matmul-ladder": ("c1 c2 c3 c4", ["n=18"]),
+    "matmul-tuned": ("c", ["n=64"]),
 }
 
 
@@ -102,6 +103,7 @@ class Everything(GalleryCase):
 
     def test_each_expect_catches_a_wrong_kernel(self):
         for name, old, new in [("saxpy", "x[i] + y[i]", "x[i] - y[i]"),
+                               ("matmul-tuned", "t <= n;", "t < n;"),
                                ("blur", "k <= radius", "k < radius"),
                                ("sobel", "convert_uchar4_sat", "convert_uchar4"),
                                ("histogram", "i < n;", "i < n - 1;"),
