@@ -106,10 +106,11 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
                 "first. A key is one that --set takes, a macro, or local, global or offset.\n"
                 "A range is 1..8, 16..64:16 in steps, or 1..256:x2 for powers of two.\n"
                 "A lesson's name stands for its starter kernel.\n",
-            .examples = "clexplore sweep grid-add\n"
-                        "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
-                        "clexplore sweep tiled.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
-                        "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume tuned.jsonl\n",
+            .examples =
+                "clexplore sweep grid-add\n"
+                "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
+                "clexplore sweep tiled.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
+                "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume tuned.jsonl\n",
         },
     [COMMAND_ASM] =
         {

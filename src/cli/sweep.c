@@ -34,10 +34,10 @@ static json_t *sweep_json(const struct sweep *sweep)
         const struct effect *effect = &sweep->effects.items[i];
         const struct axis *axis = &sweep->axes.items[effect->axis];
         json_array_append_new(effects,
-                              json_pack("{so so so so}", "key", json_text(axis->key), "ratio",
-                                        json_figure(effect->ratio), "best",
-                                        value_json(axis->values.items[effect->best]), "worst",
-                                        value_json(axis->values.items[effect->worst])));
+                              json_pack("{sb so so so so}", "clear", effect->is_clear, "key",
+                                        json_text(axis->key), "ratio", json_figure(effect->ratio),
+                                        "best", value_json(axis->values.items[effect->best]),
+                                        "worst", value_json(axis->values.items[effect->worst])));
     }
     return json_pack("{so so so so}", "device", json_device(runner_device(sweep->runner)),
                      "results", results, "variants",
@@ -78,16 +78,15 @@ static void print_effects(struct pool *pool, const struct sweep *sweep)
     for (size_t a = 0; a < sweep->axes.count; a++)
         width = MAX(width, (int)text_characters(sweep->axes.items[a].key));
     print_sentence(sweep_effects_text(pool, sweep));
-    for (size_t i = 0; i < sweep->effects.count && sweep_effect_counts(sweep, sweep->effects.items);
-         i++) {
+    for (size_t i = 0; i < sweep->effects.count && sweep->effects.items[0].is_clear; i++) {
         const struct effect *effect = &sweep->effects.items[i];
         const struct axis *axis = &sweep->axes.items[effect->axis];
-        if (sweep_effect_counts(sweep, effect))
+        if (effect->is_clear)
             console_print(stdout, "  %-*s  %s×  best %s, worst %s\n", width, axis->key,
                           units_figure(effect->ratio).text, axis->values.items[effect->best],
                           axis->values.items[effect->worst]);
         else
-            console_print(stdout, "  %-*s  within the noise\n", width, axis->key);
+            console_print(stdout, "  %-*s  no clear effect\n", width, axis->key);
     }
 }
 

@@ -1,4 +1,4 @@
-from harness import BUILD, PROGRAM, cpu_drivers_only
+from harness import BUILD, DATA, PROGRAM, cpu_drivers_only
 from screen import ScreenCase
 
 SPIN = """__kernel void spin(__global float *out, int rounds)
@@ -108,3 +108,27 @@ class Tuning(ScreenCase):
         self.assign("rounds=1")
         self.see("max 2.5 ")
         self.assertEqual((self.folder / "calls").read_text().count("clBuildProgram"), 1)
+
+    def test_a_search_shows_a_ranked_table_and_its_fastest_is_adopted(self):
+        for name in "spin.cl", "spin.ini":
+            self.write(name, (DATA / "formats/sweep" / name).read_bytes())
+        self.start("spin.ini")
+        self.see("all as expected")
+        self.press("W")
+        self.see(r"empty: all variants of its \[sweep\]")
+        self.type("tries many")
+        self.press("Enter")
+        self.see("tries is a whole number")
+        self.press("W")
+        self.type("where rounds != 300; tries 9; resume kept.jsonl")
+        self.press("Enter")
+        best = self.see(r"Fastest: (rounds=1 wrong=0 more=\d),.* Tried 5 of 5 variants.* clear winner.* "
+                        r"rounds wrong more time .* 1 0 \d [\d.]+ .?s \*.* 1 1 0 ✗ out\[0\] is 2").group(1)
+        self.assertEqual((self.folder / "kept.jsonl").read_text().count("\n"), 6)
+        self.press("End")
+        self.see(r"Place 5: out\[0\] is 2")
+        self.press("Right")
+        self.see_no("rounds wrong more time")
+        self.see("more keys .* wrong more time")
+        self.press("Enter")
+        self.see(f"Now using {best}")

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define SMALLEST_RATIO 1.03 /* as for any two times */
 enum { ROUNDS = 40 };
 
 /* One value of a key. */
@@ -30,7 +31,7 @@ static void fit_axis(struct level *levels, size_t level_count, size_t axis,
 }
 
 static struct effect effect_of(const struct level *levels, size_t level_count, size_t axis,
-                               coordinate tried)
+                               coordinate tried, double doubt)
 {
     struct effect effect = {axis, 1, tried, tried};
     for (size_t v = 0; v < level_count; v++) {
@@ -40,6 +41,9 @@ static struct effect effect_of(const struct level *levels, size_t level_count, s
             effect.worst = (coordinate)v;
     }
     effect.ratio = exp(levels[effect.worst].term - levels[effect.best].term);
+    double error = doubt * sqrt(1 / (double)levels[effect.best].trials +
+                                1 / (double)levels[effect.worst].trials);
+    effect.is_clear = effect.ratio > SMALLEST_RATIO && log(effect.ratio) > error;
     return effect;
 }
 
@@ -47,6 +51,8 @@ static int compare_effects(const void *a, const void *b)
 {
     const struct effect *first = a;
     const struct effect *second = b;
+    if (first->is_clear != second->is_clear)
+        return first->is_clear ? -1 : 1;
     if (first->ratio != second->ratio)
         return first->ratio > second->ratio ? -1 : 1;
     return (first->axis > second->axis) - (first->axis < second->axis);
@@ -81,9 +87,15 @@ struct effects effects_measure(struct pool *pool, const struct axes *axes,
         size_t a = effects.items[round % effects.count].axis;
         fit_axis(levels[a], axes->items[a].values.count, a, trials, rests, count);
     }
+    double variance = 0;
+    for (size_t i = 0; effects.count && i < count; i++)
+        variance += rests[i] * rests[i] / (double)(count - factors);
+    /* Close to Student's t for 99%: few spare trials say little about the variance. */
+    double doubt = effects.count ? sqrt(variance) * (2.5 + 10 / (double)(count - factors)) : 0;
     for (size_t i = 0; i < effects.count; i++) {
         size_t a = effects.items[i].axis;
-        effects.items[i] = effect_of(levels[a], axes->items[a].values.count, a, trials[0].point[a]);
+        effects.items[i] =
+            effect_of(levels[a], axes->items[a].values.count, a, trials[0].point[a], doubt);
     }
     qsort(effects.items, effects.count, sizeof *effects.items, compare_effects);
     pool_free(&scratch);

@@ -9,9 +9,11 @@ struct effect {
     size_t axis;
     double ratio; /* on average, its worst value takes so many times as long as its best */
     coordinate best, worst;
+    bool is_clear; /* larger than what the factors leave unexplained could make it by chance */
 };
 
-/* The largest first. A key is left out if the trials have only one of its values. */
+/* The clear ones first, and then by size. A key is left out if the trials have only one of its
+ * values. */
 struct effects {
     struct effect *items;
     size_t count;

@@ -117,7 +117,8 @@ const coordinate *search_next(struct search *search)
     search->uses_model = search->count >= FIRST_BY_CHANCE && isfinite(search->trials[0].time);
     if (search->uses_model)
         fit_model(search);
-    bool takes_all = search->uses_model && space->is_whole && space->count <= 2 * CANDIDATES;
+    bool takes_all =
+        search->uses_model && space->is_whole && space->count <= (size_t)2 * CANDIDATES;
     if (search->uses_model && !takes_all)
         consider_neighbours(search);
     size_t draws = takes_all ? 0 : search->uses_model ? CANDIDATES : 1;

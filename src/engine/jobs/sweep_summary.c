@@ -41,23 +41,14 @@ const char *sweep_lead_text(struct pool *pool, const struct sweep *sweep)
                        best->rounds < FINALS_ROUNDS ? ", as there was no time for more" : "");
 }
 
-bool sweep_effect_counts(const struct sweep *sweep, const struct effect *effect)
-{
-    struct timing_figures fast = sweep_best(sweep)->result.time;
-    fast.runs = FINALS_ROUNDS; /* an effect is an average of many */
-    struct timing_figures slow = fast;
-    slow.median = (uint64_t)MIN((double)fast.median * effect->ratio, (double)INT64_MAX / 100);
-    return timing_differs(&slow, &fast);
-}
-
 const char *sweep_effects_text(struct pool *pool, const struct sweep *sweep)
 {
     if (!sweep->effects.count)
         return NULL;
     const struct effect *most = &sweep->effects.items[0];
     const struct axis *axis = &sweep->axes.items[most->axis];
-    if (!sweep_effect_counts(sweep, most))
-        return "No key alone changes the time by more than the noise.";
+    if (!most->is_clear)
+        return "No key alone has a clear effect on the time.";
     return pool_format(pool, "%s matters most: on average, %s=%s is %s× faster than %s=%s.",
                        axis->key, axis->key, axis->values.items[most->best],
                        units_figure(most->ratio).text, axis->key, axis->values.items[most->worst]);

@@ -17,7 +17,4 @@ const char *sweep_lead_text(struct pool *pool, const struct sweep *sweep);
 /* "VECTOR matters most: …" */
 const char *sweep_effects_text(struct pool *pool, const struct sweep *sweep);
 
-/* Whether a key's effect is larger than times vary by themselves. */
-bool sweep_effect_counts(const struct sweep *sweep, const struct effect *effect);
-
 #endif

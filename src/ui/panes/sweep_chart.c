@@ -1,7 +1,5 @@
 #include "ui/panes/sweep_chart.h"
 
-#include "engine/jobs/sweep_summary.h"
-
 enum { TIME_WIDTH = 9, SIGN_WIDTH = 3, MAP_CELL_WIDTH = 10, RATIO_WIDTH = 5, WIDEST_VALUE = 24 };
 
 /* Each variant's column and row, by name. A variant such as local=auto has neither. */
@@ -152,7 +150,7 @@ static void draw_effect(struct pen *pen, const struct sweep *sweep, size_t axis,
     while (place < sweep->effects.count && sweep->effects.items[place].axis != axis)
         place++;
     const struct effect *effect = &sweep->effects.items[place];
-    if (place < sweep->effects.count && sweep_effect_counts(sweep, effect))
+    if (place < sweep->effects.count && effect->is_clear)
         pen_cell_right(pen, place ? STYLE_DIM : STYLE_NOTE,
                        label_format("%s×", units_figure(effect->ratio).text).text, width);
     else

@@ -215,6 +215,10 @@ static void a_key_gets_no_credit_for_one_that_mostly_changes_with_it(void **stat
     assert_int_equal(effects.items[0].axis, 1);
     assert_true(effects.items[0].best == 0 && effects.items[0].worst == 3);
     assert_true(fabs(effects.items[0].ratio - 8) < 0.2 && effects.items[1].ratio < 1.03);
+    assert_true(effects.items[0].is_clear && !effects.items[1].is_clear);
+    for (size_t i = 0; i < scene.space.count; i++)
+        trials[i].time = trials[i].point[0] == trials[i].point[1] ? 2e6 : 1e6;
+    assert_false(effects_measure(*state, &scene.axes, trials, scene.space.count).items[0].is_clear);
     assert_int_equal(effects_measure(*state, &scene.axes, trials, 3).count, 0);
     scene_close(&scene);
 }
