@@ -109,8 +109,8 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .examples =
                 "clexplore sweep grid-add\n"
                 "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
-                "clexplore sweep tiled.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
-                "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume tuned.jsonl\n",
+                "clexplore sweep k.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
+                "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume mm.jsonl\n",
         },
     [COMMAND_ASM] =
         {
