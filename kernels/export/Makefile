@@ -5,7 +5,7 @@ CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wpedantic
 
 host: host.c support.c support.h
-	$(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -o $@ host.c support.c $(LDFLAGS) -lOpenCL
+	$(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -o $@ host.c support.c $(LDFLAGS) -lOpenCL -lm
 
 run: host
 	./host

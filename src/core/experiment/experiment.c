@@ -163,22 +163,26 @@ struct strings experiment_loop_members(struct pool *pool, const struct experimen
     return strings_split(pool, text ? text : "", ",");
 }
 
-/* Takes a step or loop out of the experiment and of its loop. A loop that is then empty goes too.
- */
-static void drop_member(struct experiment *experiment, enum section_kind kind, const char *name)
+void experiment_drop_member(struct experiment *experiment, enum section_kind kind, const char *name)
 {
     struct pool *pool = &experiment->pool;
+    const char *inner =
+        kind == SECTION_LOOP ? experiment_get(experiment, LOOP_KEY(name, "steps")) : NULL;
     experiment_drop_section(experiment, kind, name);
     for (size_t i = 0; i < experiment->count; i++) {
         const char *loop = experiment->sections[i].name;
         struct strings members = experiment_loop_members(pool, experiment, loop);
-        if (experiment->sections[i].kind != SECTION_LOOP || !strings_has(&members, name))
+        size_t at = strings_find(&members, name);
+        if (experiment->sections[i].kind != SECTION_LOOP || at == members.count)
             continue;
-        ARRAY_REMOVE(members.items, members.count, strings_find(&members, name));
-        if (members.count)
-            experiment_set(experiment, LOOP_KEY(loop, "steps"), strings_join(pool, &members, ", "));
+        if (inner)
+            members.items[at] = inner;
         else
-            drop_member(experiment, SECTION_LOOP, loop);
+            ARRAY_REMOVE(members.items, members.count, at);
+        experiment_set(experiment, LOOP_KEY(loop, "steps"),
+                       members.count ? strings_join(pool, &members, ", ") : NULL);
+        if (!members.count)
+            experiment_drop_member(experiment, SECTION_LOOP, loop);
         return;
     }
 }
@@ -198,7 +202,7 @@ void experiment_choose_kernel(struct experiment *experiment, const char *kernel)
             strings_add(&experiment->pool, &others, section->name);
     }
     for (size_t i = 0; i < others.count; i++)
-        drop_member(experiment, SECTION_STEP, others.items[i]);
+        experiment_drop_member(experiment, SECTION_STEP, others.items[i]);
     if (!kept)
         experiment_set(experiment, STEP_KEY("", "kernel"), kernel);
 }

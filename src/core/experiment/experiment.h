@@ -87,6 +87,10 @@ struct address buffer_size_key(const struct experiment *experiment, const char *
 struct strings experiment_loop_members(struct pool *pool, const struct experiment *experiment,
                                        const char *loop);
 
+/* Takes out a step, or a loop but not its steps. A loop that is then empty goes too. */
+void experiment_drop_member(struct experiment *experiment, enum section_kind kind,
+                            const char *name);
+
 /* Keeps the steps that run `kernel`, with their loops, or else makes it the only step. */
 void experiment_choose_kernel(struct experiment *experiment, const char *kernel);
 

@@ -145,6 +145,8 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     struct launch_row *row = add_row(builder, STEP_KEY(step->section, "global"), true);
     guess(row, shape_setting(pool, &range->global));
     row->value = step->global_guessed ? "" : value_of(builder, row, row->unset);
+    if (step->formulas.global.count)
+        row->value = pool_format(pool, "first %s", row->unset);
 
     row = add_row(builder, STEP_KEY(step->section, "local"), true);
     row->unset = "auto";
@@ -165,6 +167,32 @@ static void add_step(struct builder *builder, const struct plan_step *step)
     memcpy(offset.extent, range->offset, sizeof offset.extent);
     row->value = value_of(builder, row, shape_setting(pool, &offset));
     add_table_rows(builder, SECTION_STEP, step->section, step);
+}
+
+static void add_loop(struct builder *builder, const struct plan_loop *loop)
+{
+    struct pool *pool = builder->pool;
+    FOR_EACH_KEY (key, SECTION_LOOP) {
+        struct address address = LOOP_KEY(loop->name, key->name);
+        bool is_head = str_equal(key->name, "steps");
+        if (!loop->variable && str_among(key->name, "from next") &&
+            !experiment_get(builder->experiment, address))
+            continue;
+        struct launch_row *row = add_row(builder, address, !is_head);
+        struct expr_scope scope = plan_scope(pool, builder->input->plan, NULL);
+        struct expr_error error;
+        struct number value;
+        if (is_head) {
+            row->label = "loop";
+            row->value = loop->name;
+        } else if (str_equal(key->name, "next") && loop->variable) {
+            row->unset = pool_format(pool, "%s + 1", loop->variable);
+        } else if (str_among(key->name, "from times")) {
+            row->unset = str_equal(key->name, "from") ? "0" : "";
+            if (row->set && !loop->outer && expr_value(row->set, &scope, &value, &error))
+                row->value = value_of(builder, row, number_text(value, false).text);
+        }
+    }
 }
 
 /* Its value column has the field's type and its offset on this device: "float×4 at 16". */
@@ -294,11 +322,15 @@ struct launch_rows launch_rows_build(struct pool *pool, const struct launch_inpu
 {
     struct builder builder = {pool, input->experiment, input, {0}};
     const struct plan *plan = input->plan;
-    bool params_first = plan->step_count > 1; /* or many steps would push them out of sight */
+    bool params_first = plan->schedule_count > 1; /* or many steps would push them out of sight */
     for (size_t i = 0; params_first && i < plan->param_count; i++)
         add_param(&builder, &plan->params[i]);
-    for (size_t i = 0; input->program && i < plan->step_count; i++)
-        add_step(&builder, &plan->steps[i]);
+    for (size_t i = 0; input->program && i < plan->schedule_count; i++) {
+        if (plan->schedule[i].kind == ITEM_STEP)
+            add_step(&builder, &plan->steps[plan->schedule[i].index]);
+        else if (plan->schedule[i].kind == ITEM_LOOP_START)
+            add_loop(&builder, &plan->loops[plan->schedule[i].index]);
+    }
     for (size_t i = 0; !params_first && i < plan->param_count; i++)
         add_param(&builder, &plan->params[i]);
     for (size_t i = 0; i < plan->buffer_count; i++)

@@ -165,6 +165,8 @@ static void write_transfer(struct exporter *exporter, const struct host_buffer *
             buffer->stem);
     if (to_device)
         create(exporter->pool, out, buffer, from_host);
+    if (mode == TRANSFER_WRITE_ASYNC)
+        template_add(&exporter->values, "awaits", "yes");
     if (!to_device || !from_host)
         move(exporter->pool, out, buffer, to_device);
     c_lines(out, "}\n");
@@ -176,7 +178,7 @@ void export_buffer(struct exporter *exporter, size_t index)
     const struct plan_buffer *plan = buffer->plan;
     if (plan->kind == ARGUMENT_VALUE) {
         c_comment(&exporter->left_out, 0,
-                  "The experiment's buffer %s is not here: only its expressions read it.",
+                  "The device has no buffer %s: only the experiment's expressions read it.",
                   plan->name);
         strbuf_add(&exporter->left_out, "\n");
     }

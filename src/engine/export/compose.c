@@ -137,9 +137,17 @@ bool export_compose(struct exporter *exporter, struct findings *findings)
     add_computed_headers(exporter, findings);
     for (size_t i = 0; i < exporter->plan->buffer_count; i++)
         export_buffer(exporter, i);
+    walk_start(&exporter->walk, exporter->plan, NULL, NULL, findings);
+    export_name_loops(exporter);
     for (size_t i = 0; i < exporter->plan->step_count; i++)
         export_step(exporter, i);
+    export_schedule(exporter);
+    walk_free(&exporter->walk);
     export_host_values(exporter);
+    if (exporter->obstacle)
+        return findings_input_error(findings, "input-cannot-export", NOWHERE,
+                                    "nothing was exported, because an expression in a loop %s",
+                                    exporter->obstacle);
     return add_bundled(exporter, "host.c.in", findings) &&
            add_bundled(exporter, "support.c.in", findings) &&
            add_bundled(exporter, "support.h", findings) &&

@@ -29,6 +29,11 @@ static const char *constant(struct exporter *exporter, const char *source, const
     return name;
 }
 
+const char *export_parameter(struct exporter *exporter, const char *name, const char *value)
+{
+    return constant(exporter, name, name, NULL, value);
+}
+
 /* The value of a parameter or a plain decimal number, if it is a count; or else -1. */
 static int64_t operand_value(const struct plan *plan, const char *word)
 {

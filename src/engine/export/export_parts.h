@@ -1,8 +1,8 @@
 /* What the files of the export share.
  *
  * A name from the experiment reaches the C only as a stem behind a prefix that tells its role:
- * host_a, device_a, COUNT_A, PARAM_N, run_copy. The program's own names have none of these
- * prefixes, so no name can meet a keyword, a macro of the C library or another name. */
+ * host_a, device_a, COUNT_A, PARAM_N, run_copy, loop_time, var_k. The program's own names have none
+ * of these prefixes, so no name can meet a keyword, a macro of the C library or another name. */
 #ifndef CLEXPLORE_EXPORT_EXPORT_PARTS_H
 #define CLEXPLORE_EXPORT_EXPORT_PARTS_H
 
@@ -33,6 +33,7 @@ struct host_buffer {
     const struct plan_buffer *plan;
     const char *stem, *upper;
     struct host_type type;
+    bool has_reader; /* for a loop's `while` */
 };
 
 struct host_constant {
@@ -60,9 +61,14 @@ struct exporter {
     size_t constant_count;
     struct strings kernels, kernel_stems, step_stems;
     struct strings taken_types, taken_constants, taken_samplers;
+    struct walk walk;                     /* for its compiled expressions */
+    struct strings loop_stems, variables; /* of each loop */
+    struct strings declared;              /* helper functions */
+    size_t sum_count;
+    const char *obstacle; /* what an expression does that cannot be written in C; or NULL */
 
     /* The parts of host.c, which are written side by side. */
-    struct strbuf types, params, sizes, left_out, fills, sends, steps, fetches, shows;
+    struct strbuf types, params, sizes, left_out, fills, sends, helpers, steps, fetches, shows;
 };
 
 /* Makes the files, from the fields up to `plan`. False if a pattern cannot be read. */
@@ -87,6 +93,19 @@ const char *export_size(struct exporter *exporter, struct address setting, unsig
 /* The constant that holds a by-value argument. */
 const char *export_argument(struct exporter *exporter, size_t step, size_t index,
                             const struct host_type *type);
+
+/* The constant for a parameter, whose value is given as C. */
+const char *export_parameter(struct exporter *exporter, const char *name, const char *value);
+
+/* An expression of a loop or of a step in it: converted to `type` unless that is NULL; or as a
+ * condition, which may be joined to another by &&. */
+const char *export_formula(struct exporter *exporter, const struct expr *formula, const char *type);
+const char *export_condition(struct exporter *exporter, const struct expr *formula, bool is_joined);
+
+/* The first comes before the steps, and the last after them. */
+void export_name_loops(struct exporter *exporter);
+const char *export_variable(const struct exporter *exporter, const struct expr_variable *variable);
+void export_schedule(struct exporter *exporter);
 
 /* Each writes the functions for one buffer or step. */
 void export_contents(struct exporter *exporter, const struct host_buffer *buffer);

@@ -53,6 +53,7 @@ void export_host_values(struct exporter *exporter)
     template_add(values, "left_out", strbuf_finish(&exporter->left_out, pool));
     template_add(values, "fills", strbuf_finish(&exporter->fills, pool));
     template_add(values, "sends", strbuf_finish(&exporter->sends, pool));
+    template_add(values, "helpers", strbuf_finish(&exporter->helpers, pool));
     template_add(values, "steps", strbuf_finish(&exporter->steps, pool));
     template_add(values, "fetches", strbuf_finish(&exporter->fetches, pool));
     template_add(values, "shows", strbuf_finish(&exporter->shows, pool));

@@ -80,6 +80,13 @@ void session_attach(struct session *session, struct job *job)
     session->attached[session->attached_count++] = job;
 }
 
+/* Each shows buffers of its own, in place of those of the whole run. */
+static bool detach_steppers(struct session *session)
+{
+    bool had_groups = session_detach(session, &group_stepper_type);
+    return session_detach(session, &round_stepper_type) || had_groups;
+}
+
 static bool has_busy_job(const struct session *session)
 {
     bool is_busy = false;
@@ -127,7 +134,7 @@ static void gather_findings(struct session *session)
 static void start(struct session *session, bool build_only, bool force_build)
 {
     struct run_options options = session->options;
-    session_detach(session, &group_stepper_type);
+    detach_steppers(session);
     options.build_only = build_only;
     options.force_build = force_build;
     options.settings.wants_preview = session->is_stale;
@@ -196,12 +203,27 @@ struct group_stepper *session_group_stepper(struct session *session, size_t step
     struct group_stepper *stepper = session_job(session, &group_stepper_type);
     if (stepper && stepper->step == step)
         return stepper;
-    session_detach(session, &group_stepper_type);
+    detach_steppers(session);
     session->is_live = false;
     if (step >= session->plan.step_count)
         return NULL;
     stepper = group_stepper_open(session_job_owner(session), runner_device(session->runner),
                                  &session->experiment, &session->plan, step, &session->options);
+    session_attach(session, &stepper->job);
+    return stepper;
+}
+
+struct round_stepper *session_round_stepper(struct session *session)
+{
+    struct round_stepper *stepper = session_rounds(session);
+    const struct outcome *whole = session->is_stale ? NULL : runner_last_outcome(session->runner);
+    if (stepper || !session->plan.loop_count ||
+        (whole && whole->result.timing_count && !whole->result.position.rounds))
+        return stepper;
+    detach_steppers(session);
+    session->is_live = false;
+    stepper = round_stepper_open(session_job_owner(session), runner_device(session->runner),
+                                 &session->experiment, &session->plan, whole, &session->options);
     session_attach(session, &stepper->job);
     return stepper;
 }
@@ -403,7 +425,7 @@ void session_compare(struct session *session)
 bool session_cancel(struct session *session)
 {
     bool was_working = session->is_live;
-    was_working |= session_detach(session, &group_stepper_type);
+    was_working |= detach_steppers(session);
     was_working |= job_cancel(runner_job(session->runner));
     for (size_t i = session->attached_count; i-- > 0;) {
         struct job *job = session->attached[i];
@@ -419,7 +441,8 @@ bool session_cancel(struct session *session)
 static const struct outcome *stepped_outcome(const struct session *session)
 {
     const struct group_stepper *stepper = session_job(session, &group_stepper_type);
-    return stepper ? group_stepper_outcome(stepper) : NULL;
+    const struct round_stepper *rounds = session_rounds(session);
+    return stepper ? group_stepper_outcome(stepper) : rounds ? rounds->shown : NULL;
 }
 
 const struct outcome *session_buffers(const struct session *session)

@@ -5,6 +5,7 @@
 #define CLEXPLORE_SESSION_SESSION_H
 
 #include "engine/jobs/group_stepper.h"
+#include "engine/jobs/round_stepper.h"
 #include "engine/session/run_times.h"
 
 struct session;
@@ -57,6 +58,7 @@ void *session_job(const struct session *session, const struct job_type *type);
 bool session_detach(struct session *session, const struct job_type *type);
 
 #define session_stepper(session) ((struct group_stepper *)session_job(session, &group_stepper_type))
+#define session_rounds(session) ((struct round_stepper *)session_job(session, &round_stepper_type))
 
 /* Attaches a check, after a run if there has been none. */
 void session_check(struct session *session);
@@ -64,5 +66,7 @@ void session_compare(struct session *session);
 /* The stepper of that step, made if there is none. Its buffers show until it is detached, as it is
  * by any edit or run. NULL without a plan. */
 struct group_stepper *session_group_stepper(struct session *session, size_t step);
+/* Likewise for the rounds of the loops, which it shows in its place. NULL if there are none. */
+struct round_stepper *session_round_stepper(struct session *session);
 
 #endif

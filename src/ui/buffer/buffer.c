@@ -2,6 +2,7 @@
 #include "ui/buffer/buffer.h"
 
 #include "ui/buffer/picture.h"
+#include "ui/buffer/rounds.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -317,10 +318,15 @@ static void buffer_draw(const void *state, struct panel *panel)
     if (view->refining_since && view->laid_out_at - view->refining_since > NOTICEABLE)
         pen_write_at_end(&panel->remark, STYLE_NOTE,
                          label_format(" refining %2d%% ", percent).text);
-    draw_verdict(session, panel, table);
+    if (!rounds_draw_place(view, panel)) {
+        draw_verdict(session, panel, table);
+        rounds_draw_offer(view, panel);
+    }
     panel->hint = view->sought ? "Looking for the next difference…"
                                : pool_format(panel->pool, "%s%s", view->remark,
                                              describe_cursor(panel->pool, view));
+    if (rounds_failure(view))
+        panel->hint = rounds_failure(view);
 }
 
 static bool buffer_prepare(void *state)

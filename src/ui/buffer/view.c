@@ -6,6 +6,18 @@ static const uint32_t *owners_of(const struct buffer_view *view, size_t buffer)
     return stepper ? group_stepper_writers(stepper, buffer) : NULL;
 }
 
+/* After a swap, the second of the two has the older values. */
+static bool is_swapped_away(const struct plan *plan, size_t buffer)
+{
+    for (size_t i = 0; i < plan->loop_count; i++) {
+        for (size_t s = 0; s < plan->loops[i].swap_count; s++) {
+            if (plan->loops[i].swaps[s].second == buffer)
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Of equals the first table shows, and the last picture, which is what the others lead up to. */
 static size_t interest(const struct buffer_view *view, const struct outcome *outcome, size_t index)
 {
@@ -14,6 +26,7 @@ static size_t interest(const struct buffer_view *view, const struct outcome *out
     const bool traits[] = {str_equal(buffer->name, view->name),
                            owners_of(view, index),
                            summary->mismatches > 0,
+                           !is_swapped_away(&outcome->plan, index),
                            summary->changed > 0 && !owners_of(view, index),
                            !buffer->read_only,
                            buffer->view != VIEW_TABLE,
@@ -188,12 +201,14 @@ bool tables_match(const struct table *a, const struct table *b)
 struct series table_series(const struct table *table, size_t component)
 {
     bool is_result = table->moment == MOMENT_AFTER;
+    /* Between rounds, grey cells would flicker through the picture. */
+    bool is_film = table->outcome->plan.stop.kind == STOP_AFTER_ROUND && table_is_grid(table);
     return (struct series){table->contents,
                            table->values,
                            MIN(component, table->lanes - 1),
                            table->owners,
                            table->owners_shown,
-                           is_result && (table->summary->changed || table->owners),
+                           is_result && !is_film && (table->summary->changed || table->owners),
                            is_result && table->summary->mismatches};
 }
 

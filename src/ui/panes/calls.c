@@ -24,7 +24,7 @@ static void draw_call(struct panel *panel, struct pen pen, const struct call *ca
     const char *text = call_text(panel->pool, call);
     const char *function = strstr(text, call->function);
     const char *rest = function + strlen(call->function);
-    bool is_plain = call->purpose == PURPOSE_RUN;
+    bool is_plain = call->purpose <= PURPOSE_ROUNDS;
     pen_write(&pen, call->status ? STYLE_ERROR : STYLE_GOOD,
               !call->repeats ? " "
               : call->status ? "✗"

@@ -291,14 +291,17 @@ static void unset(void *state)
 {
     struct launch_view *view = state;
     struct session *session = view->pane.session;
-    if (!is_kernel_row(view->row) || session_plan(session)->step_count <= 1) {
+    struct address address = view->row->address;
+    bool is_loop = address.kind == SECTION_LOOP && str_equal(address.key, "steps");
+    if (!is_loop && (!is_kernel_row(view->row) || session_plan(session)->step_count <= 1)) {
         set_row(view, view->row, "");
         return;
     }
     struct experiment edited = experiment_copy(session_experiment(session));
-    experiment_drop_section(&edited, SECTION_STEP, view->row->address.section);
+    experiment_drop_member(&edited, address.kind, address.section);
     session_commit(session, &edited);
-    shell_say(view->pane.shell, STYLE_NOTE, "The step is removed. Press {undo} to undo that.");
+    shell_say(view->pane.shell, STYLE_NOTE, "The %s is removed. Press {undo} to undo that.",
+              is_loop ? "loop" : "step");
 }
 
 static void scale(struct launch_view *view, bool doubles)

@@ -1,5 +1,6 @@
 /* The Timing pane: each kernel's figures in the last run, and the pass as a timeline. */
 #include "ui/buffer/buffer.h"
+#include "ui/buffer/rounds.h"
 #include "ui/panes/panes.h"
 #include "ui/widgets/roofline.h"
 
@@ -55,6 +56,9 @@ static void draw_step(struct page *page, size_t index, bool with_change)
     struct pen pen = next_line(page);
     pen_cell(&pen, STYLE_KERNEL, plan_step_name(step), page->name_width);
     pen_cell_right(&pen, STYLE_HEADING, units_time(figures.median).text, TIME_WIDTH);
+    if (step->loop)
+        pen_format(&pen, STYLE_DIM, " for %s",
+                   units_count(page->result->work[index].launches).text);
     if (*rates.text)
         pen_format(&pen, STYLE_GOOD, "  %s", rates.text);
     if (text_width(remark.text) + 2 <= pen_room(&pen))
@@ -194,7 +198,10 @@ static void draw_steps(struct page *page, const struct peaks *peaks, bool with_d
     for (size_t i = 0; i < count; i++)
         places[i] = roofline_place(peaks, page->plan, i, &page->result->work[i],
                                    timing_figures(&page->result->timings[i]).median);
-    if (with_details && count > 1) {
+    if (with_details && page->plan->loop_count)
+        draw_note(page, pool_format(page->pool, "all launches: %s by the host's clock",
+                                    units_time(timing_figures(&page->result->total).median).text));
+    if (with_details && count > 1 && !page->plan->loop_count) {
         draw_comparison(page);
         page->row += roofline_draw(page->area, page->row, places, count);
     }
@@ -207,7 +214,7 @@ static void draw_steps(struct page *page, const struct peaks *peaks, bool with_d
         if (with_details)
             draw_details(page, i);
     }
-    if (with_details && count == 1)
+    if (with_details && (count == 1 || page->plan->loop_count))
         page->row += roofline_draw(page->area, page->row, places, count);
 }
 
@@ -304,6 +311,9 @@ static void toggle_pin(void *state)
 /* clang-format off */
 static const struct key timing_keys[] = {
     {"pin", {'p'}, 8, "pin", "compare later runs with this one, or stop doing so", toggle_pin},
+    {"play-rounds", {'F'}, 0, "film", "play a loop round by round, or pause", rounds_play_or_pause, ON_SCREEN, 4},
+    {"next-round", {')'}, 0, "round", "show the buffers one round later", rounds_next, ON_SCREEN, 4},
+    {"previous-round", {'('}, 0, "round", "show the buffers one round earlier", rounds_previous, ON_SCREEN, 4},
     {0}};
 /* clang-format on */
 
@@ -314,6 +324,7 @@ const struct pane_type timing_pane = {
             "The spread is the range of the middle half of the times. A histogram and the kernel's "
             "limits follow. The timeline shows each command once. Dots mean that it waits in the "
             "queue.\n"
+            "A step in a loop shows the sum of its launches, and their number.\n"
             "If the device cannot measure time, the host does. The times then include the OpenCL "
             "calls.\n"
             "To see GB/s and GFLOPS, press {set} and set KERNEL.bytes or KERNEL.flops. Press "
