@@ -183,8 +183,8 @@ static void add_loop(struct builder *builder, const struct plan_loop *loop)
         struct expr_error error;
         struct number value;
         if (is_head) {
-            row->label = "loop";
-            row->value = loop->name;
+            row->label = loop->name;
+            row->value = "loop";
         } else if (str_equal(key->name, "next") && loop->variable) {
             row->unset = pool_format(pool, "%s + 1", loop->variable);
         } else if (str_among(key->name, "from times")) {

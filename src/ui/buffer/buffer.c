@@ -319,8 +319,8 @@ static void buffer_draw(const void *state, struct panel *panel)
         pen_write_at_end(&panel->remark, STYLE_NOTE,
                          label_format(" refining %2d%% ", percent).text);
     if (!rounds_draw_place(view, panel)) {
-        draw_verdict(session, panel, table);
         rounds_draw_offer(view, panel);
+        draw_verdict(session, panel, table);
     }
     panel->hint = view->sought ? "Looking for the next difference…"
                                : pool_format(panel->pool, "%s%s", view->remark,

@@ -69,17 +69,12 @@ bool rounds_draw_place(const struct buffer_view *view, struct panel *panel)
 
 void rounds_draw_offer(const struct buffer_view *view, struct panel *panel)
 {
+    enum { ROOM_FOR_KEY = 38, ROOM_FOR_ALL = 70 };
     uint64_t rounds = view->table.outcome->result.position.rounds;
-    const char *offers[] = {pool_format(panel->pool, " {play-rounds} plays %s round%s ",
-                                        units_count(rounds).text, plural(rounds)),
-                            " {play-rounds} plays "};
-    for (size_t i = 0; rounds && i < COUNT_OF(offers); i++) {
-        const char *offer = with_keys(panel->pool, offers[i]);
-        if (text_width(offer) < pen_room(&panel->remark)) {
-            pen_write_at_end(&panel->remark, STYLE_NOTE, offer);
-            return;
-        }
-    }
+    const char *offer = pen_room(&panel->remark) < ROOM_FOR_ALL ? " {play-rounds} plays "
+        : pool_format(panel->pool, " {play-rounds} plays %s round%s ", units_count(rounds).text, plural(rounds));
+    if (rounds && pen_room(&panel->remark) >= ROOM_FOR_KEY)
+        pen_write_at_end(&panel->remark, STYLE_NOTE, with_keys(panel->pool, offer));
 }
 
 const char *rounds_failure(const struct buffer_view *view)

@@ -11,7 +11,7 @@ void rounds_play_or_pause(void *state);
 
 /* In place of the verdict. False if the whole run shows. */
 bool rounds_draw_place(const struct buffer_view *view, struct panel *panel);
-/* After the verdict, where there is a loop and room: the key that plays it. */
+/* Beside the verdict, where there is a loop and room: the key that plays it. */
 void rounds_draw_offer(const struct buffer_view *view, struct panel *panel);
 /* Why the next round could not be shown, or NULL. */
 const char *rounds_failure(const struct buffer_view *view);
