@@ -69,10 +69,12 @@ bool rounds_draw_place(const struct buffer_view *view, struct panel *panel)
 
 void rounds_draw_offer(const struct buffer_view *view, struct panel *panel)
 {
-    enum { ROOM_FOR_KEY = 38, ROOM_FOR_ALL = 70 };
+    enum { ROOM_FOR_KEY = 38, ROOM_FOR_ALL = 60 };
     uint64_t rounds = view->table.outcome->result.position.rounds;
-    const char *offer = pen_room(&panel->remark) < ROOM_FOR_ALL ? " {play-rounds} plays "
-        : pool_format(panel->pool, " {play-rounds} plays %s round%s ", units_count(rounds).text, plural(rounds));
+    const char *offer = pen_room(&panel->remark) < ROOM_FOR_ALL
+                            ? " {play-rounds} plays "
+                            : pool_format(panel->pool, " {play-rounds} plays %s round%s ",
+                                          units_count(rounds).text, plural(rounds));
     if (rounds && pen_room(&panel->remark) >= ROOM_FOR_KEY)
         pen_write_at_end(&panel->remark, STYLE_NOTE, with_keys(panel->pool, offer));
 }

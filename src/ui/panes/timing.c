@@ -158,6 +158,8 @@ static void draw_timeline(struct page *page)
         totals[result->commands[i].kind] += result->commands[i].end - result->commands[i].start;
         length = MAX(length, result->commands[i].end);
     }
+    if (page->plan->loop_count) /* the bars of a loop's steps overlap */
+        totals[COMMAND_KERNEL] = result->total.first;
     struct pen pen = next_line(page);
     pen_finish(&pen, STYLE_DIM,
                pool_format(page->pool, "One pass: %s copying, %s computing",
