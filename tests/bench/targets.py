@@ -16,6 +16,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 import bulk
 import live
+import loops
 import peaks
 import search
 import sources
@@ -26,7 +27,7 @@ def main() -> int:
     parts: dict[str, Callable[[Rig], None]] = {
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
-        "sources": sources.scaling, "soak": live.soak, "search": search.replay}
+        "loops": loops.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"), help="the driver (PoCL)")
     parser.add_argument("--memory-limit", type=float, metavar="GBPS", help="from the hardware's data sheet")

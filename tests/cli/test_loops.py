@@ -102,7 +102,7 @@ class Rounds(LoopCase):
     def test_a_sweep_goes_over_a_key_of_the_loop(self):
         name = self.experiment("[loop l]\nsteps = grow\ntimes = 1\nswap = u, v\n" + GROW)
         report = self.report("sweep", name, "-s", "u.expect=10 * i + 3", "--over", "l.times=2,3", "--repeat", 1)
-        self.assertEqual([variant["ok"] for variant in report["variants"]], [False, True])
+        self.assertEqual({result["set"]["l.times"]: result["ok"] for result in report["results"]}, {2: False, 3: True})
 
 
 class Faults(LoopCase):
@@ -206,6 +206,14 @@ class Settings(LoopCase):
         self.looped(GROW, *(f"--set={setting}" for setting in settings), "--save", "saved.ini")
         self.assertMentions((self.folder / "saved.ini").read_text(), "format = 2", "[loop l]\nsteps = grow\ntimes = 5\nswap = u, v\n")
         self.assertEqual(self.report("run", "saved.ini")["buffers"]["u"]["max"], 75)
+
+    def test_a_saved_file_with_loops_opens_and_saves_unchanged(self):
+        frozen = (DATA / "formats/experiment-2-loops.ini").read_bytes()
+        self.experiment("")
+        saved = self.write("saved.ini", frozen)
+        report = self.report("run", saved, "--save", saved, "--print", "u")
+        self.assertEqual(([step["launches"] for step in report["steps"]], values(report, "u")), ([5, 3], [11, 21, 11, 13]))
+        self.assertEqual(saved.read_bytes(), frozen)
 
     def test_one_kernel_keeps_its_loops_and_loses_the_others(self):
         text = "[loop a]\nsteps = b, grow\ntimes = 3\n[loop b]\nsteps = halve\ntimes = 2\n" + GROW + HALVE

@@ -97,5 +97,7 @@ struct variant_result sweep_check_variant(struct pool *pool, const struct runner
         *all = (struct timing_figures){all->min + step.min, all->median + step.median,
                                        all->max + step.max, all->spread + step.spread, step.runs};
     }
+    if (result.is_ok && run.outcome->plan.loop_count) /* variants may differ in their launches */
+        result.time = timing_figures(&run.outcome->result.total);
     return result;
 }
