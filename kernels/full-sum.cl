@@ -10,7 +10,8 @@ __kernel void add_groups(__global const uint *in,
     barrier(CLK_LOCAL_MEM_FENCE);
 
     // The local size must be a power of two.
-    for (uint gap = get_local_size(0) / 2; gap > 0; gap /= 2) {
+    uint size = get_local_size(0);
+    for (uint gap = size / 2; gap > 0; gap /= 2) {
         if (me < gap)
             part[me] += part[me + gap];
         barrier(CLK_LOCAL_MEM_FENCE);

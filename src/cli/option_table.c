@@ -187,7 +187,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(TEST) & ~FOR(ASM) & ~FOR(EXPORT), "N",
                        "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, (RUNNING & ~FOR(ASM)) | FOR(GRADE), "SECONDS",
-                        "the time limit for each launch (default 10)"},
+                        "the time limit for a launch or a loop (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(TEST) | FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
     [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(ASM), NULL,
