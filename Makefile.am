@@ -52,6 +52,7 @@ include src/core/diagnose/Makefile.inc
 include src/core/datafile/Makefile.inc
 include src/core/downsample/Makefile.inc
 include src/core/protocol/Makefile.inc
+include src/recorder/Makefile.inc
 include src/worker/Makefile.inc
 include src/engine/platform/Makefile.inc
 include src/engine/run/Makefile.inc

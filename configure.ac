@@ -5,6 +5,7 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_SYS_LARGEFILE
@@ -37,6 +38,36 @@ AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([pthread_create], [pthread])
 AC_SEARCH_LIBS([sqrt], [m])
 
+# The recorder is a plugin of Oclgrind, so it needs the headers of the LLVM that Oclgrind links.
+AC_ARG_WITH([recorder], [AS_HELP_STRING([--without-recorder],
+  [leave out the debugger, the profile and the search for undefined behaviour])])
+AC_ARG_VAR([LLVM_CONFIG], [llvm-config of the LLVM that Oclgrind was built with])
+has_recorder=no
+AS_IF([test "$with_recorder" != no], [
+  oclgrind_llvm=$(ldd "$($CXX -print-file-name=liboclgrind.so 2>/dev/null)" 2>/dev/null |
+    sed -n 's/^.libLLVM[[-.so]]*\([[0-9]]*\).*/\1/p')
+  AC_PATH_PROGS([LLVM_CONFIG], [llvm-config-$oclgrind_llvm llvm-config], [false])
+  RECORDER_CXXFLAGS="-std=gnu++17 -fno-rtti -fno-access-control -isystem $($LLVM_CONFIG --includedir)"
+  RECORDER_LIBS="-loclgrind $($LLVM_CONFIG --ldflags) $($LLVM_CONFIG --libs)"
+  saved_cxxflags=$CXXFLAGS saved_libs=$LIBS
+  CXXFLAGS="$CXXFLAGS $RECORDER_CXXFLAGS" LIBS="$RECORDER_LIBS $LIBS"
+  AC_MSG_CHECKING([for the headers of Oclgrind and of its LLVM])
+  AC_LANG_PUSH([C++])
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm/Config/llvm-config.h>
+    #include <oclgrind/Plugin.h>
+    static_assert(LLVM_VERSION_MAJOR == ${oclgrind_llvm:-LLVM_VERSION_MAJOR});]],
+    [[return oclgrind::checkEnv("");]])], [has_recorder=yes])
+  AC_LANG_POP([C++])
+  AC_MSG_RESULT([$has_recorder])
+  CXXFLAGS=$saved_cxxflags LIBS=$saved_libs])
+AC_SUBST([RECORDER_CXXFLAGS])
+AC_SUBST([RECORDER_LIBS])
+AM_CONDITIONAL([WITH_RECORDER], [test $has_recorder = yes])
+no_recorder="there will be no debugger, no profile and no search for undefined behaviour.
+  They need a C++ compiler, and the headers of Oclgrind and of its LLVM
+  (Debian: g++ oclgrind liboclgrind-dev llvm-${oclgrind_llvm:-14}-dev)"
+AS_IF([test $has_recorder = no && test "$with_recorder" = yes], [AC_MSG_ERROR([$no_recorder])])
+
 # Only `make check` needs these, and it fails without them.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_WARN([make check needs cmocka (Debian: libcmocka-dev, Fedora: libcmocka-devel)])])
@@ -56,3 +87,4 @@ AC_SUBST([SANITIZERS])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+AS_IF([test $has_recorder = no], [AC_MSG_WARN([the recorder is left out, so $no_recorder])])

@@ -23,6 +23,7 @@ enum finding_kind {
     FINDING_DRIVER,
     FINDING_LOADER,
     FINDING_NOT_FINITE,
+    FINDING_UNDEFINED,
     FINDING_KIND_COUNT
 };
 
@@ -40,6 +41,16 @@ struct place {
 
 #define NOWHERE ((struct place){0})
 
+/* When a simulation met a mistake, so that the debugger can go there. */
+struct finding_moment {
+    bool is_known;
+    size_t step, launch; /* of that step, from 0 */
+    size_t item[3];      /* a global id; for a divergent barrier, any in that work-group */
+    bool has_other;      /* of a race: the second access, in the same file */
+    size_t other_item[3];
+    unsigned other_line;
+};
+
 /* Code decides by the id, the kind and the place, and never by the wording of the message. */
 struct finding {
     const char *id; /* such as "timeout-kernel": it starts with its kind, and never changes */
@@ -52,6 +63,8 @@ struct finding {
     const char *call;   /* the OpenCL function that failed */
     bool has_exact_fix; /* the facts leave no doubt about the fix, so general advice must not
                            replace it */
+    bool is_simulated; /* Oclgrind or the recorder saw it in the kernel */
+    struct finding_moment moment;
 };
 
 /* Owns its findings and their texts. A zeroed list is empty. */

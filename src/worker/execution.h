@@ -53,6 +53,7 @@ struct execution {
     struct fetched fetched;
     int64_t reported, compile_time;
     bool is_guarded_in_part;
+    struct recorder *recorder; /* NULL unless the run is recorded */
 };
 
 struct pass {
@@ -124,6 +125,13 @@ void launch_report_stopped(struct execution *execution, size_t step,
                            const struct position *position, cl_int status);
 /* At the end of a pass. */
 void launch_forget_arguments(struct execution *execution);
+
+/* recorder.c. They do nothing unless the settings want the recorder, and Oclgrind has loaded it. */
+void recorder_open(struct execution *execution);
+/* Of the walk's latest launch. False, with an error, if that lacks the groups that are wanted. */
+bool recorder_before_launch(struct execution *execution);
+void recorder_after_launch(struct execution *execution);
+void recorder_close(struct execution *execution);
 
 /* groups.c */
 /* Builds the stop's kernel so that some groups can be launched without the others. */

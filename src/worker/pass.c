@@ -37,7 +37,7 @@ static void mark_launch(const struct execution *execution)
     const struct walk *walk = &execution->walk;
     struct pool scratch = {0};
     uint64_t number = walk->at.launches - execution->plan->start.launches;
-    if (execution->worker->device->type != DEVICE_SIMULATOR || !execution->plan->loop_count ||
+    if (execution->worker->device->type != DEVICE_SIMULATOR || execution->plan->schedule_count < 2 ||
         number > MARKED_LAUNCHES + 1)
         return;
     const char *holders = "";
@@ -45,6 +45,9 @@ static void mark_launch(const struct execution *execution)
         if (execution->holders[i] != i)
             holders = pool_format(&scratch, "%s%zu=%zu ", holders, i, execution->holders[i]);
     }
+    if (number <= MARKED_LAUNCHES)
+        holders = pool_format(&scratch, "%s@%zu,%zu", holders, walk->step,
+                              (size_t)walk->launches[walk->step] - 1);
     fprintf(stderr, LAUNCH_MARK "%s\t%s\n", holders,
             number <= MARKED_LAUNCHES ? position_text(&scratch, execution->plan, &walk->at)
                                       : "a late round");
@@ -71,7 +74,10 @@ static bool launch_and_wait(struct execution *execution, struct pass *pass,
     mark_launch(execution);
     int64_t began = clock_now();
     int64_t compiled = execution->compile_time;
+    if (!recorder_before_launch(execution))
+        return false;
     bool done = launch_current(execution, &command);
+    recorder_after_launch(execution);
     so_far->outside_loops +=
         walk->launch->loop ? execution->compile_time - compiled : clock_now() - began;
     if (pass->times)
@@ -104,7 +110,7 @@ static bool launch(struct execution *execution, struct pass *pass, struct progre
         struct work *work = &pass->work[walk->step];
         *work = (struct work){work->launches + 1,
                               size_add(work->items, shape_count(&walk->launch->range.global)),
-                              work->bytes + walk->launch->bytes, work->flops + walk->launch->flops};
+                              work->bytes + walk->launch->bytes, work->flops + walk->launch->flops, walk->at.launches};
     }
     so_far->items = size_add(so_far->items, shape_count(&walk->launch->range.global));
     return must_wait(execution, pass) ? launch_and_wait(execution, pass, so_far)

@@ -156,7 +156,7 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     execution.mems = pool_alloc(&execution.scratch, count, sizeof(cl_mem));
     execution.host_blocks = pool_alloc(&execution.scratch, count, sizeof *execution.host_blocks);
     execution.is_read = pool_alloc(&execution.scratch, count, sizeof *execution.is_read);
-    execution.holders = pool_alloc(&execution.scratch, count, sizeof *execution.holders);
+    execution.holders = result->holders = pool_alloc(&result->pool, count, sizeof *execution.holders);
     execution.set_steps =
         pool_alloc(&execution.scratch, worker->program.kernel_count, sizeof *execution.set_steps);
     execution.samplers =
@@ -169,6 +169,7 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     result->host_clock = settings->by_host_clock ||
                          device_number(worker->device, CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0;
     guard_report_faults(worker);
+    recorder_open(&execution);
     variables_warn_if_unshared(&execution);
 
     worker->call_log.calls = &result->calls;
@@ -189,6 +190,7 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     execution_release_buffers(&execution);
     worker->call_log.calls = NULL;
     execution_unmute(&execution);
+    recorder_close(&execution);
     walk_free(&execution.walk);
     free(execution.fetched.bytes);
     pool_free(&execution.scratch);

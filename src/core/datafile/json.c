@@ -75,6 +75,11 @@ static void set_known(json_t *object, const char *key, const char *text)
         json_object_set_new(object, key, json_text(text));
 }
 
+static json_t *json_id(const size_t id[3])
+{
+    return json_pack("[III]", (json_int_t)id[0], (json_int_t)id[1], (json_int_t)id[2]);
+}
+
 json_t *json_findings(const struct findings *findings)
 {
     json_t *list = json_array();
@@ -93,6 +98,10 @@ json_t *json_findings(const struct findings *findings)
         set_known(object, "buffer", place->buffer);
         if (place->has_index)
             json_object_set_new(object, "index", json_integer(place->index));
+        if (finding->moment.is_known)
+            json_object_set_new(object, "item", json_id(finding->moment.item));
+        if (finding->moment.has_other)
+            json_object_set_new(object, "other_item", json_id(finding->moment.other_item));
         json_array_append_new(list, object);
     }
     return list;

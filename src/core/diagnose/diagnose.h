@@ -13,6 +13,7 @@ struct finished_run {
     const struct result *result;
     const char *memory;
     const struct outline *outline;
+    const struct recording *recording; /* NULL unless the recorder watched it */
 };
 
 /* The element that a byte offset from a buffer's start falls into. */

@@ -1,6 +1,7 @@
 #include "core/diagnose/oclgrind.h"
 
 #include "core/diagnose/synchronization.h"
+#include "core/diagnose/undefined_findings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -105,13 +106,16 @@ static bool is_same_mistake(const struct mistake *a, const struct mistake *b)
     return type == REPORT_UNINITIALIZED || a->buffer == b->buffer;
 }
 
-static void add_report(struct reader *reader, const struct report *report)
+/* Without a `buffer`, the report's address tells it. */
+static void add_report(struct reader *reader, const struct report *report,
+                       const struct plan_buffer *buffer, int64_t offset)
 {
     const struct report_access *both = report->accesses;
-    struct mistake next = {*report, .has_two_writers = str_starts(report->headline, "Write-write"),
+    struct mistake next = {*report, buffer, offset, .has_two_writers = str_starts(report->headline, "Write-write"),
                            .crosses_groups = both[0].group && both[1].group &&
                                              !str_equal(both[0].group, both[1].group)};
-    find_buffer(reader, &next);
+    if (!buffer)
+        find_buffer(reader, &next);
     reader->has_invalid_read |= str_starts(report->headline, "Invalid read of");
     if (report->type == REPORT_OUT_OF_BOUNDS && next.buffer)
         note_out_of_bounds(reader, &next);
@@ -134,6 +138,68 @@ static void add_report(struct reader *reader, const struct report *report)
         return;
     }
     *POOL_APPEND(&reader->pool, reader->mistakes, reader->count) = next;
+}
+
+static struct report_access recorded_access(struct reader *reader, uint32_t row,
+                                            const size_t item[3], const char *group)
+{
+    const struct site *site = &reader->run->recording->sites[row];
+    bool is_atomic = str_starts(site->name, "atom");
+    return (struct report_access){pool_format(&reader->pool, "%zu,%zu,%zu", item[0], item[1], item[2]),
+                                  group,
+                                  site->text_line,
+                                  site->column,
+                                  site->kind == EVENT_WRITE && !is_atomic,
+                                  is_atomic,
+                                  strstr(site->name, "cmpxchg")};
+}
+
+/* It joins Oclgrind's own reports, so that a race which both have found is told once. */
+static void add_recorded_race(struct reader *reader, const struct recorded_fault *fault)
+{
+    const struct recording *recording = reader->run->recording;
+    uint32_t buffer = recording->regions[fault->region].buffer;
+    bool has_two_writers = recording->sites[fault->site].kind == EVENT_WRITE &&
+                           recording->sites[fault->other_site].kind == EVENT_WRITE;
+    struct report report = {
+        REPORT_RACE,
+        has_two_writers ? "Write-write data race between work-groups"
+                        : "Read-write data race between work-groups",
+        {recorded_access(reader, fault->site, fault->item, "later"),
+         recorded_access(reader, fault->other_site, fault->other_item, "earlier")},
+        .space = "__global",
+        .launch = pool_format(&reader->pool, "@%zu,%zu", fault->step, fault->launch)};
+    add_report(reader, &report, buffer == RECORDED_NONE ? NULL : &reader->run->plan->buffers[buffer],
+               fault->offset);
+}
+
+static void read_numbers(const char *text, size_t *numbers, size_t count)
+{
+    for (char *end; text && count--; text = end + (*end == ','))
+        *numbers++ = strtoul(text, &end, 10);
+}
+
+static struct finding_moment moment_of(const struct reader *reader, const struct report *report)
+{
+    const struct plan *plan = reader->run->plan;
+    const struct report_access *both = report->accesses;
+    const char *named = report->launch ? strchr(report->launch, '@') : NULL;
+    size_t launch[2] = {0};
+    read_numbers(named ? named + 1 : NULL, launch, COUNT_OF(launch));
+    if ((report->launch && !named) || launch[0] >= plan->step_count ||
+        (!both[0].item && !both[0].group))
+        return (struct finding_moment){0};
+    struct finding_moment moment = {true, launch[0], launch[1],
+                                    .has_other = report->type == REPORT_RACE && both[1].item};
+    const struct ndrange *range = &plan->steps[moment.step].range;
+    read_numbers(both[0].item ? both[0].item : both[0].group, moment.item, 3);
+    for (size_t axis = 0; !both[0].item && axis < 3; axis++)
+        moment.item[axis] = moment.item[axis] * range->local.extent[axis] + range->offset[axis];
+    if (moment.has_other) {
+        read_numbers(both[1].item, moment.other_item, 3);
+        moment.other_line = source_place(reader->run->source, both[1].line, 0).line;
+    }
+    return moment;
 }
 
 /* The array that the reported line indexes at, or last before, the reported column. With
@@ -283,6 +349,8 @@ static void describe(struct reader *reader, const struct mistake *mistake,
     if (round && round[1] && report->type != REPORT_LIMIT)
         finding->message = pool_format(&findings->pool, "%s, in %s", finding->message, round + 1);
     finding->quote = pool_text(&findings->pool, report->headline);
+    finding->is_simulated = report->type != REPORT_FATAL;
+    finding->moment = moment_of(reader, report);
 }
 
 static bool has_struct_with_3_vector(const struct outline *outline)
@@ -316,7 +384,11 @@ void oclgrind_diagnose(const char *log, const struct finished_run *run, struct r
     for (size_t i = 0; i < reports.count; i++) {
         bool is_cut = i + 1 < reports.count && str_starts(reports.items[i + 1].headline, "[");
         if (!is_cut) /* half a report would mislead; the limit is reported in its place */
-            add_report(&reader, &reports.items[i]);
+            add_report(&reader, &reports.items[i], NULL, 0);
+    }
+    for (size_t i = 0; run->recording && i < run->recording->fault_count; i++) {
+        if (run->recording->faults[i].kind == FAULT_GROUP_RACE)
+            add_recorded_race(&reader, &run->recording->faults[i]);
     }
     for (size_t i = 0; i < reader.count; i++) {
         const struct report *report = &reader.mistakes[i].report;
@@ -331,9 +403,12 @@ void oclgrind_diagnose(const char *log, const struct finished_run *run, struct r
                          "Oclgrind cannot tell whether all fields of this struct are set, because "
                          "it holds a vector of 3");
             findings_last(findings)->quote = pool_text(&findings->pool, report->headline);
+            findings_last(findings)->is_simulated = true;
         } else {
             describe(&reader, &reader.mistakes[i], findings);
         }
     }
+    if (run->recording)
+        diagnose_undefined(run, findings);
     pool_free(&reader.pool);
 }

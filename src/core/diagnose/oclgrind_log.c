@@ -85,6 +85,8 @@ static void read_details(struct pool *pool, struct report *report, const char *c
         if (strstr(line, " Global(") && !str_starts(line, "\t  ")) {
             access->item = ids_after(pool, line, "Global(");
             access->group = ids_after(pool, line, "Group(");
+        } else if (str_starts(line, "\tWork-group:")) {
+            access->group = ids_after(pool, line, "(");
         }
     }
 }

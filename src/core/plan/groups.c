@@ -23,14 +23,19 @@ void groups_id(const struct shape *grid, size_t number, size_t id[3])
         id[axis] = number % grid->extent[axis];
 }
 
+struct label groups_item_text(unsigned rank, const size_t id[3])
+{
+    if (rank < 2)
+        return label_format("%zu", id[0]);
+    return rank == 2 ? label_format("(%zu, %zu)", id[0], id[1])
+                     : label_format("(%zu, %zu, %zu)", id[0], id[1], id[2]);
+}
+
 struct label groups_id_text(const struct shape *grid, size_t number)
 {
     size_t id[3];
     groups_id(grid, number, id);
-    if (grid->rank < 2)
-        return label_format("%zu", id[0]);
-    return grid->rank == 2 ? label_format("(%zu, %zu)", id[0], id[1])
-                           : label_format("(%zu, %zu, %zu)", id[0], id[1], id[2]);
+    return groups_item_text(grid->rank, id);
 }
 
 struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_t *count)

@@ -16,6 +16,9 @@ void groups_id(const struct shape *grid, size_t number, size_t id[3]);
 /* "3", or "(3, 1)" */
 struct label groups_id_text(const struct shape *grid, size_t number);
 
+/* Likewise for any id. */
+struct label groups_item_text(unsigned rank, const size_t id[3]);
+
 /* Takes the longest run of groups from `*first` on that one launch covers, and gives its range. */
 struct ndrange groups_take_box(const struct ndrange *whole, size_t *first, size_t *count);
 

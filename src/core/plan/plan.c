@@ -316,6 +316,7 @@ void plan_lay_out(struct plan *plan)
             reserve(size, has_writers ? size_multiply(buffer->count, sizeof(uint32_t)) : 0);
         buffer->unit_at = i * sizeof(double);
     }
+    plan->recording_at = reserve(size, plan->recording_size);
     reserve(&plan->zeros_size, most_zeros);
     for (size_t i = 0; i < plan->buffer_count; i++) {
         struct plan_buffer *buffer = &plan->buffers[i];

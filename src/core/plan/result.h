@@ -40,8 +40,8 @@ struct summary {
 };
 
 /* Starts a line that the worker writes among a simulator's reports, before a launch in a plan with
- * loops. "0=1 1=0 " follows if the buffer that began as number 0 is now number 1; then a tab, and
- * the position's text. */
+ * several. "0=1 1=0 " follows if the buffer that began as number 0 is now number 1; then "@2,0" for
+ * the first launch of step 2, a tab, and the position's text. */
 #define LAUNCH_MARK "clexplore launches: "
 
 enum command_kind { COMMAND_WRITE, COMMAND_KERNEL, COMMAND_READ, COMMAND_KIND_COUNT };
@@ -68,6 +68,7 @@ struct out_of_bounds {
 struct work {
     uint64_t launches, items;
     double bytes, flops; /* 0 if not known */
+    uint64_t last_launch; /* by the count of struct position */
 };
 
 /* What came of running groups one by one. Each cell's writer is in the shared memory. */
@@ -90,6 +91,7 @@ struct result {
         total;         /* of whole passes by the host's clock, without the transfers; as timings */
     struct work *work; /* one per step */
     uint64_t *rounds;  /* one per loop */
+    size_t *holders; /* for each buffer, the one that has its memory after the swaps */
     struct position position; /* where the pass ended */
     bool is_cut_short;        /* as the settings allowed it to be */
     struct command *commands;

@@ -1,1 +1,1 @@
-libcore_a_SOURCES += %D%/channel.c %D%/messages.c %D%/shared.c %D%/wire.c
+libcore_a_SOURCES += %D%/channel.c %D%/messages.c %D%/recording_wire.c %D%/shared.c %D%/wire.c

@@ -253,6 +253,8 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE(wire, settings->loop_timeout);
     WIRE(wire, settings->most_items);
     wire_bool(wire, &settings->is_fed);
+    WIRE(wire, settings->recorder);
+    WIRE(wire, plan->recording_size);
     WIRE_EACH (wire, struct expr_constant, constant, plan->constants, plan->constant_count) {
         wire_text(wire, &constant->name);
         WIRE_ENUM(wire, constant->value.kind, NUMBER_KIND_COUNT);
@@ -324,7 +326,10 @@ static void wire_counts(struct wire *wire, struct result *result, const struct p
     if (wire->reading) {
         result->work = pool_alloc(wire->pool, plan->step_count, sizeof *result->work);
         result->rounds = pool_alloc(wire->pool, plan->loop_count, sizeof *result->rounds);
+        result->holders = pool_alloc(wire->pool, plan->buffer_count, sizeof *result->holders);
     }
+    for (size_t i = 0; i < plan->buffer_count; i++)
+        wire_index(wire, result->holders ? &result->holders[i] : &(size_t){0}, plan->buffer_count);
     for (size_t i = 0; i < plan->step_count; i++)
         wire_raw(wire, result->work ? &result->work[i] : &(struct work){0}, sizeof(struct work));
     for (size_t i = 0; i < plan->loop_count; i++)

@@ -6,6 +6,7 @@
 #include "core/opencl/device.h"
 #include "core/plan/result.h"
 #include "core/protocol/wire.h"
+#include "core/recording/order.h"
 
 enum message_type {
     MESSAGE_LIST,     /* nothing; replied to with a listing */
@@ -70,6 +71,7 @@ struct run_settings {
     uint64_t most_items;  /* if not 0, loops are cut short after so many work-items, or at their
                              timeout */
     bool is_fed;          /* the buffers with a feed are in the memory already */
+    struct recorder_order recorder; /* only for a simulator */
 };
 
 /* Numbers only, and sent as it is. */

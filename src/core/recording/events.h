@@ -16,16 +16,9 @@
 
 #include "base/finding.h"
 #include "core/plan/plan.h"
+#include "core/recording/order.h"
 
 #define RECORDED_NONE UINT32_MAX
-#define RECORDING_MOST_BYTES (256 * MEBIBYTE)
-
-enum recording_detail {
-    DETAIL_FAULTS, /* no events: only the table of faults */
-    DETAIL_COUNTS, /* no values, and none of the events that are marked "values" below */
-    DETAIL_VALUES,
-    DETAIL_COUNT
-};
 
 enum event_kind {
     EVENT_LINE,      /* it comes to this line. A `for` line comes once, and once after each round */
@@ -102,6 +95,8 @@ struct site {
      * read has no inputs: its value comes from the last write there. */
     struct site_list inputs;
     struct site_list address_inputs; /* likewise, for the address of a read or write */
+    double constant;    /* its first operand that is a real constant; else NaN */
+    unsigned text_line; /* in the compiled text */
 };
 
 struct recorded_function {
@@ -169,11 +164,22 @@ struct recorded_group {
     bool is_complete;
 };
 
+/* What the specification rules out for read_image and write_image. */
+enum sampler_misuse {
+    MISUSE_LINEAR_INTEGER_PIXELS,
+    MISUSE_LINEAR_INTEGER_COORDINATES,
+    MISUSE_NORMALIZED_INTEGER_COORDINATES,
+    MISUSE_REPEAT_NOT_NORMALIZED,
+    MISUSE_CHANNEL_TYPE,
+    MISUSE_COUNT
+};
+
 enum fault_kind {
     FAULT_OVERFLOW,
     FAULT_DIVISION_BY_ZERO,
     FAULT_CONVERSION,
     FAULT_SAMPLER,    /* operands: the sampler's bits, and an enum sampler_misuse */
+    FAULT_OUTSIDE_IMAGE, /* operands: a coordinate, and its axis */
     FAULT_GROUP_RACE, /* only with DETAIL_FAULTS, like the next */
     FAULT_NEVER_READ, /* operands: how many cells of a local region, and the group's size */
     FAULT_KIND_COUNT
@@ -182,7 +188,7 @@ enum fault_kind {
 struct recorded_fault {
     enum fault_kind kind;
     uint32_t site;
-    size_t step;
+    size_t step, launch; /* of that step, from 0 */
     size_t item[3]; /* the global id */
     struct number operands[2];
     uint32_t region; /* with the cell at `offset`; or RECORDED_NONE */
@@ -214,6 +220,7 @@ struct recording {
     size_t group_count;
     struct recorded_fault *faults;
     size_t fault_count;
+    size_t watched_writer; /* the last group that wrote the order's watched bytes plus 1; or 0 */
 
     /* These describe the whole program, so also kernels that did not run. */
     struct site *sites;

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 #include "base/units.h"
+#include "engine/platform/recorder_file.h"
 
 const char *checked_name(enum checked checked)
 {
@@ -36,6 +37,13 @@ static void report_gaps(unsigned gaps, size_t groups, struct findings *findings)
                      "the search for uninitialized values was left out or cut short: Oclgrind "
                      "cannot follow them through %s",
                      gaps & GAP_UNSET_FAILED ? "this kernel" : "images");
+    if (gaps & GAP_NO_RECORDER) {
+        findings_add(findings, "driver-check-no-recorder", SEVERITY_NOTE, NOWHERE,
+                     "the recorder is missing, so overflows, divisions by zero, conversions and "
+                     "samplers were not checked. In a 2-D or 3-D range, a race between work-groups "
+                     "may also be missed");
+        findings_suggest(findings, recorder_file_fix(&findings->pool));
+    }
     if (gaps & GAP_BARRIERS)
         findings_add(
             findings, "driver-check-barriers-unclear", SEVERITY_WARNING, NOWHERE,

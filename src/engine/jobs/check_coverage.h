@@ -12,20 +12,22 @@ enum { CHECK_MOST_ITEMS_IN_LOOPS = 1 << 19 };
 
 enum checked { CHECKED_NONE, CHECKED_PART, CHECKED_ALL };
 
-/* What is missing. The first five follow from the experiment, and the others from its kernel. */
+/* What is missing. The first six follow from the experiment or this machine, and the others
+ * from the kernel. */
 enum check_gap {
     GAP_TOO_MANY_ITEMS = 1 << 0,
     GAP_RACES_SAMPLED = 1 << 1,
     GAP_RACES_SKIPPED = 1 << 2,
     GAP_UNSET_IN_IMAGES = 1 << 3,
     GAP_ROUNDS = 1 << 4,
-    GAP_TOO_SLOW = 1 << 5,
-    GAP_UNSET_FAILED = 1 << 6,
-    GAP_OTHER_CODE = 1 << 7,
-    GAP_REPORTS = 1 << 8, /* some were suppressed, or not understood */
-    GAP_UNFINISHED = 1 << 9,
-    GAP_BARRIERS = 1 << 10,
-    GAP_DEVICE_FAILED = 1 << 11,
+    GAP_NO_RECORDER = 1 << 5,
+    GAP_TOO_SLOW = 1 << 6,
+    GAP_UNSET_FAILED = 1 << 7,
+    GAP_OTHER_CODE = 1 << 8,
+    GAP_REPORTS = 1 << 9, /* some were suppressed, or not understood */
+    GAP_UNFINISHED = 1 << 10,
+    GAP_BARRIERS = 1 << 11,
+    GAP_DEVICE_FAILED = 1 << 12,
     GAPS_OF_EXPERIMENT = GAP_TOO_SLOW - 1,
     GAPS_OF_TWO_GROUPS = GAP_TOO_MANY_ITEMS | GAP_TOO_SLOW
 };

@@ -1,8 +1,7 @@
 #include "engine/jobs/checker.h"
 
 #include "core/diagnose/barriers.h"
-#include "core/experiment/pin.h"
-#include "engine/platform/packages.h"
+#include "engine/platform/recorder_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,23 +11,13 @@ enum { AUTO_GROUP = 64 };
 #define ATTEMPT_TIMEOUT (8 * SECOND)
 
 /* Oclgrind would choose groups of one, and the quick check would see two work-items. */
-static struct shape simulated_local(const struct ndrange *range)
+static struct shape simulated_local(const struct plan_step *step)
 {
+    const struct ndrange *range = &step->range;
     struct shape local = {range->global.rank, {AUTO_GROUP, 1, 1}};
     while (range->global.extent[0] % local.extent[0])
         local.extent[0]--;
     return range->local.rank ? range->local : local;
-}
-
-/* As a setting. Where the global size changes from round to round, so does this. */
-static const char *simulated_local_text(struct pool *pool, const struct plan_step *step)
-{
-    struct shape local = simulated_local(&step->range);
-    if (step->range.local.rank || !step->formulas.global.count)
-        return shape_setting(pool, &local);
-    const char *global = step->formulas.global.items[0];
-    return pool_format(pool, "min((long)(%s) & -(long)(%s), %d)%.*s", global, global, AUTO_GROUP,
-                       3 * ((int)local.rank - 1), ", 1, 1");
 }
 
 static size_t device_bytes(const struct plan *plan)
@@ -49,47 +38,21 @@ static bool has_images(const struct plan *plan)
     return false;
 }
 
-static uint64_t code_hash(const struct compilation *build)
-{
-    const struct tokens *code = &build->outline.code.tokens;
-    uint64_t hash = 0;
-    for (size_t i = 0; i < code->count; i++)
-        hash = str_hash(hash, code->items[i].text, strlen(code->items[i].text) + 1);
-    return hash;
-}
-
 static void prepare(struct checker *checker, const struct compilation *compilation)
 {
-    struct experiment *experiment = &checker->experiment;
     const struct plan *plan = &checker->plan;
-    pin_guesses(experiment, plan);
     for (size_t i = 0; i < plan->step_count; i++) {
-        const struct plan_step *step = &plan->steps[i];
-        struct shape local = simulated_local(&step->range);
-        size_t items = shape_count(&step->range.global);
-        if (!step->formulas.local.count)
-            experiment_set(experiment, STEP_KEY(step->section, "local"),
-                           simulated_local_text(&checker->job.pool, step));
+        struct shape local = simulated_local(&plan->steps[i]);
+        size_t items = shape_count(&plan->steps[i].range.global);
         checker->work_items = size_add(checker->work_items, items);
         checker->groups = MAX(checker->groups, (items - 1) / MAX(shape_count(&local), 1) + 1);
     }
-    for (size_t i = 0; i < plan->buffer_count; i++) /* Oclgrind takes host memory to be unset */
-        if (plan->buffers[i].transfer != TRANSFER_WRITE)
-            experiment_set(experiment, BUFFER_KEY(plan->buffers[i].name, "transfer"), NULL);
-    for (size_t i = 0; i < compilation->macros.count; i++)
-        experiment_set(experiment, DEFINE_KEY(compilation->macros.items[i].name),
-                       compilation->macros.items[i].value);
-    /* The optimiser would remove the very reads of unset values that are looked for. */
-    const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
-    experiment_set(experiment, EXPERIMENT_KEY("options"),
-                   pool_format(&checker->job.pool, "%s %s -cl-opt-disable", options ? options : "",
-                               compilation->macros.language ? compilation->macros.language : ""));
     checker->gaps =
         (checker->work_items > CHECK_MOST_ITEMS && checker->groups > 2 ? GAP_TOO_MANY_ITEMS : 0) |
         (device_bytes(plan) > CHECK_MOST_RACE_BYTES ? GAP_RACES_SKIPPED : 0) |
         (has_images(plan) ? GAP_UNSET_IN_IMAGES : 0);
     checker->gaps |= barriers_find_ambiguous(&compilation->outline) ? GAP_BARRIERS : 0;
-    checker->code_hash = code_hash(compilation);
+    checker->gaps |= recorder_file(&checker->job.pool) ? 0 : GAP_NO_RECORDER;
 }
 
 /* Where the buffers are too large for the race detector, it gets the first groups and the start of
@@ -101,10 +64,10 @@ static bool shrink_to_sample(struct checker *checker)
         const struct plan_step *step = &plan->steps[i];
         if (plan_step_range_varies(step))
             return false;
-        struct shape global = simulated_local(&step->range);
+        struct shape global = simulated_local(step);
         global.extent[0] =
             MIN(global.extent[0] * CHECK_SAMPLED_GROUPS, step->range.global.extent[0]);
-        experiment_set(&checker->experiment, STEP_KEY(step->section, "global"),
+        experiment_set(&checker->simulator.experiment, STEP_KEY(step->section, "global"),
                        shape_text(&global).text);
     }
     for (size_t i = 0; i < plan->buffer_count; i++) {
@@ -114,61 +77,40 @@ static bool shrink_to_sample(struct checker *checker)
             continue;
         if (argument_is_image(buffer->kind) || buffer->contents != CONTENTS_FILL)
             return false;
-        experiment_set(&checker->experiment, BUFFER_KEY(buffer->name, "count"),
+        experiment_set(&checker->simulator.experiment, BUFFER_KEY(buffer->name, "count"),
                        label_format("%zu", most).text);
     }
     return true;
-}
-
-static void copy_limits(struct checker *checker, const struct device *device)
-{
-    static const struct {
-        const char *variable;
-        uint32_t code;
-    } limits[] = {{"OCLGRIND_GLOBAL_MEM_SIZE", CL_DEVICE_GLOBAL_MEM_SIZE},
-                  {"OCLGRIND_LOCAL_MEM_SIZE", CL_DEVICE_LOCAL_MEM_SIZE},
-                  {"OCLGRIND_CONSTANT_MEM_SIZE", CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE},
-                  {"OCLGRIND_MAX_WGSIZE", CL_DEVICE_MAX_WORK_GROUP_SIZE}};
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        strings_add(&checker->job.pool, &checker->limits,
-                    pool_format(&checker->job.pool, "%s=%" PRIu64, limits[i].variable,
-                                MIN(device_number(device, limits[i].code), (uint64_t)INT32_MAX)));
-    static const char *const interfering[] = {"OCLGRIND_LOG",           "OCLGRIND_INTERACTIVE",
-                                              "OCLGRIND_BUILD_OPTIONS", "OCLGRIND_PLUGINS",
-                                              "OCLGRIND_CHECK_API",     "OCLGRIND_MAX_ERRORS=2000"};
-    for (size_t i = 0; i < COUNT_OF(interfering); i++)
-        strings_add(&checker->job.pool, &checker->limits, interfering[i]);
 }
 
 static void simulate(struct checker *checker, enum simulation simulation)
 {
     struct pool *pool = &checker->job.pool;
     bool is_sample = simulation == SIMULATION_SAMPLE, is_broad = simulation == SIMULATION_BROAD;
+    bool finds_races = is_sample || !(checker->gaps & GAP_RACES_SKIPPED);
     const struct {
         const char *variable;
         bool is_on;
     } switches[] = {{"OCLGRIND_QUICK", !is_sample && (checker->gaps & GAPS_OF_TWO_GROUPS)},
-                    {"OCLGRIND_DATA_RACES", is_sample || !(checker->gaps & GAP_RACES_SKIPPED)},
+                    {"OCLGRIND_DATA_RACES", finds_races},
                     {"OCLGRIND_UNIFORM_WRITES", is_broad},
                     {"OCLGRIND_UNINITIALIZED", is_broad && !(checker->gaps & GAP_UNSET_IN_IMAGES)},
                     {"OCLGRIND_INST_COUNTS", checker->counts_reads}};
     struct strings environment = {0};
-    for (size_t i = 0; i < checker->limits.count; i++)
-        strings_add(pool, &environment, checker->limits.items[i]);
     for (size_t i = 0; i < COUNT_OF(switches); i++)
         strings_add(pool, &environment,
                     pool_format(pool, "%s%s", switches[i].variable, switches[i].is_on ? "=1" : ""));
     if (checker->counts_reads) /* it aborts on a locale that is not installed */
         strings_add(pool, &environment, "LC_ALL=C");
-    struct job_owner owner = job_as_parent(&checker->job);
-    owner.inventory = checker->simulators;
-    job_free(runner_job(checker->runner));
     checker->simulation = simulation;
     checker->options.settings.most_items =
         size_multiply(CHECK_MOST_ITEMS_IN_LOOPS,
                       !is_sample && (checker->gaps & GAPS_OF_TWO_GROUPS) ? checker->groups / 2 : 1);
-    checker->runner = runner_create(owner, checker->simulators->devices.items[0], &environment);
-    runner_start(checker->runner, &checker->experiment, &checker->options);
+    checker->options.settings.recorder =
+        (struct recorder_order){!(checker->gaps & GAP_NO_RECORDER), DETAIL_FAULTS,
+                                .finds_races = finds_races, .counts_equal_writes = is_broad};
+    simulator_restart(&checker->simulator, &environment);
+    runner_start(checker->simulator.runner, &checker->simulator.experiment, &checker->options);
 }
 
 /* What one simulation came to. */
@@ -180,13 +122,12 @@ struct simulated {
 
 static struct simulated read_simulation(const struct checker *checker)
 {
-    const struct findings *found = runner_attempt(checker->runner).findings;
+    const struct findings *found = runner_attempt(checker->simulator.runner).findings;
     struct simulated simulated = {0};
     for (size_t i = 0; i < found->count; i++) {
         const struct finding *finding = &found->items[i];
         bool is_error = finding->severity == SEVERITY_ERROR;
-        bool is_report = finding->quote && finding->kind != FINDING_BUILD &&
-                         !finding_is(finding, "driver-simulator-failed");
+        bool is_report = finding->is_simulated;
         if (is_report)
             findings_copy_one(&simulated.reports, finding);
         else if (is_error && finding->kind != FINDING_MISMATCH && !simulated.obstacle)
@@ -217,7 +158,7 @@ static void mention_guesses(struct checker *checker)
 static void count_rounds(struct checker *checker)
 {
     struct findings *findings = &checker->job.findings;
-    const struct outcome *outcome = runner_attempt(checker->runner).outcome;
+    const struct outcome *outcome = runner_attempt(checker->simulator.runner).outcome;
     if (!outcome || !outcome->plan.loop_count)
         return;
     uint64_t launches = 0;
@@ -243,21 +184,12 @@ static void count_rounds(struct checker *checker)
 static void conclude(struct checker *checker, const struct finding *obstacle)
 {
     struct findings *findings = &checker->job.findings;
-    const struct compilation *build = runner_good_build(checker->runner);
+    const struct outcome *outcome = runner_attempt(checker->simulator.runner).outcome;
     checker->gaps |= (obstacle ? GAP_UNFINISHED : 0) |
-                     (build && code_hash(build) != checker->code_hash ? GAP_OTHER_CODE : 0);
+                     (simulator_ran_other_code(&checker->simulator) ? GAP_OTHER_CODE : 0) |
+ (outcome && !outcome->recording ? GAP_NO_RECORDER : 0);
     checker->checked =
         check_coverage_report(checker->gaps, checker->work_items, checker->groups, findings);
-    for (size_t i = 0; checker->checked == CHECKED_ALL && !findings_first_error(findings) &&
-                       i < checker->plan.step_count;
-         i++) {
-        if (checker->plan.steps[i].range.global.rank > 1 && checker->groups > 1) {
-            findings_add(findings, "driver-check-2d-groups", SEVERITY_NOTE, NOWHERE,
-                         "in a 2-D or 3-D range, Oclgrind can miss a race that only a few "
-                         "work-items of different work-groups have");
-            break;
-        }
-    }
     mention_guesses(checker);
     if (obstacle) {
         bool has_nothing = checker->checked == CHECKED_NONE;
@@ -319,6 +251,7 @@ static void add_from_broad(struct checker *checker, bool is_plain_whole)
                          : "one element of local memory");
         findings_fix(findings, "this works on most devices, but OpenCL does not promise it: let "
                                "only one work-item write it");
+        findings_last(findings)->moment = finding->moment;
     }
 }
 
@@ -334,17 +267,6 @@ static uint64_t count_bytes_read(const char *output)
     return bytes;
 }
 
-/* Oclgrind 21.10 builds nothing as OpenCL C 3.0, whose features are all in 2.0. */
-static bool lower_language_version(struct checker *checker)
-{
-    const char *options = experiment_get(&checker->experiment, EXPERIMENT_KEY("options"));
-    const char *lowered =
-        str_replace_all(&checker->job.pool, options, "-cl-std=CL3.0", "-cl-std=CL2.0");
-    bool differs = !str_equal(options, lowered);
-    experiment_set(&checker->experiment, EXPERIMENT_KEY("options"), lowered);
-    return differs;
-}
-
 static void go_on(struct checker *checker, const struct simulated *last)
 {
     const struct finding *obstacle = last->obstacle;
@@ -352,7 +274,7 @@ static void go_on(struct checker *checker, const struct simulated *last)
     bool has_died =
         obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER);
     bool is_last_try = is_timeout && checker->gives_up_at_timeout;
-    if (obstacle && obstacle->kind == FINDING_BUILD && lower_language_version(checker)) {
+    if (obstacle && obstacle->kind == FINDING_BUILD && simulator_lower_language(&checker->simulator)) {
         simulate(checker, checker->simulation);
     } else if (checker->simulation == SIMULATION_BROAD && !is_last_try &&
                (has_died || last->has_race || last->lacks_reports)) {
@@ -370,7 +292,7 @@ static void go_on(struct checker *checker, const struct simulated *last)
         add_from_broad(checker, !obstacle && !last->lacks_reports);
         checker->gaps |= last->lacks_reports ? GAP_REPORTS : 0;
         count_rounds(checker);
-        checker->bytes_read = count_bytes_read(runner_attempt(checker->runner).output);
+        checker->bytes_read = count_bytes_read(runner_attempt(checker->simulator.runner).output);
         if (!obstacle && (checker->gaps & GAP_RACES_SKIPPED) && shrink_to_sample(checker))
             simulate(checker, SIMULATION_SAMPLE);
         else
@@ -388,27 +310,16 @@ static void judge_simulation(struct checker *checker)
 static void advance(struct job *job)
 {
     struct checker *checker = (struct checker *)job;
-    if (inventory_busy(checker->simulators) || runner_is_busy(checker->runner))
+    if (!simulator_is_ready(&checker->simulator) || runner_is_busy(checker->simulator.runner))
         return;
-    inventory_stop_idle_workers(checker->simulators);
-    if (checker->runner) {
+    if (checker->simulator.runner) {
         judge_simulation(checker);
-    } else if (checker->simulators->devices.count) {
+    } else if (simulator_is_installed(&checker->simulator, "checking", &job->findings)) {
         simulate(checker, SIMULATION_BROAD);
     } else {
         checker->is_missing = true;
-        findings_add(&job->findings, "driver-oclgrind-missing", SEVERITY_ERROR, NOWHERE,
-                     "checking needs Oclgrind, which is not installed");
-        findings_suggest(&job->findings, packages_install(&job->pool, PACKAGE_OCLGRIND));
         job_finish(job);
     }
-}
-
-static void find_oclgrind(struct job *job)
-{
-    ((struct checker *)job)->simulators =
-        inventory_start(job->owner.inventory->loop, SEARCH_SIMULATOR, job_wake_now, job);
-    advance(job);
 }
 
 static struct label describe_progress(const struct job *job)
@@ -420,9 +331,7 @@ static struct label describe_progress(const struct job *job)
 static void release(struct job *job)
 {
     struct checker *checker = (struct checker *)job;
-    if (checker->simulators)
-        inventory_free(checker->simulators);
-    experiment_free(&checker->experiment);
+    simulator_free(&checker->simulator);
     plan_free(&checker->plan);
     findings_free(&checker->broad);
 }
@@ -430,11 +339,10 @@ static void release(struct job *job)
 struct checker *checker_start(struct job_owner owner, struct runner *real,
                               const struct experiment *experiment)
 {
-    static const struct job_type type = {JOB_UNTIMED, .start = find_oclgrind, .advance = advance,
+    static const struct job_type type = {JOB_UNTIMED, .start = advance, .advance = advance,
                                          .progress = describe_progress, .release = release};
     struct checker *checker = job_create(sizeof *checker, &type, owner);
     int64_t timeout = runner_options(real)->timeout;
-    checker->experiment = experiment_copy(experiment);
     checker->options = run_options_default();
     checker->options.tolerate_unused = true;
     checker->options.timeout =
@@ -442,6 +350,7 @@ struct checker *checker_start(struct job_owner owner, struct runner *real,
     struct findings ignored = {0};
     checker->plan = runner_resolve(real, experiment, &ignored);
     findings_free(&ignored);
+    checker->simulator = simulator_prepare(&checker->job, real, experiment, &checker->plan, simulated_local);
     prepare(checker, runner_good_build(real));
     const struct finding *failure = runner_attempt(real).error;
     const struct outcome *outcome = runner_attempt(real).outcome;
@@ -450,7 +359,6 @@ struct checker *checker_start(struct job_owner owner, struct runner *real,
     if (failure && !finding_is(failure, "timeout-loop") &&
         (failure->kind == FINDING_CRASH || failure->kind == FINDING_TIMEOUT))
         checker->gaps |= GAP_DEVICE_FAILED;
-    copy_limits(checker, runner_device(real));
     job_start(&checker->job);
     return checker;
 }

@@ -3,7 +3,7 @@
 #define CLEXPLORE_JOBS_CHECKER_H
 
 #include "engine/jobs/check_coverage.h"
-#include "engine/run/runner.h"
+#include "engine/jobs/simulator.h"
 
 /* The searches for uninitialized values and for equal writes can stop Oclgrind, or fill its log.
  * So if the first simulation meets anything, one without them decides. */
@@ -22,12 +22,8 @@ struct checker {
     bool gives_up_at_timeout; /* and does not try fewer work-groups */
 
     /* Its own. */
-    struct inventory *simulators;
-    struct runner *runner;
-    struct experiment experiment;
-    struct plan plan;      /* as on the real device */
-    uint64_t code_hash;    /* likewise */
-    struct strings limits; /* the real device's, as Oclgrind's variables */
+    struct simulator simulator;
+    struct plan plan; /* as on the real device */
     size_t work_items, groups;
     uint64_t device_launches; /* 0 if they are not known */
     enum simulation simulation;

@@ -4,39 +4,14 @@
 #ifndef CLEXPLORE_JOBS_RECORDING_JOB_H
 #define CLEXPLORE_JOBS_RECORDING_JOB_H
 
-#include "core/recording/events.h"
-#include "engine/run/runner.h"
-
-enum { RECORDING_MOST_GROUPS = 64 };
-
-struct recording_request {
-    size_t step;   /* in the plan */
-    size_t launch; /* of that step, from 0: more than one only in a [loop] */
-    enum recording_detail detail;
-    /* Numbers in groups_grid(&step->range.global, &step->group). They run in this order. */
-    size_t groups[RECORDING_MOST_GROUPS];
-    size_t group_count;
-    /* In ns of simulation; 0 for no limit. After `budget` no further group begins. At `limit` even
-     * the one under way stops, and is not complete. */
-    int64_t budget, limit;
-    bool compares; /* the device runs this launch too */
-};
-
-/* What a request gave. */
-struct recorded {
-    struct recording_request request;
-    struct recording recording;
-    /* Its plan has the recorded step alone. The buffers are as before the launch, and as the
-     * recorded groups left them. */
-    struct outcome *simulated;
-    struct findings findings; /* the simulator's reports, undefined operations, and an early end */
-    const char *output;       /* of printf */
-};
+#include "engine/jobs/writer_search.h"
+#include "engine/platform/recorder_file.h"
 
 /* Who last wrote a cell. It is known only if the recording has that write. */
 struct cell_writer {
     bool is_known;
     size_t event; /* the write, in the recording's only group */
+    size_t buffer; /* in that launch: a loop's swaps may have changed it since */
 };
 
 struct recording_job {
@@ -64,21 +39,9 @@ void recording_job_record(struct recording_job *job, const struct recording_requ
 /* Looks for the launch and the group that last wrote an element of the experiment's result, and
  * records that group with DETAIL_VALUES and `compares`. */
 void recording_job_find_writer(struct recording_job *job, size_t buffer, size_t index);
+void recording_job_find_writer_at(struct recording_job *job, struct wanted_cell cell);
 
 /* Hands over `recorded`, which then outlives the job. */
 struct recorded *recording_job_take(struct recording_job *job);
-void recorded_free(struct recorded *recorded); /* NULL is allowed */
-
-/* The elements of a buffer that the recorded groups wrote, and that the device left with another
- * value, beyond rounding. */
-struct recorded_differences {
-    size_t count, first;
-};
-
-struct recorded_differences recorded_differences(const struct recorded *recorded,
-                                                 const struct outcome *on_device, size_t buffer);
-
-/* False, with an error that names the packages to install, if this build has no recorder. */
-bool recorder_is_installed(struct findings *findings);
 
 #endif

@@ -164,13 +164,14 @@ static void judge_check(struct grader *grader)
 }
 
 /* Causes come before their effects: a skipped barrier or an index out of bounds makes races, and
- * each of those makes unset values. */
-enum { RANK_CAUSE, RANK_RACE, RANK_UNSET, RANK_COUNT };
+ * each of those makes unset values, which may then overflow. */
+enum { RANK_CAUSE, RANK_RACE, RANK_UNSET, RANK_UNDEFINED, RANK_COUNT };
 
 static int rank_of(const struct finding *finding)
 {
     return finding->kind == FINDING_UNINITIALIZED ? RANK_UNSET
            : finding->kind == FINDING_RACE        ? RANK_RACE
+ : finding->kind == FINDING_UNDEFINED ? RANK_UNDEFINED
                                                   : RANK_CAUSE;
 }
 

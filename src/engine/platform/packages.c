@@ -19,7 +19,7 @@ static const struct distribution {
      "apt-get install",
      "apt-get install --reinstall",
      {"ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "nvidia-opencl-icd",
-      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind", TOOLS}},
+      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind", "g++ oclgrind liboclgrind-dev llvm-14-dev", TOOLS}},
     {"fedora rhel centos",
      "dnf install",
      "dnf reinstall",
@@ -44,7 +44,7 @@ static const char *const descriptions[PACKAGE_COUNT] = {"an OpenCL ICD loader (o
                                                         "ROCm's or Mesa's OpenCL driver",
                                                         "ROCm's OpenCL driver",
                                                         "Intel's compute runtime",
-                                                        "Oclgrind (conda-forge has it too)",
+                                                        "Oclgrind (conda-forge has it too)", "a C++ compiler, and Oclgrind with its own and its LLVM's headers",
                                                         TOOLS};
 
 static bool system_is(struct pool *pool, const char *ids)

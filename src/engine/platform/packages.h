@@ -13,6 +13,7 @@ enum package {
     PACKAGE_ROCM,
     PACKAGE_INTEL,
     PACKAGE_OCLGRIND,
+    PACKAGE_RECORDER, /* what building it needs */
     PACKAGE_LLVM,
     PACKAGE_BINUTILS,
     PACKAGE_SPIRV_TOOLS,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "core/plan/stop.h"
+#include "core/protocol/recording_wire.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -33,10 +34,19 @@ size_t outcome_find_last_launch(struct outcome *outcome, size_t reported)
     return MIN(reported, plan->step_count - 1);
 }
 
+void outcome_receive_recording(struct outcome *outcome, const struct source *source)
+{
+    struct recording recording;
+    if (recording_receive(&recording, &outcome->plan, outcome->memory.bytes, source))
+        outcome->recording = pool_copy(&outcome->plan.pool, &recording, 1, sizeof recording);
+}
+
 void outcome_free(struct outcome *outcome)
 {
     if (!outcome)
         return;
+    if (outcome->recording)
+        recording_free(outcome->recording);
     shared_release(&outcome->memory);
     result_free(&outcome->result);
     plan_free(&outcome->plan);

@@ -3,6 +3,7 @@
 #define CLEXPLORE_RUN_OUTCOME_H
 
 #include "core/opencl/device.h"
+#include "core/opencl/source.h"
 #include "core/plan/contents.h"
 #include "core/protocol/messages.h"
 #include "core/protocol/shared.h"
@@ -13,6 +14,7 @@ struct outcome {
     struct plan plan;
     struct result result;
     struct shared memory;
+    struct recording *recording; /* NULL unless one was wanted, and has come whole */
 };
 
 /* Takes the result from a worker's message. False, and with no result, if that is garbled. */
@@ -20,6 +22,7 @@ bool outcome_receive(struct outcome *outcome, struct wire *message);
 /* After the worker has died: puts the position that it left into the result, and returns the step
  * there. `reported` is the step of its last progress. */
 size_t outcome_find_last_launch(struct outcome *outcome, size_t reported);
+void outcome_receive_recording(struct outcome *outcome, const struct source *source);
 /* NULL is allowed. */
 void outcome_free(struct outcome *outcome);
 struct contents_view outcome_view(const struct outcome *outcome, size_t buffer);

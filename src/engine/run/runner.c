@@ -153,6 +153,8 @@ static void launch(struct runner *runner)
         finish_attempt(runner);
         return;
     }
+    outcome->plan.recording_size = recording_area_size(&options->settings.recorder);
+    plan_lay_out(&outcome->plan);
     int fd = shared_create(&outcome->memory, &outcome->plan);
     if (fd < 0) {
         findings_add(&runner->gathered, "launch-cannot-reserve-memory", SEVERITY_ERROR, NOWHERE,
@@ -247,7 +249,7 @@ static struct finished_run finished_run_of(const struct runner *runner)
 {
     const struct outcome *outcome = runner->running;
     return (struct finished_run){&runner->good->source, &outcome->plan, &outcome->result,
-                                 outcome->memory.bytes, &runner->good->outline};
+                                 outcome->memory.bytes, &runner->good->outline, outcome->recording};
 }
 
 static bool grow(struct runner *runner)
@@ -266,10 +268,19 @@ static void take_output(struct runner *runner, struct findings *simulated)
     calls_free(&runner->calls);
     runner->calls = runner->running->result.calls;
     runner->running->result.calls = (struct calls){0};
+    outcome_receive_recording(runner->running, &runner->good->source);
     struct finished_run run = finished_run_of(runner);
     if (runner->device->type == DEVICE_SIMULATOR)
         oclgrind_diagnose(worker_errors(runner->worker, &runner->output_pool), &run,
                           &runner->running->result, simulated);
+}
+
+static void keep_outcome(struct runner *runner)
+{
+    struct outcome *outcome = runner->running;
+    runner->running = runner->outcome;
+    runner->outcome = outcome;
+    runner->outcome_is_current = true;
 }
 
 static void on_result(struct runner *runner)
@@ -299,11 +310,8 @@ static void on_result(struct runner *runner)
     if (!outcome->result.out_of_bounds_count)
         diagnose_contents(&run, &runner->gathered);
     growths_report(&runner->growths, &outcome->plan, &runner->gathered);
-    if (outcome->result.has_buffers) {
-        runner->running = runner->outcome;
-        runner->outcome = outcome;
-        runner->outcome_is_current = true;
-    }
+    if (outcome->result.has_buffers)
+        keep_outcome(runner);
     finish_attempt(runner);
 }
 
@@ -348,6 +356,8 @@ static void on_run_death(struct runner *runner, const struct death *death)
         death_explain_run(death, &run, step, &runner->gathered);
     growths_report(&runner->growths, &outcome->plan, &runner->gathered);
     runner->failed_stage = stage_names[death->progress.phase];
+    if (outcome->recording && runner->options.settings.recorder.group_count)
+        keep_outcome(runner); /* it shows the way to the crash */
     finish_attempt(runner);
 }
 

@@ -1,0 +1,88 @@
+#include "core/diagnose/whole_division.h"
+
+#include "core/recording/events.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static bool read_literal(const struct tokens *code, size_t at, struct number *value)
+{
+    return at < code->count && code->items[at].kind == LEXEME_NUMBER &&
+           number_read_literal(code->items[at].text, true, value);
+}
+
+static bool is_real_constant(const struct tokens *code, size_t at)
+{
+    struct number value;
+    return read_literal(code, at, &value) ? value.kind == NUMBER_REAL
+                                          : str_starts(tokens_text(code, at), "M_");
+}
+
+/* Whether the division is the first that happens to its left operand, and is no index. */
+static bool stands_alone(const struct tokens *code, size_t left)
+{
+    for (size_t outer = code->items[left].outer; outer; outer = code->items[outer - 1].outer) {
+        if (tokens_is(code, outer - 1, "["))
+            return false;
+    }
+    size_t before = left - 1 - tokens_among(code, left - 1, "- +");
+    return !tokens_among(code, before, "* / %") && !tokens_is(code, left - 1, ")") &&
+           !(tokens_is(code, before, ")") && lexer_is_type(tokens_text(code, before - 1)));
+}
+
+static bool meets_real(const struct finished_run *run, size_t sign, double quotient)
+{
+    const struct tokens *code = &run->outline->code.tokens;
+    bool is_bracketed = tokens_is(code, sign - 2, "(") && tokens_is(code, sign + 2, ")");
+    size_t before = sign - 2 - is_bracketed, after = sign + 2 + is_bracketed;
+    if ((tokens_among(code, after, "* / + -") && is_real_constant(code, after + 1)) ||
+        (tokens_among(code, before, "* / + -") && is_real_constant(code, before - 1)))
+        return true;
+    for (size_t i = 0; i < run->recording->site_count; i++) {
+        const struct site *site = &run->recording->sites[i];
+        if (site->text_line == code->items[sign].line && fabs(site->constant) == quotient)
+            return true;
+    }
+    return false;
+}
+
+/* A quotient of macros, such as SIZE / 2 for the middle of a filter, is often meant to be whole. */
+static bool is_written_out(const struct finished_run *run, size_t sign, struct pool *scratch)
+{
+    const struct token *tokens = run->outline->code.tokens.items;
+    struct strings lines = strings_lines(scratch, run->source->text);
+    const char *line = tokens[sign].line - 1 < lines.count ? lines.items[tokens[sign].line - 1] : "";
+    return strstr(str_replace_all(scratch, line, " ", ""),
+                  pool_format(scratch, "%s/%s", tokens[sign - 1].text, tokens[sign + 1].text));
+}
+
+void diagnose_whole_divisions(const struct finished_run *run, struct findings *findings)
+{
+    enum { MOST_SUSPECTS = 100 };
+    const struct tokens *code = &run->outline->code.tokens;
+    for (size_t at = 1, suspects = 0; at < code->count && suspects < MOST_SUSPECTS; at++) {
+        struct number left, right;
+        if (!tokens_is(code, at, "/") || !read_literal(code, at - 1, &left) ||
+            !read_literal(code, at + 1, &right) || left.kind != NUMBER_INTEGER ||
+            right.kind != NUMBER_INTEGER || !right.integer || left.integer % right.integer == 0 ||
+            !stands_alone(code, at - 1))
+            continue;
+        struct pool scratch = {0};
+        int64_t quotient = left.integer / right.integer;
+        suspects++;
+        if (meets_real(run, at, (double)quotient) &&
+            (!quotient || is_written_out(run, at, &scratch))) {
+            findings_add(findings, "mismatch-integer-division", SEVERITY_WARNING,
+                         source_place(run->source, code->items[at].line, 0),
+                         "%" PRId64 " / %" PRId64 " is %" PRId64
+                         ", not %.3g: both are integers, so the fraction is lost before it meets "
+                         "a float",
+                         left.integer, right.integer, quotient,
+                         (double)left.integer / (double)right.integer);
+            findings_fix(findings, "write %" PRId64 ".0f / %" PRId64, left.integer, right.integer);
+            findings_last(findings)->is_simulated = true;
+        }
+        pool_free(&scratch);
+    }
+}
