@@ -1,5 +1,6 @@
 # Tests get the warnings, but only those in src are errors.
-TEST_CFLAGS = -I$(srcdir)/tests/unit -std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
+TEST_CFLAGS = -I$(srcdir)/tests/unit -DTEST_DATA='"$(abs_srcdir)/tests/data"' \
+	-std=c11 $(WARNINGS) $(SANITIZERS) $(CMOCKA_CFLAGS)
 
 # One program holds the unit tests. Their folders mirror those of src.
 check_PROGRAMS = tests/unit/run

@@ -6,9 +6,9 @@
 const char *finding_kind_name(enum finding_kind kind)
 {
     static const char *const names[FINDING_KIND_COUNT] = {
-        "input",          "build",   "launch", "out-of-bounds", "mismatch",
-        "crash",          "timeout", "race",   "divergence",    "uninitialized",
-        "devices-differ", "guess",   "driver", "loader",        "not-finite", "undefined"};
+        "input",   "build",  "launch",     "out-of-bounds", "mismatch",       "crash",
+        "timeout", "race",   "divergence", "uninitialized", "devices-differ", "guess",
+        "driver",  "loader", "not-finite", "undefined"};
     return names[kind];
 }
 

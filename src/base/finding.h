@@ -63,7 +63,7 @@ struct finding {
     const char *call;   /* the OpenCL function that failed */
     bool has_exact_fix; /* the facts leave no doubt about the fix, so general advice must not
                            replace it */
-    bool is_simulated; /* Oclgrind or the recorder saw it in the kernel */
+    bool is_simulated;  /* Oclgrind or the recorder saw it in the kernel */
     struct finding_moment moment;
 };
 

@@ -162,21 +162,20 @@ std::pair<enum operation, StringRef> operation_of(const Instruction &instruction
         enum operation operation;
         const char *sign;
         std::vector<unsigned> opcodes;
-    } table[] = {
-        {OPERATION_ADD, "+", {Instruction::Add, Instruction::FAdd}},
-        {OPERATION_ADD, "-", {Instruction::Sub, Instruction::FSub, Instruction::FNeg}},
-        {OPERATION_MULTIPLY, "*", {Instruction::Mul, Instruction::FMul}},
-        {OPERATION_DIVIDE, "/", {Instruction::SDiv, Instruction::UDiv, Instruction::FDiv}},
-        {OPERATION_DIVIDE, "%", {Instruction::SRem, Instruction::URem, Instruction::FRem}},
-        {OPERATION_BITS, "&", {Instruction::And}},
-        {OPERATION_BITS, "|", {Instruction::Or}},
-        {OPERATION_BITS, "^", {Instruction::Xor}},
-        {OPERATION_BITS, "<<", {Instruction::Shl}},
-        {OPERATION_BITS, ">>", {Instruction::LShr, Instruction::AShr}},
-        {OPERATION_CONVERT,
-         "cast",
-         {Instruction::FPToSI, Instruction::FPToUI, Instruction::SIToFP, Instruction::UIToFP,
-          Instruction::FPExt, Instruction::FPTrunc}}};
+    } table[] = {{OPERATION_ADD, "+", {Instruction::Add, Instruction::FAdd}},
+                 {OPERATION_ADD, "-", {Instruction::Sub, Instruction::FSub, Instruction::FNeg}},
+                 {OPERATION_MULTIPLY, "*", {Instruction::Mul, Instruction::FMul}},
+                 {OPERATION_DIVIDE, "/", {Instruction::SDiv, Instruction::UDiv, Instruction::FDiv}},
+                 {OPERATION_DIVIDE, "%", {Instruction::SRem, Instruction::URem, Instruction::FRem}},
+                 {OPERATION_BITS, "&", {Instruction::And}},
+                 {OPERATION_BITS, "|", {Instruction::Or}},
+                 {OPERATION_BITS, "^", {Instruction::Xor}},
+                 {OPERATION_BITS, "<<", {Instruction::Shl}},
+                 {OPERATION_BITS, ">>", {Instruction::LShr, Instruction::AShr}},
+                 {OPERATION_CONVERT,
+                  "cast",
+                  {Instruction::FPToSI, Instruction::FPToUI, Instruction::SIToFP,
+                   Instruction::UIToFP, Instruction::FPExt, Instruction::FPTrunc}}};
     for (const auto &row : table) {
         if (llvm::is_contained(row.opcodes, instruction.getOpcode()))
             return {row.operation, row.sign};
@@ -594,11 +593,11 @@ class Tables
         own.arguments = static_cast<uint32_t>(sites.size());
         for (const llvm::Argument &parameter : callee.args()) {
             const llvm::Value *given = call.getArgOperand(parameter.getArgNo());
-            givers.emplace(&parameter,
-                           parameter.hasByValAttr()
-                               ? add_site(EVENT_READ, call, nullptr, {{}, {given}, NONE})
-                               : add_site(EVENT_ARGUMENT, call, given->getType(),
-                                          {{given}, {}, NONE}));
+            givers.emplace(
+                &parameter,
+                parameter.hasByValAttr()
+                    ? add_site(EVENT_READ, call, nullptr, {{}, {given}, NONE})
+                    : add_site(EVENT_ARGUMENT, call, given->getType(), {{given}, {}, NONE}));
         }
         add_site(EVENT_CALL, call);
         own.value = add_site(EVENT_RESULT, call, call.getType(), {{&callee}, {}, NONE});
@@ -614,9 +613,9 @@ class Tables
             own.read = add_site(EVENT_READ, instruction);
             own.write = add_site(EVENT_WRITE, instruction, nullptr, {{}, {}, own.read});
         }
-        own.returns = value ? add_site(EVENT_RETURN, instruction, value->getType(),
-                                       {{value}, {}, NONE})
-                            : add_site(EVENT_RETURN, instruction);
+        own.returns =
+            value ? add_site(EVENT_RETURN, instruction, value->getType(), {{value}, {}, NONE})
+                  : add_site(EVENT_RETURN, instruction);
         givers.emplace(function, own.returns);
         own.end = add_site(EVENT_END, instruction);
     }
@@ -652,12 +651,12 @@ class Tables
             own.barrier = add_site(EVENT_BARRIER, call);
         if (is_wait ||
             starts_with_any(name, {"vload", "atom", "read_image", "llvm.memcpy", "llvm.memmove"}))
-            own.value = own.read = add_site(EVENT_READ, call, own.uses_image ? nullptr : call.getType(),
-                                            {{}, addresses, NONE});
+            own.value = own.read = add_site(
+                EVENT_READ, call, own.uses_image ? nullptr : call.getType(), {{}, addresses, NONE});
         if (own.barrier == NONE)
             add_operation(call, values, own);
-        bool only_reads = starts_with_any(name, {"vload", "read_image", "get_", "printf", "async_",
-                                                 "prefetch", "llvm.lifetime"});
+        bool only_reads = starts_with_any(
+            name, {"vload", "read_image", "get_", "printf", "async_", "prefetch", "llvm.lifetime"});
         const llvm::Type *written = has_data_first           ? call.getArgOperand(0)->getType()
                                     : name.find("atom") == 0 ? call.getType()
                                                              : nullptr;
@@ -1000,7 +999,8 @@ class Recorder : public oclgrind::Plugin
         if (!sink)
             return;
         InstructionSites wait = tables->instructions.lookup(group.getCurrentBarrier());
-        const void *old = memory.isAddressValid(address, size) ? memory.getPointer(address) : nullptr;
+        const void *old =
+            memory.isAddressValid(address, size) ? memory.getPointer(address) : nullptr;
         sink_access access = {written ? wait.write : wait.read,
                               space_of(memory.getAddressSpace()),
                               address,
@@ -1063,8 +1063,8 @@ class Recorder : public oclgrind::Plugin
         const Memory *memory = step.item.getPrivateMemory();
         const void *bytes =
             memory->isAddressValid(address, size) ? memory->getPointer(address) : nullptr;
-        sink_access access = {site, SPACE_PRIVATE, lasting_address(step, address), size, bytes,
-                              bytes};
+        sink_access access = {site, SPACE_PRIVATE, lasting_address(step, address),
+                              size, bytes,         bytes};
         sink->access(step.running.group, step.number, &access);
     }
 

@@ -37,8 +37,8 @@ static void mark_launch(const struct execution *execution)
     const struct walk *walk = &execution->walk;
     struct pool scratch = {0};
     uint64_t number = walk->at.launches - execution->plan->start.launches;
-    if (execution->worker->device->type != DEVICE_SIMULATOR || execution->plan->schedule_count < 2 ||
-        number > MARKED_LAUNCHES + 1)
+    if (execution->worker->device->type != DEVICE_SIMULATOR ||
+        execution->plan->schedule_count < 2 || number > MARKED_LAUNCHES + 1)
         return;
     const char *holders = "";
     for (size_t i = 0; number <= MARKED_LAUNCHES && i < execution->plan->buffer_count; i++) {
@@ -110,7 +110,8 @@ static bool launch(struct execution *execution, struct pass *pass, struct progre
         struct work *work = &pass->work[walk->step];
         *work = (struct work){work->launches + 1,
                               size_add(work->items, shape_count(&walk->launch->range.global)),
-                              work->bytes + walk->launch->bytes, work->flops + walk->launch->flops, walk->at.launches};
+                              work->bytes + walk->launch->bytes, work->flops + walk->launch->flops,
+                              walk->at.launches};
     }
     so_far->items = size_add(so_far->items, shape_count(&walk->launch->range.global));
     return must_wait(execution, pass) ? launch_and_wait(execution, pass, so_far)

@@ -126,7 +126,7 @@ static struct recorded_fault fault_at(const struct sink_group *group, unsigned i
 {
     struct recorded_fault fault = {.site = site,
                                    .step = group->recorder->step,
- .launch = group->recorder->launch,
+                                   .launch = group->recorder->launch,
                                    .region = RECORDED_NONE,
                                    .other_site = RECORDED_NONE};
     recording_global_id(&group->recorder->tables, &group->group, item, fault.item);
@@ -189,7 +189,8 @@ static void look_for_race(struct sink_group *group, const struct event *event,
     struct toucher other = group_races_touch(&recorder->races[event->region], who, kind,
                                              (size_t)event->offset, access->size, is_harmless);
     if (other.group) {
-        struct recorded_group other_group = group_numbered(&recorder->tables.range, other.group - 1);
+        struct recorded_group other_group =
+            group_numbered(&recorder->tables.range, other.group - 1);
         struct recorded_fault fault = fault_at(group, event->item, event->site);
         fault.kind = FAULT_GROUP_RACE;
         fault.region = event->region;
@@ -447,11 +448,11 @@ static bool choose_groups(struct recorder *recorder)
     recorder->sink.groups = groups;
     recorder->sink.group_count = count;
     return is_inside ||
-           findings_input_error(&recorder->execution->result.findings, "input-group-outside-range",
-                                NOWHERE, "'%s' has no such %s: this launch has global %s in groups of %s",
-                                plan_step_name(recorder->launched),
-                                order->has_item ? "work-item" : "work-group",
-                                shape_text(&range->global).text, shape_text(&range->local).text);
+           findings_input_error(
+               &recorder->execution->result.findings, "input-group-outside-range", NOWHERE,
+               "'%s' has no such %s: this launch has global %s in groups of %s",
+               plan_step_name(recorder->launched), order->has_item ? "work-item" : "work-group",
+               shape_text(&range->global).text, shape_text(&range->local).text);
 }
 
 bool recorder_before_launch(struct execution *execution)
@@ -488,7 +489,8 @@ void recorder_after_launch(struct execution *execution)
 void recorder_open(struct execution *execution)
 {
     const char *path = getenv("OCLGRIND_PLUGINS");
-    void *plugin = execution->plan->recording_size && path ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : NULL;
+    void *plugin =
+        execution->plan->recording_size && path ? dlopen(path, RTLD_NOW | RTLD_NOLOAD) : NULL;
     void *plugin_sink = plugin ? dlsym(plugin, EXPANDED_TEXT_OF(RECORDER_SINK_SYMBOL)) : NULL;
     if (plugin)
         dlclose(plugin); /* Oclgrind still holds it */

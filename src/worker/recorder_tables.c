@@ -20,7 +20,8 @@ static uint32_t add_scalar(struct recording *tables, enum scalar scalar)
 /* A struct gets the same flat fields, such as "position.x", as it has on the rest of the screen. */
 static uint32_t add_element(struct recording *tables, const struct type *type)
 {
-    struct recorded_type added = {RECORDED_OPAQUE, type->name, type->size, .element = RECORDED_NONE};
+    struct recorded_type added = {RECORDED_OPAQUE, type->name, type->size,
+                                  .element = RECORDED_NONE};
     if (type->is_struct) {
         added.kind = RECORDED_STRUCT;
         for (size_t i = 0; i < type->component_count; i++) {

@@ -156,7 +156,8 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     execution.mems = pool_alloc(&execution.scratch, count, sizeof(cl_mem));
     execution.host_blocks = pool_alloc(&execution.scratch, count, sizeof *execution.host_blocks);
     execution.is_read = pool_alloc(&execution.scratch, count, sizeof *execution.is_read);
-    execution.holders = result->holders = pool_alloc(&result->pool, count, sizeof *execution.holders);
+    execution.holders = result->holders =
+        pool_alloc(&result->pool, count, sizeof *execution.holders);
     execution.set_steps =
         pool_alloc(&execution.scratch, worker->program.kernel_count, sizeof *execution.set_steps);
     execution.samplers =

@@ -111,7 +111,8 @@ static void add_report(struct reader *reader, const struct report *report,
                        const struct plan_buffer *buffer, int64_t offset)
 {
     const struct report_access *both = report->accesses;
-    struct mistake next = {*report, buffer, offset, .has_two_writers = str_starts(report->headline, "Write-write"),
+    struct mistake next = {*report, buffer, offset,
+                           .has_two_writers = str_starts(report->headline, "Write-write"),
                            .crosses_groups = both[0].group && both[1].group &&
                                              !str_equal(both[0].group, both[1].group)};
     if (!buffer)
@@ -145,13 +146,14 @@ static struct report_access recorded_access(struct reader *reader, uint32_t row,
 {
     const struct site *site = &reader->run->recording->sites[row];
     bool is_atomic = str_starts(site->name, "atom");
-    return (struct report_access){pool_format(&reader->pool, "%zu,%zu,%zu", item[0], item[1], item[2]),
-                                  group,
-                                  site->text_line,
-                                  site->column,
-                                  site->kind == EVENT_WRITE && !is_atomic,
-                                  is_atomic,
-                                  strstr(site->name, "cmpxchg")};
+    return (struct report_access){
+        pool_format(&reader->pool, "%zu,%zu,%zu", item[0], item[1], item[2]),
+        group,
+        site->text_line,
+        site->column,
+        site->kind == EVENT_WRITE && !is_atomic,
+        is_atomic,
+        strstr(site->name, "cmpxchg")};
 }
 
 /* It joins Oclgrind's own reports, so that a race which both have found is told once. */
@@ -169,8 +171,8 @@ static void add_recorded_race(struct reader *reader, const struct recorded_fault
          recorded_access(reader, fault->other_site, fault->other_item, "earlier")},
         .space = "__global",
         .launch = pool_format(&reader->pool, "@%zu,%zu", fault->step, fault->launch)};
-    add_report(reader, &report, buffer == RECORDED_NONE ? NULL : &reader->run->plan->buffers[buffer],
-               fault->offset);
+    add_report(reader, &report,
+               buffer == RECORDED_NONE ? NULL : &reader->run->plan->buffers[buffer], fault->offset);
 }
 
 static void read_numbers(const char *text, size_t *numbers, size_t count)

@@ -109,8 +109,9 @@ static void tell_lost_values(const struct telling *telling)
         telling->findings, "mismatch-never-read", SEVERITY_WARNING, telling->place,
         "%s writes %s[%zu], which is never read after that%s, so the result may leave values out",
         telling->who, region->name, (size_t)fault->offset / cell,
-        count > 1 ? label_format(" (like %" PRIu64 " more cell%s)", count - 1, plural(count - 1)).text
-                  : "");
+        count > 1
+            ? label_format(" (like %" PRIu64 " more cell%s)", count - 1, plural(count - 1)).text
+            : "");
     findings_fix(telling->findings,
                  "the work-group size %s is no power of two, so halving it drops a remainder. Use "
                  "a power of two, or round each half up and guard the index",
@@ -143,10 +144,11 @@ void diagnose_undefined(const struct finished_run *run, struct findings *finding
         struct label who = label_format(
             "work-item %s%s", groups_item_text(step->range.global.rank, fault->item).text,
             step->loop ? label_format(" of launch %zu", fault->launch + 1).text : "");
-        tell[fault->kind](&(struct telling){recording, fault, site,
-                                            source_place(run->source, site->text_line, site->column),
-                                            who.text, findings});
-        findings_last(findings)->moment = (struct finding_moment){true, fault->step, fault->launch, {fault->item[0], fault->item[1], fault->item[2]}};
+        tell[fault->kind](&(struct telling){
+            recording, fault, site, source_place(run->source, site->text_line, site->column),
+            who.text, findings});
+        findings_last(findings)->moment = (struct finding_moment){
+            true, fault->step, fault->launch, {fault->item[0], fault->item[1], fault->item[2]}};
         findings_last(findings)->is_simulated = true;
         told++;
     }

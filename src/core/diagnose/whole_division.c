@@ -52,7 +52,8 @@ static bool is_written_out(const struct finished_run *run, size_t sign, struct p
 {
     const struct token *tokens = run->outline->code.tokens.items;
     struct strings lines = strings_lines(scratch, run->source->text);
-    const char *line = tokens[sign].line - 1 < lines.count ? lines.items[tokens[sign].line - 1] : "";
+    const char *line =
+        tokens[sign].line - 1 < lines.count ? lines.items[tokens[sign].line - 1] : "";
     return strstr(str_replace_all(scratch, line, " ", ""),
                   pool_format(scratch, "%s/%s", tokens[sign - 1].text, tokens[sign + 1].text));
 }

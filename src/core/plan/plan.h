@@ -169,8 +169,8 @@ struct plan {
     struct chosen_groups groups;
     size_t position_at; /* in the shared memory: where the worker is, in case it dies */
     size_t recording_at, recording_size; /* see core/recording/area.h; a size of 0 for none */
-    size_t memory_size; /* of the shared memory */
-    size_t zeros_size;  /* of the zeros after it, which all buffers that start as zeros share */
+    size_t memory_size;                  /* of the shared memory */
+    size_t zeros_size; /* of the zeros after it, which all buffers that start as zeros share */
 };
 
 struct plan_buffer *plan_buffer(const struct plan *plan, const char *name);

@@ -67,7 +67,7 @@ struct out_of_bounds {
 /* What all launches of a step came to, in the pass that gave the result. */
 struct work {
     uint64_t launches, items;
-    double bytes, flops; /* 0 if not known */
+    double bytes, flops;  /* 0 if not known */
     uint64_t last_launch; /* by the count of struct position */
 };
 
@@ -91,7 +91,7 @@ struct result {
         total;         /* of whole passes by the host's clock, without the transfers; as timings */
     struct work *work; /* one per step */
     uint64_t *rounds;  /* one per loop */
-    size_t *holders; /* for each buffer, the one that has its memory after the swaps */
+    size_t *holders;   /* for each buffer, the one that has its memory after the swaps */
     struct position position; /* where the pass ended */
     bool is_cut_short;        /* as the settings allowed it to be */
     struct command *commands;

@@ -95,8 +95,8 @@ struct site {
      * read has no inputs: its value comes from the last write there. */
     struct site_list inputs;
     struct site_list address_inputs; /* likewise, for the address of a read or write */
-    double constant;    /* its first operand that is a real constant; else NaN */
-    unsigned text_line; /* in the compiled text */
+    double constant;                 /* its first operand that is a real constant; else NaN */
+    unsigned text_line;              /* in the compiled text */
 };
 
 struct recorded_function {
@@ -178,10 +178,10 @@ enum fault_kind {
     FAULT_OVERFLOW,
     FAULT_DIVISION_BY_ZERO,
     FAULT_CONVERSION,
-    FAULT_SAMPLER,    /* operands: the sampler's bits, and an enum sampler_misuse */
+    FAULT_SAMPLER,       /* operands: the sampler's bits, and an enum sampler_misuse */
     FAULT_OUTSIDE_IMAGE, /* operands: a coordinate, and its axis */
-    FAULT_GROUP_RACE, /* only with DETAIL_FAULTS, like the next */
-    FAULT_NEVER_READ, /* operands: how many cells of a local region, and the group's size */
+    FAULT_GROUP_RACE,    /* only with DETAIL_FAULTS, like the next */
+    FAULT_NEVER_READ,    /* operands: how many cells of a local region, and the group's size */
     FAULT_KIND_COUNT
 };
 
@@ -189,7 +189,7 @@ struct recorded_fault {
     enum fault_kind kind;
     uint32_t site;
     size_t step, launch; /* of that step, from 0 */
-    size_t item[3]; /* the global id */
+    size_t item[3];      /* the global id */
     struct number operands[2];
     uint32_t region; /* with the cell at `offset`; or RECORDED_NONE */
     int64_t offset;

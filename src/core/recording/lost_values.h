@@ -20,9 +20,9 @@ struct reduced_cell {
 struct lost_values {
     size_t count;
     struct reduced_cell *cells;
-    unsigned reader;    /* the work-item that read last */
-    uint32_t gathered;  /* the values in what it has read since it last wrote */
-    size_t result;      /* the cell that was read since the last write */
+    unsigned reader;     /* the work-item that read last */
+    uint32_t gathered;   /* the values in what it has read since it last wrote */
+    size_t result;       /* the cell that was read since the last write */
     size_t result_count; /* more than 1 if those reads were of different cells */
 };
 

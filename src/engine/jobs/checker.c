@@ -187,7 +187,7 @@ static void conclude(struct checker *checker, const struct finding *obstacle)
     const struct outcome *outcome = runner_attempt(checker->simulator.runner).outcome;
     checker->gaps |= (obstacle ? GAP_UNFINISHED : 0) |
                      (simulator_ran_other_code(&checker->simulator) ? GAP_OTHER_CODE : 0) |
- (outcome && !outcome->recording ? GAP_NO_RECORDER : 0);
+                     (outcome && !outcome->recording ? GAP_NO_RECORDER : 0);
     checker->checked =
         check_coverage_report(checker->gaps, checker->work_items, checker->groups, findings);
     mention_guesses(checker);
@@ -274,7 +274,8 @@ static void go_on(struct checker *checker, const struct simulated *last)
     bool has_died =
         obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER);
     bool is_last_try = is_timeout && checker->gives_up_at_timeout;
-    if (obstacle && obstacle->kind == FINDING_BUILD && simulator_lower_language(&checker->simulator)) {
+    if (obstacle && obstacle->kind == FINDING_BUILD &&
+        simulator_lower_language(&checker->simulator)) {
         simulate(checker, checker->simulation);
     } else if (checker->simulation == SIMULATION_BROAD && !is_last_try &&
                (has_died || last->has_race || last->lacks_reports)) {
@@ -350,7 +351,8 @@ struct checker *checker_start(struct job_owner owner, struct runner *real,
     struct findings ignored = {0};
     checker->plan = runner_resolve(real, experiment, &ignored);
     findings_free(&ignored);
-    checker->simulator = simulator_prepare(&checker->job, real, experiment, &checker->plan, simulated_local);
+    checker->simulator =
+        simulator_prepare(&checker->job, real, experiment, &checker->plan, simulated_local);
     prepare(checker, runner_good_build(real));
     const struct finding *failure = runner_attempt(real).error;
     const struct outcome *outcome = runner_attempt(real).outcome;

@@ -11,14 +11,14 @@ void launch_recorder_open(struct launch_recorder *recorder, struct job *job, str
                           const struct experiment *experiment, const struct plan *plan)
 {
     const struct finding *failure = runner_attempt(real).error;
-    *recorder = (struct launch_recorder){
-        job,
-        plan,
-        simulator_prepare(job, real, experiment, plan, planned_group),
-        experiment_copy(experiment),
-        runner_device(real),
-        .options = run_options_default(),
-        .device_hangs = failure && failure->kind == FINDING_TIMEOUT};
+    *recorder =
+        (struct launch_recorder){job,
+                                 plan,
+                                 simulator_prepare(job, real, experiment, plan, planned_group),
+                                 experiment_copy(experiment),
+                                 runner_device(real),
+                                 .options = run_options_default(),
+                                 .device_hangs = failure && failure->kind == FINDING_TIMEOUT};
     pin_guesses(&recorder->experiment, plan);
     recorder->options.timeout = runner_options(real)->timeout;
     recorder->options.tolerate_unused = true;

@@ -67,12 +67,14 @@ struct recorded_differences recorded_differences(const struct recorded *recorded
     if (!on_device || !simulated->result.has_buffers || buffer >= simulated->plan.buffer_count ||
         buffer >= on_device->plan.buffer_count)
         return differences;
-    struct contents_view own = outcome_view(simulated, buffer), real = outcome_view(on_device, buffer);
+    struct contents_view own = outcome_view(simulated, buffer),
+                         real = outcome_view(on_device, buffer);
     const struct type *type = &own.buffer->type;
     if (!plan_buffer_is_output(own.buffer) || own.buffer->count != real.buffer->count ||
         !type_same_layout(type, &real.buffer->type))
         return differences;
-    double unit = contents_unit(real.buffer, contents_largest_real(type, real.after, 0, real.buffer->count));
+    double unit =
+        contents_unit(real.buffer, contents_largest_real(type, real.after, 0, real.buffer->count));
     bool *is_seen = xcalloc(own.buffer->count, sizeof *is_seen);
     for (size_t i = 0, index, end; i < recorded->recording.event_count; i++) {
         if (!elements_written(recorded, &recorded->recording.events[i], buffer, &index, &end))

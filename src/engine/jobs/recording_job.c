@@ -29,8 +29,9 @@ static void hand_over(void *context)
         job->recorded->request = *request;
     job->recorded->request.compares = request->compares;
     /* What fills a recording may never end on the device. */
-    bool may_hang = recorder->device_hangs || (job->recorded->recording.end == RECORDING_FULL &&
-                                               recorder->options.settings.guarding != GUARDING_NONE);
+    bool may_hang =
+        recorder->device_hangs || (job->recorded->recording.end == RECORDING_FULL &&
+                                   recorder->options.settings.guarding != GUARDING_NONE);
     if (!request->compares || may_hang) {
         job_finish(&job->job);
         return;
@@ -53,7 +54,8 @@ static void record(struct recording_job *job)
     struct launch_recorder *recorder = &job->work->recorder;
     const struct recording_request *request = &job->work->request;
     struct recorder_order order = {.detail = request->detail,
-                                   .group_count = CLAMP(request->group_count, 1, RECORDING_MOST_GROUPS),
+                                   .group_count =
+                                       CLAMP(request->group_count, 1, RECORDING_MOST_GROUPS),
                                    .has_item = request->has_item,
                                    .budget = request->budget,
                                    .limit = request->limit};
@@ -69,9 +71,9 @@ static bool can_begin(struct recording_job *job)
     struct findings *findings = &job->job.findings;
     const struct wanted_cell *cell = &job->work->search.wanted;
     bool is_searching = job->work->is_searching;
-    job->is_missing =
-        !recorder_is_installed(findings) ||
-        !simulator_is_installed(&job->work->recorder.simulator, "looking inside a kernel", findings);
+    job->is_missing = !recorder_is_installed(findings) ||
+                      !simulator_is_installed(&job->work->recorder.simulator,
+                                              "looking inside a kernel", findings);
     if (job->is_missing)
         return false;
     if (findings_first_error(&job->work->resolving)) {
@@ -131,12 +133,9 @@ static void release(struct job *base)
     plan_free(&job->plan);
 }
 
-const struct job_type recording_job_type = {JOB_UNTIMED,
-                                            .start = advance,
-                                            .advance = advance,
-                                            .progress = describe_progress,
-                                            .release = release,
-                                            .has_own_pane = true};
+const struct job_type recording_job_type = {JOB_UNTIMED,        .start = advance,
+                                            .advance = advance, .progress = describe_progress,
+                                            .release = release, .has_own_pane = true};
 
 struct recording_job *recording_job_open(struct job_owner owner, struct runner *real,
                                          const struct experiment *experiment)

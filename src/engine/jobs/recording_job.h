@@ -10,7 +10,7 @@
 /* Who last wrote a cell. It is known only if the recording has that write. */
 struct cell_writer {
     bool is_known;
-    size_t event; /* the write, in the recording's only group */
+    size_t event;  /* the write, in the recording's only group */
     size_t buffer; /* in that launch: a loop's swaps may have changed it since */
 };
 

@@ -45,7 +45,8 @@ static void adapt_experiment(struct simulator *simulator, const struct plan *pla
     for (size_t i = 0; i < build->macros.count; i++)
         experiment_set(experiment, DEFINE_KEY(build->macros.items[i].name),
                        build->macros.items[i].value);
-    /* The optimiser would remove variables, and the very reads of unset values that are looked for. */
+    /* The optimiser would remove variables, and the very reads of unset values that are looked for.
+     */
     const char *options = experiment_get(experiment, EXPERIMENT_KEY("options"));
     experiment_set(experiment, EXPERIMENT_KEY("options"),
                    pool_format(pool, "%s %s -cl-opt-disable", options ? options : "",

@@ -143,16 +143,17 @@ static void scan(struct writer_search *search)
     struct shape grid = grid_of(search);
     size_t last = shape_count(&grid) - 1, size = buffer_of(search)->type.size;
     search->has_scanned = true;
-    launch_recorder_simulate(search->recorder,
-                             &(struct recorder_order){.detail = DETAIL_FAULTS,
-                                                      .groups = {last},
-                                                      .group_count = 1,
-                                                      .leading_groups = MIN(last, MOST_SCANNED_GROUPS),
-                                                      .limit = SCAN_TIME,
-                                                      .watched_buffer = search->buffer,
-                                                      .watched_offset = search->wanted.index * size,
-                                                      .watched_size = size},
-                             take_scan);
+    launch_recorder_simulate(
+        search->recorder,
+        &(struct recorder_order){.detail = DETAIL_FAULTS,
+                                 .groups = {last},
+                                 .group_count = 1,
+                                 .leading_groups = MIN(last, MOST_SCANNED_GROUPS),
+                                 .limit = SCAN_TIME,
+                                 .watched_buffer = search->buffer,
+                                 .watched_offset = search->wanted.index * size,
+                                 .watched_size = size},
+        take_scan);
 }
 
 /* ---- Halving the range on the device ---- */
@@ -206,7 +207,8 @@ static void take_half(void *context)
         try_next_way(search);
         return;
     }
-    if (memcmp(element_in(search, attempt.outcome), search->final, buffer_of(search)->type.size) == 0)
+    if (memcmp(element_in(search, attempt.outcome), search->final, buffer_of(search)->type.size) ==
+        0)
         search->high = middle;
     else
         search->low = middle + 1;
@@ -266,8 +268,8 @@ static void start_halving(void *context)
 static void try_next_way(struct writer_search *search)
 {
     struct launch_recorder *recorder = search->recorder;
-    bool can_halve =
-        !search->has_halved && !recorder->device_hangs && recorder->device->type != DEVICE_SIMULATOR;
+    bool can_halve = !search->has_halved && !recorder->device_hangs &&
+                     recorder->device->type != DEVICE_SIMULATOR;
     size_t suspect = search->suspect;
     search->suspect = 0;
     if (search->guessed < search->guess_count) {

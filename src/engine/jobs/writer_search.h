@@ -26,10 +26,10 @@ struct writer_search {
     size_t buffer; /* the one that has it in the launch that is searched */
     const struct plan_step *step;
     size_t guesses[4], guess_count, guessed;
-    size_t low, high;        /* while halving: the group is among these */
-    struct outcome marked;   /* the inputs, with another value in the element */
-    unsigned char *final;    /* the element after all groups */
-    size_t suspect;          /* the group that a simulation of all of them pointed to */
+    size_t low, high;      /* while halving: the group is among these */
+    struct outcome marked; /* the inputs, with another value in the element */
+    unsigned char *final;  /* the element after all groups */
+    size_t suspect;        /* the group that a simulation of all of them pointed to */
     bool has_halved, has_scanned, has_doubt;
 };
 

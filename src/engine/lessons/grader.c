@@ -171,7 +171,7 @@ static int rank_of(const struct finding *finding)
 {
     return finding->kind == FINDING_UNINITIALIZED ? RANK_UNSET
            : finding->kind == FINDING_RACE        ? RANK_RACE
- : finding->kind == FINDING_UNDEFINED ? RANK_UNDEFINED
+           : finding->kind == FINDING_UNDEFINED   ? RANK_UNDEFINED
                                                   : RANK_CAUSE;
 }
 

@@ -19,7 +19,8 @@ static const struct distribution {
      "apt-get install",
      "apt-get install --reinstall",
      {"ocl-icd-libopencl1", "pocl-opencl-icd", "mesa-opencl-icd", "nvidia-opencl-icd",
-      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind", "g++ oclgrind liboclgrind-dev llvm-14-dev", TOOLS}},
+      "mesa-opencl-icd", "rocm-opencl-icd", "intel-opencl-icd", "oclgrind",
+      "g++ oclgrind liboclgrind-dev llvm-14-dev", TOOLS}},
     {"fedora rhel centos",
      "dnf install",
      "dnf reinstall",
@@ -37,15 +38,17 @@ static const struct distribution {
       NULL, "intel-opencl", NULL, TOOLS}},
 };
 
-static const char *const descriptions[PACKAGE_COUNT] = {"an OpenCL ICD loader (ocl-icd)",
-                                                        "PoCL, the OpenCL driver for CPUs",
-                                                        "Mesa's OpenCL driver",
-                                                        "NVIDIA's driver with its OpenCL library",
-                                                        "ROCm's or Mesa's OpenCL driver",
-                                                        "ROCm's OpenCL driver",
-                                                        "Intel's compute runtime",
-                                                        "Oclgrind (conda-forge has it too)", "a C++ compiler, and Oclgrind with its own and its LLVM's headers",
-                                                        TOOLS};
+static const char *const descriptions[PACKAGE_COUNT] = {
+    "an OpenCL ICD loader (ocl-icd)",
+    "PoCL, the OpenCL driver for CPUs",
+    "Mesa's OpenCL driver",
+    "NVIDIA's driver with its OpenCL library",
+    "ROCm's or Mesa's OpenCL driver",
+    "ROCm's OpenCL driver",
+    "Intel's compute runtime",
+    "Oclgrind (conda-forge has it too)",
+    "a C++ compiler, and Oclgrind with its own and its LLVM's headers",
+    TOOLS};
 
 static bool system_is(struct pool *pool, const char *ids)
 {

@@ -7,7 +7,8 @@
 
 const char *recorder_file(struct pool *pool)
 {
-    const char *path = path_join(pool, path_folder(pool, path_worker(pool)), "clexplore-recorder.so");
+    const char *path =
+        path_join(pool, path_folder(pool, path_worker(pool)), "clexplore-recorder.so");
     return access(path, R_OK) == 0 ? path : NULL;
 }
 

@@ -248,7 +248,7 @@ static void on_built(struct runner *runner)
 static struct finished_run finished_run_of(const struct runner *runner)
 {
     const struct outcome *outcome = runner->running;
-    return (struct finished_run){&runner->good->source, &outcome->plan, &outcome->result,
+    return (struct finished_run){&runner->good->source, &outcome->plan,         &outcome->result,
                                  outcome->memory.bytes, &runner->good->outline, outcome->recording};
 }
 
@@ -435,7 +435,9 @@ static struct label describe_progress(const struct job *job)
     const struct progress *progress = &runner->progress;
     const struct plan *plan = runner->running ? &runner->running->plan : NULL;
     const char *phase = phase_name(progress->is_compiling ? PHASE_BUILD : progress->phase);
-    if (plan && phase_runs_kernel(progress->phase) && progress->step < plan->step_count)
+    bool is_recording = runner->options.settings.recorder.group_count && progress->fraction > 0;
+    if (plan && phase_runs_kernel(progress->phase) && progress->step < plan->step_count &&
+        !is_recording)
         return label_format("%s %s", phase, plan_step_name(&plan->steps[progress->step]));
     return progress->fraction > 0 ? label_format("%s %.0f%%", phase, 100 * progress->fraction)
                                   : label_format("%s", phase);

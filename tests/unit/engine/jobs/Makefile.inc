@@ -1,1 +1,2 @@
 tests_unit_run_SOURCES += %D%/test_sweep.c
+tests_unit_run_SOURCES += %D%/test_recording_job.c
