@@ -54,11 +54,13 @@ include src/core/downsample/Makefile.inc
 include src/core/protocol/Makefile.inc
 include src/recorder/Makefile.inc
 include src/worker/Makefile.inc
+include src/capture/Makefile.inc
 include src/engine/platform/Makefile.inc
 include src/engine/run/Makefile.inc
 include src/engine/jobs/Makefile.inc
 include src/engine/doctor/Makefile.inc
 include src/engine/export/Makefile.inc
+include src/engine/capture/Makefile.inc
 include src/engine/lessons/Makefile.inc
 include src/engine/session/Makefile.inc
 include src/cli/Makefile.inc

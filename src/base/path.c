@@ -159,6 +159,11 @@ char *path_worker(struct pool *pool)
     return own_file(pool, PKGLIBEXECDIR, BIN_TO_LIBEXEC, "clexplore-worker");
 }
 
+char *path_capture_layer(struct pool *pool)
+{
+    return own_file(pool, PKGLIBEXECDIR, BIN_TO_LIBEXEC, "libclexplore-capture.so");
+}
+
 char *path_bundled(struct pool *pool, const char *folder)
 {
     return own_file(pool, PKGDATADIR, BIN_TO_DATA, folder);

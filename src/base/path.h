@@ -36,6 +36,7 @@ const char *path_user_state(struct pool *pool, const char *name);
 
 /* Found relative to the running program, so that a build tree and a moved prefix both work. */
 char *path_worker(struct pool *pool);
+char *path_capture_layer(struct pool *pool);
 char *path_bundled(struct pool *pool, const char *folder);
 
 #endif

@@ -94,6 +94,7 @@ void execution_note_position(struct execution *execution, const struct position 
 
 void execution_release_buffers(struct execution *execution)
 {
+    regions_release(execution);
     for (size_t i = 0; i < execution->plan->buffer_count; i++) {
         if (execution->mems[i])
             CALL(execution->worker, clReleaseMemObject, (execution->mems[i]), "%s",

@@ -38,6 +38,8 @@ struct execution {
     char *memory;
     struct result result;
     struct pool scratch;
+    struct sub_buffer *sub_buffers; /* see regions.c */
+    size_t sub_buffer_count;
     cl_mem *mems;             /* one per buffer of the plan, for the pass under way */
     void **host_blocks;       /* behind use-host-ptr buffers */
     bool *is_read;            /* each buffer: by any pass so far */
@@ -108,6 +110,10 @@ void execution_release_buffers(struct execution *execution);
 /* A run shows what one pass printed, however many it makes. */
 void execution_mute(struct execution *execution);
 void execution_unmute(struct execution *execution);
+
+/* regions.c: the sub-buffer for a binding with a region; NULL after a finding. */
+cl_mem regions_get(struct execution *execution, const struct binding *binding);
+void regions_release(struct execution *execution);
 
 /* variables.c: gives program-scope variables their first values. Call it before each pass. */
 bool variables_reset(struct execution *execution);

@@ -40,6 +40,12 @@ static bool set_argument(struct execution *execution, cl_kernel handle, const st
         size_t bytes = plan_buffer_bytes(&execution->plan->buffers[binding->buffer]);
         status = CALL(worker, clSetKernelArg, (handle, index, bytes, NULL), "%s, %u, %zu, NULL",
                       name, index, bytes);
+    } else if (binding->region[1]) {
+        cl_mem part = regions_get(execution, binding);
+        if (!part)
+            return false;
+        status = CALL(worker, clSetKernelArg, (handle, index, sizeof(cl_mem), &part),
+                      "%s, %u, sizeof(cl_mem), &part", name, index);
     } else if (binding->kind != ARGUMENT_VALUE) {
         status = CALL(worker, clSetKernelArg,
                       (handle, index, sizeof(cl_mem), &execution->mems[binding->buffer]),

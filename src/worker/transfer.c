@@ -47,7 +47,7 @@ bool transfer_create(struct execution *execution, size_t index, cl_mem_flags fla
     worker->call_log.makes = buffer->name;
     flags |= buffer->read_only ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (argument_is_image(buffer->kind)) {
-        struct image_format format = image_format_for(&buffer->type, buffer->pixel);
+        struct image_format format = plan_buffer_image_format(buffer);
         cl_image_desc description = {.image_type = buffer->kind == ARGUMENT_IMAGE3D
                                                        ? CL_MEM_OBJECT_IMAGE3D
                                                        : CL_MEM_OBJECT_IMAGE2D,

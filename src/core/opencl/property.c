@@ -207,3 +207,41 @@ const char *image_channel_name(struct pool *pool, uint32_t type)
                          "UNSIGNED_INT32 HALF_FLOAT FLOAT UNORM_INT24 UNORM_INT_101010_2",
                          CL_SNORM_INT8, type);
 }
+
+bool image_format_parse(const char *text, struct image_format *out)
+{
+    struct pool pool = {0};
+    struct strings words =
+        strings_split(&pool, str_replace_all(&pool, str_lower(&pool, text), "cl_", ""), ", ");
+    *out = (struct image_format){0};
+    for (uint32_t order = CL_R; words.count == 2 && order <= CL_ABGR; order++) {
+        if (str_equal_nocase(words.items[0], image_order_name(&pool, order)))
+            out->order = order;
+    }
+    for (uint32_t type = CL_SNORM_INT8; words.count == 2 && type <= CL_UNORM_INT_101010_2; type++) {
+        if (str_equal_nocase(words.items[1], image_channel_name(&pool, type)))
+            out->channel = type;
+    }
+    pool_free(&pool);
+    return out->order && out->channel;
+}
+
+bool image_format_type(struct pool *pool, struct image_format format, struct type *out)
+{
+    /* In the order of the channel types. */
+    static const enum scalar stored[] = {
+        SCALAR_CHAR, SCALAR_SHORT, SCALAR_UCHAR, SCALAR_USHORT, SCALAR_USHORT, SCALAR_USHORT,
+        SCALAR_UINT, SCALAR_CHAR,  SCALAR_SHORT, SCALAR_INT,    SCALAR_UCHAR,  SCALAR_USHORT,
+        SCALAR_UINT, SCALAR_HALF,  SCALAR_FLOAT, SCALAR_UINT,   SCALAR_UINT};
+    const char *order = image_order_name(pool, format.order);
+    bool is_packed = str_among(image_channel_name(pool, format.channel),
+                               "UNORM_SHORT_565 UNORM_SHORT_555 UNORM_INT_101010 UNORM_INT_101010_2");
+    unsigned lanes = is_packed || str_among(order, "R A INTENSITY LUMINANCE DEPTH") ? 1
+                     : str_among(order, "RG RA")                                    ? 2
+                     : str_among(order, "RGBA BGRA ARGB ABGR sRGBA sBGRA")          ? 4
+                                                                                    : 0;
+    if (!lanes || format.channel - CL_SNORM_INT8 >= COUNT_OF(stored))
+        return false;
+    *out = type_vector(pool, stored[format.channel - CL_SNORM_INT8], lanes);
+    return true;
+}

@@ -110,6 +110,11 @@ struct image_format {
 /* For pixels of this type, which a kernel accesses as 'f', 'i' or 'u'. */
 struct image_format image_format_for(const struct type *type, char access);
 
+/* Reads "BGRA, UNORM_INT8", in any letter case and with or without CL_. */
+bool image_format_parse(const char *text, struct image_format *out);
+/* The type of a pixel as the host stores it. False if there is none, as for three channels. */
+bool image_format_type(struct pool *pool, struct image_format format, struct type *out);
+
 /* "RGBA" and "UNORM_INT8" */
 const char *image_order_name(struct pool *pool, uint32_t order);
 const char *image_channel_name(struct pool *pool, uint32_t type);

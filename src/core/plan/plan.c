@@ -170,6 +170,14 @@ size_t plan_buffer_bytes(const struct plan_buffer *buffer)
     return size_multiply(buffer->count, buffer->type.size);
 }
 
+struct image_format plan_buffer_image_format(const struct plan_buffer *buffer)
+{
+    struct image_format format;
+    return buffer->pixels && image_format_parse(buffer->pixels, &format)
+               ? format
+               : image_format_for(&buffer->type, buffer->pixel);
+}
+
 bool plan_buffer_has_contents(const struct plan_buffer *buffer)
 {
     return buffer->count && buffer->kind != ARGUMENT_LOCAL;

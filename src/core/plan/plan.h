@@ -4,6 +4,7 @@
 #define CLEXPLORE_PLAN_PLAN_H
 
 #include "core/opencl/program.h"
+#include "core/opencl/property.h"
 #include "core/plan/schedule.h"
 
 #define HUGE_PAGE (2 * MEBIBYTE)
@@ -75,6 +76,7 @@ struct plan_buffer {
     size_t count;
     bool read_only, write_only;
     char pixel; /* how the kernel accesses an image: 'f', 'i' or 'u' */
+    const char *pixels; /* an image's format, if it is set: see image_format_parse */
     enum transfer transfer;
     enum view_kind view; /* how the screen first shows it */
     const char *feed;    /* the buffer whose result it starts from in live mode; or NULL */
@@ -116,6 +118,7 @@ struct binding {
     enum argument_kind kind;
     size_t buffer;      /* for the kinds that take one */
     bool is_never_read; /* as far as the kernel's text shows */
+    size_t region[2];   /* the origin and size of its sub-buffer, in bytes; zeros for the whole */
     const void *bytes;  /* a value, or a struct sampler */
     size_t size;
     struct strings
@@ -189,6 +192,8 @@ const char *plan_step_name(const struct plan_step *step);
 
 /* Saturates at SIZE_MAX. */
 size_t plan_buffer_bytes(const struct plan_buffer *buffer);
+
+struct image_format plan_buffer_image_format(const struct plan_buffer *buffer);
 
 /* Whether the host holds its contents: not so for __local memory and NULL. */
 bool plan_buffer_has_contents(const struct plan_buffer *buffer);

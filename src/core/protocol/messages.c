@@ -233,6 +233,7 @@ static void wire_step(struct wire *wire, struct plan_step *step)
         wire_text(wire, &binding->argument);
         WIRE_ENUM(wire, binding->kind, ARGUMENT_KIND_COUNT);
         WIRE(wire, binding->buffer);
+        WIRE(wire, binding->region);
         wire_bool(wire, &binding->is_never_read);
         wire_blob(wire, &binding->bytes, &binding->size);
         wire_strings(wire, &binding->formulas);

@@ -101,6 +101,25 @@ static bool suits_image(const struct plan_buffer *buffer, const struct type *typ
     return !scalar->is_real && scalar->is_signed == (buffer->pixel == 'i');
 }
 
+static void read_pixels(struct resolver *resolver, struct plan_buffer *buffer)
+{
+    struct address address = BUFFER_KEY(buffer->name, "pixels");
+    const char *text = setting(resolver, buffer, "pixels");
+    struct image_format format;
+    if (!text)
+        return;
+    if (!argument_is_image(buffer->kind))
+        resolver_error(resolver, "input-pixels-need-image", address, "leave it out",
+                       "'%s' is not an image", buffer->name);
+    else if (!image_format_parse(text, &format) ||
+             !image_format_type(&resolver->plan->pool, format, &buffer->type))
+        resolver_error(resolver, "input-bad-pixels", address,
+                       "give a channel order and a channel type, as in BGRA, UNORM_INT8",
+                       "'%s' is not a pixel format with 1, 2 or 4 channels", text);
+    else
+        buffer->pixels = pool_text(&resolver->plan->pool, text);
+}
+
 static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
 {
     struct address address = BUFFER_KEY(buffer->name, "type");
@@ -110,6 +129,7 @@ static void read_type(struct resolver *resolver, struct plan_buffer *buffer)
     if (buffer->type_is_open)
         buffer->type = guess_type(resolver, buffer);
     references_choose_type(resolver, buffer);
+    read_pixels(resolver, buffer);
     if (!name || str_equal(name, buffer->type.name))
         return;
     if (!type_from_name(&resolver->plan->pool, str_lower(scratch, name), &type)) {
@@ -396,6 +416,32 @@ static void show_as_pictures(const struct resolver *resolver)
     }
 }
 
+static void read_region(struct resolver *resolver, const struct argument_facts *facts)
+{
+    struct address address =
+        STEP_KEY(facts->key.section,
+                 pool_format(&resolver->scratch, "region.%s", facts->argument->name));
+    enum argument_kind kind = facts->argument->kind;
+    struct shape sizes;
+    if (!resolver_sizes(resolver, address, 0, false, &sizes))
+        return;
+    if (kind != ARGUMENT_GLOBAL && kind != ARGUMENT_CONSTANT) {
+        resolver_error(resolver, "input-bad-region", address, "leave it out",
+                       "only a __global or __constant pointer can get a sub-buffer");
+        return;
+    }
+    const struct plan_buffer *buffer = &resolver->plan->buffers[facts->binding->buffer];
+    if (sizes.rank != 2 || !sizes.extent[1])
+        resolver_error(resolver, "input-bad-region", address, "write it as 1024, 256",
+                       "it takes an origin and a size above 0, both in bytes");
+    else if (size_add(sizes.extent[0], sizes.extent[1]) > plan_buffer_bytes(buffer))
+        resolver_error(resolver, "input-bad-region", address, NULL,
+                       "%zu bytes from byte %zu on do not fit into the %zu bytes of '%s'",
+                       sizes.extent[1], sizes.extent[0], plan_buffer_bytes(buffer), buffer->name);
+    else
+        memcpy(facts->binding->region, sizes.extent, sizeof facts->binding->region);
+}
+
 void buffers_resolve(struct resolver *resolver)
 {
     const struct plan *plan = resolver->plan;
@@ -406,6 +452,8 @@ void buffers_resolve(struct resolver *resolver)
     show_as_pictures(resolver);
     for (size_t i = 0; i < plan->buffer_count; i++)
         resolve_contents(resolver, &resolver->buffers[i]);
+    for (size_t i = 0; i < resolver->argument_count; i++)
+        read_region(resolver, &resolver->arguments[i]);
     /* A fill may read other buffers, as long as there is an order in which all can be filled. */
     size_t *order = pool_alloc(&resolver->scratch, plan->buffer_count, sizeof *order);
     size_t fillable = plan_fill_order(plan, order);

@@ -2,6 +2,7 @@
 
 #include "core/resolve/guess.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void add_constant(struct plan *plan, const char *name, struct number value)
@@ -39,6 +40,26 @@ void params_collect(struct resolver *resolver)
             resolver_mentions(resolver, name, expr_mentions))
             add_param(plan, name);
     }
+}
+
+#define RAW_PREFIX "bytes:"
+
+/* The value that "bytes: 01 00 c0 7f" gives. NULL for any other text, and after an error. */
+static void *raw_value(struct resolver *resolver, struct address address, const struct type *type)
+{
+    const char *text = experiment_get(resolver->experiment, address);
+    if (!text || !str_starts(text, RAW_PREFIX) || !type->component_count)
+        return NULL;
+    const char *digits = str_replace_all(&resolver->scratch, text + strlen(RAW_PREFIX), " ", "");
+    if (strlen(digits) != 2 * type->size || digits[strspn(digits, "0123456789abcdefABCDEF")]) {
+        resolver_error(resolver, "input-bad-raw-bytes", address, "write them as bytes: 00 00 80 3f",
+                       "a %s takes %zu bytes, each as two hex digits", type->name, type->size);
+        return NULL;
+    }
+    unsigned char *bytes = pool_alloc(&resolver->scratch, type->size, 1);
+    for (size_t i = 0; i < type->size; i++)
+        bytes[i] = (unsigned char)strtoul((char[]){digits[2 * i], digits[2 * i + 1], 0}, NULL, 16);
+    return bytes;
 }
 
 /* Evaluates a list with one value, or one for each of `count` components, into all of them. */
@@ -86,7 +107,10 @@ static bool evaluate_param(struct resolver *resolver, struct plan_param *param)
     size_t count = param->type.component_count ? param->type.component_count
                                                : expr_split(&resolver->scratch, text).count;
     struct number *values = pool_alloc(&resolver->plan->pool, count, sizeof *values);
-    if (!evaluate_list(resolver, address, text, values, count))
+    const void *raw = raw_value(resolver, address, &param->type);
+    for (size_t i = 0; raw && i < count; i++)
+        values[i] = type_load(&param->type, raw, 0, i);
+    if (!raw && !evaluate_list(resolver, address, text, values, count))
         return false;
     set_values(resolver, param, values, count);
     return true;
@@ -242,11 +266,17 @@ void params_bind(struct resolver *resolver, const struct argument_facts *facts)
         facts->binding->formulas = expr_split(&resolver->plan->pool, formula);
         facts->binding->type = type_copy(&resolver->plan->pool, type);
     }
+    const void *raw = param && type_same_layout(type, &param->type)
+                          ? raw_value(resolver, address, type)
+                          : NULL;
+    if (raw)
+        memcpy(bytes, raw, type->size);
     for (size_t i = 0; i < type->component_count; i++) {
         struct expr_error error;
         const struct component *part = &type->components[i];
         struct number value = values[count == 1 ? 0 : i];
-        type_store(type, bytes, 0, i, value);
+        if (!raw || number_distance(value, type_load(type, raw, 0, i)) != 0) /* a field was set */
+            type_store(type, bytes, 0, i, value);
         if (formula || argument_holds(part->scalar, value, &error))
             continue;
         /* The field's own setting is at fault, if there is one. */

@@ -64,7 +64,7 @@ static void create(struct pool *pool, struct strbuf *out, const struct host_buff
         check(out, "clCreateBuffer", buffer);
         return;
     }
-    struct image_format format = image_format_for(&plan->type, plan->pixel);
+    struct image_format format = plan_buffer_image_format(plan);
     c_lines(out,
             "    const cl_image_format format = {CL_%s, CL_%s};\n"
             "    const cl_image_desc description = {\n"

@@ -60,7 +60,7 @@ struct exporter {
     struct host_constant *constants;
     size_t constant_count;
     struct strings kernels, kernel_stems, step_stems;
-    struct strings taken_types, taken_constants, taken_samplers;
+    struct strings taken_types, taken_constants, taken_samplers, taken_parts;
     struct walk walk;                     /* for its compiled expressions */
     struct strings loop_stems, variables; /* of each loop */
     struct strings declared;              /* helper functions */

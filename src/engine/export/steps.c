@@ -84,7 +84,19 @@ static const char *prepare_buffer(struct exporter *exporter, const struct bindin
         c_comment(&exporter->steps, 4, "The kernel gets a NULL pointer for %s.", binding->argument);
         return "sizeof(cl_mem), NULL";
     }
-    return pool_format(exporter->pool, "sizeof(cl_mem), &device_%s", buffer->stem);
+    if (!binding->region[1])
+        return pool_format(exporter->pool, "sizeof(cl_mem), &device_%s", buffer->stem);
+    const char *stem = c_stem(exporter->pool, &exporter->taken_parts, binding->argument);
+    template_add(&exporter->values, "part", stem);
+    c_comment(&exporter->steps, 4, "A sub-buffer is a part of a buffer: an origin and a size, in bytes.");
+    c_lines(&exporter->steps,
+            "    if (part_%s)\n"
+            "        check(clReleaseMemObject(part_%s), \"clReleaseMemObject\");\n"
+            "    part_%s = clCreateSubBuffer(device_%s, 0, CL_BUFFER_CREATE_TYPE_REGION,\n"
+            "        &(cl_buffer_region){%zu, %zu}, &status);\n"
+            "    check(status, \"clCreateSubBuffer for %s\");",
+            stem, stem, stem, buffer->stem, binding->region[0], binding->region[1], stem);
+    return pool_format(exporter->pool, "sizeof(cl_mem), &part_%s", stem);
 }
 
 static void set_arguments(struct exporter *exporter, size_t step_index, const char *kernel)

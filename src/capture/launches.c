@@ -1,0 +1,207 @@
+/* Numbers each launch, decides whether it is kept, and times some. */
+#include "capture/layer.h"
+
+enum { ALWAYS_TIMED = 16, NS_BETWEEN_TIMED = 5000000 };
+
+/* A first launch that fails leaves room for one more: programs try again with other sizes. */
+enum claim { CLAIM_FREE, CLAIM_TAKEN, CLAIM_FREE_AGAIN, CLAIM_FINAL };
+
+struct request {
+    cl_command_queue queue;
+    cl_kernel kernel;
+    bool is_task;
+    cl_uint rank;
+    const size_t *offset, *global, *local;
+};
+
+static cl_int enqueue(const struct request *it, WAITS)
+{
+    return it->is_task ? next.clEnqueueTask(it->queue, it->kernel, wait_count, wait_list, event)
+                       : next.clEnqueueNDRangeKernel(it->queue, it->kernel, it->rank, it->offset,
+                                                     it->global, it->local, wait_count, wait_list,
+                                                     event);
+}
+
+static bool is_chosen(const struct kernel_facts *kernel, uint64_t number)
+{
+    if (!shared_log->keeps_launches || (shared_log->name_count && !kernel->choice))
+        return false;
+    if (!shared_log->range_count) {
+        _Atomic uint32_t *claim = &shared_log->kernels[kernel->entry - 1].claim;
+        uint32_t seen = *claim;
+        return (seen == CLAIM_FREE || seen == CLAIM_FREE_AGAIN) &&
+               atomic_compare_exchange_strong(claim, &seen, seen + 1);
+    }
+    if (kernel->choice)
+        number = ++shared_log->named_launches[kernel->choice - 1];
+    for (uint32_t i = 0; i < shared_log->range_count; i++) {
+        if (number >= shared_log->ranges[i][0] && number <= shared_log->ranges[i][1])
+            return true;
+    }
+    return false;
+}
+
+/* Adds the event's time to its kernel's, and returns it; 0 if there is none. */
+static uint64_t add_time(cl_event event, struct logged_kernel *kernel)
+{
+    cl_ulong start = 0;
+    cl_ulong end = 0;
+    next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL);
+    next.clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    if (start <= 3 || end <= start) /* rusticl answers 2 and 3 */
+        return 0;
+    uint64_t ns = end - start;
+    kernel->total_ns += ns;
+    kernel->timed++;
+    for (uint64_t seen = kernel->min_ns;
+         (!seen || ns < seen) && !atomic_compare_exchange_weak(&kernel->min_ns, &seen, ns);)
+        continue;
+    for (uint64_t seen = kernel->max_ns;
+         ns > seen && !atomic_compare_exchange_weak(&kernel->max_ns, &seen, ns);)
+        continue;
+    return ns;
+}
+
+static void CL_CALLBACK time_kernel(cl_event event, cl_int state, void *kernel)
+{
+    if (state == CL_COMPLETE)
+        add_time(event, kernel);
+}
+
+static void CL_CALLBACK time_launch(cl_event event, cl_int state, void *context)
+{
+    struct logged_launch *launch = context;
+    if (state == CL_COMPLETE)
+        launch->ns = add_time(event, &shared_log->kernels[launch->kernel - 1]);
+}
+
+static bool is_due_for_timing(struct logged_kernel *kernel, uint64_t earlier_launches)
+{
+    uint64_t now = log_clock();
+    if (earlier_launches >= ALWAYS_TIMED && now - kernel->last_timed < NS_BETWEEN_TIMED)
+        return false;
+    kernel->last_timed = now;
+    return true;
+}
+
+/* The oldest launches keep their entries, since a crash is in one of those. Taking the first free
+ * one after a finished launch keeps the memory that is touched small. */
+static struct running_launch *note_running(const struct logged_launch *launch,
+                                           const struct kernel_facts *kernel)
+{
+    static _Atomic uint32_t latest;
+    uint32_t index = shared_log->running[latest].is_taken ? (latest + 1) % LOG_RUNNING : latest;
+    struct running_launch *running = &shared_log->running[index];
+    latest = index;
+    if (running->is_taken || atomic_exchange(&running->is_taken, 1)) {
+        shared_log->untracked = launch->number;
+        return NULL;
+    }
+    size_t size = arguments_join(kernel, running->arguments, sizeof running->arguments);
+    running->size = size <= sizeof running->arguments ? (uint32_t)size : UINT32_MAX;
+    running->launch = *launch;
+    running->untracked = shared_log->untracked;
+    return running;
+}
+
+static void CL_CALLBACK note_finished(cl_event event, cl_int state, void *context)
+{
+    struct running_launch *running = context;
+    (void)event;
+    (void)state;
+    shared_log->last_finished = running->launch.number;
+    running->is_taken = 0;
+}
+
+static void CL_CALLBACK note_number_finished(cl_event event, cl_int state, void *number)
+{
+    (void)event;
+    (void)state;
+    shared_log->last_finished = (uintptr_t)number;
+}
+
+static void describe(struct logged_launch *launch, const struct request *request)
+{
+    launch->process = log_process;
+    launch->rank = request->global && request->rank <= 3 ? request->rank : 0;
+    launch->has_local = request->local != NULL;
+    for (uint32_t i = 0; i < launch->rank; i++) {
+        launch->global[i] = request->global[i];
+        launch->local[i] = request->local ? request->local[i] : 0;
+        launch->offset[i] = request->offset ? request->offset[i] : 0;
+    }
+}
+
+static cl_int launch_kernel(const struct request *request, WAITS)
+{
+    const struct object *object = object_find(request->kernel, OBJECT_KERNEL);
+    const struct object *queue = object_find(request->queue, OBJECT_QUEUE);
+    if (!object || !object->kernel.entry)
+        return enqueue(request, wait_count, wait_list, event);
+    const struct kernel_facts *facts = &object->kernel;
+    struct logged_kernel *kernel = &shared_log->kernels[facts->entry - 1];
+    uint64_t number = ++shared_log->launch_count;
+    uint64_t earlier = kernel->launches++;
+    uint64_t chosen = is_chosen(facts, number) ? ++shared_log->chosen_count : 0;
+    bool is_kept = chosen && chosen <= LOG_CHOSEN;
+    struct logged_launch unlisted;
+    struct logged_launch *launch = number <= LOG_LAUNCHES ? &shared_log->launches[number - 1]
+                                   : is_kept ? &shared_log->launches[LOG_LAUNCHES + chosen - 1]
+                                             : &unlisted;
+    *launch = (struct logged_launch){number, facts->entry, queue ? queue->queue.device : 0};
+    describe(launch, request);
+    if (!earlier)
+        kernel->first_launch = number;
+
+    cl_event ready = NULL;
+    struct snapshot *snapshot =
+        is_kept ? snapshot_begin(request->queue, facts, launch, wait_count, wait_list, &ready)
+                : NULL;
+    bool can_crash_us = queue && queue->queue.is_cpu;
+    struct running_launch *running = can_crash_us ? note_running(launch, facts) : NULL;
+    bool is_timed =
+        queue && queue->queue.has_times && (is_due_for_timing(kernel, earlier) || is_kept);
+    cl_event own_event = NULL;
+    if (!event && (snapshot || can_crash_us || is_timed))
+        event = &own_event;
+    cl_int status = launch->status = snapshot ? enqueue(request, 1, &ready, event)
+                                              : enqueue(request, wait_count, wait_list, event);
+    cl_event launched = status == CL_SUCCESS && event ? *event : NULL;
+    if (running &&
+        (!launched || next.clSetEventCallback(launched, CL_COMPLETE, note_finished, running)))
+        running->is_taken = 0;
+    if (launched && can_crash_us && !running) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        next.clSetEventCallback(launched, CL_COMPLETE, note_number_finished, (void *)(uintptr_t)number);
+    if (launched && is_timed && launch == &unlisted)
+        next.clSetEventCallback(launched, CL_COMPLETE, time_kernel, kernel);
+    else if (launched && is_timed)
+        next.clSetEventCallback(launched, CL_COMPLETE, time_launch, launch);
+    if (snapshot)
+        snapshot_end(snapshot, launched);
+    if (chosen && status != CL_SUCCESS)
+        atomic_compare_exchange_strong(&kernel->claim, &(uint32_t){CLAIM_TAKEN}, CLAIM_FREE_AGAIN);
+    if (launched && own_event)
+        next.clReleaseEvent(own_event);
+    return status;
+}
+
+static cl_int CL_API_CALL enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
+                                        const size_t *offset, const size_t *global,
+                                        const size_t *local, WAITS)
+{
+    return launch_kernel(&(struct request){queue, kernel, false, rank, offset, global, local},
+                         wait_count, wait_list, event);
+}
+
+static cl_int CL_API_CALL enqueue_task(cl_command_queue queue, cl_kernel kernel, WAITS)
+{
+    static const size_t one = 1;
+    return launch_kernel(&(struct request){queue, kernel, true, 1, NULL, &one, &one}, wait_count,
+                         wait_list, event);
+}
+
+void launches_install(cl_icd_dispatch *table)
+{
+    table->clEnqueueNDRangeKernel = enqueue_range;
+    table->clEnqueueTask = enqueue_task;
+}
