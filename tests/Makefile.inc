@@ -35,6 +35,12 @@ tests_mock_libfaulty_so_SOURCES = tests/mock/faulty.c
 tests_mock_libfaulty_so_CFLAGS = -std=c11 $(WARNINGS) -fPIC
 tests_mock_libfaulty_so_LDFLAGS = -shared
 
+# A host program for the tests of capture.
+check_PROGRAMS += tests/support/capture-host
+tests_support_capture_host_SOURCES = tests/support/capture_host.c
+tests_support_capture_host_CFLAGS = -std=c11 $(WARNINGS)
+tests_support_capture_host_LDADD = $(OPENCL_LIBS)
+
 # Preloaded into the worker, so that tests see its OpenCL calls from outside.
 tests/support/trace_calls.so: tests/support/trace_calls.c
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) \
@@ -56,7 +62,7 @@ tests_bench_replay_search_LDADD = $(CORE_LIBS)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 .PHONY: bench
-bench: all
+bench: all tests/support/capture-host
 	@export CLEXPLORE_BUILD='$(abs_builddir)' CC='$(CC)'; status=0; \
 	$(PYTHON) $(srcdir)/tests/bench/startup.py || status=1; \
 	$(PYTHON) $(srcdir)/tests/bench/targets.py $(BENCH_FLAGS) || status=1; \

@@ -3,7 +3,8 @@
 #define CLEXPLORE_CAPTURE_FUNCTIONS_H
 
 /* Each row has the function's form, its type, its name, its parameters and their names. A CALL or
- * an ENQUEUE returns its status; a MAKE or a MAP stores it. An ENQUEUE and a MAP have a wait list. */
+ * an ENQUEUE returns its status; a MAKE or a MAP stores it. An ENQUEUE and a MAP have a wait list.
+ */
 // clang-format off
 #define WATCHED_FUNCTIONS(ROW) \
     ROW(CALL, cl_int, clGetPlatformIDs, (cl_uint room, cl_platform_id *platforms, cl_uint \

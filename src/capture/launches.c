@@ -16,10 +16,10 @@ struct request {
 
 static cl_int enqueue(const struct request *it, WAITS)
 {
-    return it->is_task ? next.clEnqueueTask(it->queue, it->kernel, wait_count, wait_list, event)
-                       : next.clEnqueueNDRangeKernel(it->queue, it->kernel, it->rank, it->offset,
-                                                     it->global, it->local, wait_count, wait_list,
-                                                     event);
+    return it->is_task
+               ? next.clEnqueueTask(it->queue, it->kernel, wait_count, wait_list, event)
+               : next.clEnqueueNDRangeKernel(it->queue, it->kernel, it->rank, it->offset,
+                                             it->global, it->local, wait_count, wait_list, event);
 }
 
 static bool is_chosen(const struct kernel_facts *kernel, uint64_t number)
@@ -171,7 +171,8 @@ static cl_int launch_kernel(const struct request *request, WAITS)
         (!launched || next.clSetEventCallback(launched, CL_COMPLETE, note_finished, running)))
         running->is_taken = 0;
     if (launched && can_crash_us && !running) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        next.clSetEventCallback(launched, CL_COMPLETE, note_number_finished, (void *)(uintptr_t)number);
+        next.clSetEventCallback(launched, CL_COMPLETE, note_number_finished,
+                                (void *)(uintptr_t)number);
     if (launched && is_timed && launch == &unlisted)
         next.clSetEventCallback(launched, CL_COMPLETE, time_kernel, kernel);
     else if (launched && is_timed)

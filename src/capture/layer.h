@@ -57,7 +57,7 @@ struct program_facts {
 };
 
 struct kernel_facts {
-    uint32_t entry; /* see log_kernel */
+    uint32_t entry;  /* see log_kernel */
     uint32_t choice; /* 1 + the index of its name among the chosen ones; or 0 */
     bool uses_svm;
     cl_uint count;

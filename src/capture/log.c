@@ -1,4 +1,5 @@
-/* The shared log, and the files beside it. No descriptor stays open: programs close or count them. */
+/* The shared log, and the files beside it. No descriptor stays open: programs close or count them.
+ */
 #include "capture/layer.h"
 
 #include <fcntl.h>

@@ -101,13 +101,20 @@ struct logged_launch {
 /* A launch on a CPU device that has not finished. If the program dies, this is what is known. */
 struct running_launch {
     _Atomic uint32_t is_taken;
-    uint32_t size; /* of the arguments; UINT32_MAX if they did not fit */
+    uint32_t size;      /* of the arguments; UINT32_MAX if they did not fit */
     uint64_t untracked; /* that of the log, when it was enqueued */
     struct logged_launch launch;
     uint8_t arguments[3072];
 };
 
-enum logged_kind { LOGGED_UNSET, LOGGED_VALUE, LOGGED_NULL, LOGGED_MEMORY, LOGGED_SAMPLER, LOGGED_SVM };
+enum logged_kind {
+    LOGGED_UNSET,
+    LOGGED_VALUE,
+    LOGGED_NULL,
+    LOGGED_MEMORY,
+    LOGGED_SAMPLER,
+    LOGGED_SVM
+};
 
 /* Its payload follows: the bytes of a value, or one of the two structs below. */
 struct logged_argument {

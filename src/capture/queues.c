@@ -14,8 +14,8 @@ static struct queue_facts *note_queue(cl_command_queue queue, cl_device_id devic
     cl_device_type type = 0;
     next.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     next.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    object->queue = (struct queue_facts){log_device(name), type & CL_DEVICE_TYPE_CPU, has_times,
-                                         hides_times};
+    object->queue =
+        (struct queue_facts){log_device(name), type & CL_DEVICE_TYPE_CPU, has_times, hides_times};
     return &object->queue;
 }
 

@@ -1,3 +1,4 @@
+libfront_a_SOURCES += %D%/capture.c
 libfront_a_SOURCES += %D%/asm.c
 libfront_a_SOURCES += %D%/bench.c %D%/complete.c %D%/console.c %D%/doctor.c \
 	%D%/doctor_report.c %D%/export.c %D%/grade.c %D%/help.c %D%/kernels.c %D%/list.c \

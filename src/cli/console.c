@@ -231,6 +231,8 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{sb sn s[] s[] sn sn}", "ok", false, "device", "listings",
                                      "kernels", "registers", "spill_bytes"),
                            findings);
+    else if (options->command == COMMAND_CAPTURE)
+        console_print_json(json_pack("{s[] s[]}", "kernels", "launches"), findings);
     else if (options->command == COMMAND_EXPORT)
         console_print_json(json_pack("{sb s[]}", "ok", false, "files"), findings);
     else if (options->command == COMMAND_KERNELS)

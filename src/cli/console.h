@@ -72,6 +72,7 @@ int cli_kernels(const struct options *options);
 int cli_bench(const struct options *options);
 int cli_asm(const struct options *options);
 int cli_export(const struct options *options);
+int cli_capture(const struct options *options);
 int cli_grade(const struct options *options);
 int cli_test(const struct options *options);
 int cli_sweep(const struct options *options);

@@ -137,6 +137,20 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .examples = "clexplore export vector-add -o my-host\n"
                         "clexplore export blur -s in.file=photo.png -o blur-host\n",
         },
+    [COMMAND_CAPTURE] =
+        {
+            .name = "capture",
+            .operands = "-o DIR -- COMMAND...",
+            .first_operand = OFFER_FILES,
+            .summary = "a program's launches as experiments",
+            .details =
+                "Runs any OpenCL program, and writes the first launch of each kernel as an\n"
+                "experiment, with its source, arguments, data and results. -k keeps only that\n"
+                "kernel. --launch takes a number from 1 or a range such as 5-8; with -k, it\n"
+                "counts that kernel's launches. The exit code is the program's own.\n",
+            .examples = "clexplore capture -o launches -- python3 app.py\n"
+                        "clexplore capture -o late -k relax --launch 200 -- ./heat\n",
+        },
     [COMMAND_GRADE] =
         {
             .name = "grade",
@@ -170,7 +184,7 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
 const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_DEVICE] = {"device", 'd', RUNNING | FOR(LIST) | FOR(DOCTOR) | FOR(BENCH) | FOR(GRADE),
                        "SPEC", "a number from list, gpu, cpu, or part of a name", OFFER_DEVICES},
-    [OPTION_KERNEL] = {"kernel", 'k', RUNNING, "NAME", "which kernel of the file"},
+    [OPTION_KERNEL] = {"kernel", 'k', RUNNING | FOR(CAPTURE), "NAME", "which kernel of the file"},
     [OPTION_GLOBAL] = {"global", 'g', RUNNING, "SIZES", "the global size: 1024, 1024,2 or 1024x2"},
     [OPTION_LOCAL] = {"local", 'l', RUNNING, "SIZES", "the local size, or auto", OFFER_AUTO},
     [OPTION_OFFSET] = {"offset", 0, RUNNING, "SIZES", "the global offset"},
@@ -197,9 +211,10 @@ const struct option_info option_table[OPTION_COUNT] = {
                       OFFER_FILES},
     [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
                       "run this work-group alone; STEP=X for a later step"},
-    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(RUN), "[STEP=]N",
-                            "go only as far as this launch of a step in a loop"},
-    [OPTION_CALLS] = {"calls", 0, FOR(RUN), NULL, "list the OpenCL calls behind the run"},
+    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(CAPTURE) | FOR(RUN), "[STEP=]N",
+                            "which launch: of a step in a loop, or to capture"},
+    [OPTION_CALLS] = {"calls", 0, FOR(CAPTURE) | FOR(RUN), NULL,
+                      "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
                      "values or ranges, as in T=4..64:x2; once for each key"},
     [OPTION_WHERE] = {"where", 0, FOR(SWEEP), "EXPR", "try only the variants for which it is true"},
@@ -207,8 +222,10 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TRIES] = {"tries", 0, FOR(SWEEP), "N", "search for the fastest, trying N variants"},
     [OPTION_RESUME] = {"resume", 0, FOR(SWEEP), "FILE",
                        "keep the results in FILE, and go on from there", OFFER_FILES},
-    [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT), "DIR", "the folder to write, new or empty",
-                       OFFER_FOLDERS},
+    [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT) | FOR(CAPTURE), "DIR",
+                       "the folder to write, new or empty", OFFER_FOLDERS},
+    [OPTION_DISK_LIMIT] = {"disk-limit", 0, FOR(CAPTURE), "MIB",
+                           "the most data to keep (default 1024)"},
     [OPTION_JUNIT] = {"junit", 0, FOR(TEST), "FILE", "also write the results as JUnit XML",
                       OFFER_FILES},
     [OPTION_LESSONS] = {"lessons", 0, FOR(EXPLORE) | FOR(KERNELS) | FOR(GRADE), "DIR",

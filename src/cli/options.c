@@ -123,6 +123,8 @@ static void read_operands(const struct strings *operands, bool may_name_command,
         !names_file_not_command(operands, options))
         options->command = COMMAND_LIST + strings_find(&names, operands->items[next++]);
     enum offer first_operand = command_table[options->command].first_operand;
+    while (next < operands->count && options->command == COMMAND_CAPTURE)
+        strings_add(&options->pool, &options->program, operands->items[next++]);
     if (next < operands->count && first_operand != OFFER_NOTHING)
         options->what = operands->items[next++];
     while (next < operands->count &&
@@ -180,7 +182,7 @@ static void read_numbers(struct options *options, struct findings *findings)
             findings, "input-options-conflict", NOWHERE,
             "--group cannot be used with --check or -d all: they need all work-groups");
     const char *launch = options_get(options, OPTION_STEP_LAUNCH);
-    if (launch)
+    if (launch && options->command != COMMAND_CAPTURE)
         stop_parse_launch(launch, &options->run.stop, findings);
     if (options_get(options, OPTION_NO_GUARD))
         options->run.settings.guarding = GUARDING_NONE;
@@ -194,6 +196,8 @@ bool options_parse(int argc, char **argv, struct options *options, struct findin
     for (int at = 1; at < argc; at++) {
         if (options->ended || argv[at][0] != '-' || !argv[at][1]) {
             strings_add(&options->pool, &operands, argv[at]);
+            /* The options after a captured program's name are its own. */
+            options->ended |= operands.count == 2 && str_equal(operands.items[0], "capture");
         } else if (str_equal(argv[at], "--")) {
             options->ended = true;
             may_name_command = operands.count > 0;

@@ -12,6 +12,7 @@ struct options {
     enum command_id command;
     const char *what;
     struct strings submissions;         /* the files that `grade` and `test` name after `what` */
+    struct strings program;             /* the command that `capture` runs */
     struct strings given[OPTION_COUNT]; /* each use's value; "" for a flag */
     struct run_options run;
     bool ended;                           /* by -- */

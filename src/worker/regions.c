@@ -13,7 +13,8 @@ cl_mem regions_get(struct execution *execution, const struct binding *binding)
     cl_mem whole = execution->mems[binding->buffer];
     for (size_t i = 0; i < execution->sub_buffer_count; i++) {
         const struct sub_buffer *known = &execution->sub_buffers[i];
-        if (known->whole == whole && memcmp(known->region, binding->region, sizeof known->region) == 0)
+        if (known->whole == whole &&
+            memcmp(known->region, binding->region, sizeof known->region) == 0)
             return known->part;
     }
     /* The buffer may itself be a sub-buffer between canary zones, and those cannot be nested. */

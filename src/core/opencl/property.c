@@ -234,8 +234,9 @@ bool image_format_type(struct pool *pool, struct image_format format, struct typ
         SCALAR_UINT, SCALAR_CHAR,  SCALAR_SHORT, SCALAR_INT,    SCALAR_UCHAR,  SCALAR_USHORT,
         SCALAR_UINT, SCALAR_HALF,  SCALAR_FLOAT, SCALAR_UINT,   SCALAR_UINT};
     const char *order = image_order_name(pool, format.order);
-    bool is_packed = str_among(image_channel_name(pool, format.channel),
-                               "UNORM_SHORT_565 UNORM_SHORT_555 UNORM_INT_101010 UNORM_INT_101010_2");
+    bool is_packed =
+        str_among(image_channel_name(pool, format.channel),
+                  "UNORM_SHORT_565 UNORM_SHORT_555 UNORM_INT_101010 UNORM_INT_101010_2");
     unsigned lanes = is_packed || str_among(order, "R A INTENSITY LUMINANCE DEPTH") ? 1
                      : str_among(order, "RG RA")                                    ? 2
                      : str_among(order, "RGBA BGRA ARGB ABGR sRGBA sBGRA")          ? 4

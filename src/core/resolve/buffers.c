@@ -418,9 +418,8 @@ static void show_as_pictures(const struct resolver *resolver)
 
 static void read_region(struct resolver *resolver, const struct argument_facts *facts)
 {
-    struct address address =
-        STEP_KEY(facts->key.section,
-                 pool_format(&resolver->scratch, "region.%s", facts->argument->name));
+    struct address address = STEP_KEY(
+        facts->key.section, pool_format(&resolver->scratch, "region.%s", facts->argument->name));
     enum argument_kind kind = facts->argument->kind;
     struct shape sizes;
     if (!resolver_sizes(resolver, address, 0, false, &sizes))

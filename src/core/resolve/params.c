@@ -266,9 +266,8 @@ void params_bind(struct resolver *resolver, const struct argument_facts *facts)
         facts->binding->formulas = expr_split(&resolver->plan->pool, formula);
         facts->binding->type = type_copy(&resolver->plan->pool, type);
     }
-    const void *raw = param && type_same_layout(type, &param->type)
-                          ? raw_value(resolver, address, type)
-                          : NULL;
+    const void *raw =
+        param && type_same_layout(type, &param->type) ? raw_value(resolver, address, type) : NULL;
     if (raw)
         memcpy(bytes, raw, type->size);
     for (size_t i = 0; i < type->component_count; i++) {

@@ -126,7 +126,8 @@ static void check_bindings(struct resolver *resolver, const struct plan_step *st
         strings_add(pool, &names, step->bindings[i].argument);
     for (size_t i = 0; section && i < section->count; i++) {
         const char *key = section->settings[i].key;
-        const char *name = key_find(SECTION_STEP, key)->suffix == NEEDS_SUFFIX ? strchr(key, '.') + 1 : key;
+        const char *name =
+            key_find(SECTION_STEP, key)->suffix == NEEDS_SUFFIX ? strchr(key, '.') + 1 : key;
         if (name != key && !strings_has(&names, name))
             report(resolver, "input-unknown-argument", STEP_KEY(step->section, key),
                    strings_suggest(pool, &names, name), "the kernel '%s' has no argument '%s'",

@@ -88,7 +88,8 @@ static const char *prepare_buffer(struct exporter *exporter, const struct bindin
         return pool_format(exporter->pool, "sizeof(cl_mem), &device_%s", buffer->stem);
     const char *stem = c_stem(exporter->pool, &exporter->taken_parts, binding->argument);
     template_add(&exporter->values, "part", stem);
-    c_comment(&exporter->steps, 4, "A sub-buffer is a part of a buffer: an origin and a size, in bytes.");
+    c_comment(&exporter->steps, 4,
+              "A sub-buffer is a part of a buffer: an origin and a size, in bytes.");
     c_lines(&exporter->steps,
             "    if (part_%s)\n"
             "        check(clReleaseMemObject(part_%s), \"clReleaseMemObject\");\n"
