@@ -42,13 +42,13 @@ include src/core/opencl/Makefile.inc
 include src/core/clc/Makefile.inc
 include src/core/plan/Makefile.inc
 include src/core/recording/Makefile.inc
-include src/core/debugger/Makefile.inc
 include src/core/experiment/Makefile.inc
 include src/core/compile/Makefile.inc
 include src/core/assembly/Makefile.inc
 include src/core/resolve/Makefile.inc
 include src/core/tuning/Makefile.inc
 include src/core/diagnose/Makefile.inc
+include src/core/debugger/Makefile.inc
 include src/core/datafile/Makefile.inc
 include src/core/downsample/Makefile.inc
 include src/core/protocol/Makefile.inc

@@ -13,6 +13,7 @@ include tests/unit/core/opencl/Makefile.inc
 include tests/unit/core/clc/Makefile.inc
 include tests/unit/core/plan/Makefile.inc
 include tests/unit/core/recording/Makefile.inc
+include tests/unit/core/debugger/Makefile.inc
 include tests/unit/core/experiment/Makefile.inc
 include tests/unit/core/compile/Makefile.inc
 include tests/unit/core/assembly/Makefile.inc
@@ -59,6 +60,11 @@ check-local: test-programs
 EXTRA_PROGRAMS = tests/bench/replay-search
 tests_bench_replay_search_SOURCES = tests/bench/replay_search.c
 tests_bench_replay_search_LDADD = $(CORE_LIBS)
+# Likewise, by tests/bench/debugging.py.
+EXTRA_PROGRAMS += tests/bench/step-timeline
+tests_bench_step_timeline_SOURCES = tests/bench/step_timeline.c tests/unit/core/recording/made_up.c
+tests_bench_step_timeline_CFLAGS = $(TEST_CFLAGS)
+tests_bench_step_timeline_LDADD = $(CORE_LIBS)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
 .PHONY: bench

@@ -222,6 +222,8 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{sb s[]}", "ok", false, "devices"), findings);
     else if (options->command == COMMAND_LIST)
         console_print_json(json_pack("{s[]}", "devices"), findings);
+    else if (options->command == COMMAND_DEBUG)
+        console_print_json(json_pack("{sb sn s[]}", "ok", false, "item", "events"), findings);
     else if (options->command == COMMAND_SWEEP)
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
     else if (options->command == COMMAND_BENCH || options->command == COMMAND_TEST ||

@@ -3,7 +3,8 @@
 #include <stddef.h>
 
 #define FOR(command) (1U << COMMAND_##command)
-#define RUNNING (FOR(TEST) | FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
+#define RUNNING                                                                                    \
+    (FOR(DEBUG) | FOR(TEST) | FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
 #define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
 
 const char command_what_text[] =
@@ -94,6 +95,21 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
                         "clexplore run reduce.cl -g 4096 -l 64 -s n=4096 --check\n"
                         "clexplore run stream -d all --json\n",
         },
+    [COMMAND_DEBUG] =
+        {
+            .name = "debug",
+            .operands = "WHAT --item X",
+            .first_operand = OFFER_WHAT,
+            .summary = "what one work-item does, and why",
+            .details =
+                "Runs one work-group in the simulator Oclgrind, and lists a work-item's\n"
+                "lines with what they set, read and write. With --element, it finds the\n"
+                "work-item that last wrote an element, and shows where the value came from.\n"
+                "A lesson's name stands for its starter kernel.\n",
+            .examples = "clexplore debug vector-add --item 3\n"
+                        "clexplore debug vector-add --element 'output[3]'\n"
+                        "clexplore debug stream --step add --item 0 --json\n",
+        },
     [COMMAND_SWEEP] =
         {
             .name = "sweep",
@@ -106,11 +122,10 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
                 "first. A key is one that --set takes, a macro, or local, global or offset.\n"
                 "A range is 1..8, 16..64:16 in steps, or 1..256:x2 for powers of two.\n"
                 "A lesson's name stands for its starter kernel.\n",
-            .examples =
-                "clexplore sweep grid-add\n"
-                "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
-                "clexplore sweep k.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
-                "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume mm.jsonl\n",
+            .examples = "clexplore sweep grid-add\n"
+                        "clexplore sweep tiled.cl --over TILE=4,8,16 --over n=256,512\n"
+                        "clexplore sweep k.cl --over X=1..64:x2 --over Y=1..8 --where 'X*Y<=256'\n"
+                        "clexplore sweep matmul-tuned -s n=2048 --budget 60 --resume mm.jsonl\n",
         },
     [COMMAND_ASM] =
         {
@@ -198,8 +213,8 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "save a buffer: .npy, .csv, .png, .jpg, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
                           "let --dump replace a data file of this run"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(TEST) & ~FOR(ASM) & ~FOR(EXPORT), "N",
-                       "timed passes after the first"},
+    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(DEBUG) & ~FOR(TEST) & ~FOR(ASM) & ~FOR(EXPORT),
+                       "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, (RUNNING & ~FOR(ASM)) | FOR(GRADE), "SECONDS",
                         "the time limit for a launch or a loop (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(TEST) | FOR(EXPLORE) | FOR(RUN), NULL,
@@ -211,8 +226,12 @@ const struct option_info option_table[OPTION_COUNT] = {
                       OFFER_FILES},
     [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
                       "run this work-group alone; STEP=X for a later step"},
-    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(CAPTURE) | FOR(RUN), "[STEP=]N",
+    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(CAPTURE) | FOR(RUN) | FOR(DEBUG), "[STEP=]N",
                             "which launch: of a step in a loop, or to capture"},
+    [OPTION_ITEM] = {"item", 0, FOR(DEBUG), "X[,Y[,Z]]", "the work-item, by its global id"},
+    [OPTION_ELEMENT] = {"element", 0, FOR(DEBUG), "NAME[I]",
+                        "the work-item that last wrote it, and why"},
+    [OPTION_STEP] = {"step", 0, FOR(DEBUG), "NAME", "which step of the experiment"},
     [OPTION_CALLS] = {"calls", 0, FOR(CAPTURE) | FOR(RUN), NULL,
                       "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",

@@ -15,6 +15,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 import bulk
+import debugging
 import live
 import loops
 import peaks
@@ -26,6 +27,7 @@ from rig import Rig
 def main() -> int:
     parts: dict[str, Callable[[Rig], None]] = {
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
+        "debug": debugging.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
         "loops": loops.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)

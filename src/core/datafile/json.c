@@ -181,9 +181,9 @@ void json_add_peaks(json_t *object, const struct peaks *peaks)
                                                     : json_null());
 }
 
-const char *json_finish(struct pool *pool, json_t *root)
+static const char *finish(struct pool *pool, json_t *root, size_t indent)
 {
-    char *dumped = json_dumps(root, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    char *dumped = json_dumps(root, JSON_INDENT(indent) | JSON_ENSURE_ASCII);
     json_decref(root);
     struct strbuf out = {0};
     const char *rest = dumped ? dumped : "{}";
@@ -197,4 +197,14 @@ const char *json_finish(struct pool *pool, json_t *root)
     free(dumped);
     return str_replace_all(pool, strbuf_finish(&out, pool), "\x7f",
                            "\\u007F"); /* jansson leaves DEL */
+}
+
+const char *json_finish(struct pool *pool, json_t *root)
+{
+    return finish(pool, root, 2);
+}
+
+const char *json_finish_line(struct pool *pool, json_t *root)
+{
+    return finish(pool, root, 0);
 }

@@ -28,5 +28,7 @@ void json_add_properties(json_t *object, const struct properties *properties);
 void json_add_peaks(json_t *object, const struct peaks *peaks);
 /* The text of `root`, in ASCII. Releases `root`. */
 const char *json_finish(struct pool *pool, json_t *root);
+/* The same on one line. */
+const char *json_finish_line(struct pool *pool, json_t *root);
 
 #endif

@@ -31,7 +31,7 @@ static bool is_of_kind(const struct timeline *timeline, size_t number, enum find
         return state_races_with(timeline, number) != NO_EVENT;
     if (kind == FINDING_UNINITIALIZED)
         return state_reads_unset(timeline, number);
-    return event->kind == EVENT_UNDEFINED && str_equal(finding_kind_name(kind), "undefined");
+    return event->kind == EVENT_UNDEFINED && kind == FINDING_UNDEFINED;
 }
 
 /* How well an event of the right kind fits. */
@@ -53,6 +53,10 @@ static unsigned score(const struct timeline *timeline, size_t number, const stru
     const bool points[] = {
         has_line,
         has_buffer,
+        rival != NO_EVENT && finding->moment.has_other &&
+            timeline_event_place(timeline, number).line +
+                    timeline_event_place(timeline, rival).line ==
+                place->line + finding->moment.other_line,
         !state_race_is_harmless(timeline, number),
         is_later,
         has_buffer && place->has_index &&
@@ -89,7 +93,7 @@ static bool locate_event(const struct timeline *timeline, const struct finding *
 static bool locate_divergence(const struct timeline *timeline, struct debug_spot *out)
 {
     for (size_t i = 0; i < timeline_phase_count(timeline); i++) {
-        struct phase phase = timeline_phase(timeline, i);
+        struct barrier_phase phase = timeline_phase(timeline, i);
         size_t moment = phase.last_moment;
         if (!phase.is_divergent)
             continue;

@@ -159,8 +159,28 @@ static size_t shown_write(const struct walk *walk, size_t moment)
     return write_before(timeline, walk->granule, latest + 1);
 }
 
-struct cell_value state_value(struct pool *pool, const struct timeline *timeline, size_t moment,
-                              size_t item, struct cell cell)
+/* A read of a granule of global memory before the group wrote it; or NO_EVENT. It is surer than the
+ * launch's input, since other groups may have run first. */
+static size_t first_read(const struct walk *walk, size_t moment)
+{
+    const struct timeline *timeline = walk->timeline;
+    struct list reads = lists_get(&timeline->lockstep_reads, walk->granule);
+    if (!reads.count || timeline->recording->regions[walk->region].space == SPACE_LOCAL)
+        return NO_EVENT;
+    size_t read = reads.entries[MAX(count_up_to(timeline, reads, moment), 1) - 1];
+    return write_before(timeline, walk->granule, read) == NO_EVENT ? read : NO_EVENT;
+}
+
+static size_t shown_access(const struct walk *walk, size_t moment)
+{
+    size_t write = shown_write(walk, moment);
+    return write == NO_EVENT ? first_read(walk, moment) : write;
+}
+
+/* `choose` gives the access whose value a granule has, for a moment or an event. */
+static struct cell_value gather(struct pool *pool, const struct timeline *timeline, size_t item,
+                                struct cell cell, size_t (*choose)(const struct walk *, size_t),
+                                size_t when)
 {
     if (!cell_is_inside(timeline->recording, cell))
         return (struct cell_value){cell, NULL, NULL};
@@ -168,8 +188,8 @@ struct cell_value state_value(struct pool *pool, const struct timeline *timeline
     unsigned char *bytes = pool_alloc(pool, 2, cell.size);
     bool *is_set = (bool *)(bytes + cell.size);
     for (struct walk walk = walk_over(timeline, item, cell); walk_on(&walk);) {
-        size_t write = shown_write(&walk, moment);
-        const struct event *event = write == NO_EVENT ? NULL : &timeline->events[write];
+        size_t access = choose(&walk, when);
+        const struct event *event = access == NO_EVENT ? NULL : &timeline->events[access];
         const unsigned char *source = event ? event_value(timeline->recording, event) : initial;
         if (!source)
             continue;
@@ -178,6 +198,24 @@ struct cell_value state_value(struct pool *pool, const struct timeline *timeline
         memset(is_set + at, true, length);
     }
     return (struct cell_value){cell, bytes, is_set};
+}
+
+struct cell_value state_value(struct pool *pool, const struct timeline *timeline, size_t moment,
+                              size_t item, struct cell cell)
+{
+    return gather(pool, timeline, item, cell, shown_access, moment);
+}
+
+static size_t write_up_to(const struct walk *walk, size_t event)
+{
+    return state_write_before(walk->timeline, event + 1, walk->item,
+                              (struct cell){walk->region, (int64_t)walk->from, 1});
+}
+
+struct cell_value state_value_after(struct pool *pool, const struct timeline *timeline,
+                                    size_t event, struct cell cell)
+{
+    return gather(pool, timeline, timeline->events[event].item, cell, write_up_to, event);
 }
 
 const char *state_text(struct pool *pool, const struct timeline *timeline, size_t moment,

@@ -17,6 +17,9 @@ struct cells state_memories(struct pool *pool, const struct timeline *timeline);
 /* `item` matters only for a private cell. Takes a time linear in the cell's size. */
 struct cell_value state_value(struct pool *pool, const struct timeline *timeline, size_t moment,
                               size_t item, struct cell cell);
+/* Right after an event, in the simulator's order. Only for a cell inside a variable. */
+struct cell_value state_value_after(struct pool *pool, const struct timeline *timeline,
+                                    size_t event, struct cell cell);
 /* As cell_text, but it fetches only what the text shows. */
 const char *state_text(struct pool *pool, const struct timeline *timeline, size_t moment,
                        size_t item, struct cell cell);

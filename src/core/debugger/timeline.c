@@ -275,10 +275,11 @@ size_t timeline_phase_count(const struct timeline *timeline)
     return timeline->phase_count;
 }
 
-struct phase timeline_phase(const struct timeline *timeline, size_t phase)
+struct barrier_phase timeline_phase(const struct timeline *timeline, size_t phase)
 {
-    return (struct phase){timeline->phases[phase].first_moment, phase_end(timeline, phase) - 1,
-                          timeline->phases[phase].is_divergent};
+    return (struct barrier_phase){timeline->phases[phase].first_moment,
+                                  phase_end(timeline, phase) - 1,
+                                  timeline->phases[phase].is_divergent};
 }
 
 struct waiting_parties timeline_waiting(struct pool *pool, const struct timeline *timeline,

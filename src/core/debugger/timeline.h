@@ -112,13 +112,13 @@ size_t timeline_step(const struct timeline *timeline, size_t from, enum stepping
                      enum direction direction, size_t item);
 
 /* What lies between two barriers. There is one more than there are barriers. */
-struct phase {
+struct barrier_phase {
     size_t first_moment, last_moment;
     bool is_divergent; /* at its end, the work-items do not all wait at one barrier */
 };
 
 size_t timeline_phase_count(const struct timeline *timeline);
-struct phase timeline_phase(const struct timeline *timeline, size_t phase);
+struct barrier_phase timeline_phase(const struct timeline *timeline, size_t phase);
 
 /* Work-items that end a phase in the same way. */
 struct waiting_party {

@@ -141,6 +141,17 @@ static bool is_raced(const struct timeline *timeline, size_t event)
            !state_race_is_harmless(timeline, event);
 }
 
+static enum why_origin origin_without_write(const struct region *region, struct cell_value value)
+{
+    if (region->space == SPACE_PRIVATE || region->space == SPACE_LOCAL)
+        return WHY_NEVER_SET;
+    const char *initial = region->initial;
+    return initial && value.bytes &&
+                   memcmp(initial + value.cell.offset, value.bytes, value.cell.size) != 0
+               ? WHY_OTHER_GROUP
+               : WHY_INPUT;
+}
+
 static struct why explain(struct pool *pool, const struct timeline *timeline,
                           struct cell_value value, size_t access, size_t write)
 {
@@ -151,10 +162,7 @@ static struct why explain(struct pool *pool, const struct timeline *timeline,
     if (is_outside)
         why.origin = WHY_OUTSIDE;
     else if (write == NO_EVENT)
-        why.origin = recording->regions[value.cell.region].initial ||
-                             recording->regions[value.cell.region].space == SPACE_CONSTANT
-                         ? WHY_INPUT
-                         : WHY_NEVER_SET;
+        why.origin = origin_without_write(&recording->regions[value.cell.region], value);
     else if (is_kernel_argument(timeline, write))
         why.origin = WHY_ARGUMENT;
     else if (timeline->events[write].size == value.cell.size)
@@ -201,6 +209,15 @@ struct why why_of_access(struct pool *pool, const struct timeline *timeline, siz
     return explain(pool, timeline, value, event, write);
 }
 
+struct why why_of_result(struct pool *pool, const struct timeline *timeline, struct cell cell)
+{
+    size_t write = state_write_before(timeline, NO_EVENT, 0, cell);
+    if (write != NO_EVENT &&
+        common_part(cell_of_event(&timeline->events[write]), cell).size == cell.size)
+        return why_of_access(pool, timeline, write, cell);
+    return why_of_cell(pool, timeline, timeline->moment_count - 1, 0, cell);
+}
+
 struct collector {
     struct pool *pool;
     const struct timeline *timeline;
@@ -233,11 +250,11 @@ static void collect_part(struct collector *collector, size_t read, struct cell p
 }
 
 /* Splits what is read into runs of values that have one writer. Padding is in no run. */
-static void collect_read(struct collector *collector, size_t read)
+static void collect_read(struct collector *collector, size_t read, struct cell whole)
 {
     const struct timeline *timeline = collector->timeline;
     const struct event *event = &timeline->events[read];
-    struct cell whole = cell_of_event(event), run = whole;
+    struct cell run = whole;
     if (event->flags & EVENT_IS_OUTSIDE) {
         keep(collector, why_of_access(collector->pool, timeline, read, whole));
         return;
@@ -288,8 +305,8 @@ static void collect(struct collector *collector, size_t event)
            events[first - 1].item == events[event].item)
         first--;
     if (site->kind == EVENT_READ) {
-        while (first <= event)
-            collect_read(collector, first++);
+        for (; first <= event; first++)
+            collect_read(collector, first, cell_of_event(&events[first]));
     } else if (site->operation == OPERATION_QUERY) {
         collect_query(collector, event);
     } else {
@@ -350,6 +367,32 @@ static struct whys parts_of(struct pool *pool, const struct timeline *timeline,
     return whys;
 }
 
+/* Where a write only copies a read, a part of it comes from the same part of that. The values must
+ * prove it, since a swizzle leaves no event. */
+static bool collect_copied_part(struct collector *collector, const struct why *why)
+{
+    const struct timeline *timeline = collector->timeline;
+    const struct event *write = &timeline->events[why->write];
+    size_t operands[MOST_OPERANDS], size = why->value.cell.size;
+    if (size >= write->size || find_operands(timeline, why->write, operands) != 1)
+        return false;
+    const struct event *read = &timeline->events[operands[0]];
+    const char *copy = event_value(timeline->recording, write);
+    const char *original = event_value(timeline->recording, read);
+    if (read->kind != EVENT_READ || read->size != write->size || !copy || !original ||
+        memcmp(copy, original, write->size) != 0)
+        return false;
+    size_t own = (size_t)(why->value.cell.offset - write->offset);
+    bool is_vector = timeline->recording->sites[write->site].lanes > 1;
+    for (size_t at = 0; is_vector && at + size <= write->size; at += size) {
+        if (at != own && !memcmp(copy + at, copy + own, size))
+            return false;
+    }
+    collect_read(collector, operands[0],
+                 (struct cell){read->region, read->offset + (int64_t)own, size});
+    return true;
+}
+
 struct whys why_sources(struct pool *pool, const struct timeline *timeline, const struct why *why)
 {
     struct collector collector = {pool, timeline};
@@ -358,8 +401,12 @@ struct whys why_sources(struct pool *pool, const struct timeline *timeline, cons
     if (why->origin != WHY_WRITTEN)
         return collector.found;
     struct cell written = cell_of_event(&timeline->events[why->write]);
-    if (why->value.bytes && common_part(written, why->value.cell).size < why->value.cell.size)
-        collector.found = parts_of(pool, timeline, why);
+    if (common_part(written, why->value.cell).size < why->value.cell.size) {
+        if (why->value.bytes)
+            collector.found = parts_of(pool, timeline, why);
+    } else if (collect_copied_part(&collector, why)) {
+        return collector.found;
+    }
     if (!collector.found.count)
         collect_inputs(&collector, why->write, false);
     return collector.found;
@@ -371,6 +418,8 @@ const char *why_origin_text(struct pool *pool, const struct timeline *timeline,
     static const char *const texts[] = {[WHY_ARGUMENT] = "an argument of the kernel",
                                         [WHY_QUERY] = "from the range",
                                         [WHY_INPUT] = "there before this launch",
+                                        [WHY_OTHER_GROUP] =
+                                            "written by another work-group of this launch",
                                         [WHY_NEVER_SET] = "not set before it is read",
                                         [WHY_OUTSIDE] = "out of bounds"};
     if (why->origin == WHY_NEVER_SET && why->access == NO_EVENT)

@@ -6,10 +6,11 @@
 #include "core/debugger/state.h"
 
 enum why_origin {
-    WHY_WRITTEN,  /* by `write` */
-    WHY_ARGUMENT, /* of the kernel */
-    WHY_QUERY,    /* get_global_id and its kin */
-    WHY_INPUT,    /* the cell held it before this launch */
+    WHY_WRITTEN,     /* by `write` */
+    WHY_ARGUMENT,    /* of the kernel */
+    WHY_QUERY,       /* get_global_id and its kin */
+    WHY_INPUT,       /* the cell held it before this launch */
+    WHY_OTHER_GROUP, /* of this launch, which ran first without being recorded */
     WHY_NEVER_SET,
     WHY_OUTSIDE /* an access out of bounds; its sources are those of its index */
 };
@@ -34,6 +35,8 @@ struct whys {
 /* Of a variable or a cell as it is at a moment. */
 struct why why_of_cell(struct pool *pool, const struct timeline *timeline, size_t moment,
                        size_t item, struct cell cell);
+/* Of a shared cell as the group leaves it. */
+struct why why_of_result(struct pool *pool, const struct timeline *timeline, struct cell cell);
 /* Of the part `cell` of what an event reads or writes. */
 struct why why_of_access(struct pool *pool, const struct timeline *timeline, size_t event,
                          struct cell cell);

@@ -131,6 +131,15 @@ static void explain_inside_group(const struct finished_run *run, const struct ra
     }
 }
 
+void synchronization_explain_equal_writes(struct place place, const char *memory,
+                                          struct findings *findings)
+{
+    findings_add(findings, "race-same-value", SEVERITY_WARNING, place,
+                 "several work-items write the same value to %s, in no fixed order", memory);
+    findings_fix(findings, "this works on most devices, but OpenCL does not promise it: let only "
+                           "one work-item write it");
+}
+
 void synchronization_explain_race(const struct finished_run *run, const struct race *race,
                                   struct findings *findings)
 {

@@ -16,6 +16,8 @@ struct race {
 
 void synchronization_explain_race(const struct finished_run *run, const struct race *race,
                                   struct findings *findings);
+void synchronization_explain_equal_writes(struct place place, const char *memory,
+                                          struct findings *findings);
 void synchronization_explain_divergence(const struct finished_run *run, const struct report *report,
                                         struct findings *findings);
 

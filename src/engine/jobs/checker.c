@@ -1,6 +1,7 @@
 #include "engine/jobs/checker.h"
 
 #include "core/diagnose/barriers.h"
+#include "core/diagnose/synchronization.h"
 #include "engine/platform/recorder_file.h"
 
 #include <inttypes.h>
@@ -244,13 +245,11 @@ static void add_from_broad(struct checker *checker, bool is_plain_whole)
             findings_copy_one(findings, finding);
         if (!is_new_race || !is_plain_whole || has_race_at(findings, place))
             continue;
-        findings_add(findings, "race-same-value", SEVERITY_WARNING, *place,
-                     "several work-items write the same value to %s, in no fixed order",
-                     place->buffer
-                         ? label_format("%.40s[%" PRId64 "]", place->buffer, place->index).text
-                         : "one element of local memory");
-        findings_fix(findings, "this works on most devices, but OpenCL does not promise it: let "
-                               "only one work-item write it");
+        synchronization_explain_equal_writes(
+            *place,
+            place->buffer ? label_format("%.40s[%" PRId64 "]", place->buffer, place->index).text
+                          : "one element of local memory",
+            findings);
         findings_last(findings)->moment = finding->moment;
     }
 }

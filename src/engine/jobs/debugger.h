@@ -4,13 +4,8 @@
 #define CLEXPLORE_JOBS_DEBUGGER_H
 
 #include "core/debugger/locate.h"
-#include "core/debugger/why.h"
+#include "core/debugger/origin.h"
 #include "engine/jobs/recording_job.h"
-
-struct launch_id {
-    size_t step;   /* in the plan */
-    size_t launch; /* of that step, from 0 */
-};
 
 struct debugger {
     /* Its findings say why the latest move failed. What is below then stays as it was, as it does
@@ -20,7 +15,8 @@ struct debugger {
     bool is_missing;         /* Oclgrind or the recorder is not installed */
 
     /* NULL until a move has succeeded. They are replaced together, and `serial` then changes. The
-     * job may go on after that, while it compares with the device. */
+     * job may go on after that, while it compares with the device. A caller may take both
+     * when the job has finished, and leave NULL. */
     struct timeline *timeline;
     struct recorded *recorded; /* its findings are the mistakes in this group */
     uint64_t serial;           /* also changes when a move stays in the same timeline */
@@ -51,6 +47,9 @@ void debugger_go_to_cell(struct debugger *debugger, size_t buffer, size_t index,
 void debugger_go_to_finding(struct debugger *debugger, const struct finding *finding);
 /* The write in an earlier launch that gave a WHY_INPUT of this timeline. */
 void debugger_follow(struct debugger *debugger, const struct why *why);
+/* The same, for an element as it was before any launch. */
+void debugger_go_to_input(struct debugger *debugger, struct launch_id launch, size_t buffer,
+                          size_t index);
 
 bool debugger_can_show(const struct finding *finding);
 /* Whether an earlier launch may have written it. */

@@ -179,6 +179,11 @@ void recording_job_find_writer(struct recording_job *job, size_t buffer, size_t 
     recording_job_find_writer_at(job, (struct wanted_cell){buffer, index, STOP_AT_END});
 }
 
+const struct compilation *recording_job_build(const struct recording_job *job)
+{
+    return runner_good_build(job->work->recorder.simulator.runner);
+}
+
 struct recorded *recording_job_take(struct recording_job *job)
 {
     struct recorded *recorded = job->recorded;

@@ -41,6 +41,9 @@ void recording_job_record(struct recording_job *job, const struct recording_requ
 void recording_job_find_writer(struct recording_job *job, size_t buffer, size_t index);
 void recording_job_find_writer_at(struct recording_job *job, struct wanted_cell cell);
 
+/* The simulator's build, which the sites' `text_line` counts in. Only after a recording. */
+const struct compilation *recording_job_build(const struct recording_job *job);
+
 /* Hands over `recorded`, which then outlives the job. */
 struct recorded *recording_job_take(struct recording_job *job);
 

@@ -1,0 +1,104 @@
+#include "helpers.h"
+
+typedef struct {
+    int id;
+    float2 at;
+} point;
+
+__kernel void calls(__global int *out)
+{
+    int me = get_global_id(0), total = 0;
+    for (int k = 0; k < 9; k++) {
+        if (k == 1)
+            continue;
+        if (k > me)
+            break;
+        total += square(k);
+    }
+    out[me] = TWICE(total);
+}
+
+__kernel void types(__global const float *in, __global float *out)
+{
+    int me = get_global_id(0);
+    __global const float *from = in + 4 * me;
+    float4 v = vload4(0, from);
+    point p;
+    p.id = me;
+    p.at = v.zw;
+    float kept[2][2];
+    kept[1][0] = p.at.y;
+    v.x = kept[1][0];
+    vstore4(v, me, out);
+}
+
+__kernel void count(__global int *total)
+{
+    atomic_add(total, (int)get_global_id(0));
+}
+
+__kernel void copy(__global const int *in, __global int *out)
+{
+    __local int tile[4];
+    event_t copied = async_work_group_copy(tile, in + 4 * get_group_id(0), 4, 0);
+    wait_group_events(1, &copied);
+    out[get_global_id(0)] = tile[3 - get_local_id(0)];
+}
+
+__kernel void cube(__global int *out)
+{
+    int x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+    out[(z * 4 + y) * 4 + x] = 100 * z + 10 * y + x;
+}
+
+__kernel void mirror(__read_only image2d_t in, __write_only image2d_t out)
+{
+    int2 at = (int2)(get_global_id(0), get_global_id(1));
+    float4 pixel = read_imagef(in, (int2)(3 - at.x, at.y));
+    write_imagef(out, at, pixel);
+}
+
+__kernel void stencil(__global const int *in, __global int *out, int n)
+{
+    int i = get_global_id(0);
+    if (i > 0 && i < n)
+        out[i] = in[i - 1] + in[i + 1];
+}
+
+__kernel void diverge(__global int *out)
+{
+    if (get_local_id(0) < 2)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = 1;
+}
+
+__kernel void unset(__global int *out)
+{
+    int sum;
+    sum += 1;
+    out[get_global_id(0)] = sum;
+}
+
+__kernel void endless(__global int *out)
+{
+    for (uint k = 1; k; k |= 1)
+        k += out[0] + 2;
+    out[0] = 1;
+}
+
+__kernel void twice(__global const int *in, __global int *mid)
+{
+    mid[get_global_id(0)] = 2 * in[get_global_id(0)];
+}
+
+__kernel void pairs(__global const int *mid, __global int *out)
+{
+    int i = get_global_id(0);
+    out[i] = mid[i] + mid[15 - i];
+}
+
+__kernel void shift(__global const int *u, __global int *v)
+{
+    int i = get_global_id(0);
+    v[i] = u[(i + 1) % 8] + 100;
+}
