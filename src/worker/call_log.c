@@ -3,8 +3,12 @@
 cl_int call_log_end(struct call_log *call_log, const char *function, cl_int status,
                     const char *format, ...)
 {
-    struct call call = {
-        function, "", call_log->purpose, status, (uint64_t)(clock_now() - call_log->began), 1};
+    struct call call = {function,
+                        "",
+                        call_log->purpose,
+                        status,
+                        (uint64_t)(call_log_clock(call_log) - call_log->began),
+                        1};
     struct pool scratch = {0};
     va_list arguments;
     va_start(arguments, format);

@@ -51,6 +51,7 @@ struct execution {
     size_t *holders; /* for each buffer at the start of the pass, the one that has its memory now */
     size_t *set_steps;     /* for each kernel, the step whose arguments it has plus 1; or 0 */
     cl_sampler **samplers; /* for each step and argument, until the end of the pass */
+    cl_command_queue plain_queue; /* without profiling; NULL until it is needed */
     struct batches batches;
     struct fetched fetched;
     int64_t reported, compile_time;

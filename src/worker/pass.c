@@ -9,7 +9,7 @@
 enum { LISTED_LAUNCHES = 2, MARKED_LAUNCHES = 4096 };
 
 struct progress_so_far {
-    int64_t began, reported;
+    int64_t began;
     int64_t outside_loops;            /* of the time since `began`: compiling, and plain steps */
     int64_t entered[MOST_LOOP_DEPTH]; /* when each loop under way ended its first round */
     uint64_t items;                   /* work-items */
@@ -92,17 +92,22 @@ static bool launch_and_wait(struct execution *execution, struct pass *pass,
     return done && (!pass->inspect || pass->inspect(execution, pass->context));
 }
 
+static void report(struct execution *execution, struct pass *pass)
+{
+    worker_state_report(execution->worker, pass->phase, execution->walk.step, pass->fraction);
+    execution->reported = clock_now();
+    pass->is_hurried = pass->phase == PHASE_TIME && worker_state_is_hurried(execution->worker);
+}
+
 static bool launch(struct execution *execution, struct pass *pass, struct progress_so_far *so_far)
 {
     const struct walk *walk = &execution->walk;
     struct worker_state *worker = execution->worker;
-    bool is_first = walk->launches[walk->step] == 1;
-    if ((is_first && pass->phase != PHASE_TIME) || worker->progress.phase != pass->phase ||
-        clock_now() - so_far->reported > PROGRESS_INTERVAL) {
-        worker_state_report(worker, pass->phase, walk->step, pass->fraction);
-        so_far->reported = clock_now();
-        pass->is_hurried = pass->phase == PHASE_TIME && worker_state_is_hurried(worker);
-    }
+    bool waits = must_wait(execution, pass);
+    if ((walk->launches[walk->step] == 1 && pass->phase != PHASE_TIME) ||
+        worker->progress.phase != pass->phase ||
+        (waits && clock_now() - execution->reported > PROGRESS_INTERVAL))
+        report(execution, pass);
     if (pass->commands)
         worker->call_log.purpose =
             walk->launches[walk->step] > LISTED_LAUNCHES ? PURPOSE_ROUNDS : PURPOSE_RUN;
@@ -114,8 +119,7 @@ static bool launch(struct execution *execution, struct pass *pass, struct progre
                               walk->at.launches};
     }
     so_far->items = size_add(so_far->items, shape_count(&walk->launch->range.global));
-    return must_wait(execution, pass) ? launch_and_wait(execution, pass, so_far)
-                                      : batches_add(execution, pass);
+    return waits ? launch_and_wait(execution, pass, so_far) : batches_add(execution, pass);
 }
 
 /* The innermost loop that has been under way for most of the time. */
@@ -139,11 +143,8 @@ static bool end_round(struct execution *execution, struct pass *pass,
     swap_buffers(execution, walk->loop);
     if (walk->at.loops[walk->loop->depth].number == 1)
         so_far->entered[walk->loop->depth] = now;
-    if (now - so_far->reported > PROGRESS_INTERVAL) { /* also in rounds that launch nothing */
-        worker_state_report(execution->worker, pass->phase, walk->step, pass->fraction);
-        so_far->reported = now;
-        pass->is_hurried = pass->phase == PHASE_TIME && worker_state_is_hurried(execution->worker);
-    }
+    if (now - execution->reported > PROGRESS_INTERVAL)
+        report(execution, pass);
     if (!execution->settings->loop_timeout ||
         now - so_far->began - so_far->outside_loops < execution->settings->loop_timeout)
         return !pass->is_hurried;
@@ -155,7 +156,7 @@ static enum pass_end follow_schedule(struct execution *execution, struct pass *p
 {
     struct walk *walk = &execution->walk;
     uint64_t most_items = execution->settings->most_items;
-    struct progress_so_far so_far = {.began = clock_now(), .reported = execution->reported};
+    struct progress_so_far so_far = {.began = clock_now()};
     enum pass_end end = PASS_DONE;
     for (enum walk_event event; end == PASS_DONE && (event = walk_next(walk)) != WALK_END;) {
         if (event == WALK_ROUND_END)
@@ -171,7 +172,6 @@ static enum pass_end follow_schedule(struct execution *execution, struct pass *p
         else
             end = launch(execution, pass, &so_far) ? PASS_DONE : PASS_FAILED;
     }
-    execution->reported = so_far.reported;
     return end;
 }
 

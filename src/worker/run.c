@@ -89,7 +89,7 @@ static bool first_pass(struct execution *execution)
 
 /* Every pass starts from the filled buffers. Otherwise a counter would run on, and x *= 2 would
  * be timed on infinities. */
-static bool repeat_pass(struct execution *execution, struct pass *pass)
+static bool refill(struct execution *execution)
 {
     const struct plan *plan = execution->plan;
     for (size_t i = 0; i < plan->buffer_count; i++) {
@@ -98,17 +98,37 @@ static bool repeat_pass(struct execution *execution, struct pass *pass)
             !plan->buffers[i].read_only && !transfer_copy(execution, i, NULL, true))
             return false;
     }
-    return pass_run(execution, pass) == PASS_DONE;
+    return true;
 }
 
-/* Timing each launch slows a loop down, so its total comes from a pass of its own. */
+/* Timing each launch slows a loop down. So its total comes from a pass of its own, which has no
+ * events and a queue without profiling, like a host program. */
+static bool bare_pass(struct execution *execution, struct pass *pass)
+{
+    struct worker_state *worker = execution->worker;
+    cl_command_queue profiling = worker->queue;
+    cl_int status = CL_SUCCESS;
+    if (!execution->plain_queue)
+        CREATE(worker, execution->plain_queue, status, clCreateCommandQueue,
+               (worker->context, worker->id, 0, &status), "…");
+    if (!execution_check(execution, status, "clCreateCommandQueue", "the timed passes"))
+        return false;
+    worker->queue = execution->plain_queue;
+    worker->call_log.is_untimed = true;
+    bool done = pass_run(execution, pass) == PASS_DONE;
+    worker->call_log.is_untimed = false;
+    worker->queue = profiling;
+    return done;
+}
+
 static bool timed_pass(struct execution *execution, double fraction, uint64_t *times)
 {
     const struct plan *plan = execution->plan;
     struct result *result = &execution->result;
     struct pass each = {PHASE_TIME, fraction, memset(times, 0, plan->step_count * sizeof *times)};
     struct pass whole = {PHASE_TIME, fraction};
-    if (!repeat_pass(execution, &each) || (plan->loop_count && !repeat_pass(execution, &whole)))
+    if (!refill(execution) || pass_run(execution, &each) != PASS_DONE ||
+        (plan->loop_count && !(refill(execution) && bare_pass(execution, &whole))))
         return false;
     for (size_t step = 0; step < plan->step_count; step++) {
         struct timing *timing = &result->timings[step];
@@ -192,6 +212,8 @@ struct result run_plan(struct worker_state *worker, const struct plan *plan,
     worker->call_log.calls = NULL;
     execution_unmute(&execution);
     recorder_close(&execution);
+    if (execution.plain_queue)
+        clReleaseCommandQueue(execution.plain_queue);
     walk_free(&execution.walk);
     free(execution.fetched.bytes);
     pool_free(&execution.scratch);

@@ -109,6 +109,7 @@ static void compile_step(struct walk *walk, const struct plan_step *step, struct
     compile_list(walk, (struct origin){name, "offset"}, &formulas->offset, scope, out->offset);
     out->bytes = compile(walk, (struct origin){name, "bytes"}, formulas->bytes, scope);
     out->flops = compile(walk, (struct origin){name, "flops"}, formulas->flops, scope);
+    out->varies = plan_step_range_varies(step) || out->bytes || out->flops;
     out->arguments = pool_alloc(pool, step->binding_count, sizeof *out->arguments);
     out->launch.bindings =
         pool_copy(pool, step->bindings, step->binding_count, sizeof *step->bindings);
@@ -116,6 +117,7 @@ static void compile_step(struct walk *walk, const struct plan_step *step, struct
         struct binding *binding = &out->launch.bindings[i];
         if (!binding->formulas.count)
             continue;
+        out->varies = true;
         binding->bytes = pool_alloc(pool, 1, binding->size);
         out->arguments[i] = pool_alloc(pool, binding->formulas.count, sizeof(struct expr *));
         compile_list(walk, (struct origin){name, "arg.", binding->argument}, &binding->formulas,
@@ -240,7 +242,7 @@ static enum walk_event reach_step(struct walk *walk, size_t index)
     const struct stop *stop = &walk->plan->stop;
     walk->step = index;
     walk->launch = &walk->steps[index].launch;
-    if (walk->launch->loop && !evaluate_launch(walk, &walk->steps[index]))
+    if (walk->steps[index].varies && !evaluate_launch(walk, &walk->steps[index]))
         return WALK_FAILED;
     walk->has_reached_stop =
         (stop->kind == STOP_BEFORE_LAUNCH || stop->kind == STOP_AFTER_LAUNCH) &&

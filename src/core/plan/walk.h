@@ -27,6 +27,7 @@ struct compiled_step {
     struct plan_step launch;
     const struct expr *global[3], *local[3], *offset[3], *bytes, *flops;
     const struct expr ***arguments; /* for each binding, one for each of its formulas */
+    bool varies;
 };
 
 struct walk {
