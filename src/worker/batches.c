@@ -9,7 +9,6 @@ static bool settle(struct execution *execution, struct pass *pass, struct batch 
     struct worker_state *worker = execution->worker;
     if (!batch->count)
         return true;
-    batch->first.is_vague = true;
     execution_note_position(execution, &batch->first);
     cl_event last = batch->events[batch->count - 1];
     cl_int status = last ? CALL(worker, clWaitForEvents, (1, &last), "1, &event")
@@ -35,8 +34,12 @@ bool batches_add(struct execution *execution, struct pass *pass)
 {
     struct batches *batches = &execution->batches;
     struct batch *batch = &batches->two[batches->filling];
-    if (!batch->count)
+    if (!batch->count) {
         batch->first = execution->walk.at;
+        batch->first.is_vague = true;
+    }
+    if (!batch->count && !batches->two[!batches->filling].count)
+        execution_note_position(execution, &batch->first);
     /* Events cost time, so a pass that needs no times has only one for each batch. */
     bool is_last = batch->count + 1 >= batches->size;
     cl_event *event = &batch->events[batch->count];

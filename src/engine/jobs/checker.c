@@ -272,6 +272,8 @@ static void go_on(struct checker *checker, const struct simulated *last)
     bool is_timeout = obstacle && obstacle->kind == FINDING_TIMEOUT;
     bool has_died =
         obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER);
+    const struct outcome *outcome = runner_attempt(checker->runner).outcome;
+    uint64_t launches = outcome ? outcome->result.position.launches : 0;
     bool is_last_try = is_timeout && checker->gives_up_at_timeout;
     if (obstacle && obstacle->kind == FINDING_BUILD &&
         simulator_lower_language(&checker->simulator)) {
@@ -279,6 +281,7 @@ static void go_on(struct checker *checker, const struct simulated *last)
     } else if (checker->simulation == SIMULATION_BROAD && !is_last_try &&
                (has_died || last->has_race || last->lacks_reports)) {
         findings_merge(&checker->broad, &last->reports);
+        checker->broad_launches = launches;
         if ((obstacle || last->lacks_reports) && !(checker->gaps & GAP_UNSET_IN_IMAGES))
             checker->gaps |= GAP_UNSET_FAILED;
         checker->gaps |= obstacle || last->lacks_reports ? GAP_REPORTS : 0;
@@ -289,7 +292,8 @@ static void go_on(struct checker *checker, const struct simulated *last)
         simulate(checker, checker->simulation);
     } else {
         findings_merge(&checker->job.findings, &last->reports);
-        add_from_broad(checker, !obstacle && !last->lacks_reports);
+        add_from_broad(checker,
+                       !obstacle && !last->lacks_reports && launches >= checker->broad_launches);
         checker->gaps |= last->lacks_reports ? GAP_REPORTS : 0;
         count_rounds(checker);
         checker->bytes_read = count_bytes_read(runner_attempt(checker->simulator.runner).output);

@@ -25,7 +25,7 @@ struct checker {
     struct simulator simulator;
     struct plan plan; /* as on the real device */
     size_t work_items, groups;
-    uint64_t device_launches; /* 0 if they are not known */
+    uint64_t device_launches, broad_launches; /* 0 if they are not known */
     enum simulation simulation;
     struct findings broad; /* of that simulation, if another followed */
 };
