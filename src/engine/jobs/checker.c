@@ -272,7 +272,7 @@ static void go_on(struct checker *checker, const struct simulated *last)
     bool is_timeout = obstacle && obstacle->kind == FINDING_TIMEOUT;
     bool has_died =
         obstacle && (obstacle->kind == FINDING_CRASH || obstacle->kind == FINDING_DRIVER);
-    const struct outcome *outcome = runner_attempt(checker->runner).outcome;
+    const struct outcome *outcome = runner_attempt(checker->simulator.runner).outcome;
     uint64_t launches = outcome ? outcome->result.position.launches : 0;
     bool is_last_try = is_timeout && checker->gives_up_at_timeout;
     if (obstacle && obstacle->kind == FINDING_BUILD &&
@@ -295,6 +295,8 @@ static void go_on(struct checker *checker, const struct simulated *last)
         add_from_broad(checker,
                        !obstacle && !last->lacks_reports && launches >= checker->broad_launches);
         checker->gaps |= last->lacks_reports ? GAP_REPORTS : 0;
+        if (checker->broad_launches && checker->broad_launches < launches)
+            checker->gaps |= GAP_UNSET_FAILED; /* that search ran out of time in a loop */
         count_rounds(checker);
         checker->bytes_read = count_bytes_read(runner_attempt(checker->simulator.runner).output);
         if (!obstacle && (checker->gaps & GAP_RACES_SKIPPED) && shrink_to_sample(checker))
