@@ -182,7 +182,7 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
     [COMMAND_TEST] =
         {
             .name = "test",
-            .operands = "PATH... [options]",
+            .operands = "PATH...",
             .first_operand = OFFER_WHAT,
             .takes_all_devices = true,
             .summary = "run experiments as tests",

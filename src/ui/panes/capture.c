@@ -3,8 +3,6 @@
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
 
-extern const struct pane_type launches_pane;
-
 enum { NUMBER_WIDTH = 9, TIME_WIDTH = 10, LEAST_FOLDED = 3, NARROWEST_NAME = 6 };
 
 /* One launch, or several in a row that were not chosen. */
@@ -251,7 +249,6 @@ const struct pane_type launches_pane = {
     .size = sizeof(struct launches_view),
     .keys = launches_keys,
     .subject = SUBJECT_CAPTURE,
-    .is_present = has_capture,
     .layout = launches_layout,
     .draw = launches_draw,
     .click = launches_click,

@@ -1,13 +1,18 @@
 /* All screens and panes of the explorer. */
 #include "ui/shell/screens.h"
 
+static bool has_capture(const struct shell *shell)
+{
+    return shell->capture.folder;
+}
+
 /* clang-format off */
 static const struct screen screens[] = {
     {"Devices", arrange_devices, false, {"devices", {'1'}, 0, "devices", "go to Devices"}},
     {"Kernels", arrange_narrow_list, false, {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
     {"Workbench", arrange_workbench, true, {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
     {"Lessons", arrange_wide_list, false, {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
-    {"Capture", arrange_capture, false, {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_occasional = true},
+    {"Capture", arrange_capture, false, {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_listed = has_capture},
 };
 enum { CAPTURE_SCREEN = COUNT_OF(screens) };
 

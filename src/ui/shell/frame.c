@@ -80,7 +80,7 @@ static void draw_header(struct app *app)
     for (size_t i = 0; i < app->table->screen_count; i++) {
         const struct screen *screen = &app->table->screens[i];
         bool current = screen == app->shell.focus->screen;
-        if (screen->is_occasional && !pane_is_present(app->panes[app_first_pane(app, screen)]))
+        if (!current && screen->is_listed && !screen->is_listed(&app->shell))
             continue;
         int from = pen.x;
         pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%c %s]" : " %c %s ",

@@ -10,7 +10,7 @@ struct screen {
     arranger *arrange;
     bool needs_session; /* its panes are laid out, drawn and given keys only while there is one */
     struct key key;     /* that leads to it */
-    bool is_occasional; /* the header names it only while its first pane is present */
+    bool (*is_listed)(const struct shell *shell); /* in the header; NULL if always */
 };
 
 struct pane_row {
