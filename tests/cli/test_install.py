@@ -11,7 +11,7 @@ from pathlib import Path
 from harness import BUILD, PATIENCE, PROGRAM, ROOT, Case, cpu_drivers_only
 from machine import NOBODY
 
-COMMANDS = ["list", "doctor", "kernels", "bench", "run", "sweep", "export", "grade"]
+COMMANDS = ["list", "doctor", "kernels", "bench", "run", "debug", "sweep", "asm", "export", "capture", "grade", "test"]
 
 
 def files_in(folder, *patterns):

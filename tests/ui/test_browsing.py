@@ -81,7 +81,7 @@ class Kernels(ScreenCase):
 
     def test_a_file_is_browsed_to_previewed_without_running_and_then_recent(self):
         self.write("week 1/first.txt", MARKING)
-        self.start()
+        self.start(size=(80, 40))
         self.see("✓ works")
         self.press("2")
         self.see("Bundled")
