@@ -42,6 +42,7 @@ include src/core/opencl/Makefile.inc
 include src/core/clc/Makefile.inc
 include src/core/plan/Makefile.inc
 include src/core/recording/Makefile.inc
+include src/core/profile/Makefile.inc
 include src/core/experiment/Makefile.inc
 include src/core/compile/Makefile.inc
 include src/core/assembly/Makefile.inc

@@ -62,7 +62,7 @@ int main(int argc, char **argv)
         [COMMAND_SWEEP] = cli_sweep,     [COMMAND_BENCH] = cli_bench,
         [COMMAND_EXPORT] = cli_export,   [COMMAND_TEST] = cli_test,
         [COMMAND_CAPTURE] = cli_capture, [COMMAND_GRADE] = cli_grade,
-        [COMMAND_DEBUG] = cli_debug};
+        [COMMAND_DEBUG] = cli_debug,     [COMMAND_PROFILE] = cli_profile};
     struct options options;
     struct findings findings = {0};
     int code = EXIT_FINE;

@@ -14,6 +14,7 @@ include tests/unit/core/clc/Makefile.inc
 include tests/unit/core/plan/Makefile.inc
 include tests/unit/core/recording/Makefile.inc
 include tests/unit/core/debugger/Makefile.inc
+include tests/unit/core/profile/Makefile.inc
 include tests/unit/core/experiment/Makefile.inc
 include tests/unit/core/compile/Makefile.inc
 include tests/unit/core/assembly/Makefile.inc

@@ -8,7 +8,7 @@ const char *finding_kind_name(enum finding_kind kind)
     static const char *const names[FINDING_KIND_COUNT] = {
         "input",   "build",  "launch",     "out-of-bounds", "mismatch",       "crash",
         "timeout", "race",   "divergence", "uninitialized", "devices-differ", "guess",
-        "driver",  "loader", "not-finite", "undefined"};
+        "driver",  "loader", "not-finite", "undefined",     "performance"};
     return names[kind];
 }
 

@@ -224,6 +224,8 @@ void console_print_failure(const struct options *options, const struct findings 
         console_print_json(json_pack("{s[]}", "devices"), findings);
     else if (options->command == COMMAND_DEBUG)
         console_print_json(json_pack("{sb sn s[]}", "ok", false, "item", "events"), findings);
+    else if (options->command == COMMAND_PROFILE)
+        console_print_json(json_pack("{sn s[] sn}", "device", "steps", "against"), findings);
     else if (options->command == COMMAND_SWEEP)
         console_print_json(json_pack("{sn s[]}", "device", "results"), findings);
     else if (options->command == COMMAND_BENCH || options->command == COMMAND_TEST ||

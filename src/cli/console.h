@@ -75,6 +75,7 @@ int cli_export(const struct options *options);
 int cli_capture(const struct options *options);
 int cli_grade(const struct options *options);
 int cli_test(const struct options *options);
+int cli_profile(const struct options *options);
 int cli_sweep(const struct options *options);
 int cli_debug(const struct options *options);
 int cli_run(const struct options *options);

@@ -4,7 +4,8 @@
 
 #define FOR(command) (1U << COMMAND_##command)
 #define RUNNING                                                                                    \
-    (FOR(DEBUG) | FOR(TEST) | FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) | FOR(EXPORT))
+    (FOR(DEBUG) | FOR(PROFILE) | FOR(TEST) | FOR(ASM) | FOR(EXPLORE) | FOR(RUN) | FOR(SWEEP) |     \
+     FOR(EXPORT))
 #define REPORTING (((1U << COMMAND_ID_COUNT) - 1) & ~FOR(EXPLORE))
 
 const char command_what_text[] =
@@ -139,6 +140,21 @@ const struct command_info command_table[COMMAND_ID_COUNT] = {
             .examples = "clexplore asm vector-add\n"
                         "clexplore asm tiled.cl -l 16x16 -D TILE=16 --json\n",
         },
+    [COMMAND_PROFILE] =
+        {
+            .name = "profile",
+            .operands = "WHAT [options]",
+            .first_operand = OFFER_WHAT,
+            .summary = "what each line would cost on a GPU",
+            .details =
+                "Simulates a kernel, and counts for each line what a GPU would: executions,\n"
+                "operations, sectors of global memory and bank conflicts. It needs no GPU. The\n"
+                "worst lines come first, each with a fix. All --against together make one\n"
+                "variant, with keys as for the --over of a sweep.\n",
+            .examples = "clexplore profile transpose-ladder\n"
+                        "clexplore profile transpose-ladder -k tiled --draw 29\n"
+                        "clexplore profile matmul-ladder -k tiled --against T=8\n",
+        },
     [COMMAND_EXPORT] =
         {
             .name = "export",
@@ -213,21 +229,23 @@ const struct option_info option_table[OPTION_COUNT] = {
                      "save a buffer: .npy, .csv, .png, .jpg, .ppm or raw", OFFER_KEYED_FILES},
     [OPTION_OVERWRITE] = {"overwrite", 0, FOR(RUN), NULL,
                           "let --dump replace a data file of this run"},
-    [OPTION_REPEAT] = {"repeat", 0, RUNNING & ~FOR(DEBUG) & ~FOR(TEST) & ~FOR(ASM) & ~FOR(EXPORT),
+    [OPTION_REPEAT] = {"repeat", 0,
+                       RUNNING & ~FOR(DEBUG) & ~FOR(PROFILE) & ~FOR(TEST) & ~FOR(ASM) &
+                           ~FOR(EXPORT),
                        "N", "timed passes after the first"},
     [OPTION_TIMEOUT] = {"timeout", 0, (RUNNING & ~FOR(ASM)) | FOR(GRADE), "SECONDS",
                         "the time limit for a launch or a loop (default 10)"},
     [OPTION_CHECK] = {"check", 0, FOR(TEST) | FOR(EXPLORE) | FOR(RUN), NULL,
                       "also run under Oclgrind, to find races and more"},
-    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(ASM), NULL,
+    [OPTION_NO_GUARD] = {"no-guard", 0, RUNNING & ~FOR(PROFILE) & ~FOR(ASM), NULL,
                          "do not look for out-of-bounds accesses"},
     [OPTION_SAVE] = {"save", 0, FOR(RUN), "FILE.ini", "write the experiment", OFFER_FILES},
     [OPTION_TRACE] = {"trace", 0, FOR(RUN), "FILE", "write one pass in Chrome's trace format",
                       OFFER_FILES},
     [OPTION_GROUP] = {"group", 0, FOR(RUN), "X[,Y[,Z]]",
                       "run this work-group alone; STEP=X for a later step"},
-    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(CAPTURE) | FOR(RUN) | FOR(DEBUG), "[STEP=]N",
-                            "which launch: of a step in a loop, or to capture"},
+    [OPTION_STEP_LAUNCH] = {"launch", 0, FOR(CAPTURE) | FOR(RUN) | FOR(DEBUG) | FOR(PROFILE),
+                            "[STEP=]N", "which launch: of a step in a loop, or to capture"},
     [OPTION_ITEM] = {"item", 0, FOR(DEBUG), "X[,Y[,Z]]", "the work-item, by its global id"},
     [OPTION_ELEMENT] = {"element", 0, FOR(DEBUG), "NAME[I]",
                         "the work-item that last wrote it, and why"},
@@ -241,6 +259,13 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_TRIES] = {"tries", 0, FOR(SWEEP), "N", "search for the fastest, trying N variants"},
     [OPTION_RESUME] = {"resume", 0, FOR(SWEEP), "FILE",
                        "keep the results in FILE, and go on from there", OFFER_FILES},
+    [OPTION_AGAINST] = {"against", 0, FOR(PROFILE), "KEY=VALUE",
+                        "compare with a variant: local=64, TILE=8, n=256"},
+    [OPTION_DRAW] = {"draw", 0, FOR(PROFILE), "LINE", "draw a request of each access on this line"},
+    [OPTION_SAMPLE] = {"sample", 0, FOR(PROFILE), "N",
+                       "simulate N work-groups of each step, or all"},
+    [OPTION_WARP_SIZE] = {"warp-size", 0, FOR(PROFILE), "N", "work-items in a warp (default 32)"},
+    [OPTION_BANKS] = {"banks", 0, FOR(PROFILE), "N", "banks of local memory (default 32)"},
     [OPTION_OUTPUT] = {"output", 'o', FOR(EXPORT) | FOR(CAPTURE), "DIR",
                        "the folder to write, new or empty", OFFER_FOLDERS},
     [OPTION_DISK_LIMIT] = {"disk-limit", 0, FOR(CAPTURE), "MIB",

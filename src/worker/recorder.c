@@ -32,6 +32,7 @@ struct recorder {
     char *data; /* the lowest value that did not fit into its event */
     pthread_mutex_t lock;
     enum recording_end early_end; /* RECORDING_COMPLETE while it goes on */
+    bool has_lost_events;
     int64_t began, reported;
 
     /* The launch under way. */
@@ -61,6 +62,13 @@ static void add_event(struct recorder *recorder, struct event event, const void 
     if (recorder->early_end == RECORDING_FULL ||
         (size_t)(recorder->data - (char *)next) < sizeof event + apart) {
         recorder->early_end = RECORDING_FULL;
+        recorder->has_lost_events = true;
+        return;
+    }
+    if (recorder->order->most_events &&
+        recorder->head->event_count == recorder->order->most_events) {
+        recorder->early_end = RECORDING_OUT_OF_TIME;
+        recorder->has_lost_events = true;
         return;
     }
     if (apart) {
@@ -347,7 +355,7 @@ static bool end_group(struct sink_group *group, bool is_complete)
         lost_values_free(&group->arrays[i]);
     }
     if (group->kept)
-        group->kept->is_complete = is_complete && recorder->early_end != RECORDING_FULL;
+        group->kept->is_complete = is_complete && !recorder->has_lost_events;
     pthread_mutex_lock(&recorder->lock);
     bool is_last = ++recorder->groups_ended == recorder->sink.group_count;
     pthread_mutex_unlock(&recorder->lock);

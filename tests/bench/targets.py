@@ -19,6 +19,7 @@ import debugging
 import live
 import loops
 import peaks
+import profiles
 import search
 import sources
 from rig import Rig
@@ -29,7 +30,7 @@ def main() -> int:
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
         "debug": debugging.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
-        "loops": loops.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}
+        "loops": loops.measure, "profile": profiles.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"), help="the driver (PoCL)")
     parser.add_argument("--memory-limit", type=float, metavar="GBPS", help="from the hardware's data sheet")

@@ -20,7 +20,7 @@ class Offers(Case):
 
     def test_each_command_is_offered_with_just_the_options_of_its_help(self):
         commands = self.words("")
-        self.assertEqual(commands, ["list", "doctor", "kernels", "bench", "run", "debug", "sweep", "asm", "export", "capture", "grade", "test"])
+        self.assertEqual(commands, ["list", "doctor", "kernels", "bench", "run", "debug", "sweep", "profile", "asm", "export", "capture", "grade", "test"])
         self.assertEqual(self.words("help", ""), commands)
         for command in ([], *([name] for name in commands)):
             options = re.findall(r"(?m)^  (?:(-\w),|   ) (--[a-z-]+)", self.clexplore(*command, "--help").stdout)

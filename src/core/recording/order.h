@@ -26,6 +26,7 @@ struct recorder_order {
     bool has_item;         /* the only group is the one with this work-item */
     size_t item[3];
     int64_t budget, limit; /* as in struct recording_request */
+    size_t most_events;    /* likewise */
     bool finds_races, counts_equal_writes;
     size_t watched_buffer, watched_offset, watched_size; /* for the recording's `watched_writer` */
 };

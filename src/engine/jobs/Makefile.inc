@@ -7,3 +7,4 @@ libengine_a_SOURCES += %D%/round_stepper.c
 libengine_a_SOURCES += %D%/launch_recorder.c %D%/recorded.c %D%/recording_job.c %D%/simulator.c \
 	%D%/writer_search.c
 libengine_a_SOURCES += %D%/debugger.c %D%/debugger_notes.c
+libengine_a_SOURCES += %D%/profiler.c

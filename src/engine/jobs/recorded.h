@@ -24,6 +24,7 @@ struct recording_request {
      * range may differ from the plan's. */
     bool has_item;
     size_t item[3];
+    size_t most_events; /* a `limit` that does not depend on the clock; 0 for none */
 };
 
 struct recorded {

@@ -58,7 +58,8 @@ static void record(struct recording_job *job)
                                        CLAMP(request->group_count, 1, RECORDING_MOST_GROUPS),
                                    .has_item = request->has_item,
                                    .budget = request->budget,
-                                   .limit = request->limit};
+                                   .limit = request->limit,
+                                   .most_events = request->most_events};
     memcpy(order.groups, request->groups, sizeof order.groups);
     memcpy(order.item, request->item, sizeof order.item);
     recorder->context = job;

@@ -4,3 +4,4 @@ libfront_a_SOURCES += %D%/bench.c %D%/calls.c %D%/course.c %D%/devices.c %D%/doc
 	%D%/properties.c %D%/range.c %D%/range_map.c %D%/source.c %D%/sweep.c %D%/timing.c
 libfront_a_SOURCES += %D%/capture.c
 libfront_a_SOURCES += %D%/sweep_chart.c
+libfront_a_SOURCES += %D%/profile.c %D%/profile_draw.c

@@ -34,6 +34,7 @@ enum { CAPTURE_SCREEN = COUNT_OF(screens) };
     ROW(calls_pane, 3, SLOT_TALL_TAB) \
     ROW(asm_pane, 3, SLOT_TALL_TAB) \
     ROW(sweep_pane, 3, SLOT_TAB) \
+    ROW(profile_pane, 3, SLOT_TALLEST_TAB) \
     ROW(lesson_pane, 3, SLOT_LEFT_TOP) \
     ROW(launches_pane, CAPTURE_SCREEN, SLOT_MAIN) \
     ROW(host_pane, CAPTURE_SCREEN, SLOT_UNDER_MAIN) \

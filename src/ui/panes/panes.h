@@ -27,4 +27,9 @@ struct peaks bench_pane_peaks(const struct shell *shell, const struct device *de
 struct place source_pane_cursor(const struct shell *shell);
 void course_open_lesson(struct shell *shell, const struct lesson *lesson);
 
+extern const struct pane_type profile_pane;
+/* Shows the profile of one variant against that of another. It copies all. */
+void profile_pane_compare(struct shell *shell, const char *name, const struct experiment *variant,
+                          const char *other_name, const struct experiment *other);
+
 #endif

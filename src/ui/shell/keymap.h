@@ -23,6 +23,7 @@ enum subject {
     SUBJECT_SOURCE,   /* a place's file, line and column */
     SUBJECT_TIMES,
     SUBJECT_FINDINGS,
+    SUBJECT_PROFILE,
     SUBJECT_COUNT
 };
 
