@@ -9,7 +9,8 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
     build_packages=(gcc make autoconf automake pkg-config libc6-dev libncurses-dev ocl-icd-opencl-dev
         opencl-c-headers pocl-opencl-icd libinih-dev libjansson-dev libpng-dev libjpeg-dev libexif-dev
         libzip-dev libcsv-dev libutf8proc-dev)
-    test_packages=(libcmocka-dev python3 python3-numpy tmux clinfo mesa-opencl-icd oclgrind ncurses-term
+    recorder_packages=(g++ oclgrind liboclgrind-dev)
+    test_packages=(libcmocka-dev python3 python3-numpy tmux clinfo mesa-opencl-icd ncurses-term
         llvm-15 binutils spirv-tools zsh man-db locales clang)
     lint_packages=(clang-format clang-tidy shellcheck)
 }
@@ -23,6 +24,7 @@ name_packages_elsewhere() {
     say "  to build: a C compiler, make, autoconf, automake, pkg-config, and the development files of"
     say "            ncurses, inih, jansson, libpng, libjpeg, libexif, libzip, libcsv, utf8proc,"
     say "            the OpenCL ICD loader and the OpenCL headers"
+    say "  for the debugger and the profile: a C++ compiler, and the development files of Oclgrind and its LLVM"
     say "  to run:   an OpenCL driver, such as PoCL"
     say "  to test:  cmocka, python3, tmux, clinfo, clang, zsh, man, locale sources, Mesa's OpenCL drivers and Oclgrind"
     say "On Fedora: dnf install gcc make autoconf automake pkgconf ncurses-devel inih-devel jansson-devel libpng-devel libjpeg-turbo-devel libexif-devel libzip-devel libcsv-devel utf8proc-devel ocl-icd-devel opencl-headers pocl"
@@ -57,12 +59,22 @@ install_missing() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -q -y --no-install-recommends install "${missing[@]}" >&2 </dev/null
 }
 
+# The recorder also needs the headers of the LLVM that Oclgrind links, and liboclgrind-dev does not
+# pull those in. If any of this fails, the rest of the program is still built.
+install_recorder_packages() {
+    has_apt && install_missing "${recorder_packages[@]}" || return 0
+    local llvm
+    llvm=$(dpkg-query -W -f '${Depends}\n' 'liboclgrind-[0-9]*' | sed -n 's/.*libllvm\([0-9]*\).*/\1/p' | tail -n 1)
+    [[ -z $llvm ]] || install_missing "llvm-$llvm-dev" || return 0
+    has_recorder_packages=yes
+}
+
 build_steps() {
     local folder=$1
     shift
     [[ -x $root/configure ]] || autoreconf -i "$root" || return
     # Configuring again also finds the packages that were installed since the last time.
-    local wanted="$* ${configure_for:-}"
+    local wanted="$* ${has_recorder_packages:-no} ${configure_for:-}"
     if [[ ! -f $folder/Makefile || $(cat "$folder/.configured" 2>/dev/null) != "$wanted"* ]]; then
         # By a relative path, since configure refuses a source folder with a blank in its name.
         (cd "$folder" && ../configure "$@" && echo "$wanted" >.configured) || return

@@ -1,4 +1,5 @@
 #include "cli/doctor_report.h"
+#include "engine/platform/recorder_file.h"
 
 #include <stdlib.h>
 
@@ -26,7 +27,9 @@ static void print_text(struct console *console, const struct doctor *doctor)
     size_t tested = 0;
     size_t working = 0;
     if (inventory_loader(inventory))
-        console_print(stdout, "Loader: %s\n\n", inventory_loader_text(&console->pool, inventory));
+        console_print(stdout, "Loader: %s\nRecorder: %s\n\n",
+                      inventory_loader_text(&console->pool, inventory),
+                      recorder_file_text(&console->pool));
     for (size_t i = 0; i < inventory->devices.count; i++) {
         const struct verdict *verdict = doctor_verdict(doctor, inventory->devices.items[i]);
         if (!verdict)
@@ -77,9 +80,10 @@ static void print_json(struct console *console, const struct doctor *doctor)
         json_array_append_new(devices, device);
     }
     const struct listing *loader = inventory_loader(inventory);
-    console_print_json(json_pack("{sb so so so*}", "ok", doctor_is_content(doctor), "devices",
+    console_print_json(json_pack("{sb so so so so*}", "ok", doctor_is_content(doctor), "devices",
                                  devices, "loader", json_text(loader ? loader->loader : NULL),
-                                 "report", report_json(console, doctor)),
+                                 "recorder", json_text(recorder_file(&console->pool)), "report",
+                                 report_json(console, doctor)),
                        &console->findings);
 }
 

@@ -1,6 +1,7 @@
 #include "cli/doctor_report.h"
 
 #include "base/strbuf.h"
+#include "engine/platform/recorder_file.h"
 #include "engine/platform/system.h"
 
 #include <pwd.h>
@@ -95,6 +96,7 @@ static void print_machine(struct report *report, const struct inventory *invento
                           report->machine.machine),
               NULL);
     print_row(report, "Loader", inventory_loader_text(pool, inventory), NULL);
+    print_row(report, "Recorder", recorder_file(pool) ? "installed" : "not built", NULL);
     for (char **entry = environ; *entry; entry++) {
         for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
             if (str_starts(*entry, prefixes[i]))

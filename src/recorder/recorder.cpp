@@ -358,7 +358,8 @@ class Tables
         if (type.getTag() != llvm::dwarf::DW_TAG_pointer_type) {
             uint32_t row = type_row(base);
             recorded_type named = types[row];
-            if (type.getName().empty() || *named.name || named.kind == RECORDED_ARRAY)
+            if (type.getName().empty() || *named.name || named.kind == RECORDED_ARRAY ||
+                named.kind == RECORDED_POINTER)
                 return row;
             named.name = keep(type.getName());
             return append(types, named);
@@ -841,6 +842,17 @@ class Recorder : public oclgrind::Plugin
             launch->m_workGroups.clear(); /* private */
     }
 
+    /* Oclgrind gives up inside an image function that does not suit the image's channels. */
+    void log(oclgrind::MessageType /*type*/, const char *message) override
+    {
+        const WorkItem *item = sink ? launch->getCurrentWorkItem() : nullptr;
+        if (!item || !strstr(message, "Unsupported image channel data type"))
+            return;
+        Step step = step_of(*item, *item->getCurrentInstruction());
+        if (step.sites.uses_image)
+            check_image(step);
+    }
+
     void memoryLoad(const Memory *memory, const WorkItem * /*item*/, size_t address,
                     size_t size) override
     {
@@ -886,14 +898,8 @@ class Recorder : public oclgrind::Plugin
         Running &running = thread_running;
         if (running.detail != DETAIL_FAULTS || !running.pending.empty() ||
             isa<llvm::BinaryOperator, llvm::FPToSIInst, llvm::FPToUIInst, llvm::CallInst>(
-                instruction)) {
-            oclgrind::Size3 id = item->getLocalID();
-            auto number =
-                static_cast<unsigned>(id.x + running.size.x * (id.y + running.size.y * id.z));
-            report({running, *item, number, *instruction,
-                    tables->instructions.find(instruction)->second},
-                   result);
-        }
+                instruction))
+            report(step_of(*item, *instruction), result);
         if (++running.instructions % INSTRUCTIONS_BETWEEN_QUESTIONS == 0 &&
             !sink->goes_on(running.group))
             stop(running, const_cast<WorkItem &>(*item));
@@ -914,6 +920,15 @@ class Recorder : public oclgrind::Plugin
     std::unique_ptr<Tables> tables;
     std::mutex describing;
     bool is_described = false;
+
+    Step step_of(const WorkItem &item, const Instruction &instruction) const
+    {
+        Running &running = thread_running;
+        oclgrind::Size3 id = item.getLocalID();
+        auto number = static_cast<unsigned>(id.x + running.size.x * (id.y + running.size.y * id.z));
+        return {running, item, number, instruction,
+                tables->instructions.find(&instruction)->second};
+    }
 
     /* Only a work-group knows the addresses of local memory. They are the same in all. */
     void describe_launch(const WorkGroup &group)

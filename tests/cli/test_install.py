@@ -63,11 +63,13 @@ class Installed(Tools):
         self.assertEqual([entry["name"] for entry in listed], [entry["name"] for entry in self.report("kernels")["kernels"]])
         self.assertEqual({Path(entry["file"]).parent for entry in listed},
                          {prefix / "share/clexplore/kernels", prefix / "share/clexplore/kernels/lessons"})
+        self.assertEqual(report("run", "vector-add", "--check")["checked"], "all")  # so the recorder has run
         self.assertIn("dark", self.as_plain_user(program, "__complete", "--theme", "").split())
 
     def assert_is_complete(self, prefix):
         self.assertEqual(files_in(prefix), {
-            "bin/clexplore", "libexec/clexplore/clexplore-worker", "share/man/man1/clexplore.1",
+            "bin/clexplore", "libexec/clexplore/clexplore-worker", "libexec/clexplore/clexplore-recorder.so",
+            "share/man/man1/clexplore.1",
             "share/bash-completion/completions/clexplore", "share/zsh/site-functions/_clexplore",
             *(f"share/clexplore/{name}" for name in files_in(ROOT, "kernels/**/*", "themes/**/*")
               if name != "kernels/Makefile.inc"),

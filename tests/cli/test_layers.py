@@ -15,7 +15,7 @@ def folder(module):
 class Layers(Case):
     def uses(self):
         """Pairs of modules, where a module is a .c file with its header: the user, and the one that it includes."""
-        found = {(str(path.relative_to(SOURCE).with_suffix("")), used) for path in SOURCE.glob("*/**/*.[ch]")
+        found = {(str(path.relative_to(SOURCE).with_suffix("")), used) for path in [*SOURCE.glob("*/**/*.[ch]"), *SOURCE.glob("*/*.cpp")]
                  for used in re.findall(r'^#include "(.*)\.h"$', path.read_text(), re.MULTILINE)}
         self.assertGreater(len(found), 100)
         return sorted((user, used) for user, used in found if user != used)

@@ -31,17 +31,40 @@ static bool stands_alone(const struct tokens *code, size_t left)
            !(tokens_is(code, before, ")") && lexer_is_type(tokens_text(code, before - 1)));
 }
 
-static bool meets_real(const struct finished_run *run, size_t sign, double quotient)
+/* The functions that the plan's kernels are, or may call. */
+static const bool *find_used_functions(const struct finished_run *run, struct pool *pool)
+{
+    const struct recording *recording = run->recording;
+    bool *is_used = pool_alloc(pool, recording->function_count, sizeof *is_used);
+    for (size_t i = 0; i < recording->function_count; i++) {
+        for (size_t step = 0; step < run->plan->step_count; step++)
+            is_used[i] |= str_equal(recording->functions[i].name,
+                                    kernel_shown_name(run->plan->steps[step].kernel));
+    }
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (size_t i = 0; i < recording->site_count; i++) {
+            const struct site *site = &recording->sites[i];
+            if (site->kind == EVENT_CALL && is_used[site->function] && !is_used[site->callee])
+                has_grown = is_used[site->callee] = true;
+        }
+    }
+    return is_used;
+}
+
+static bool meets_real(const struct finished_run *run, const bool *is_used, size_t sign,
+                       double quotient)
 {
     const struct tokens *code = &run->outline->code.tokens;
     bool is_bracketed = tokens_is(code, sign - 2, "(") && tokens_is(code, sign + 2, ")");
     size_t before = sign - 2 - is_bracketed, after = sign + 2 + is_bracketed;
-    if ((tokens_among(code, after, "* / + -") && is_real_constant(code, after + 1)) ||
-        (tokens_among(code, before, "* / + -") && is_real_constant(code, before - 1)))
-        return true;
+    bool has_real_neighbour =
+        (tokens_among(code, after, "* / + -") && is_real_constant(code, after + 1)) ||
+        (tokens_among(code, before, "* / + -") && is_real_constant(code, before - 1));
     for (size_t i = 0; i < run->recording->site_count; i++) {
         const struct site *site = &run->recording->sites[i];
-        if (site->text_line == code->items[sign].line && fabs(site->constant) == quotient)
+        if (site->text_line == code->items[sign].line && is_used[site->function] &&
+            (has_real_neighbour || fabs(site->constant) == quotient))
             return true;
     }
     return false;
@@ -72,7 +95,7 @@ void diagnose_whole_divisions(const struct finished_run *run, struct findings *f
         struct pool scratch = {0};
         int64_t quotient = left.integer / right.integer;
         suspects++;
-        if (meets_real(run, at, (double)quotient) &&
+        if (meets_real(run, find_used_functions(run, &scratch), at, (double)quotient) &&
             (!quotient || is_written_out(run, at, &scratch))) {
             findings_add(findings, "mismatch-integer-division", SEVERITY_WARNING,
                          source_place(run->source, code->items[at].line, 0),

@@ -39,9 +39,8 @@ static void report_gaps(unsigned gaps, size_t groups, struct findings *findings)
                      gaps & GAP_UNSET_FAILED ? "this kernel" : "images");
     if (gaps & GAP_NO_RECORDER) {
         findings_add(findings, "driver-check-no-recorder", SEVERITY_NOTE, NOWHERE,
-                     "the recorder is missing, so overflows, divisions by zero, conversions and "
-                     "samplers were not checked. In a 2-D or 3-D range, a race between work-groups "
-                     "may also be missed");
+                     "overflows, divisions by zero, conversions and samplers were not checked: "
+                     "that needs the recorder, which is missing or did not start");
         findings_suggest(findings, recorder_file_fix(&findings->pool));
     }
     if (gaps & GAP_BARRIERS)

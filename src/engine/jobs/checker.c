@@ -191,6 +191,16 @@ static void conclude(struct checker *checker, const struct finding *obstacle)
                      (outcome && !outcome->recording ? GAP_NO_RECORDER : 0);
     checker->checked =
         check_coverage_report(checker->gaps, checker->work_items, checker->groups, findings);
+    for (size_t i = 0; (checker->gaps & GAP_NO_RECORDER) && !findings_first_error(findings) &&
+                       i < checker->plan.step_count;
+         i++) {
+        if (checker->plan.steps[i].range.global.rank > 1 && checker->groups > 1) {
+            findings_add(findings, "driver-check-2d-groups", SEVERITY_NOTE, NOWHERE,
+                         "in a 2-D or 3-D range, Oclgrind alone can miss a race that only a few "
+                         "work-items of different work-groups have");
+            break;
+        }
+    }
     mention_guesses(checker);
     if (obstacle) {
         bool has_nothing = checker->checked == CHECKED_NONE;

@@ -18,6 +18,14 @@ const char *recorder_file_fix(struct pool *pool)
                        packages_install(pool, PACKAGE_RECORDER));
 }
 
+const char *recorder_file_text(struct pool *pool)
+{
+    return recorder_file(pool)
+               ? "installed; debug, profile and --check use it in Oclgrind"
+               : pool_format(pool, "not built, so there is no debug and no profile\n  fix: %s",
+                             recorder_file_fix(pool));
+}
+
 bool recorder_is_installed(struct findings *findings)
 {
     if (recorder_file(&findings->pool))

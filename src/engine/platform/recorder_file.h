@@ -6,6 +6,8 @@
 
 /* NULL if it is not there. */
 const char *recorder_file(struct pool *pool);
+/* For the doctor. */
+const char *recorder_file_text(struct pool *pool);
 /* How to get it. */
 const char *recorder_file_fix(struct pool *pool);
 
