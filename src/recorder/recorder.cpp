@@ -9,6 +9,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/Operator.h>
+#include <llvm/Support/Regex.h>
 
 #include <oclgrind/Context.h>
 #include <oclgrind/Kernel.h>
@@ -269,6 +270,12 @@ class Tables
         }
         for (const llvm::GlobalVariable &global : module.globals())
             add_global(global);
+        while (!open_pointers.empty()) {
+            auto [row, target] = open_pointers.back();
+            open_pointers.pop_back();
+            uint32_t element = type_row(target);
+            types[row].element = element;
+        }
         for (const llvm::Function &function : module) {
             if (!function.isDeclaration())
                 add_code(function);
@@ -276,12 +283,6 @@ class Tables
         for (const auto &[row, sources] : site_sources) {
             sites[row].inputs = list_of(sources.values, sources.own);
             sites[row].address_inputs = list_of(sources.addresses, NONE);
-        }
-        while (!open_pointers.empty()) {
-            auto [row, target] = open_pointers.back();
-            open_pointers.pop_back();
-            uint32_t element = type_row(target);
-            types[row].element = element;
         }
     }
 
@@ -310,6 +311,9 @@ class Tables
     };
 
     const oclgrind::Program &program;
+    /* as_uint4(v) leaves no trace in the compiled code. */
+    const bool may_drop_signs =
+        llvm::Regex("as_(u?[a-z]* *#|u(int|long)[0-9])").match(program.getSource());
     std::vector<site> sites;
     std::vector<recorded_function> functions;
     std::vector<recorded_loop> loops;
@@ -621,6 +625,41 @@ class Tables
         own.end = add_site(EVENT_END, instruction);
     }
 
+    /* The variable that a pointer was computed from, unless it was cast on the way. */
+    const region *variable_behind(const llvm::Value *pointer) const
+    {
+        if (auto known = region_rows.find(pointer); known != region_rows.end())
+            return &regions[known->second];
+        const auto *user = dyn_cast<llvm::User>(pointer);
+        bool pads_three_lanes =
+            isa<llvm::BitCastOperator>(pointer) &&
+            lanes_of(user->getOperand(0)->getType()->getPointerElementType()) == 3;
+        return isa<llvm::GEPOperator, llvm::LoadInst>(pointer) || pads_three_lanes
+                   ? variable_behind(user->getOperand(0))
+                   : nullptr;
+    }
+
+    /* The compiled code does not tell whether a vector has a sign. Vectors convert to no other type
+     * by themselves, so any variable in the expression tells it. */
+    bool is_signed_vector(const llvm::Value *value, unsigned depth = 8) const
+    {
+        const auto *instruction = dyn_cast<Instruction>(value);
+        if (!instruction || !depth)
+            return false;
+        if (isa<llvm::BinaryOperator, llvm::ShuffleVectorInst>(instruction))
+            return is_signed_vector(instruction->getOperand(0), depth - 1) ||
+                   (!instruction->isShift() &&
+                    is_signed_vector(instruction->getOperand(1), depth - 1));
+        if (!isa<llvm::LoadInst>(instruction))
+            return starts_with_any(builtin_name(*instruction), {"convert_int", "convert_long"});
+        const region *variable = variable_behind(instruction->getOperand(0));
+        const recorded_type *type = variable ? &types[variable->type] : nullptr;
+        while (type && (type->kind == RECORDED_POINTER || type->kind == RECORDED_ARRAY))
+            type = &types[type->element];
+        return type && type->kind == RECORDED_VECTOR &&
+               (type->scalar == SCALAR_INT || type->scalar == SCALAR_LONG);
+    }
+
     void add_operation(const Instruction &instruction, const Values &operands,
                        InstructionSites &own)
     {
@@ -631,7 +670,11 @@ class Tables
             add_site(EVENT_OPERATION, instruction, instruction.getType(), {operands, {}, own.read});
         sites[own.operation].operation = operation;
         sites[own.operation].name = keep(name);
-        own.is_checked = can_be_undefined(instruction, sites[own.operation]);
+        own.is_checked =
+            can_be_undefined(instruction, sites[own.operation]) ||
+            ((operation == OPERATION_ADD || operation == OPERATION_MULTIPLY) &&
+             instruction.getType()->isVectorTy() && instruction.getType()->isIntOrIntVectorTy() &&
+             !may_drop_signs && is_signed_vector(&instruction));
     }
 
     void add_builtin(const llvm::CallInst &call, StringRef name, InstructionSites &own)

@@ -76,7 +76,8 @@ struct recording recorder_tables(const struct recording *program, const struct p
     for (size_t i = 0; i < step->binding_count; i++) {
         const struct binding *binding = &step->bindings[i];
         if (argument_takes_buffer(binding->kind))
-            tables.regions[program->region_count + binding->buffer].address = addresses[i];
+            tables.regions[program->region_count + binding->buffer].address =
+                addresses[i] - binding->region[0];
     }
     return tables;
 }

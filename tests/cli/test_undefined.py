@@ -50,6 +50,16 @@ class Arithmetic(CheckCase):
             with self.subTest(kernel):
                 self.only(self.run_kernel(kernel, f"-g 1 {options} --check", 1), f"undefined-{name}", words)
 
+    def test_constants_and_signed_vectors_overflow_too_and_unsigned_vectors_wrap(self):
+        def check(kernel, code):
+            return self.run_file(DATA / "kernels/overflows.cl", f"-k {kernel} -g 1 --check"
+                                 + " -s x.fill=1" * (kernel != "constants"), code)
+
+        self.assertEqual(self.only(check("constants", 1), "undefined-constant-overflow", "result is 0")["line"], 3)
+        self.only(check("lanes", 1), "undefined-overflow", "65537 * 65536")
+        self.only(check("three", 1), "undefined-overflow", "9223372036854775807 + 1")
+        self.assertEqual(graver(check("wraps", 0)), [])
+
     def test_an_infinity_that_becomes_an_int_points_to_the_division(self):
         report = self.run_file(FAULTS / "div-zero.cl", "-g 8 -s dy.fill=5 -s dx.fill=0 --check", 1)
         self.assertEqual(self.only(report, "undefined-conversion", "inf to int", "division by zero")["line"], 4)

@@ -14,6 +14,7 @@ struct finished_run {
     const char *memory;
     const struct outline *outline;
     const struct recording *recording; /* NULL unless the recorder watched it */
+    const char *build_log;             /* with a recording */
 };
 
 /* The element that a byte offset from a buffer's start falls into. */

@@ -1,6 +1,6 @@
 #include "core/diagnose/undefined_findings.h"
 
-#include "core/diagnose/whole_division.h"
+#include "core/diagnose/constant_findings.h"
 #include "core/plan/groups.h"
 
 #include <inttypes.h>
@@ -152,5 +152,5 @@ void diagnose_undefined(const struct finished_run *run, struct findings *finding
         findings_last(findings)->is_simulated = true;
         told++;
     }
-    diagnose_whole_divisions(run, findings);
+    diagnose_constants(run, findings);
 }

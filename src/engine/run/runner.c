@@ -248,8 +248,9 @@ static void on_built(struct runner *runner)
 static struct finished_run finished_run_of(const struct runner *runner)
 {
     const struct outcome *outcome = runner->running;
-    return (struct finished_run){&runner->good->source, &outcome->plan,         &outcome->result,
-                                 outcome->memory.bytes, &runner->good->outline, outcome->recording};
+    return (struct finished_run){
+        &runner->good->source,  &outcome->plan,     &outcome->result,         outcome->memory.bytes,
+        &runner->good->outline, outcome->recording, runner->good->program.log};
 }
 
 static bool grow(struct runner *runner)

@@ -1,9 +1,10 @@
-#include "core/diagnose/whole_division.h"
+#include "core/diagnose/constant_findings.h"
 
 #include "core/recording/events.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static bool read_literal(const struct tokens *code, size_t at, struct number *value)
@@ -81,7 +82,8 @@ static bool is_written_out(const struct finished_run *run, size_t sign, struct p
                   pool_format(scratch, "%s/%s", tokens[sign - 1].text, tokens[sign + 1].text));
 }
 
-void diagnose_whole_divisions(const struct finished_run *run, struct findings *findings)
+static void find_lost_fractions(const struct finished_run *run, const bool *is_used,
+                                struct findings *findings)
 {
     enum { MOST_SUSPECTS = 100 };
     const struct tokens *code = &run->outline->code.tokens;
@@ -95,7 +97,7 @@ void diagnose_whole_divisions(const struct finished_run *run, struct findings *f
         struct pool scratch = {0};
         int64_t quotient = left.integer / right.integer;
         suspects++;
-        if (meets_real(run, find_used_functions(run, &scratch), at, (double)quotient) &&
+        if (meets_real(run, is_used, at, (double)quotient) &&
             (!quotient || is_written_out(run, at, &scratch))) {
             findings_add(findings, "mismatch-integer-division", SEVERITY_WARNING,
                          source_place(run->source, code->items[at].line, 0),
@@ -109,4 +111,44 @@ void diagnose_whole_divisions(const struct finished_run *run, struct findings *f
         }
         pool_free(&scratch);
     }
+}
+
+static bool has_code(const struct recording *recording, const bool *is_used, unsigned line)
+{
+    for (size_t i = 0; i < recording->site_count; i++) {
+        if (recording->sites[i].text_line == line && is_used[recording->sites[i].function])
+            return true;
+    }
+    return false;
+}
+
+/* input.cl:5:37: warning: overflow in expression; result is 0 with type 'int' */
+static void find_overflows(const struct finished_run *run, const bool *is_used,
+                           struct pool *scratch, struct findings *findings)
+{
+    static const char start[] = "input.cl:", words[] = "overflow in expression; ";
+    struct strings lines = strings_lines(scratch, run->build_log);
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *said = strstr(lines.items[i], words);
+        if (!said || !str_starts(lines.items[i], start))
+            continue;
+        char *end;
+        unsigned line = (unsigned)strtoul(lines.items[i] + strlen(start), &end, 10);
+        if (!has_code(run->recording, is_used, line))
+            continue;
+        findings_add(findings, "undefined-constant-overflow", SEVERITY_ERROR,
+                     source_place(run->source, line, (unsigned)strtoul(end + 1, NULL, 10)),
+                     "these constants overflow: the %s", said + strlen(words));
+        findings_fix(findings, "cast one of them first, as in (long)N * N");
+        findings_last(findings)->is_simulated = true;
+    }
+}
+
+void diagnose_constants(const struct finished_run *run, struct findings *findings)
+{
+    struct pool scratch = {0};
+    const bool *is_used = find_used_functions(run, &scratch);
+    find_overflows(run, is_used, &scratch, findings);
+    find_lost_fractions(run, is_used, findings);
+    pool_free(&scratch);
 }
