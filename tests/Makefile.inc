@@ -26,6 +26,7 @@ include tests/unit/core/protocol/Makefile.inc
 include tests/unit/engine/run/Makefile.inc
 include tests/unit/engine/jobs/Makefile.inc
 include tests/unit/engine/export/Makefile.inc
+include tests/unit/engine/capture/Makefile.inc
 include tests/unit/engine/session/Makefile.inc
 include tests/unit/engine/lessons/Makefile.inc
 include tests/unit/ui/shell/Makefile.inc
@@ -47,11 +48,13 @@ tests_support_capture_host_LDADD = $(OPENCL_LIBS)
 tests/support/trace_calls.so: tests/support/trace_calls.c
 	$(AM_V_CCLD)$(MKDIR_P) $(@D) && $(CC) $(AM_CPPFLAGS) $(CPPFLAGS) -std=c11 $(WARNINGS) $(CFLAGS) \
 		-fPIC -shared -o $@ $(srcdir)/tests/support/trace_calls.c $(LDFLAGS) $(LIBS)
-MOSTLYCLEANFILES = tests/support/trace_calls.so tests/unit/clexplore-worker
+MOSTLYCLEANFILES = tests/support/trace_calls.so tests/unit/clexplore-worker \
+	tests/unit/libclexplore-capture.so
 
 .PHONY: test-programs
 test-programs: all $(check_PROGRAMS) tests/support/trace_calls.so
 	@ln -sf ../../clexplore-worker tests/unit/clexplore-worker # a program finds it beside itself
+	@ln -sf ../../libclexplore-capture.so tests/unit/
 
 # TEST_FLAGS goes to tests/run.py, as in `make check TEST_FLAGS='-k test_install'`.
 check-local: test-programs

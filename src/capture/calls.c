@@ -5,6 +5,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+_Thread_local bool calls_are_ours;
+
 static cl_icd_dispatch inner;
 
 static void *pointer(uint64_t argument)
@@ -48,13 +50,13 @@ static struct logged_call *begin(struct logged_call *call, enum watched_function
 
 static struct logged_call *begin_usual(enum watched_function function, const uint64_t *arguments)
 {
-    uint64_t index = shared_log->call_count++;
+    uint64_t index = calls_are_ours ? LOG_CALLS : shared_log->call_count++;
     return index < LOG_CALLS ? begin(&shared_log->calls[index], function, arguments) : NULL;
 }
 
 static struct logged_call *begin_failed(enum watched_function function, const uint64_t *arguments)
 {
-    uint64_t index = shared_log->failure_count++;
+    uint64_t index = calls_are_ours ? LOG_FAILURES : shared_log->failure_count++;
     return index < LOG_FAILURES ? begin(&shared_log->calls[LOG_CALLS + index], function, arguments)
                                 : NULL;
 }

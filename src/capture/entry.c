@@ -45,7 +45,6 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispat
 
 static cl_icd_dispatch loader;
 static const cl_icd_dispatch *_Atomic chosen;
-static _Thread_local bool is_choosing;
 
 static int find_open_loader(struct dl_phdr_info *library, size_t size, void *path)
 {
@@ -77,10 +76,10 @@ static void choose_way(void)
     address = dlsym(handle, #name);                                                                \
     memcpy(&loader.name, &address, sizeof address);
     WATCHED_FUNCTIONS(FIND)
-    is_choosing = true;
+    calls_are_ours = true;
     if (loader.clGetPlatformIDs) /* the loader's first call is when it loads its layers */
         loader.clGetPlatformIDs(0, NULL, &(cl_uint){0});
-    is_choosing = false;
+    calls_are_ours = false;
     bool stands_in = log_open() && !atomic_flag_test_and_set(&is_installed);
     if (stands_in) {
         next = loader;
@@ -92,7 +91,7 @@ static void choose_way(void)
 static const cl_icd_dispatch *way_in(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!chosen && !is_choosing)
+    if (!chosen && !calls_are_ours)
         pthread_once(&once, choose_way);
     return chosen ? chosen : &loader;
 }

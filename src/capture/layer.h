@@ -99,6 +99,9 @@ void arguments_install(cl_icd_dispatch *table);
 void launches_install(cl_icd_dispatch *table);
 void snapshots_install(cl_icd_dispatch *table);
 
+/* calls.c */
+extern _Thread_local bool calls_are_ours; /* and so are not logged */
+
 /* programs.c */
 uint64_t program_recipe(cl_program program);
 void program_save_log(cl_program program, size_t call);

@@ -27,7 +27,7 @@ enum {
     LOG_KERNELS = 4096,
     LOG_DEVICES = 32,
     LOG_PROCESSES = 1024,
-    LOG_RUNNING = 512,
+    LOG_RUNNING = 4096,
     LOG_CHOICES = 64,
     LOG_NAME = 256,
     LOG_CALL_ARGUMENTS = 14,
@@ -104,7 +104,7 @@ struct running_launch {
     uint32_t size;      /* of the arguments; UINT32_MAX if they did not fit */
     uint64_t untracked; /* that of the log, when it was enqueued */
     struct logged_launch launch;
-    uint8_t arguments[3072];
+    uint8_t arguments[1900];
 };
 
 enum logged_kind {

@@ -76,7 +76,10 @@ static void add_capture(struct search *search, const char *path)
                          (struct place){.file = path}, "launch %s of '%s' is not tested: %s",
                          units_count(launch->number).text, launch->kernel, launch->why_not_kept);
     }
-    size_t mistakes = index.mistakes.count - findings_count(&index.mistakes, SEVERITY_NOTE);
+    size_t mistakes = 0;
+    for (size_t i = 0; i < index.mistakes.count; i++)
+        mistakes += index.mistakes.items[i].severity != SEVERITY_NOTE &&
+                    !finding_is(&index.mistakes.items[i], "launch-not-kept");
     if (is_loaded && mistakes) {
         findings_add(search->findings, "input-capture-has-mistakes", SEVERITY_WARNING,
                      (struct place){.file = path},

@@ -15,6 +15,7 @@ from pathlib import Path
 
 sys.dont_write_bytecode = True
 import bulk
+import capture
 import debugging
 import live
 import loops
@@ -30,6 +31,7 @@ def main() -> int:
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
         "debug": debugging.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
+        "capture": capture.overhead,
         "loops": loops.measure, "profile": profiles.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--icd", type=Path, default=Path("/etc/OpenCL/vendors/pocl.icd"), help="the driver (PoCL)")

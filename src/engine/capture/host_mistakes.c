@@ -90,8 +90,13 @@ static const char *first_error_line(struct pool *pool, const char *log)
 {
     struct strings lines = strings_split(pool, log, "\n");
     for (size_t i = 0; i < lines.count; i++) {
-        if (str_contains_nocase(lines.items[i], "error"))
-            return pool_format(pool, "the compiler says: %.300s", lines.items[i]);
+        const char *line = lines.items[i];
+        if (!str_contains_nocase(line, "error"))
+            continue;
+        /* The file's name is one that the driver made up: x.cl, or NVIDIA's <kernel>. */
+        const char *place = strstr(line, ".cl:") ? strstr(line, ".cl:") : strstr(line, "el>:");
+        return pool_format(pool, "the compiler says: %s%.300s", place ? "line " : "",
+                           place ? place + strlen(".cl:") : line);
     }
     return NULL;
 }
@@ -165,11 +170,12 @@ static void report_call(const struct host_call *call, size_t times, const struct
 }
 
 /* Programs find out what there is by asking, so a failed question is no mistake. Nor is a binary
- * that is refused, or a search for devices that ends well. */
+ * that is refused, a search for devices that ends well, or releasing NULL, as one frees NULL. */
 static bool is_mistake(const struct host_call *call, bool has_context)
 {
     enum watched_function function = call->logged.function;
-    if (!call->logged.status || function == FUNCTION_clCreateProgramWithBinary)
+    if (!call->logged.status || function == FUNCTION_clCreateProgramWithBinary ||
+        (str_starts(call->function, "clRelease") && !call->logged.arguments[0]))
         return false;
     if (function == FUNCTION_clGetDeviceIDs || function == FUNCTION_clGetPlatformIDs ||
         function == FUNCTION_clCreateContextFromType)

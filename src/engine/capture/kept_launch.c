@@ -236,6 +236,8 @@ static const char *describe_memory(struct describer *describer, size_t index)
                        name);
         return NULL;
     }
+    if (argument->kind == ARGUMENT_IMAGE2D)
+        experiment_set(experiment, BUFFER_KEY(name, "view"), "image");
     if (argument_is_image(argument->kind)) {
         experiment_set(
             experiment, BUFFER_KEY(name, "shape"),
