@@ -1,7 +1,10 @@
 /* Numbers each launch, decides whether it is kept, and times some. */
 #include "capture/layer.h"
 
-enum { ALWAYS_TIMED = 16, NS_BETWEEN_TIMED = 5000000 };
+/* Learning when a launch ends costs about a microsecond, which would show on short kernels. So
+ * after the first launches, only some of theirs are followed, and only a few of any are timed. */
+enum { ALWAYS_FOLLOWED = 2000, SHORT_KERNEL_NS = 50000 };
+enum { ALWAYS_TIMED = 16, NS_BETWEEN_TIMED = 5000000, SHORT_CLOCK_STEP = 17 };
 
 /* A first launch that fails leaves room for one more: programs try again with other sizes. */
 enum claim { CLAIM_FREE, CLAIM_TAKEN, CLAIM_FREE_AGAIN, CLAIM_FINAL };
@@ -93,10 +96,8 @@ static struct running_launch *note_running(const struct logged_launch *launch,
     uint32_t index = shared_log->running[latest].is_taken ? (latest + 1) % LOG_RUNNING : latest;
     struct running_launch *running = &shared_log->running[index];
     latest = index;
-    if (running->is_taken || atomic_exchange(&running->is_taken, 1)) {
-        shared_log->untracked = launch->number;
+    if (running->is_taken || atomic_exchange(&running->is_taken, 1))
         return NULL;
-    }
     size_t size = arguments_join(kernel, running->arguments, sizeof running->arguments);
     running->size = size <= sizeof running->arguments ? (uint32_t)size : UINT32_MAX;
     running->launch = *launch;
@@ -157,12 +158,18 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     struct snapshot *snapshot =
         is_kept ? snapshot_begin(request->queue, facts, launch, wait_count, wait_list, &ready)
                 : NULL;
+    bool is_short = number > ALWAYS_FOLLOWED && !is_kept && kernel->timed &&
+                    kernel->total_ns < kernel->timed * SHORT_KERNEL_NS;
     bool can_crash_us = queue && queue->queue.is_cpu;
-    struct running_launch *running = can_crash_us ? note_running(launch, facts) : NULL;
-    bool is_timed =
-        queue && queue->queue.has_times && (is_due_for_timing(kernel, earlier) || is_kept);
+    struct running_launch *running = can_crash_us && !is_short ? note_running(launch, facts) : NULL;
+    bool is_milestone = can_crash_us && !running && number % LOG_MILESTONE == 0;
+    if (can_crash_us && !running)
+        atomic_store_explicit(&shared_log->untracked, number, memory_order_relaxed);
+    bool is_timed = queue && queue->queue.has_times &&
+                    (!is_short || earlier % SHORT_CLOCK_STEP == 0) &&
+                    (is_due_for_timing(kernel, earlier) || is_kept);
     cl_event own_event = NULL;
-    if (!event && (snapshot || can_crash_us || is_timed))
+    if (!event && (snapshot || running || is_milestone || is_timed))
         event = &own_event;
     cl_int status = launch->status = snapshot ? enqueue(request, 1, &ready, event)
                                               : enqueue(request, wait_count, wait_list, event);
@@ -170,7 +177,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     if (running &&
         (!launched || next.clSetEventCallback(launched, CL_COMPLETE, note_finished, running)))
         running->is_taken = 0;
-    if (launched && can_crash_us && !running) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    if (launched && is_milestone) // NOLINTNEXTLINE(performance-no-int-to-ptr)
         next.clSetEventCallback(launched, CL_COMPLETE, note_number_finished,
                                 (void *)(uintptr_t)number);
     if (launched && is_timed && launch == &unlisted)
@@ -201,8 +208,29 @@ static cl_int CL_API_CALL enqueue_task(cl_command_queue queue, cl_kernel kernel,
                          wait_list, event);
 }
 
+static cl_int CL_API_CALL finish(cl_command_queue queue)
+{
+    uint64_t latest = shared_log->launch_count;
+    cl_int status = next.clFinish(queue);
+    shared_log->last_finished = latest;
+    return status;
+}
+
+static cl_int CL_API_CALL read_buffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
+                                      size_t offset, size_t size, void *host, WAITS)
+{
+    uint64_t latest = shared_log->launch_count;
+    cl_int status = next.clEnqueueReadBuffer(queue, buffer, blocking, offset, size, host,
+                                             wait_count, wait_list, event);
+    if (blocking && status == CL_SUCCESS)
+        shared_log->last_finished = latest;
+    return status;
+}
+
 void launches_install(cl_icd_dispatch *table)
 {
+    table->clFinish = finish;
+    table->clEnqueueReadBuffer = read_buffer;
     table->clEnqueueNDRangeKernel = enqueue_range;
     table->clEnqueueTask = enqueue_task;
 }

@@ -28,6 +28,7 @@ enum {
     LOG_DEVICES = 32,
     LOG_PROCESSES = 1024,
     LOG_RUNNING = 4096,
+    LOG_MILESTONE = 64, /* launches without an entry there tell their end only this often */
     LOG_CHOICES = 64,
     LOG_NAME = 256,
     LOG_CALL_ARGUMENTS = 14,
@@ -148,7 +149,7 @@ struct log {
     _Atomic uint64_t call_count, failure_count, launch_count, chosen_count, process_count;
     _Atomic uint64_t memory_count, disk_used;
     _Atomic uint64_t last_finished;
-    _Atomic uint64_t untracked; /* the latest launch that found no free entry in `running` */
+    _Atomic uint64_t untracked; /* the latest launch that has no entry in `running` */
     _Atomic uint64_t named_launches[LOG_CHOICES];
     struct {
         _Atomic uint64_t key;

@@ -5,9 +5,10 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-enum { BUCKETS = 16381 };
+enum { BUCKETS = 16381, RECENTS = 31 };
 
 static struct object *buckets[BUCKETS];
+static _Atomic uint64_t changes = 1; /* of the table */
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static void lock(void)
@@ -45,6 +46,7 @@ static void forget(struct object **place)
 {
     struct object *object = *place;
     *place = object->next;
+    changes++;
     if (object->type == OBJECT_PROGRAM) {
         free(object->program.source.data);
         free(object->program.recipe.data);
@@ -76,12 +78,19 @@ struct object *object_add(const void *handle, enum object_type type)
 
 struct object *object_find(const void *handle, enum object_type type)
 {
-    lock();
-    struct object *object = *place_of(handle);
-    if (object && object->type != type)
-        object = NULL;
-    unlock();
-    return object;
+    /* A loop asks for the same few objects again and again, and need not lock for those. */
+    static _Thread_local struct recent {
+        const void *handle;
+        struct object *object;
+        uint64_t changes;
+    } recents[RECENTS];
+    struct recent *recent = &recents[(uintptr_t)handle % RECENTS];
+    if (recent->handle != handle || recent->changes != changes || !recent->object) {
+        lock();
+        *recent = (struct recent){handle, *place_of(handle), changes};
+        unlock();
+    }
+    return recent->object && recent->object->type == type ? recent->object : NULL;
 }
 
 static void count(const void *handle, enum object_type type, bool retains)

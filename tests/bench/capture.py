@@ -6,8 +6,8 @@ import statistics
 from rig import PROGRAM, Rig
 
 HOST = PROGRAM.parent / "tests/support/capture-host"
-PAIRS = 7
-SECONDS = 0.4
+PAIRS = 5
+SECONDS = 0.7
 ALLOWED = 5
 
 

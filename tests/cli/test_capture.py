@@ -129,7 +129,9 @@ class Capture(CaptureCase):
             self.assertEqual(self.data(launch, "x", "file")[1:], list(range(1, 1024)))
         self.assertFalse(self.report("run", f"out/{launch['file']}", code=1)["ok"])
         index = self.capture("sh", "-c", '"$0" crash 5000; exit 1', HOST, code=1)
-        self.assertIn("--launch 5000", index["findings"][0]["fix"])
+        self.assertIn("--launch 4993-5003", index["findings"][0]["fix"])
+        index = self.capture(HOST, "crash", 5000, options=["--launch", "4993-5003"], code=-signal.SIGSEGV)
+        self.assertIn("out/5000-far.ini", index["findings"][0]["fix"])
 
     def test_what_cannot_be_kept_is_named(self):
         index = self.capture_unchanged(HOST, "svm", clean=False)

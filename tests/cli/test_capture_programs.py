@@ -66,7 +66,7 @@ class RealPrograms(CaptureCase):
             "-i", "testsrc=size=16x8:rate=2:duration=1", "-vf",
             "format=yuv420p,hwupload,sobel_opencl,hwdownload,format=yuv420p", "-f", "md5", "-")
         self.assert_replays(index)
-        self.assertEqual(self.report("run", "out/001-sobel_global.ini", "--check")["checked"], "all")
+        self.assertEqual(self.report("run", "out/001-sobel_global.ini", "--check")["checked"], "part")  # as for all images
         self.assertTrue(self.report("debug", "out/001-sobel_global.ini", "--element", "dst[37]")["why"])
         results = self.report("sweep", "out/001-sobel_global.ini", "--over", "local=4x4,8x2", "--repeat", 1)["results"]
         self.assertEqual([result["ok"] for result in results], [True, True])

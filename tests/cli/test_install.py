@@ -70,6 +70,7 @@ class Installed(Tools):
         self.assertEqual(files_in(prefix), {
             "bin/clexplore", "libexec/clexplore/clexplore-worker", "libexec/clexplore/clexplore-recorder.so",
             "share/man/man1/clexplore.1",
+            "libexec/clexplore/libclexplore-capture.so", "libexec/clexplore/libclexplore-stand-in.so",
             "share/bash-completion/completions/clexplore", "share/zsh/site-functions/_clexplore",
             *(f"share/clexplore/{name}" for name in files_in(ROOT, "kernels/**/*", "themes/**/*")
               if name != "kernels/Makefile.inc"),

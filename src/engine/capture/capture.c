@@ -297,11 +297,19 @@ static void report_death(struct capture_job *capture)
     const struct host_run *run = capture->run;
     const struct host_log *log = &run->log;
     struct findings *findings = &capture->job.findings;
-    if (host_run_has_succeeded(run) || (!log->unfinished && !log->unreturned))
+    if (host_run_has_succeeded(run) || (!log->unfinished && !log->suspects[0] && !log->unreturned))
         return;
     struct label died = WIFSIGNALED(run->wait_status)
                             ? label_format("the program died of %s", host_run_signal_name(run).text)
                             : label_format("a process of the program died");
+    if (log->suspects[0]) {
+        findings_add(findings, "crash-host-near-launch", SEVERITY_ERROR, NOWHERE,
+                     "%s, and launches from %" PRIu64 " on may not have finished", died.text,
+                     log->suspects[0]);
+        findings_fix(findings, "capture again with --launch %" PRIu64 "-%" PRIu64, log->suspects[0],
+                     log->suspects[1]);
+        return;
+    }
     if (!log->unfinished) {
         findings_add(findings, "crash-host-in-call", SEVERITY_ERROR, NOWHERE, "%s in %s", died.text,
                      log->unreturned->function);

@@ -160,9 +160,12 @@ static void read_unfinished(struct reader *reader)
             (!oldest || it->launch.number < oldest->launch.number))
             oldest = it;
     }
-    if ((oldest ? oldest->untracked : raw->untracked) > raw->last_finished) {
-        log->unfinished =
-            oldest || has_died(raw, raw->launches[0].process) ? raw->last_finished + 1 : 0;
+    if ((oldest ? oldest->untracked : raw->untracked) > raw->last_finished &&
+        !(oldest && oldest->launch.has_before)) {
+        if (oldest || has_died(raw, raw->launches[0].process)) {
+            log->suspects[0] = raw->last_finished + 1;
+            log->suspects[1] = MIN(raw->last_finished + LOG_MILESTONE, raw->launch_count);
+        }
         return;
     }
     if (!oldest)

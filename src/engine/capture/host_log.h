@@ -58,9 +58,9 @@ struct host_log {
     struct host_kernel **kernels; /* in the order of their first launch; others come first */
     size_t kernel_count;
     uint64_t all_launches, all_chosen;
-    /* The oldest launch on a CPU device that had not finished when its process died; or 0. It is
-     * among `launches` if more than its number is known. */
-    uint64_t unfinished;
+    /* The number of the oldest launch on a CPU device that had not finished when its process died;
+     * or 0. Where that is not known, `suspects` has the first and last that it may be; or zeros. */
+    uint64_t unfinished, suspects[2];
     const struct host_call *unreturned; /* the last call in which a process died; or NULL */
 };
 

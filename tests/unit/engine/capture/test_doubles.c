@@ -10,9 +10,14 @@ enum { COUNT = 64, KINDS = 8, ROUNDS = 50 };
 static double sample(struct chance *chance, int kind, size_t i)
 {
     double uniform = (double)(chance_bits(chance) >> 11) / 0x1p53;
-    const double samples[KINDS] = {uniform,       (double)i,       1,
-                                   0.1,           (double)i / 255, floor(uniform * 256),
-                                   sin((double)i), (uniform - 0.5) * 1e6};
+    const double samples[KINDS] = {uniform,
+                                   (double)i,
+                                   1,
+                                   0.1,
+                                   (double)i / 255,
+                                   floor(uniform * 256),
+                                   sin((double)i),
+                                   (uniform - 0.5) * 1e6};
     return samples[kind];
 }
 

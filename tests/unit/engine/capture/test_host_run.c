@@ -41,13 +41,15 @@ static const struct host_log *run(struct scene *scene, const char *script, int64
 {
     struct pool *pool = &scene->pool;
     const char *build = path_folder(pool, path_capture_layer(pool));
-    const char *command[] = {"sh", "-c", script, path_join(pool, build, "tests/support/capture-host")};
+    const char *command[] = {"sh", "-c", script,
+                             path_join(pool, build, "tests/support/capture-host")};
     struct host_run_options options = {{command, COUNT_OF(command)},
                                        {(const char *[]){"WORD=hello"}, 1},
                                        .scratch = scene->folder,
                                        .output = scene->output,
                                        .timeout = timeout};
-    scene->run = host_run_create((struct job_owner){&scene->inventory, &scene->scheduler}, &options);
+    scene->run =
+        host_run_create((struct job_owner){&scene->inventory, &scene->scheduler}, &options);
     job_start(&scene->run->job);
     while (job_is_busy(&scene->run->job))
         loop_step(scene->inventory.loop);
@@ -66,7 +68,8 @@ static void the_result_has_the_calls_and_the_output(void **state)
     assert_contains(output, "10 3079");
     int32_t sum = 0;
     for (const struct host_call *call = log->calls; call < log->calls + log->call_count; call++) {
-        if (call->logged.function == FUNCTION_clSetKernelArg && host_call_argument(call, "size") == 4) {
+        if (call->logged.function == FUNCTION_clSetKernelArg &&
+            host_call_argument(call, "size") == 4) {
             assert_string_equal(call->kernel->name, "add");
             sum += call->logged.detail.value[0];
         }
@@ -93,7 +96,8 @@ static void a_log_that_the_program_has_overwritten_is_read_safely(void **state)
     for (int round = 0; round < 3; round++) {
         for (size_t i = 0; i < sizeof(struct log) / sizeof *words; i++) {
             uint64_t bits = chance_bits(&chance);
-            words[i] = (uint32_t)(bits % 16 == 0 ? bits >> 32 : (bits >> 8) % (2 + 40 * (size_t)round));
+            words[i] =
+                (uint32_t)(bits % 16 == 0 ? bits >> 32 : (bits >> 8) % (2 + 40 * (size_t)round));
         }
         assert_null(file_write(path_join(&scene->pool, folder, "log"), words, sizeof(struct log)));
         struct host_log *log = &scene->run->log;
