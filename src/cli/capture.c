@@ -178,6 +178,7 @@ int cli_capture(const struct options *options)
         await_program(&console, capture);
         console_await_job(&console, &capture->job);
     }
+    signal(SIGPIPE, SIG_IGN); /* a reader that has left must not change the exit code */
     bool has_run = capture && capture->run->has_run;
     int wait_status = has_run ? capture->run->wait_status : 0;
     if (console_finish_waiting(&console) && capture && capture->launches)
