@@ -5,7 +5,7 @@ struct member {
     const struct section *section; /* NULL for the step of a bare source */
     const char *name;
     struct member *outer;
-    struct member **inner;
+    size_t *inner; /* among the members */
     size_t inner_count;
     bool is_loop, is_scheduled;
 };
@@ -97,8 +97,10 @@ static void link_member(struct scheduler *scheduler, struct member *loop, const 
                                        : "to run a kernel in two places, write two steps with "
                                          "different names, and give each `kernel = NAME`",
                        "'%s' is already in the loop '%s'", name, member->outer->name);
-    else
-        (*POOL_APPEND(&resolver->scratch, loop->inner, loop->inner_count) = member)->outer = loop;
+    if (around || member->outer)
+        return;
+    *POOL_APPEND(&resolver->scratch, loop->inner, loop->inner_count) = index;
+    member->outer = loop;
 }
 
 static void check_keys(struct resolver *resolver, const struct section *loop, bool has_steps)
@@ -169,7 +171,7 @@ static void schedule(struct scheduler *scheduler, struct member *member, size_t 
                    NULL);
     size_t own = depth < MOST_LOOP_DEPTH ? open_loop(resolver, member->name, outer, depth) : outer;
     for (size_t i = 0; i < member->inner_count; i++)
-        schedule(scheduler, member->inner[i], own, depth + 1);
+        schedule(scheduler, &scheduler->members[member->inner[i]], own, depth + 1);
     if (own != outer) {
         plan->loops[own - 1].end = plan->schedule_count;
         add_item(plan, ITEM_LOOP_END, own - 1);
@@ -194,7 +196,7 @@ struct scheduled_steps loops_schedule(struct resolver *resolver)
      * loops are reached only if a mistake has left them without one. */
     for (size_t i = 0; i < scheduler.count; i++) {
         struct member *member = &scheduler.members[i];
-        while (member->outer && member->outer->inner[0] == member)
+        while (member->outer && &scheduler.members[member->outer->inner[0]] == member)
             member = member->outer;
         if (!member->outer && !member->is_scheduled)
             schedule(&scheduler, member, 0, 0);
