@@ -169,6 +169,17 @@ class Check(LoopCase):
         self.assertIn("of 4000 launches", self.named(report, "driver-check-first-rounds")["message"])
 
 
+class LookingInside(LoopCase):
+    def test_the_debugger_has_the_arguments_and_the_data_of_the_chosen_launch(self):
+        events = self.report("debug", self.experiment(STRAY), "--launch", 152, "--item", 2)["events"]
+        self.assertEqual([(event["kind"], event["name"], event["index"], event["value"]) for event in events
+                          if event["kind"] in ("read", "write")], [("read", "u", 2, 171), ("write", "v", 3, 172)])
+
+    def test_the_profile_has_the_range_of_the_chosen_launch_and_names_it(self):
+        self.assertEqual(self.report("profile", "full-sum", "--launch", 2)["steps"][0]["global"], [192])
+        self.assertIn("Launch 3. Simulated counts of 1 group", self.clexplore("profile", "full-sum", "--launch", 3).stdout)
+
+
 class Settings(LoopCase):
     def test_each_mistake_is_named_with_its_line(self):
         good = "[loop l]\nsteps = grow\ntimes = 2\n"

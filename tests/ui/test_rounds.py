@@ -50,6 +50,16 @@ class Rounds(ScreenCase):
         self.press("F")
         self.see(r" 9777 .* round 9 \(t = 8\).*Esc whole run")
 
+    def test_the_profile_follows_the_round(self):
+        self.open()
+        self.see("F plays")
+        self.press("(", "(")
+        self.see("round 3 of 4")
+        self.press("P")
+        self.see("Launch 3. Simulated")
+        self.press("(")
+        self.see("Launch 2. Simulated")
+
     def test_the_launch_pane_edits_and_removes_a_loop(self):
         self.open()
         self.see("4777")

@@ -109,7 +109,7 @@ struct label figure_change_text(enum figure figure, double value, double before)
                        : label_format("%.0f%% %s", percent, direction);
 }
 
-const char *profile_basis_text(struct pool *pool, const struct profile_step *step)
+static const char *groups_text(struct pool *pool, const struct profile_step *step)
 {
     struct label size = shape_text(&step->range.local), groups = units_count(step->groups);
     if (step->is_cut_short)
@@ -124,6 +124,13 @@ const char *profile_basis_text(struct pool *pool, const struct profile_step *ste
     return pool_format(pool, "Simulated counts, from a sample of %s%s of %s group%s of %s",
                        is_part ? "part of " : "", units_count(step->groups_simulated).text,
                        groups.text, plural(step->groups), size.text);
+}
+
+const char *profile_basis_text(struct pool *pool, const struct profile_step *step)
+{
+    const char *text = groups_text(pool, step);
+    return step->launch ? pool_format(pool, "Launch %s. %s", units_count(step->launch).text, text)
+                        : text;
 }
 
 const char *profile_operations_text(struct pool *pool, const struct profile_counts *counts)

@@ -72,6 +72,8 @@ static void begin_next_step(struct profiler *profiler)
     const struct plan_step *planned = &plan->steps[profiler->profile.step_count];
     profiler->step = profile_add_step(&profiler->profile, plan_step_name(planned));
     profile_set_range(profiler->step, &(struct ndrange){planned->range.global, planned->group});
+    if (planned->loop)
+        profiler->step->launch = chosen_launch(profiler, (size_t)(planned - plan->steps)) + 1;
     profiler->events = 0;
     record(profiler, 1);
 }

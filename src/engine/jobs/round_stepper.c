@@ -65,9 +65,27 @@ static void widen_spans(struct round_stepper *stepper, const struct outcome *out
     }
 }
 
+/* Returns the last launch in a loop. */
+static struct stop_request count_launches(struct outcome *outcome, const struct outcome *resumed)
+{
+    struct stop_request last = {0};
+    for (size_t i = 0; i < outcome->plan.step_count; i++) {
+        const struct plan_step *step = &outcome->plan.steps[i];
+        uint64_t *launches = &outcome->result.work[i].launches;
+        bool is_new = *launches > 0;
+        *launches += resumed && i < resumed->plan.step_count ? resumed->result.work[i].launches : 0;
+        if (is_new && step->loop &&
+            plan_loop(&outcome->plan, step->loop)->start <= outcome->result.position.item)
+            last = (struct stop_request){STOP_AFTER_LAUNCH,
+                                         label_format("%s", plan_step_name(step)), *launches};
+    }
+    return last;
+}
+
 static void keep(struct round_stepper *stepper, struct outcome *outcome)
 {
     const struct run_options *options = runner_options(stepper->runner);
+    struct stop_request launch = count_launches(outcome, options->resumes);
     bool has_ended = outcome->result.position.item >= outcome->plan.schedule_count;
     bool is_on_the_way = !has_ended && !options->resumes && rounds_of(outcome) < stepper->wanted &&
                          !stepper->cannot_resume;
@@ -80,6 +98,7 @@ static void keep(struct round_stepper *stepper, struct outcome *outcome)
         return;
     outcome_free(stepper->shown);
     stepper->shown = outcome;
+    stepper->launch = launch;
     widen_spans(stepper, outcome);
 }
 

@@ -10,13 +10,15 @@ struct value_span {
 };
 
 struct round_stepper {
-    struct job job;           /* busy while a run is needed for `wanted` */
-    struct runner *runner;    /* with the findings of the last run */
-    uint64_t wanted;          /* rounds, as STOP_AFTER_ROUND counts them; 0 is before the first */
-    uint64_t total;           /* 0 while it is not known */
-    struct outcome *shown;    /* NULL before the first result */
+    struct job job;        /* busy while a run is needed for `wanted` */
+    struct runner *runner; /* with the findings of the last run */
+    uint64_t wanted;       /* rounds, as STOP_AFTER_ROUND counts them; 0 is before the first */
+    uint64_t total;        /* 0 while it is not known */
+    struct outcome
+        *shown; /* NULL before the first result. Its launches count from the true start */
     struct value_span *spans; /* of each buffer, over all that has been shown */
     bool is_playing, has_failed;
+    struct stop_request launch; /* of the shown round's last step; a zeroed one before round 1 */
 
     /* Its own. */
     struct outcome *on_the_way; /* one round before `wanted`, after a step back */

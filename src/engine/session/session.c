@@ -228,6 +228,12 @@ struct round_stepper *session_round_stepper(struct session *session)
     return stepper;
 }
 
+struct stop_request session_shown_launch(const struct session *session)
+{
+    const struct round_stepper *stepper = session_rounds(session);
+    return stepper ? stepper->launch : (struct stop_request){0};
+}
+
 static void forget_results(struct session *session)
 {
     while (session->attached_count)

@@ -68,5 +68,7 @@ void session_compare(struct session *session);
 struct group_stepper *session_group_stepper(struct session *session, size_t step);
 /* Likewise for the rounds of the loops, which it shows in its place. NULL if there are none. */
 struct round_stepper *session_round_stepper(struct session *session);
+/* The launch of the round that shows, for the profile and the debugger; or else a zeroed one. */
+struct stop_request session_shown_launch(const struct session *session);
 
 #endif

@@ -74,6 +74,7 @@ static void start_job(struct profile_view *view)
 {
     struct session *session = view->pane.session;
     struct profile_options options = {view->gpu, .run = *session_options(session)};
+    options.run.stop = session_shown_launch(session);
     const struct experiment *experiment = session_experiment(session);
     if (view->compares_variants)
         experiment = &view->variants[view->kept[KEPT_OTHER_VARIANT] ? 0 : 1].experiment;
@@ -138,6 +139,16 @@ static bool is_built(const struct session *session)
            !runner_is_busy(runner) && session_plan(session)->step_count;
 }
 
+/* Not while the rounds play, which would start it again and again. */
+static bool shows_other_round(const struct session *session, const struct profiler *profiler)
+{
+    const struct round_stepper *rounds = session_rounds(session);
+    struct stop_request launch = session_shown_launch(session);
+    return profiler && !(rounds && rounds->is_playing) &&
+           (launch.number != profiler->launch.number ||
+            !str_equal(launch.step.text, profiler->launch.step.text));
+}
+
 static void profile_update(void *state)
 {
     struct profile_view *view = state;
@@ -151,8 +162,8 @@ static void profile_update(void *state)
         view->is_stale = true;
         forget_variants(view);
     }
-    if (!profiler && view->is_open && (has_focus || view->pane.is_on_top) &&
-        is_built(view->pane.session))
+    if ((!profiler || shows_other_round(view->pane.session, profiler)) && view->is_open &&
+        (has_focus || view->pane.is_on_top) && is_built(view->pane.session))
         start_job(view);
     else if (job_is_finished(JOB_OF(profiler)) && !view->is_taken)
         take_result(view, profiler);
