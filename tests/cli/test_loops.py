@@ -171,7 +171,7 @@ class Check(LoopCase):
 
 class LookingInside(LoopCase):
     def test_the_debugger_has_the_arguments_and_the_data_of_the_chosen_launch(self):
-        events = self.report("debug", self.experiment(STRAY), "--launch", 152, "--item", 2)["events"]
+        events = self.report("debug", self.experiment(STRAY), "--launch", 152, "--item", 2, code=1)["events"]
         self.assertEqual([(event["kind"], event["name"], event["index"], event["value"]) for event in events
                           if event["kind"] in ("read", "write")], [("read", "u", 2, 171), ("write", "v", 3, 172)])
 
