@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "engine/jobs/sweep_summary.h"
+#include "engine/platform/system.h"
 
 static json_t *value_json(const char *text)
 {
@@ -24,7 +25,67 @@ static json_t *variant_json(const struct sweep *sweep, const struct variant *var
                      sweep_is_tied(sweep, variant), "resumed", variant->is_resumed);
 }
 
-static json_t *sweep_json(const struct sweep *sweep)
+static void add_option(struct pool *pool, struct strings *words, enum option_id id,
+                       const char *value)
+{
+    const struct option_info *info = &option_table[id];
+    if (!info->value)
+        strings_add(pool, words, pool_format(pool, "--%s", info->name));
+    else if (info->letter)
+        strings_add(pool, words,
+                    pool_format(pool, "-%c %s", info->letter, system_quote(pool, value)));
+    else
+        strings_add(pool, words,
+                    pool_format(pool, "--%s %s", info->name, system_quote(pool, value)));
+}
+
+/* The fastest variant against the slowest that is right. NULL unless there are two. */
+static const char *profile_command(struct console *console, const struct sweep *sweep)
+{
+    struct pool *pool = &console->pool;
+    const struct options *options = console->options;
+    size_t right_count = 0;
+    while (right_count < sweep->done_count && sweep->ranking[right_count]->result.is_ok)
+        right_count++;
+    if (right_count < 2)
+        return NULL;
+    const struct variant *fast = sweep->ranking[0];
+    const struct variant *slow = sweep->ranking[right_count - 1];
+    struct strings words = {0};
+    strings_add(pool, &words,
+                pool_format(pool, "clexplore profile %s%s", *options->what == '-' ? "./" : "",
+                            system_quote(pool, options->what)));
+    for (enum option_id id = 0; id < OPTION_COUNT; id++) {
+        for (size_t i = 0; i < options->given[id].count; i++) {
+            if (id != OPTION_JSON && option_goes_with(id, COMMAND_PROFILE))
+                add_option(pool, &words, id, options->given[id].items[i]);
+        }
+    }
+    for (struct setting_cursor at = {0}; experiment_next(&sweep->base, &at);) {
+        if (!experiment_get(&console->experiment, at.address)) /* a guess that the sweep fixed */
+            add_option(
+                pool, &words, *at.address.section ? OPTION_SET : OPTION_GLOBAL,
+                *at.address.section
+                    ? pool_format(pool, "%s=%s", address_text(pool, at.address), at.setting->value)
+                    : at.setting->value);
+    }
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        if (str_equal(sweep->axes.items[a].key, "offset") &&
+            !experiment_get(&sweep->base, PARAM_KEY("offset")))
+            add_option(pool, &words, OPTION_OFFSET, sweep_value(sweep, fast, a));
+        else
+            add_option(pool, &words, OPTION_SET, sweep_assignment(pool, sweep, fast, a));
+    }
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        if (slow->point[a] != fast->point[a])
+            add_option(
+                pool, &words, OPTION_AGAINST,
+                pool_format(pool, "%s=%s", sweep->axes.items[a].key, sweep_value(sweep, slow, a)));
+    }
+    return strings_join(pool, &words, " ");
+}
+
+static json_t *sweep_json(struct console *console, const struct sweep *sweep)
 {
     json_t *results = json_array();
     json_t *effects = json_array();
@@ -39,10 +100,10 @@ static json_t *sweep_json(const struct sweep *sweep)
                                         "best", value_json(axis->values.items[effect->best]),
                                         "worst", value_json(axis->values.items[effect->worst])));
     }
-    return json_pack("{so so so so}", "device", json_device(runner_device(sweep->runner)),
+    return json_pack("{so so so so so}", "device", json_device(runner_device(sweep->runner)),
                      "results", results, "variants",
                      sweep->space.is_whole ? json_count(sweep->space.count) : json_null(),
-                     "effects", effects);
+                     "effects", effects, "profile", json_text(profile_command(console, sweep)));
 }
 
 static void print_variants(struct pool *pool, const struct sweep *sweep)
@@ -102,6 +163,12 @@ static void print_summary(struct console *console, const struct sweep *sweep)
     print_sentence(sweep_lead_text(pool, sweep));
     print_sentence(sweep_coverage_text(pool, sweep));
     print_effects(pool, sweep);
+    const char *command = profile_command(console, sweep);
+    if (command)
+        console_print(
+            stdout,
+            "To see why it beats the slowest (or change the values, for any two variants):\n  %s\n",
+            command);
 }
 
 static void report(struct console *console, const struct sweep *sweep)
@@ -110,7 +177,7 @@ static void report(struct console *console, const struct sweep *sweep)
         print_variants(&console->pool, sweep);
         print_summary(console, sweep);
     }
-    console_report(console, console->json ? sweep_json(sweep) : json_object());
+    console_report(console, console->json ? sweep_json(console, sweep) : json_object());
 }
 
 static bool read_request(const struct options *options, struct sweep_request *request,

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import subprocess
 import time
@@ -81,6 +82,14 @@ class Spaces(SweepCase):
         self.assertEqual([result["rounds"] for result in self.sweep(*arguments)["results"]], [5, 5, 0])
         self.assertRegex(self.clexplore("sweep", "spin.ini", "--repeat", 1).stdout,
                          r"\n\nFastest: rounds=.*\n(A|No) clear winner: .*\n(rounds matters most|No key alone)")
+
+    def test_the_offered_command_profiles_the_fastest_against_the_slowest(self):
+        self.write("my kernel.cl", "kernel void k(global int *out) { for (int r = 0; r < R; r++) ((volatile global int *)out)[get_global_id(0)] = 1; }")
+        report = self.report("sweep", "my kernel.cl", "-g", 32, "-D", "R=1", "-s", "out.fill=2 * i", "--repeat", 1,
+                             "--over", "R=2,5", "--over", "local=16")
+        profile = self.report(*shlex.split(report["profile"])[1:])
+        stores = [side["steps"][0]["totals"]["global_stores"] for side in (profile, profile["against"])]
+        self.assertEqual(stores, [32 * result["set"]["R"] for result in report["results"]])
 
 
 class Resuming(SweepCase):

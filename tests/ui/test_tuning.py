@@ -132,3 +132,18 @@ class Tuning(ScreenCase):
         self.see("more keys .* wrong more time")
         self.press("Enter")
         self.see(f"Now using {best}")
+
+    def test_two_chosen_variants_are_profiled(self):
+        self.write("spin.cl", SPIN)
+        self.start("spin.cl", "-g", 32, "-s", "rounds=1", size=(160, 50))
+        self.see("changed")
+        self.press("W")
+        self.type("rounds=3,5,7")
+        self.press("Enter")
+        self.see("Fastest")
+        self.press("Down", "m")
+        self.see(r"rounds=5 [\d.]+ .?s A")
+        self.press("p")
+        self.see("Select another variant")
+        self.press("Down", "p")
+        self.see("Profile.*rounds=5.*against.*rounds=7")

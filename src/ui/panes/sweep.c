@@ -1,5 +1,6 @@
 /* A sweep: it fills in as it runs, and then says what it has found. */
 #include "engine/jobs/sweep_summary.h"
+#include "ui/panes/panes.h"
 #include "ui/panes/sweep_chart.h"
 #include "ui/widgets/widgets.h"
 
@@ -162,6 +163,60 @@ static void adopt_best(void *state)
     findings_free(&findings);
 }
 
+static void toggle_mark(void *state)
+{
+    struct sweep_view *view = state;
+    const struct variant *selected = selected_variant(view);
+    if (!selected || !selected->result.is_ok) {
+        shell_say(view->pane.shell, STYLE_WARNING, "Select a variant that ran and was right.");
+    } else if (selected == marked_variant(view)) {
+        view->mark = 0;
+    } else {
+        view->mark = (size_t)(selected - sweep_of(view)->variants) + 1;
+        shell_say(view->pane.shell, STYLE_NOTE,
+                  "Marked as A. Select another variant, and press {profile-variants}.");
+    }
+}
+
+/* Only the keys in which it differs from `other`. */
+static const char *name_beside(struct pool *pool, const struct sweep *sweep,
+                               const struct variant *variant, const struct variant *other)
+{
+    struct strings parts = {0};
+    for (size_t a = 0; a < sweep->axes.count; a++) {
+        if (variant->point[a] != other->point[a])
+            strings_add(pool, &parts,
+                        pool_format(pool, "%s=%s", sweep->axes.items[a].key,
+                                    sweep_value(sweep, variant, a)));
+    }
+    return strings_join(pool, &parts, " ");
+}
+
+static void profile_variants(void *state)
+{
+    struct sweep_view *view = state;
+    const struct sweep *sweep = sweep_of(view);
+    const struct variant *second = selected_variant(view);
+    const struct variant *first =
+        marked_variant(view) || !second ? marked_variant(view) : sweep_best(sweep);
+    struct findings findings = {0};
+    struct experiment one = {0};
+    struct experiment other = {0};
+    if (!first || !second || first == second)
+        shell_say(view->pane.shell, STYLE_WARNING,
+                  "Select another variant. It is compared with the fastest, or the one that "
+                  "{mark-variant} marks.");
+    else if (sweep_experiment(sweep, first, &one, &findings) &&
+             sweep_experiment(sweep, second, &other, &findings))
+        profile_pane_compare(view->pane.shell, name_beside(&findings.pool, sweep, first, second),
+                             &one, name_beside(&findings.pool, sweep, second, first), &other);
+    else
+        shell_say_finding(view->pane.shell, findings_first_error(&findings));
+    experiment_free(&one);
+    experiment_free(&other);
+    findings_free(&findings);
+}
+
 static void sweep_move(void *state, enum motion motion)
 {
     struct sweep_view *view = state;
@@ -213,6 +268,8 @@ static void ask_for_values(void *state)
 /* clang-format off */
 static const struct key sweep_keys[] = {
     {"open", {INPUT_ENTER}, 9, "use fastest", "use the fastest values in the experiment", adopt_best},
+    {"profile-variants", {'p'}, 8, "profile", "profile the fastest variant, or the marked one, against the selected one", profile_variants},
+    {"mark-variant", {'m'}, 7, "mark", "mark the selected variant, to profile it against another", toggle_mark},
     {"sweep", {'W'}, 3, "sweep", "measure the time for each local size, or other values", ask_for_values, ON_SCREEN, 5},
     {0}};
 /* clang-format on */
