@@ -86,10 +86,10 @@ class Spaces(SweepCase):
     def test_the_offered_command_profiles_the_fastest_against_the_slowest(self):
         self.write("my kernel.cl", "kernel void k(global int *out) { for (int r = 0; r < R; r++) ((volatile global int *)out)[get_global_id(0)] = 1; }")
         report = self.report("sweep", "my kernel.cl", "-g", 32, "-D", "R=1", "-s", "out.fill=2 * i", "--repeat", 1,
-                             "--over", "R=2,5", "--over", "local=16")
+                             "--over", "R=2,5", "--over", "local=32")
         profile = self.report(*shlex.split(report["profile"])[1:])
-        stores = [side["steps"][0]["totals"]["global_stores"] for side in (profile, profile["against"])]
-        self.assertEqual(stores, [32 * result["set"]["R"] for result in report["results"]])
+        stores = [side["steps"][0]["totals"]["global_store_requests"] for side in (profile, profile["against"])]
+        self.assertEqual(stores, [result["set"]["R"] for result in report["results"]])
 
 
 class Resuming(SweepCase):

@@ -146,4 +146,4 @@ class Tuning(ScreenCase):
         self.press("p")
         self.see("Select another variant")
         self.press("Down", "p")
-        self.see("Profile.*rounds=5.*against.*rounds=7")
+        self.see("Profile.*with rounds=5.*Against rounds=7: .*operations")

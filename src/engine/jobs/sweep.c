@@ -533,12 +533,31 @@ const struct variant *sweep_best(const struct sweep *sweep)
     return sweep->done_count && sweep->ranking[0]->result.is_ok ? sweep->ranking[0] : NULL;
 }
 
+/* On a busy machine a slow variant's spread can exceed its whole time. That does not make it fast.
+ */
+static struct timing_figures time_beside(const struct variant *variant, const struct variant *best)
+{
+    struct timing_figures time = variant->result.time;
+    if (time.min / 2 > best->result.time.median)
+        time.spread = 0;
+    return time;
+}
+
+struct label sweep_standing(const struct sweep *sweep, const struct variant *variant)
+{
+    const struct variant *best = sweep_best(sweep);
+    struct timing_figures time = time_beside(variant, best);
+    return variant == best ? label_format("fastest")
+                           : timing_change_text(&time, &best->result.time);
+}
+
 bool sweep_is_tied(const struct sweep *sweep, const struct variant *variant)
 {
     const struct variant *best = sweep_best(sweep);
-    return variant->result.is_ok && variant != best &&
-           (!timing_differs(&variant->result.time, &best->result.time) ||
-            (variant->rounds && !best->rounds));
+    if (!variant->result.is_ok || variant == best)
+        return false;
+    struct timing_figures time = time_beside(variant, best);
+    return !timing_differs(&time, &best->result.time) || (variant->rounds && !best->rounds);
 }
 
 size_t sweep_tie_count(const struct sweep *sweep)

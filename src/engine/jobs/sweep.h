@@ -55,6 +55,9 @@ struct sweep *sweep_start(struct job_owner owner, const struct device *device,
 /* The fastest that is right, or NULL. */
 const struct variant *sweep_best(const struct sweep *sweep);
 
+/* "fastest", "1.20× slower" or "within the noise", for a variant that is right. */
+struct label sweep_standing(const struct sweep *sweep, const struct variant *variant);
+
 /* Whether it is right, and cannot be told apart from the fastest, which itself is not tied. */
 bool sweep_is_tied(const struct sweep *sweep, const struct variant *variant);
 size_t sweep_tie_count(const struct sweep *sweep);

@@ -1,12 +1,5 @@
 #include "engine/jobs/sweep_summary.h"
 
-struct label sweep_standing(const struct sweep *sweep, const struct variant *variant)
-{
-    const struct variant *best = sweep_best(sweep);
-    return variant == best ? label_format("fastest")
-                           : timing_change_text(&variant->result.time, &best->result.time);
-}
-
 const char *sweep_coverage_text(struct pool *pool, const struct sweep *sweep)
 {
     if (!sweep->done_count || (!sweep->search && !sweep->resumed_count))

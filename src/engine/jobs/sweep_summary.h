@@ -5,9 +5,6 @@
 
 #include "engine/jobs/sweep.h"
 
-/* "fastest", "1.20× slower" or "within the noise", for a variant that is right. */
-struct label sweep_standing(const struct sweep *sweep, const struct variant *variant);
-
 /* "Tried 118 of 1184 variants." */
 const char *sweep_coverage_text(struct pool *pool, const struct sweep *sweep);
 

@@ -29,7 +29,8 @@ static const char *verdict(struct pool *pool, uint64_t second, uint64_t spread, 
     struct variant variants[] = {
         {.rounds = rounds, .result = {true, .time = {.median = 1000, .runs = rounds}}},
         {.rounds = rounds,
-         .result = {true, .time = {.median = second, .spread = spread, .runs = rounds}}},
+         .result = {true,
+                    .time = {.min = second, .median = second, .spread = spread, .runs = rounds}}},
         {.result = {false}}};
     const struct variant *ranking[] = {variants, variants + 1, variants + 2};
     struct sweep sweep = {.job.state = JOB_FINISHED, .done_count = 3, .ranking = ranking};
@@ -42,6 +43,7 @@ static void a_winner_is_clear_only_beyond_the_noise_and_after_enough_rounds(void
     assert_contains(verdict(*state, 1100, 150, 5), "No clear winner: 1 other cannot");
     assert_contains(verdict(*state, 1020, 0, 5), "No clear winner: 1 other cannot");
     assert_contains(verdict(*state, 1500, 0, 2), "no time for more");
+    assert_contains(verdict(*state, 9000, 20000, 5), "A clear winner: the next is 9.00× slower");
     assert_contains(verdict(*state, 9000, 0, 2), "A clear winner");
 }
 
