@@ -434,6 +434,13 @@ static void run_unchanged(struct job *job)
     runner_start(sweep->runner, &sweep->base, &sweep->options);
 }
 
+/* A search can do without the whole list. */
+static bool has_time_to_list(const struct sweep *sweep)
+{
+    return !sweep->request.budget ||
+           clock_now() - sweep->run_began < MAX(sweep->request.budget / 10, SECOND);
+}
+
 /* Returns whether it goes on. */
 static bool take_step(struct sweep *sweep)
 {
@@ -442,10 +449,11 @@ static bool take_step(struct sweep *sweep)
         if (!prepare(sweep))
             return false;
         sweep->stage = SWEEP_LISTS;
+        sweep->run_began = clock_now();
         job_wake(&sweep->job, 0);
         return true;
     case SWEEP_LISTS:
-        if (space_list_more(&sweep->space, &sweep->job.findings)) {
+        if (space_list_more(&sweep->space, &sweep->job.findings) && has_time_to_list(sweep)) {
             job_wake(&sweep->job, 0);
             return true;
         }
