@@ -71,6 +71,11 @@ tests_bench_step_timeline_CFLAGS = $(TEST_CFLAGS)
 tests_bench_step_timeline_LDADD = $(CORE_LIBS)
 CLEANFILES = $(EXTRA_PROGRAMS)
 
+# It lies beside the worker, where a program looks for that.
+EXTRA_PROGRAMS += time-recording
+time_recording_SOURCES = tests/bench/time_recording.c
+time_recording_LDADD = $(clexplore_LDADD)
+
 .PHONY: bench
 bench: all tests/support/capture-host
 	@export CLEXPLORE_BUILD='$(abs_builddir)' CC='$(CC)'; status=0; \

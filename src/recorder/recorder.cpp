@@ -311,9 +311,9 @@ class Tables
     };
 
     const oclgrind::Program &program;
-    /* as_uint4(v) leaves no trace in the compiled code. */
+    /* as_uint4(v) and (global uint4 *)p leave no trace in the compiled code. */
     const bool may_drop_signs =
-        llvm::Regex("as_(u?[a-z]* *#|u(int|long)[0-9])").match(program.getSource());
+        llvm::Regex("as_(u?[a-z]* *#|u(int|long)[0-9])|[*] *[)]").match(program.getSource());
     std::vector<site> sites;
     std::vector<recorded_function> functions;
     std::vector<recorded_loop> loops;

@@ -21,6 +21,7 @@ import live
 import loops
 import peaks
 import profiles
+import recording
 import search
 import sources
 from rig import Rig
@@ -29,7 +30,7 @@ from rig import Rig
 def main() -> int:
     parts: dict[str, Callable[[Rig], None]] = {
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
-        "debug": debugging.measure,
+        "debug": debugging.measure, "recording": recording.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
         "capture": capture.overhead,
         "loops": loops.measure, "profile": profiles.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}

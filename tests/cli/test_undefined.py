@@ -59,6 +59,8 @@ class Arithmetic(CheckCase):
         self.only(check("lanes", 1), "undefined-overflow", "65537 * 65536")
         self.only(check("three", 1), "undefined-overflow", "9223372036854775807 + 1")
         self.assertEqual(graver(check("wraps", 0)), [])
+        cast = self.write("cast.cl", "kernel void k(global int4 *y) { ((global uint4 *)y)[0] += INT_MAX; }")
+        self.assertEqual(graver(self.run_file(cast, "-g 1 -s y.fill=1 --check")), [])
 
     def test_an_infinity_that_becomes_an_int_points_to_the_division(self):
         report = self.run_file(FAULTS / "div-zero.cl", "-g 8 -s dy.fill=5 -s dx.fill=0 --check", 1)

@@ -8,5 +8,4 @@ kernel void wraps(global uint4 *x, global int4 *y, int n)
 {
     x[0] = (x[0] + INT_MAX) * (uint4)n * (x[0] + INT_MAX);
     x[1] = convert_uint4(y[0] + INT_MAX / 2) * 4;
-    x[2] = (((global uint4 *)y)[0] + INT_MAX) * 4;
 }

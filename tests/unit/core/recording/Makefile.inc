@@ -1,1 +1,1 @@
-tests_unit_run_SOURCES += %D%/made_up.c
+tests_unit_run_SOURCES += %D%/made_up.c %D%/test_recording.c
