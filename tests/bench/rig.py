@@ -44,6 +44,9 @@ class Rig:
         self.missed = 0
         (folder / "vendors").mkdir()
         shutil.copy(icd, folder / "vendors")
+        (folder / "usr/lib").mkdir(parents=True)  # the made-up root hides every other driver
+        for simulator in Path("/usr/lib").glob("oclgrind"):
+            (folder / "usr/lib/oclgrind").symlink_to(simulator)
         self.environment = {**clean_environment(folder), "OCL_ICD_VENDORS": f"{folder}/vendors/",
                             "CLEXPLORE_SYSROOT": str(folder), "POCL_CACHE_DIR": str(folder / "cache"),
                             "CUDA_CACHE_PATH": str(folder / "cache")}
