@@ -69,6 +69,7 @@ include src/ui/terminal/Makefile.inc
 include src/ui/shell/Makefile.inc
 include src/ui/widgets/Makefile.inc
 include src/ui/buffer/Makefile.inc
+include src/ui/debug/Makefile.inc
 include src/ui/panes/Makefile.inc
 
 nobase_dist_pkgdata_DATA = \

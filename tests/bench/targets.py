@@ -16,6 +16,7 @@ from pathlib import Path
 sys.dont_write_bytecode = True
 import bulk
 import capture
+import debug_screen
 import debugging
 import live
 import loops
@@ -30,7 +31,7 @@ from rig import Rig
 def main() -> int:
     parts: dict[str, Callable[[Rig], None]] = {
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
-        "debug": debugging.measure, "recording": recording.measure,
+        "debug": debugging.measure, "debug-screen": debug_screen.measure, "recording": recording.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
         "capture": capture.overhead,
         "loops": loops.measure, "profile": profiles.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}

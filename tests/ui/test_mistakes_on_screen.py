@@ -18,7 +18,7 @@ class Mistakes(ScreenCase):
         self.see("'out' has 1000 elements and is written past its end")
         self.focus("Log")
         self.see(r"if \(i < n\)")
-        self.press("Enter")
+        self.press("o")
         self.see(r"4● out\[i\] = i \* i;")
 
     def test_a_local_size_that_does_not_divide_gets_sizes_that_would(self):

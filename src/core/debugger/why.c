@@ -227,11 +227,16 @@ struct collector {
 
 static void collect_inputs(struct collector *collector, size_t event, bool of_address);
 
+/* A cell of memory that is read twice is listed twice: each read has its own index. */
 static void keep(struct collector *collector, struct why why)
 {
     struct whys *found = &collector->found;
+    uint32_t region = why.value.cell.region;
+    bool is_memory = region != RECORDED_NONE &&
+                     collector->timeline->recording->regions[region].space != SPACE_PRIVATE;
     for (size_t i = 0; i < found->count; i++) {
-        if (found->items[i].write == why.write && str_equal(found->items[i].name, why.name) &&
+        if ((!is_memory || found->items[i].access == why.access) &&
+            found->items[i].write == why.write && str_equal(found->items[i].name, why.name) &&
             str_equal(found->items[i].text, why.text))
             return;
     }

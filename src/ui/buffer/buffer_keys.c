@@ -239,8 +239,19 @@ static void ask_for_file(void *state)
     dialog_prompt(((struct pane *)state)->shell->dialog, "Write to", "", prompt);
 }
 
+static void debug_element(void *state)
+{
+    const struct buffer_view *view = state;
+    struct place place = {.buffer = view->table.buffer->name,
+                          .has_index = true,
+                          .index = (int64_t)view_element(view)};
+    if (shell_show(view->pane.shell, SUBJECT_DEBUGGER, place))
+        shell_go_to(view->pane.shell, SUBJECT_DEBUGGER);
+}
+
 /* clang-format off */
 const struct key buffer_keys[] = {
+    {"open", {INPUT_ENTER}, 9, "why", "debug the work-item and the line that wrote this element", debug_element},
     {"closer", {'+', '='}, 7, "closer", "zoom in on a picture", zoom_in},
     {"farther", {'-'}, 3, "farther", "zoom out", zoom_out},
     {"whole", {'0'}, 1, "whole", "see the whole buffer", zoom_to_whole},

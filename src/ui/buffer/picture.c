@@ -37,7 +37,8 @@ struct range picture_range_within(const struct buffer_view *view, size_t lane, s
     if (view->peer && view->peer->index == table->index)
         range = widen(range, view->cache, view->peer, lane, &grid);
     const struct round_stepper *rounds = session_rounds(view->pane.session);
-    if (rounds && rounds->shown == table->outcome && table->lanes == 1 && length == table->cells &&
+    if (rounds && table->outcome && rounds->shown == table->outcome && table->lanes == 1 &&
+        length == table->cells &&
         table->index <
             rounds->buffer_count) /* one scale for all rounds, or cooling would not show */
         range = range_join(range, (struct range){rounds->spans[table->index].low,

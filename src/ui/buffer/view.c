@@ -48,8 +48,9 @@ bool table_is_grid(const struct table *table)
     return table->kind == VIEW_HEATMAP || table->kind == VIEW_IMAGE;
 }
 
-static struct table table_of(const struct buffer_view *view, size_t index, enum moment moment,
-                             enum cell_format format, enum view_kind kind)
+static struct table table_of(const struct buffer_view *view, size_t index,
+                             enum buffer_moment moment, enum cell_format format,
+                             enum view_kind kind)
 {
     const struct outcome *outcome = session_buffers(view->pane.session);
     const struct plan_buffer *buffer = &outcome->plan.buffers[index];
@@ -123,7 +124,7 @@ void view_next_partner(void *state)
 {
     struct choice {
         const char *name;
-        enum moment moment;
+        enum buffer_moment moment;
     };
     struct buffer_view *view = state;
     const struct table *table = &view->table;
@@ -202,7 +203,8 @@ struct series table_series(const struct table *table, size_t component)
 {
     bool is_result = table->moment == MOMENT_AFTER;
     /* Between rounds, grey cells would flicker through the picture. */
-    bool is_film = table->outcome->plan.stop.kind == STOP_AFTER_ROUND && table_is_grid(table);
+    bool is_film = table->outcome && table->outcome->plan.stop.kind == STOP_AFTER_ROUND &&
+                   table_is_grid(table);
     return (struct series){table->contents,
                            table->values,
                            MIN(component, table->lanes - 1),

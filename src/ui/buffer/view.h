@@ -7,7 +7,7 @@
 #include "ui/terminal/pixels.h"
 
 enum cell_format { CELLS_AUTOMATIC, CELLS_DECIMAL, CELLS_HEX, CELLS_TEXT };
-enum moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
+enum buffer_moment { MOMENT_AFTER, MOMENT_BEFORE, MOMENT_EXPECTED };
 
 /* What part of a buffer a picture shows. A histogram counts bars in place of elements. */
 struct viewport {
@@ -20,7 +20,7 @@ struct viewport {
 
 /* The buffer that shows. Positions count components: element * lanes + component. */
 struct table {
-    const struct outcome *outcome;
+    const struct outcome *outcome; /* NULL for memory in the debugger */
     const struct plan_buffer *buffer;
     size_t index;
     struct contents_view contents;
@@ -28,7 +28,7 @@ struct table {
     size_t lanes, cells;
     enum cell_format format;
     enum view_kind kind;
-    enum moment moment;
+    enum buffer_moment moment;
     const void *values;
 
     /* One for each element, see core/downsample/series.h; or NULL. What they hold may change only
@@ -46,7 +46,7 @@ struct buffer_view {
     uint64_t followed; /* the outcome to whose group's cells the cursor last went */
     size_t row_width;  /* in elements; 0 for the buffer's own, SIZE_MAX for a plain run */
     enum cell_format format;
-    enum moment moment;
+    enum buffer_moment moment;
 
     enum view_kind kind; /* once `has_kind`; until then each buffer shows in its own way */
     bool has_kind;
@@ -58,7 +58,7 @@ struct buffer_view {
     int64_t refining_since;         /* or 0 */
 
     char *partner; /* the buffer that shows beside it; or NULL */
-    enum moment partner_moment;
+    enum buffer_moment partner_moment;
     struct table table; /* from view_open */
 
     /* From the layout. */

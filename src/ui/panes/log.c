@@ -1,6 +1,7 @@
 /* The Log pane: the findings, and what else the compiler said. */
 #include "base/path.h"
 #include "engine/jobs/comparison.h"
+#include "ui/debug/debug.h"
 #include "ui/widgets/widgets.h"
 
 #include <string.h>
@@ -113,10 +114,17 @@ static void follow(void *state)
         shell_go_to(pane->shell, SUBJECT_BUFFERS);
 }
 
+static void open_finding(void *state)
+{
+    const struct finding *finding = selected_finding(state);
+    if (finding && !debug_show_finding(((struct pane *)state)->shell, finding))
+        follow(state);
+}
+
 static void log_click(void *state, struct click click)
 {
     if (entry_list_click(&((struct log_view *)state)->list, click.row))
-        follow(state);
+        open_finding(state);
 }
 
 static void check(void *state)
@@ -133,7 +141,8 @@ static void compare_devices(void *state)
 
 /* clang-format off */
 static const struct key log_keys[] = {
-    {"open", {INPUT_ENTER}, 9, "show", "show the source line, the cell or the field", follow},
+    {"open", {INPUT_ENTER}, 9, "show", "open a kernel's mistake in the debugger; else show its place", open_finding},
+    {"show-place", {'o'}, 4, "place", "show the source line, the cell or the field", follow},
     {"check", {'c'}, 3, "check", "look for data races and other errors with Oclgrind", check, ON_SCREEN, 5},
     {"all-devices", {'a'}, 3, "all devices", "run on every device and compare", compare_devices, ON_SCREEN, 5},
     {0}};
@@ -142,8 +151,9 @@ static const struct key log_keys[] = {
 const struct pane_type log_pane = {
     .name = "Log",
     .help = "The compiler's errors and warnings, and all other problems: wrong settings, "
-            "out-of-bounds accesses, wrong values and crashes. Press {open} to go to the source "
-            "line, the cell or the field. Press {edit} to open the editor at that line.",
+            "out-of-bounds accesses, wrong values and crashes. Press {open} to see a kernel's "
+            "mistake in the debugger, or {show-place} to go to its source "
+            "line, its cell or its field. Press {edit} to open the editor at that line.",
     .size = sizeof(struct log_view),
     .keys = log_keys,
     .subject = SUBJECT_FINDINGS,

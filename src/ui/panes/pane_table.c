@@ -12,6 +12,7 @@ static const struct screen screens[] = {
     {"Kernels", arrange_narrow_list, false, {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
     {"Workbench", arrange_workbench, true, {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
     {"Lessons", arrange_wide_list, false, {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
+    {"Debug", arrange_debug, true, {"debug", {'5'}, 0, "debug", "go to the debugger"}, .shows_recording = true},
     {"Capture", arrange_capture, false, {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_listed = has_capture},
 };
 enum { CAPTURE_SCREEN = COUNT_OF(screens) };
@@ -39,6 +40,11 @@ enum { CAPTURE_SCREEN = COUNT_OF(screens) };
     ROW(launches_pane, CAPTURE_SCREEN, SLOT_MAIN) \
     ROW(host_pane, CAPTURE_SCREEN, SLOT_UNDER_MAIN) \
     ROW(totals_pane, CAPTURE_SCREEN, SLOT_LEFT) \
+    ROW(debug_code_pane, 5, SLOT_LEFT) \
+    ROW(debug_items_pane, 5, SLOT_MAIN) \
+    ROW(debug_memory_pane, 5, SLOT_UNDER_MAIN) \
+    ROW(debug_why_pane, 5, SLOT_TAB) \
+    ROW(debug_notes_pane, 5, SLOT_LEFT_BOTTOM) \
     ROW(course_pane, 4, SLOT_LEFT) \
     ROW(about_pane, 4, SLOT_MAIN)
 /* clang-format on */

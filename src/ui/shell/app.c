@@ -152,6 +152,12 @@ void *shell_pane(const struct shell *shell, const struct pane_type *type)
     return app->panes[find_row(app, type, SUBJECT_NONE)];
 }
 
+void *shell_subject_pane(const struct shell *shell, enum subject subject)
+{
+    const struct app *app = (const struct app *)shell;
+    return app->panes[find_row(app, NULL, subject)];
+}
+
 void shell_focus(struct pane *pane)
 {
     struct app *app = APP_OF(pane->shell);

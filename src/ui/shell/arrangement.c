@@ -100,6 +100,26 @@ void arrange_workbench(struct rect *frames, const struct layout_state *layout, s
     frames[SLOT_MAIN] = body;
 }
 
+/* The code and its work-items above; memory and causes below. */
+void arrange_debug(struct rect *frames, const struct layout_state *layout, struct rect body,
+                   bool is_large)
+{
+    struct rect lower = rect_cut_bottom(&body, body.height / 2);
+    frames[SLOT_LEFT] =
+        rect_cut_left(&body, body.width * (is_large || layout->focus == SLOT_MAIN ? 18 : 24) / 40);
+    frames[SLOT_MAIN] = body;
+    frames[SLOT_UNDER_MAIN] = rect_cut_left(&lower, lower.width *
+                                                        (is_large                    ? 44
+                                                         : layout->focus >= SLOT_TAB ? 28
+                                                                                     : 41) /
+                                                        80);
+    share_as_tabs(frames, lower);
+    if (is_large) {
+        frames[SLOT_LEFT_BOTTOM] = rect_cut_bottom(&lower, lower.height * 2 / 5);
+        frames[SLOT_TAB] = lower;
+    }
+}
+
 struct arrangement arrange(struct rect terminal, arranger *divide,
                            const struct layout_state *layout)
 {

@@ -33,7 +33,7 @@ struct arrangement {
 /* Divides `body` among the slots of one kind of screen. */
 typedef void arranger(struct rect *frames, const struct layout_state *layout, struct rect body,
                       bool is_large);
-arranger arrange_capture;
+arranger arrange_capture, arrange_debug;
 arranger arrange_devices, arrange_narrow_list, arrange_wide_list, arrange_workbench;
 
 struct arrangement arrange(struct rect terminal, arranger *divide,

@@ -127,9 +127,9 @@ static void ask_for_assignment(void *app)
 /* Their handlers get the struct app. */
 /* clang-format off */
 static const struct key shell_keys[] = {
-    {"run", {'r'}, 9, "run", "run the experiment", run, WITH_SESSION, 1},
-    {"live", {' '}, 8, "live", "run again and again, and after each edit", toggle_live, WITH_SESSION, 1},
-    {"build", {'b'}, 2, "build", "build again", build, WITH_SESSION, 4},
+    {"run", {'r'}, 9, "run", "run the experiment", run, WITH_RUNS, 1},
+    {"live", {' '}, 8, "live", "run again and again, and after each edit", toggle_live, WITH_RUNS, 1},
+    {"build", {'b'}, 2, "build", "build again", build, WITH_RUNS, 4},
     {"undo", {'u'}, 3, "undo", "undo the last edit", undo, WITH_SESSION, 6},
     {"redo", {'U', CONTROL('r')}, 0, "redo", "redo the edit that you undid", redo, WITH_SESSION, 6},
     {"set", {':'}, 0, "set", "set any KEY=VALUE, such as k=3 or out.tolerance=1e-3", ask_for_assignment, WITH_SESSION, 6},
@@ -159,13 +159,15 @@ static void bind_key(const struct pane_table *table, struct key_binding binding)
 {
     for (size_t i = 0; i < table->pane_count; i++) {
         const struct pane_row *row = &table->panes[i];
+        const struct screen *screen = &table->screens[row->screen - 1];
         bool is_near =
             binding.owner != SIZE_MAX && row->screen == table->panes[binding.owner].screen;
         const bool works[] = {[IN_PANE] = i == binding.owner,
                               [ON_SCREEN] = is_near,
                               [IN_OTHER_PANES] = is_near && i != binding.owner,
                               [ON_OTHER_SCREENS] = !is_near,
-                              [WITH_SESSION] = table->screens[row->screen - 1].needs_session,
+                              [WITH_SESSION] = screen->needs_session,
+                              [WITH_RUNS] = screen->needs_session && !screen->shows_recording,
                               [EVERYWHERE] = true};
         if (works[binding.key.scope] ||
             (binding.key.also_in && binding.key.also_in == row->type->subject))
@@ -216,7 +218,7 @@ void commands_run(struct shell *shell, size_t binding)
     if (key->motion) {
         move(shell->focus, key->motion);
     } else if (!owner) {
-        if (app->session || key->scope != WITH_SESSION)
+        if (app->session || key->scope == EVERYWHERE)
             key->run(app);
     } else if (bindings[binding].switches_screen) {
         app_show_screen(app, owner->screen);

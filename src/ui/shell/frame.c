@@ -73,15 +73,17 @@ static void click_pane(struct shell *shell, size_t row)
 
 static void draw_header(struct app *app)
 {
-    enum { ROOM_FOR_DEVICE = 12 };
+    enum { ROOM_FOR_DEVICE = 8, NARROW = 100 };
     struct pool *pool = &app->layout_pool;
     struct pen pen = pen_on(app->arrangement.header, 0);
+    bool is_narrow = app->arrangement.header.width < NARROW; /* then tabs share their blanks */
     canvas_fill(app->arrangement.header, STYLE_BAR);
     for (size_t i = 0; i < app->table->screen_count; i++) {
         const struct screen *screen = &app->table->screens[i];
         bool current = screen == app->shell.focus->screen;
         if (!current && screen->is_listed && !screen->is_listed(&app->shell))
             continue;
+        pen.x -= is_narrow && i && !current && screen - 1 != app->shell.focus->screen;
         int from = pen.x;
         pen_format(&pen, current ? STYLE_TAB : STYLE_BAR, current ? "[%c %s]" : " %c %s ",
                    screen->key.keys[0], screen->name);
@@ -96,9 +98,10 @@ static void draw_header(struct app *app)
         const struct experiment *experiment = session_experiment(session);
         const char *path =
             experiment->path ? experiment->path : experiment_source(pool, experiment);
-        const char *name =
-            text_tail(pool, path_name(path),
-                      MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8));
+        int room = MAX(MAX(pen_room(&pen) / 2, pen_room(&pen) - ROOM_FOR_DEVICE), 8);
+        const char *name = text_width(path_name(path)) <= room
+                               ? path_name(path)
+                               : text_tail(pool, path_stem(pool, path), room);
         pen_write_at_end(&pen, STYLE_BAR,
                          pool_format(pool, " · %s%s", name, session_is_edited(session) ? "*" : ""));
     }
@@ -107,8 +110,9 @@ static void draw_header(struct app *app)
     if (device) {
         const char *platform = platform_nickname(device->platform);
         text = pool_format(pool, "%s: %s", platform, device->name);
-        if (text_width(text) > pen_room(&pen) || (session && app->arrangement.header.width < 100))
+        if (text_width(text) > pen_room(&pen) || (session && is_narrow))
             text = pool_format(pool, "%s %s", platform, device_type_name(device->type));
+        text = text_width(text) > pen_room(&pen) ? platform : text;
     }
     pen_write_at_end(&pen, STYLE_BAR, text);
 }

@@ -20,7 +20,10 @@ enum subject {
     SUBJECT_LESSON,
     SUBJECT_SETTINGS, /* of the launch; a place's field */
     SUBJECT_BUFFERS,  /* a place's buffer and index */
-    SUBJECT_SOURCE,   /* a place's file, line and column */
+    SUBJECT_DEBUGGER, /* likewise: the work-item that wrote that element */
+    SUBJECT_MEMORY,
+    SUBJECT_WHY,
+    SUBJECT_SOURCE, /* a place's file, line and column */
     SUBJECT_TIMES,
     SUBJECT_FINDINGS,
     SUBJECT_PROFILE,
@@ -34,6 +37,7 @@ enum key_scope {
     IN_OTHER_PANES, /* of the screen */
     ON_OTHER_SCREENS,
     WITH_SESSION, /* on each screen that shows the experiment */
+    WITH_RUNS,    /* on those of them that show its runs, and not a recording */
     EVERYWHERE
 };
 

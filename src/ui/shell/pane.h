@@ -96,8 +96,9 @@ enum style severity_style(enum severity severity);
 void shell_say(struct shell *shell, enum style style, const char *format, ...) PRINTF_LIKE(3, 4);
 void shell_say_finding(struct shell *shell, const struct finding *finding);
 
-/* The struct of the pane of that type. */
+/* The struct of the pane of that type, or with that subject. */
 void *shell_pane(const struct shell *shell, const struct pane_type *type);
+void *shell_subject_pane(const struct shell *shell, enum subject subject);
 void shell_focus(struct pane *pane);
 /* Gives the focus to the pane that has this subject. */
 void shell_go_to(struct shell *shell, enum subject subject);

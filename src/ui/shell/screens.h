@@ -11,6 +11,7 @@ struct screen {
     bool needs_session; /* its panes are laid out, drawn and given keys only while there is one */
     struct key key;     /* that leads to it */
     bool (*is_listed)(const struct shell *shell); /* in the header; NULL if always */
+    bool shows_recording;                         /* so it has no keys to run and build */
 };
 
 struct pane_row {

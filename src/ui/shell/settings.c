@@ -114,6 +114,35 @@ static uint32_t shared_key(const struct rebinding *a, const struct rebinding *b)
     return 0;
 }
 
+/* A settings file must not stop working because a later version has a new action for its key. */
+static bool gives_way(const struct settings *settings, const struct key_binding *binding)
+{
+    static const char first_actions[] =
+        "up down page-up page-down first last left right open back search next-pane "
+        "previous-pane zoom devices kernels workbench lessons next-device theme help quit "
+        "suspend redraw compare-devices bench bench-all open-path parent-folder run live "
+        "build edit save save-as check all-devices sweep pin undo redo set unset add-step "
+        "double halve next-buffer previous-buffer cell-format go-to row-width before-after "
+        "next-difference write-buffer view closer farther whole beside next-colour-map "
+        "component range next-step next-group previous-group play owners calls own-calls "
+        "export lesson hint next-lesson";
+    return !keys_of(settings, binding).line && !str_among(binding->key.name, first_actions);
+}
+
+static void drop_taken_keys(const struct settings *settings, struct key_binding *binding)
+{
+    uint32_t *keys = binding->key.keys;
+    for (const struct key_binding *other = bindings; other < bindings + binding_count; other++) {
+        struct rebinding given = keys_of(settings, other);
+        for (size_t k = MOST_KEYS; given.line && other->panes & binding->panes && k-- > 0;) {
+            if (!shared_key(&given, &(struct rebinding){.keys = {keys[k]}}))
+                continue;
+            memmove(&keys[k], &keys[k + 1], (MOST_KEYS - 1 - k) * sizeof *keys);
+            keys[MOST_KEYS - 1] = 0;
+        }
+    }
+}
+
 static const char *find_clash(struct pool *pool, const struct settings *settings, unsigned *line)
 {
     for (size_t own = 0; own < binding_count; own++) {
@@ -127,7 +156,8 @@ static const char *find_clash(struct pool *pool, const struct settings *settings
             /* One pane's own action may take a key for scrolling there: its row is found first. */
             bool overrides =
                 motion && motion < MOTION_LEFT && own < other && !(panes & (panes - 1));
-            if (key && given.line > taken.line && panes & bindings[other].panes && !overrides)
+            if (key && given.line > taken.line && panes & bindings[other].panes && !overrides &&
+                !gives_way(settings, &bindings[other]))
                 return pool_format(pool,
                                    "%s is also the key for '%s'; give that another key, or none",
                                    key_label(key).text, bindings[other].key.name);
@@ -194,6 +224,10 @@ const char *settings_load(struct pool *pool, struct settings *settings)
     for (size_t i = 0; settings->keys && i < binding_count; i++)
         memcpy(bindings[i].key.keys, keys_of(settings, &bindings[i]).keys,
                sizeof bindings[i].key.keys);
+    for (size_t i = 0; settings->keys && i < binding_count; i++) {
+        if (gives_way(settings, &bindings[i]))
+            drop_taken_keys(settings, &bindings[i]);
+    }
     return problem;
 }
 
