@@ -340,7 +340,7 @@ static const struct key profile_keys[] = {
     {"view", {'v'}, 9, "view", "show the source, the advice or the totals", next_page},
     {"next-step", {'n'}, 8, "next step", "show the profile of the next step", next_step},
     {"worst-line", {'w'}, 8, "worst", "go to the next line, from the worst to the best", next_worst_line},
-    {"pin", {'p'}, 6, "pin", "compare later profiles with this one, or stop doing so", toggle_pin},
+    {"pin-profile", {'p'}, 6, "pin", "compare later profiles with this one, or stop doing so", toggle_pin},
     {"gpu-model", {'g'}, 5, "GPU", "set the warp size and the number of banks", ask_for_gpu_model},
     {"profile", {'P'}, 2, "profile", "count what each line would cost on a GPU", open_pane, ON_SCREEN, 5},
     {0}};
