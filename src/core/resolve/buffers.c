@@ -118,6 +118,7 @@ static void read_pixels(struct resolver *resolver, struct plan_buffer *buffer)
                        "'%s' is not a pixel format with 1, 2 or 4 channels", text);
     else
         buffer->pixels = pool_text(&resolver->plan->pool, text);
+    buffer->type_is_open &= !buffer->pixels;
 }
 
 static void read_type(struct resolver *resolver, struct plan_buffer *buffer)

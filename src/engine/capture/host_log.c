@@ -150,6 +150,17 @@ static bool has_died(const struct log *raw, uint32_t process)
     return false;
 }
 
+/* The number of a kept launch that has its copies from before, but never got those after; or 0. */
+static uint64_t begun_launch(const struct log *raw, const struct host_log *log)
+{
+    for (size_t i = 0; i < log->launch_count; i++) {
+        const struct logged_launch *it = &log->launches[i].logged;
+        if (it->has_before && !it->has_after && !it->status && has_died(raw, it->process))
+            return it->number;
+    }
+    return 0;
+}
+
 static void read_unfinished(struct reader *reader)
 {
     const struct log *raw = reader->raw;
@@ -160,9 +171,9 @@ static void read_unfinished(struct reader *reader)
             (!oldest || it->launch.number < oldest->launch.number))
             oldest = it;
     }
-    if ((oldest ? oldest->untracked : raw->untracked) > raw->last_finished &&
-        !(oldest && oldest->launch.has_before)) {
-        if (oldest || has_died(raw, raw->launches[0].process)) {
+    if ((oldest ? oldest->untracked : raw->untracked) > raw->last_finished) {
+        log->unfinished = begun_launch(raw, log);
+        if (!log->unfinished && (oldest || has_died(raw, raw->launches[0].process))) {
             log->suspects[0] = raw->last_finished + 1;
             log->suspects[1] = MIN(raw->last_finished + LOG_MILESTONE, raw->launch_count);
         }
