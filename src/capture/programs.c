@@ -159,7 +159,8 @@ uint64_t program_recipe(cl_program program)
     struct file_name path = log_path("recipe-%016" PRIx64, hash);
     if (access(path.text, F_OK) != 0)
         log_write(path.text, facts->recipe.data, facts->recipe.size);
-    return facts->saved_as = hash;
+    facts->saved_as = hash;
+    return hash;
 }
 
 void program_save_log(cl_program program, size_t call)

@@ -275,7 +275,7 @@ void snapshot_end(struct snapshot *snapshot, cl_event launched)
 static bool must_wait_for(const struct snapshot *snapshot, cl_context context, cl_uint count,
                           const cl_event *list)
 {
-    for (cl_uint i = 0; i < count; i++) {
+    for (cl_uint i = 0; list && i < count; i++) {
         if (list[i] == snapshot->launched)
             return snapshot->launched;
     }
@@ -285,7 +285,7 @@ static bool must_wait_for(const struct snapshot *snapshot, cl_context context, c
 
 struct longer_waits snapshots_extend(cl_command_queue queue, cl_uint count, const cl_event *list)
 {
-    if (!unfinished || !count != !list)
+    if (!unfinished || (count && !list) || (!count && list))
         return (struct longer_waits){0};
     cl_context context = NULL;
     if (queue)

@@ -49,6 +49,11 @@ static void check(cl_int status, int line)
     }
 }
 
+static int number_at(int index)
+{
+    return (int)strtol(words[index], NULL, 10);
+}
+
 static cl_program from_text(const char *text)
 {
     return clCreateProgramWithSource(context, 1, &text, NULL, NULL);
@@ -140,7 +145,7 @@ static void loop(void)
             "%d %d\n", (int)properties,
             clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof stamp, &stamp, NULL));
     fprintf(stderr, "done\n");
-    exit(words[0] ? atoi(words[0]) : 0);
+    exit(words[0] ? number_at(0) : 0);
 }
 
 static void values(void)
@@ -306,8 +311,8 @@ static void crash(void)
     cl_event gate = clCreateUserEvent(context, NULL);
     SET(kernel, 0, cl_mem, ramp(0));
     CHECK(clEnqueueBarrierWithWaitList(queue, 1, &gate, NULL));
-    for (int number = 1; number <= atoi(words[0]) + 3; number++) {
-        SET(kernel, 1, cl_long, number == atoi(words[0]) ? INT64_C(1) << 44 : 0);
+    for (int number = 1; number <= number_at(0) + 3; number++) {
+        SET(kernel, 1, cl_long, number == number_at(0) ? INT64_C(1) << 44 : 0);
         launch(queue, kernel, 1);
     }
     CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -370,13 +375,13 @@ static double seconds(void)
 /* many LAUNCHES ITEMS BATCH: prints the seconds for the launches after the first. */
 static void many(void)
 {
-    size_t items = (size_t)atoi(words[1]);
+    size_t items = (size_t)number_at(1);
     cl_mem x = clCreateBuffer(context, 0, items * sizeof(int), NULL, NULL);
     cl_kernel kernel = adding(x, 0);
     launch(queue, kernel, items);
     CHECK(clFinish(queue));
     double began = seconds();
-    for (int i = 1, count = atoi(words[0]), batch = atoi(words[2]); i <= count; i++) {
+    for (int i = 1, count = number_at(0), batch = number_at(2); i <= count; i++) {
         SET(kernel, 0, cl_mem, x);
         SET(kernel, 1, int, i);
         launch(queue, kernel, items);

@@ -66,6 +66,7 @@ static int by_first_launch(const void *a, const void *b)
 static void read_kernels(struct reader *reader)
 {
     struct host_log *log = reader->log;
+    log->kernels = pool_alloc(&log->pool, LOG_KERNELS, sizeof(struct host_kernel *));
     for (size_t i = 0; i < LOG_KERNELS; i++) {
         const struct logged_kernel *raw = &reader->raw->kernels[i];
         if (!raw->key)
@@ -81,10 +82,9 @@ static void read_kernels(struct reader *reader)
                                      raw->min_ns,
                                      raw->max_ns};
         reader->kernels[i + 1] = pool_copy(&log->pool, &kernel, 1, sizeof kernel);
-        *POOL_APPEND(&log->pool, log->kernels, log->kernel_count) = reader->kernels[i + 1];
+        log->kernels[log->kernel_count++] = reader->kernels[i + 1];
     }
-    if (log->kernel_count)
-        qsort(log->kernels, log->kernel_count, sizeof(struct host_kernel *), by_first_launch);
+    qsort(log->kernels, log->kernel_count, sizeof(struct host_kernel *), by_first_launch);
     for (size_t i = 0; i < LOG_DEVICES; i++)
         reader->devices[i + 1] = read_name(&log->pool, reader->raw->devices[i].name);
 }

@@ -16,7 +16,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#define BINARIES_KEPT_FOR (30 * 24 * 3600)
+#define BINARIES_KEPT_FOR (30L * 24 * 3600)
 
 static bool cannot_write(struct host_run *run, const char *path, const char *failure)
 {
