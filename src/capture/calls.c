@@ -2,9 +2,6 @@
  * another file has installed, or else to the driver. */
 #include "capture/layer.h"
 
-#include <stdio.h>
-#include <unistd.h>
-
 _Thread_local bool calls_are_ours;
 
 static cl_icd_dispatch inner;
@@ -64,7 +61,8 @@ static struct logged_call *begin_failed(enum watched_function function, const ui
 static void copy_text(struct logged_call *call, size_t argument)
 {
     const char *text = pointer(call->arguments[argument]);
-    snprintf(call->detail.text, sizeof call->detail.text, "%s", text ? text : "");
+    if (text)
+        memcpy(call->detail.text, text, strnlen(text, sizeof call->detail.text - 1));
 }
 
 static void end(struct logged_call *call, cl_int status, void *made)
