@@ -147,7 +147,7 @@ void profile_report_comparison(struct pool *pool, const struct profile *profile,
         print_basis(pool, variant);
         for (size_t k = 0; k < variant->advice.count; k++)
             print_finding(pool, &variant->advice.items[k]);
-        if (step) {
+        if (step && !step->is_cut_short && !variant->is_cut_short) {
             compare_totals(profile, step, other, variant);
             compare_lines(pool, profile, step, variant);
         } else {

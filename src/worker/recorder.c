@@ -360,8 +360,10 @@ static bool end_group(struct sink_group *group, bool is_complete)
     bool is_last = ++recorder->groups_ended == recorder->sink.group_count;
     pthread_mutex_unlock(&recorder->lock);
     int64_t budget = recorder->order->budget;
-    if (!is_last && budget && clock_now() - recorder->began > budget &&
-        recorder->early_end == RECORDING_COMPLETE)
+    size_t enough = recorder->order->enough_events;
+    bool has_enough = (budget && clock_now() - recorder->began > budget) ||
+                      (enough && recorder->head->event_count >= enough);
+    if (!is_last && has_enough && recorder->early_end == RECORDING_COMPLETE)
         recorder->early_end = RECORDING_OUT_OF_TIME;
     bool has_next = is_last || goes_on(group);
     free(group->arrays);

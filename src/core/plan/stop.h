@@ -8,6 +8,7 @@ struct stop_request {
     enum stop_kind kind;
     struct label step; /* empty for the first */
     uint64_t number;
+    bool is_all_that_counts; /* what does not lead to that step may be left out */
 };
 
 /* Reads the [STEP=]N of --launch, as a stop after that launch. */

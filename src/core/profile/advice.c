@@ -131,10 +131,12 @@ static void advise_on_sectors(struct adviser *adviser, struct place place,
         per_request(access->traffic.fewest, access).text, distance_text(&adviser->pool, access));
     if (access->is_of_structs && distance == (int64_t)access->cell_size)
         findings_fix(&adviser->found, "keep each member of the struct in an array of its own");
-    else if (group->rank > 1 && group->extent[0] * access->worst.width < SECTOR_BYTES)
+    else if (group->rank > 1 && group->extent[0] < adviser->gpu.warp_size &&
+             (distance == access->worst.width ||
+              group->extent[0] * access->worst.width < SECTOR_BYTES))
         findings_fix(&adviser->found,
-                     "make the work-groups wider: their rows have only %zu work-item%s",
-                     group->extent[0], plural(group->extent[0]));
+                     "make the work-groups %u wide: their rows have only %zu work-item%s",
+                     adviser->gpu.warp_size, group->extent[0], plural(group->extent[0]));
     else if (group->rank > 1 && distance > WIDEST_REQUEST)
         findings_fix(&adviser->found,
                      "let get_global_id(0) run along a row of '%s': swap the two ids, or pass the "
@@ -200,7 +202,7 @@ static void advise_on_waste(struct adviser *adviser, struct profile_line *line,
         (double)traffic->used < LEAST_EXCESS * (double)traffic->fewest)
         return;
     struct place place = place_of(line, access->column);
-    if (is_atomic && traffic->collisions >= traffic->requests * adviser->gpu.warp_size / 4)
+    if (is_atomic && traffic->collisions >= traffic->requests)
         advise_on_atomics(adviser, place, access);
     else if (access->pieces > 1 &&
              usual_distance(&access->worst) == (int64_t)access->pieces * access->worst.width)

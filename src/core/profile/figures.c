@@ -111,7 +111,9 @@ struct label figure_change_text(enum figure figure, double value, double before)
 
 static const char *groups_text(struct pool *pool, const struct profile_step *step)
 {
-    struct label size = shape_text(&step->range.local), groups = units_count(step->groups);
+    struct label groups = units_count(step->groups);
+    struct label size = label_format("%s%s", shape_text(&step->range.local).text,
+                                     step->assumes_local ? " (assumed)" : "");
     if (step->is_cut_short)
         return pool_format(pool, "Simulated counts of only the start of 1 of %s group%s of %s",
                            groups.text, plural(step->groups), size.text);

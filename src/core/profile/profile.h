@@ -62,6 +62,7 @@ struct profile_step {
     const char *name;
     struct ndrange range; /* always with a local size */
     size_t launch;        /* of a step in a loop, from 1; or else 0 */
+    bool assumes_local;   /* the driver chooses it, and may choose another */
     size_t groups;
     size_t groups_simulated; /* also one of which only some warps were */
     size_t items_simulated;  /* the counts are scaled from these to the whole launch */

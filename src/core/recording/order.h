@@ -25,8 +25,8 @@ struct recorder_order {
     size_t leading_groups; /* so many from 0 on run before those, and leave no events */
     bool has_item;         /* the only group is the one with this work-item */
     size_t item[3];
-    int64_t budget, limit; /* as in struct recording_request */
-    size_t most_events;    /* likewise */
+    int64_t budget, limit;             /* as in struct recording_request */
+    size_t enough_events, most_events; /* likewise */
     bool finds_races, counts_equal_writes;
     size_t watched_buffer, watched_offset, watched_size; /* for the recording's `watched_writer` */
 };

@@ -1,6 +1,7 @@
 #include "engine/jobs/launch_recorder.h"
 
 #include "core/experiment/pin.h"
+#include "core/plan/needs.h"
 
 static struct shape planned_group(const struct plan_step *step)
 {
@@ -59,7 +60,7 @@ struct stop_request launch_recorder_stop(const struct launch_recorder *recorder,
 {
     return (struct stop_request){
         kind, label_format("%s", plan_step_name(&recorder->plan->steps[launch.step])),
-        launch.launch + 1};
+        launch.launch + 1, recorder->skips_other_buffers};
 }
 
 static void call_next(struct launch_recorder *recorder)
@@ -199,7 +200,9 @@ void launch_recorder_simulate(struct launch_recorder *recorder, const struct rec
     recorder->order = *order;
     recorder->order.is_wanted = true;
     recorder->next = next;
-    if (recorder->inputs || (!recorder->launch.step && !recorder->launch.launch))
+    if (recorder->inputs || (!recorder->launch.step && !recorder->launch.launch) ||
+        (recorder->skips_other_buffers && !recorder->launch.launch &&
+         !needs_earlier_steps(recorder->plan, recorder->launch.step)))
         start_simulation(recorder);
     else
         run_up_to_launch(recorder, next, simulate_from_inputs);

@@ -16,7 +16,8 @@ struct launch_recorder {
     struct runner *runner; /* on the device; NULL until it is needed */
     struct run_options options;
     bool device_hangs;
-    void *context; /* for each `next` */
+    bool skips_other_buffers; /* as in struct recording_request */
+    void *context;            /* for each `next` */
 
     struct launch_name launch; /* the one that is worked on */
     struct outcome *inputs;    /* as the device has them before it; or NULL */

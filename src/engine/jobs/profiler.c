@@ -6,8 +6,11 @@
 
 /* The effort is measured in events and not in time, so that a profile gives the same figures on a
  * busy machine. All steps share these. */
-enum { SAMPLE_EVENTS = 400000, MOST_EVENTS = 4000000, LEAST_SHARE = 8 };
-enum { BATCH_EVENTS = 1000000 }; /* so that counting one recording does not hold up the screen */
+enum { SAMPLE_EVENTS = 300000, LEAST_SHARE = 8 };
+/* For a step whose first group is longer than its share. Each step that reaches the limit halves
+ * it. */
+enum { MOST_EVENTS = 1300000, LOWEST_LIMIT = 400000 };
+enum { BATCH_EVENTS = 500000 }; /* so that counting one recording does not hold up the screen */
 
 struct profile_options profile_options_default(void)
 {
@@ -19,23 +22,6 @@ static size_t share_of_step(const struct profiler *profiler, size_t events)
     return events / CLAMP(profiler->recorder->plan.step_count, 1, LEAST_SHARE);
 }
 
-/* The first group shows how long the others will take. */
-static size_t groups_to_record(const struct profiler *profiler)
-{
-    const struct profile_step *step = profiler->step;
-    size_t done = step->groups_simulated;
-    if (!done)
-        return 1;
-    size_t each = MAX(profiler->events / done, 1);
-    size_t wanted = profiler->options.groups;
-    if (!wanted)
-        wanted = done > 1
-                     ? done
-                     : MIN(share_of_step(profiler, SAMPLE_EVENTS) / each, RECORDING_MOST_GROUPS);
-    wanted = CLAMP(wanted, done, step->groups);
-    return MIN(wanted - done, CLAMP(BATCH_EVENTS / each, 1, RECORDING_MOST_GROUPS));
-}
-
 static size_t chosen_launch(const struct profiler *profiler, size_t step)
 {
     const struct stop_request *launch = &profiler->launch;
@@ -44,19 +30,34 @@ static size_t chosen_launch(const struct profiler *profiler, size_t step)
     return launch->kind != STOP_AT_END && is_named ? (size_t)launch->number - 1 : 0;
 }
 
-static void record(struct profiler *profiler, size_t count)
+static size_t groups_wanted(const struct profiler *profiler)
+{
+    size_t wanted = profiler->options.groups ? profiler->options.groups : RECORDING_MOST_GROUPS;
+    return MIN(wanted, profiler->step->groups);
+}
+
+static void record(struct profiler *profiler)
 {
     const struct profile_step *step = profiler->step;
-    size_t index = profiler->profile.step_count - 1;
-    struct recording_request request = {index, chosen_launch(profiler, index), DETAIL_COUNTS,
-                                        .group_count = count,
-                                        .limit = profiler->options.run.timeout};
-    if (!profiler->options.groups)
-        request.most_events = share_of_step(profiler, MOST_EVENTS);
-    /* Edges are not typical. But of a later launch, only group 0 is sure to exist. */
+    size_t index = profiler->profile.step_count - 1, done = step->groups_simulated;
+    struct recording_request request = {
+        index,
+        chosen_launch(profiler, index),
+        DETAIL_COUNTS,
+        .group_count = MIN(groups_wanted(profiler) - done, RECORDING_MOST_GROUPS),
+        .limit = profiler->options.run.timeout,
+        .enough_events = BATCH_EVENTS,
+        .skips_other_buffers = true};
+    if (!profiler->options.groups) {
+        request.enough_events = share_of_step(profiler, SAMPLE_EVENTS);
+        request.most_events = profiler->event_limit;
+    }
+    /* Edges are not typical. But a later launch may have another range, which group 0 tells. */
     size_t first = request.launch ? 0 : step->groups / 2;
-    for (size_t i = 0; i < count; i++)
-        request.groups[i] = sample_group(step->groups, first, step->groups_simulated + i);
+    if (request.launch && !done)
+        request.group_count = 1;
+    for (size_t i = 0; i < request.group_count; i++)
+        request.groups[i] = sample_group(step->groups, first, done + i);
     recording_job_record(profiler->recorder, &request);
     job_report_change(&profiler->job);
 }
@@ -74,8 +75,8 @@ static void begin_next_step(struct profiler *profiler)
     profile_set_range(profiler->step, &(struct ndrange){planned->range.global, planned->group});
     if (planned->loop)
         profiler->step->launch = chosen_launch(profiler, (size_t)(planned - plan->steps)) + 1;
-    profiler->events = 0;
-    record(profiler, 1);
+    profiler->step->assumes_local = !planned->range.local.rank;
+    record(profiler);
 }
 
 static void give_up_step(struct profiler *profiler)
@@ -101,33 +102,44 @@ static void finish_step(struct profiler *profiler)
                      NOWHERE,
                      "one work-group of '%s' is too long to simulate, so its counts are too low",
                      step->name);
-        findings_fix(&profiler->job.findings, "profile it with fewer rounds of its loops");
+        findings_fix(&profiler->job.findings,
+                     "the advice still holds; for whole counts, make its loops shorter, or wait "
+                     "longer with `profile --sample 1`");
     }
     profile_finish_step(&profiler->profile, step);
     profile_advise(&profiler->profile, step);
     begin_next_step(profiler);
 }
 
+/* Whether the recording left groups that are still wanted, for no other reason than its size. */
+static bool may_go_on(const struct profiler *profiler, const struct recording *recording)
+{
+    bool is_whole = recording->end != RECORDING_BROKEN_OFF && recording->group_count &&
+                    recording->groups[0].is_complete;
+    return is_whole && profiler->step->groups_simulated < groups_wanted(profiler) &&
+           (profiler->options.groups || recording->end == RECORDING_COMPLETE);
+}
+
 static void take_recording(struct profiler *profiler)
 {
     struct recorded *recorded = recording_job_take(profiler->recorder);
-    bool is_whole = recorded && recorded->recording.end == RECORDING_COMPLETE &&
-                    recorded->recording.group_count > 0;
+    bool goes_on = false;
     findings_merge(&profiler->job.findings, &profiler->recorder->job.findings);
     profiler->is_missing = profiler->recorder->is_missing;
     if (recorded) {
         if (recorded->recording.group_count) /* in a loop, it may differ from the plan's */
             profile_set_range(profiler->step, &recorded->recording.range);
         profile_count(&profiler->profile, profiler->step, &recorded->recording);
-        profiler->events += recorded->recording.event_count;
         findings_merge(&profiler->job.findings, &recorded->findings);
+        if (recorded->recording.event_count == profiler->event_limit)
+            profiler->event_limit = MAX(profiler->event_limit / 2, LOWEST_LIMIT);
+        goes_on = may_go_on(profiler, &recorded->recording);
     }
     recorded_free(recorded);
-    size_t more = is_whole ? groups_to_record(profiler) : 0;
     if (!profiler->step->groups_simulated)
         give_up_step(profiler);
-    else if (more)
-        record(profiler, more);
+    else if (goes_on)
+        record(profiler);
     else
         finish_step(profiler);
 }
@@ -187,8 +199,7 @@ static struct label describe_progress(const struct job *job)
         return label_format("building for the profile");
     if (profiler->options.groups)
         return label_format("profiling %.30s, group %zu of %zu", step->name,
-                            step->groups_simulated + 1,
-                            MIN(profiler->options.groups, step->groups));
+                            step->groups_simulated + 1, groups_wanted(profiler));
     return label_format("profiling %.30s, step %zu of %zu", step->name,
                         profiler->profile.step_count, profiler->recorder->plan.step_count);
 }
@@ -212,6 +223,7 @@ struct profiler *profiler_start(struct job_owner owner, const struct device *dev
     profiler->options = *options;
     profiler->options.built = NULL;
     profiler->options.run.stop = (struct stop_request){0};
+    profiler->event_limit = MOST_EVENTS;
     profiler->launch = options->run.stop;
     profiler->experiment = experiment_copy(experiment);
     if (options->built)

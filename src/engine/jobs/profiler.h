@@ -26,7 +26,7 @@ struct profiler {
     struct runner *runner; /* NULL if another had built it */
     struct recording_job *recorder;
     struct profile_step *step; /* under way */
-    size_t events;             /* of that step so far */
+    size_t event_limit;
 };
 
 extern const struct job_type profiler_type;

@@ -24,7 +24,10 @@ struct recording_request {
      * range may differ from the plan's. */
     bool has_item;
     size_t item[3];
-    size_t most_events; /* a `limit` that does not depend on the clock; 0 for none */
+    size_t enough_events, most_events; /* as `budget` and `limit`, but in events and not in time */
+    /* Steps and buffers that do not lead to this launch are left out, so `simulated` lacks them. It
+     * must be the same in all requests to one job. */
+    bool skips_other_buffers;
 };
 
 struct recorded {

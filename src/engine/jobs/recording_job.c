@@ -59,10 +59,12 @@ static void record(struct recording_job *job)
                                    .has_item = request->has_item,
                                    .budget = request->budget,
                                    .limit = request->limit,
+                                   .enough_events = request->enough_events,
                                    .most_events = request->most_events};
     memcpy(order.groups, request->groups, sizeof order.groups);
     memcpy(order.item, request->item, sizeof order.item);
     recorder->context = job;
+    recorder->skips_other_buffers = request->skips_other_buffers;
     launch_recorder_choose(recorder, (struct launch_name){request->step, request->launch});
     launch_recorder_simulate(recorder, &order, hand_over);
 }

@@ -1,5 +1,7 @@
 #include "engine/run/narrowing.h"
 
+#include "core/plan/needs.h"
+
 #include <unistd.h>
 
 static bool resume(struct plan *plan, const struct outcome *earlier, struct findings *findings)
@@ -31,6 +33,12 @@ bool narrowing_apply(struct plan *plan, const struct outcome *resumes, struct st
         return findings_input_error(
             findings, "input-group-on-simulator", NOWHERE,
             "single work-groups run only on a real device, and this is a simulator");
+    for (size_t i = 0; stop.is_all_that_counts && i < plan->step_count; i++) {
+        if (str_equal(plan_step_name(&plan->steps[i]), stop.step.text)) {
+            needs_drop_others(plan, i);
+            break;
+        }
+    }
     return (!resumes || resume(plan, resumes, findings)) &&
            (stop.kind == STOP_AT_END || stop_apply(plan, &stop, "--launch", findings)) &&
            (!has_groups || groups_narrow(plan, groups, findings));

@@ -78,6 +78,8 @@ static struct baseline baseline_of(const struct profile_view *view)
         other->gpu.banks != shown->gpu.banks)
         return (struct baseline){0};
     const struct profile_step *step = profile_matching_step(shown, view->step, other);
+    if (step && (step->is_cut_short || shown->steps[view->step].is_cut_short))
+        return (struct baseline){0};
     const char *name = view->variants[1].name.text;
     if (which == KEPT_OTHER_VARIANT)
         return (struct baseline){step, pool_format(view->pane.panel.pool, "Against %s", name),
