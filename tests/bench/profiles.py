@@ -14,10 +14,8 @@ def seconds(rig: Rig, name: str, settings: list[str]) -> float:
 
 def measure(rig: Rig) -> None:
     names = [kernel["name"] for kernel in rig.report("kernels")["kernels"] if not kernel["lesson"]]
-    times = {}
-    for name in names:
-        rig.run(PROGRAM, "profile", name, "--sample", "1")  # fills the driver's cache
-        times[name] = seconds(rig, name, [])
+    first = {name: seconds(rig, name, []) for name in names}  # these also fill the driver's cache
+    times = {name: seconds(rig, name, []) for name in names if name in LARGER or first[name] > LIMIT / 2}
     slowest = max(times, key=times.__getitem__)
     rig.row(f"Profile of the slowest of {len(names)} bundled experiments", f"{times[slowest]:.2f} s", "", slowest,
             f"≤ {LIMIT} s", times[slowest] <= LIMIT)

@@ -39,12 +39,12 @@ def ids(report):
 
 
 class Hardware(Case):
-    def compare(self, source, table):
+    def compare(self, source, table, sample):
         steps = "".join(f"[step {row['kernel']}]\nglobal = {row['global']}\nlocal = {row['local']}\n" for row in rows(table))
         self.write(source, (MEASURED / source).read_bytes())
         self.write("all.ini", f"[experiment]\nformat = 1\nsource = {source}\n[buffer in]\ncount = 65536\nfill = 1\n"
                               f"[buffer out]\ncount = 65536\n{steps}")
-        report = self.report("profile", "all.ini", "--sample", "2")
+        report = self.report("profile", "all.ini", "--sample", sample)
         self.assertEqual(len(report["steps"]), len(rows(table)))
         for row, step in zip(rows(table), report["steps"]):
             with self.subTest(row["kernel"]):
@@ -53,10 +53,10 @@ class Hardware(Case):
                 self.assertEqual({name: sum(line[name] for line in step["lines"]) for name in expected}, expected)
 
     def test_the_patterns_give_every_figure_of_the_hardware(self):
-        self.compare("patterns.cl", "counters.csv")
+        self.compare("patterns.cl", "counters.csv", "all")
 
     def test_so_do_calls_vectors_structs_and_atomics(self):
-        self.compare("cases.cl", "case-counters.csv")
+        self.compare("cases.cl", "case-counters.csv", 1)
 
     def ladder(self, name):
         """Checks the counters, and gives each version's advice."""
@@ -136,6 +136,13 @@ class Profile(Case):
         self.assertEqual(step["totals"]["global_read_bytes"], 64 * (4 + 4 + 8) + 40)
         self.assertEqual(step["totals"]["global_load_requests"], 2 + 4 + 10)
         self.assertEqual(step["most_by_one_item"]["global_reads"], 12)
+
+    def test_a_step_gets_what_earlier_ones_wrote_and_buffers_may_be_large(self):
+        self.write("two.cl", """__kernel void spread(__global int *where) { where[get_global_id(0)] = 8 * get_global_id(0); }
+            __kernel void gather(__global const int *where, __global char *from) { from[4 * where[get_global_id(0)]] = 1; }""")
+        self.write("two.ini", "[experiment]\nformat = 1\nsource = two.cl\n[buffer where]\ncount = 32\nfill = 0\n"
+                              "[buffer from]\ncount = 140000000\nfill = 0\n[step spread]\nglobal = 32\n[step gather]\nglobal = 32\n")
+        self.assertEqual(self.report("profile", "two.ini")["steps"][1]["totals"]["global_store_sectors"], 32)
 
     def test_bad_options_are_refused_by_name(self):
         for arguments, named in ((("--warp-size", 48), "48"), (("--banks", "many"), "many"), (("--sample", 0), "--sample"),

@@ -139,15 +139,11 @@ const char *profile_operations_text(struct pool *pool, const struct profile_coun
 {
     struct strbuf text = {0};
     for (enum number_class type = CLASS_COUNT; type-- > 0;) {
-        struct label lead =
-            label_format("%s%s: ", text.length ? "; " : "", number_class_names[type]);
         for (enum operation operation = 0; operation < OPERATION_COUNT; operation++) {
-            if (!counts->operations[type][operation])
-                continue;
-            strbuf_format(&text, "%s%s %s", lead.text,
-                          short_count((double)counts->operations[type][operation]).text,
-                          operation_names[operation]);
-            lead = label_format(", ");
+            if (counts->operations[type][operation])
+                strbuf_format(&text, "%s%s %s %s", text.length ? ", " : "",
+                              short_count((double)counts->operations[type][operation]).text,
+                              number_class_names[type], operation_names[operation]);
         }
     }
     return strbuf_finish(&text, pool);

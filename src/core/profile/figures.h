@@ -47,7 +47,7 @@ struct label figure_change_text(enum figure figure, double value, double before)
 
 /* "Simulated counts, scaled from 12 of 240 work-groups of 16×16" */
 const char *profile_basis_text(struct pool *pool, const struct profile_step *step);
-/* "float: 128 multiply-add; integer: 512 add, 256 multiply"; empty without any. */
+/* "128 float fma, 512 integer add"; empty without any. */
 const char *profile_operations_text(struct pool *pool, const struct profile_counts *counts);
 /* "the write of 'out'" */
 const char *profile_access_name(struct pool *pool, const struct profile_access *access);

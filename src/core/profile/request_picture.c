@@ -62,7 +62,7 @@ static void add_sectors(struct pool *pool, struct request_picture *picture,
         cell->must_wait = request->kind == ACCESS_ATOMIC && cell->count > 1;
     }
     picture->legend = "Each box is a sector of 32 bytes, which a GPU moves as a whole. The numbers "
-                      "are work-items, and · is moved in vain. + marks a place that several share.";
+                      "are work-items. · is moved but not used, and + is used by several.";
 }
 
 static void add_banks(struct pool *pool, struct request_picture *picture,

@@ -6,7 +6,7 @@
 
 struct picture_cell {
     size_t item;    /* the first that touches it, by its number in the group */
-    unsigned count; /* of those that do; 0 for bytes that are moved in vain */
+    unsigned count; /* of those that do; 0 for bytes that are moved but not used */
     bool must_wait; /* for another pass */
 };
 

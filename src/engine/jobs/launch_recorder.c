@@ -176,8 +176,10 @@ static void start_simulation(struct launch_recorder *recorder)
     /* Oclgrind would first list all work-groups, and the recorder replaces that list anyway. */
     const char *variables[] = {"OCLGRIND_QUICK=1", "OCLGRIND_DATA_RACES", "OCLGRIND_UNINITIALIZED",
                                "OCLGRIND_INST_COUNTS"};
-    if (!simulator->runner)
+    if (!simulator->runner) {
+        simulator_allow_memory_of(simulator, recorder->device);
         simulator_restart(simulator, &(struct strings){variables, COUNT_OF(variables)});
+    }
     struct run_options options = recorder->options;
     options.timeout = MAX(options.timeout, DEFAULT_RUN_TIMEOUT);
     options.settings.recorder = recorder->order;

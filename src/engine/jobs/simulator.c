@@ -111,6 +111,20 @@ bool simulator_is_installed(const struct simulator *simulator, const char *purpo
     return false;
 }
 
+void simulator_allow_memory_of(struct simulator *simulator, const struct device *device)
+{
+    static const uint32_t codes[] = {CL_DEVICE_GLOBAL_MEM_SIZE, CL_DEVICE_MAX_MEM_ALLOC_SIZE,
+                                     CL_DEVICE_LOCAL_MEM_SIZE, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE};
+    struct properties *own = &simulator->inventory->devices.items[0]->properties;
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        const struct property *found = properties_find(own, codes[i]);
+        uint64_t size[2] = {MIN(device_number(device, codes[i]), (uint64_t)INT32_MAX)};
+        if (found && found->size == sizeof *size)
+            own->items[found - own->items].bytes =
+                pool_copy(&simulator->job->pool, size, COUNT_OF(size), sizeof *size);
+    }
+}
+
 void simulator_restart(struct simulator *simulator, const struct strings *variables)
 {
     struct pool scratch = {0};

@@ -29,6 +29,9 @@ bool simulator_is_ready(struct simulator *simulator);
 /* Then: false, with an error that says that `purpose` needs it, if Oclgrind is not installed. */
 bool simulator_is_installed(const struct simulator *simulator, const char *purpose,
                             struct findings *findings);
+/* Oclgrind was asked for its sizes before it got those of `device`. This makes plans follow them.
+ */
+void simulator_allow_memory_of(struct simulator *simulator, const struct device *device);
 /* Makes a new runner. `variables` are as for worker_start. */
 void simulator_restart(struct simulator *simulator, const struct strings *variables);
 

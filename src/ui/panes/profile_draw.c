@@ -7,6 +7,7 @@
 enum {
     CODE_WIDTH = 48, /* that the counts leave to the source */
     WIDE = 140,
+    DETAIL_ROWS = 15,
     NAME_WIDTH = 18,
     TOTAL_WIDTH = 12,
     SIDE_WIDTH = NAME_WIDTH + 2 * TOTAL_WIDTH + 2
@@ -119,7 +120,8 @@ static void lay_out_source(struct profile_view *view)
 {
     struct rect *inside = &view->pane.panel.inside;
     struct scroller *rows = &view->pane.rows;
-    view->details = rect_cut_bottom(inside, inside->height < 8 ? 0 : (inside->height + 1) * 9 / 20);
+    view->details = rect_cut_bottom(
+        inside, inside->height < 8 ? 0 : MIN((inside->height + 1) * 9 / 20, DETAIL_ROWS));
     if (inside->width >= WIDE) {
         view->picture = view->details;
         view->details = rect_cut_left(&view->picture, view->picture.width * 9 / 20);
@@ -320,6 +322,8 @@ static void draw_details(const struct profile_view *view, struct pool *pool)
     struct pen pen = pen_on(rule, 0);
     pen_write(&pen, STYLE_BORDER, "─");
     pen_format(&pen, STYLE_HEADING, " Line %zu ", view->pane.rows.cursor + 1);
+    if (line) /* beside the counts it may be cut */
+        pen_format(&pen, STYLE_TEXT, " %s ", line->text);
     for (int i = pen_room(&pen); i > 0; i--)
         pen_write(&pen, STYLE_BORDER, "─");
     if (!line) {
