@@ -60,6 +60,19 @@ class Rounds(ScreenCase):
         self.press("(")
         self.see("Launch 2. Simulated")
 
+    def test_the_debugger_opens_at_the_round_and_at_the_writer_of_its_element(self):
+        self.open()
+        self.see("F plays")
+        self.press("(", "(")
+        self.see("round 3 of 4")
+        self.press("5")
+        self.see("count, launch 3")
+        self.press("3", "(")
+        self.see("round 2 of 4")
+        self.press("Tab", "Enter")
+        self.see("count, launch 2")
+        self.see(r"v\[0\] = 2777")
+
     def test_the_launch_pane_edits_and_removes_a_loop(self):
         self.open()
         self.see("4777")

@@ -178,6 +178,18 @@ void round_stepper_play(struct round_stepper *stepper, uint64_t round)
     stepper->is_playing = true;
 }
 
+size_t round_stepper_buffer_in_launch(const struct round_stepper *stepper, size_t buffer)
+{
+    const struct plan_loop *loop =
+        position_loop(&stepper->shown->plan, &stepper->shown->result.position);
+    for (size_t i = loop ? loop->swap_count : 0; i-- > 0;) {
+        struct swap swap = loop->swaps[i];
+        if (buffer == swap.first || buffer == swap.second)
+            buffer = swap.first + swap.second - buffer;
+    }
+    return buffer;
+}
+
 const char *round_stepper_text(struct pool *pool, const struct round_stepper *stepper)
 {
     const struct outcome *shown = stepper->shown;

@@ -43,6 +43,9 @@ void round_stepper_show(struct round_stepper *stepper, uint64_t round);
 /* Goes on from that round to the last, in a few seconds however many there are. */
 void round_stepper_play(struct round_stepper *stepper, uint64_t round);
 
+/* Which buffer had the memory of a shown one in `launch`, before the round's swaps. */
+size_t round_stepper_buffer_in_launch(const struct round_stepper *stepper, size_t buffer);
+
 /* "round 37 of 120", or with loop variables "round 7 of 55 (k = 16, j = 8)" */
 const char *round_stepper_text(struct pool *pool, const struct round_stepper *stepper);
 

@@ -199,6 +199,47 @@ static struct debugger *open_debugger(struct debug_screen *screen)
     return debugger;
 }
 
+/* False unless the Workbench shows the buffers after a round of a loop. */
+static bool find_shown_launch(const struct session *session, struct launch_id *launch)
+{
+    const struct plan *plan = session_plan(session);
+    struct stop_request shown = session_shown_launch(session);
+    for (size_t i = 0; shown.number && i < plan->step_count; i++) {
+        *launch = (struct launch_id){i, (size_t)shown.number - 1};
+        if (str_equal(plan_step_name(&plan->steps[i]), shown.step.text))
+            return true;
+    }
+    return false;
+}
+
+/* Once for each round, so that the user can go on to other launches from there. */
+static void follow_round(struct debug_screen *screen)
+{
+    const struct round_stepper *rounds = session_rounds(screen->pane.session);
+    struct launch_id launch;
+    if (!find_shown_launch(screen->pane.session, &launch) || rounds->is_playing ||
+        rounds->shown->serial == screen->followed_round)
+        return;
+    screen->followed_round = rounds->shown->serial;
+    screen->here.launch = launch;
+    screen->wish = screen->wish ? screen->wish : WISH_HERE;
+}
+
+static void go_to_shown_cell(const struct session *session, struct debugger *debugger,
+                             size_t buffer, size_t index)
+{
+    const struct round_stepper *rounds = session_rounds(session);
+    struct launch_id launch;
+    if (find_shown_launch(session, &launch))
+        debugger_go_to_cell(debugger, round_stepper_buffer_in_launch(rounds, buffer), index,
+                            &launch);
+    else if (rounds && rounds->shown && rounds->shown->plan.stop.kind == STOP_BEFORE_LAUNCH)
+        debugger_go_to_input(debugger, (struct launch_id){rounds->shown->plan.stop.step}, buffer,
+                             index);
+    else
+        debugger_go_to_cell(debugger, buffer, index, NULL);
+}
+
 static void grant_wish(struct debug_screen *screen, struct debugger *debugger)
 {
     const struct plan *plan = session_plan(screen->pane.session);
@@ -208,8 +249,8 @@ static void grant_wish(struct debug_screen *screen, struct debugger *debugger)
     if (screen->wish == WISH_FINDING)
         debugger_go_to_finding(debugger, finding);
     else if (buffer)
-        debugger_go_to_cell(debugger, (size_t)(buffer - plan->buffers),
-                            (size_t)finding->place.index, NULL);
+        go_to_shown_cell(screen->pane.session, debugger, (size_t)(buffer - plan->buffers),
+                         (size_t)finding->place.index);
     else
         seek(screen, debugger, screen->here);
     screen->wish = WISH_NOTHING;
@@ -263,6 +304,7 @@ void debug_update(void *state)
     screen->is_compared |= job_is_finished(&debugger->job);
     if (!screen->wish && !screen->has_told_findings && job_is_finished(&debugger->job))
         tell_findings(screen, debugger);
+    follow_round(screen);
     if (screen->wish)
         grant_wish(screen, debugger);
 }

@@ -32,9 +32,10 @@ struct debug_screen {
 
     /* What to record, as soon as the experiment has been built. */
     enum { WISH_NOTHING, WISH_HERE, WISH_CELL, WISH_FINDING } wish;
-    struct findings wished; /* the finding, or one that only holds the cell's place */
-    struct bookmark sought; /* in the timeline that is on its way */
-    uint64_t seen_serial;   /* the debugger's */
+    struct findings wished;  /* the finding, or one that only holds the cell's place */
+    uint64_t followed_round; /* the serial of the last round of the Workbench that it went to */
+    struct bookmark sought;  /* in the timeline that is on its way */
+    uint64_t seen_serial;    /* the debugger's */
     bool has_told_findings, was_cancelled;
     bool is_compared; /* with the device, or the notes say why not */
 
