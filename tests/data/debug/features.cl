@@ -102,3 +102,26 @@ __kernel void shift(__global const int *u, __global int *v)
     int i = get_global_id(0);
     v[i] = u[(i + 1) % 8] + 100;
 }
+
+__kernel void flow(__global int *out)
+{
+    int me = get_global_id(0), n = me;
+    while (n > 0)
+        n--;
+    switch (me) {
+    case 0:
+        n = 5;
+        break;
+    case 1:
+        n = 6;
+    default:
+        n++;
+    }
+    if (me == 3)
+        return;
+    do {
+        int n = square(me) + 1;
+        out[me] = n;
+    } while (++n < 2);
+    out[me] += n;
+}

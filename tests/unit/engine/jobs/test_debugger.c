@@ -198,9 +198,41 @@ static void a_move_that_fails_or_is_cancelled_keeps_the_timeline(void **state)
     assert_int_equal(arrive(sitting), 94);
 }
 
+/* "line:work-items" for each line of the kernel itself. */
+static const char *lines_of(struct sitting *sitting)
+{
+    struct strbuf text = {0};
+    debugger_go_to_group(sitting->debugger, (struct launch_id){0}, 0);
+    arrive(sitting);
+    const struct timeline *timeline = sitting->debugger->timeline;
+    for (size_t at = 0, last = NO_MOMENT; at != last;
+         last = at, at = timeline_step(timeline, at, STEP_OVER, FORWARDS, ANY_ITEM)) {
+        struct moment moment = timeline_moment(timeline, at);
+        strbuf_format(&text, "%s%u:", at ? " " : "", moment.place.line);
+        for (size_t i = 0; i < moment.active_count; i++)
+            strbuf_format(&text, "%zu", timeline_active_item(timeline, at, i));
+    }
+    return strbuf_finish(&text, &sitting->pool);
+}
+
+static void work_items_part_and_meet_again_at_break_and_continue(void **state)
+{
+    run_and_open(*state, "features.cl", "calls", "global=4 local=4");
+    assert_string_equal(lines_of(*state), "X");
+}
+
+static void work_items_part_and_meet_again_at_while_switch_and_return(void **state)
+{
+    struct sitting *sitting = *state;
+    run_and_open(sitting, "features.cl", "flow", "global=4 local=4");
+    assert_string_equal(lines_of(sitting), "X");
+}
+
 #define DEBUGGER_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-UNIT_TESTS(DEBUGGER_TEST(an_overrun_on_the_device_opens_at_its_access),
+UNIT_TESTS(DEBUGGER_TEST(work_items_part_and_meet_again_at_break_and_continue),
+DEBUGGER_TEST(work_items_part_and_meet_again_at_while_switch_and_return),
+DEBUGGER_TEST(an_overrun_on_the_device_opens_at_its_access),
            DEBUGGER_TEST(a_checked_race_opens_with_both_accesses),
            DEBUGGER_TEST(a_value_that_was_never_set_opens_where_it_is_read),
            DEBUGGER_TEST(an_undefined_operation_opens_at_its_work_item),
