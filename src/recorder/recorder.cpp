@@ -578,7 +578,9 @@ class Tables
     {
         if (!loop_sites.count(&loop)) {
             uint32_t parent = loop.getParentLoop() ? loop_row(*loop.getParentLoop()) : NONE;
-            loop_sites[&loop] = {append(loops, {parent, NONE}), NONE, NONE};
+            const llvm::DebugLoc end = loop.getLocRange().getEnd();
+            loop_sites[&loop] = {append(loops, {parent, NONE, end ? end.getLine() : 0}), NONE,
+                                 NONE};
         }
         return loop_sites[&loop].row;
     }

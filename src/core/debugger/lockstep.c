@@ -6,6 +6,9 @@
 
 struct turn {
     uint32_t site, round;
+    /* For the compiler, the lines before a `break` or a `return` lie after the loop. For a reader
+     * they belong to the round, so a loop that was left stays on the path while they run. */
+    bool is_left;
 };
 
 /* A work-item, at the start of its next visit. */
@@ -44,6 +47,8 @@ static int compare_places(const struct cursor *a, const struct cursor *b)
     for (; i < MIN(a->depth, b->depth) && a->path[i].site == b->path[i].site; i++) {
         if (a->path[i].round != b->path[i].round)
             return compare_numbers(a->path[i].round, b->path[i].round);
+        if (a->path[i].is_left != b->path[i].is_left)
+            return a->path[i].is_left ? -1 : 1;
     }
     int order = compare_numbers(i < a->depth ? a->path[i].site : a->site,
                                 i < b->depth ? b->path[i].site : b->site);
@@ -72,18 +77,43 @@ static struct cursor *heap_pop(struct merger *merger)
     return least;
 }
 
-static void follow_path(struct cursor *cursor, const struct event *event)
+static bool is_in_body(const struct recording *recording, const struct site *head, uint32_t site)
+{
+    unsigned line = recording->sites[site].text_line;
+    return line > head->text_line && line <= recording->loops[head->loop].last_text_line;
+}
+
+/* Keeps those whose body has the site; with RECORDED_NONE, none. */
+static void drop_left_loops(const struct recording *recording, struct cursor *cursor, uint32_t site)
+{
+    for (; cursor->depth && cursor->path[cursor->depth - 1].is_left; cursor->depth--) {
+        const struct site *head = &recording->sites[cursor->path[cursor->depth - 1].site];
+        if (site != RECORDED_NONE && head->kind == EVENT_ROUND && is_in_body(recording, head, site))
+            break;
+    }
+}
+
+static void follow_path(const struct recording *recording, struct cursor *cursor,
+                        const struct event *event)
 {
     if (event->kind == EVENT_CALL || (event->kind == EVENT_ROUND && !event->offset)) {
+        drop_left_loops(recording, cursor, event->site);
         if (cursor->depth == cursor->capacity) {
             cursor->capacity = 2 * cursor->capacity + 4;
             cursor->path = xrealloc(cursor->path, cursor->capacity * sizeof *cursor->path);
         }
-        cursor->path[cursor->depth++] = (struct turn){event->site, 0};
+        cursor->path[cursor->depth++] = (struct turn){event->site, 0, false};
     } else if (event->kind == EVENT_ROUND) {
+        drop_left_loops(recording, cursor, RECORDED_NONE);
         cursor->path[cursor->depth - 1].round++;
-    } else if (event->kind == EVENT_RETURN || event->kind == EVENT_LEAVE) {
+    } else if (event->kind == EVENT_RETURN) {
+        drop_left_loops(recording, cursor, RECORDED_NONE);
         cursor->depth--;
+    } else if (event->kind == EVENT_LEAVE) {
+        size_t inner = cursor->depth - 1;
+        while (cursor->path[inner].is_left)
+            inner--;
+        cursor->path[inner].is_left = true;
     }
     cursor->calls += event->kind == EVENT_CALL;
     cursor->calls -= event->kind == EVENT_RETURN && cursor->calls;
@@ -96,11 +126,12 @@ static bool find_visit(struct timeline *timeline, struct cursor *cursor)
         const struct event *event = &timeline->events[*cursor->next];
         if (event->kind != EVENT_ROUND && event->kind != EVENT_LEAVE &&
             event->kind != EVENT_RETURN && event->kind != EVENT_END) {
+            drop_left_loops(timeline->recording, cursor, event->site);
             cursor->site = event->site;
             cursor->is_copy = event->flags & EVENT_IS_COPY;
             return true;
         }
-        follow_path(cursor, event);
+        follow_path(timeline->recording, cursor, event);
         timeline->event_moments[*cursor->next] = (uint32_t)MAX(timeline->moment_count, 1) - 1;
     }
     return false;
@@ -119,7 +150,10 @@ static void note_barrier(struct merger *merger, struct cursor *cursor, struct vi
     struct timeline *timeline = merger->timeline;
     struct phase_row *phase = &timeline->phases[timeline->phase_count - 1];
     uint64_t hash = str_hash(0, &barrier->site, sizeof barrier->site);
-    hash = str_hash(hash, cursor->path, cursor->depth * sizeof *cursor->path);
+    for (size_t i = 0; i < cursor->depth; i++) {
+        uint32_t turn[] = {cursor->path[i].site, cursor->path[i].round};
+        hash = cursor->path[i].is_left ? hash : str_hash(hash, turn, sizeof turn);
+    }
     visit->barrier = (uint32_t)(hash ^ hash >> 32) | 1;
     phase->is_divergent |= merger->waiting && merger->barrier != visit->barrier;
     phase->fences |= (unsigned)barrier->offset;
@@ -135,7 +169,7 @@ static void take_visit(struct merger *merger, struct cursor *cursor)
     const struct event *events = timeline->events;
     uint32_t first = *cursor->next, end = first;
     do {
-        follow_path(cursor, &events[end]);
+        follow_path(timeline->recording, cursor, &events[end]);
         timeline->event_moments[end++] = (uint32_t)timeline->moment_count - 1;
     } while (end < timeline->event_count && continues_visit(&events[end - 1], &events[end]));
     cursor->next += end - first;

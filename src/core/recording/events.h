@@ -105,8 +105,9 @@ struct recorded_function {
 };
 
 struct recorded_loop {
-    uint32_t parent; /* an earlier loop, or RECORDED_NONE */
-    uint32_t site;   /* of its EVENT_ROUND */
+    uint32_t parent;         /* an earlier loop, or RECORDED_NONE */
+    uint32_t site;           /* of its EVENT_ROUND */
+    unsigned last_text_line; /* of its body, in the compiled text; 0 if not known */
 };
 
 enum space { SPACE_PRIVATE, SPACE_GLOBAL, SPACE_CONSTANT, SPACE_LOCAL, SPACE_IMAGE, SPACE_COUNT };

@@ -125,3 +125,15 @@ __kernel void flow(__global int *out)
     } while (++n < 2);
     out[me] += n;
 }
+
+__kernel void search(__global int *out)
+{
+    int me = get_global_id(0);
+    for (int y = 0; y < 2; y++)
+        for (int x = 0; x < 2; x++)
+            if (2 * y + x == me) {
+                out[me] = square(x);
+                return;
+            }
+    out[me] = -1;
+}

@@ -218,21 +218,36 @@ static const char *lines_of(struct sitting *sitting)
 static void work_items_part_and_meet_again_at_break_and_continue(void **state)
 {
     run_and_open(*state, "features.cl", "calls", "global=4 local=4");
-    assert_string_equal(lines_of(*state), "X");
+    assert_string_equal(
+        lines_of(*state),
+        "8:0123 10:0123 11:0123 12:0123 14:0123 16:0123 11:0123 12:0123 13:0123 11:0123 12:0123 "
+        "14:0123 15:01 16:23 11:23 12:23 14:23 15:2 16:3 11:3 12:3 14:3 15:3 18:0123 19:0123");
 }
 
 static void work_items_part_and_meet_again_at_while_switch_and_return(void **state)
 {
     struct sitting *sitting = *state;
     run_and_open(sitting, "features.cl", "flow", "global=4 local=4");
-    assert_string_equal(lines_of(sitting), "X");
+    assert_string_equal(
+        lines_of(sitting),
+        "106:0123 108:0123 109:0123 110:123 109:123 110:23 109:23 110:3 109:3 111:0123 113:0 114:0 "
+        "116:1 118:123 120:0123 121:3 123:012 124:012 125:012 126:012 127:0123");
+}
+
+static void a_return_from_nested_loops_stays_in_its_round(void **state)
+{
+    run_and_open(*state, "features.cl", "search", "global=3 local=3");
+    assert_string_equal(lines_of(*state),
+                        "129:012 131:012 132:012 133:012 134:012 135:0 136:0 133:12 134:12 135:1 "
+                        "136:1 133:2 132:2 133:2 134:2 135:2 136:2 139:012");
 }
 
 #define DEBUGGER_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
-UNIT_TESTS(DEBUGGER_TEST(work_items_part_and_meet_again_at_break_and_continue),
-DEBUGGER_TEST(work_items_part_and_meet_again_at_while_switch_and_return),
-DEBUGGER_TEST(an_overrun_on_the_device_opens_at_its_access),
+UNIT_TESTS(DEBUGGER_TEST(a_return_from_nested_loops_stays_in_its_round),
+           DEBUGGER_TEST(work_items_part_and_meet_again_at_break_and_continue),
+           DEBUGGER_TEST(work_items_part_and_meet_again_at_while_switch_and_return),
+           DEBUGGER_TEST(an_overrun_on_the_device_opens_at_its_access),
            DEBUGGER_TEST(a_checked_race_opens_with_both_accesses),
            DEBUGGER_TEST(a_value_that_was_never_set_opens_where_it_is_read),
            DEBUGGER_TEST(an_undefined_operation_opens_at_its_work_item),
