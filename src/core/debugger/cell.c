@@ -51,8 +51,9 @@ static void add_subscript(struct strbuf *name, const struct recorded_type *of, i
         strbuf_format(name, "[%" PRId64 "]", index);
     } else {
         strbuf_add(name, of->count > 4 ? ".s" : ".");
+        const char *letters = of->count > 4 ? "0123456789abcdef" : "xyzw";
         for (size_t lane = (size_t)index; lane < (size_t)index + count; lane++)
-            strbuf_add_char(name, of->count > 4 ? "0123456789abcdef"[lane % 16] : "xyzw"[lane % 4]);
+            strbuf_add_char(name, letters[lane % strlen(letters)]);
     }
 }
 

@@ -99,7 +99,7 @@ static void follow_path(const struct recording *recording, struct cursor *cursor
     if (event->kind == EVENT_CALL || (event->kind == EVENT_ROUND && !event->offset)) {
         drop_left_loops(recording, cursor, event->site);
         if (cursor->depth == cursor->capacity) {
-            cursor->capacity = 2 * cursor->capacity + 4;
+            cursor->capacity *= 2;
             cursor->path = xrealloc(cursor->path, cursor->capacity * sizeof *cursor->path);
         }
         cursor->path[cursor->depth++] = (struct turn){event->site, 0, false};
@@ -243,7 +243,7 @@ static size_t gather_party(struct merger *merger)
         }
     } while (merger->heap_count && !compare_places(merger->heap[0], merger->party[0]));
     if (!is_sorted)
-        qsort((void *)merger->party, count, sizeof *merger->party, compare_items);
+        qsort((void *)merger->party, count, sizeof(struct cursor *), compare_items);
     return count;
 }
 
@@ -282,13 +282,14 @@ void index_merge_items(struct timeline *timeline)
     size_t items = timeline->item_count, ended = 0;
     struct pool scratch = {0};
     struct merger merger = {timeline, pool_alloc(&scratch, items, sizeof *merger.cursors),
-                            (struct cursor **)pool_alloc(&scratch, items, sizeof *merger.heap),
-                            (struct cursor **)pool_alloc(&scratch, items, sizeof *merger.party)};
+                            (struct cursor **)pool_alloc(&scratch, items, sizeof(struct cursor *)),
+                            (struct cursor **)pool_alloc(&scratch, items, sizeof(struct cursor *))};
     timeline->event_moments = pool_alloc(&timeline->pool, timeline->event_count, sizeof(uint32_t));
     for (size_t i = 0; i < items; i++) {
         struct list events = lists_get(&timeline->item_events, i);
         merger.cursors[i] =
-            (struct cursor){events.entries, events.entries + events.count, .is_entry = true};
+            (struct cursor){events.entries, events.entries + events.count,
+                            xcalloc(1, sizeof(struct turn)), .capacity = 1, .is_entry = true};
         merger.party[i] = &merger.cursors[i];
     }
     queue_party(&merger, items);

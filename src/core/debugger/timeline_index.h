@@ -82,7 +82,7 @@ struct timeline {
 static inline struct list lists_get(const struct lists *lists, size_t number)
 {
     if (number == RECORDED_NONE)
-        return (struct list){0};
+        return (struct list){lists->entries, 0};
     return (struct list){lists->entries + lists->starts[number],
                          lists->starts[number + 1] - lists->starts[number]};
 }

@@ -2,13 +2,13 @@
 #include "core/debugger/scenes.h"
 #include "unit.h"
 
-enum { INT, FLOAT, FLOAT3, PARTICLE, PARTICLES, ROW, MATRIX, POINTER, INTS };
+enum { INT, FLOAT, FLOAT3, PARTICLE, PARTICLES, ROW, MATRIX, POINTER, INTS, TYPE_COUNT };
 enum { PS, MAT, P, V, BIG };
 
 static struct recording typed_recording(void)
 {
     static struct recorded_field fields[] = {{"id", INT, 0}, {"at", FLOAT3, 16}};
-    static struct recorded_type types[] = {
+    const struct recorded_type *types = (struct recorded_type[]){
         {RECORDED_SCALAR, "int", 4, SCALAR_INT},
         {RECORDED_SCALAR, "float", 4, SCALAR_FLOAT},
         {RECORDED_VECTOR, "float3", 16, SCALAR_FLOAT, FLOAT, 3},
@@ -27,8 +27,8 @@ static struct recording typed_recording(void)
         {"v", SPACE_PRIVATE, FLOAT3, 16, RECORDED_NONE, .is_parameter = true},
         {"big", SPACE_LOCAL, INTS, 4000, RECORDED_NONE}};
     struct recording recording = made_up_recording(1, 1);
-    recording.types = types;
-    recording.type_count = COUNT_OF(types);
+    recording.types = pool_copy(&recording.pool, types, TYPE_COUNT, sizeof *types);
+    recording.type_count = TYPE_COUNT;
     recording.regions = regions;
     recording.region_count = COUNT_OF(regions);
     return recording;
