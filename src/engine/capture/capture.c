@@ -327,6 +327,8 @@ static void report_death(struct capture_job *capture)
     const char *path = file ? path_join(&findings->pool, capture->folder, file) : NULL;
     if (path && launch->logged.has_before)
         findings_fix(findings, "`clexplore run %s` looks for the mistake", path);
+    else if (path && launch->logged.keeping == KEEPING_KEPT)
+        findings_fix(findings, "it had not begun: look at the commands that it waited for");
     else if (path)
         findings_fix(findings,
                      "%s has its sizes and values; for its exact data, capture again with "
