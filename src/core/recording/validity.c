@@ -132,7 +132,8 @@ bool recording_is_valid(const struct recording *recording)
     const struct ndrange *range = &recording->range;
     size_t next = 0;
     bool is_valid = range->global.rank >= 1 && range->global.rank <= 3 &&
-                    shape_count(&range->local) && has_valid_tables(recording);
+                    range->local.rank == range->global.rank && shape_count(&range->local) &&
+                    has_valid_tables(recording);
     for (size_t i = 0; is_valid && i < recording->group_count; i++) {
         const struct recorded_group *group = &recording->groups[i];
         is_valid = group->first_event == next &&
