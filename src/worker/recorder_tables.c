@@ -6,11 +6,6 @@ static uint32_t add_type(struct recording *tables, struct recorded_type type)
     return (uint32_t)tables->type_count - 1;
 }
 
-static void add_region(struct recording *tables, struct region region)
-{
-    *POOL_APPEND(&tables->pool, tables->regions, tables->region_count) = region;
-}
-
 static uint32_t add_scalar(struct recording *tables, enum scalar scalar)
 {
     return add_type(tables, (struct recorded_type){RECORDED_SCALAR, scalars[scalar].name,
@@ -65,14 +60,15 @@ struct recording recorder_tables(const struct recording *program, const struct p
     struct recording tables = *program;
     tables.range = step->range;
     tables.types = NULL;
-    tables.regions = NULL;
-    tables.type_count = tables.region_count = 0;
+    tables.type_count = 0;
+    tables.region_count += plan->buffer_count;
+    tables.regions = pool_alloc(&tables.pool, tables.region_count, sizeof *tables.regions);
     for (size_t i = 0; i < program->type_count; i++)
         add_type(&tables, program->types[i]);
     for (size_t i = 0; i < program->region_count; i++)
-        add_region(&tables, program->regions[i]);
+        tables.regions[i] = program->regions[i];
     for (size_t i = 0; i < plan->buffer_count; i++)
-        add_region(&tables, buffer_region(&tables, plan, i));
+        tables.regions[program->region_count + i] = buffer_region(&tables, plan, i);
     for (size_t i = 0; i < step->binding_count; i++) {
         const struct binding *binding = &step->bindings[i];
         if (argument_takes_buffer(binding->kind))

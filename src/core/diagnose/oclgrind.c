@@ -410,7 +410,7 @@ void oclgrind_diagnose(const char *log, const struct finished_run *run, struct r
             describe(&reader, &reader.mistakes[i], findings);
         }
     }
-    if (run->recording)
+    if (run->recording && !reader.has_invalid_read) /* what that gave may be any number */
         diagnose_undefined(run, findings);
     pool_free(&reader.pool);
 }

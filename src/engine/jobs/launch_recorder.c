@@ -24,7 +24,9 @@ void launch_recorder_open(struct launch_recorder *recorder, struct job *job, str
     recorder->options.timeout = runner_options(real)->timeout;
     recorder->options.tolerate_unused = true;
     recorder->options.settings.passes = 0;
-    if (runner_attempt(real).succeeded && experiment_equal(experiment, runner_experiment(real)))
+    recorder->device_succeeds =
+        runner_attempt(real).succeeded && experiment_equal(experiment, runner_experiment(real));
+    if (recorder->device_succeeds)
         recorder->options.settings.guarding = GUARDING_NONE;
 }
 

@@ -18,6 +18,7 @@ struct launch_recorder {
     bool device_hangs;
     bool skips_other_buffers; /* as in struct recording_request */
     void *context;            /* for each `next` */
+    bool device_succeeds;     /* by its last run of this experiment */
 
     struct launch_name launch; /* the one that is worked on */
     struct outcome *inputs;    /* as the device has them before it; or NULL */

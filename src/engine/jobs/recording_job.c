@@ -29,9 +29,8 @@ static void hand_over(void *context)
         job->recorded->request = *request;
     job->recorded->request.compares = request->compares;
     /* What fills a recording may never end on the device. */
-    bool may_hang =
-        recorder->device_hangs || (job->recorded->recording.end == RECORDING_FULL &&
-                                   recorder->options.settings.guarding != GUARDING_NONE);
+    bool may_hang = recorder->device_hangs ||
+                    (job->recorded->recording.end == RECORDING_FULL && !recorder->device_succeeds);
     if (!request->compares || may_hang) {
         job_finish(&job->job);
         return;
