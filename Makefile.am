@@ -40,6 +40,7 @@ include src/base/Makefile.inc
 include src/core/value/Makefile.inc
 include src/core/opencl/Makefile.inc
 include src/core/clc/Makefile.inc
+include src/core/editing/Makefile.inc
 include src/core/plan/Makefile.inc
 include src/core/recording/Makefile.inc
 include src/core/profile/Makefile.inc
@@ -68,6 +69,7 @@ include src/cli/Makefile.inc
 include src/ui/terminal/Makefile.inc
 include src/ui/shell/Makefile.inc
 include src/ui/widgets/Makefile.inc
+include src/ui/editor/Makefile.inc
 include src/ui/buffer/Makefile.inc
 include src/ui/debug/Makefile.inc
 include src/ui/panes/Makefile.inc

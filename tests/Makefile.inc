@@ -11,6 +11,7 @@ include tests/unit/base/Makefile.inc
 include tests/unit/core/value/Makefile.inc
 include tests/unit/core/opencl/Makefile.inc
 include tests/unit/core/clc/Makefile.inc
+include tests/unit/core/editing/Makefile.inc
 include tests/unit/core/plan/Makefile.inc
 include tests/unit/core/recording/Makefile.inc
 include tests/unit/core/debugger/Makefile.inc

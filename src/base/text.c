@@ -30,8 +30,7 @@ void utf8_add(struct strbuf *out, uint32_t character)
     strbuf_add_bytes(out, bytes, (size_t)utf8proc_encode_char((int32_t)character, bytes));
 }
 
-/* iconv's name for the bytes if they are UTF-16, or else NULL. */
-static const char *utf16_name(const char *bytes, size_t length)
+const char *text_utf16_name(const char *bytes, size_t length)
 {
     if (length < 2 || length % 2)
         return NULL;
@@ -113,7 +112,7 @@ static uint32_t plain(uint32_t character)
 char *text_decode_verbatim(struct pool *pool, const char *bytes, size_t length)
 {
     struct strbuf utf8 = {0};
-    const char *utf16 = utf16_name(bytes, length);
+    const char *utf16 = text_utf16_name(bytes, length);
     if (utf16)
         add_converted(&utf8, utf16, 2, bytes, length);
     else

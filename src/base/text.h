@@ -13,6 +13,9 @@
 size_t utf8_read(const char *text, uint32_t *character);
 void utf8_add(struct strbuf *out, uint32_t character);
 
+/* iconv's name for the bytes if they are UTF-16, or else NULL. With a mark, it is "UTF-16". */
+const char *text_utf16_name(const char *bytes, size_t length);
+
 /* Turns UTF-8, UTF-16 or Windows-1252 with any line ends into UTF-8 with \n. Returns NULL if the
  * bytes are no text. */
 char *text_decode_verbatim(struct pool *pool, const char *bytes, size_t length);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "core/clc/lexer.h"
 
-static char *decode(struct pool *pool, const char *bytes, size_t size)
+char *decode_source(struct pool *pool, const char *bytes, size_t size)
 {
     struct pool scratch = {0};
     struct strbuf out = {0};
@@ -27,5 +27,5 @@ static char *decode(struct pool *pool, const char *bytes, size_t size)
 
 const char *decode_source_file(struct pool *pool, const char *path, size_t limit, char **text)
 {
-    return file_read_decoded(pool, path, limit, decode, text);
+    return file_read_decoded(pool, path, limit, decode_source, text);
 }

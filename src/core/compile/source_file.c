@@ -62,8 +62,12 @@ static const char *open_file(struct loader *loader, const char *path, size_t *in
     name_map_set(&loader->scratch, &loader->files, path,
                  pool_copy(&loader->scratch, index, 1, sizeof *index));
     uint64_t stamp = file_stamp(path); /* first, so that a save during the read is noticed later */
-    char *text;
-    const char *failure = decode_source_file(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
+    struct draft draft = loader->experiment->draft;
+    char *text = draft.path && (str_equal(draft.path, path) || file_same(draft.path, path))
+                     ? decode_source(&source->pool, draft.text, strlen(draft.text))
+                     : NULL;
+    const char *failure =
+        text ? NULL : decode_source_file(&source->pool, path, SOURCE_SIZE_LIMIT, &text);
     *POOL_APPEND(&source->pool, source->files, source->file_count) =
         (struct source_file){pool_text(&source->pool, path), failure ? "" : text, stamp};
     host_source_read(&source->pool, &source->files[*index], *index ? NULL : loader->experiment,

@@ -26,6 +26,8 @@ struct experiment experiment_copy(const struct experiment *experiment)
     struct pool *pool = &copy.pool;
     copy.path = pool_text_or_null(pool, experiment->path);
     copy.folder = pool_text_or_null(pool, experiment->folder);
+    copy.draft = (struct draft){pool_text_or_null(pool, experiment->draft.path),
+                                pool_text_or_null(pool, experiment->draft.text)};
     for (size_t i = 0; i < experiment->count; i++) {
         const struct section *from = &experiment->sections[i];
         struct section *to = POOL_APPEND(pool, copy.sections, copy.count);

@@ -21,12 +21,18 @@ struct section {
     size_t count;
 };
 
+/* An unsaved text, which a build takes in place of its file. */
+struct draft {
+    const char *path, *text;
+};
+
 struct experiment {
     struct pool pool;
     const char *path;   /* of its file; NULL if it has none yet */
     const char *folder; /* where relative paths start */
     struct section *sections;
     size_t count;
+    struct draft draft; /* zeros for none */
 };
 
 /* Names one setting, whether it is set or not. */

@@ -352,12 +352,13 @@ static void release(struct job *job)
     findings_free(&checker->broad);
 }
 
+const struct job_type checker_type = {JOB_UNTIMED, .start = advance, .advance = advance,
+                                      .progress = describe_progress, .release = release};
+
 struct checker *checker_start(struct job_owner owner, struct runner *real,
                               const struct experiment *experiment)
 {
-    static const struct job_type type = {JOB_UNTIMED, .start = advance, .advance = advance,
-                                         .progress = describe_progress, .release = release};
-    struct checker *checker = job_create(sizeof *checker, &type, owner);
+    struct checker *checker = job_create(sizeof *checker, &checker_type, owner);
     int64_t timeout = runner_options(real)->timeout;
     checker->options = run_options_default();
     checker->options.tolerate_unused = true;

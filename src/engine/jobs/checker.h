@@ -30,6 +30,8 @@ struct checker {
     struct findings broad; /* of that simulation, if another followed */
 };
 
+extern const struct job_type checker_type;
+
 /* `real` must have built the experiment. */
 struct checker *checker_start(struct job_owner owner, struct runner *real,
                               const struct experiment *experiment);

@@ -62,11 +62,29 @@ static struct rescued find_newest_in(struct pool *pool, const char *folder)
     return (struct rescued){0};
 }
 
-struct rescued rescue_find_newest(struct pool *pool)
+static struct rescued find_journal_in(struct pool *pool, const char *folder, const char *opened)
 {
-    const char *folder = path_user_state(pool, "unsaved");
-    struct rescued rescued = folder ? find_newest_in(pool, folder) : (struct rescued){0};
-    return rescued.path ? rescued : find_newest_in(pool, ".");
+    struct strings names = {0};
+    file_list(pool, folder, &names);
+    while (names.count--) {
+        struct journal_contents typed;
+        const char *path = path_join(pool, folder, names.items[names.count]);
+        if (str_starts(path_name(path), JOURNAL_PREFIX) && journal_read(pool, path, &typed) &&
+            (!opened || file_same(opened, typed.opened)))
+            return (struct rescued){path, typed.file, false, typed};
+    }
+    return (struct rescued){0};
+}
+
+struct rescued rescue_find_newest(struct pool *pool, const char *opened)
+{
+    const char *folders[] = {path_user_state(pool, "unsaved"), "."};
+    struct rescued rescued = {0};
+    for (size_t i = !folders[0]; !opened && !rescued.path && i < COUNT_OF(folders); i++)
+        rescued = find_newest_in(pool, folders[i]);
+    for (size_t i = !folders[0]; !rescued.path && i < COUNT_OF(folders); i++)
+        rescued = find_journal_in(pool, folders[i], opened);
+    return rescued;
 }
 
 bool rescue_restore(const struct rescued *rescued, struct experiment *original,

@@ -312,9 +312,8 @@ static bool has_changed(struct session *session, const char *path, uint64_t stam
     return stamp_when_read && stamp_when_read != stamp;
 }
 
-static void watch_files(void *context)
+static bool has_any_changed(struct session *session)
 {
-    struct session *session = context;
     const struct source *source = runner_source(session->runner);
     bool changed = session->experiment.path && has_changed(session, session->experiment.path, 0);
     session->experiment_file_changed |= changed;
@@ -326,12 +325,12 @@ static void watch_files(void *context)
         if (session->plan.buffers[i].reference)
             changed |= has_changed(session, session->plan.buffers[i].reference, 0);
     }
-    /* An editor may still be writing, so it acts only once a look has found nothing new. */
-    loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,
-               watch_files, session);
-    session->file_changed |= changed;
-    if (changed || !session->file_changed)
-        return;
+    return changed;
+}
+
+void session_read_files(struct session *session)
+{
+    has_any_changed(session);
     if (session->experiment_file_changed && session->experiment.path)
         reload_experiment(session);
     session->file_changed = session->experiment_file_changed = false;
@@ -339,6 +338,18 @@ static void watch_files(void *context)
     start(session, false, false);
     gather_findings(session);
     session->owner.changed(session->owner.context);
+}
+
+static void watch_files(void *context)
+{
+    struct session *session = context;
+    bool changed = has_any_changed(session);
+    /* An editor may still be writing, so it acts only once a look has found nothing new. */
+    loop_after(session->owner.inventory->loop, changed ? SETTLING_TIME : WATCH_INTERVAL,
+               watch_files, session);
+    session->file_changed |= changed;
+    if (!changed && session->file_changed)
+        session_read_files(session);
 }
 
 struct session *session_open(struct job_owner owner, struct experiment *experiment,

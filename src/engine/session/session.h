@@ -42,6 +42,8 @@ void session_commit(struct session *session, struct experiment *edited);
 bool session_undo(struct session *session, int direction);
 bool session_save(struct session *session, const char *path, struct findings *findings);
 void session_run(struct session *session);
+/* Runs with the files as they are now, without waiting for the watch to notice a save. */
+void session_read_files(struct session *session);
 void session_rebuild(struct session *session);
 void session_set_live(struct session *session, bool live);
 void session_toggle_pin(struct session *session);

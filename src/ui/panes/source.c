@@ -1,5 +1,6 @@
-/* The Source pane: the kernel's text, and the way to the editor. */
+/* The Source pane: the kernel's text, to read or to edit. */
 #include "base/path.h"
+#include "ui/editor/editor.h"
 #include "ui/panes/panes.h"
 #include "ui/shell/documents.h"
 #include "ui/widgets/widgets.h"
@@ -11,6 +12,7 @@ struct source_view {
     char *file; /* NULL for the experiment's own */
     char *sought;
     unsigned column; /* to bring into view at the next layout */
+    struct editor editor;
 };
 
 static const struct source_file *shown_file(const struct source_view *view)
@@ -30,6 +32,8 @@ struct place source_pane_cursor(const struct shell *shell)
 static bool source_show(void *state, struct place place)
 {
     struct source_view *view = state;
+    if (view->editor.is_open) /* nothing moves the cursor of someone who is typing */
+        return true;
     text_replace(&view->file, place.file);
     view->pane.rows = (struct scroller){MAX(place.line, 1) - 1};
     view->pane.shift = 0;
@@ -46,14 +50,14 @@ static void source_notify(void *state, enum shell_event event)
 static void source_release(void *state)
 {
     struct source_view *view = state;
+    editor_free(&view->editor);
     free(view->file);
     free(view->sought);
 }
 
 /* At the selected finding, or else at the first error, or else at the cursor. */
-static void edit(void *state)
+static struct place place_to_edit(const struct source_view *view)
 {
-    const struct source_view *view = state;
     const struct session *session = view->pane.session;
     const struct pane *focus = view->pane.shell->focus;
     const struct source_file *file = shown_file(view);
@@ -66,7 +70,49 @@ static void edit(void *state)
     if (focus != &view->pane && finding && finding->place.line && finding->place.file &&
         (focus->type->selected_finding || !finding->place.field))
         place = finding->place;
-    documents_edit(view->pane.shell, place);
+    return place;
+}
+
+static void edit(void *state)
+{
+    documents_edit(((struct pane *)state)->shell, place_to_edit(state));
+}
+
+static void edit_here(void *state)
+{
+    documents_edit_in_place(((struct pane *)state)->shell, place_to_edit(state));
+}
+
+static bool source_edit(void *state, struct place place, const struct journal_contents *rescued)
+{
+    struct source_view *view = state;
+    bool is_safe = editor_start(&view->editor, &view->pane, place, rescued);
+    if (view->editor.is_open)
+        text_replace(&view->file, view->editor.document->path);
+    return is_safe;
+}
+
+static bool source_type_key(void *state, const struct input *input)
+{
+    return editor_input(&((struct source_view *)state)->editor, input);
+}
+
+static void source_update(void *state)
+{
+    struct source_view *view = state;
+    editor_finish_paste(&view->editor);
+    editor_update(&view->editor);
+}
+
+static void on_file(void *state, struct menu_choice choice)
+{
+    source_show(state, (struct place){editor_listed_file(state, choice.index)});
+}
+
+static void choose_file(void *state)
+{
+    struct source_view *view = state;
+    editor_list_files(&view->pane, view->file, (struct menu){on_file, view});
 }
 
 static void source_layout(void *state)
@@ -75,7 +121,9 @@ static void source_layout(void *state)
     struct scroller *rows = &view->pane.rows;
     struct rect inside = view->pane.panel.inside;
     const struct source_file *file = shown_file(view);
-    if (!file)
+    if (view->editor.is_open)
+        editor_layout(&view->editor);
+    if (view->editor.is_open || !file)
         return;
     if (!rows->height) {                       /* source_show has just set them */
         if (!rows->cursor && file->mark_count) /* a host program opens at its kernel */
@@ -92,7 +140,9 @@ static void source_draw(const void *state, struct panel *panel)
 {
     const struct source_view *view = state;
     const struct source_file *file = shown_file(view);
-    if (!file)
+    if (view->editor.is_open)
+        editor_draw(&view->editor, panel);
+    if (view->editor.is_open || !file)
         return;
     pen_write_at_end(
         &panel->title, STYLE_DIM,
@@ -131,20 +181,28 @@ static void ask_for_search(void *state)
 static const struct key source_keys[] = {
     {"search", {'/'}, 5, "search", "find the next line that contains a text", ask_for_search},
     {"edit", {'e'}, 7, "edit", "edit the source; each save runs it again", edit, ON_SCREEN, 2},
+    {"edit-here", {'E', INPUT_ENTER}, 0, "edit here", "edit in this pane, even if you have set your own editor", edit_here},
+    {"edit-here", {'E'}, 0, "edit here", "edit in the Source pane, even if you have set your own editor", edit_here, IN_OTHER_PANES, 2},
+    {"headers", {'f'}, 1, "headers", "show a header, or the source again", choose_file},
     {0}};
 /* clang-format on */
 
 const struct pane_type source_pane = {
     .name = "Source",
-    .help = "The kernel's source. ● marks each line that the Log pane mentions. Press {edit} to "
-            "edit this line in $VISUAL or $EDITOR, or use any editor. Each save builds and runs "
-            "the kernel again. The Launch pane keeps its values.",
+    .help =
+        "The kernel's source. ● marks each line that the Log pane mentions. Press {edit} to "
+        "edit this line: here, or in your own editor if $VISUAL or $EDITOR is set. Each save runs "
+        "the kernel again. The Launch pane keeps its values.",
     .size = sizeof(struct source_view),
     .keys = source_keys,
     .subject = SUBJECT_SOURCE,
     .outlives_session = true,
     .release = source_release,
+    .editor_keys = editor_keys,
     .notify = source_notify,
+    .update = source_update,
+    .type_key = source_type_key,
+    .edit = source_edit,
     .layout = source_layout,
     .draw = source_draw,
     .click = pane_click_row,

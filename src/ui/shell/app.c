@@ -110,6 +110,11 @@ void pane_click_row(void *state, struct click click)
     scroller_click(&((struct pane *)state)->rows, click.row);
 }
 
+bool pane_is_editing(const struct pane *pane)
+{
+    return pane && pane->is_typing && pane->type->editor_keys;
+}
+
 enum style severity_style(enum severity severity)
 {
     static const enum style styles[SEVERITY_COUNT] = {STYLE_ERROR, STYLE_WARNING, STYLE_NOTE};
@@ -121,9 +126,12 @@ void shell_say(struct shell *shell, enum style style, const char *format, ...)
     struct app *app = APP_OF(shell);
     va_list arguments;
     va_start(arguments, format);
-    text_replace(&app->message,
-                 with_keys(&shell->scratch, pool_vformat(&shell->scratch, format, arguments)));
+    const char *message = pool_vformat(&shell->scratch, format, arguments);
     va_end(arguments);
+    const char *shown = with_keys(&shell->scratch, message);
+    if (pane_is_editing(shell->focus) && !str_equal(shown, message)) /* the key would be typed */
+        shown = pool_format(&shell->scratch, "%s (Press Esc first.)", shown);
+    text_replace(&app->message, shown);
     app->message_style = style;
 }
 

@@ -17,7 +17,8 @@ struct pending {
     enum pending_action { PENDING_NONE, PENDING_QUIT, PENDING_OPEN, PENDING_EDIT } action;
     struct experiment experiment; /* to open */
     unsigned line;                /* to edit */
-    char *path;                   /* to overwrite */
+    bool edits_in_place;
+    char *path; /* to overwrite */
 };
 
 enum { ENDED_BY_USER = -1 };
@@ -81,7 +82,7 @@ void commands_run(struct shell *shell, size_t binding);
 
 /* documents.c. Unsaved edits are kept when a signal ends it, and offered at the next start. */
 void documents_keep_edits(struct app *app);
-void documents_offer_edits(struct app *app);
+void documents_offer_edits(struct app *app, const char *opened); /* as in rescue_find_newest */
 
 /* preferences.c. Loading, before the terminal opens, fails only if the theme `named` is bad. */
 bool preferences_load(struct shell *shell, const char *named, struct theme *theme,

@@ -90,10 +90,39 @@ static void arrange_medium(struct rect *frames, const struct layout_state *layou
         rect_cut_left(body, body->width * (is_on_lesson ? 26 : 19) / 40);
 }
 
+/* The source gets whole lines, and the result of a save stays in view. */
+static void arrange_editing(struct rect *frames, const struct layout_state *layout,
+                            struct rect body, bool is_large)
+{
+    enum { CODE_WIDTH = 88 };
+    bool has_lesson = layout->is_used[SLOT_LEFT_TOP];
+    struct rect source =
+        is_large ? rect_cut_left(&body, CLAMP(CODE_WIDTH, body.width / 2, body.width * 3 / 5))
+                 : rect_cut_top(&body, body.height * 2 / 3);
+    struct rect lesson = {0};
+    if (has_lesson)
+        lesson = is_large ? rect_cut_top(&body, body.height * 9 / 20)
+                          : rect_cut_left(&body, body.width * 3 / 5);
+    if (is_large)
+        share_as_tabs(frames, rect_cut_bottom(&body, body.height * 7 / 20));
+    else if (!has_lesson)
+        share_as_tabs(frames, rect_cut_left(&body, body.width / 2));
+    if (is_large && !has_lesson)
+        frames[SLOT_UNDER_MAIN] = rect_cut_bottom(
+            &body, MIN(layout->preferred_rows[SLOT_UNDER_MAIN] + FRAME_ROWS, body.height / 3));
+    frames[SLOT_LEFT_TOP] = lesson;
+    frames[SLOT_LEFT_BOTTOM] = source;
+    frames[SLOT_MAIN] = body;
+}
+
 void arrange_workbench(struct rect *frames, const struct layout_state *layout, struct rect body,
                        bool is_large)
 {
     int rows = layout->preferred_rows[SLOT_UNDER_MAIN] + FRAME_ROWS;
+    if (layout->is_editing) {
+        arrange_editing(frames, layout, body, is_large);
+        return;
+    }
     (is_large ? arrange_large : arrange_medium)(frames, layout, &body);
     if (layout->focus != SLOT_TALLEST_TAB && (is_large || layout->focus != SLOT_LEFT_TOP))
         frames[SLOT_UNDER_MAIN] = rect_cut_bottom(&body, MIN(rows, (body.height + 1) / 2));

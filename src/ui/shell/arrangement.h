@@ -22,6 +22,7 @@ struct layout_state {
     bool is_zoomed;
     bool is_used[SLOT_COUNT];
     int preferred_rows[SLOT_COUNT]; /* 0 for any */
+    bool is_editing;                /* in the slot that has the focus */
 };
 
 struct arrangement {

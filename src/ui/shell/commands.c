@@ -260,9 +260,11 @@ void commands_input(struct app *app, const struct input *input)
     const struct pane_type *type = shell->focus->type;
     const struct key_binding *binding = keymap_find(input->key, app->focus);
     pool_free(&shell->scratch);
-    if (binding || key_is_text(input->key) || input->key >= INPUT_CLICK)
+    bool is_editing = pane_is_editing(shell->focus); /* there, Ctrl-Z undoes */
+    if (binding || is_editing || key_is_text(input->key) || input->key >= INPUT_CLICK)
         text_replace(&app->message, NULL);
-    if (binding && binding->key.run == app_suspend && !key_is_text(input->key) && !input->pasted)
+    if (binding && binding->key.run == app_suspend && !key_is_text(input->key) && !input->pasted &&
+        !is_editing)
         app_suspend(app);
     else if (dialog_kind(shell->dialog) != DIALOG_NONE)
         dialog_input(shell->dialog, input, binding ? binding->key.motion : MOTION_NONE);

@@ -42,18 +42,20 @@ static void on_editor_exit(void *context, int status)
     if (WIFEXITED(status) && WEXITSTATUS(status) == NOT_FOUND)
         shell_say(
             &app->shell, STYLE_ERROR,
-            "The editor was not found. Set VISUAL or EDITOR, or edit the file in another window.");
+            "The editor was not found. Set VISUAL or EDITOR, or press {edit-here} to edit here.");
     else if (status)
         shell_say(&app->shell, STYLE_WARNING, "The editor ended with an error.");
+}
+
+static const char *own_editor(void)
+{
+    return system_variable("VISUAL") ? system_variable("VISUAL") : system_variable("EDITOR");
 }
 
 /* Most editors take +LINE; a few want FILE:LINE. */
 static const char *editor_command(struct pool *pool, struct place place)
 {
-    const char *editor =
-        system_variable("VISUAL") ? system_variable("VISUAL") : system_variable("EDITOR");
-    if (!editor)
-        editor = "\"$(command -v sensible-editor || command -v nano || echo vi)\"";
+    const char *editor = own_editor();
     const char *program = path_name(pool_slice(pool, editor, strcspn(editor, " ")));
     const char *file = system_quote(pool, path_absolute(pool, place.file));
     unsigned line = MAX(place.line, 1);
@@ -79,6 +81,23 @@ static void start_editor(struct app *app, struct place place)
     }
 }
 
+static bool edit_in_pane(struct app *app, struct place place,
+                         const struct journal_contents *rescued)
+{
+    struct pane *pane = app->panes[0];
+    while (!pane->type->edit)
+        pane = pane->next;
+    return pane->type->edit(pane, place, rescued);
+}
+
+static void edit(struct app *app, struct place place)
+{
+    if (app->pending.edits_in_place)
+        edit_in_pane(app, place, NULL);
+    else
+        start_editor(app, place);
+}
+
 static void finish_pending(struct app *app)
 {
     enum pending_action action = app->pending.action;
@@ -88,9 +107,9 @@ static void finish_pending(struct app *app)
     else if (action == PENDING_OPEN)
         documents_adopt(&app->shell, &app->pending.experiment);
     else if (action == PENDING_EDIT)
-        start_editor(app, (struct place){experiment_source(&app->shell.scratch,
-                                                           session_experiment(app->session)),
-                                         app->pending.line});
+        edit(app, (struct place){
+                      experiment_source(&app->shell.scratch, session_experiment(app->session)),
+                      app->pending.line});
 }
 
 static void save_to(struct app *app, const char *path)
@@ -242,16 +261,26 @@ void documents_open(struct shell *shell, const char *what)
     findings_free(&findings);
 }
 
+static void edit_or_copy(struct app *app, struct place place, bool is_in_place)
+{
+    app->pending.edits_in_place = is_in_place;
+    if (!catalog_owns(place.file)) {
+        edit(app, place);
+        return;
+    }
+    app->pending.action = PENDING_EDIT;
+    app->pending.line = place.line;
+    save(app, true);
+}
+
 void documents_edit(struct shell *shell, struct place place)
 {
-    struct app *app = APP_OF(shell);
-    if (catalog_owns(place.file)) {
-        app->pending.action = PENDING_EDIT;
-        app->pending.line = place.line;
-        save(app, true);
-    } else {
-        start_editor(app, place);
-    }
+    edit_or_copy(APP_OF(shell), place, !own_editor());
+}
+
+void documents_edit_in_place(struct shell *shell, struct place place)
+{
+    edit_or_copy(APP_OF(shell), place, true);
 }
 
 void documents_keep_edits(struct app *app)
@@ -286,6 +315,7 @@ static void restore(struct app *app)
             shell_say(&app->shell, STYLE_GOOD,
                       "Your edits are back. Press {save} to save them, or {undo} to see the file "
                       "without them.");
+        documents_offer_edits(app, app->rescued.origin);
     } else {
         shell_say_finding(&app->shell, findings_first_error(&findings));
     }
@@ -294,21 +324,43 @@ static void restore(struct app *app)
     findings_free(&findings);
 }
 
+/* The text's experiment is opened too, unless it is open already. */
+static void restore_text(struct app *app)
+{
+    struct pool *pool = &app->shell.scratch;
+    const struct journal_contents *typed = &app->rescued.typed;
+    const struct experiment *open = app->session ? session_experiment(app->session) : NULL;
+    if (!open ||
+        !file_same(typed->opened, open->path ? open->path : experiment_source(pool, open))) {
+        struct findings ignored = {0};
+        struct experiment experiment;
+        if (!catalog_open(typed->opened, &experiment, &ignored)) {
+            experiment_free(&experiment);
+            experiment = experiment_for_source(typed->file);
+        }
+        findings_free(&ignored);
+        documents_adopt(&app->shell, &experiment);
+    }
+    if (edit_in_pane(app, (struct place){typed->file}, typed))
+        unlink(app->rescued.path); /* a new journal has it */
+}
+
 static void on_rescue_answer(void *context, struct menu_choice choice)
 {
     struct app *app = context;
     if (choice.index == 0)
-        restore(app);
-    else if (choice.index == 1 && unlink(app->rescued.path) == 0)
-        documents_offer_edits(app);
+        (app->rescued.typed.text ? restore_text : restore)(app);
+    else if (choice.index == 1 && unlink(app->rescued.path) == 0 &&
+             !(app->session && session_is_edited(app->session)))
+        documents_offer_edits(app, NULL);
 }
 
-void documents_offer_edits(struct app *app)
+void documents_offer_edits(struct app *app, const char *opened)
 {
     enum { LONGEST_PATH = 44 };
     struct dialog *dialog = app->shell.dialog;
     struct pool *pool = &app->rescue_pool;
-    app->rescued = rescue_find_newest(pool);
+    app->rescued = rescue_find_newest(pool, opened);
     if (!app->rescued.path)
         return;
     const char *name = app->rescued.origin == app->rescued.path

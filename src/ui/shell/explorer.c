@@ -169,7 +169,7 @@ static void explore(struct app *app, const struct explorer_options *options,
         shell_go_to(shell, options->lessons ? SUBJECT_COURSE : SUBJECT_DEVICES);
     if (app->session && options->wants_check)
         session_check(app->session);
-    documents_offer_edits(app);
+    documents_offer_edits(app, NULL);
     run_loop(app);
     terminal_close();
     if (app->ended_by != ENDED_BY_USER)

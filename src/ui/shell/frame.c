@@ -29,6 +29,7 @@ void frame_layout(struct app *app)
     const struct pane_table *table = app->table;
     const struct screen *screen = app->shell.focus->screen;
     struct layout_state layout = {table->panes[app->focus].slot, app->is_zoomed};
+    layout.is_editing = pane_is_editing(app->shell.focus);
     pool_free(&app->layout_pool);
     app->shell.terminal = canvas_size();
     for (size_t i = 0; i < table->pane_count; i++) {
@@ -143,7 +144,7 @@ static bool draw_progress(struct app *app, struct pen *pen)
     int64_t now = clock_now();
     if (!job || now - job->started < PROGRESS_DELAY)
         return false;
-    bool can_cancel = app->shell.focus->screen->needs_session;
+    bool can_cancel = app->shell.focus->screen->needs_session && !pane_is_editing(app->shell.focus);
     for (size_t i = 0; i < app->table->pane_count; i++)
         can_cancel |= job == app->panes[i]->job;
     pen_write_at_end(pen, STYLE_NOTE,
@@ -219,10 +220,32 @@ static void draw_dialog_keys(const struct dialog *dialog, struct pen pen)
         draw_key(&pen, "Tab", "complete");
 }
 
+static void click_editor_key(struct shell *shell, size_t key)
+{
+    shell->focus->type->type_key(shell->focus, &(struct input){(uint32_t)key});
+}
+
+/* As draw_keys. The table of an editor has its most important keys first. */
+static void draw_editor_keys(struct app *app, struct pen pen)
+{
+    for (const struct key *key = app->shell.focus->type->editor_keys; key->importance; key++) {
+        struct label label = key_label(key->keys[0]);
+        int from = pen.x;
+        if (text_width(label.text) + text_width(key->label) + 2 > pen_room(&pen))
+            return;
+        draw_key(&pen, label.text, key->label);
+        shell_add_hotspot(&app->shell, &pen, from, click_editor_key, key->keys[0]);
+    }
+}
+
 static void draw_footer(struct app *app)
 {
     struct pen pen = pen_on(app->arrangement.footer, 0);
     bool *shown = pool_alloc(&app->layout_pool, binding_count, sizeof *shown);
+    if (dialog_kind(app->shell.dialog) == DIALOG_NONE && pane_is_editing(app->shell.focus)) {
+        draw_editor_keys(app, pen);
+        return;
+    }
     if (dialog_kind(app->shell.dialog) != DIALOG_NONE || app->shell.focus->is_typing) {
         draw_dialog_keys(app->shell.dialog, pen);
         return;

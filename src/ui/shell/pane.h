@@ -4,6 +4,7 @@
 #define CLEXPLORE_SHELL_PANE_H
 
 #include "engine/session/capture_index.h"
+#include "engine/session/journal.h"
 #include "engine/session/lesson_session.h"
 #include "ui/shell/dialog.h"
 #include "ui/shell/settings.h"
@@ -57,10 +58,11 @@ struct pane_type {
     size_t size; /* of its own struct; 0 if struct pane is enough */
     const struct key *keys;
     enum subject subject;
-    bool outlives_session;   /* otherwise it starts anew with each experiment that it shows */
-    bool has_own_title;      /* the shell does not write its name */
-    bool lists_more_keys;    /* on its lower edge: those that the footer has no room for */
-    const char *typing_help; /* the answer to a letter that is no key */
+    bool outlives_session;         /* otherwise it starts anew with each experiment that it shows */
+    bool has_own_title;            /* the shell does not write its name */
+    bool lists_more_keys;          /* on its lower edge: those that the footer has no room for */
+    const char *typing_help;       /* the answer to a letter that is no key */
+    const struct key *editor_keys; /* its keys while it is typing, if it is an editor; or NULL */
 
     void (*release)(void *state);
     void (*notify)(void *state, enum shell_event event);
@@ -82,6 +84,8 @@ struct pane_type {
     bool (*back)(void *state);
     bool (*type_key)(void *state, const struct input *input);
     bool (*show)(void *state, struct place place); /* a place within its subject */
+    /* Starts editing there, with a rescued text unless that is NULL. Returns whether it is safe. */
+    bool (*edit)(void *state, struct place place, const struct journal_contents *rescued);
     const struct finding *(*selected_finding)(const void *state);
 };
 
@@ -89,6 +93,8 @@ struct pane_type {
 void pane_take_focus(void *state);
 void pane_scroll(void *state, enum motion motion);
 void pane_click_row(void *state, struct click click);
+
+bool pane_is_editing(const struct pane *pane);
 
 enum style severity_style(enum severity severity);
 

@@ -56,6 +56,34 @@ int text_width(const char *text)
     return width;
 }
 
+static int column_after(int column, uint32_t character)
+{
+    return column + (character == '\t' ? TAB_STOP - column % TAB_STOP : character_width(character));
+}
+
+int text_line_width(const char *line, size_t length)
+{
+    int column = 0;
+    uint32_t character;
+    for (size_t at = 0; at < length; column = column_after(column, character))
+        at += utf8_read(line + at, &character);
+    return column;
+}
+
+size_t text_line_fitting(const char *line, size_t length, int width)
+{
+    size_t at = 0;
+    for (int column = 0; at < length;) {
+        uint32_t character;
+        size_t size = utf8_read(line + at, &character);
+        column = column_after(column, character);
+        if (column > width)
+            break;
+        at += size;
+    }
+    return at;
+}
+
 /* How many bytes of `text` fit into `width` columns. */
 static size_t fitting_length(const char *text, int width)
 {
@@ -143,7 +171,8 @@ static void put_text(struct pen *pen, const char *text, size_t length)
     for (size_t at = 0; at < length && pen->x < pen->right;) {
         uint32_t character;
         at += utf8_read(text + at, &character);
-        int repeats = character == '\t' ? TAB_STOP : 1;
+        int past_stop = pen->has_tab_stops ? (pen->x - pen->origin) % TAB_STOP : 0;
+        int repeats = character == '\t' ? TAB_STOP - past_stop : 1;
         wchar_t shown = (wchar_t)(character == '\t' ? ' ' : shown_character(character));
         int width = character_width((uint32_t)shown);
         for (; repeats > 0; repeats--, pen->x += width) {

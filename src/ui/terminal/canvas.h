@@ -10,6 +10,8 @@ struct pen {
     int x, y;
     int left, right;  /* it draws only in [left, right) */
     bool is_selected; /* all that it draws takes the selection's style */
+    bool has_tab_stops;
+    int origin; /* of the tab stops */
 };
 
 struct rect canvas_size(void);
@@ -48,6 +50,11 @@ void pen_sparkline(struct pen *pen, enum style style, const uint64_t *values, si
 int pen_room(const struct pen *pen);
 
 int text_width(const char *text);
+
+/* For a line that is drawn with tab stops: the width of its first `length` bytes, and how many of
+ * those fit into `width`. */
+int text_line_width(const char *line, size_t length);
+size_t text_line_fitting(const char *line, size_t length, int width);
 
 /* The end of `text`, behind an ellipsis if it is wider than `width`. */
 const char *text_tail(struct pool *pool, const char *text, int width);

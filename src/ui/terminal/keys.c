@@ -13,13 +13,16 @@
 #define LOST_END_MARK SECOND           /* which must not deafen the keyboard */
 #define PASTE_PAUSE (50 * MILLISECOND) /* the longest, within a paste without marks */
 
-enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, RECEIPT, ESCAPE_DELAY_MS = 25, BURST = 64 };
+enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, RECEIPT, FIRST_MODIFIED };
+enum { ESCAPE_DELAY_MS = 25, BURST = 64 };
+enum { SHIFT = 1, ALT = 2, CTRL = 4, MODIFIER_SETS = 8 }; /* one less than xterm's numbers */
 
 static struct {
     struct input burst[BURST]; /* all that was waiting at once */
     size_t next, count;
     int64_t last_read;
     bool in_paste, in_unmarked_paste;
+    bool follows_return;
     bool lacks_marks; /* it may paste without them */
     int64_t asked;    /* for the receipt that has not come yet; or 0 */
     bool gives_receipts;
@@ -48,6 +51,14 @@ static const struct {
             {PASTE_ENDS, 0, "\033[201~"},
             {RECEIPT, 0, "\033[0n"}};
 
+/* xterm sends these as CSI NUMBER ; MODIFIERS LETTER, and most terminals follow it. */
+static const struct {
+    uint32_t key;
+    char number, letter;
+} modified[] = {{INPUT_UP, '1', 'A'},      {INPUT_DOWN, '1', 'B'},      {INPUT_RIGHT, '1', 'C'},
+                {INPUT_LEFT, '1', 'D'},    {INPUT_HOME, '1', 'H'},      {INPUT_END, '1', 'F'},
+                {INPUT_PAGE_UP, '5', '~'}, {INPUT_PAGE_DOWN, '6', '~'}, {INPUT_DELETE, '3', '~'}};
+
 void keyboard_open(bool is_linux_console)
 {
     const char *name = termname();
@@ -58,6 +69,12 @@ void keyboard_open(bool is_linux_console)
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (keys[i].sequence)
             define_key(keys[i].sequence, keys[i].code);
+    }
+    for (size_t i = 0; i < COUNT_OF(modified); i++) {
+        for (int set = 1; set < MODIFIER_SETS; set++)
+            define_key(
+                label_format("\033[%c;%d%c", modified[i].number, set + 1, modified[i].letter).text,
+                FIRST_MODIFIED + (int)i * MODIFIER_SETS + set);
     }
 }
 
@@ -78,6 +95,12 @@ static uint32_t translate(wint_t code, struct input *input)
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (keys[i].key && (wint_t)keys[i].code == code)
             return keys[i].key;
+    }
+    wint_t which = code - FIRST_MODIFIED;
+    if (which < COUNT_OF(modified) * MODIFIER_SETS) {
+        input->with_shift = which & SHIFT;
+        input->with_control = which & (ALT | CTRL);
+        return modified[which / MODIFIER_SETS].key;
     }
     if (code >= KEY_F(1) && code <= KEY_F(12))
         return INPUT_F1 + (code - KEY_F(1));
@@ -117,8 +140,9 @@ static void read_burst(void)
             input.key = translate(code, &input);
         else if (code == 0x7f || code == '\b')
             input.key = INPUT_BACKSPACE;
-        else
+        else if (code != '\n' || !keyboard.follows_return) /* pasted from Windows */
             input.key = code == '\r' ? INPUT_ENTER : code;
+        keyboard.follows_return = code == '\r' && (keyboard.in_paste || keyboard.lacks_marks);
         has_stalled &= keyboard.in_paste;
         if (input.key)
             keyboard.burst[keyboard.count++] = input;

@@ -33,8 +33,9 @@ enum special_key {
 
 struct input {
     uint32_t key;
-    bool pasted; /* text, and never a command */
-    int x, y;    /* of the mouse */
+    bool pasted;                   /* text, and never a command */
+    int x, y;                      /* of the mouse */
+    bool with_shift, with_control; /* of a key that moves; Alt counts as Ctrl */
 };
 
 struct label key_label(uint32_t key);

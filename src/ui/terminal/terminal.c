@@ -4,6 +4,7 @@
 #include <langinfo.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -56,6 +57,25 @@ void terminal_close(void)
     if (!isendwin())
         terminal_suspend();
     delscreen(screen);
+}
+
+void terminal_copy(const char *text)
+{
+    static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    enum { LONGEST = 70000 }; /* some terminals print the rest of a longer one */
+    size_t length = strlen(text);
+    if (length > LONGEST || terminal_is_linux_console())
+        return;
+    fputs("\033]52;c;", stdout);
+    for (size_t at = 0; at < length; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = at; i < at + 3; i++)
+            bits = bits << 8 | (i < length ? (unsigned char)text[i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            putchar(at + i <= length ? base64[bits >> (18 - 6 * i) & 63] : '=');
+    }
+    putchar('\a');
+    fflush(stdout);
 }
 
 void terminal_refit(void)

@@ -14,6 +14,9 @@ void terminal_close(void);
 void terminal_suspend(void);
 void terminal_resume(void);
 
+/* Offers the text to the desktop's clipboard. A terminal may ignore that. */
+void terminal_copy(const char *text);
+
 /* Follows a change of size, and has the next frame drawn from scratch. */
 void terminal_refit(void);
 void terminal_use_theme(const struct theme *theme);

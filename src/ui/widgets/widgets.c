@@ -165,10 +165,10 @@ void notes_draw(const struct note *notes, size_t count)
     }
 }
 
-static size_t count_lines(const char *text)
+static size_t count_lines(const struct code *code)
 {
-    size_t count = 0;
-    for (; *text; count++) {
+    size_t count = code->line_count;
+    for (const char *text = count ? "" : code->text; *text; count++) {
         text = strchrnul(text, '\n');
         text += *text != '\0';
     }
@@ -181,8 +181,9 @@ static enum style style_of(const char *text, size_t length, enum lexeme kind, bo
         return kind == LEXEME_COMMENT ? STYLE_COMMENT : STYLE_STRING;
     if (kind == LEXEME_NUMBER || in_directive)
         return kind == LEXEME_NUMBER ? STYLE_NUMBER : STYLE_DIRECTIVE;
-    struct label name =
-        label_format("%.*s", kind == LEXEME_NAME ? (int)MIN(length, sizeof name.text) : 0, text);
+    if (kind != LEXEME_NAME)
+        return STYLE_TEXT;
+    struct label name = label_format("%.*s", (int)MIN(length, sizeof name.text), text);
     if (lexer_is_keyword(name.text))
         return STYLE_KEYWORD;
     if (lexer_is_type(name.text))
@@ -200,6 +201,21 @@ const struct finding *code_finding(const struct code *code, size_t line)
     return NULL;
 }
 
+static struct pen past_gutter(struct pen pen, int shift)
+{
+    pen.left = pen.x;
+    pen.origin = pen.x -= shift;
+    pen.has_tab_stops = true;
+    return pen;
+}
+
+struct pen code_pen(const struct pane *pane, const struct code *code, size_t line)
+{
+    struct pen pen = pen_on(pane->panel.inside, (int)(line - pane->rows.top));
+    pen.x += code->is_source ? text_width(label_format("%zu ", count_lines(code)).text) : 0;
+    return past_gutter(pen, pane->shift);
+}
+
 /* Draws the gutter, and gives a pen for the line's text. */
 static struct pen begin_line(const struct pane *pane, const struct code *code, size_t line,
                              size_t count)
@@ -214,20 +230,18 @@ static struct pen begin_line(const struct pane *pane, const struct code *code, s
         pen_format(&pen, finding ? severity_style(finding->severity) : STYLE_DIM, "%*zu%s",
                    text_width(label_format("%zu", count).text), line + 1, finding ? "●" : " ");
     }
-    pen.left = pen.x;
-    pen.x -= pane->shift;
-    return pen;
+    return past_gutter(pen, pane->shift);
 }
 
 void code_fit(struct pane *pane, const struct code *code)
 {
-    (code->has_cursor ? scroller_fit : scroller_fit_page)(&pane->rows, count_lines(code->text),
+    (code->has_cursor ? scroller_fit : scroller_fit_page)(&pane->rows, count_lines(code),
                                                           pane->panel.inside.height);
 }
 
 void code_draw(const struct pane *pane, const struct code *code)
 {
-    size_t count = count_lines(code->text);
+    size_t count = count_lines(code);
     size_t line = 0;
     bool in_directive = false;
     struct pen pen = begin_line(pane, code, line, count);
@@ -236,7 +250,8 @@ void code_draw(const struct pane *pane, const struct code *code)
         size_t length = code->is_source ? lexer_next(at, &kind) : MAX(strcspn(at, "\n"), 1);
         in_directive =
             kind != LEXEME_NEWLINE && (in_directive || (kind == LEXEME_SIGN && *at == '#'));
-        enum style style = line >= pane->rows.top || kind == LEXEME_COMMENT
+        bool is_in_view = pen.x < pen.right && pen.x + (int)length > pen.left;
+        enum style style = is_in_view || kind != LEXEME_NAME
                                ? style_of(at, length, kind, in_directive)
                                : STYLE_TEXT;
         for (const char *end = at + length; at < end;) {
@@ -247,6 +262,7 @@ void code_draw(const struct pane *pane, const struct code *code)
             if (shows && pen.x >= pen.right && (newline ? newline > at : *end && *end != '\n')) {
                 pen.x = pen.right - 1;
                 pen_write(&pen, STYLE_DIM, "→");
+                pen.left = pen.right; /* the rest of a long line costs nothing */
             }
             at = newline ? newline + 1 : end;
             if (newline)

@@ -57,11 +57,15 @@ struct code {
     bool has_cursor;
     const char *file; /* whose findings mark their lines; or NULL */
     const struct findings *findings;
+    size_t line_count; /* 0 to count them; an editor also has the empty one at the end */
 };
 
 /* The pane's rows are its lines. */
 void code_fit(struct pane *pane, const struct code *code);
 void code_draw(const struct pane *pane, const struct code *code);
+/* To draw over a line that shows: a pen at its first character, which may be scrolled out of view.
+ */
+struct pen code_pen(const struct pane *pane, const struct code *code, size_t line);
 /* The first finding on that line, counted from 0; or NULL. */
 const struct finding *code_finding(const struct code *code, size_t line);
 
