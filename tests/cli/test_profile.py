@@ -1,11 +1,12 @@
 """The profile, held against counters that Nsight Compute read on a GPU. docs/reference/profile.md has the method."""
 
 import csv
+import shutil
 import signal
 import subprocess
 import time
 
-from harness import DATA, PATIENCE, PROGRAM, Case
+from harness import BUILD, DATA, PATIENCE, PROGRAM, Case
 
 MEASURED = DATA / "profile"
 
@@ -154,9 +155,17 @@ class Profile(Case):
         self.write("bad.cl", "__kernel void k(__global int *x) { x[0] = y; }")
         self.write("endless.cl", "__kernel void k(__global volatile int *x) { while (x[0] != -7) x[1]++; }")
         for name, kind in ("bad.cl", "build"), ("endless.cl", "timeout"):
-            report = self.report("profile", name, code=1)
+            report = self.report("profile", name, "-s", "x.count=2", "-g", 32, code=1)
             self.finding(report, kind)
             self.assertEqual(report["steps"], [])
+
+    def test_without_the_recorder_it_names_the_package(self):
+        for name in "clexplore", "clexplore-worker":
+            shutil.copy(BUILD / name, self.folder)
+        done = subprocess.run([self.folder / "clexplore", *map(str, self.stride())], cwd=self.folder, env=self.environment,
+                              capture_output=True, text=True, timeout=PATIENCE, check=False)
+        self.assertEqual(done.returncode, 3)
+        self.assertIn("oclgrind", done.stderr.lower())
 
     def test_ctrl_c_ends_a_long_profile_and_its_workers(self):
         with subprocess.Popen([PROGRAM, "profile", "matmul-ladder", "--sample", "all"], cwd=self.folder, env=self.environment,

@@ -56,7 +56,9 @@ class Profile(ScreenCase):
     def test_escape_cancels_it(self):
         self.start("matmul-ladder")
         self.see("as expected")
-        self.press("P", "Escape")
+        self.press("P")
+        self.see(r"profiling \w+, step \d of 4… \(Esc cancels\)")
+        self.press("Escape")
         self.see("The profile was cancelled")
         self.press("P")
         self.see(r"profiling \w+, step \d of 4")

@@ -151,10 +151,37 @@ static void open_recorder(struct profiler *profiler, struct runner *built)
         recording_job_open(job_as_parent(&profiler->job), built, &profiler->experiment);
 }
 
+/* Only a run shows whether a guessed buffer is large enough. */
+static bool needs_run(struct runner *runner, const struct experiment *experiment)
+{
+    struct findings ignored = {0};
+    struct plan plan = runner_resolve(runner, experiment, &ignored);
+    bool is_guessed = false;
+    for (size_t i = 0; i < plan.buffer_count; i++)
+        is_guessed |= plan.buffers[i].size_guessed;
+    plan_free(&plan);
+    findings_free(&ignored);
+    return is_guessed && (runner_options(runner)->build_only ||
+                          !experiment_equal(experiment, runner_experiment(runner)));
+}
+
 static void take_build(struct profiler *profiler)
 {
     struct findings *findings = &profiler->job.findings;
-    findings_merge(findings, runner_attempt(profiler->runner).findings);
+    struct attempt attempt = runner_attempt(profiler->runner);
+    if (!attempt.error && needs_run(profiler->runner, &profiler->experiment)) {
+        struct run_options options = profiler->options.run;
+        options.settings.passes = 0;
+        runner_start(profiler->runner, &profiler->experiment, &options);
+        return;
+    }
+    /* The kernel's mistakes are for the simulator to name. */
+    for (size_t i = 0; i < attempt.findings->count; i++) {
+        const struct finding *finding = &attempt.findings->items[i];
+        if (!attempt.has_launched || finding->kind == FINDING_GUESS ||
+            finding->kind == FINDING_BUILD)
+            findings_copy_one(findings, finding);
+    }
     if (!findings_first_error(findings)) {
         struct plan plan = runner_resolve(profiler->runner, &profiler->experiment, findings);
         if (!findings_first_error(findings) && profiler->launch.kind != STOP_AT_END)
@@ -196,7 +223,7 @@ static struct label describe_progress(const struct job *job)
     const struct profiler *profiler = (const struct profiler *)job;
     const struct profile_step *step = profiler->step;
     if (!step)
-        return label_format("building for the profile");
+        return label_format("preparing the profile");
     if (profiler->options.groups)
         return label_format("profiling %.30s, group %zu of %zu", step->name,
                             step->groups_simulated + 1, groups_wanted(profiler));
@@ -226,7 +253,7 @@ struct profiler *profiler_start(struct job_owner owner, const struct device *dev
     profiler->event_limit = MOST_EVENTS;
     profiler->launch = options->run.stop;
     profiler->experiment = experiment_copy(experiment);
-    if (options->built)
+    if (options->built && !needs_run(options->built, experiment))
         open_recorder(profiler, options->built);
     else
         profiler->runner = runner_create(job_as_parent(&profiler->job), device, NULL);

@@ -23,7 +23,7 @@ struct profiler {
     struct profile_options options;
     struct stop_request launch;
     struct experiment experiment;
-    struct runner *runner; /* NULL if another had built it */
+    struct runner *runner; /* NULL if `built` was enough */
     struct recording_job *recorder;
     struct profile_step *step; /* under way */
     size_t event_limit;
