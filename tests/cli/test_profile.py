@@ -15,7 +15,6 @@ AS_WRITTEN = {
     "same_twice": {"global_load_requests": 64, "global_load_sectors": 256},
     "atomic_same": {"global_atomic_sectors": 1024},
     ("matmul-ladder", "tiled"): {"local_load_requests": 131072, "local_load_passes": 131072},
-    ("reduce-ladder", "atomic"): {"global_atomic_sectors": 100000},
 }
 
 STRIDE = """__kernel void stride(__global const float *in, __global float *out, int gap)
@@ -69,6 +68,11 @@ class Hardware(Case):
             self.assertEqual({key: step["totals"][key] for key in expected}, expected, step["name"])
         return [[finding["id"].removeprefix("performance-") for finding in report["findings"]
                  if finding["message"].startswith(f"{step}: ")] for step in measured]
+
+    def test_a_tree_needs_the_passes_of_the_hardware_which_also_counts_idle_requests(self):
+        measured = counters(next(row for row in rows("ladder-counters.csv") if row["step"] == "vectors"))
+        totals = self.report("profile", "reduce-ladder", "-k", "vectors", "--sample", "all")["steps"][0]["totals"]
+        self.assertEqual({name: totals[name] for name in measured}, {**measured, "local_load_requests": 175, "local_store_requests": 140})
 
     def test_each_transpose_gets_the_advice_that_leads_to_the_next(self):
         early = "one-read-before-barrier"
