@@ -108,6 +108,12 @@ class Bugs(DebugCase):
         self.see(r"in round \d{5,} of the loop on line 35")
         self.quit()
 
+    def test_a_cell_that_nobody_wrote_says_so_and_opens_the_start(self):
+        self.open_kernel("kinds", "-g", 16, "-l", 8, "-s", "out.count=20")
+        self.see("of 20 changed")
+        self.press("Tab", "End", "Enter")
+        self.see(r"Code.*8 of 8 active.*out\[19\]")
+
     def test_it_says_where_the_device_differs(self):
         # Only Oclgrind has a buffer's number in the top bits of an address.
         self.write("k.cl", "kernel void k(global int *out) { out[0] = (ulong)out >> 48 != 0; }\n")
@@ -208,12 +214,12 @@ class Moving(DebugCase):
         self.see(r"\[5 Debug\].*liboclgrind-dev")
 
     def test_a_new_default_key_gives_way_to_the_users_own(self):
-        self.write(".home/.config/clexplore/settings.ini", "[keys]\nzoom = >\n")
+        self.write(".home/.config/clexplore/settings.ini", "[keys]\nzoom = K\n")
         self.open_kernel("kinds", size=(160, 50))
         self.press("5")
         self.settle()
-        self.assertNotIn("> group", self.prose())
-        self.press(">")
+        self.assertNotIn("K kernel", self.prose())
+        self.press("K")
         self.see_no("Work-items")
 
 

@@ -232,7 +232,7 @@ static void code_click(void *state, struct click click)
     struct debug_screen *screen = state;
     struct debug_view view = debug_view(&screen->pane);
     pane_click_row(state, click);
-    if (!view.timeline || click.x >= screen->pane.panel.inside.x)
+    if (!view.timeline || !screen->file || click.x >= screen->pane.panel.inside.x)
         return;
     struct place place = {screen->file->path, (unsigned)screen->pane.rows.cursor + 1};
     if (breakpoints_find(&screen->breakpoints, place))

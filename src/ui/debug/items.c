@@ -260,7 +260,13 @@ static void items_draw(const void *state, struct panel *panel)
     panel->hint = describe_selection(panel->pool, items, &view);
 }
 
-/* The rows are those of the last layout, which comes before each key. */
+/* The rows are those of the last layout, and a new recording may have come since. */
+static bool items_prepare(void *state)
+{
+    struct debug_view view = debug_view(state);
+    return !view.timeline || ((struct items_view *)state)->followed == view.screen->move_serial;
+}
+
 static void ask_about_cursor(struct items_view *items, const struct debug_view *view)
 {
     if (items->pane.rows.cursor < items->row_count)
@@ -340,6 +346,7 @@ const struct pane_type debug_items_pane = {
     .keys = items_keys,
     .layout = items_layout,
     .draw = items_draw,
+    .prepare = items_prepare,
     .move = items_move,
     .click = items_click,
 };

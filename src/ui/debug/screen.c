@@ -253,6 +253,7 @@ static void grant_wish(struct debug_screen *screen, struct debugger *debugger)
                          (size_t)finding->place.index);
     else
         seek(screen, debugger, screen->here);
+    screen->last_wish = screen->wish;
     screen->wish = WISH_NOTHING;
 }
 
@@ -277,8 +278,11 @@ static void tell_findings(struct debug_screen *screen, struct debugger *debugger
 {
     const struct finding *finding = findings_first_error(&debugger->job.findings);
     screen->has_told_findings = true;
-    if (finding && !debugger->timeline && screen->sought.launch.launch) {
-        screen->here = (struct bookmark){0}; /* an edit has made its loop shorter */
+    if (finding && !debugger->timeline &&
+        (screen->last_wish != WISH_HERE || screen->sought.launch.launch)) {
+        /* Nobody wrote the cell, or an edit has made the loop shorter. The start is still there. */
+        shell_say_finding(screen->pane.shell, finding);
+        screen->here = (struct bookmark){0};
         screen->wish = WISH_HERE;
         return;
     }

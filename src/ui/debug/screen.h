@@ -31,7 +31,7 @@ struct debug_screen {
     size_t return_count;
 
     /* What to record, as soon as the experiment has been built. */
-    enum { WISH_NOTHING, WISH_HERE, WISH_CELL, WISH_FINDING } wish;
+    enum { WISH_NOTHING, WISH_HERE, WISH_CELL, WISH_FINDING } wish, last_wish;
     struct findings wished;  /* the finding, or one that only holds the cell's place */
     uint64_t followed_round; /* the serial of the last round of the Workbench that it went to */
     struct bookmark sought;  /* in the timeline that is on its way */

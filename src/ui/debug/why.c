@@ -292,6 +292,14 @@ static void why_draw(const void *state, struct panel *panel)
                       : NULL;
 }
 
+/* A new recording may have come since the last layout. */
+static bool why_prepare(void *state)
+{
+    struct debug_view view = debug_view(state);
+    return !view.timeline ||
+           ((struct why_view *)state)->question_serial == view.screen->question_serial;
+}
+
 static void why_move(void *state, enum motion motion)
 {
     struct why_view *tree = state;
@@ -371,6 +379,7 @@ const struct pane_type debug_why_pane = {
     .lists_more_keys = true,
     .layout = why_layout,
     .draw = why_draw,
+    .prepare = why_prepare,
     .move = why_move,
     .click = why_click,
 };
