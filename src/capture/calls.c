@@ -133,7 +133,7 @@ static void note_nothing(const void *made)
 #define BEGIN(name, arguments) \
     const uint64_t numbers[LOG_CALL_ARGUMENTS] = NUMBERS arguments; \
     struct logged_call *call = \
-        shared_log->call_count < LOG_CALLS ? begin_usual(FUNCTION_##name, numbers) : NULL
+        shared_log->call_count < shared_log->call_limit ? begin_usual(FUNCTION_##name, numbers) : NULL
 #define END(name, code, made) \
     if (!call && (code) != CL_SUCCESS) \
         call = begin_failed(FUNCTION_##name, numbers); \

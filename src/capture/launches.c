@@ -87,13 +87,17 @@ static bool is_due_for_timing(struct logged_kernel *kernel, uint64_t earlier_lau
     return true;
 }
 
-/* The oldest launches keep their entries, since a crash is in one of those. Taking the first free
- * one after a finished launch keeps the memory that is touched small. */
+/* The oldest launches keep their entries, since a crash is in one of those. Starting again at the
+ * front when all have finished keeps the pages that are touched few. */
 static struct running_launch *note_running(const struct logged_launch *launch,
                                            const struct kernel_facts *kernel)
 {
     static _Atomic uint32_t latest;
-    uint32_t index = shared_log->running[latest].is_taken ? (latest + 1) % LOG_RUNNING : latest;
+    uint32_t index = latest;
+    if (shared_log->running[index].is_taken)
+        index = (index + 1) % LOG_RUNNING;
+    else if (!shared_log->running[0].is_taken)
+        index = 0;
     struct running_launch *running = &shared_log->running[index];
     latest = index;
     if (running->is_taken || atomic_exchange(&running->is_taken, 1))

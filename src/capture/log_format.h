@@ -141,6 +141,7 @@ struct logged_sampler {
 struct log {
     /* Set before the program starts. */
     uint64_t keeps_launches, disk_limit;
+    uint64_t call_limit; /* up to LOG_CALLS */
     uint32_t name_count, range_count;
     char names[LOG_CHOICES][LOG_NAME];
     uint64_t ranges[LOG_CHOICES][2];

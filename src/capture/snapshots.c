@@ -318,7 +318,7 @@ struct longer_waits snapshots_extend(cl_command_queue queue, cl_uint count, cons
 
 void snapshots_release(struct longer_waits *waits)
 {
-    for (cl_uint i = waits->own; i < waits->count; i++)
+    for (cl_uint i = waits->own; waits->list && i < waits->count; i++)
         next.clReleaseEvent(waits->list[i]);
     free(waits->list);
 }

@@ -30,6 +30,7 @@ static bool read_choice(struct console *console, struct launch_choice *choice)
 {
     struct findings *findings = &console->findings;
     struct strings ranges = all_values(console, OPTION_STEP_LAUNCH);
+    choice->lists_few_calls = !options_get(console->options, OPTION_CALLS);
     choice->kernels = all_values(console, OPTION_KERNEL);
     if (ranges.count > LOG_CHOICES || choice->kernels.count > LOG_CHOICES)
         return findings_input_error(findings, "input-too-many-choices", NOWHERE,

@@ -9,6 +9,7 @@
 /* Which launches have their data copied. */
 struct launch_choice {
     bool keeps_launches;
+    bool lists_few_calls; /* only the first ones and those that fail, which is quicker */
     uint64_t disk_limit;
     struct strings kernels; /* none means all */
     /* Numbers from 1, with both ends included. With `kernels`, each counts its own launches.
