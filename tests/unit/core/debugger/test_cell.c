@@ -3,7 +3,7 @@
 #include "unit.h"
 
 enum { INT, FLOAT, FLOAT3, PARTICLE, PARTICLES, ROW, MATRIX, POINTER, INTS, TYPE_COUNT };
-enum { PS, MAT, P, V, BIG };
+enum { PS, MAT, P, V, BIG, REGION_COUNT };
 
 static struct recording typed_recording(void)
 {
@@ -20,7 +20,7 @@ static struct recording typed_recording(void)
         {RECORDED_ARRAY, "", 4000, .element = INT, .count = 1000}};
     static const float particles[32] = {[20] = 1.5F, [21] = 2.5F};
     static const int32_t matrix[] = {1, 2, 3, 4, 5, 6};
-    static struct region regions[] = {
+    const struct region *regions = (struct region[]){
         {"ps", SPACE_GLOBAL, PARTICLES, 128, 0, particles, UINT64_C(1) << 48, RECORDED_NONE},
         {"m", SPACE_CONSTANT, MATRIX, 24, 1, matrix, UINT64_C(2) << 48, RECORDED_NONE},
         {"p", SPACE_PRIVATE, POINTER, sizeof(size_t), RECORDED_NONE, .is_parameter = true},
@@ -29,8 +29,8 @@ static struct recording typed_recording(void)
     struct recording recording = made_up_recording(1, 1);
     recording.types = pool_copy(&recording.pool, types, TYPE_COUNT, sizeof *types);
     recording.type_count = TYPE_COUNT;
-    recording.regions = regions;
-    recording.region_count = COUNT_OF(regions);
+    recording.regions = pool_copy(&recording.pool, regions, REGION_COUNT, sizeof *regions);
+    recording.region_count = REGION_COUNT;
     return recording;
 }
 
