@@ -818,6 +818,8 @@ struct Pending {
 
 /* The work-group that a thread is running. */
 struct Running {
+    Running() noexcept = default;
+
     sink_group *group = nullptr;
     recording_detail detail = DETAIL_FAULTS;
     oclgrind::Size3 size;
