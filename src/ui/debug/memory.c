@@ -226,6 +226,8 @@ static const char *describe_cursor(struct pool *pool, const struct memory_view *
     struct strbuf text = {0};
     strbuf_format(&text, "%s = %s", name,
                   state_text(pool, view->timeline, view->moment, view->item, cell));
+    if (use.racing != NO_EVENT && !state_race_is_harmless(view->timeline, use.racing))
+        strbuf_add(&text, " in the simulator's order");
     describe_access(&text, view, "written", use.writes);
     describe_access(&text, view, "read", use.reads);
     if (use.reads.event == NO_EVENT && use.writes.event == NO_EVENT)
