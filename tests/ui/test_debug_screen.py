@@ -201,6 +201,20 @@ class Moving(DebugCase):
         self.see(r"\[3 Workbench\].*\[Profile")
         self.quit()
 
+    def test_an_edit_of_a_bundled_kernel_keeps_the_place_and_the_breakpoints(self):
+        self.start("vector-add")
+        self.press("5")
+        self.settle()
+        self.press("End", "Left", ".", "b")
+        line = int(self.see(r"Breakpoint on line (\d+)")[1])
+        self.press("e")
+        self.see("[Cc]op")
+        self.press("Enter")
+        self.see(r"\[3 Workbench\].*Ctrl-S")
+        self.press("Home", "Enter", "C-s", "Escape", "5")
+        self.see_line(rf"●▸{line + 1} ")
+        self.see_line("id 0 ▸1 ")
+
     def test_without_the_recorder_the_keys_name_the_package(self):
         (self.folder / "bin").mkdir()
         for name in "clexplore", "clexplore-worker":

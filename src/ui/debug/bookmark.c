@@ -31,9 +31,18 @@ struct bookmark bookmark_make(const struct debugger *debugger, size_t moment, si
     return bookmark;
 }
 
-bool bookmark_is_in_file(const struct bookmark *bookmark, const char *file)
+static bool is_in_file(const struct bookmark *bookmark, const char *file)
 {
     return bookmark->file == hash_of_file(file);
+}
+
+void bookmark_follow_edit(struct bookmark *bookmark, const struct source_file *old,
+                          const struct source_file *new)
+{
+    if (!bookmark->line || !is_in_file(bookmark, old->path))
+        return;
+    bookmark->file = hash_of_file(new->path);
+    bookmark->line = line_after_edit(old->text, new->text, bookmark->line);
 }
 
 /* Lower is better: 0 for the very line and path, and SIZE_MAX for no match at all. */
@@ -42,7 +51,7 @@ static size_t distance(const struct bookmark *bookmark, const struct timeline *t
 {
     struct place place = timeline_moment(timeline, moment).place;
     size_t lines = 2 * (size_t)(place.line - bookmark->line);
-    if (place.line < bookmark->line || lines >= best || !bookmark_is_in_file(bookmark, place.file))
+    if (place.line < bookmark->line || lines >= best || !is_in_file(bookmark, place.file))
         return SIZE_MAX;
     return lines + (hash_of_path(timeline, moment) != bookmark->path);
 }

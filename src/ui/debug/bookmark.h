@@ -14,7 +14,8 @@ struct bookmark {
 };
 
 struct bookmark bookmark_make(const struct debugger *debugger, size_t moment, size_t item);
-bool bookmark_is_in_file(const struct bookmark *bookmark, const char *file);
+void bookmark_follow_edit(struct bookmark *bookmark, const struct source_file *old,
+                          const struct source_file *new);
 /* On its line or the next that runs, in the same rounds if possible; or NO_MOMENT. */
 size_t bookmark_find(const struct bookmark *bookmark, const struct timeline *timeline);
 

@@ -141,26 +141,31 @@ bool debug_return(struct debug_screen *screen)
     return true;
 }
 
-/* Breakpoints and bookmarks move with their lines. */
+/* Breakpoints and the bookmark move with their lines. */
+static void follow_edit(struct debug_screen *screen, const struct source_file *old,
+                        const struct source_file *new)
+{
+    struct breakpoints moved = {0};
+    bookmark_follow_edit(&screen->here, old, new);
+    for (size_t i = 0; i < screen->breakpoints.count; i++) {
+        const struct breakpoint *point = &screen->breakpoints.items[i];
+        struct place place = {point->file, point->line};
+        if (str_equal(point->file, old->path))
+            place = (struct place){new->path, line_after_edit(old->text, new->text, point->line)};
+        breakpoints_set(&moved, place, point->condition);
+    }
+    breakpoints_free(&screen->breakpoints);
+    screen->breakpoints = moved;
+}
+
 static void adopt_source(struct debug_screen *screen, const struct source *source)
 {
     for (size_t f = 0; f < screen->source.file_count; f++) {
         const struct source_file *old = &screen->source.files[f];
-        const struct source_file *new = source_find(source, old->path);
-        if (!new || str_equal(old->text, new->text))
-            continue;
-        if (screen->here.line && bookmark_is_in_file(&screen->here, old->path))
-            screen->here.line = line_after_edit(old->text, new->text, screen->here.line);
-        struct breakpoints moved = {0};
-        for (size_t i = 0; i < screen->breakpoints.count; i++) {
-            const struct breakpoint *point = &screen->breakpoints.items[i];
-            unsigned line = str_equal(point->file, old->path)
-                                ? line_after_edit(old->text, new->text, point->line)
-                                : point->line;
-            breakpoints_set(&moved, (struct place){point->file, line}, point->condition);
-        }
-        breakpoints_free(&screen->breakpoints);
-        screen->breakpoints = moved;
+        /* A bundled kernel gets another path when it is copied for editing. */
+        const struct source_file *new = f ? source_find(source, old->path) : source->files;
+        if (new)
+            follow_edit(screen, old, new);
     }
     struct source *copy = &screen->source;
     source_free(copy);
