@@ -279,7 +279,7 @@ static void why_draw(const void *state, struct panel *panel)
         if (row < tree->hazards.count)
             pen_finish(&pen, tree->hazards.items[row].is_heading ? STYLE_ERROR : STYLE_TEXT,
                        tree->texts.items[line]);
-        else
+        else if (tree->nodes)
             draw_node(&pen, panel->pool, &view, &tree->nodes[row - tree->hazards.count],
                       left_depth);
     }
