@@ -165,7 +165,7 @@ static void profile_update(void *state)
     if ((!profiler || shows_other_round(view->pane.session, profiler)) && view->is_open &&
         (has_focus || view->pane.is_on_top) && is_built(view->pane.session))
         start_job(view);
-    else if (job_is_finished(JOB_OF(profiler)) && !view->is_taken)
+    else if (profiler && job_is_finished(&profiler->job) && !view->is_taken)
         take_result(view, profiler);
     follow_pin(view);
 }
