@@ -163,7 +163,7 @@ static void adopt_source(struct debug_screen *screen, const struct source *sourc
     for (size_t f = 0; f < screen->source.file_count; f++) {
         const struct source_file *old = &screen->source.files[f];
         /* A bundled kernel gets another path when it is copied for editing. */
-        const struct source_file *new = f ? source_find(source, old->path) : source->files;
+        const struct source_file *new = source_find(source, f ? old->path : source->files[0].path);
         if (new)
             follow_edit(screen, old, new);
     }
