@@ -244,14 +244,26 @@ static void keep(struct collector *collector, struct why why)
         *POOL_APPEND(collector->pool, found->items, found->count) = why;
 }
 
-static void collect_part(struct collector *collector, size_t read, struct cell part, size_t write)
+static void collect_part(struct collector *collector, size_t read, struct cell part)
 {
     const struct recording *recording = collector->timeline->recording;
     const struct region *region = &recording->regions[part.region];
-    if (!*region->name && write != NO_EVENT)
-        collect_inputs(collector, write, false);
-    else if (*region->name && recording->types[region->type].kind != RECORDED_OPAQUE)
+    if (recording->types[region->type].kind != RECORDED_OPAQUE)
         keep(collector, why_of_access(collector->pool, collector->timeline, read, part));
+}
+
+/* A temporary of the compiler's, such as `(float4)(v.xyz, w)`, has no type that tells its parts. */
+static void collect_temporary(struct collector *collector, size_t read, struct cell whole)
+{
+    const struct timeline *timeline = collector->timeline;
+    size_t previous = NO_EVENT;
+    for (size_t at = 0; at < MIN(whole.size, MOST_STEPS) && collector->steps < MOST_STEPS; at++) {
+        struct cell byte = {whole.region, whole.offset + (int64_t)at, 1};
+        size_t write = state_write_before(timeline, read, timeline->events[read].item, byte);
+        if (write != previous && write != NO_EVENT)
+            collect_inputs(collector, write, false);
+        previous = write;
+    }
 }
 
 /* Splits what is read into runs of values that have one writer. Padding is in no run. */
@@ -262,6 +274,10 @@ static void collect_read(struct collector *collector, size_t read, struct cell w
     struct cell run = whole;
     if (event->flags & EVENT_IS_OUTSIDE) {
         keep(collector, why_of_access(collector->pool, timeline, read, whole));
+        return;
+    }
+    if (!*timeline->recording->regions[whole.region].name) {
+        collect_temporary(collector, read, whole);
         return;
     }
     struct cell_leaves leaves =
@@ -277,12 +293,12 @@ static void collect_read(struct collector *collector, size_t read, struct cell w
             continue;
         }
         if (i)
-            collect_part(collector, read, run, run_write);
+            collect_part(collector, read, run);
         is_split |= i > 0;
         run = leaf;
         run_write = write;
     }
-    collect_part(collector, read, is_split ? run : whole, run_write);
+    collect_part(collector, read, is_split ? run : whole);
 }
 
 static void collect_query(struct collector *collector, size_t event)
@@ -417,6 +433,12 @@ struct whys why_sources(struct pool *pool, const struct timeline *timeline, cons
     return collector.found;
 }
 
+static bool is_constant_of_source(const struct timeline *timeline, uint32_t number)
+{
+    const struct region *region = &timeline->recording->regions[number];
+    return region->space == SPACE_CONSTANT && region->buffer == RECORDED_NONE;
+}
+
 const char *why_origin_text(struct pool *pool, const struct timeline *timeline,
                             const struct why *why)
 {
@@ -429,6 +451,8 @@ const char *why_origin_text(struct pool *pool, const struct timeline *timeline,
                                         [WHY_OUTSIDE] = "out of bounds"};
     if (why->origin == WHY_NEVER_SET && why->access == NO_EVENT)
         return "not set yet";
+    if (why->origin == WHY_INPUT && is_constant_of_source(timeline, why->value.cell.region))
+        return "a constant of the source";
     if (why->origin != WHY_WRITTEN)
         return texts[why->origin];
     return pool_format(pool, "line %u, work-item %s",
