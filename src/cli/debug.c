@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#define FIRST_TIMEOUT (2 * SECOND)
+
 /* What the options ask for. */
 struct question {
     const char *item, *element; /* one is NULL */
@@ -166,8 +168,7 @@ static bool go_to_answer(struct console *console, struct debugger *debugger,
                          const struct outcome *outcome, struct question *question)
 {
     const struct plan *plan = debugger->plan;
-    if (!plan->step_count || !find_launch(console, plan, question) ||
-        (question->element && !find_element(console, plan, question)))
+    if (!plan->step_count || (question->element && !find_element(console, plan, question)))
         return false;
     /* Of a step in a loop, an element's last write is wanted, and a work-item's first launch. */
     if (question->element && question->names_launch && outcome && outcome->result.work &&
@@ -271,28 +272,104 @@ static void answer(struct console *console, struct debugger *debugger, const str
     recorded_free(subject.recorded);
 }
 
-/* The run comes first, so that the sizes and findings are those of `run`. */
-static bool debug_on(struct console *console, const struct device *device,
-                     struct question *question)
+/* The run comes first, so that the sizes and findings are those of `run`. It ends with the launch
+ * that is asked about, if that is known. False if there is nothing to record. */
+static bool run_up_to_question(struct console *console, struct runner *runner,
+                               struct question *question, int64_t timeout)
 {
     struct run_options options = console->options->run;
+    options.build_only = true;
+    options.timeout = timeout;
     options.settings.passes = 0;
     options.stop = (struct stop_request){0};
-    struct runner *runner = runner_create(console_job_owner(console), device, NULL);
+    runner_start(runner, &console->experiment, &options);
+    bool is_built = console_await_job(console, runner_job(runner));
+    console->lacks_device = runner_attempt(runner).lacks_device;
+    if (!is_built || runner_attempt(runner).error)
+        return false;
+    struct findings ignored = {0}; /* the run finds them again */
+    struct plan plan = runner_resolve(runner, &console->experiment, &ignored);
+    bool is_planned = plan.step_count && !findings_first_error(&ignored);
+    bool is_found = !is_planned || find_launch(console, &plan, question);
+    if (is_planned && is_found &&
+        (question->item || options_get(console->options, OPTION_STEP_LAUNCH)) &&
+        (plan.loop_count || question->launch.step + 1 < plan.step_count))
+        options.stop = (struct stop_request){
+            STOP_AFTER_LAUNCH,
+            label_format("%s", plan_step_name(&plan.steps[question->launch.step])),
+            question->launch.launch + 1};
+    plan_free(&plan);
+    findings_free(&ignored);
+    if (!is_found)
+        return false;
+    options.build_only = false;
     runner_start(runner, &console->experiment, &options);
     bool has_run = console_await_job(console, runner_job(runner));
     struct attempt run = runner_attempt(runner);
     console->lacks_device = run.lacks_device;
+    return has_run && run.has_launched && !findings_has_input_error(run.findings);
+}
+
+static bool has_timed_out(const struct findings *findings)
+{
+    for (size_t i = 0; i < findings->count; i++) {
+        if (findings->items[i].kind == FINDING_TIMEOUT &&
+            findings->items[i].severity == SEVERITY_ERROR)
+            return true;
+    }
+    return false;
+}
+
+/* Whether the recording has a reason why a device would never finish. */
+static bool shows_hang(const struct timeline *timeline)
+{
+    bool diverges = false;
+    for (size_t i = 0; i < timeline_phase_count(timeline); i++)
+        diverges |= timeline_phase(timeline, i).is_divergent;
+    return diverges || timeline_is_cut(timeline);
+}
+
+enum debug_result { DEBUG_ANSWERED, DEBUG_FAILED, DEBUG_NEEDS_MORE_TIME };
+
+static enum debug_result debug_within(struct console *console, const struct device *device,
+                                      struct question question, int64_t timeout)
+{
+    struct runner *runner = runner_create(console_job_owner(console), device, NULL);
     struct debugger *debugger =
-        has_run && run.has_launched && !findings_has_input_error(run.findings)
+        run_up_to_question(console, runner, &question, timeout)
             ? debugger_open(console_job_owner(console), runner, &console->experiment)
             : NULL;
-    bool is_answered = debugger && go_to_answer(console, debugger, run.outcome, question);
-    if (is_answered)
-        answer(console, debugger, runner, question);
+    enum debug_result result =
+        debugger && go_to_answer(console, debugger, runner_attempt(runner).outcome, &question)
+            ? DEBUG_ANSWERED
+            : DEBUG_FAILED;
+    if (timeout < console->options->run.timeout && has_timed_out(&console->findings) &&
+        !console->interrupted_by && !(result == DEBUG_ANSWERED && shows_hang(debugger->timeline)))
+        result = DEBUG_NEEDS_MORE_TIME;
+    if (result == DEBUG_ANSWERED)
+        answer(console, debugger, runner, &question);
     job_free(JOB_OF(debugger));
     job_free(runner_job(runner));
-    return is_answered;
+    return result;
+}
+
+/* Kernels that hang are often debugged, so the device gets little time at first. */
+static bool debug_on(struct console *console, const struct device *device,
+                     const struct question *question)
+{
+    int64_t timeout = console->options->run.timeout;
+    struct findings before = {0};
+    findings_merge(&before, &console->findings);
+    enum debug_result result = debug_within(
+        console, device, *question,
+        options_get(console->options, OPTION_TIMEOUT) ? timeout : MIN(timeout, FIRST_TIMEOUT));
+    if (result == DEBUG_NEEDS_MORE_TIME) {
+        findings_free(&console->findings);
+        findings_merge(&console->findings, &before);
+        result = debug_within(console, device, *question, timeout);
+    }
+    findings_free(&before);
+    return result == DEBUG_ANSWERED;
 }
 
 int cli_debug(const struct options *options)

@@ -205,6 +205,11 @@ static void print_divergence(struct pool *pool, const struct timeline *timeline,
                       timeline_party_text(pool, timeline, &parties.items[i]));
 }
 
+static size_t last_running_item(const struct timeline *timeline)
+{
+    return timeline_recording(timeline)->events[timeline_event_count(timeline) - 1].item;
+}
+
 void debug_print_events(const struct debug_subject *subject)
 {
     const struct timeline *timeline = subject->timeline;
@@ -225,7 +230,10 @@ void debug_print_events(const struct debug_subject *subject)
     }
     size_t last = timeline_last_active(timeline, count - 1, subject->item);
     if (last == NO_MOMENT)
-        console_print(stdout, "The recording stopped before this work-item had its turn.\n");
+        console_print(stdout,
+                      "The recording stopped before this work-item had its turn. Look at "
+                      "work-item %s, which was still running.\n",
+                      timeline_item_text(timeline, last_running_item(timeline)).text);
     else if (last >= moment)
         console_print(stdout,
                       "… and so on, until line %u. --json lists more, and the explorer's "

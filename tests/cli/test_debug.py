@@ -78,6 +78,10 @@ class Debug(Case):
             ("p", None, [1, 6, 7]), ("kept", 2, 7), ("v", None, [7, 5, 6, 7]), ("out", 4, [7, 5, 6, 7])])
         self.assertEqual(leaves(report["why"]), [("in", 5, 5, "input")])
 
+    def test_why_has_every_part_of_a_vector_literal(self):
+        done = self.clexplore("debug", "features.cl", "-k", "literal", "-g", 1, "-s", "in.count=2", "--element", "out[0]")
+        self.assertRegex(done.stdout, r"\|- in\[1\] = .*\n`- weights\[1\] = 0.25  \(a constant of the source\)")
+
     def test_an_atomic_counter_says_that_it_lacks_the_other_groups(self):
         report = self.feature("count", "-g", 8, "-l", 4, "--item", 5)
         self.assertEqual(story(report), ["37 read total[0]=4", "37 write total[0]=9"])
@@ -112,9 +116,23 @@ class Debug(Case):
 
     @cpu_drivers_only
     def test_an_endless_loop_is_shown_as_far_as_it_was_recorded(self):
-        done = self.clexplore("debug", "features.cl", "-k", "endless", "-g", 1, "--timeout", 0.5, "--item", 0, code=1)
+        done = self.clexplore("debug", "features.cl", "-k", "endless", "-g", 1, "--item", 0, code=1)
         self.assertIn("k = 801\n", done.stdout)
         self.assertIn("the recording stopped at 256 MiB", done.stderr)
+        self.assertIn("did not finish within 2 s", done.stderr)
+
+    @cpu_drivers_only
+    def test_the_steps_after_the_work_items_own_are_not_run(self):
+        report = self.report("debug", "stuck.ini", "--item", 3)
+        self.assertEqual(story(report, "write"), ["91 write mid[3]=6"])
+        self.assertIn("launch-later-steps-left-out", [finding["id"] for finding in report["findings"]])
+
+    @cpu_drivers_only
+    def test_the_device_gets_its_whole_time_if_the_recording_shows_no_hang(self):
+        report = self.report("debug", "stuck.ini", "--step", "stuck", "--item", 0, code=1)
+        self.assertEqual([event["value"] for event in report["events"] if event["kind"] == "write"], [7])
+        self.assertEqual([finding["message"] for finding in report["findings"] if finding["kind"] == "timeout"],
+                         ["'stuck' did not finish within 10 s, and was stopped"])
 
     def test_bad_questions_are_refused_with_their_cause(self):
         for arguments, words in [

@@ -31,8 +31,9 @@ static const char *likely_cause(const struct timeline *timeline, size_t write)
                    "work-items";
     }
     return has_others
-               ? "the simulator ran only this work-group, so it lacks what the others write. "
-                 "Values that are not set, the order of atomics and rounding can differ too"
+               ? "the simulator ran only this work-group. If another one writes this element, or "
+                 "what it is computed from, that is a race, and a check finds it. Values that are "
+                 "not set, the order of atomics and rounding can differ too"
                : "values that are not set, the order of atomics and rounding can differ "
                  "between devices";
 }
@@ -43,7 +44,8 @@ void debugger_note_differences(const struct timeline *timeline, const struct rec
     if (!on_device || !recorded->simulated || timeline_is_cut(timeline)) {
         findings_add(notes, "driver-debugger-not-compared", SEVERITY_NOTE, NOWHERE,
                      "the simulator's result is not compared with the device's, because %s",
-                     on_device ? "the recording did not finish" : "the launch fails on the device");
+                     on_device || timeline_is_cut(timeline) ? "the recording did not finish"
+                                                            : "the launch fails on the device");
         return;
     }
     const struct recording *recording = &recorded->recording;

@@ -137,3 +137,18 @@ __kernel void search(__global int *out)
             }
     out[me] = -1;
 }
+
+__constant float weights[2] = {0.5f, 0.25f};
+
+__kernel void literal(__global const float4 *in, __global float4 *out)
+{
+    out[0] = (float4)(in[1].xyz, weights[get_global_size(0)]);
+}
+
+/* Only the second work-group hangs. */
+__kernel void stuck(__global volatile int *out)
+{
+    while (get_group_id(0) == 1 && out[0] >= 0)
+        ;
+    out[1] = 7;
+}
