@@ -1,253 +1,19 @@
-/* The recorder's sink: it writes the events of a run into the shared memory, and looks for faults.
- * In a check, several work-groups call it at once, each from a thread of its own. */
-#include "worker/execution.h"
+/* The recorder's sink: it follows the launches, work-groups and accesses of a run, and says when to
+ * stop. In a check, several work-groups call it at once, each from a thread of its own. */
+#include "worker/recorder_state.h"
 
 #include "core/plan/groups.h"
-#include "core/protocol/recording_wire.h"
-#include "core/recording/group_races.h"
-#include "core/recording/lost_values.h"
-#include "recorder/sink.h"
 #include "worker/recorder_tables.h"
 
 #include <dlfcn.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define TEXT_OF(name) #name
 #define EXPANDED_TEXT_OF(name) TEXT_OF(name)
 
 /* The simulator's global and local addresses have a buffer's number in their upper bits. */
 enum { OFFSET_BITS = 48, BUFFER_NUMBERS = 1 << (64 - OFFSET_BITS) };
-
-struct recorder {
-    struct recorder_sink sink;
-    struct recorder_sink **plugin_sink;
-    struct execution *execution;
-    const struct recorder_order *order;
-    char *area;
-    struct recording_head *head;
-    struct event *events;
-    char *data; /* the lowest value that did not fit into its event */
-    pthread_mutex_t lock;
-    enum recording_end early_end; /* RECORDING_COMPLETE while it goes on */
-    bool has_lost_events;
-    int64_t began, reported;
-
-    /* The launch under way. */
-    size_t step, launch;
-    const struct plan_step *launched;
-    struct recording tables;
-    uint32_t *global_regions, *local_regions; /* by those numbers, plus 1 */
-    struct group_races *races;                /* beside the regions; NULL if not looked for */
-    size_t groups_begun, groups_ended;
-};
-
-struct sink_group {
-    struct recorder *recorder;
-    struct recorded_group group;
-    struct recorded_group *kept; /* in the head, if its events are recorded */
-    int64_t *rounds;             /* for each work-item and loop */
-    struct lost_values *arrays;  /* beside the regions; NULL if not looked for */
-};
-
-/* ---- Events ---- */
-
-static void add_event(struct recorder *recorder, struct event event, const void *value)
-{
-    struct event *next = &recorder->events[recorder->head->event_count];
-    bool has_value = value && event.size && recorder->order->detail == DETAIL_VALUES;
-    size_t apart = has_value && event.size > sizeof event.value ? size_round_up(event.size, 8) : 0;
-    if (recorder->early_end == RECORDING_FULL ||
-        (size_t)(recorder->data - (char *)next) < sizeof event + apart) {
-        recorder->early_end = RECORDING_FULL;
-        recorder->has_lost_events = true;
-        return;
-    }
-    if (recorder->order->most_events &&
-        recorder->head->event_count == recorder->order->most_events) {
-        recorder->early_end = RECORDING_OUT_OF_TIME;
-        recorder->has_lost_events = true;
-        return;
-    }
-    if (apart) {
-        recorder->data -= apart;
-        event.value = (uint64_t)(recorder->data - recorder->area);
-    }
-    if (has_value)
-        memcpy(apart ? recorder->data : (char *)&event.value, value, event.size);
-    event.kind = (uint8_t)recorder->tables.sites[event.site].kind;
-    event.flags |= has_value ? EVENT_HAS_VALUE : 0;
-    *next = event;
-    atomic_signal_fence(memory_order_release); /* the worker may be killed at any moment */
-    recorder->head->event_count++;
-}
-
-static void on_event(struct sink_group *group, unsigned item, uint32_t site, int64_t offset,
-                     const void *value, size_t size)
-{
-    const struct recording *tables = &group->recorder->tables;
-    if (tables->sites[site].kind == EVENT_ROUND) {
-        int64_t *round = &group->rounds[item * tables->loop_count + tables->sites[site].loop];
-        offset = *round = offset ? *round + 1 : 0;
-    }
-    add_event(group->recorder,
-              (struct event){site, (uint16_t)item, .region = RECORDED_NONE, (uint32_t)size, offset},
-              value);
-}
-
-/* ---- Faults ---- */
-
-static bool comes_before(const struct recorded_fault *a, const struct recorded_fault *b)
-{
-    size_t axis = 2;
-    while (axis && a->item[axis] == b->item[axis])
-        axis--;
-    return a->step == b->step && a->launch == b->launch && a->item[axis] < b->item[axis];
-}
-
-/* A check keeps the lowest work-item of each site, since threads come in any order. A recording
- * keeps every fault while there is much room. The caller holds the lock. */
-static size_t keep_fault(struct recorder *recorder, const struct recorded_fault *fault)
-{
-    struct recording_head *head = recorder->head;
-    bool keeps_all =
-        recorder->order->detail != DETAIL_FAULTS && head->fault_count < RECORDING_MOST_FAULTS / 2;
-    for (size_t i = 0; !keeps_all && i < head->fault_count; i++) {
-        struct recorded_fault *known = &head->faults[i];
-        if (known->site != fault->site || known->kind != fault->kind ||
-            known->other_site != fault->other_site)
-            continue;
-        if (recorder->order->detail == DETAIL_FAULTS && comes_before(fault, known))
-            *known = *fault;
-        return i;
-    }
-    if (head->fault_count == RECORDING_MOST_FAULTS)
-        return RECORDING_MOST_FAULTS;
-    head->faults[head->fault_count] = *fault;
-    atomic_signal_fence(memory_order_release);
-    return head->fault_count++;
-}
-
-static struct recorded_fault fault_at(const struct sink_group *group, unsigned item, uint32_t site)
-{
-    struct recorded_fault fault = {.site = site,
-                                   .step = group->recorder->step,
-                                   .launch = group->recorder->launch,
-                                   .region = RECORDED_NONE,
-                                   .other_site = RECORDED_NONE};
-    recording_global_id(&group->recorder->tables, &group->group, item, fault.item);
-    return fault;
-}
-
-/* The site of the EVENT_UNDEFINED follows the one that it is about. */
-static void add_undefined(struct sink_group *group, unsigned item, uint32_t site,
-                          const struct recorded_fault *found)
-{
-    struct recorder *recorder = group->recorder;
-    if (!group->kept && recorder->order->group_count)
-        return;
-    struct recorded_fault fault = fault_at(group, item, site);
-    fault.kind = found->kind;
-    memcpy(fault.operands, found->operands, sizeof fault.operands);
-    pthread_mutex_lock(&recorder->lock);
-    size_t row = keep_fault(recorder, &fault);
-    pthread_mutex_unlock(&recorder->lock);
-    if (group->kept && row < RECORDING_MOST_FAULTS)
-        on_event(group, item, site + 1, (int64_t)row, NULL, 0);
-}
-
-static void on_operation(struct sink_group *group, unsigned item, uint32_t site, const void *left,
-                         const void *right)
-{
-    struct recorded_fault fault;
-    if (undefined_operation(&group->recorder->tables.sites[site], left, right, &fault))
-        add_undefined(group, item, site, &fault);
-}
-
-static void on_image(struct sink_group *group, unsigned item, uint32_t site,
-                     const struct image_use *use)
-{
-    struct recorded_fault fault;
-    if (undefined_image_use(&group->recorder->tables.sites[site], use, &fault))
-        add_undefined(group, item, site, &fault);
-}
-
-static struct recorded_group group_numbered(const struct ndrange *range, size_t number)
-{
-    struct recorded_group group = {number, {1, 1, 1}};
-    size_t count = 1;
-    struct ndrange box = groups_take_box(range, &number, &count);
-    memcpy(group.size, box.global.extent, sizeof group.size);
-    return group;
-}
-
-static void look_for_race(struct sink_group *group, const struct event *event,
-                          const struct sink_access *access)
-{
-    struct recorder *recorder = group->recorder;
-    enum touch_kind kind = event->flags & EVENT_IS_ATOMIC ? TOUCH_ATOMIC
-                           : event->kind == EVENT_WRITE   ? TOUCH_WRITE
-                                                          : TOUCH_READ;
-    bool is_harmless = !recorder->order->counts_equal_writes &&
-                       memcmp(access->bytes, access->before, access->size) == 0;
-    struct toucher who = {(uint32_t)group->group.number + 1, event->site, event->item};
-    pthread_mutex_lock(&recorder->lock);
-    struct toucher other = group_races_touch(&recorder->races[event->region], who, kind,
-                                             (size_t)event->offset, access->size, is_harmless);
-    if (other.group) {
-        struct recorded_group other_group =
-            group_numbered(&recorder->tables.range, other.group - 1);
-        struct recorded_fault fault = fault_at(group, event->item, event->site);
-        fault.kind = FAULT_GROUP_RACE;
-        fault.region = event->region;
-        fault.offset = event->offset;
-        fault.other_site = other.site;
-        recording_global_id(&recorder->tables, &other_group, other.item, fault.other_item);
-        keep_fault(recorder, &fault);
-    }
-    pthread_mutex_unlock(&recorder->lock);
-}
-
-static size_t cell_size(const struct recording *tables, size_t region)
-{
-    return MAX(region_cell_type(tables, &tables->regions[region])->size, 1);
-}
-
-static void follow_values(struct sink_group *group, const struct event *event, const char *bytes)
-{
-    const struct recording *tables = &group->recorder->tables;
-    struct lost_values *array = &group->arrays[event->region];
-    size_t size = cell_size(tables, event->region);
-    array->count = tables->regions[event->region].size / size + 1;
-    bool is_zero = !bytes[0] && memcmp(bytes, bytes + 1, event->size - 1) == 0;
-    for (size_t cell = (size_t)event->offset / size;
-         cell * size < (size_t)event->offset + event->size; cell++) {
-        if (event->kind == EVENT_WRITE)
-            lost_values_write(array, event->item, event->site, cell, is_zero);
-        else
-            lost_values_read(array, event->item, cell);
-    }
-}
-
-static void report_lost_values(struct sink_group *group, uint32_t region)
-{
-    struct recorder *recorder = group->recorder;
-    size_t first = 0, count = lost_values_count(&group->arrays[region], &first);
-    if (!count)
-        return;
-    const struct reduced_cell *cell = &group->arrays[region].cells[first];
-    struct recorded_fault fault = fault_at(group, cell->item, cell->site);
-    fault.kind = FAULT_NEVER_READ;
-    fault.region = region;
-    fault.offset = (int64_t)(first * cell_size(&recorder->tables, region));
-    fault.operands[0] = number_unsigned(count);
-    fault.operands[1] = number_unsigned(recorded_group_items(&group->group));
-    pthread_mutex_lock(&recorder->lock);
-    keep_fault(recorder, &fault);
-    pthread_mutex_unlock(&recorder->lock);
-}
 
 /* ---- Accesses ---- */
 
@@ -287,15 +53,12 @@ static void on_access(struct sink_group *group, unsigned item, const struct sink
                      size_add((size_t)event.offset, access->size) <= region->size;
     event.flags |= is_inside ? 0 : EVENT_IS_OUTSIDE;
     if (group->kept)
-        add_event(recorder, event, is_inside ? access->bytes : NULL);
+        recorder_add_event(recorder, event, is_inside ? access->bytes : NULL);
     if (!is_inside || !event.size)
         return;
     if (writes_watched(recorder->order, region, &event))
         recorder->head->watched_writer = group->group.number + 1;
-    if (recorder->races && recorder->races[event.region].size)
-        look_for_race(group, &event, access);
-    if (group->arrays && region->space == SPACE_LOCAL)
-        follow_values(group, &event, access->bytes);
+    recorder_check_access(group, &event, access);
 }
 
 /* ---- Work-groups ---- */
@@ -321,8 +84,7 @@ static struct sink_group *begin_group(struct recorder_sink *sink, size_t number,
         head->group_count++;
         group->rounds = xcalloc(items * recorder->tables.loop_count, sizeof *group->rounds);
     }
-    if (!order->group_count && (items & (items - 1)))
-        group->arrays = xcalloc(recorder->tables.region_count, sizeof *group->arrays);
+    recorder_prepare_lost_values(group);
     return group;
 }
 
@@ -350,10 +112,7 @@ static bool goes_on(struct sink_group *group)
 static bool end_group(struct sink_group *group, bool is_complete)
 {
     struct recorder *recorder = group->recorder;
-    for (uint32_t i = 0; group->arrays && i < recorder->tables.region_count; i++) {
-        report_lost_values(group, i);
-        lost_values_free(&group->arrays[i]);
-    }
+    recorder_finish_lost_values(group);
     if (group->kept)
         group->kept->is_complete = is_complete && !recorder->has_lost_events;
     pthread_mutex_lock(&recorder->lock);
@@ -366,45 +125,12 @@ static bool end_group(struct sink_group *group, bool is_complete)
     if (!is_last && has_enough && recorder->early_end == RECORDING_COMPLETE)
         recorder->early_end = RECORDING_OUT_OF_TIME;
     bool has_next = is_last || goes_on(group);
-    free(group->arrays);
     free(group->rounds);
     free(group);
     return has_next;
 }
 
 /* ---- Launches ---- */
-
-static void write_tables(struct recorder *recorder)
-{
-    size_t area_size = recorder->execution->plan->recording_size;
-    struct wire wire = {0};
-    wire_recording_tables(&wire, &recorder->tables);
-    size_t events_at = recording_events_at(wire.out.length);
-    if (events_at < area_size) {
-        memcpy(recorder->head + 1, strbuf_text(&wire.out), wire.out.length);
-        recorder->head->tables_size = wire.out.length;
-    }
-    recorder->events = (void *)(recorder->area + MIN(events_at, area_size));
-    recorder->data = recorder->area + area_size;
-    strbuf_free(&wire.out);
-}
-
-/* Oclgrind tells the groups of a plain line apart. */
-static void prepare_races(struct recorder *recorder)
-{
-    struct recording *tables = &recorder->tables;
-    const struct plan *plan = recorder->execution->plan;
-    if (!recorder->order->finds_races ||
-        (tables->range.global.rank == 1 && !ndrange_has_offset(&tables->range)))
-        return;
-    recorder->races = pool_alloc(&tables->pool, tables->region_count, sizeof *recorder->races);
-    for (size_t i = 0; i < tables->region_count; i++) {
-        const struct region *region = &tables->regions[i];
-        if (region->buffer == RECORDED_NONE ? region->space == SPACE_GLOBAL
-                                            : plan_buffer_is_output(&plan->buffers[region->buffer]))
-            recorder->races[i].size = region->size;
-    }
-}
 
 static void begin_launch(struct recorder_sink *sink, const struct recording *program,
                          const uint64_t *addresses)
@@ -423,9 +149,9 @@ static void begin_launch(struct recorder_sink *sink, const struct recording *pro
             numbered[region->address >> OFFSET_BITS] = i + 1;
     }
     if (sink->is_first_launch)
-        write_tables(recorder);
+        recorder_write_tables(recorder);
     sink->is_first_launch = false;
-    prepare_races(recorder);
+    recorder_prepare_races(recorder);
     recorder->began = recorder->reported = clock_now();
 }
 
@@ -490,9 +216,7 @@ void recorder_after_launch(struct execution *execution)
     recorder->sink.is_armed = false;
     if (recorder->groups_begun == recorder->groups_ended)
         recorder->head->end = recorder->early_end;
-    for (size_t i = 0; recorder->races && i < recorder->tables.region_count; i++)
-        group_races_free(&recorder->races[i]);
-    recorder->races = NULL;
+    recorder_free_races(recorder);
     recording_free(&recorder->tables);
 }
 
@@ -513,10 +237,10 @@ void recorder_open(struct execution *execution)
                                    .begin_group = begin_group,
                                    .end_group = end_group,
                                    .goes_on = goes_on,
-                                   .event = on_event,
+                                   .event = recorder_on_event,
                                    .access = on_access,
-                                   .check_operation = on_operation,
-                                   .check_image = on_image},
+                                   .check_operation = recorder_check_operation,
+                                   .check_image = recorder_check_image},
                                   plugin_sink,
                                   execution,
                                   &execution->settings->recorder,
