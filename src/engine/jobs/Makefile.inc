@@ -1,6 +1,6 @@
 libengine_a_SOURCES += %D%/disassembly.c %D%/tool.c
 libengine_a_SOURCES += %D%/bench.c %D%/bench_store.c %D%/checker.c %D%/comparison.c \
-	%D%/group_stepper.c %D%/sweep.c \
+	%D%/group_stepper.c %D%/sweep.c %D%/sweep_ranking.c %D%/sweep_setup.c \
 	%D%/sweep_check.c %D%/sweep_finals.c %D%/sweep_record.c %D%/sweep_summary.c %D%/variant.c \
 	%D%/check_coverage.c
 libengine_a_SOURCES += %D%/round_stepper.c

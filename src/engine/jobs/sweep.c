@@ -1,210 +1,12 @@
 #include "engine/jobs/sweep.h"
 
-#include "engine/jobs/variant.h"
-
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* Where a variant's first time is only a guide, or is one of several. */
 #define BRIEF_TIMING (40 * MILLISECOND)
 /* Without a budget, the leaders get this long, or as long as all the variants took. */
 #define FINALS_TIME (20 * SECOND)
 enum { MOST_FINALS = 3, FINALS_SHARE_OF_BUDGET = 4 };
-
-/* The sizes that divide every step's range. */
-static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
-{
-    struct shape common = plan->steps[0].range.global;
-    for (size_t i = 0; i < plan->step_count; i++) {
-        const struct plan_step *step = &plan->steps[i];
-        if (step->range.global.rank != common.rank)
-            return findings_input_error(
-                &sweep->job.findings, "input-sweep-dimensions-differ", NOWHERE,
-                "the steps differ in their dimensions, so no local size suits all of them. Sweep "
-                "one step, as in %s.local=16,32,64",
-                plan_step_name(step));
-        for (unsigned axis = 0; axis < common.rank; axis++) {
-            for (size_t other = step->range.global.extent[axis]; other;) {
-                size_t rest = common.extent[axis] % other;
-                common.extent[axis] = other;
-                other = rest;
-            }
-        }
-    }
-    const struct device *device = runner_device(sweep->runner);
-    size_t limits[3];
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        limits[i] = (size_t)device_item(device, CL_DEVICE_MAX_WORK_ITEM_SIZES, i);
-    *POOL_APPEND(&sweep->job.pool, sweep->axes.items, sweep->axes.count) =
-        axis_of_local_sizes(&sweep->job.pool, &common, limits,
-                            (size_t)device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    if (sweep->axes.items[0].values.count == AXIS_MOST_VALUES)
-        findings_add(&sweep->job.findings, "launch-sweep-shortened", SEVERITY_WARNING, NOWHERE,
-                     "only the first %d local sizes are tried", AXIS_MOST_VALUES);
-    return true;
-}
-
-static bool is_macro(const struct sweep *sweep, const char *key)
-{
-    return variant_key_is_macro(&sweep->base, runner_good_build(sweep->runner), key);
-}
-
-const char *sweep_value(const struct sweep *sweep, const struct variant *variant, size_t axis)
-{
-    return sweep->axes.items[axis].values.items[variant->point[axis]];
-}
-
-const char *sweep_assignment(struct pool *pool, const struct sweep *sweep,
-                             const struct variant *variant, size_t axis)
-{
-    const char *key = sweep->axes.items[axis].key;
-    bool is_new_macro = !experiment_get(&sweep->base, DEFINE_KEY(key)) && is_macro(sweep, key);
-    return pool_format(pool, "%s%s=%s", is_new_macro ? "defines." : "", key,
-                       sweep_value(sweep, variant, axis));
-}
-
-bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
-                      struct experiment *out, struct findings *findings)
-{
-    *out = experiment_copy(&sweep->base);
-    for (size_t a = 0; a < sweep->axes.count; a++) {
-        if (!variant_assign(out, runner_good_build(sweep->runner), sweep->axes.items[a].key,
-                            sweep_value(sweep, variant, a), findings))
-            return false;
-    }
-    return true;
-}
-
-/* Whether all variants are meant to give the same values. */
-static bool only_tunes(const struct sweep *sweep)
-{
-    for (size_t a = 0; a < sweep->axes.count; a++) {
-        const char *key = sweep->axes.items[a].key;
-        if (!str_among(key, "local experiment.options") && !str_ends(key, ".local") &&
-            !str_ends(key, ".transfer") && !str_starts(key, "defines.") && !is_macro(sweep, key))
-            return false;
-    }
-    return true;
-}
-
-/* A guessed range would follow the local size, and each variant would do other work. */
-static void fix_guessed_ranges(struct sweep *sweep, const struct plan *plan)
-{
-    for (size_t a = 0; a < sweep->axes.count; a++) {
-        if (!str_equal(sweep->axes.items[a].key, "local") &&
-            !str_ends(sweep->axes.items[a].key, ".local"))
-            return;
-    }
-    for (size_t i = 0; i < plan->step_count; i++) {
-        if (plan->steps[i].global_guessed)
-            experiment_set(&sweep->base, STEP_KEY(plan->steps[i].section, "global"),
-                           shape_setting(&sweep->job.pool, &plan->steps[i].range.global));
-    }
-}
-
-/* The experiment's `where` counts as a use of a name. That must not hide a misspelt key. */
-static bool check_keys_are_used(struct sweep *sweep)
-{
-    struct experiment bare = experiment_copy(&sweep->base);
-    struct findings found = {0};
-    experiment_drop_section(&bare, SECTION_SWEEP, "");
-    for (size_t a = 0; a < sweep->axes.count; a++) {
-        const struct axis *axis = &sweep->axes.items[a];
-        if (str_is_name(axis->key) && !str_among(axis->key, "local global offset") &&
-            !is_macro(sweep, axis->key) && !experiment_get(&bare, DEFINE_KEY(axis->key)))
-            experiment_set(&bare, PARAM_KEY(axis->key), axis->values.items[0]);
-    }
-    struct plan plan = runner_resolve(sweep->runner, &bare, &found);
-    for (size_t a = 0; a < sweep->axes.count; a++) {
-        const struct finding *finding = findings_for_field(&found, sweep->axes.items[a].key);
-        if (finding_is(finding, "input-unused-parameter") && finding->severity == SEVERITY_ERROR)
-            findings_copy_one(&sweep->job.findings, finding);
-    }
-    plan_free(&plan);
-    findings_free(&found);
-    experiment_free(&bare);
-    return !findings_first_error(&sweep->job.findings);
-}
-
-static bool open_space(struct sweep *sweep, const struct plan *plan)
-{
-    static const struct {
-        const char *name;
-        uint32_t code;
-    } limits[] = {{"CL_DEVICE_LOCAL_MEM_SIZE", CL_DEVICE_LOCAL_MEM_SIZE},
-                  {"CL_DEVICE_MAX_WORK_GROUP_SIZE", CL_DEVICE_MAX_WORK_GROUP_SIZE}};
-    struct pool *pool = &sweep->job.pool;
-    struct expr_constant *constants = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < plan->constant_count; i++)
-        *POOL_APPEND(pool, constants, count) = (struct expr_constant){
-            pool_text(pool, plan->constants[i].name), plan->constants[i].value};
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        *POOL_APPEND(pool, constants, count) = (struct expr_constant){
-            limits[i].name,
-            number_unsigned(device_number(runner_device(sweep->runner), limits[i].code))};
-    struct constraint_names names = {&sweep->axes, &sweep->base,
-                                     runner_good_build(sweep->runner)->source.text, constants,
-                                     count};
-    return space_open(&sweep->space, &sweep->constraints, &names, &sweep->job.findings);
-}
-
-/* After the run of the unchanged experiment. Returns whether there is anything to sweep. */
-static bool prepare(struct sweep *sweep)
-{
-    struct attempt run = runner_attempt(sweep->runner);
-    /* A wrong value does not stop it, since a variant may give the right one. */
-    bool is_measurable = run.outcome && (!run.error || run.error->kind == FINDING_MISMATCH);
-    for (size_t i = 0; i < run.findings->count; i++) {
-        if (!is_measurable || run.findings->items[i].severity != SEVERITY_ERROR)
-            findings_copy_one(&sweep->job.findings, &run.findings->items[i]);
-    }
-    if (!is_measurable || (!sweep->axes.count && !list_local_sizes(sweep, &run.outcome->plan)) ||
-        !open_space(sweep, &run.outcome->plan) ||
-        (experiment_section(&sweep->base, SECTION_SWEEP, "") && !check_keys_are_used(sweep)))
-        return false;
-    fix_guessed_ranges(sweep, &run.outcome->plan);
-    sweep->reference =
-        sweep_check_take_reference(sweep->runner, only_tunes(sweep), &sweep->job.findings);
-    return true;
-}
-
-static int compare_variants(const void *a, const void *b)
-{
-    const struct variant *first = *(const struct variant *const *)a;
-    const struct variant *second = *(const struct variant *const *)b;
-    if (first->result.is_ok != second->result.is_ok)
-        return first->result.is_ok ? -1 : 1;
-    if (first->result.time.median != second->result.time.median)
-        return first->result.time.median < second->result.time.median ? -1 : 1;
-    return (first > second) - (first < second);
-}
-
-static struct trial trial_of(const struct variant *variant)
-{
-    return (struct trial){variant->point,
-                          variant->result.is_ok ? (double)variant->result.time.median : INFINITY};
-}
-
-/* After any change of the variants. */
-static void rank(struct sweep *sweep)
-{
-    struct pool *pool = &sweep->ranking_pool;
-    pool_free(pool);
-    sweep->ranking = pool_alloc(pool, sweep->variant_count, sizeof(const struct variant *));
-    struct trial *trials = pool_alloc(pool, sweep->variant_count, sizeof *trials);
-    size_t right_count = 0;
-    sweep->done_count = 0;
-    for (size_t i = 0; i < sweep->variant_count; i++) {
-        if (sweep->variants[i].is_done)
-            sweep->ranking[sweep->done_count++] = &sweep->variants[i];
-        if (sweep->variants[i].result.is_ok)
-            trials[right_count++] = trial_of(&sweep->variants[i]);
-    }
-    qsort(sweep->ranking, sweep->done_count, sizeof(const struct variant *), compare_variants);
-    sweep->effects = effects_measure(pool, &sweep->axes, trials, right_count);
-}
 
 static struct variant *add_variant(struct sweep *sweep, const coordinate *point)
 {
@@ -229,7 +31,7 @@ static void take_recorded(struct sweep *sweep)
         *variant = (struct variant){variant->point, true, true, .result = recorded->result};
         sweep->resumed_count++;
         if (sweep->search)
-            search_learn(sweep->search, variant->point, trial_of(variant).time);
+            search_learn(sweep->search, variant->point, sweep_trial(variant).time);
     }
 }
 
@@ -294,8 +96,8 @@ static void judge_try(struct sweep *sweep)
     if (variant->result.is_ok && (!sweep->shortest_run || took < sweep->shortest_run))
         sweep->shortest_run = took;
     if (sweep->search)
-        search_learn(sweep->search, variant->point, trial_of(variant).time);
-    rank(sweep);
+        search_learn(sweep->search, variant->point, sweep_trial(variant).time);
+    sweep_rank(sweep);
 }
 
 /* Part of the budget is kept for the leaders. Drivers cache builds, so their runs are short. */
@@ -316,7 +118,7 @@ static size_t choose_next(struct sweep *sweep)
         sweep->search && !has_spent_budget(sweep) ? search_next(sweep->search) : NULL;
     if (point) {
         add_variant(sweep, point);
-        rank(sweep); /* the variants may have moved */
+        sweep_rank(sweep); /* the variants may have moved */
     }
     while (next < sweep->variant_count && sweep->variants[next].is_done)
         next++;
@@ -353,7 +155,7 @@ static void judge_turn(struct sweep *sweep)
     result.problem = pool_format(&sweep->job.pool, "right at first, but not when it ran again: %s",
                                  result.problem);
     keep_result(sweep, result);
-    rank(sweep);
+    sweep_rank(sweep);
 }
 
 static void close_finals(struct sweep *sweep)
@@ -370,7 +172,7 @@ static void close_finals(struct sweep *sweep)
     }
     sweep->finals_held += has_survivor;
     sweep->finals = (struct finals){0};
-    rank(sweep);
+    sweep_rank(sweep);
 }
 
 /* Returns whether a leader runs. */
@@ -446,7 +248,7 @@ static bool take_step(struct sweep *sweep)
 {
     switch (sweep->stage) {
     case SWEEP_RUNS_UNCHANGED:
-        if (!prepare(sweep))
+        if (!sweep_prepare(sweep))
             return false;
         sweep->stage = SWEEP_LISTS;
         sweep->run_began = clock_now();
@@ -460,7 +262,7 @@ static bool take_step(struct sweep *sweep)
         if (!lay_out_variants(sweep))
             return false;
         sweep->stage = SWEEP_TRIES;
-        rank(sweep);
+        sweep_rank(sweep);
         return run_next_try(sweep);
     case SWEEP_TRIES:
         judge_try(sweep);
@@ -534,53 +336,6 @@ struct sweep *sweep_start(struct job_owner owner, const struct device *device,
     if (axes_read(pool, &keys, &sweep->axes, &sweep->job.findings))
         job_start(&sweep->job);
     return sweep;
-}
-
-const struct variant *sweep_best(const struct sweep *sweep)
-{
-    return sweep->done_count && sweep->ranking[0]->result.is_ok ? sweep->ranking[0] : NULL;
-}
-
-/* On a busy machine a slow variant's spread can exceed its whole time. That does not make it fast.
- */
-static struct timing_figures time_beside(const struct variant *variant, const struct variant *best)
-{
-    struct timing_figures time = variant->result.time;
-    if (time.min / 2 > best->result.time.median)
-        time.spread = 0;
-    return time;
-}
-
-struct label sweep_standing(const struct sweep *sweep, const struct variant *variant)
-{
-    const struct variant *best = sweep_best(sweep);
-    struct timing_figures time = time_beside(variant, best);
-    return variant == best ? label_format("fastest")
-                           : timing_change_text(&time, &best->result.time);
-}
-
-bool sweep_is_tied(const struct sweep *sweep, const struct variant *variant)
-{
-    const struct variant *best = sweep_best(sweep);
-    if (!variant->result.is_ok || variant == best)
-        return false;
-    struct timing_figures time = time_beside(variant, best);
-    return !timing_differs(&time, &best->result.time) || (variant->rounds && !best->rounds);
-}
-
-size_t sweep_tie_count(const struct sweep *sweep)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < sweep->done_count; i++)
-        count += sweep_is_tied(sweep, sweep->ranking[i]);
-    return count;
-}
-
-bool sweep_is_too_short(const struct sweep *sweep)
-{
-    enum { WAKING_NS = 10000 };
-    const struct variant *best = sweep_best(sweep);
-    return best && best->result.time.median < WAKING_NS;
 }
 
 double sweep_share_done(const struct sweep *sweep)

@@ -79,4 +79,12 @@ bool sweep_experiment(const struct sweep *sweep, const struct variant *variant,
 const char *sweep_assignment(struct pool *pool, const struct sweep *sweep,
                              const struct variant *variant, size_t axis);
 
+/* Its own, in sweep_setup.c and sweep_ranking.c. */
+
+/* After the run of the unchanged experiment. Returns whether there is anything to sweep. */
+bool sweep_prepare(struct sweep *sweep);
+/* After any change of the variants. */
+void sweep_rank(struct sweep *sweep);
+struct trial sweep_trial(const struct variant *variant);
+
 #endif

@@ -6,6 +6,7 @@
 #include "engine/platform/system.h"
 #include "engine/run/buffer_growth.h"
 #include "engine/run/death_findings.h"
+#include "engine/run/failure.h"
 #include "engine/run/file_shapes.h"
 #include "engine/run/narrowing.h"
 
@@ -69,24 +70,6 @@ static void drop_work(struct runner *runner)
     runner->running = NULL;
 }
 
-/* An error that has no line may only be the driver's way of saying that it could not write. */
-static void blame_cache(struct runner *runner)
-{
-    struct pool scratch = {0};
-    const struct finding *error = findings_first_error(&runner->gathered);
-    bool is_vague = error && (error->kind == FINDING_CRASH ||
-                              (error->kind == FINDING_BUILD && !error->place.line));
-    const char *problem = is_vague ? system_cache_problem(&scratch, runner->device->driver) : NULL;
-    if (problem) {
-        findings_free(&runner->gathered);
-        findings_add(&runner->gathered, "driver-cache-unusable", SEVERITY_ERROR, NOWHERE, "%s",
-                     problem);
-        findings_suggest(&runner->gathered, CACHE_FIX);
-        runner->failed_stage = "context";
-    }
-    pool_free(&scratch);
-}
-
 static void finish_attempt(struct runner *runner)
 {
     drop_work(runner);
@@ -94,7 +77,8 @@ static void finish_attempt(struct runner *runner)
         job_wake(&runner->job, 0);
         return;
     }
-    blame_cache(runner);
+    if (failure_blame_cache(runner->device, &runner->gathered))
+        runner->failed_stage = "context";
     findings_free(&runner->job.findings);
     runner->job.findings = runner->gathered;
     runner->gathered = (struct findings){0};
@@ -190,8 +174,7 @@ static void launch_if_built(struct runner *runner)
 {
     findings_merge(&runner->gathered, &runner->latest->findings);
     if (runner->latest != runner->good) {
-        runner->failed_stage =
-            str_starts(runner->latest->program.failed_call, "clCreateCo") ? "context" : "build";
+        runner->failed_stage = failure_stage_of_build(&runner->latest->program);
         runner->output = "";
     }
     if (runner->latest == runner->good && !runner->superseded)
@@ -298,11 +281,8 @@ static void on_result(struct runner *runner)
         return;
     }
     const struct finding *error = findings_first_error(&outcome->result.findings);
-    if (error && error->kind != FINDING_INPUT) {
-        bool is_launch =
-            error->kind == FINDING_CRASH || (error->call && strstr(error->call, "Kernel"));
-        runner->failed_stage = is_launch ? "launch" : "transfer";
-    }
+    if (error && error->kind != FINDING_INPUT)
+        runner->failed_stage = failure_stage_of_run(error);
     findings_merge(&runner->gathered, &outcome->result.findings);
     findings_merge(&runner->gathered, &simulated);
     findings_free(&simulated);
@@ -316,33 +296,16 @@ static void on_result(struct runner *runner)
     finish_attempt(runner);
 }
 
-static const char *const stage_names[PHASE_COUNT] = {"load",     "context", "build",  "transfer",
-                                                     "transfer", "launch",  "launch", "transfer",
-                                                     "check",    "launch"};
-
 static void on_run_death(struct runner *runner, const struct death *death)
 {
     struct outcome *outcome = runner->running;
-    const struct fault *fault = &death->fault;
     struct finished_run run = finished_run_of(runner);
     result_free(&outcome->result);
     take_output(runner, &runner->gathered);
     runner_stop_worker(runner);
     size_t step = outcome_find_last_launch(outcome, death->progress.step);
-    bool is_out_of_bounds = death->has_fault && fault->buffer >= 0 &&
-                            (size_t)fault->buffer < outcome->plan.buffer_count;
-    if (is_out_of_bounds)
-        *POOL_APPEND(&outcome->result.pool, outcome->result.out_of_bounds,
-                     outcome->result.out_of_bounds_count) =
-            (struct out_of_bounds){step,
-                                   (size_t)fault->buffer,
-                                   fault->nearest,
-                                   fault->farthest,
-                                   fault->is_read != 0,
-                                   fault->is_written != 0,
-                                   outcome->result.position};
-
-    bool needs_alignment = death->has_fault && fault->misaligned &&
+    bool is_out_of_bounds = failure_note_out_of_bounds(outcome, death, step);
+    bool needs_alignment = death->has_fault && death->fault.misaligned &&
                            death->progress.phase == PHASE_GUARD &&
                            runner->guarding > GUARDING_ALIGNED;
     if (needs_alignment)
@@ -356,7 +319,7 @@ static void on_run_death(struct runner *runner, const struct death *death)
     else
         death_explain_run(death, &run, step, &runner->gathered);
     growths_report(&runner->growths, &outcome->plan, &runner->gathered);
-    runner->failed_stage = stage_names[death->progress.phase];
+    runner->failed_stage = failure_stage_of_death(death);
     if (outcome->recording && runner->options.settings.recorder.group_count)
         keep_outcome(runner); /* it shows the way to the crash */
     finish_attempt(runner);
@@ -404,7 +367,7 @@ static void on_death(void *context, const struct death *death)
         return;
     death_explain_build(death, &runner->gathered);
     compilation_report_unfinished(runner->building, &runner->gathered);
-    runner->failed_stage = stage_names[death->progress.phase];
+    runner->failed_stage = failure_stage_of_death(death);
     finish_attempt(runner);
 }
 

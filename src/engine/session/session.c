@@ -1,11 +1,11 @@
 #include "engine/session/session.h"
 
-#include "base/file.h"
-#include "core/datafile/data.h"
 #include "core/experiment/experiment_file.h"
 #include "engine/jobs/checker.h"
 #include "engine/jobs/comparison.h"
 #include "engine/session/catalog.h"
+#include "engine/session/file_watch.h"
+#include "engine/session/job_set.h"
 #include "engine/session/undo_history.h"
 
 #include <stdlib.h>
@@ -28,15 +28,9 @@ struct session {
     struct findings findings, reload_findings;
     struct runner *runner;
     const struct compilation *seen_build;
-    struct pool pool;
-    struct job **attached;
-    size_t attached_count;
+    struct job_set attached;
     struct run_times times;
-    struct watched_file {
-        const char *path;
-        uint64_t stamp;
-    } * watched;
-    size_t watched_count;
+    struct file_watch watch;
     const char *notice;
     bool is_live, is_stale, wants_check;
     bool is_settled; /* an attempt has finished since the last edit */
@@ -53,31 +47,17 @@ static bool is_animated(const struct session *session)
 
 void *session_job(const struct session *session, const struct job_type *type)
 {
-    for (size_t i = 0; i < session->attached_count; i++) {
-        if (session->attached[i]->type == type)
-            return session->attached[i];
-    }
-    return NULL;
+    return job_set_find(&session->attached, type);
 }
 
 bool session_detach(struct session *session, const struct job_type *type)
 {
-    for (size_t i = 0; i < session->attached_count; i++) {
-        if (session->attached[i]->type != type)
-            continue;
-        job_free(session->attached[i]);
-        array_remove(session->attached, &session->attached_count, i, sizeof(struct job *));
-        return true;
-    }
-    return false;
+    return job_set_remove(&session->attached, type);
 }
 
 void session_attach(struct session *session, struct job *job)
 {
-    session_detach(session, job->type);
-    session->attached =
-        pool_grow(&session->pool, session->attached, session->attached_count, sizeof(struct job *));
-    session->attached[session->attached_count++] = job;
+    job_set_put(&session->attached, job);
 }
 
 /* Each shows buffers of its own, in place of those of the whole run. */
@@ -85,14 +65,6 @@ static bool detach_steppers(struct session *session)
 {
     bool had_groups = session_detach(session, &group_stepper_type);
     return session_detach(session, &round_stepper_type) || had_groups;
-}
-
-static bool has_busy_job(const struct session *session)
-{
-    bool is_busy = false;
-    for (size_t i = 0; i < session->attached_count; i++)
-        is_busy |= job_is_busy(session->attached[i]);
-    return is_busy;
 }
 
 static void gather_findings(struct session *session)
@@ -123,11 +95,7 @@ static void gather_findings(struct session *session)
     if (!session->is_settled || !has_built)
         findings_merge(all, &resolved);
     findings_free(&resolved);
-    for (size_t i = 0; i < session->attached_count; i++) {
-        const struct job *job = session->attached[i];
-        if (job_is_finished(job) && !job->type->has_own_pane)
-            findings_merge(all, &job->findings);
-    }
+    job_set_merge_findings(&session->attached, all);
     findings_sort(all);
 }
 
@@ -149,7 +117,7 @@ static void run_live(void *context)
 {
     struct session *session = context;
     if (session->is_live && session->runner && !runner_is_busy(session->runner) &&
-        !has_busy_job(session))
+        !job_set_is_busy(&session->attached))
         start(session, false, false);
 }
 
@@ -185,7 +153,7 @@ static void on_runner(void *context)
 static void on_attached_job(void *context)
 {
     struct session *session = context;
-    if (!has_busy_job(session)) {
+    if (!job_set_is_busy(&session->attached)) {
         gather_findings(session);
         loop_after(session->owner.inventory->loop, LIVE_PAUSE, run_live, session);
     }
@@ -236,8 +204,7 @@ struct stop_request session_shown_launch(const struct session *session)
 
 static void forget_results(struct session *session)
 {
-    while (session->attached_count)
-        job_free(session->attached[--session->attached_count]);
+    job_set_free(&session->attached);
     session->is_stale = true;
     session->is_settled = session->wants_check = false;
 }
@@ -293,39 +260,13 @@ static void reload_experiment(struct session *session)
     experiment_free(&loaded);
 }
 
-/* Since the last look; at the first, since `stamp_when_read` unless that is 0. Unlike inotify,
- * stamps also work on network and shared folders, and with editors that replace a file in steps. */
-static bool has_changed(struct session *session, const char *path, uint64_t stamp_when_read)
-{
-    struct pool scratch = {0};
-    uint64_t stamp = file_stamp(data_file_path(&scratch, path));
-    pool_free(&scratch);
-    for (size_t i = 0; i < session->watched_count; i++) {
-        if (str_equal(session->watched[i].path, path)) {
-            bool changed = session->watched[i].stamp != stamp;
-            session->watched[i].stamp = stamp;
-            return changed;
-        }
-    }
-    *POOL_APPEND(&session->pool, session->watched, session->watched_count) =
-        (struct watched_file){pool_text(&session->pool, path), stamp};
-    return stamp_when_read && stamp_when_read != stamp;
-}
-
 static bool has_any_changed(struct session *session)
 {
     const struct source *source = runner_source(session->runner);
-    bool changed = session->experiment.path && has_changed(session, session->experiment.path, 0);
+    bool changed =
+        session->experiment.path && file_watch_look(&session->watch, session->experiment.path, 0);
     session->experiment_file_changed |= changed;
-    for (size_t i = 0; source && i < source->file_count; i++)
-        changed |= has_changed(session, source->files[i].path, source->files[i].stamp);
-    for (size_t i = 0; i < session->plan.buffer_count; i++) {
-        if (session->plan.buffers[i].contents == CONTENTS_FILE)
-            changed |= has_changed(session, session->plan.buffers[i].data, 0);
-        if (session->plan.buffers[i].reference)
-            changed |= has_changed(session, session->plan.buffers[i].reference, 0);
-    }
-    return changed;
+    return file_watch_look_at_inputs(&session->watch, source, &session->plan) || changed;
 }
 
 void session_read_files(struct session *session)
@@ -382,7 +323,7 @@ void session_free(struct session *session)
     plan_free(&session->plan);
     findings_free(&session->findings);
     findings_free(&session->reload_findings);
-    pool_free(&session->pool);
+    file_watch_free(&session->watch);
     free(session);
 }
 
@@ -444,12 +385,7 @@ bool session_cancel(struct session *session)
     bool was_working = session->is_live;
     was_working |= detach_steppers(session);
     was_working |= job_cancel(runner_job(session->runner));
-    for (size_t i = session->attached_count; i-- > 0;) {
-        struct job *job = session->attached[i];
-        was_working |= job_cancel(job);
-        if (job->state == JOB_CANCELLED && !job->type->has_own_pane)
-            session_detach(session, job->type);
-    }
+    was_working |= job_set_cancel(&session->attached);
     session->is_live = session->wants_check = false;
     gather_findings(session);
     return was_working;
@@ -489,7 +425,7 @@ bool session_save(struct session *session, const char *path, struct findings *fi
     experiment_free(&session->saved);
     session->saved = experiment_copy(&session->experiment);
     /* Our own write is no change from outside, but another's may have followed it at once. */
-    has_changed(session, session->experiment.path, 0);
+    file_watch_look(&session->watch, session->experiment.path, 0);
     reload_experiment(session);
     /* The source may now be a copy, and the step have a name. A current result stays so. */
     start(session, session->is_stale && !wants_run(session), false);
