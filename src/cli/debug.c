@@ -201,14 +201,15 @@ static void print_heading(struct console *console, const struct debug_subject *s
                       subject->plan->step_count);
 }
 
-/* What `run` gave for the element, if the question is about the final result. */
+/* What `run` gave for the element, if the question is about the final result. After an access out
+ * of bounds there is none: the run has stopped early. */
 static void print_result(struct console *console, const struct outcome *outcome,
                          const struct question *question)
 {
     const struct plan_buffer *buffer = outcome && !question->names_launch
                                            ? plan_buffer(&outcome->plan, question->buffer->name)
                                            : NULL;
-    if (!buffer || question->index >= buffer->count)
+    if (!buffer || question->index >= buffer->count || outcome->result.out_of_bounds_count)
         return;
     struct pool *pool = &console->pool;
     struct contents_view view = contents_view(buffer, outcome->memory.bytes);
@@ -320,15 +321,6 @@ static bool has_timed_out(const struct findings *findings)
     return false;
 }
 
-/* Whether the recording has a reason why a device would never finish. */
-static bool shows_hang(const struct timeline *timeline)
-{
-    bool diverges = false;
-    for (size_t i = 0; i < timeline_phase_count(timeline); i++)
-        diverges |= timeline_phase(timeline, i).is_divergent;
-    return diverges || timeline_is_cut(timeline);
-}
-
 enum debug_result { DEBUG_ANSWERED, DEBUG_FAILED, DEBUG_NEEDS_MORE_TIME };
 
 static enum debug_result debug_within(struct console *console, const struct device *device,
@@ -343,8 +335,10 @@ static enum debug_result debug_within(struct console *console, const struct devi
         debugger && go_to_answer(console, debugger, runner_attempt(runner).outcome, &question)
             ? DEBUG_ANSWERED
             : DEBUG_FAILED;
+    bool shows_hang = result == DEBUG_ANSWERED && (timeline_diverges(debugger->timeline) ||
+                                                   timeline_is_cut(debugger->timeline));
     if (timeout < console->options->run.timeout && has_timed_out(&console->findings) &&
-        !console->interrupted_by && !(result == DEBUG_ANSWERED && shows_hang(debugger->timeline)))
+        !console->interrupted_by && !shows_hang)
         result = DEBUG_NEEDS_MORE_TIME;
     if (result == DEBUG_ANSWERED)
         answer(console, debugger, runner, &question);

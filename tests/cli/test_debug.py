@@ -82,6 +82,19 @@ class Debug(Case):
         done = self.clexplore("debug", "features.cl", "-k", "literal", "-g", 1, "-s", "in.count=2", "--element", "out[0]")
         self.assertRegex(done.stdout, r"\|- in\[1\] = .*\n`- weights\[1\] = 0.25  \(a constant of the source\)")
 
+    @cpu_drivers_only
+    def test_a_difference_from_the_device_is_blamed_on_the_groups_own_mistake(self):
+        for arguments, words in [(["uneven", "-g", 4, "-l", 4], "reach the same barrier"),
+                                 (["too_large", "-g", 1, "-s", "in.fill=3e9"], "undefined behaviour")]:
+            with self.subTest(arguments=arguments):
+                report = self.feature(*arguments, "--item", 0, code=1)
+                self.assertIn(words, self.finding(report, "devices-differ", "warning")["fix"])
+
+    def test_a_run_that_went_out_of_bounds_is_not_quoted_as_the_devices_result(self):
+        done = self.clexplore("debug", *STENCIL, "--element", "out[7]", code=1)
+        self.assertIn("Why, in the simulator:", done.stdout)
+        self.assertEqual("On the device" in done.stdout, "fails on the device" not in done.stderr)
+
     def test_an_atomic_counter_says_that_it_lacks_the_other_groups(self):
         report = self.feature("count", "-g", 8, "-l", 4, "--item", 5)
         self.assertEqual(story(report), ["37 read total[0]=4", "37 write total[0]=9"])

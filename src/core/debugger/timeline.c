@@ -270,6 +270,14 @@ size_t timeline_step(const struct timeline *timeline, size_t from, enum stepping
     return reached;
 }
 
+bool timeline_diverges(const struct timeline *timeline)
+{
+    bool diverges = false;
+    for (size_t i = 0; i < timeline_phase_count(timeline); i++)
+        diverges |= timeline_phase(timeline, i).is_divergent;
+    return diverges;
+}
+
 size_t timeline_phase_count(const struct timeline *timeline)
 {
     return timeline->phase_count;

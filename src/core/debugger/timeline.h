@@ -118,6 +118,7 @@ struct barrier_phase {
 };
 
 size_t timeline_phase_count(const struct timeline *timeline);
+bool timeline_diverges(const struct timeline *timeline); /* in any phase */
 struct barrier_phase timeline_phase(const struct timeline *timeline, size_t phase);
 
 /* Work-items that end a phase in the same way. */

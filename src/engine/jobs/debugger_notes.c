@@ -22,7 +22,13 @@ static const char *likely_cause(const struct timeline *timeline, size_t write)
     if (has_others && write != NO_EVENT && (recording->events[write].flags & EVENT_IS_ATOMIC))
         return "that is normal for an atomic: the simulator ran only this work-group, and the "
                "device ran all";
+    if (timeline_diverges(timeline))
+        return "not all work-items of this group reach the same barrier, and what follows then "
+               "differs between devices";
     for (size_t i = 0; i < timeline_event_count(timeline); i++) {
+        if (recording->events[i].kind == EVENT_UNDEFINED)
+            return "this work-group has undefined behaviour, and its result differs between "
+                   "devices";
         if (recording->events[i].flags & EVENT_IS_OUTSIDE)
             return "this work-group goes out of bounds, and what it finds there differs between "
                    "devices";

@@ -152,3 +152,17 @@ __kernel void stuck(__global volatile int *out)
         ;
     out[1] = 7;
 }
+
+__kernel void uneven(__global int *out)
+{
+    int me = get_local_id(0);
+    for (int k = 0; k <= me; k++) {
+        out[me] += k;
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    }
+}
+
+__kernel void too_large(__global const float *in, __global int *out)
+{
+    out[0] = (int)in[0];
+}
