@@ -2,6 +2,7 @@
  * Oclgrind's interface is. It is compiled with -fno-access-control, since that interface has no way
  * to choose work-groups or to stop a launch. Those two places are marked "private".
  * Its other parts are headers, so that the compiler and the linter read those of LLVM only once. */
+#include "recorder/corrections.h"
 #include "recorder/reporter.h"
 
 #include <mutex>
@@ -128,6 +129,8 @@ class Recorder : public oclgrind::Plugin, Reporter
                              const TypedValue &result) override
     {
         constexpr unsigned INSTRUCTIONS_BETWEEN_QUESTIONS = 4096;
+        if (const auto *call = dyn_cast<llvm::CallInst>(instruction))
+            correct_result(*item, *call, result);
         if (!sink)
             return;
         Running &running = thread_running;

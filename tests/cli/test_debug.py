@@ -95,6 +95,13 @@ class Debug(Case):
         self.assertIn("Why, in the simulator:", done.stdout)
         self.assertEqual("On the device" in done.stdout, "fails on the device" not in done.stderr)
 
+    def test_built_in_functions_that_oclgrind_gets_wrong_are_corrected(self):
+        arguments = ["-g", 1, "-s", "out.count=7"]
+        report = self.feature("builtins", *arguments, "--item", 0)
+        self.assertEqual([event["value"] for event in report["events"] if event["kind"] == "write"], [
+            [90, 90, 30, 10], [-5, 0, 2, 2], [-1, 0, 3, 4], [4, 0, 3, 4], [-20, 0, 12, 36], [-3, 0, 1, 4], [-2, 0, -128, 1]])
+        self.assertEqual(self.report("run", "features.cl", "-k", "builtins", *arguments, "--check")["checked"], "all")
+
     def test_an_atomic_counter_says_that_it_lacks_the_other_groups(self):
         report = self.feature("count", "-g", 8, "-l", 4, "--item", 5)
         self.assertEqual(story(report), ["37 read total[0]=4", "37 write total[0]=9"])

@@ -166,3 +166,17 @@ __kernel void too_large(__global const float *in, __global int *out)
 {
     out[0] = (int)in[0];
 }
+
+/* Oclgrind alone gets each of these wrong. */
+__kernel void builtins(__global int4 *out)
+{
+    int4 v = (int4)(-5, 0, 3, 9) + (int)get_global_id(0);
+    out[0] = 90 / max(v, 1);
+    out[1] = min(v, 2);
+    out[2] = clamp(v, -1, 4);
+    out[3] = as_int4(min(as_uint4(v), 4u));
+    out[4] = convert_int4(ldexp(convert_float4(v), 2));
+    out[5] = convert_int4_rtn(convert_float4(v) / 2);
+    out[6] = (int4)(convert_int_rtp(v.x / 2.0f), convert_uchar_rtp(v.x / 8.0f),
+                    convert_char_sat_rtn(v.x * 100.1f), 1);
+}
