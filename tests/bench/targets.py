@@ -18,6 +18,7 @@ import bulk
 import capture
 import debug_screen
 import debugging
+import editing
 import live
 import loops
 import peaks
@@ -32,6 +33,7 @@ def main() -> int:
     parts: dict[str, Callable[[Rig], None]] = {
         "bench": lambda rig: peaks.measure(rig, arguments.memory_limit), "times": bulk.kernel_times,
         "debug": debugging.measure, "debug-screen": debug_screen.measure, "recording": recording.measure,
+        "editor": editing.measure,
         "edits": live.edits, "saves": live.saves, "buffers": bulk.large_buffers, "keys": live.repaints,
         "capture": capture.overhead,
         "loops": loops.measure, "profile": profiles.measure, "sources": sources.scaling, "soak": live.soak, "search": search.replay}

@@ -1,0 +1,4 @@
+__kernel void mark(__global int *out)
+{
+    out[get_global_id(0)] = 1;
+}
