@@ -1,7 +1,7 @@
 import os
 import signal
 
-from harness import DATA
+from harness import DATA, ROOT
 from screen import ScreenCase
 
 MARK = "__kernel void mark(__global int *out)\n{\n    out[get_global_id(0)] = 1;\n}\n"
@@ -55,14 +55,16 @@ class Typing(EditorCase):
         self.type("705")
         self.see("not saved · it builds")
         self.saves_as(MARK.replace("1;", "705;"))
-        self.see("saved · it ran.* 705 705 .* no mistake")
+        self.see("saved · it ran.* found no mistake.* 705 705")
         self.press("Escape")
         self.see("r run")
         self.quit()
 
     def test_selecting_copying_indenting_searching_and_undoing(self):
         self.edit("one two\nthree\n")
-        self.press("C-S-Right", "C-x", "End", "Space", "C-v")
+        self.tmux("set", "-s", "set-clipboard", "on")
+        self.press("M-f", "C-S-Left", "C-x", "End", "Space", "C-v")
+        self.wait(lambda: self.tmux("show-buffer", check=False) == "one", "the terminal's clipboard")
         self.saves_as(" two one\nthree\n")
         self.press("C-a", "Tab", "C-End")
         self.type("if (a) {")
@@ -72,7 +74,7 @@ class Typing(EditorCase):
         self.type("e")
         self.press("Enter", "F3", "F3", "F2", "DC", "C-k", "Up", "BSpace")
         self.saves_as("     twe\nif (a) x{\n    b\n}")
-        self.press(*["C-z"] * 14)
+        self.press(*["C-z"] * 15)
         self.see("nothing to undo")
         self.press("C-y")
         self.saves_as(" two\nthree\n")
@@ -111,6 +113,14 @@ class Typing(EditorCase):
         x, y = self.find(r"x \+ end(\?)")
         self.wait(lambda: self.cursor() == (x + 1, y), "the cursor behind the line's end")
         self.saves_as("a\t!漢|\n012345_6789\n" + "x + " * 50000 + "end?\n")
+
+    def test_a_comment_that_starts_above_the_view_keeps_its_colour_and_brackets_are_paired(self):
+        self.edit("/*\n" + "int a;\n" * 40 + "*/ f(')', 1)")
+        self.press("C-End")
+        self.see(r"42 \*/ f")
+        styled = self.screen("-e")
+        self.assertRegex(styled, r"41 int a;")  # in one style
+        self.assertRegex(styled, r"f\033\[1;4m\(.*\033\[1;4m(\033\[\d+m)*\)")
 
     def test_stopping_asks_about_an_unsaved_text_and_discarding_can_be_undone(self):
         self.edit()
@@ -223,8 +233,10 @@ class Files(EditorCase):
         self.start("ids")
         self.see("Not passed yet")
         self.press("e")
-        self.see("Editing ids.cl")
-        (solution,) = (DATA.parents[1] / "kernels").glob("**/ids*solution*.cl")
+        self.see("Editing ids.cl .* Task:")
+        self.press("C-Down")
+        self.see_no("Task:")
+        (solution,) = (ROOT / "kernels/lessons").glob("**/*-ids-solution.cl")
         self.press("C-a")
         self.paste(solution.read_text())
         self.press("C-s")

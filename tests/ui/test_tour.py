@@ -10,8 +10,8 @@ class Tour(ScreenCase):
         self.assertGreater(len(steps), 6)
         self.start()
         for keys, shown in steps:
-            for typed, named in re.findall(r"`(.*?)`|(\w+)", keys):
-                self.type(typed) if typed else self.press("Escape" if named == "Esc" else named)
+            for typed, named in re.findall(r"`(.*?)`|([\w-]+)", keys):
+                self.type(typed) if typed else self.press("Escape" if named == "Esc" else named.replace("Ctrl-", "C-"))
             self.see(re.escape(shown))
 
     def test_the_example_theme_and_settings_work_where_the_page_puts_them(self):

@@ -18,6 +18,10 @@ enum lexeme {
 /* The length of the piece that `text` starts with: at least 1, unless the text is empty. */
 size_t lexer_next(const char *text, enum lexeme *kind);
 
+/* All that can start a comment or a string. Cutting may go on at any of them, so strcspn can skip
+ * the code in between, which is much faster. */
+#define LEXER_OPENERS "/\"'"
+
 /* Whether `text` starts with the whole name `word`. */
 bool lexer_is_word(const char *text, const char *word);
 

@@ -26,15 +26,19 @@ static bool add_own_names(struct pool *pool, const struct text_buffer *buffer,
     struct text_range typed = completion_typed(buffer);
     const char *text = buffer->text.data;
     size_t typed_length = typed.to - typed.from;
+    char stops[] = "x" LEXER_OPENERS;
     enum lexeme kind;
-    for (size_t at = 0, length; (length = lexer_next(text + at, &kind)); at += length) {
+    stops[0] = text[typed.from];
+    for (size_t at = 0, length; text[at]; at += length) {
+        at += typed_length ? strcspn(text + at, stops) : 0;
+        length = lexer_next(text + at, &kind);
         if (kind == LEXEME_STRING && has_code_in_strings)
             length = 1;
         else if ((kind == LEXEME_STRING || kind == LEXEME_COMMENT) && at < typed.from &&
                  typed.from < at + length)
             return false;
-        if (kind != LEXEME_NAME || at == typed.from || length <= typed_length ||
-            length > LONGEST_NAME || names->count == MOST_OWN_NAMES ||
+        if (kind != LEXEME_NAME || at == typed.from || (at && char_continues_name(text[at - 1])) ||
+            length <= typed_length || length > LONGEST_NAME || names->count == MOST_OWN_NAMES ||
             strncmp(text + at, text + typed.from, typed_length) != 0)
             continue;
         size_t known = 0;

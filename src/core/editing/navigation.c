@@ -90,8 +90,11 @@ static size_t match_within(const char *text, struct text_range range, size_t at,
     size_t depth = 0;
     size_t deepest = 0;
     size_t partner = NO_PLACE;
+    char stops[] = "()" LEXER_OPENERS;
     enum lexeme kind;
+    memcpy(stops, pair, 2);
     for (size_t next = range.from, length; next < range.to && partner == NO_PLACE; next += length) {
+        next += is_code ? strcspn(text + next, stops) : 0;
         length = is_code ? lexer_next(text + next, &kind) : 1;
         if (length > 1 && next <= at && at < next + length) {
             *skipped = (struct text_range){next, next + length};

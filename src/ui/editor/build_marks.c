@@ -69,6 +69,16 @@ static void take(struct build_marks *marks, const struct findings *found)
     marks->is_current = true;
 }
 
+/* A finding can also lead the editor to the experiment's file, of which a build says nothing. */
+static bool is_compiled(const struct build_marks *marks)
+{
+    const struct source *source = runner_source(session_runner(marks->pane->session));
+    bool is_found = false;
+    for (size_t i = 0; source && i < source->file_count; i++)
+        is_found |= file_same(source->files[i].path, marks->document->path);
+    return is_found;
+}
+
 static void start_build(struct build_marks *marks)
 {
     struct shell *shell = marks->pane->shell;
@@ -97,7 +107,7 @@ void build_marks_update(struct build_marks *marks)
         if (!session_is_stale(session) || !runner_is_busy(session_runner(session)))
             take(marks, session_findings(session));
     } else if (!marks->is_current && !marks->is_pausing && !marks->is_building &&
-               marks->pane->shell->device) {
+               is_compiled(marks)) {
         start_build(marks);
     }
 }

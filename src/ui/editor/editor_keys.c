@@ -428,6 +428,7 @@ static void help(void *editor)
     dialog_add_item(shell->dialog, 0, "Shift-arrows", "select text");
     dialog_add_item(shell->dialog, 0, "Ctrl-← Ctrl-→", "move by a word");
     dialog_add_item(shell->dialog, 0, "Ctrl-Home, -End", "go to the start or the end of the file");
+    dialog_add_item(shell->dialog, 0, "Ctrl-↑ Ctrl-↓", "scroll the lesson, or the Log pane");
     for (const struct key *key = editor_keys; key->name; key++)
         dialog_add_item(shell->dialog, 0, key_label(key->keys[0]).text, key->help);
 }
@@ -503,7 +504,11 @@ bool editor_input(struct editor *editor, const struct input *input)
         stop(editor);
         return true;
     }
-    if (!offer_input(editor, input)) {
+    if (input->with_control && (input->key == INPUT_UP || input->key == INPUT_DOWN)) {
+        enum motion motion = input->key == INPUT_UP ? MOTION_UP : MOTION_DOWN;
+        if (!shell_scroll(pane->shell, SUBJECT_LESSON, motion))
+            shell_scroll(pane->shell, SUBJECT_FINDINGS, motion);
+    } else if (!offer_input(editor, input)) {
         bool was_offering = editor->offer.names.count;
         editor->offer.names.count = 0;
         if (!move(editor, input))

@@ -10,7 +10,7 @@ struct lesson_view {
     struct entry_list page;
     enum { JUMP_NOWHERE, JUMP_TO_HINT, JUMP_TO_VERDICT } jump; /* at the next layout */
     size_t checks_seen;
-    bool verdict_shows, has_shown_todo;
+    bool verdict_shows, has_shown_todo, was_editing;
     const char *solution; /* as a passage; NULL until it is asked for */
 };
 
@@ -131,6 +131,15 @@ static void lesson_update(void *state)
                   view->pane.is_on_top ? "" : " Press {lesson} to see why.");
 }
 
+static size_t task_line(const struct entry_list *page)
+{
+    for (size_t i = 0; i < page->count; i++) {
+        if (str_starts(page->items[i].text, "Task:"))
+            return i;
+    }
+    return 0;
+}
+
 static void lesson_layout(void *state)
 {
     struct lesson_view *view = state;
@@ -153,6 +162,10 @@ static void lesson_layout(void *state)
     size_t verdict = has_verdict(lessons) ? add_verdict(lessons, page) : 0;
     if (view->jump)
         view->pane.rows.cursor = view->jump == JUMP_TO_HINT ? hint : verdict;
+    bool is_editing = pane_is_editing(view->pane.shell->focus);
+    if (is_editing && !view->pane.rows.cursor && (view->jump || !view->was_editing))
+        view->pane.rows.cursor = task_line(page); /* the pane may now have only a few rows */
+    view->was_editing = is_editing;
     view->jump = JUMP_NOWHERE;
     scroller_fit_page(&view->pane.rows, view->page.count, view->pane.panel.inside.height);
 }

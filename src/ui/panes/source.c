@@ -50,6 +50,7 @@ static void source_notify(void *state, enum shell_event event)
 static void source_release(void *state)
 {
     struct source_view *view = state;
+    editor_finish_paste(&view->editor);
     editor_free(&view->editor);
     free(view->file);
     free(view->sought);

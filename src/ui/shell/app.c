@@ -195,6 +195,14 @@ bool shell_show(struct shell *shell, enum subject subject, struct place place)
     return pane->type->show && pane->type->show(pane, place);
 }
 
+bool shell_scroll(struct shell *shell, enum subject subject, enum motion motion)
+{
+    struct pane *pane = APP_OF(shell)->panes[find_row(APP_OF(shell), NULL, subject)];
+    if (pane->is_on_top)
+        pane_scroll(pane, motion);
+    return pane->is_on_top;
+}
+
 void shell_raise(const struct pane *pane)
 {
     APP_OF(pane->shell)->last_tab = find_row(APP_OF(pane->shell), pane->type, SUBJECT_NONE);

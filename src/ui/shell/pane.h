@@ -110,6 +110,8 @@ void shell_focus(struct pane *pane);
 void shell_go_to(struct shell *shell, enum subject subject);
 /* Has that pane show the place, without moving the focus. Returns whether it could. */
 bool shell_show(struct shell *shell, enum subject subject, struct place place);
+/* Scrolls that pane, without moving the focus. Returns whether it shows. */
+bool shell_scroll(struct shell *shell, enum subject subject, enum motion motion);
 /* Puts it on top of the tabs that share its frame, unless one of them has the focus. */
 void shell_raise(const struct pane *pane);
 void shell_zoom(struct shell *shell, bool is_zoomed);

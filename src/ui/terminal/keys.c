@@ -13,7 +13,7 @@
 #define LOST_END_MARK SECOND           /* which must not deafen the keyboard */
 #define PASTE_PAUSE (50 * MILLISECOND) /* the longest, within a paste without marks */
 
-enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, RECEIPT, FIRST_MODIFIED };
+enum { PASTE_BEGINS = KEY_MAX + 1000, PASTE_ENDS, RECEIPT, ALT_BACKSPACE, FIRST_MODIFIED };
 enum { ESCAPE_DELAY_MS = 25, BURST = 64 };
 enum { SHIFT = 1, ALT = 2, CTRL = 4, MODIFIER_SETS = 8 }; /* one less than xterm's numbers */
 
@@ -47,6 +47,7 @@ static const struct {
             {KEY_BTAB, INPUT_BACK_TAB, "\033[Z"},
             {KEY_BACKSPACE, INPUT_BACKSPACE},
             {KEY_ENTER, INPUT_ENTER},
+            {ALT_BACKSPACE, CONTROL('w'), "\033\177"},
             {PASTE_BEGINS, 0, "\033[200~"},
             {PASTE_ENDS, 0, "\033[201~"},
             {RECEIPT, 0, "\033[0n"}};
@@ -55,9 +56,22 @@ static const struct {
 static const struct {
     uint32_t key;
     char number, letter;
-} modified[] = {{INPUT_UP, '1', 'A'},      {INPUT_DOWN, '1', 'B'},      {INPUT_RIGHT, '1', 'C'},
-                {INPUT_LEFT, '1', 'D'},    {INPUT_HOME, '1', 'H'},      {INPUT_END, '1', 'F'},
-                {INPUT_PAGE_UP, '5', '~'}, {INPUT_PAGE_DOWN, '6', '~'}, {INPUT_DELETE, '3', '~'}};
+    int shifted;          /* terminfo's code, for the terminals that do not */
+    const char *with_alt; /* what a Mac's terminal sends instead; or NULL */
+} modified[] = {{INPUT_UP, '1', 'A', KEY_SR},
+                {INPUT_DOWN, '1', 'B', KEY_SF},
+                {INPUT_RIGHT, '1', 'C', KEY_SRIGHT, "\033f"},
+                {INPUT_LEFT, '1', 'D', KEY_SLEFT, "\033b"},
+                {INPUT_HOME, '1', 'H', KEY_SHOME},
+                {INPUT_END, '1', 'F', KEY_SEND},
+                {INPUT_PAGE_UP, '5', '~', KEY_SPREVIOUS},
+                {INPUT_PAGE_DOWN, '6', '~', KEY_SNEXT},
+                {INPUT_DELETE, '3', '~', KEY_SDC, "\033d"}};
+
+static int modified_code(size_t row, int set)
+{
+    return FIRST_MODIFIED + (int)row * MODIFIER_SETS + set;
+}
 
 void keyboard_open(bool is_linux_console)
 {
@@ -74,7 +88,9 @@ void keyboard_open(bool is_linux_console)
         for (int set = 1; set < MODIFIER_SETS; set++)
             define_key(
                 label_format("\033[%c;%d%c", modified[i].number, set + 1, modified[i].letter).text,
-                FIRST_MODIFIED + (int)i * MODIFIER_SETS + set);
+                modified_code(i, set));
+        if (modified[i].with_alt)
+            define_key(modified[i].with_alt, modified_code(i, ALT));
     }
 }
 
@@ -96,6 +112,8 @@ static uint32_t translate(wint_t code, struct input *input)
         if (keys[i].key && (wint_t)keys[i].code == code)
             return keys[i].key;
     }
+    for (size_t i = 0; i < COUNT_OF(modified); i++)
+        code = (wint_t)modified[i].shifted == code ? (wint_t)modified_code(i, SHIFT) : code;
     wint_t which = code - FIRST_MODIFIED;
     if (which < COUNT_OF(modified) * MODIFIER_SETS) {
         input->with_shift = which & SHIFT;

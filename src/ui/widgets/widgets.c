@@ -239,13 +239,31 @@ void code_fit(struct pane *pane, const struct code *code)
                                                           pane->panel.inside.height);
 }
 
+/* The start of the last line, up to line `top`, that continues no comment or other line. */
+static const char *skip_lines(const char *text, size_t top, size_t *line)
+{
+    const char *start = text;
+    size_t number = 0;
+    enum lexeme kind;
+    for (const char *at = text; number < top && *(at += strcspn(at, "\n" LEXER_OPENERS));) {
+        const char *end = at + lexer_next(at, &kind);
+        bool starts_line = kind == LEXEME_NEWLINE && (at == text || at[-1] != '\\');
+        while (at < end)
+            number += *at++ == '\n';
+        start = starts_line ? at : start;
+        *line = starts_line ? number : *line;
+    }
+    return start;
+}
+
 void code_draw(const struct pane *pane, const struct code *code)
 {
     size_t count = count_lines(code);
     size_t line = 0;
     bool in_directive = false;
+    const char *at = code->is_source ? skip_lines(code->text, pane->rows.top, &line) : code->text;
     struct pen pen = begin_line(pane, code, line, count);
-    for (const char *at = code->text; *at && line < pane->rows.top + pane->rows.height;) {
+    while (*at && line < pane->rows.top + pane->rows.height) {
         enum lexeme kind = LEXEME_BLANK;
         size_t length = code->is_source ? lexer_next(at, &kind) : MAX(strcspn(at, "\n"), 1);
         in_directive =

@@ -20,7 +20,8 @@ static void a_new_line_is_written_as_the_others_are(void **state)
         {BYTES("\xff\xfex\0\r\0\n\0"), "x\n漢\n", BYTES("\xff\xfex\0\r\0\n\0\x22\x6f\r\0\n\0")},
         {BYTES("\xfe\xff\0x\0\n"), "y\n", BYTES("\xfe\xff\0y\0\n")},
         {BYTES("x\0y\0\n\0"), "xyz\n", BYTES("x\0y\0z\0\n\0")},
-        {BYTES("a\r\né\n\xe9x\r\nb\n}\r\n"), "a\nnew\né\néx\nc\n}\n", BYTES("a\r\nnew\r\né\n\xe9x\r\nc\r\n}\r\n")}};
+        {BYTES("a\r\né\n\xe9x\r\nb\n}\r\n"), "a\nnew\né\néx\nc\n}\n",
+         BYTES("a\r\nnew\r\né\n\xe9x\r\nc\r\n}\r\n")}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct file_form form;
         struct strbuf out = {0};
@@ -56,7 +57,8 @@ static void any_file_keeps_its_bytes_and_an_edited_one_reads_back_as_it_was_type
         const char *mark = CHANCE_PICK(&chance, marks);
         struct strbuf file = {0};
         strbuf_add(&file, mark);
-        for (const char *at = chance_text(&chance, *state, pieces, COUNT_OF(pieces), 20); *at; at++) {
+        for (const char *at = chance_text(&chance, *state, pieces, COUNT_OF(pieces), 20); *at;
+             at++) {
             strbuf_add_bytes(&file, "", *mark == '\xfe');
             strbuf_add_char(&file, *at);
             strbuf_add_bytes(&file, "", *mark == '\xff');
@@ -71,8 +73,9 @@ static void any_file_keeps_its_bytes_and_an_edited_one_reads_back_as_it_was_type
         size_t at = chance_below(&chance, strlen(form.text) + 1);
         while ((form.text[at] & 0xc0) == 0x80)
             at++;
-        const char *text = pool_format(*state, "%.*s%s%s", (int)at, form.text,
-                                       chance_text(&chance, *state, typed, COUNT_OF(typed), 4), form.text + at);
+        const char *text =
+            pool_format(*state, "%.*s%s%s", (int)at, form.text,
+                        chance_text(&chance, *state, typed, COUNT_OF(typed), 4), form.text + at);
         if (!file_form_write(&form, text, &out)) {
             assert_true(file_form_read(*state, out.data, out.length, &again));
             assert_string_equal(again.text, text);

@@ -4,8 +4,9 @@
 #include "core/editing/navigation.h"
 #include "core/editing/typing.h"
 
-static const char *const pieces[] = {"a", "name", " ", "    ", "\t", "\n", "\n", "{", "}", "(",
-                                     ")", "{\n", "/*", "*/",   "\"", "漢", "e\xcc\x81", "👍🏽"};
+static const char *const pieces[] = {"a",  "name", " ",  "    ", "\t",        "\n",
+                                     "\n", "{",    "}",  "(",    ")",         "{\n",
+                                     "/*", "*/",   "\"", "漢",   "e\xcc\x81", "👍🏽"};
 
 static void assert_consistent(struct pool *pool, const struct text_buffer *buffer)
 {
@@ -34,7 +35,8 @@ static void press_any_key(struct chance *chance, struct pool *pool, struct text_
     static size_t (*const motions[])(const struct text_buffer *, size_t) = {
         navigation_next_character, navigation_previous_character, navigation_next_word,
         navigation_previous_word, navigation_indent_end};
-    static void (*const keys[])(struct text_buffer *) = {typing_new_line, typing_indent, typing_unindent};
+    static void (*const keys[])(struct text_buffer *) = {typing_new_line, typing_indent,
+                                                         typing_unindent};
     static const uint32_t characters[] = {'x', '}', '{', ' ', 0x301, 0x6f22};
     bool flag = chance_below(chance, 2);
     for (size_t moves = chance_below(chance, 5); moves--;)

@@ -35,28 +35,28 @@ static void keys_follow_the_indentation_of_the_text(void **state)
     static const struct {
         void (*key)(struct text_buffer *buffer);
         const char *before, *after;
-    } cases[] = {
-        {typing_new_line, "  a;|", "  a;\n  |"},
-        {typing_new_line, "f() {|", "f() {\n    |"},
-        {typing_new_line, "{\n  if (a) {|}\n}", "{\n  if (a) {\n    |\n  }\n}"},
-        {typing_new_line, "{\n\tif (a) { |\n}", "{\n\tif (a) {\n\t\t|\n}"},
-        {typing_new_line, "    |\n", "\n    |\n"},
-        {typing_new_line, "|    a;", "\n|    a;"},
-        {typing_new_line, "  |  a;", "\n  |  a;"},
-        {close_brace, "  if (a) { /* { */\n      b;\n      |", "  if (a) { /* { */\n      b;\n  }|"},
-        {close_brace, "{ a; |", "{ a; }|"},
-        {typing_indent, "ab|", "ab  |"},
-        {typing_indent, "^a\n\nb\n|c", "    a\n\n    b\n|c"},
-        {typing_unindent, "^     a\n    b\n c|\n", " a\nb\nc\n|"},
-        {typing_unindent, "      a|b", "  a|b"},
-        {backspace, "      |a", "    |a"},
-        {backspace, "a    |", "a   |"},
-        {backspace, "ae\xcc\x81|b", "a|b"},
-        {backspace, "漢字|", "漢|"},
-        {backspace, "a\n|b", "a|b"},
-        {backspace, "|a", "|a"},
-        {delete_forwards, "|👍🏽x", "|x"},
-        {delete_forwards, "a^b\nc|d", "a|d"}};
+    } cases[] = {{typing_new_line, "  a;|", "  a;\n  |"},
+                 {typing_new_line, "f() {|", "f() {\n    |"},
+                 {typing_new_line, "{\n  if (a) {|}\n}", "{\n  if (a) {\n    |\n  }\n}"},
+                 {typing_new_line, "{\n\tif (a) { |\n}", "{\n\tif (a) {\n\t\t|\n}"},
+                 {typing_new_line, "    |\n", "\n    |\n"},
+                 {typing_new_line, "|    a;", "\n|    a;"},
+                 {typing_new_line, "  |  a;", "\n  |  a;"},
+                 {close_brace, "  if (a) { /* { */\n      b;\n      |",
+                  "  if (a) { /* { */\n      b;\n  }|"},
+                 {close_brace, "{ a; |", "{ a; }|"},
+                 {typing_indent, "ab|", "ab  |"},
+                 {typing_indent, "^a\n\nb\n|c", "    a\n\n    b\n|c"},
+                 {typing_unindent, "^     a\n    b\n c|\n", " a\nb\nc\n|"},
+                 {typing_unindent, "      a|b", "  a|b"},
+                 {backspace, "      |a", "    |a"},
+                 {backspace, "a    |", "a   |"},
+                 {backspace, "ae\xcc\x81|b", "a|b"},
+                 {backspace, "漢字|", "漢|"},
+                 {backspace, "a\n|b", "a|b"},
+                 {backspace, "|a", "|a"},
+                 {delete_forwards, "|👍🏽x", "|x"},
+                 {delete_forwards, "a^b\nc|d", "a|d"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct text_buffer buffer = buffer_of(*state, cases[i].before);
         cases[i].key(&buffer);
@@ -98,7 +98,8 @@ static const char *names_at(struct pool *pool, const char *marked, bool is_host)
 
 static void completion_offers_own_names_first_and_none_in_comments(void **state)
 {
-    assert_string_equal(names_at(*state, "bar_count; barrier(); bar_count; bar|", false), "bar_count barrier");
+    assert_string_equal(names_at(*state, "bar_count; barrier(); bar_count; bar|", false),
+                        "bar_count barrier");
     assert_string_equal(names_at(*state, "clk_loc|", false), "CLK_LOCAL_MEM_FENCE");
     assert_string_equal(names_at(*state, "barrier|", false), "");
     assert_string_equal(names_at(*state, "// bar|", false), "");
@@ -122,7 +123,8 @@ static void help_is_for_the_name_at_the_cursor_or_else_the_call_around_it(void *
 
 static void each_help_is_the_only_one_for_its_name_and_fits_in_80_columns(void **state)
 {
-    for (const struct builtin_help *help = builtin_helps; help < builtin_helps + builtin_help_count; help++) {
+    for (const struct builtin_help *help = builtin_helps; help < builtin_helps + builtin_help_count;
+         help++) {
         assert_ptr_equal(completion_help_for(help->name, strlen(help->name)), help);
         if (strlen(completion_help_line(*state, help)) > 79)
             fail_msg("the help for %s is too long", help->name);
