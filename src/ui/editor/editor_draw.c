@@ -8,7 +8,8 @@
 
 #include <string.h>
 
-enum { MARGIN = 4, OFFER_ROWS = 6, SHORTEST_MESSAGE = 12, MOST_MESSAGE_ROWS = 3 };
+enum { MARGIN = 4, LINES_AROUND = 2 };
+enum { OFFER_ROWS = 6, SHORTEST_MESSAGE = 12, MOST_MESSAGE_ROWS = 3 };
 
 static struct code code_of(const struct editor *editor)
 {
@@ -102,6 +103,9 @@ void editor_layout(struct editor *editor)
                            MIN(MOST_MESSAGE_ROWS, inside->height / 4));
     editor->message.area = rect_cut_bottom(inside, message_rows);
     scroller_fit(rows, buffer->line_count, inside->height);
+    size_t context = MIN(LINES_AROUND, rows->height / 4);
+    scroller_reveal(rows, rows->cursor - MIN(rows->cursor, context),
+                    MIN(rows->cursor + context, rows->count - 1));
     scroller_fit(&editor->offer.rows, editor->offer.names.count,
                  MIN(OFFER_ROWS, (inside->height - 1) / 2));
     editor->has_jumped = false;
