@@ -240,7 +240,7 @@ class Files(EditorCase):
         self.press("C-a")
         self.paste(solution.read_text())
         self.press("C-s")
-        self.see(r"Editing ids.cl .* Passed!.* Press Esc first")
+        self.see(r"Editing ids.cl .* Passed!.*Press Esc first")
 
 
 class Rescue(EditorCase):
@@ -258,6 +258,21 @@ class Rescue(EditorCase):
             self.see(rf"Editing mark.cl\* .* = {number};")
         self.saves_as(MARK.replace("1;", "706;"))
         self.leave()
+
+    def test_an_edited_experiment_and_its_unsaved_text_both_come_back(self):
+        self.source = self.write("mark.cl", MARK)
+        self.start("mark.cl")
+        self.see("256 of 256 changed")
+        self.assign("global=5")
+        self.press("e")
+        self.set_number("705")
+        self.see("= 705;")
+        os.kill(self.pid(), signal.SIGTERM)
+        self.wait(lambda: "the unsaved text is kept" in self.screen(), "the last words")
+        self.start()
+        self.see("were kept")
+        self.press("r", "r", "C-s")
+        self.see("705 705 .* 5 of 5 changed")
 
     def keep_sample(self):
         (sample,) = (DATA / "formats/typed").glob("*.txt")
