@@ -31,7 +31,7 @@ static void whatever_would_lead_a_reader_astray_is_refused(void **state)
         struct event *events = (struct event *)recording.events;
         assert_true(recording_is_valid(&recording));
         events[1].site += damage == 0 ? 100 : 0;
-        events[1].item += damage == 1 ? 2 : 0;
+        events[1].item = (uint16_t)(events[1].item + (damage == 1 ? 2 : 0));
         events[1].offset += damage == 2 ? 5 : 0;
         events[1].region += damage == 3;
         events[0].offset += damage == 4; /* a second round without a first */

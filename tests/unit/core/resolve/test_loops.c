@@ -54,7 +54,7 @@ static void a_walk_that_stops_anywhere_and_goes_on_launches_what_c_loops_would(v
                                 "out.variable=i; out.times=%d",
                                 limit, stride, times));
         assert_string_equal(fixture_findings(*state), "");
-        for (int stop = 0; stop < 3 * 2 * 6; stop++) {
+        for (unsigned stop = 0; stop < 3 * 2 * 6; stop++) {
             struct strbuf launched = {0};
             plan.start = (struct position){0};
             plan.stop = (struct stop){STOP_BEFORE_LAUNCH + stop % 3, stop / 3 % 2, 1 + stop / 6};
