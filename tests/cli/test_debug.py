@@ -142,6 +142,7 @@ class Debug(Case):
         self.assertIn("did not finish within 2 s", done.stderr)
 
     @cpu_drivers_only
+    @cpu_drivers_only
     def test_the_steps_after_the_work_items_own_are_not_run(self):
         report = self.report("debug", "stuck.ini", "--item", 3)
         self.assertEqual(story(report, "write"), ["91 write mid[3]=6"])

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import time
 
-from harness import BUILD, DATA, PATIENCE, PROGRAM, Case
+from harness import BUILD, DATA, PATIENCE, PROGRAM, Case, cpu_drivers_only
 
 MEASURED = DATA / "profile"
 
@@ -155,6 +155,7 @@ class Profile(Case):
             with self.subTest(arguments):
                 self.assertIn(named, self.clexplore(*self.stride(*arguments), code=2).stderr)
 
+    @cpu_drivers_only
     def test_a_source_that_does_not_build_and_an_endless_loop_give_no_profile(self):
         self.write("bad.cl", "__kernel void k(__global int *x) { x[0] = y; }")
         self.write("endless.cl", "__kernel void k(__global volatile int *x) { while (x[0] != -7) x[1]++; }")
