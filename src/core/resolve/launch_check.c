@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+/* NVIDIA reports a padded byte more than a kernel declares, and still runs one that is full. */
+enum { DRIVERS_OWN_LOCAL_BYTES = 128 };
+
 static size_t group_limit(const struct device *device, const struct kernel *kernel)
 {
     size_t limit = (size_t)device_number(device, CL_DEVICE_MAX_WORK_GROUP_SIZE);
@@ -168,7 +171,8 @@ static void check_local_memory(struct resolver *resolver, const struct step_fact
         if (!largest || plan_buffer_bytes(buffer) > plan_buffer_bytes(largest))
             largest = buffer;
     }
-    if (needed <= limit)
+    bool driver_decides = !largest && resolver->input->device->type == DEVICE_GPU;
+    if (needed <= limit + (driver_decides ? DRIVERS_OWN_LOCAL_BYTES : 0))
         return;
     size_t others = largest ? needed - plan_buffer_bytes(largest) : needed;
     bool can_shrink = largest && others + largest->type.size <= limit;

@@ -97,6 +97,18 @@ static void a_launch_that_the_device_would_reject_is_found_before_it_runs(void *
     check(*state, cases, COUNT_OF(cases));
 }
 
+static void a_gpu_decides_about_a_kernel_that_just_fills_its_local_memory(void **state)
+{
+    struct fixture *fixture = *state;
+    fixture_resolve(fixture, ADD, "");
+    fixture->program.kernels[0].local_bytes = 4096 + 16;
+    fixture_resolve_again(fixture);
+    assert_string_equal(fixture_findings(fixture), "");
+    fixture->program.kernels[0].local_bytes = 4096 + 256;
+    fixture_resolve_again(fixture);
+    assert_true(str_starts(fixture_findings(fixture), "launch-local-memory-too-large"));
+}
+
 static void the_limits_of_the_kernel_and_of_the_host_count_too(void **state)
 {
     struct fixture *fixture = *state;
@@ -149,6 +161,7 @@ UNIT_TESTS(FIXTURE_TEST(a_bad_parameter_gives_one_finding_with_its_cause),
            FIXTURE_TEST(a_bad_key_of_a_step_gives_one_finding_with_its_cause),
            FIXTURE_TEST(a_bad_key_of_a_buffer_gives_one_finding_with_its_cause),
            FIXTURE_TEST(a_launch_that_the_device_would_reject_is_found_before_it_runs),
+           FIXTURE_TEST(a_gpu_decides_about_a_kernel_that_just_fills_its_local_memory),
            FIXTURE_TEST(the_limits_of_the_kernel_and_of_the_host_count_too),
            FIXTURE_TEST(a_setting_that_nothing_takes_is_reported),
            FIXTURE_TEST(an_unused_parameter_is_an_error_only_if_it_was_just_typed))
