@@ -88,6 +88,12 @@ bool findings_input_error(struct findings *list, const char *id, struct place pl
     return false;
 }
 
+bool findings_cannot_write(struct findings *list, const char *path, const char *failure)
+{
+    return findings_input_error(list, "input-cannot-write", NOWHERE, "cannot write %s: %s", path,
+                                failure);
+}
+
 void findings_fix(struct findings *list, const char *format, ...)
 {
     va_list arguments;

@@ -95,6 +95,8 @@ void findings_add(struct findings *list, const char *id, enum severity severity,
 /* Adds an error in what the user gave. Returns false, for `return findings_input_error(...)`. */
 bool findings_input_error(struct findings *list, const char *id, struct place place,
                           const char *format, ...) PRINTF_LIKE(4, 5);
+/* One such error. */
+bool findings_cannot_write(struct findings *list, const char *path, const char *failure);
 
 /* Each gives the latest finding its fix. findings_suggest takes NULL for none. */
 void findings_fix(struct findings *list, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -210,6 +210,14 @@ char *strings_join(struct pool *pool, const struct strings *list, const char *se
     return strbuf_finish(&out, pool);
 }
 
+char **strings_null_ended(struct pool *pool, const struct strings *list)
+{
+    char **items = pool_alloc(pool, list->count + 1, sizeof *items);
+    for (size_t i = 0; i < list->count; i++)
+        items[i] = pool_text(pool, list->items[i]);
+    return items;
+}
+
 struct strings strings_split(struct pool *pool, const char *text, const char *separators)
 {
     struct strings list = {0};

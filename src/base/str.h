@@ -52,6 +52,8 @@ bool strings_has(const struct strings *list, const char *text);
 size_t strings_find(const struct strings *list, const char *text);
 void strings_sort(struct strings *list);
 char *strings_join(struct pool *pool, const struct strings *list, const char *separator);
+/* A copy that ends in NULL, as posix_spawn wants it. */
+char **strings_null_ended(struct pool *pool, const struct strings *list);
 
 /* The pieces between any of `separators`, trimmed, without the empty ones. */
 struct strings strings_split(struct pool *pool, const char *text, const char *separators);

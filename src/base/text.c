@@ -45,11 +45,8 @@ const char *text_utf16_name(const char *bytes, size_t length)
     return zeros[0] > length / 4 && zeros[1] < zeros[0] / 8 + 1 ? "UTF-16BE" : NULL;
 }
 
-/* Each `unit` of bytes that means nothing in the encoding becomes TEXT_REPLACEMENT. */
-static void add_converted(struct strbuf *out, const char *encoding, size_t unit, const char *bytes,
-                          size_t length)
+size_t text_convert(struct strbuf *out, iconv_t converter, const char *bytes, size_t length)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding);
     for (char *from = (char *)bytes; length;) {
         char chunk[4096];
         char *to = chunk;
@@ -57,11 +54,21 @@ static void add_converted(struct strbuf *out, const char *encoding, size_t unit,
         bool is_invalid =
             iconv(converter, &from, &length, &to, &room) == (size_t)-1 && errno != E2BIG;
         strbuf_add_bytes(out, chunk, sizeof chunk - room);
-        if (is_invalid) {
-            utf8_add(out, TEXT_REPLACEMENT);
-            from += unit;
-            length -= unit;
-        }
+        if (is_invalid)
+            break;
+    }
+    return length;
+}
+
+/* Each `unit` of bytes that means nothing in the encoding becomes TEXT_REPLACEMENT. */
+static void add_converted(struct strbuf *out, const char *encoding, size_t unit, const char *bytes,
+                          size_t length)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    const char *end = bytes + length;
+    while ((length = text_convert(out, converter, end - length, length))) {
+        utf8_add(out, TEXT_REPLACEMENT);
+        length -= unit;
     }
     iconv_close(converter);
 }

@@ -4,6 +4,7 @@
 
 #include "base/strbuf.h"
 
+#include <iconv.h>
 #include <stdint.h>
 
 #define TEXT_REPLACEMENT 0xfffdU
@@ -15,6 +16,9 @@ void utf8_add(struct strbuf *out, uint32_t character);
 
 /* iconv's name for the bytes if they are UTF-16, or else NULL. With a mark, it is "UTF-16". */
 const char *text_utf16_name(const char *bytes, size_t length);
+
+/* Adds the converted bytes up to the first that cannot be converted. Returns how many are left. */
+size_t text_convert(struct strbuf *out, iconv_t converter, const char *bytes, size_t length);
 
 /* Turns UTF-8, UTF-16 or Windows-1252 with any line ends into UTF-8 with \n. Returns NULL if the
  * bytes are no text. */

@@ -66,10 +66,7 @@ int cli_asm(const struct options *options)
     struct console console;
     console_open(&console, options);
     const struct device *device =
-        console_wants_one_device(&console, "asm shows the output of one compiler") &&
-                console_open_experiment(&console)
-            ? console_choose_device(&console)
-            : NULL;
+        console_open_on_one_device(&console, "asm shows the output of one compiler");
     struct disassembly *work = device ? disassembly_start(console_job_owner(&console), device,
                                                           &console.experiment, &options->run)
                                       : NULL;

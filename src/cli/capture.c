@@ -147,8 +147,7 @@ static void report(struct console *console, const struct capture_job *capture)
     const char *path = path_join(&console->pool, capture->folder, "capture.json");
     const char *failure = file_write(path, text, strlen(text));
     if (failure)
-        findings_input_error(&console->findings, "input-cannot-write", NOWHERE,
-                             "cannot write %s: %s", path, failure);
+        findings_cannot_write(&console->findings, path, failure);
     if (!console->json)
         print_summary(console, capture);
     console_report(console, root);

@@ -137,6 +137,13 @@ struct device *console_choose_device(struct console *console)
     return device;
 }
 
+struct device *console_open_on_one_device(struct console *console, const char *reason)
+{
+    return console_wants_one_device(console, reason) && console_open_experiment(console)
+               ? console_choose_device(console)
+               : NULL;
+}
+
 struct job_owner console_job_owner(struct console *console)
 {
     return (struct job_owner){console->inventory, &console->scheduler};

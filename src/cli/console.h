@@ -44,6 +44,8 @@ bool console_find_devices(struct console *console, bool with_details);
 /* Does that, and gives the device that --device names, or with `all` the best. NULL, with a
  * finding, if there is none; and NULL if interrupted. */
 struct device *console_choose_device(struct console *console);
+/* Opens the experiment and chooses the device, for a subcommand that wants only one. */
+struct device *console_open_on_one_device(struct console *console, const char *reason);
 
 struct job_owner console_job_owner(struct console *console);
 /* Shows its progress until it ends, and takes its findings. False if interrupted. */

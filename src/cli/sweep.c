@@ -197,10 +197,8 @@ int cli_sweep(const struct options *options)
     struct sweep_request request;
     console_open(&console, options);
     const struct device *device =
-        read_request(options, &request, &console.findings) &&
-                console_wants_one_device(&console, "a sweep runs on one device") &&
-                console_open_experiment(&console)
-            ? console_choose_device(&console)
+        read_request(options, &request, &console.findings)
+            ? console_open_on_one_device(&console, "a sweep runs on one device")
             : NULL;
     if (device) {
         struct sweep *sweep = sweep_start(console_job_owner(&console), device, &console.experiment,

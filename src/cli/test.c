@@ -243,8 +243,7 @@ static void write_junit(struct testing *testing, const char *path)
     const char *text = junit_text(&testing->console.pool, &testing->suite);
     const char *failure = file_write_deep(path, text, strlen(text));
     if (failure)
-        findings_input_error(&testing->console.findings, "input-cannot-write", NOWHERE,
-                             "cannot write %s: %s", path, failure);
+        findings_cannot_write(&testing->console.findings, path, failure);
 }
 
 int cli_test(const struct options *options)

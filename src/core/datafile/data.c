@@ -317,6 +317,5 @@ bool data_write(const char *path, const struct plan *plan, const struct plan_buf
                      "%s", strbuf_text(&encoding.remark));
     strbuf_free(&encoding.remark);
     strbuf_free(&encoding.out);
-    return !failure || findings_input_error(findings, "input-cannot-write", NOWHERE,
-                                            "cannot write %s: %s", path, failure);
+    return !failure || findings_cannot_write(findings, path, failure);
 }

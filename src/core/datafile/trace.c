@@ -51,6 +51,5 @@ bool trace_write(const char *path, const char *device, const struct plan *plan,
         json_finish(&scratch, json_pack("{so ss}", "traceEvents", events, "displayTimeUnit", "ns"));
     const char *failure = file_write(path, text, strlen(text));
     pool_free(&scratch);
-    return !failure || findings_input_error(findings, "input-cannot-write", NOWHERE,
-                                            "cannot write %s: %s", path, failure);
+    return !failure || findings_cannot_write(findings, path, failure);
 }

@@ -14,11 +14,6 @@ size_t bar_for(const struct bar_range *range, double value)
     return place < (double)range->count ? (size_t)place : range->count + BAR_ABOVE;
 }
 
-static size_t common_divisor(size_t a, size_t b)
-{
-    return b ? common_divisor(b, a % b) : a;
-}
-
 void histogram_renew(struct histogram *histogram, const struct series *series)
 {
     histogram->series = *series;
@@ -28,7 +23,7 @@ void histogram_renew(struct histogram *histogram, const struct series *series)
     histogram->keeps_bars = true;
     /* Steps of the golden ratio spread evenly at every stage, and these reach each stretch once. */
     histogram->stride = (size_t)((double)histogram->stretches * 0.6180339887) + 1;
-    while (common_divisor(histogram->stride, histogram->stretches) != 1)
+    while (size_common_divisor(histogram->stride, histogram->stretches) != 1)
         histogram->stride--;
     memset(histogram->counting, 0,
            (histogram->range.count + EXTRA_BARS) * sizeof *histogram->counting);

@@ -3,7 +3,6 @@
 #include "base/str.h"
 #include "base/text.h"
 
-#include <errno.h>
 #include <iconv.h>
 #include <string.h>
 
@@ -132,25 +131,12 @@ static const struct line *find_near(const struct lines *old, size_t expected,
     return NULL;
 }
 
-static bool add_encoded(struct strbuf *out, iconv_t converter, const char *text, size_t length)
-{
-    for (char *from = (char *)text; length;) {
-        char chunk[4096];
-        char *to = chunk;
-        size_t room = sizeof chunk;
-        if (iconv(converter, &from, &length, &to, &room) == (size_t)-1 && errno != E2BIG)
-            return false;
-        strbuf_add_bytes(out, chunk, sizeof chunk - room);
-    }
-    return true;
-}
-
 static bool add_new_line(struct strbuf *out, iconv_t converter, const struct line *line,
                          const char *line_end)
 {
     bool ends = line->text[line->length - 1] == '\n';
-    return add_encoded(out, converter, line->text, line->length - ends) &&
-           add_encoded(out, converter, line_end, ends ? strlen(line_end) : 0);
+    return text_convert(out, converter, line->text, line->length - ends) == 0 &&
+           text_convert(out, converter, line_end, ends ? strlen(line_end) : 0) == 0;
 }
 
 size_t file_form_write(const struct file_form *form, const char *text, struct strbuf *out)

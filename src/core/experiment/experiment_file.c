@@ -379,8 +379,7 @@ bool experiment_save(struct experiment *experiment, const char *path, struct fin
     bool is_own = has_original && file_same(experiment->path, path);
     const char *failure = saved ? replace_file(&scratch, path, text, is_own, findings) : NULL;
     if (failure)
-        saved = findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
-                                     path, failure);
+        saved = findings_cannot_write(findings, path, failure);
     experiment_free(saved ? experiment : &moved);
     if (saved)
         *experiment = moved;

@@ -90,6 +90,11 @@ size_t size_round_up(size_t size, size_t multiple)
     return multiple && size % multiple ? size_add(size, multiple - size % multiple) : size;
 }
 
+size_t size_common_divisor(size_t a, size_t b)
+{
+    return b ? size_common_divisor(b, a % b) : a;
+}
+
 size_t shape_count(const struct shape *shape)
 {
     size_t count = 1;

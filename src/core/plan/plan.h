@@ -75,7 +75,7 @@ struct plan_buffer {
     struct shape shape;
     size_t count;
     bool read_only, write_only;
-    char pixel; /* how the kernel accesses an image: 'f', 'i' or 'u' */
+    char pixel;         /* how the kernel accesses an image: 'f', 'i' or 'u' */
     const char *pixels; /* an image's format, if it is set: see image_format_parse */
     enum transfer transfer;
     enum view_kind view; /* how the screen first shows it */
@@ -232,5 +232,6 @@ bool argument_holds(enum scalar scalar, struct number value, struct expr_error *
 size_t size_add(size_t a, size_t b);
 size_t size_multiply(size_t a, size_t b);
 size_t size_round_up(size_t size, size_t multiple);
+size_t size_common_divisor(size_t a, size_t b); /* the greatest */
 
 #endif

@@ -18,17 +18,13 @@
 
 #define BINARIES_KEPT_FOR (30L * 24 * 3600)
 
-static bool cannot_write(struct host_run *run, const char *path, const char *failure)
-{
-    return findings_input_error(&run->job.findings, "input-cannot-write", NOWHERE,
-                                "cannot write %s: %s", path, failure);
-}
-
 static const char *make_folder(struct host_run *run, const char *parent)
 {
     struct pool *pool = &run->job.pool;
     char *path = path_join(pool, path_absolute(pool, parent), ".clexplore-XXXXXX");
-    return mkdtemp(path) || cannot_write(run, parent, strerror(errno)) ? path : NULL;
+    return mkdtemp(path) || findings_cannot_write(&run->job.findings, parent, strerror(errno))
+               ? path
+               : NULL;
 }
 
 /* A program may load a binary that it took in an earlier run, so their recipes outlive the run.
@@ -69,7 +65,7 @@ static const char *link_libraries(struct host_run *run)
     const char *loader = pool_format(pool, "%s" LOG_LOADER_STAND_IN, run->link_folder);
     return (symlink(layer, link) == 0 && mkdir(path_folder(pool, loader), 0700) == 0 &&
             symlink(stand_in, loader) == 0) ||
-                   cannot_write(run, link, strerror(errno))
+                   findings_cannot_write(&run->job.findings, link, strerror(errno))
                ? link
                : NULL;
 }
@@ -130,14 +126,6 @@ static struct strings environment_for(struct host_run *run, const char *layer)
     return variables;
 }
 
-static char **null_ended(struct pool *pool, const struct strings *list)
-{
-    char **items = pool_alloc(pool, list->count + 1, sizeof *items);
-    for (size_t i = 0; i < list->count; i++)
-        items[i] = pool_text(pool, list->items[i]);
-    return items;
-}
-
 static int spawn(struct host_run *run, const struct strings *variables)
 {
     const struct host_run_options *options = &run->options;
@@ -160,9 +148,9 @@ static int spawn(struct host_run *run, const struct strings *variables)
     sigemptyset(&ignored_by_us);
     sigaddset(&ignored_by_us, SIGXFSZ);
     posix_spawnattr_setsigdefault(&attributes, &ignored_by_us);
-    char **arguments = null_ended(&run->job.pool, &options->command);
+    char **arguments = strings_null_ended(&run->job.pool, &options->command);
     int error = posix_spawnp(&run->pid, arguments[0], &actions, &attributes, arguments,
-                             null_ended(&run->job.pool, variables));
+                             strings_null_ended(&run->job.pool, variables));
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
@@ -214,7 +202,8 @@ static bool start_program(struct host_run *run)
         run->log_folder, &run->options.choice,
         run->options.choice.keeps_launches ? binaries_folder(&run->job.pool) : NULL);
     if (failure)
-        return cannot_write(run, path_folder(&run->job.pool, run->log_folder), failure);
+        return findings_cannot_write(&run->job.findings,
+                                     path_folder(&run->job.pool, run->log_folder), failure);
     struct strings variables = environment_for(run, layer);
     const char *name = run->options.command.items[0];
     int error = spawn(run, &variables);

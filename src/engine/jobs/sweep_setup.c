@@ -15,13 +15,9 @@ static bool list_local_sizes(struct sweep *sweep, const struct plan *plan)
                 "the steps differ in their dimensions, so no local size suits all of them. Sweep "
                 "one step, as in %s.local=16,32,64",
                 plan_step_name(step));
-        for (unsigned axis = 0; axis < common.rank; axis++) {
-            for (size_t other = step->range.global.extent[axis]; other;) {
-                size_t rest = common.extent[axis] % other;
-                common.extent[axis] = other;
-                other = rest;
-            }
-        }
+        for (unsigned axis = 0; axis < common.rank; axis++)
+            common.extent[axis] =
+                size_common_divisor(common.extent[axis], step->range.global.extent[axis]);
     }
     const struct device *device = runner_device(sweep->runner);
     size_t limits[3];

@@ -59,9 +59,7 @@ static int spawn(struct tool *tool)
 {
     struct pool *pool = &tool->job.pool;
     struct strings words = strings_split(pool, tool->name, " ");
-    char **arguments = pool_alloc(pool, words.count + 1, sizeof *arguments);
-    for (size_t i = 0; i < words.count; i++)
-        arguments[i] = pool_text(pool, words.items[i]);
+    char **arguments = strings_null_ended(pool, &words);
     tool->name = words.items[0];
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);

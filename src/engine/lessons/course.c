@@ -128,8 +128,7 @@ static bool make_copy(struct pool *pool, const char *path, const char *text,
     }
     const char *failure = file_write_deep(path, text, strlen(text));
     if (failure)
-        return findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
-                                    path, failure);
+        return findings_cannot_write(findings, path, failure);
     file_write(record, hash, strlen(hash)); /* a failure costs only the note */
     return true;
 }

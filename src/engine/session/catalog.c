@@ -81,8 +81,7 @@ static bool copy_source(struct experiment *experiment, const char *beside,
             copy = pool_format(&scratch, "%s-%d.cl", stem, n);
         failure = file_exists(copy) ? NULL : file_write(copy, text, strlen(text));
         if (failure)
-            findings_input_error(findings, "input-cannot-write", NOWHERE, "cannot write %s: %s",
-                                 copy, failure);
+            findings_cannot_write(findings, copy, failure);
         else
             experiment_set(experiment, EXPERIMENT_KEY("source"), path_absolute(&scratch, copy));
     }

@@ -3,6 +3,7 @@
 
 #include "engine/jobs/checker.h"
 #include "engine/jobs/debugger.h"
+#include "engine/machine.h"
 #include "engine/session/catalog.h"
 
 #include <stdlib.h>
@@ -16,35 +17,22 @@ struct sitting {
     struct debugger *debugger;
 };
 
-static void await(const struct sitting *sitting, const struct job *job)
-{
-    while (job_is_busy(job))
-        loop_step(sitting->owner.inventory->loop);
-}
-
 static int set_up(void **state)
 {
     struct sitting *sitting = *state = xcalloc(1, sizeof *sitting);
-    struct inventory *inventory = inventory_start(loop_create(), SEARCH_USUAL, NULL, NULL);
-    struct findings findings = {0};
-    while (inventory_busy(inventory))
-        loop_step(inventory->loop);
-    const struct device *device = devices_choose(&inventory->devices, "cpu", &findings);
-    assert_non_null(device);
+    struct inventory *inventory = machine_open();
+    const struct device *device = machine_first_cpu(inventory);
     sitting->owner = (struct job_owner){inventory, &sitting->scheduler};
     sitting->real = runner_create(sitting->owner, device, NULL);
-    findings_free(&findings);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct sitting *sitting = *state;
-    struct loop *loop = sitting->owner.inventory->loop;
     job_free(JOB_OF(sitting->debugger));
     job_free(runner_job(sitting->real));
-    inventory_free(sitting->owner.inventory);
-    loop_destroy(loop);
+    machine_close(sitting->owner.inventory);
     experiment_free(&sitting->experiment);
     pool_free(&sitting->pool);
     free(sitting);
@@ -57,17 +45,15 @@ static struct debugger *run_and_open(struct sitting *sitting, const char *file, 
 {
     struct findings findings = {0};
     struct run_options options = run_options_default();
-    struct strings assignments = strings_split(&sitting->pool, settings, " ");
     assert_true(catalog_open(pool_format(&sitting->pool, "%s/debug/%s", TEST_DATA, file),
                              &sitting->experiment, &findings));
     if (kernel)
         experiment_choose_kernel(&sitting->experiment, kernel);
-    for (size_t i = 0; i < assignments.count; i++)
-        assert_true(experiment_assign(&sitting->experiment, assignments.items[i], &findings));
+    assign_all(&sitting->experiment, settings);
     experiment_set(&sitting->experiment, DEFINE_KEY("NO_BARRIER"), "1"); /* for sum.cl */
     options.settings.passes = 0;
     runner_start(sitting->real, &sitting->experiment, &options);
-    await(sitting, runner_job(sitting->real));
+    machine_await(runner_job(sitting->real));
     findings_free(&findings);
     return sitting->debugger = debugger_open(sitting->owner, sitting->real, &sitting->experiment);
 }
@@ -86,7 +72,7 @@ static const struct finding *of_kind(const struct findings *findings, enum findi
 static unsigned arrive(const struct sitting *sitting)
 {
     const struct debugger *debugger = sitting->debugger;
-    await(sitting, &debugger->job);
+    machine_await(&debugger->job);
     if (findings_first_error(&debugger->job.findings))
         fail_msg("%s", findings_first_error(&debugger->job.findings)->message);
     return timeline_moment(debugger->timeline, debugger->spot.moment).place.line;
@@ -103,7 +89,7 @@ static unsigned open_finding(struct sitting *sitting, const struct findings *fin
 static unsigned open_checked(struct sitting *sitting, enum finding_kind kind)
 {
     struct checker *checker = checker_start(sitting->owner, sitting->real, &sitting->experiment);
-    await(sitting, &checker->job);
+    machine_await(&checker->job);
     unsigned line = open_finding(sitting, &checker->job.findings, kind);
     job_free(&checker->job);
     return line;
@@ -185,7 +171,7 @@ static void a_move_that_fails_or_is_cancelled_keeps_the_timeline(void **state)
     arrive(sitting);
     uint64_t serial = debugger->serial;
     debugger_go_to_item(debugger, first, (size_t[]){16, 0, 0});
-    await(sitting, &debugger->job);
+    machine_await(&debugger->job);
     assert_true(
         finding_is(findings_first_error(&debugger->job.findings), "input-item-outside-range"));
     debugger_go_to_group(debugger, first, 3);

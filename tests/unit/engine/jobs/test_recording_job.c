@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "engine/jobs/recording_job.h"
+#include "engine/machine.h"
 #include "engine/session/catalog.h"
 
 #include <stdlib.h>
@@ -14,35 +15,22 @@ struct scene {
     struct recording_job *job;
 };
 
-static void await(struct scene *scene, const struct job *job)
-{
-    while (job_is_busy(job))
-        loop_step(scene->inventory->loop);
-}
-
 static int set_up(void **state)
 {
     struct scene *scene = *state = xcalloc(1, sizeof *scene);
-    struct findings findings = {0};
-    scene->inventory = inventory_start(loop_create(), SEARCH_USUAL, NULL, NULL);
-    while (inventory_busy(scene->inventory))
-        loop_step(scene->inventory->loop);
-    const struct device *device = devices_choose(&scene->inventory->devices, "cpu", &findings);
-    assert_non_null(device);
+    scene->inventory = machine_open();
+    const struct device *device = machine_first_cpu(scene->inventory);
     scene->real =
         runner_create((struct job_owner){scene->inventory, &scene->scheduler}, device, NULL);
-    findings_free(&findings);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct scene *scene = *state;
-    struct loop *loop = scene->inventory->loop;
     job_free(JOB_OF(scene->job));
     job_free(runner_job(scene->real));
-    inventory_free(scene->inventory);
-    loop_destroy(loop);
+    machine_close(scene->inventory);
     pool_free(&scene->pool);
     free(scene);
     return 0;
@@ -60,11 +48,9 @@ static void open_kernel(struct scene *scene, const char *kernel, const char *set
                      &experiment, &findings));
     if (kernel)
         experiment_choose_kernel(&experiment, kernel);
-    struct strings assignments = strings_split(&scene->pool, settings, " ");
-    for (size_t i = 0; i < assignments.count; i++)
-        assert_true(experiment_assign(&experiment, assignments.items[i], &findings));
+    assign_all(&experiment, settings);
     runner_start(scene->real, &experiment, &options);
-    await(scene, runner_job(scene->real));
+    machine_await(runner_job(scene->real));
     if (runner_attempt(scene->real).error)
         fail_msg("%s", runner_attempt(scene->real).error->message);
     job_free(JOB_OF(scene->job));
@@ -76,7 +62,7 @@ static void open_kernel(struct scene *scene, const char *kernel, const char *set
 
 static const struct recorded *result_of(struct scene *scene)
 {
-    await(scene, &scene->job->job);
+    machine_await(&scene->job->job);
     if (!scene->job->recorded)
         fail_msg("%s", scene->job->job.findings.items[0].message);
     return scene->job->recorded;
@@ -243,7 +229,7 @@ static void a_chosen_group_has_the_ids_of_the_whole_launch(void **state)
     assert_int_equal(recorded_differences(scene->job->recorded, scene->job->on_device, 0).count, 0);
 
     recording_job_record(scene->job, &(struct recording_request){.groups = {16384}, 1});
-    await(scene, &scene->job->job);
+    machine_await(&scene->job->job);
     assert_null(scene->job->recorded);
     assert_string_equal(scene->job->job.findings.items[0].id, "input-group-outside-range");
 }
@@ -324,7 +310,7 @@ static void the_writer_of_a_cell_is_found_wherever_it_is(void **state)
         assert_int_equal(writer_of(scene, "out", 20001U * 40503 % 32768), 20001);
     }
     recording_job_find_writer(scene->job, 0, 40503 % 32768);
-    await(scene, &scene->job->job);
+    machine_await(&scene->job->job);
     assert_false(scene->job->writer.is_known);
     assert_string_equal(scene->job->job.findings.items[0].id, "input-never-written");
 

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/machine.h"
 #include "engine/run/runner.h"
 #include "engine/session/catalog.h"
 
@@ -31,28 +32,21 @@ static void on_change(void *context)
 static int set_up(void **state)
 {
     struct scene *scene = *state = xcalloc(1, sizeof *scene);
-    struct findings findings = {0};
     scene->folder = mkdtemp(pool_text(&scene->pool, "/tmp/clexplore-test-XXXXXX"));
     assert_non_null(scene->folder);
     scene->path = path_join(&scene->pool, scene->folder, "k.cl");
-    scene->inventory = inventory_start(loop_create(), SEARCH_USUAL, NULL, NULL);
-    while (inventory_busy(scene->inventory))
-        loop_step(scene->inventory->loop);
-    const struct device *device = devices_choose(&scene->inventory->devices, "cpu", &findings);
-    assert_non_null(device);
+    scene->inventory = machine_open();
+    const struct device *device = machine_first_cpu(scene->inventory);
     scene->runner = runner_create(
         (struct job_owner){scene->inventory, &scene->scheduler, on_change, scene}, device, NULL);
-    findings_free(&findings);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct scene *scene = *state;
-    struct loop *loop = scene->inventory->loop;
     job_free(runner_job(scene->runner));
-    inventory_free(scene->inventory);
-    loop_destroy(loop);
+    machine_close(scene->inventory);
     int failed = unlink(scene->path) || rmdir(scene->folder);
     pool_free(&scene->pool);
     free(scene);
@@ -68,9 +62,7 @@ static void start(struct scene *scene, const char *source, const char *settings,
     options.timeout = timeout;
     assert_null(file_write(scene->path, source, strlen(source)));
     assert_true(catalog_open(scene->path, &experiment, &findings));
-    struct strings assignments = strings_split(&scene->pool, settings, " ");
-    for (size_t i = 0; i < assignments.count; i++)
-        assert_true(experiment_assign(&experiment, assignments.items[i], &findings));
+    assign_all(&experiment, settings);
     runner_start(scene->runner, &experiment, &options);
     experiment_free(&experiment);
     findings_free(&findings);
