@@ -88,6 +88,16 @@ class Profile(Case):
         self.write("stride.cl", STRIDE)
         return "profile", "stride.cl", "-g", 256, "-l", 64, "-s", "in.count=65536", "-s", "gap=1", "-D", "STEP=1", *arguments
 
+    def test_the_same_advice_is_given_once_for_a_line(self):
+        self.write("points.cl", """typedef struct { float x, y, z; } point;
+__kernel void sum(__global const point *p, __global float *out)
+{
+    int i = get_global_id(0);
+    out[i] = p[i].x + p[i].y + p[i].z;
+}
+""")
+        self.assertEqual(ids(self.report("profile", "points.cl", "-g", 64, "-l", 64)), ["performance-uncoalesced"])
+
     def test_a_missing_f_is_named_with_its_line(self):
         report = self.report("profile", MEASURED / "double-literal.cl")
         finding = self.finding(report, "performance", "warning")

@@ -381,6 +381,19 @@ static int compare_lines(const void *first, const void *second)
                               : strcmp(a->file, b->file);
 }
 
+/* As for each member in `p[i].x + p[i].y`. */
+static bool is_repeated(const struct findings *given, const struct finding *advice)
+{
+    for (size_t i = 0; i < given->count; i++) {
+        const struct finding *other = &given->items[i];
+        if (other->place.line == advice->place.line &&
+            str_equal(other->place.file, advice->place.file) &&
+            str_equal(other->message, advice->message))
+            return true;
+    }
+    return false;
+}
+
 void profile_advise(const struct profile *profile, struct profile_step *step)
 {
     struct adviser adviser = {.gpu = profile->gpu, step, (double)shape_count(&step->range.global)};
@@ -400,8 +413,11 @@ void profile_advise(const struct profile *profile, struct profile_step *step)
     advise_on_group_size(&adviser);
     if (adviser.count)
         qsort(adviser.ranks, adviser.count, sizeof *adviser.ranks, compare_ranks);
-    for (size_t i = 0; i < adviser.count; i++)
-        findings_copy_one(&step->advice, &adviser.found.items[adviser.ranks[i].finding]);
+    for (size_t i = 0; i < adviser.count; i++) {
+        const struct finding *advice = &adviser.found.items[adviser.ranks[i].finding];
+        if (!is_repeated(&step->advice, advice))
+            findings_copy_one(&step->advice, advice);
+    }
     if (step->line_count)
         qsort(step->lines, step->line_count, sizeof *step->lines, compare_lines);
     findings_free(&adviser.found);

@@ -62,7 +62,8 @@ static void add_sectors(struct pool *pool, struct request_picture *picture,
         cell->must_wait = request->kind == ACCESS_ATOMIC && cell->count > 1;
     }
     picture->legend = "Each box is a sector of 32 bytes, which a GPU moves as a whole. The numbers "
-                      "are work-items. · is moved but not used, and + is used by several.";
+                      "are work-items, counted within the group. · is moved but not used, and + is "
+                      "used by several.";
 }
 
 static void add_banks(struct pool *pool, struct request_picture *picture,
@@ -95,9 +96,8 @@ static void add_banks(struct pool *pool, struct request_picture *picture,
     }
     picture->legend = pool_format(
         pool,
-        "Each box is a bank. The numbers are work-items. A bank serves one of them in each pass, "
-        "so "
-        "the others wait. + marks a word that several share.%s",
+        "Each box is a bank. The numbers are work-items, counted within the group. A bank serves "
+        "one of them in each pass, so the others wait. + marks a word that several share.%s",
         lanes < gpu.warp_size
             ? pool_format(pool, " Only %u work-items are served at a time, so banks repeat.", lanes)
             : "");
