@@ -4,11 +4,6 @@
 
 #include "core/debugger/why.h"
 
-struct launch_id {
-    size_t step;   /* in the plan */
-    size_t launch; /* of that step, from 0 */
-};
-
 /* The buffer that a WHY_INPUT lies in; or NULL. */
 const struct plan_buffer *origin_buffer(const struct plan *plan, const struct timeline *timeline,
                                         const struct why *why);

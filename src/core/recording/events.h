@@ -198,6 +198,11 @@ struct recorded_fault {
     size_t other_item[3];
 };
 
+struct launch_id {
+    size_t step;   /* in the plan */
+    size_t launch; /* of that step, from 0: more than one only in a [loop] */
+};
+
 enum recording_end {
     RECORDING_BROKEN_OFF, /* the simulator crashed or gave up */
     RECORDING_COMPLETE,

@@ -376,15 +376,14 @@ void debugger_go_to_cell(struct debugger *debugger, size_t buffer, size_t index,
 {
     struct move move = {GOAL_CELL, .cell = {buffer, index, STOP_AT_END}};
     if (launch)
-        move.cell =
-            (struct wanted_cell){buffer, index, STOP_AFTER_LAUNCH, {launch->step, launch->launch}};
+        move.cell = (struct wanted_cell){buffer, index, STOP_AFTER_LAUNCH, *launch};
     begin(debugger, move);
 }
 
 void debugger_go_to_input(struct debugger *debugger, struct launch_id launch, size_t buffer,
                           size_t index)
 {
-    struct wanted_cell cell = {buffer, index, STOP_BEFORE_LAUNCH, {launch.step, launch.launch}};
+    struct wanted_cell cell = {buffer, index, STOP_BEFORE_LAUNCH, launch};
     begin(debugger, (struct move){GOAL_CELL, .cell = cell});
 }
 

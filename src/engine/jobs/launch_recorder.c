@@ -48,7 +48,7 @@ void launch_recorder_close(struct launch_recorder *recorder)
     recorded_free(recorder->recorded);
 }
 
-void launch_recorder_choose(struct launch_recorder *recorder, struct launch_name launch)
+void launch_recorder_choose(struct launch_recorder *recorder, struct launch_id launch)
 {
     if (launch.step != recorder->launch.step || launch.launch != recorder->launch.launch) {
         outcome_free(recorder->inputs);
@@ -58,7 +58,7 @@ void launch_recorder_choose(struct launch_recorder *recorder, struct launch_name
 }
 
 struct stop_request launch_recorder_stop(const struct launch_recorder *recorder,
-                                         enum stop_kind kind, struct launch_name launch)
+                                         enum stop_kind kind, struct launch_id launch)
 {
     return (struct stop_request){
         kind, label_format("%s", plan_step_name(&recorder->plan->steps[launch.step])),
@@ -187,7 +187,7 @@ static void start_simulation(struct launch_recorder *recorder)
     options.settings.recorder = recorder->order;
     options.resumes = recorder->inputs;
     options.stop = launch_recorder_stop(recorder, STOP_AFTER_LAUNCH,
-                                        (struct launch_name){recorder->launch.step, 0});
+                                        (struct launch_id){recorder->launch.step, 0});
     recorder->after_run = take_recording;
     runner_start(simulator->runner, &simulator->experiment, &options);
 }

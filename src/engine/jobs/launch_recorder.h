@@ -20,7 +20,7 @@ struct launch_recorder {
     void *context;            /* for each `next` */
     bool device_succeeds;     /* by its last run of this experiment */
 
-    struct launch_name launch; /* the one that is worked on */
+    struct launch_id launch;   /* the one that is worked on */
     struct outcome *inputs;    /* as the device has them before it; or NULL */
     struct recorded *recorded; /* of the last simulation */
 
@@ -36,9 +36,9 @@ void launch_recorder_open(struct launch_recorder *recorder, struct job *job, str
 void launch_recorder_advance(struct launch_recorder *recorder);
 void launch_recorder_close(struct launch_recorder *recorder);
 
-void launch_recorder_choose(struct launch_recorder *recorder, struct launch_name launch);
+void launch_recorder_choose(struct launch_recorder *recorder, struct launch_id launch);
 struct stop_request launch_recorder_stop(const struct launch_recorder *recorder,
-                                         enum stop_kind kind, struct launch_name launch);
+                                         enum stop_kind kind, struct launch_id launch);
 
 /* `next` follows whatever came of it, and finds that in the runner. */
 void launch_recorder_run(struct launch_recorder *recorder, const struct run_options *options,

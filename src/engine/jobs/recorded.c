@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-struct recorded *recorded_take(struct runner *runner, struct launch_name launch)
+struct recorded *recorded_take(struct runner *runner, struct launch_id launch)
 {
     struct attempt attempt = runner_attempt(runner);
     struct recorded *recorded = xcalloc(1, sizeof *recorded);

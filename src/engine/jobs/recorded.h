@@ -5,13 +5,8 @@
 #include "core/recording/events.h"
 #include "engine/run/runner.h"
 
-struct launch_name {
-    size_t step;   /* in the plan */
-    size_t launch; /* of that step, from 0: more than one only in a [loop] */
-};
-
 struct recording_request {
-    size_t step, launch; /* as above */
+    size_t step, launch; /* as in struct launch_id */
     enum recording_detail detail;
     /* Numbers in groups_grid(&step->range.global, &step->group). They run in this order. */
     size_t groups[RECORDING_MOST_GROUPS];
@@ -41,7 +36,7 @@ struct recorded {
 };
 
 /* From a simulator's runner whose last attempt has given a recording. */
-struct recorded *recorded_take(struct runner *runner, struct launch_name launch);
+struct recorded *recorded_take(struct runner *runner, struct launch_id launch);
 void recorded_free(struct recorded *recorded); /* NULL is allowed */
 
 /* The elements of a buffer that the recorded groups wrote, and that the device left with another

@@ -64,7 +64,7 @@ static void record(struct recording_job *job)
     memcpy(order.item, request->item, sizeof order.item);
     recorder->context = job;
     recorder->skips_other_buffers = request->skips_other_buffers;
-    launch_recorder_choose(recorder, (struct launch_name){request->step, request->launch});
+    launch_recorder_choose(recorder, (struct launch_id){request->step, request->launch});
     launch_recorder_simulate(recorder, &order, hand_over);
 }
 

@@ -182,7 +182,7 @@ static void run_groups_up_to(struct writer_search *search, size_t group, recorde
     struct shape grid = grid_of(search);
     options.resumes = search->marked.memory.bytes ? &search->marked : recorder->inputs;
     options.stop = launch_recorder_stop(recorder, STOP_AFTER_LAUNCH,
-                                        (struct launch_name){recorder->launch.step, 0});
+                                        (struct launch_id){recorder->launch.step, 0});
     options.groups.scope = group + 1 < shape_count(&grid) ? GROUPS_UP_TO : GROUPS_AS_USUAL;
     groups_id(&grid, group, options.groups.id);
     launch_recorder_run(recorder, &options, next);
@@ -339,7 +339,7 @@ static void go_back(struct writer_search *search, const struct outcome *later)
         last = work[i].last_launch > last->last_launch ? &work[i] : last;
     if (last->launches) {
         launch_recorder_choose(recorder,
-                               (struct launch_name){(size_t)(last - work), last->launches - 1});
+                               (struct launch_id){(size_t)(last - work), last->launches - 1});
         launch_recorder_fetch_inputs(recorder, enter_launch);
         return;
     }
@@ -371,7 +371,7 @@ void writer_search_start(struct writer_search *search)
     search->suspect = 0;
     recorder->context = search;
     if (plan->step_count == 1 && !plan->loop_count && wanted->stop != STOP_BEFORE_LAUNCH) {
-        launch_recorder_choose(recorder, (struct launch_name){0});
+        launch_recorder_choose(recorder, (struct launch_id){0});
         search_launch(search, plan); /* without the device, which the kernel may even crash */
         return;
     }

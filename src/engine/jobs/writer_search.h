@@ -11,7 +11,7 @@
 struct wanted_cell {
     size_t buffer, index;
     enum stop_kind stop; /* STOP_AT_END for the result; else before or after `launch` */
-    struct launch_name launch;
+    struct launch_id launch;
 };
 
 struct writer_search {
