@@ -127,6 +127,7 @@ void text_buffer_set(struct text_buffer *buffer, const char *text)
     size_t line = text_buffer_line_of(buffer, buffer->cursor);
     if (strcmp(text, buffer->text.data) == 0)
         return;
+    buffer->level = NULL;
     text_buffer_end_step(buffer);
     text_buffer_replace(buffer, (struct text_range){0, buffer->text.length}, text);
     text_buffer_end_step(buffer);

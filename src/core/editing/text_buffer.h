@@ -29,6 +29,7 @@ struct text_buffer {
     size_t cursor, anchor;
     void (*changed)(void *context, struct text_change change); /* after each; or NULL */
     void *context;
+    const char *level; /* of indentation; NULL until it is needed */
 
     /* Its own. */
     size_t *line_starts, line_capacity;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* One level: what the first line that is indented under a brace has more than that brace's line. */
-static const char *level_of(const struct text_buffer *buffer)
+static const char *find_level(const struct text_buffer *buffer)
 {
     static const char blanks[] = "        ";
     enum { MOST = sizeof blanks - 1, USUAL = 4 };
@@ -21,6 +21,14 @@ static const char *level_of(const struct text_buffer *buffer)
             return blanks + MOST - (inner - outer);
     }
     return strstr(text, "\n\t") ? "\t" : blanks + MOST - USUAL;
+}
+
+/* It is found only once, or indenting the first lines would change it. */
+static const char *level_of(struct text_buffer *buffer)
+{
+    if (!buffer->level)
+        buffer->level = find_level(buffer);
+    return buffer->level;
 }
 
 static char *indentation_at(struct pool *pool, const struct text_buffer *buffer, size_t at)

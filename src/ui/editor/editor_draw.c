@@ -81,7 +81,7 @@ static void scroll_sideways(struct editor *editor)
     int column = pen.x - pen.origin;
     int width = pane->panel.inside.x + pane->panel.inside.width - pen.left;
     int margin = MIN(MARGIN, width / 4);
-    if (column < width - margin && (column < pane->shift + margin || editor->has_jumped))
+    if (column < width - margin)
         pane->shift = 0;
     else if (column < pane->shift + margin || column >= pane->shift + width - margin)
         pane->shift = column - width * 2 / 3;

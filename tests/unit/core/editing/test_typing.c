@@ -30,6 +30,13 @@ static void close_brace(struct text_buffer *buffer)
     typing_character(buffer, '}');
 }
 
+static void indent_twice_and_unindent(struct text_buffer *buffer)
+{
+    typing_indent(buffer);
+    typing_indent(buffer);
+    typing_unindent(buffer);
+}
+
 static void keys_follow_the_indentation_of_the_text(void **state)
 {
     static const struct {
@@ -49,7 +56,8 @@ static void keys_follow_the_indentation_of_the_text(void **state)
                  {typing_indent, "^a\n\nb\n|c", "    a\n\n    b\n|c"},
                  {typing_unindent, "^     a\n    b\n c|\n", " a\nb\nc\n|"},
                  {typing_unindent, "      a|b", "  a|b"},
-                 {backspace, "      |a", "    |a"},
+                 {indent_twice_and_unindent, "{\n^  a\n|}", "{\n    a\n|}"},
+        {backspace, "      |a", "    |a"},
                  {backspace, "a    |", "a   |"},
                  {backspace, "ae\xcc\x81|b", "a|b"},
                  {backspace, "漢字|", "漢|"},
