@@ -58,7 +58,7 @@ void editor_list_files(struct pane *pane, const char *current, struct menu menu)
 const char *editor_listed_file(const struct pane *pane, size_t index);
 
 /* Their handlers get the struct editor. */
-extern const struct key editor_keys[];
+extern const struct editor_key editor_keys[];
 bool editor_input(struct editor *editor, const struct input *input);
 void editor_finish_paste(struct editor *editor);
 

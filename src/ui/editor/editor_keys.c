@@ -429,36 +429,36 @@ static void help(void *editor)
     dialog_add_item(shell->dialog, 0, "Ctrl-← Ctrl-→", "move by a word");
     dialog_add_item(shell->dialog, 0, "Ctrl-Home, -End", "go to the start or the end of the file");
     dialog_add_item(shell->dialog, 0, "Ctrl-↑ Ctrl-↓", "scroll the lesson, or the Log pane");
-    for (const struct key *key = editor_keys; key->name; key++)
-        dialog_add_item(shell->dialog, 0, key_label(key->keys[0]).text, key->help);
+    for (const struct editor_key *key = editor_keys; key->key; key++)
+        dialog_add_item(shell->dialog, 0, key_label(key->key).text, key->help);
 }
 
 /* clang-format off */
-const struct key editor_keys[] = {
-    {"stop", {INPUT_ESCAPE}, 1, "stop editing", "stop editing; it asks if the text is not saved", stop},
-    {"save", {CONTROL('s')}, 1, "save and run", "save, run and check", save},
-    {"help", {INPUT_F1}, 1, "keys", "show this help", help},
-    {"undo", {CONTROL('z')}, 1, "undo", "undo", undo},
-    {"find", {CONTROL('f')}, 1, "find", "find a text", search},
-    {"redo", {CONTROL('y')}, 1, "redo", "redo what you undid", redo},
-    {"copy", {CONTROL('c')}, 1, "copy", "copy the selection, or this line", copy},
-    {"cut", {CONTROL('x')}, 1, "cut", "cut the selection, or this line", cut},
-    {"paste", {CONTROL('v')}, 1, "paste", "paste; your terminal's own paste works too", paste},
-    {"complete", {CONTROL('n')}, 1, "names", "list the names that could go here; Tab takes one", complete},
-    {"next-error", {CONTROL('e')}, 0, "", "go to the next error", next_error},
-    {"find-next", {INPUT_F(3)}, 0, "", "find the next match", find_next},
-    {"find-previous", {INPUT_F(2)}, 0, "", "find the match before", find_previous},
-    {"indent", {INPUT_TAB}, 0, "", "indent; with a selection, all its lines", indent},
-    {"unindent", {INPUT_BACK_TAB}, 0, "", "indent less", unindent},
-    {"new-line", {INPUT_ENTER}, 0, "", "start a new line, with the same indentation", new_line},
-    {"delete-word", {CONTROL('w')}, 0, "", "delete the word before the cursor", delete_word},
-    {"select-all", {CONTROL('a')}, 0, "", "select all", select_all},
-    {"select", {CONTROL('k')}, 0, "", "start a selection, if Shift does not work", start_selecting},
-    {"bracket", {CONTROL('p')}, 0, "", "go to the partner of the bracket at the cursor", go_to_bracket},
-    {"line", {CONTROL('t')}, 0, "", "go to a line by its number", go_to_line},
-    {"other-file", {CONTROL('o')}, 0, "", "edit a header, or the source again", other_file},
-    {"redraw", {CONTROL('l')}, 0, "", "draw the screen again", redraw},
-    {"quit", {CONTROL('q')}, 0, "", "quit clexplore", quit},
+const struct editor_key editor_keys[] = {
+    {INPUT_ESCAPE, "stop editing", "stop editing; it asks if the text is not saved", stop},
+    {CONTROL('s'), "save and run", "save, run and check", save},
+    {INPUT_F1, "keys", "show this help", help},
+    {CONTROL('z'), "undo", "undo", undo},
+    {CONTROL('f'), "find", "find a text", search},
+    {CONTROL('y'), "redo", "redo what you undid", redo},
+    {CONTROL('c'), "copy", "copy the selection, or this line", copy},
+    {CONTROL('x'), "cut", "cut the selection, or this line", cut},
+    {CONTROL('v'), "paste", "paste; your terminal's own paste works too", paste},
+    {CONTROL('n'), "names", "list the names that could go here; Tab takes one", complete},
+    {CONTROL('e'), NULL, "go to the next error", next_error},
+    {INPUT_F(3), NULL, "find the next match", find_next},
+    {INPUT_F(2), NULL, "find the match before", find_previous},
+    {INPUT_TAB, NULL, "indent; with a selection, all its lines", indent},
+    {INPUT_BACK_TAB, NULL, "indent less", unindent},
+    {INPUT_ENTER, NULL, "start a new line, with the same indentation", new_line},
+    {CONTROL('w'), NULL, "delete the word before the cursor", delete_word},
+    {CONTROL('a'), NULL, "select all", select_all},
+    {CONTROL('k'), NULL, "start a selection, if Shift does not work", start_selecting},
+    {CONTROL('p'), NULL, "go to the partner of the bracket at the cursor", go_to_bracket},
+    {CONTROL('t'), NULL, "go to a line by its number", go_to_line},
+    {CONTROL('o'), NULL, "edit a header, or the source again", other_file},
+    {CONTROL('l'), NULL, "draw the screen again", redraw},
+    {CONTROL('q'), NULL, "quit clexplore", quit},
     {0}};
 /* clang-format on */
 
@@ -481,8 +481,8 @@ static void act(struct editor *editor, const struct input *input, bool was_offer
         buffer->anchor = buffer->cursor;
     } else {
         begin_stroke(editor, STROKE_OTHER);
-        for (const struct key *key = editor_keys; key->name; key++) {
-            if (key->keys[0] == input->key)
+        for (const struct editor_key *key = editor_keys; key->key; key++) {
+            if (key->key == input->key)
                 key->run(editor);
         }
     }

@@ -228,13 +228,13 @@ static void click_editor_key(struct shell *shell, size_t key)
 /* As draw_keys. The table of an editor has its most important keys first. */
 static void draw_editor_keys(struct app *app, struct pen pen)
 {
-    for (const struct key *key = app->shell.focus->type->editor_keys; key->importance; key++) {
-        struct label label = key_label(key->keys[0]);
+    for (const struct editor_key *key = app->shell.focus->type->editor_keys; key->label; key++) {
+        struct label label = key_label(key->key);
         int from = pen.x;
         if (text_width(label.text) + text_width(key->label) + 2 > pen_room(&pen))
             return;
         draw_key(&pen, label.text, key->label);
-        shell_add_hotspot(&app->shell, &pen, from, click_editor_key, key->keys[0]);
+        shell_add_hotspot(&app->shell, &pen, from, click_editor_key, key->key);
     }
 }
 

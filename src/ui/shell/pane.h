@@ -52,17 +52,25 @@ struct click {
     int row;  /* from the top of the panel's inside */
 };
 
+/* These are no actions, so the settings cannot change them. A table of them ends with {0}. */
+struct editor_key {
+    uint32_t key;
+    const char *label; /* for the footer; NULL from the first row on that does not belong there */
+    const char *help;
+    void (*run)(void *editor);
+};
+
 /* Each operation gets the pane's own struct. All but `draw` may be NULL. */
 struct pane_type {
     const char *name, *help;
     size_t size; /* of its own struct; 0 if struct pane is enough */
     const struct key *keys;
     enum subject subject;
-    bool outlives_session;         /* otherwise it starts anew with each experiment that it shows */
-    bool has_own_title;            /* the shell does not write its name */
-    bool lists_more_keys;          /* on its lower edge: those that the footer has no room for */
-    const char *typing_help;       /* the answer to a letter that is no key */
-    const struct key *editor_keys; /* its keys while it is typing, if it is an editor; or NULL */
+    bool outlives_session;   /* otherwise it starts anew with each experiment that it shows */
+    bool has_own_title;      /* the shell does not write its name */
+    bool lists_more_keys;    /* on its lower edge: those that the footer has no room for */
+    const char *typing_help; /* the answer to a letter that is no key */
+    const struct editor_key *editor_keys; /* NULL unless it is an editor while it is typing */
 
     void (*release)(void *state);
     void (*notify)(void *state, enum shell_event event);
