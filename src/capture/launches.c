@@ -25,14 +25,24 @@ static cl_int enqueue(const struct request *it, WAITS)
                                              it->global, it->local, wait_count, wait_list, event);
 }
 
-static bool is_chosen(const struct kernel_facts *kernel, uint64_t number)
+static bool is_empty(const struct request *request)
+{
+    for (cl_uint i = 0; request->global && i < request->rank && i < 3; i++) {
+        if (!request->global[i])
+            return true;
+    }
+    return false;
+}
+
+static bool is_chosen(const struct request *request, const struct kernel_facts *kernel,
+                      uint64_t number)
 {
     if (!shared_log->keeps_launches || (shared_log->name_count && !kernel->choice))
         return false;
     if (!shared_log->range_count) {
         _Atomic uint32_t *claim = &shared_log->kernels[kernel->entry - 1].claim;
         uint32_t seen = *claim;
-        return (seen == CLAIM_FREE || seen == CLAIM_FREE_AGAIN) &&
+        return (seen == CLAIM_FREE || seen == CLAIM_FREE_AGAIN) && !is_empty(request) &&
                atomic_compare_exchange_strong(claim, &seen, seen + 1);
     }
     if (kernel->choice)
@@ -147,7 +157,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     struct logged_kernel *kernel = &shared_log->kernels[facts->entry - 1];
     uint64_t number = ++shared_log->launch_count;
     uint64_t earlier = kernel->launches++;
-    uint64_t chosen = is_chosen(facts, number) ? ++shared_log->chosen_count : 0;
+    uint64_t chosen = is_chosen(request, facts, number) ? ++shared_log->chosen_count : 0;
     bool is_kept = chosen && chosen <= LOG_CHOSEN;
     struct logged_launch unlisted;
     struct logged_launch *launch = number <= LOG_LAUNCHES ? &shared_log->launches[number - 1]

@@ -21,6 +21,17 @@ kernel(queue, (3,), None, m.data, out.data, p)
 print((out * out if sys.argv[1] == "f4" else out).get())
 '''
 
+# Its arguments are the value to write, the build options, and the global size of each launch.
+ONE_VALUE = '''
+import sys, pyopencl as cl
+queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+kernel = cl.Program(queue.context, "kernel void put(global int *a) { a[0] = %s; }" % sys.argv[1]).build(sys.argv[2].split()).put
+buffer = cl.Buffer(queue.context, cl.mem_flags.READ_WRITE, 4)
+for size in sys.argv[3:]:
+    kernel(queue, (int(size),), None, buffer)
+queue.finish()
+'''
+
 OPENCV = '''
 import cv2, numpy as np
 picture = cv2.UMat(np.random.default_rng(1).integers(0, 255, (16, 24, 3), dtype="u1"))
@@ -49,6 +60,23 @@ class RealPrograms(CaptureCase):
         index = self.capture(PYTHON, "app.py", "f8", "i8")  # PoCL itself accepts the struct
         self.assertEqual([finding["id"] for finding in index["findings"]],
                          ["launch-host-argument-size", "launch-host-doubles-as-floats"])
+
+    def test_a_character_in_the_build_options_stays_one(self):
+        self.write("app.py", ONE_VALUE)
+        self.assert_replays(self.capture(PYTHON, "app.py", "A + B * C", r"-DA='0' -D B=('\n'+1) -DC=';'", 1))
+
+    def test_a_launch_without_work_items_does_not_count_as_the_first(self):
+        self.write("app.py", ONE_VALUE)
+        index = self.capture(PYTHON, "app.py", "1", "", 0, 0, 1)
+        self.assertEqual(([launch["number"] for launch in self.kept(index)], index["findings"]), ([3], []))
+
+    def test_a_replay_says_why_its_line_numbers_differ(self):
+        self.write("app.py", ONE_VALUE)
+        self.capture(PYTHON, "app.py", "__LINE__", "-DA=1", 1)
+        findings = self.report("run", "out/001-put.ini", code=1)["findings"]
+        self.assertEqual([it["line"] for it in findings if it["id"] == "build-line-macro-differs"], [1])
+        self.write("plain.cl", "kernel void put(global int *a) { a[0] = __LINE__; }")
+        self.assertNotIn("__LINE__", self.clexplore("run", "plain.cl", "-g", 1).stderr)
 
     def test_opencv_with_its_cache_filled(self):
         self.write("app.py", OPENCV)

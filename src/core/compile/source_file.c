@@ -255,6 +255,23 @@ static const char *define_value(struct loader *loader, const struct expr_scope *
                        value.kind == NUMBER_REAL && !strpbrk(digits.text, ".e") ? ".0" : "");
 }
 
+/* The macros and headers are lines of the one text, so they count for __LINE__. */
+static void note_moved_line_macro(const struct source *source, struct findings *findings)
+{
+    bool is_moved = false;
+    for (size_t i = 0; i < source->span_count; i++)
+        is_moved |= source->spans[i].first != source->spans[i].line;
+    const char *use = is_moved ? strstr(source->text, "__LINE__") : NULL;
+    if (!use)
+        return;
+    unsigned line = 1;
+    for (const char *at = source->text; at < use; at++)
+        line += *at == '\n';
+    findings_add(findings, "build-line-macro-differs", SEVERITY_NOTE, source_place(source, line, 0),
+                 "__LINE__ has other values here than in a host program: it also counts the lines "
+                 "of the headers, and one for each -D");
+}
+
 bool source_load(const struct experiment *experiment, const struct guessed_macros *guessed,
                  struct source *source, struct findings *findings)
 {
@@ -297,6 +314,7 @@ bool source_load(const struct experiment *experiment, const struct guessed_macro
                              "with its headers, the source is larger than the limit of %s",
                              units_bytes(SOURCE_SIZE_LIMIT).text);
     source->text = strbuf_finish(&loader.text, &source->pool);
+    note_moved_line_macro(source, findings);
     experiment_locate(experiment, findings);
     pool_free(pool);
     return findings_count(findings, SEVERITY_ERROR) == errors;

@@ -6,20 +6,44 @@
 
 #include <string.h>
 
-struct strings build_options_split(struct pool *pool, const char *text)
+/* 3 for 'a', 4 for '\n'; 0 if the text starts with no character constant. */
+static size_t character_length(const char *text)
+{
+    if (text[0] != '\'' || !text[1] || text[1] == '\'')
+        return 0;
+    size_t end = text[1] == '\\' && text[2] ? 3 + strspn(text + 3, "0123456789abcdefABCDEF") : 2;
+    return text[end] == '\'' ? end + 1 : 0;
+}
+
+static struct strings split(struct pool *pool, const char *text, bool keeps_characters)
 {
     struct strings words = {0};
     for (text = str_skip_blanks(text); *text; text = str_skip_blanks(text)) {
         struct strbuf word = {0};
         for (char quote = 0; *text && (quote || !char_is_blank(*text)); text++) {
-            if (*text == quote || (!quote && (*text == '"' || *text == '\'')))
+            size_t length = keeps_characters && !quote ? character_length(text) : 0;
+            if (length) {
+                strbuf_add_bytes(&word, text, length);
+                text += length - 1;
+            } else if (*text == quote || (!quote && (*text == '"' || *text == '\''))) {
                 quote = (char)(quote ? 0 : *text);
-            else
+            } else {
                 strbuf_add_char(&word, *text);
+            }
         }
         strings_add(pool, &words, strbuf_finish(&word, pool));
     }
     return words;
+}
+
+struct strings build_options_split(struct pool *pool, const char *text)
+{
+    return split(pool, text, false);
+}
+
+struct strings build_options_split_as_driver(struct pool *pool, const char *text)
+{
+    return split(pool, text, true);
 }
 
 const char *build_options_move(struct pool *pool, const char *text, const char *from,

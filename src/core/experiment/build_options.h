@@ -6,6 +6,8 @@
 
 /* Splits at blanks that are outside quotes, and drops the quotes around a word or its value. */
 struct strings build_options_split(struct pool *pool, const char *text);
+/* For a host program's options: a character constant, as in -DZERO='0', keeps its quotes. */
+struct strings build_options_split_as_driver(struct pool *pool, const char *text);
 
 /* The same options for use in the folder `to`, where each -I names what it did in `from`. */
 const char *build_options_move(struct pool *pool, const char *text, const char *from,

@@ -48,7 +48,7 @@ struct unpacker {
 static void read_options(struct unpacker *unpacker, struct unit *unit, const char *text)
 {
     struct pool *pool = unpacker->pool;
-    struct strings words = build_options_split(pool, text);
+    struct strings words = build_options_split_as_driver(pool, text);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (str_starts(word, "-D") || str_starts(word, "-I"))
