@@ -1,5 +1,6 @@
 """Captures, photographs and host programs on the screen."""
 
+import json
 import re
 
 from captures import write_capture
@@ -20,6 +21,17 @@ class Opening(ScreenCase):
         self.see("Not kept: its argument 0 is an SVM pointer")
         self.press("a", "Up", "Up", "Enter")
         self.see("capture again with --launch 41")
+        self.quit()
+
+    def test_a_refused_launch_is_not_shown_as_the_end_of_the_program(self):
+        write_capture(self)
+        index = json.loads((self.folder / "cap/capture.json").read_text())
+        index["launches"][0].update(finished=False, error="CL_INVALID_WORK_GROUP_SIZE")
+        self.write("cap/capture.json", json.dumps(index))
+        self.start("cap")
+        self.see("kept; the driver refused it")
+        self.see("The driver refused it with CL_INVALID_WORK_GROUP_SIZE")
+        self.assertNotIn("ended in it", self.screen())
         self.quit()
 
     def test_the_kernels_screen_opens_a_capture_and_names_damage(self):

@@ -96,7 +96,8 @@ static void read_launch(struct reader *reader, const json_t *object)
     launch->local = read_sizes(reader, object, "local");
     launch->time_ns = read_count(reader, object, "time_ns", NOT_TIMED);
     launch->why_not_kept = read_text(reader, object, "why_not_kept");
-    launch->is_unfinished = json_is_false(member(object, "finished"));
+    launch->error = read_text(reader, object, "error");
+    launch->is_unfinished = !launch->error && json_is_false(member(object, "finished"));
     const char *file = read_text(reader, object, "file");
     if (file && (!*file || *file == '/' || str_starts(file, "../") || strstr(file, "/../")))
         fail(reader, "file", "the name of a file in this folder");

@@ -20,6 +20,7 @@ struct indexed_launch {
     uint64_t time_ns;           /* or NOT_TIMED */
     const char *path;           /* of its experiment; NULL if it was not kept */
     const char *why_not_kept;   /* NULL also if it was not chosen */
+    const char *error;          /* with which the driver refused it; or NULL */
     bool is_unfinished;         /* the program ended in it */
 };
 

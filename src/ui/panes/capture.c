@@ -138,6 +138,9 @@ static void draw_launch(const struct launches_view *view, struct pen *pen,
     if (launch->why_not_kept) {
         pen_write(pen, STYLE_WARNING, "not kept: ");
         pen_finish(pen, STYLE_WARNING, launch->why_not_kept);
+    } else if (launch->error) {
+        pen_finish(pen, STYLE_ERROR,
+                   launch->path ? "kept; the driver refused it" : "the driver refused it");
     } else if (launch->path) {
         pen_finish(pen, launch->is_unfinished ? STYLE_ERROR : STYLE_GOOD,
                    launch->is_unfinished ? "kept; the program ended in it" : "kept");
@@ -154,6 +157,8 @@ static const char *explain(struct pool *pool, const struct launch_row *row)
                          "Only chosen launches are kept. Press {all-launches} to list these.");
     if (launch->why_not_kept)
         return pool_format(pool, "Not kept: %s.", launch->why_not_kept);
+    if (launch->error)
+        return pool_format(pool, "The driver refused it with %s.", launch->error);
     if (!launch->path)
         return pool_format(pool, "It was not chosen. To keep it, capture again with --launch %llu.",
                            (unsigned long long)launch->number);
