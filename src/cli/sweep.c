@@ -167,7 +167,7 @@ static void print_summary(struct console *console, const struct sweep *sweep)
     if (command)
         console_print(
             stdout,
-            "To see why it beats the slowest (or change the values, for any two variants):\n  %s\n",
+            "To compare its profile with the slowest (or change the values, for any two variants):\n  %s\n",
             command);
 }
 

@@ -51,6 +51,10 @@ class Spaces(SweepCase):
         report = self.report("sweep", "vector-add", "--repeat", 1, "--where", "local > 2 && local <= CL_DEVICE_MAX_WORK_GROUP_SIZE")
         self.assertEqual(sets(report, "local"), [(5,), (10,)])
 
+    def test_a_constraint_in_another_language_is_told_the_operators_of_c(self):
+        self.assertIn("==", self.refusal("--where", "rounds = 1")["fix"])
+        self.assertIn("&&", self.refusal("--where", "rounds > 0 and more > 0")["fix"])
+
     def test_mistakes_are_bad_input_with_their_line(self):
         text = (self.folder / "spin.ini").read_text()
         for old, new, wanted in [("more == 0", "mroe == 0", ("input-bad-constraint", 22)),
