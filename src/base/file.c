@@ -328,6 +328,8 @@ const char *file_suggest(struct pool *pool, const char *path)
     if (file_exists(path) || file_list(pool, folder, &names))
         return NULL;
     const char *nearest = strings_nearest(&names, path_name(path));
+    if (nearest && str_equal(nearest, path_name(path)))
+        return "it is a symbolic link that leads to no file: repair or remove it";
     return nearest ? pool_format(pool, "did you mean '%s'?", path_join(pool, folder, nearest))
                    : NULL;
 }

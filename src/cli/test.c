@@ -59,6 +59,16 @@ static void choose_devices(struct testing *testing)
     }
 }
 
+/* False if all steps are in loops that ran no round. */
+static bool launched_any_step(const struct outcome *outcome)
+{
+    for (size_t i = 0; outcome && outcome->result.work && i < outcome->plan.step_count; i++) {
+        if (outcome->result.work[i].launches)
+            return true;
+    }
+    return false;
+}
+
 /* An input that is as it was proves nothing about the kernel. */
 static struct strings compared_outputs(struct pool *pool, const struct outcome *outcome)
 {
@@ -78,6 +88,11 @@ static enum test_verdict judge(struct test_result *result, struct attempt run, b
         return TEST_NOT_RUN;
     if (findings_first_error(findings))
         return TEST_FAILED;
+    if (!launched_any_step(run.outcome)) {
+        findings_add(findings, "mismatch-nothing-compared", SEVERITY_ERROR, NOWHERE,
+                     "no kernel was launched, so no result of one was compared");
+        return TEST_COMPARES_NOTHING;
+    }
     if (!result->compared.count) {
         findings_add(findings, "mismatch-nothing-compared", SEVERITY_ERROR, NOWHERE,
                      "it ran, but none of its outputs is compared with anything");

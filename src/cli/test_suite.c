@@ -83,8 +83,8 @@ static void add_capture(struct search *search, const char *path)
     if (is_loaded && mistakes) {
         findings_add(search->findings, "input-capture-has-mistakes", SEVERITY_WARNING,
                      (struct place){.file = path},
-                     "the capture found %zu mistake%s in the host program, and a replay does not "
-                     "show them",
+                     "the capture found %zu mistake%s in the host program, which a replay may not "
+                     "show",
                      mistakes, plural(mistakes));
         findings_fix(search->findings, "open the folder in the explorer to see them");
     }

@@ -38,6 +38,15 @@ class TestCommand(Case):
         self.assertEqual([verdict[1:] for verdict in verdicts(report)], [("compares-nothing", False)] * 2)
         self.assertFalse(report["ok"])
 
+    def test_a_loop_that_launches_nothing_is_no_pass(self):
+        self.write("u/idle.ini", experiment(check="expect = 0\n[loop time]\nsteps = twice\nwhile = b[0] > 0"))
+        self.assertEqual(verdicts(self.report("test", "u", code=1)), [("u/idle.ini", "compares-nothing", False)])
+
+    def test_a_link_to_nothing_is_named_as_that(self):
+        (self.folder / "t/gone.ini").symlink_to("nowhere.ini")
+        error = self.finding(self.report("test", "t", code=2)["results"][0], "input")
+        self.assertIn("link that leads to no file", error["fix"])
+
     def test_an_empty_folder_a_missing_file_and_a_damaged_one_are_no_pass(self):
         (self.folder / "empty").mkdir()
         self.write("u/typo.ini", "[experimnet]\nsource = x\n")
