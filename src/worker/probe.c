@@ -13,6 +13,7 @@ struct node {
     const char *declared;
     bool is_array;
     size_t end; /* past its last field */
+    bool lacks_members;
 };
 
 struct probe {
@@ -49,6 +50,7 @@ static void add_node(struct probe *probe, const char *parent, const struct decla
          record && depth < DEEPEST && probe->count < MOST_NODES && i < record->fields.count; i++)
         add_node(probe, own, &record->fields.items[i], depth + 1);
     probe->nodes[index].end = probe->count;
+    probe->nodes[index].lacks_members = record && record->lacks_members;
 }
 
 static const char *probe_source(struct probe *probe, const struct worker_state *worker)
@@ -121,10 +123,15 @@ static void add_components(const struct probe *probe, struct pool *pool, struct 
             *POOL_APPEND(pool, type->components, type->component_count) = (struct component){
                 join_path(pool, name, builtin.components[c].name), builtin.components[c].scalar,
                 start + builtin.components[c].offset};
+        size_t first = type->component_count;
         for (size_t field = index + 1; field < node->end; field = probe->nodes[field].end)
             add_components(probe, pool, type, field, name, start);
         if (!is_builtin && node->end == index + 1)
             add_opaque(pool, type, name, start, size);
+        size_t shown = 0;
+        for (size_t c = first; c < type->component_count; c++)
+            shown += scalars[type->components[c].scalar].size;
+        type->hides_bytes |= node->lacks_members && shown < size;
     }
 }
 

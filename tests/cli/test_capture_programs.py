@@ -32,6 +32,20 @@ for size in sys.argv[3:]:
 queue.finish()
 '''
 
+UNIONS = '''
+import numpy as np, pyopencl as cl, pyopencl.array as array
+queue = cl.CommandQueue(cl.create_some_context(interactive=False))
+kernel = cl.Program(queue.context, """
+typedef union { uchar tag; int i; } Small;
+typedef union { int i; uchar tag; } Whole;
+typedef struct { int a; union { short low; int i; }; } Unnamed;
+kernel void put(global Small *s, global Whole *w, Small v, Unnamed u) { s->i = w->i = v.i + u.i; }
+""").build().put
+s, w = (array.to_device(queue, np.zeros(1, "i4")) for _ in "sw")
+kernel(queue, (1,), None, s.data, w.data, np.int32(1000), np.array([1, 70000], "i4"))
+queue.finish()
+'''
+
 OPENCV = '''
 import cv2, numpy as np
 picture = cv2.UMat(np.random.default_rng(1).integers(0, 255, (16, 24, 3), dtype="u1"))
@@ -77,6 +91,12 @@ class RealPrograms(CaptureCase):
         self.assertEqual([it["line"] for it in findings if it["id"] == "build-line-macro-differs"], [1])
         self.write("plain.cl", "kernel void put(global int *a) { a[0] = __LINE__; }")
         self.assertNotIn("__LINE__", self.clexplore("run", "plain.cl", "-g", 1).stderr)
+
+    def test_a_union_keeps_all_its_bytes_and_a_partial_comparison_is_named(self):
+        self.write("app.py", UNIONS)
+        self.assert_replays(self.capture(PYTHON, "app.py"))
+        (result,) = self.report("test", "out")["results"]
+        self.assertEqual([(it["id"], it["buffer"]) for it in result["findings"]], [("mismatch-union-compared-in-part", "s")])
 
     def test_opencv_with_its_cache_filled(self):
         self.write("app.py", OPENCV)

@@ -53,6 +53,7 @@ static void scan_declarations(struct outline *outline, size_t at, size_t end,
 static void adopt_unnamed_member(struct outline *outline, struct record *outer)
 {
     const struct declarations *inner = &outline->records[outline->record_count - 1].fields;
+    outer->lacks_members |= outline->records[outline->record_count - 1].lacks_members;
     for (size_t i = 0; i < inner->count; i++)
         *POOL_APPEND(&outline->pool, outer->fields.items, outer->fields.count) = inner->items[i];
 }
@@ -85,8 +86,11 @@ static const char *scan_record(struct outline *outline, size_t *at, size_t end, 
             adopt_unnamed_member(outline, &record);
         field = semicolon + 1;
     }
-    if (str_equal(keyword, "union")) /* its members overlap, so it shows as the first */
-        record.fields.count = MIN(record.fields.count, 1);
+    /* A union's members overlap, so it shows as the first. */
+    if (str_equal(keyword, "union") && record.fields.count > 1) {
+        record.fields.count = 1;
+        record.lacks_members = true;
+    }
     *POOL_APPEND(&outline->pool, outline->records, outline->record_count) = record;
     return record.name;
 }

@@ -23,6 +23,7 @@ struct declarations {
 struct record {
     const char *name; /* "struct particle"; one without a tag gets a made-up one */
     struct declarations fields;
+    bool lacks_members; /* those after the first of a union, or of an unnamed union in it */
 };
 
 struct function {

@@ -196,6 +196,15 @@ static void diagnose_idle_loops(const struct finished_run *run, struct findings 
     }
 }
 
+static void warn_of_hidden_bytes(const struct plan_buffer *buffer, struct findings *findings)
+{
+    findings_add(findings, "mismatch-union-compared-in-part", SEVERITY_WARNING,
+                 (struct place){.buffer = buffer->name},
+                 "'%s' is compared only in part: of a union in %s, only the first member counts",
+                 buffer->name, buffer->type.name);
+    findings_fix(findings, "make the largest member the first one of the union");
+}
+
 void diagnose_contents(const struct finished_run *run, struct findings *findings)
 {
     struct pool scratch = {0};
@@ -209,6 +218,8 @@ void diagnose_contents(const struct finished_run *run, struct findings *findings
             continue;
         if (summary->mismatches)
             mismatch_diagnose(&view, summary, findings);
+        else if (buffer->type.hides_bytes && plan_buffer_has_expect(buffer))
+            warn_of_hidden_bytes(buffer, findings);
         if (summary->new_not_finite && (summary->mismatches || !plan_buffer_has_expect(buffer))) {
             size_t index = summary->first_not_finite;
             findings_add(

@@ -83,6 +83,7 @@ static void wire_type(struct wire *wire, struct type *type)
     wire_text(wire, &type->name);
     WIRE(wire, type->size);
     wire_bool(wire, &type->is_struct);
+    wire_bool(wire, &type->hides_bytes);
     WIRE_EACH (wire, struct component, component, type->components, type->component_count) {
         wire_text(wire, &component->name);
         WIRE_ENUM(wire, component->scalar, SCALAR_COUNT);

@@ -62,6 +62,7 @@ struct type {
     bool is_struct;
     struct component *components;
     size_t component_count; /* 0 where the type is not known, as for void */
+    bool hides_bytes; /* a union in it may have data outside the components, which is not padding */
 };
 
 struct type type_vector(struct pool *pool, enum scalar scalar, unsigned lanes);

@@ -70,7 +70,7 @@ static const char *value_text(struct pool *pool, const struct type *type,
     memcpy(bytes, given->value, MIN(given->size, type->size));
     unsigned char *again = pool_copy(pool, bytes, type->size, 1);
     struct strings values = {0};
-    bool is_read = true;
+    bool is_read = !type->hides_bytes;
     for (size_t i = 0; i < type->component_count; i++) {
         struct label text = scalar_text(type->components[i].scalar, type_load(type, bytes, 0, i));
         struct number value = {0};
