@@ -165,10 +165,10 @@ static void print_summary(struct console *console, const struct sweep *sweep)
     print_effects(pool, sweep);
     const char *command = profile_command(console, sweep);
     if (command)
-        console_print(
-            stdout,
-            "To compare its profile with the slowest (or change the values, for any two variants):\n  %s\n",
-            command);
+        console_print(stdout,
+                      "To compare its profile with the slowest (or change the values, for any two "
+                      "variants):\n  %s\n",
+                      command);
 }
 
 static void report(struct console *console, const struct sweep *sweep)

@@ -109,7 +109,7 @@ static struct expr *fail_at_cursor(struct parser *parser, const char *wanted)
     if (character >= 0x80)
         return fail(parser, "type it again with ASCII characters only",
                     "expected %s, but found '%.*s' (U+%04X)", wanted, (int)length, rest, character);
-    const char *fix = *rest == ',' ? "write decimals with a point, and thousands without commas"
+    const char *fix = *rest == ','   ? "write decimals with a point, and thousands without commas"
                       : *rest == '=' ? "to compare, write ==, <= or >="
                       : str_among(pool_slice(parser->pool, rest, length), "and or")
                           ? "as in C, write && for 'and', and || for 'or'"
