@@ -121,11 +121,9 @@ int cli_profile(const struct options *options)
     size_t line = 0;
     console_open(&console, options);
     const struct device *device =
-        read_options(&console, &wanted, &line) &&
-                console_wants_one_device(&console,
-                                         "a profile is simulated, and is the same for all") &&
-                console_open_experiment(&console)
-            ? console_choose_device(&console)
+        read_options(&console, &wanted, &line)
+            ? console_open_on_one_device(&console,
+                                         "a profile is simulated, and is the same for all")
             : NULL;
     if (device) {
         struct profiler *first =
