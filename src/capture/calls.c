@@ -11,6 +11,11 @@ static void *pointer(uint64_t argument)
     return (void *)(uintptr_t)argument; // NOLINT(performance-no-int-to-ptr)
 }
 
+static bool is_launch(enum watched_function function)
+{
+    return function == FUNCTION_clEnqueueNDRangeKernel || function == FUNCTION_clEnqueueTask;
+}
+
 static void describe_launch(struct logged_call *call, const struct kernel_facts *kernel)
 {
     const size_t *global = pointer(call->arguments[4]);
@@ -33,8 +38,7 @@ static struct logged_call *begin(struct logged_call *call, enum watched_function
     thread = thread ? thread : ++threads;
     *call = (struct logged_call){function, .process = log_process, .thread = thread};
     memcpy(call->arguments, arguments, sizeof call->arguments);
-    bool launches =
-        function == FUNCTION_clEnqueueNDRangeKernel || function == FUNCTION_clEnqueueTask;
+    bool launches = is_launch(function);
     const struct object *kernel = launches || function == FUNCTION_clSetKernelArg
                                       ? object_find(pointer(arguments[launches]), OBJECT_KERNEL)
                                       : NULL;
@@ -154,6 +158,12 @@ static void note_nothing(const void *made)
     if (waits.list) \
         snapshots_release(&waits)
 
+#define IN_ORDER(type, name, arguments) \
+    pthread_rwlock_t *order = is_launch(FUNCTION_##name) ? NULL : twin_hold_off(queue); \
+    type result = inner.name arguments; \
+    if (order) \
+        pthread_rwlock_unlock(order)
+
 #define BODY_CALL(type, name, arguments) \
     cl_int result = inner.name arguments; \
     END(name, result, NULL)
@@ -165,14 +175,14 @@ static void note_nothing(const void *made)
     END(name, *status, result)
 #define BODY_ENQUEUE(type, name, arguments) \
     EXTEND_WAITS; \
-    cl_int result = inner.name arguments; \
+    IN_ORDER(type, name, arguments); \
     note_host_data(FUNCTION_##name, numbers[1]); \
     END(name, result, NULL); \
     END_WAITS(result)
 #define BODY_MAP(type, name, arguments) \
     OWN_STATUS; \
     EXTEND_WAITS; \
-    type result = inner.name arguments; \
+    IN_ORDER(type, name, arguments); \
     END(name, *status, result); \
     END_WAITS(*status)
 
@@ -196,6 +206,7 @@ void calls_install(cl_icd_dispatch *table)
     arguments_install(&inner);
     launches_install(&inner);
     snapshots_install(&inner);
+    twins_install(&inner);
 #define INSTALL(form, type, name, parameters, arguments) table->name = hook_##name;
     WATCHED_FUNCTIONS(INSTALL)
 }

@@ -192,6 +192,12 @@
     ROW(ENQUEUE, cl_int, clEnqueueMigrateMemObjects, (cl_command_queue queue, cl_uint count, \
         const cl_mem *buffers, cl_mem_migration_flags flags, WAITS), (queue, count, buffers, \
         flags, wait_count, wait_list, event)) \
+    ROW(ENQUEUE, cl_int, clEnqueueSVMMemcpy, (cl_command_queue queue, cl_bool blocking, void *to, \
+        const void *from, size_t size, WAITS), (queue, blocking, to, from, size, wait_count, \
+        wait_list, event)) \
+    ROW(ENQUEUE, cl_int, clEnqueueSVMMemFill, (cl_command_queue queue, void *to, const void \
+        *pattern, size_t pattern_size, size_t size, WAITS), (queue, to, pattern, pattern_size, \
+        size, wait_count, wait_list, event)) \
     ROW(ENQUEUE, cl_int, clEnqueueMarkerWithWaitList, (cl_command_queue queue, WAITS), (queue, \
         wait_count, wait_list, event)) \
     ROW(ENQUEUE, cl_int, clEnqueueBarrierWithWaitList, (cl_command_queue queue, WAITS), (queue, \

@@ -4,7 +4,8 @@
 /* Learning when a launch ends costs about a microsecond, which would show on short kernels. So
  * after the first launches, only some of theirs are followed, and only a few of any are timed. */
 enum { ALWAYS_FOLLOWED = 2000, SHORT_KERNEL_NS = 50000 };
-enum { ALWAYS_TIMED = 16, NS_BETWEEN_TIMED = 5000000, SHORT_CLOCK_STEP = 17 };
+enum { ALWAYS_TIMED = 8, NS_BETWEEN_TIMED = 100000000, SHORT_CLOCK_STEP = 17 };
+enum { LONG_KERNEL_NS = 20000000 }; /* timing is too cheap to show on these */
 
 /* A first launch that fails leaves room for one more: programs try again with other sizes. */
 enum claim { CLAIM_FREE, CLAIM_TAKEN, CLAIM_FREE_AGAIN, CLAIM_FINAL };
@@ -17,12 +18,21 @@ struct request {
     const size_t *offset, *global, *local;
 };
 
-static cl_int enqueue(const struct request *it, WAITS)
+static cl_int enqueue_on(cl_command_queue queue, const struct request *it, WAITS)
 {
     return it->is_task
-               ? next.clEnqueueTask(it->queue, it->kernel, wait_count, wait_list, event)
-               : next.clEnqueueNDRangeKernel(it->queue, it->kernel, it->rank, it->offset,
-                                             it->global, it->local, wait_count, wait_list, event);
+               ? next.clEnqueueTask(queue, it->kernel, wait_count, wait_list, event)
+               : next.clEnqueueNDRangeKernel(queue, it->kernel, it->rank, it->offset, it->global,
+                                             it->local, wait_count, wait_list, event);
+}
+
+static cl_int enqueue(const struct request *it, WAITS)
+{
+    pthread_rwlock_t *order = twin_hold_off(it->queue);
+    cl_int status = enqueue_on(it->queue, it, wait_count, wait_list, event);
+    if (order)
+        pthread_rwlock_unlock(order);
+    return status;
 }
 
 static bool is_empty(const struct request *request)
@@ -88,13 +98,13 @@ static void CL_CALLBACK time_launch(cl_event event, cl_int state, void *context)
         launch->ns = add_time(event, &shared_log->kernels[launch->kernel - 1]);
 }
 
-static bool is_due_for_timing(struct logged_kernel *kernel, uint64_t earlier_launches)
+/* One for all kernels, so that many kernels cost no more than one. */
+static _Atomic uint64_t last_timed;
+
+static bool is_due_for_timing(const struct logged_kernel *kernel, bool may_read_clock)
 {
-    uint64_t now = log_clock();
-    if (earlier_launches >= ALWAYS_TIMED && now - kernel->last_timed < NS_BETWEEN_TIMED)
-        return false;
-    kernel->last_timed = now;
-    return true;
+    return kernel->samples < ALWAYS_TIMED || kernel->min_ns >= LONG_KERNEL_NS ||
+           (may_read_clock && log_clock() - last_timed >= NS_BETWEEN_TIMED);
 }
 
 /* The oldest launches keep their entries, since a crash is in one of those. Starting again at the
@@ -150,7 +160,7 @@ static void describe(struct logged_launch *launch, const struct request *request
 static cl_int launch_kernel(const struct request *request, WAITS)
 {
     const struct object *object = object_find(request->kernel, OBJECT_KERNEL);
-    const struct object *queue = object_find(request->queue, OBJECT_QUEUE);
+    struct object *queue = object_find(request->queue, OBJECT_QUEUE);
     if (!object || !object->kernel.entry)
         return enqueue(request, wait_count, wait_list, event);
     const struct kernel_facts *facts = &object->kernel;
@@ -179,15 +189,31 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     bool is_milestone = can_crash_us && !running && number % LOG_MILESTONE == 0;
     if (can_crash_us && !running)
         atomic_store_explicit(&shared_log->untracked, number, memory_order_relaxed);
-    bool is_timed = queue && queue->queue.has_times &&
-                    (!is_short || earlier % SHORT_CLOCK_STEP == 0) &&
-                    (is_due_for_timing(kernel, earlier) || is_kept);
+    bool is_due =
+        queue &&
+        (is_kept || is_due_for_timing(kernel, !is_short || earlier % SHORT_CLOCK_STEP == 0));
+    cl_command_queue twin =
+        is_due && queue->queue.uses_twin ? twin_enter(request->queue, &queue->queue) : NULL;
+    bool is_timed = twin || (is_due && queue->queue.has_times);
     cl_event own_event = NULL;
-    if (!event && (snapshot || running || is_milestone || is_timed))
+    cl_event *programs_event = event;
+    if (twin || (!event && (snapshot || running || is_milestone || is_timed)))
         event = &own_event;
-    cl_int status = launch->status = snapshot ? enqueue(request, 1, &ready, event)
-                                              : enqueue(request, wait_count, wait_list, event);
+    if (snapshot) {
+        wait_count = 1;
+        wait_list = &ready;
+    }
+    cl_int status = launch->status = twin ? enqueue_on(twin, request, wait_count, wait_list, event)
+                                          : enqueue(request, wait_count, wait_list, event);
     cl_event launched = status == CL_SUCCESS && event ? *event : NULL;
+    if (twin)
+        twin_leave(request->queue, &queue->queue, launched, programs_event);
+    if (twin && launched && programs_event)
+        twin_disguise(*programs_event, launched);
+    if (launched && is_timed) {
+        kernel->samples++;
+        last_timed = log_clock();
+    }
     if (running &&
         (!launched || next.clSetEventCallback(launched, CL_COMPLETE, note_finished, running)))
         running->is_taken = 0;
@@ -199,7 +225,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     else if (launched && is_timed)
         next.clSetEventCallback(launched, CL_COMPLETE, time_launch, launch);
     if (snapshot)
-        snapshot_end(snapshot, launched);
+        snapshot_end(snapshot, launched && programs_event ? *programs_event : launched);
     if (chosen && status != CL_SUCCESS)
         atomic_compare_exchange_strong(&kernel->claim, &(uint32_t){CLAIM_TAKEN}, CLAIM_FREE_AGAIN);
     if (launched && own_event)

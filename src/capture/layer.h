@@ -7,6 +7,7 @@
 #include "capture/log_format.h"
 
 #include <CL/cl_icd.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 
@@ -42,7 +43,14 @@ uint32_t log_kernel(const char *name, uint64_t recipe);
 uint32_t log_device(const char *name);
 
 /* objects.c: what is known of each object, while the program holds a reference to it. */
-enum object_type { OBJECT_MEMORY, OBJECT_SAMPLER, OBJECT_PROGRAM, OBJECT_KERNEL, OBJECT_QUEUE };
+enum object_type {
+    OBJECT_MEMORY,
+    OBJECT_SAMPLER,
+    OBJECT_PROGRAM,
+    OBJECT_KERNEL,
+    OBJECT_QUEUE,
+    OBJECT_EVENT
+};
 
 struct bytes {
     char *data;
@@ -69,6 +77,10 @@ struct queue_facts {
     bool is_cpu, has_times;
     bool hides_times;        /* the program did not ask for them */
     struct bytes properties; /* as the program gave them */
+    bool uses_twin, was_refused_twin;
+    cl_command_queue twin;  /* made at the first launch */
+    pthread_rwlock_t order; /* shared by all that enqueue; a launch on the twin holds it alone */
+    atomic_long retains;    /* less the releases */
 };
 
 struct object {
@@ -82,6 +94,7 @@ struct object {
         struct program_facts program;
         struct kernel_facts kernel;
         struct queue_facts queue;
+        cl_command_type command; /* that an event stands for: see twin_disguise */
     };
 };
 
@@ -98,6 +111,7 @@ void programs_install(cl_icd_dispatch *table);
 void arguments_install(cl_icd_dispatch *table);
 void launches_install(cl_icd_dispatch *table);
 void snapshots_install(cl_icd_dispatch *table);
+void twins_install(cl_icd_dispatch *table);
 
 /* calls.c */
 extern _Thread_local bool calls_are_ours; /* and so are not logged */
@@ -114,7 +128,21 @@ size_t arguments_join(const struct kernel_facts *kernel, uint8_t *into, size_t r
 /* NULL unless the argument is a buffer or an image. */
 struct logged_memory *argument_memory(const struct kernel_facts *kernel, cl_uint index);
 
+/* twins.c */
+/* No launch goes to the queue's twin until the caller unlocks the result, which may be NULL. Else a
+ * command from another thread could slip in beside that launch. */
+pthread_rwlock_t *twin_hold_off(cl_command_queue queue);
+/* The queue for one launch, which twin_leave must follow; or NULL if that cannot be now. */
+cl_command_queue twin_enter(cl_command_queue queue, struct queue_facts *facts);
+/* `launched` is NULL if the launch failed. Else `event`, if given, gets one that ends with it. */
+void twin_leave(cl_command_queue queue, struct queue_facts *facts, cl_event launched,
+                cl_event *event);
+/* Makes that event tell the program the launch's type of command. */
+void twin_disguise(cl_event event, cl_event launched);
+
 /* snapshots.c */
+extern atomic_long open_user_events;
+
 struct snapshot;
 
 /* Enqueues the copies from before a launch, which must then wait for `ready` alone. NULL if that

@@ -70,7 +70,7 @@ struct logged_kernel {
     _Atomic uint64_t key; /* 0 for a free entry */
     uint64_t recipe;      /* 0 if the source is not known */
     _Atomic uint64_t launches, timed, total_ns, min_ns, max_ns;
-    _Atomic uint64_t last_timed;
+    _Atomic uint64_t samples; /* launches whose time was asked for */
     uint64_t first_launch;
     _Atomic uint32_t claim;
     char name[LOG_NAME];

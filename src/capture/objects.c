@@ -120,6 +120,7 @@ COUNTED(MemObject, cl_mem, OBJECT_MEMORY)
 COUNTED(Sampler, cl_sampler, OBJECT_SAMPLER)
 COUNTED(Program, cl_program, OBJECT_PROGRAM)
 COUNTED(Kernel, cl_kernel, OBJECT_KERNEL)
+COUNTED(Event, cl_event, OBJECT_EVENT)
 
 void objects_install(cl_icd_dispatch *table)
 {
@@ -132,4 +133,6 @@ void objects_install(cl_icd_dispatch *table)
     table->clReleaseProgram = release_Program;
     table->clRetainKernel = retain_Kernel;
     table->clReleaseKernel = release_Kernel;
+    table->clRetainEvent = retain_Event;
+    table->clReleaseEvent = release_Event;
 }

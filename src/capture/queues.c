@@ -1,11 +1,20 @@
-/* Every queue records times, so that launches can be timed. A program that did not ask for that
- * does not see it. A queue's entry is never dropped, since its events may outlive it. */
+/* A queue that cannot have a twin (see twins.c) records times itself. A program that did not ask
+ * for that does not see it. A queue's entry is never dropped, since its events may outlive it. */
 #include "capture/layer.h"
 
 enum { MOST_PROPERTIES = 32 };
 
+/* A twin needs the markers and barriers of OpenCL 1.2. */
+static bool suits_twin(cl_device_id device, bool has_properties)
+{
+    char version[LOG_NAME] = "";
+    if (!has_properties)
+        next.clGetDeviceInfo(device, CL_DEVICE_VERSION, sizeof version - 1, version, NULL);
+    return strcmp(version, "OpenCL 1.2") >= 0;
+}
+
 static struct queue_facts *note_queue(cl_command_queue queue, cl_device_id device, bool has_times,
-                                      bool hides_times)
+                                      bool hides_times, bool uses_twin)
 {
     struct object *object = object_add(queue, OBJECT_QUEUE);
     if (!object)
@@ -14,8 +23,9 @@ static struct queue_facts *note_queue(cl_command_queue queue, cl_device_id devic
     cl_device_type type = 0;
     next.clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name - 1, name, NULL);
     next.clGetDeviceInfo(device, CL_DEVICE_TYPE, sizeof type, &type, NULL);
-    object->queue =
-        (struct queue_facts){log_device(name), type & CL_DEVICE_TYPE_CPU, has_times, hides_times};
+    object->queue = (struct queue_facts){log_device(name), type & CL_DEVICE_TYPE_CPU, has_times,
+                                         hides_times, .uses_twin = uses_twin};
+    pthread_rwlock_init(&object->queue.order, NULL);
     return &object->queue;
 }
 
@@ -23,13 +33,15 @@ static cl_command_queue CL_API_CALL create(cl_context context, cl_device_id devi
                                            cl_command_queue_properties properties, cl_int *status)
 {
     bool has_asked = properties & CL_QUEUE_PROFILING_ENABLE;
+    bool uses_twin = suits_twin(device, properties != 0);
     cl_command_queue timed =
-        has_asked ? NULL
-                  : next.clCreateCommandQueue(context, device,
-                                              properties | CL_QUEUE_PROFILING_ENABLE, status);
+        has_asked || uses_twin
+            ? NULL
+            : next.clCreateCommandQueue(context, device, properties | CL_QUEUE_PROFILING_ENABLE,
+                                        status);
     cl_command_queue queue =
         timed ? timed : next.clCreateCommandQueue(context, device, properties, status);
-    note_queue(queue, device, has_asked || timed, timed);
+    note_queue(queue, device, has_asked || timed, timed, uses_twin);
     return queue;
 }
 
@@ -48,15 +60,16 @@ static cl_command_queue CL_API_CALL create_with_properties(cl_context context, c
         }
     }
     bool has_asked = list[1] & CL_QUEUE_PROFILING_ENABLE;
+    bool uses_twin = suits_twin(device, list[1] || list[2]);
     list[1] |= CL_QUEUE_PROFILING_ENABLE;
     cl_command_queue timed =
-        has_asked || given > MOST_PROPERTIES || list[1] & CL_QUEUE_ON_DEVICE
+        has_asked || uses_twin || given > MOST_PROPERTIES || list[1] & CL_QUEUE_ON_DEVICE
             ? NULL
             : next.clCreateCommandQueueWithProperties(context, device, list, status);
     cl_command_queue queue =
         timed ? timed
               : next.clCreateCommandQueueWithProperties(context, device, properties, status);
-    struct queue_facts *facts = note_queue(queue, device, has_asked || timed, timed);
+    struct queue_facts *facts = note_queue(queue, device, has_asked || timed, timed, uses_twin);
     if (facts && properties)
         bytes_add(&facts->properties, properties, (given + 1) * sizeof *properties);
     return queue;

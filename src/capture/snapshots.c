@@ -36,7 +36,7 @@ struct snapshot {
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct snapshot *_Atomic unfinished;
-static atomic_long open_user_events;
+atomic_long open_user_events;
 
 static struct file_name copy_path(const struct snapshot *snapshot, const struct copy *copy,
                                   enum side side)

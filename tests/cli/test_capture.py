@@ -97,6 +97,12 @@ class Capture(CaptureCase):
         self.assertEqual(len(self.kept(index)), 3)
         self.assert_replays(index)
 
+    def test_timed_launches_keep_their_place_in_the_queue_and_their_events_show_nothing(self):
+        index = self.capture_unchanged(HOST, "order", clean=False)
+        self.assertEqual(self.done.stdout.splitlines()[-1], "1 1 -7")
+        self.assertTrue(all(launch["time_ns"] for launch in index["launches"][:8]))
+        self.assertLess(index["kernels"][0]["timed"], index["launch_count"] / 2)
+
     def test_units_that_were_compiled_apart_keep_their_own_macros_and_functions(self):
         self.assert_replays(self.capture_unchanged(HOST, "linked"))
 

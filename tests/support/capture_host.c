@@ -257,6 +257,56 @@ static void threads(void)
     }
 }
 
+static void *add_to_shared(void *kernel)
+{
+    for (int i = 0; i < 100; i++)
+        launch(queue, kernel, 1);
+    return NULL;
+}
+
+/* Slow steps that lose a result if two overlap, or change it if two swap. Then the same from four
+ * threads in one queue. At last, what a launch's event tells. */
+static void order(void)
+{
+    const char *text = "kernel void slow(volatile global uint *x, uint factor)\n"
+                       "{ uint old = x[0]; for (int i = 0; i < 200000; i++) x[1] = i;\n"
+                       "  x[0] = old * factor + 1; }";
+    cl_program program = built(text, "");
+    cl_mem x = ramp(0);
+    cl_kernel kernels[4];
+    for (int i = 0; i < 4; i++) {
+        kernels[i] = clCreateKernel(program, "slow", NULL);
+        SET(kernels[i], 0, cl_mem, x);
+        SET(kernels[i], 1, int, 1);
+    }
+    cl_event event = NULL;
+    cl_kernel first = clCreateKernel(built(text, "-DOTHER"), "slow", NULL);
+    SET(first, 0, cl_mem, x);
+    for (int i = 0; i < 12; i++) {
+        SET(first, 1, int, 2 * i + 3);
+        CHECK(clEnqueueNDRangeKernel(queue, first, 1, NULL, &(size_t){1}, NULL, 0, NULL,
+                                     i == 2 ? &event : NULL));
+        CHECK(
+            clEnqueueCopyBuffer(queue, x, x, 0, (i + 2) * sizeof(int), sizeof(int), 0, NULL, NULL));
+    }
+    print(x);
+    pthread_t all[4];
+    for (int i = 0; i < 4; i++)
+        pthread_create(&all[i], NULL, add_to_shared, kernels[i]);
+    for (int i = 0; i < 4; i++)
+        pthread_join(all[i], NULL);
+    print(x);
+    cl_command_queue owner;
+    cl_command_type type;
+    cl_ulong stamp;
+    CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_QUEUE, sizeof(cl_command_queue), &owner, NULL));
+    CHECK(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+    printf("%d %d %d\n", owner == queue, type == CL_COMMAND_NDRANGE_KERNEL,
+           clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof stamp, &stamp, NULL));
+    CHECK(clReleaseEvent(event));
+    CHECK(clReleaseCommandQueue(queue));
+}
+
 static void linked(void)
 {
     cl_program header = from_text("typedef struct { int a; } box;\nint scaled(box b);\n");
@@ -400,7 +450,7 @@ int main(int argc, char **argv)
                {"images", images}, {"events", events},   {"threads", threads},
                {"linked", linked}, {"headers", headers}, {"cached", cached},
                {"crash", crash},   {"svm", svm},         {"mistakes", mistakes},
-               {"opened", opened}, {"many", many}};
+               {"opened", opened}, {"many", many},       {"order", order}};
     cl_platform_id platform;
     CHECK(clGetPlatformIDs(1, &platform, NULL));
     CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
