@@ -98,6 +98,13 @@ static void CL_CALLBACK time_launch(cl_event event, cl_int state, void *context)
         launch->ns = add_time(event, &shared_log->kernels[launch->kernel - 1]);
 }
 
+/* Without the slowest launch: there are few samples, and the first one is often far too long. */
+static bool takes_little_time(const struct logged_kernel *kernel)
+{
+    uint64_t timed = kernel->timed;
+    return timed && kernel->total_ns - kernel->max_ns < (timed - 1) * SHORT_KERNEL_NS;
+}
+
 /* One for all kernels, so that many kernels cost no more than one. */
 static _Atomic uint64_t last_timed;
 
@@ -182,8 +189,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     struct snapshot *snapshot =
         is_kept ? snapshot_begin(request->queue, facts, launch, wait_count, wait_list, &ready)
                 : NULL;
-    bool is_short = number > ALWAYS_FOLLOWED && !is_kept && kernel->timed &&
-                    kernel->total_ns < kernel->timed * SHORT_KERNEL_NS;
+    bool is_short = number > ALWAYS_FOLLOWED && !is_kept && takes_little_time(kernel);
     bool can_crash_us = queue && queue->queue.is_cpu;
     struct running_launch *running = can_crash_us && !is_short ? note_running(launch, facts) : NULL;
     bool is_milestone = can_crash_us && !running && number % LOG_MILESTONE == 0;
