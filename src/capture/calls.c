@@ -159,7 +159,8 @@ static void note_nothing(const void *made)
         snapshots_release(&waits)
 
 #define IN_ORDER(type, name, arguments) \
-    pthread_rwlock_t *order = is_launch(FUNCTION_##name) ? NULL : twin_hold_off(queue); \
+    pthread_rwlock_t *order = \
+        is_launch(FUNCTION_##name) ? NULL : twin_hold_off(object_find(queue, OBJECT_QUEUE)); \
     type result = inner.name arguments; \
     if (order) \
         pthread_rwlock_unlock(order)

@@ -26,9 +26,9 @@ static cl_int enqueue_on(cl_command_queue queue, const struct request *it, WAITS
                                              it->local, wait_count, wait_list, event);
 }
 
-static cl_int enqueue(const struct request *it, WAITS)
+static cl_int enqueue(const struct request *it, struct object *queue, WAITS)
 {
-    pthread_rwlock_t *order = twin_hold_off(it->queue);
+    pthread_rwlock_t *order = twin_hold_off(queue);
     cl_int status = enqueue_on(it->queue, it, wait_count, wait_list, event);
     if (order)
         pthread_rwlock_unlock(order);
@@ -169,7 +169,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     const struct object *object = object_find(request->kernel, OBJECT_KERNEL);
     struct object *queue = object_find(request->queue, OBJECT_QUEUE);
     if (!object || !object->kernel.entry)
-        return enqueue(request, wait_count, wait_list, event);
+        return enqueue(request, queue, wait_count, wait_list, event);
     const struct kernel_facts *facts = &object->kernel;
     struct logged_kernel *kernel = &shared_log->kernels[facts->entry - 1];
     uint64_t number = ++shared_log->launch_count;
@@ -210,7 +210,7 @@ static cl_int launch_kernel(const struct request *request, WAITS)
         wait_list = &ready;
     }
     cl_int status = launch->status = twin ? enqueue_on(twin, request, wait_count, wait_list, event)
-                                          : enqueue(request, wait_count, wait_list, event);
+                                          : enqueue(request, queue, wait_count, wait_list, event);
     cl_event launched = status == CL_SUCCESS && event ? *event : NULL;
     if (twin)
         twin_leave(request->queue, &queue->queue, launched, programs_event);
@@ -258,7 +258,7 @@ static cl_int CL_API_CALL finish(cl_command_queue queue)
 {
     uint64_t latest = shared_log->launch_count;
     cl_int status = next.clFinish(queue);
-    shared_log->last_finished = latest;
+    atomic_store_explicit(&shared_log->last_finished, latest, memory_order_relaxed);
     return status;
 }
 

@@ -49,7 +49,8 @@ enum object_type {
     OBJECT_PROGRAM,
     OBJECT_KERNEL,
     OBJECT_QUEUE,
-    OBJECT_EVENT
+    OBJECT_EVENT,
+    OBJECT_TYPE_COUNT
 };
 
 struct bytes {
@@ -131,7 +132,7 @@ struct logged_memory *argument_memory(const struct kernel_facts *kernel, cl_uint
 /* twins.c */
 /* No launch goes to the queue's twin until the caller unlocks the result, which may be NULL. Else a
  * command from another thread could slip in beside that launch. */
-pthread_rwlock_t *twin_hold_off(cl_command_queue queue);
+pthread_rwlock_t *twin_hold_off(struct object *queue);
 /* The queue for one launch, which twin_leave must follow; or NULL if that cannot be now. */
 cl_command_queue twin_enter(cl_command_queue queue, struct queue_facts *facts);
 /* `launched` is NULL if the launch failed. Else `event`, if given, gets one that ends with it. */

@@ -76,20 +76,28 @@ struct object *object_add(const void *handle, enum object_type type)
     return object;
 }
 
+struct recent {
+    const void *handle;
+    struct object *object;
+    uint64_t changes;
+};
+
+/* Apart, so that object_find stays a few instructions long. */
+__attribute__((noinline)) static void look_up(struct recent *recent, const void *handle)
+{
+    lock();
+    *recent = (struct recent){handle, *place_of(handle), changes};
+    unlock();
+}
+
 struct object *object_find(const void *handle, enum object_type type)
 {
-    /* A loop asks for the same few objects again and again, and need not lock for those. */
-    static _Thread_local struct recent {
-        const void *handle;
-        struct object *object;
-        uint64_t changes;
-    } recents[RECENTS];
-    struct recent *recent = &recents[(uintptr_t)handle % RECENTS];
-    if (recent->handle != handle || recent->changes != changes || !recent->object) {
-        lock();
-        *recent = (struct recent){handle, *place_of(handle), changes};
-        unlock();
-    }
+    /* A loop asks for the same few objects again and again, and need not lock for those. Each type
+     * has its own, so that a kernel and its queue never push each other out. */
+    static _Thread_local struct recent recents[OBJECT_TYPE_COUNT][RECENTS];
+    struct recent *recent = &recents[type][(uintptr_t)handle % RECENTS];
+    if (recent->handle != handle || recent->changes != changes || !recent->object)
+        look_up(recent, handle);
     return recent->object && recent->object->type == type ? recent->object : NULL;
 }
 

@@ -9,12 +9,11 @@
 
 #include <time.h>
 
-pthread_rwlock_t *twin_hold_off(cl_command_queue queue)
+pthread_rwlock_t *twin_hold_off(struct object *queue)
 {
-    struct object *object = object_find(queue, OBJECT_QUEUE);
-    if (!object || !object->queue.uses_twin)
+    if (!queue || !queue->queue.uses_twin)
         return NULL;
-    pthread_rwlock_t *order = &object->queue.order;
+    pthread_rwlock_t *order = &queue->queue.order;
     if (pthread_rwlock_tryrdlock(order) == 0)
         return order;
     /* Not for ever: this may be a callback, under a driver's lock that the other thread needs. */

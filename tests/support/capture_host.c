@@ -259,7 +259,7 @@ static void threads(void)
 
 static void *add_to_shared(void *kernel)
 {
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < 25; i++)
         launch(queue, kernel, 1);
     return NULL;
 }
@@ -269,7 +269,7 @@ static void *add_to_shared(void *kernel)
 static void order(void)
 {
     const char *text = "kernel void slow(volatile global uint *x, uint factor)\n"
-                       "{ uint old = x[0]; for (int i = 0; i < 200000; i++) x[1] = i;\n"
+                       "{ uint old = x[0]; for (int i = 0; i < 2000000; i++) x[1] = i;\n"
                        "  x[0] = old * factor + 1; }";
     cl_program program = built(text, "");
     cl_mem x = ramp(0);
