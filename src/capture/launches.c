@@ -212,10 +212,6 @@ static cl_int launch_kernel(const struct request *request, WAITS)
     cl_int status = launch->status = twin ? enqueue_on(twin, request, wait_count, wait_list, event)
                                           : enqueue(request, queue, wait_count, wait_list, event);
     cl_event launched = status == CL_SUCCESS && event ? *event : NULL;
-    if (twin)
-        twin_leave(request->queue, &queue->queue, launched, programs_event);
-    if (twin && launched && programs_event)
-        twin_disguise(*programs_event, launched);
     if (launched && is_timed) {
         kernel->samples++;
         last_timed = log_clock();
@@ -230,6 +226,11 @@ static cl_int launch_kernel(const struct request *request, WAITS)
         next.clSetEventCallback(launched, CL_COMPLETE, time_kernel, kernel);
     else if (launched && is_timed)
         next.clSetEventCallback(launched, CL_COMPLETE, time_launch, launch);
+    /* After the callbacks: Oclgrind runs a launch in clFlush, and calls none that is set later. */
+    if (twin)
+        twin_leave(request->queue, &queue->queue, launched, programs_event);
+    if (twin && launched && programs_event)
+        twin_disguise(*programs_event, launched);
     if (snapshot)
         snapshot_end(snapshot, launched && programs_event ? *programs_event : launched);
     if (chosen && status != CL_SUCCESS)
