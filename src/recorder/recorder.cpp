@@ -21,7 +21,8 @@ namespace
 using namespace recorder;
 using oclgrind::WorkGroup;
 
-thread_local Running thread_running;
+/* Read at every instruction, so it is a plain pointer, which needs no call to be found. */
+__attribute__((tls_model("initial-exec"))) thread_local Running *thread_running;
 
 class Recorder : public oclgrind::Plugin, Reporter
 {
@@ -63,7 +64,9 @@ class Recorder : public oclgrind::Plugin, Reporter
             return;
         describe_launch(*group);
         oclgrind::Size3 id = group->getGroupID(), grid = launch->getNumGroups();
-        Running &running = thread_running = Running();
+        static thread_local Running running;
+        running = Running();
+        thread_running = &running;
         running.size = group->getGroupSize();
         const size_t size[] = {running.size.x, running.size.y, running.size.z};
         running.group =
@@ -74,7 +77,7 @@ class Recorder : public oclgrind::Plugin, Reporter
 
     void workGroupComplete(const WorkGroup * /*group*/) override
     {
-        if (sink && !sink->end_group(thread_running.group, !thread_running.is_stopped))
+        if (sink && !sink->end_group(thread_running->group, !thread_running->is_stopped))
             launch->m_workGroups.clear(); /* private */
     }
 
@@ -133,7 +136,7 @@ class Recorder : public oclgrind::Plugin, Reporter
             correct_result(*item, *call, result);
         if (!sink)
             return;
-        Running &running = thread_running;
+        Running &running = *thread_running;
         if (running.detail != DETAIL_FAULTS || !running.pending.empty() ||
             isa<llvm::BinaryOperator, llvm::FPToSIInst, llvm::FPToUIInst, llvm::CallInst>(
                 instruction))
@@ -150,7 +153,7 @@ class Recorder : public oclgrind::Plugin, Reporter
 
     Step step_of(const WorkItem &item, const Instruction &instruction) const
     {
-        Running &running = thread_running;
+        Running &running = *thread_running;
         oclgrind::Size3 id = item.getLocalID();
         auto number = static_cast<unsigned>(id.x + running.size.x * (id.y + running.size.y * id.z));
         return {running, item, number, instruction,
@@ -206,7 +209,7 @@ class Recorder : public oclgrind::Plugin, Reporter
     {
         if (!sink)
             return;
-        Running &running = thread_running;
+        Running &running = *thread_running;
         if (running.detail != DETAIL_VALUES &&
             memory->getAddressSpace() == oclgrind::AddrSpacePrivate)
             return;
@@ -240,7 +243,7 @@ class Recorder : public oclgrind::Plugin, Reporter
                               old,
                               EVENT_IS_COPY};
         if (access.site != NONE)
-            sink->access(thread_running.group, 0, &access);
+            sink->access(thread_running->group, 0, &access);
     }
 };
 

@@ -286,8 +286,8 @@ static void order(void)
         SET(first, 1, int, 2 * i + 3);
         CHECK(clEnqueueNDRangeKernel(queue, first, 1, NULL, &(size_t){1}, NULL, 0, NULL,
                                      i == 2 ? &event : NULL));
-        CHECK(
-            clEnqueueCopyBuffer(queue, x, x, 0, (i + 2) * sizeof(int), sizeof(int), 0, NULL, NULL));
+        CHECK(clEnqueueCopyBuffer(queue, x, x, 0, (size_t)(i + 2) * sizeof(int), sizeof(int), 0,
+                                  NULL, NULL));
     }
     print(x);
     pthread_t all[4];
