@@ -57,7 +57,7 @@ static void keys_follow_the_indentation_of_the_text(void **state)
                  {typing_unindent, "^     a\n    b\n c|\n", " a\nb\nc\n|"},
                  {typing_unindent, "      a|b", "  a|b"},
                  {indent_twice_and_unindent, "{\n^  a\n|}", "{\n    a\n|}"},
-        {backspace, "      |a", "    |a"},
+                 {backspace, "      |a", "    |a"},
                  {backspace, "a    |", "a   |"},
                  {backspace, "ae\xcc\x81|b", "a|b"},
                  {backspace, "漢字|", "漢|"},
