@@ -174,6 +174,19 @@ __kernel void sum(__global const point *p, __global float *out)
             self.finding(report, kind)
             self.assertEqual(report["steps"], [])
 
+    @cpu_drivers_only
+    def test_a_step_without_a_profile_keeps_the_steps_before_it_and_none_after(self):
+        self.write("three.cl", "__kernel void first(__global int *a) { a[get_global_id(0)] = 1; }\n"
+                               "__kernel void stuck(__global volatile int *b) { while (b[0] != -7) b[1]++; }\n"
+                               "__kernel void last(__global int *c) { c[get_global_id(0) * 32] = 1; }\n")
+        self.write("three.ini", "[experiment]\nsource = three.cl\n"
+                   + "".join(f"[step {name}]\nglobal = 32\n" for name in ("first", "stuck", "last"))
+                   + "".join(f"[buffer {name}]\ncount = 1024\nfill = 0\n" for name in "abc"))
+        report = self.report("profile", "three.ini", code=1)
+        self.assertEqual([step["name"] for step in report["steps"]], ["first"])
+        self.assertIn("'stuck' has no profile", self.finding(report, "timeout")["message"])
+        self.assertEqual(ids(report), [])
+
     def test_without_the_recorder_it_names_the_package(self):
         for name in "clexplore", "clexplore-worker":
             shutil.copy(BUILD / name, self.folder)

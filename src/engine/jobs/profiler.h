@@ -13,9 +13,18 @@ struct profile_options {
     struct runner *built;   /* has built the experiment, and is not kept; or NULL */
 };
 
+/* Oclgrind simulates a work-group on one core, so two simulators take the steps in turns. */
+enum { PROFILER_LANES = 2 };
+
+struct profiler_lane {
+    struct recording_job *recorder; /* NULL if there are fewer steps than lanes */
+    size_t step;                    /* under way, if below the profiler's `end` */
+    size_t event_limit;
+};
+
 struct profiler {
     struct job job;         /* its findings say why it is not complete, but hold no advice */
-    struct profile profile; /* of the steps that are done; the owner may move it away at the end */
+    struct profile profile; /* at the end, of the steps that are done; the owner may move it */
     bool is_complete;
     bool is_missing; /* Oclgrind or the recorder is not installed */
 
@@ -24,9 +33,9 @@ struct profiler {
     struct stop_request launch;
     struct experiment experiment;
     struct runner *runner; /* NULL if `built` was enough */
-    struct recording_job *recorder;
-    struct profile_step *step; /* under way */
-    size_t event_limit;
+    struct profiler_lane lanes[PROFILER_LANES];
+    struct findings *step_findings; /* kept apart, so that their order does not depend on time */
+    size_t step_count, end;         /* `end` is the first step that has no profile */
 };
 
 extern const struct job_type profiler_type;
