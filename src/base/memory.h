@@ -40,6 +40,7 @@ NEVER_NULL void *pool_grow(struct pool *pool, void *items, size_t count, size_t 
 /* Adds a zeroed item and yields its address. The capacity follows from the count, so the array
  * must have been built by this macro alone. */
 #define POOL_APPEND(pool, items, count)                                                            \
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers */                    \
     ((items) = pool_grow(pool, items, count, sizeof *(items)), &(items)[(count)++])
 
 /* Takes one item out of an array, keeping the order of the others. */

@@ -88,7 +88,7 @@ static struct profile_line *line_of(struct counter *counter, uint32_t site_numbe
         *known = (size_t)number_line(counter, file, line) + 1;
         if (*known > step->line_count)
             *POOL_APPEND(pool, step->lines, step->line_count) =
-                (struct profile_line){pool_text(pool, file), line, ""};
+                (struct profile_line){pool_text(pool, file), line, .text = ""};
     }
     return &step->lines[*known - 1];
 }

@@ -44,12 +44,12 @@ struct profile_access {
 struct profile_line {
     const char *file;
     unsigned line;
+    bool narrows_doubles; /* it rounds a double to a float, or compares doubles */
+    bool widens_floats;
     const char *text; /* without blanks around it */
     struct profile_counts counts;
     struct profile_access *accesses;
     size_t access_count;
-    bool narrows_doubles; /* it rounds a double to a float, or compares doubles */
-    bool widens_floats;
     double cost, waste; /* estimates in one made-up unit, only for the order of the lines */
 };
 

@@ -8,12 +8,12 @@ static bool has_capture(const struct shell *shell)
 
 /* clang-format off */
 static const struct screen screens[] = {
-    {"Devices", arrange_devices, false, {"devices", {'1'}, 0, "devices", "go to Devices"}},
-    {"Kernels", arrange_narrow_list, false, {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
-    {"Workbench", arrange_workbench, true, {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
-    {"Lessons", arrange_wide_list, false, {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
-    {"Debug", arrange_debug, true, {"debug", {'5'}, 0, "debug", "go to the debugger"}, .shows_recording = true},
-    {"Capture", arrange_capture, false, {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_listed = has_capture},
+    {"Devices", arrange_devices, false, .key = {"devices", {'1'}, 0, "devices", "go to Devices"}},
+    {"Kernels", arrange_narrow_list, false, .key = {"kernels", {'2'}, 0, "kernels", "go to Kernels"}},
+    {"Workbench", arrange_workbench, true, .key = {"workbench", {'3'}, 0, "workbench", "go to the Workbench"}},
+    {"Lessons", arrange_wide_list, false, .key = {"lessons", {'4'}, 0, "lessons", "go to Lessons"}},
+    {"Debug", arrange_debug, true, .key = {"debug", {'5'}, 0, "debug", "go to the debugger"}, .shows_recording = true},
+    {"Capture", arrange_capture, false, .key = {"capture", {'6'}, 0, "capture", "go to the launches of a capture"}, .is_listed = has_capture},
 };
 enum { CAPTURE_SCREEN = COUNT_OF(screens) };
 

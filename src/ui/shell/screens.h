@@ -8,10 +8,10 @@
 struct screen {
     const char *name;
     arranger *arrange;
-    bool needs_session; /* its panes are laid out, drawn and given keys only while there is one */
-    struct key key;     /* that leads to it */
+    bool needs_session;   /* its panes are laid out, drawn and given keys only while there is one */
+    bool shows_recording; /* so it has no keys to run and build */
+    struct key key;       /* that leads to it */
     bool (*is_listed)(const struct shell *shell); /* in the header; NULL if always */
-    bool shows_recording;                         /* so it has no keys to run and build */
 };
 
 struct pane_row {
