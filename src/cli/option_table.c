@@ -253,7 +253,7 @@ const struct option_info option_table[OPTION_COUNT] = {
     [OPTION_CALLS] = {"calls", 0, FOR(CAPTURE) | FOR(RUN), NULL,
                       "list the OpenCL calls behind the run"},
     [OPTION_OVER] = {"over", 0, FOR(SWEEP), "KEY=V1,V2",
-                     "values or ranges, as in T=4..64:x2; once for each key"},
+                     "values, or a range such as T=4..64:x2; repeatable"},
     [OPTION_WHERE] = {"where", 0, FOR(SWEEP), "EXPR", "try only the variants for which it is true"},
     [OPTION_BUDGET] = {"budget", 0, FOR(SWEEP), "SECONDS", "search for the fastest in this time"},
     [OPTION_TRIES] = {"tries", 0, FOR(SWEEP), "N", "search for the fastest, trying N variants"},

@@ -11,7 +11,8 @@ from pathlib import Path
 from harness import BUILD, PATIENCE, PROGRAM, ROOT, Case, cpu_drivers_only
 from machine import NOBODY
 
-COMMANDS = ["list", "doctor", "kernels", "bench", "run", "debug", "sweep", "asm", "export", "capture", "grade", "test"]
+COMMANDS = ["list", "doctor", "kernels", "bench", "run", "debug", "sweep", "profile", "asm", "export", "capture",
+            "grade", "test"]
 
 
 def files_in(folder, *patterns):
@@ -140,7 +141,8 @@ class Help(Tools):
             with self.subTest(name):
                 self.assertEqual([line for line in page.splitlines() if len(line) >= 80], [])
                 self.assertIn(f"Examples:\n  clexplore {name}".rstrip(), page)
-                self.assertEqual("bundled experiment or lesson" in page, name in ("", "run", "sweep", "export"))
+                self.assertEqual("bundled experiment or lesson" in " ".join(page.split()),
+                                 name in ("", "run", "debug", "sweep", "profile", "asm", "export", "test"))
 
     def test_help_that_cannot_be_written_is_an_error(self):
         done = self.command("sh", "-c", '"$0" --help >/dev/full; echo $?', PROGRAM)
@@ -175,6 +177,11 @@ class Help(Tools):
                               "image[get_global_id(1) * get_global_size(0) + get_global_id(0)] /= 2; }")
         self.write("reduce.cl", "__kernel void reduce(__global int *sum, int n) { atomic_add(sum, get_global_id(0) < n); }")
         self.write("tiled.cl", "__kernel void tiled(__global int *out, int n) { out[get_global_id(0) % n] = TILE; }")
+        self.write("k.cl", "__kernel void k(__global int *out) { out[get_global_id(0)] = X * Y; }")
+        self.write("tests/add.ini", (kernels / "grid-add.ini").read_text())
+        shutil.copy(kernels / "grid-add.cl", self.folder / "tests")
+        self.write("app.py", "print('no OpenCL here')")
+        self.write("heat", f"#!/bin/sh\nexec '{BUILD}/tests/support/capture-host' loop\n").chmod(0o755)
         self.write("week1/dot.ini", (kernels / "lessons/02-bounds.ini").read_text())
         for path in kernels.glob("lessons/02-bounds*.[cm]*"):
             shutil.copy(path, self.folder / "week1")
@@ -183,7 +190,8 @@ class Help(Tools):
         self.environment["PATH"] = f"{BUILD}:{self.environment['PATH']}"
         for example in self.examples():
             with self.subTest(example):
-                if " bench" in example:  # it is slow and has its own tests, so only its words are tried
+                # These are slow and have their own tests, so only their words are tried.
+                if " bench" in example or "X=1..64" in example or "--budget" in example:
                     self.command("sh", "-c", f"OCL_ICD_VENDORS=/dev/null {example}; test $? = 3")
                 elif example == "clexplore bounds":  # without a terminal it runs the starter, which is wrong
                     self.assertIn("past its end", self.clexplore("bounds", code=1).stderr)

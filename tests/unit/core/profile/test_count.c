@@ -171,9 +171,12 @@ static void of_an_unfinished_group_only_whole_warps_count(void **state)
 
 static void a_line_is_found_again_after_an_edit(void **state)
 {
-    struct profile_line before[] = {{"k.cl", 1, "a"}, {"k.cl", 2, "b"}, {"k.cl", 3, "c"}};
-    struct profile_line after[] = {
-        {"k.cl", 1, "new"}, {"k.cl", 5, "a"}, {"k.cl", 6, "b, edited"}, {"k.cl", 9, "c"}};
+    struct profile_line before[] = {
+        {"k.cl", 1, .text = "a"}, {"k.cl", 2, .text = "b"}, {"k.cl", 3, .text = "c"}};
+    struct profile_line after[] = {{"k.cl", 1, .text = "new"},
+                                   {"k.cl", 5, .text = "a"},
+                                   {"k.cl", 6, .text = "b, edited"},
+                                   {"k.cl", 9, .text = "c"}};
     struct profile_step old = {.lines = before, COUNT_OF(before)},
                         step = {.lines = after, COUNT_OF(after)};
     (void)state;
