@@ -257,6 +257,11 @@ void initializePlugins(oclgrind::Context *context)
 {
     context->registerPlugin((recorders[context] = std::make_unique<Recorder>(context)).get());
     setenv("OCLGRIND_INTERACTIVE", "1", 1);
+    /* The names of labels are then kept too, in calls that Oclgrind would stop at as unknown. */
+    oclgrind::workItemBuiltins["llvm.dbg.label"] = {[](WorkItem *, const llvm::CallInst *,
+                                                       const std::string &, const std::string &,
+                                                       TypedValue &, void *) {},
+                                                    nullptr};
 }
 
 void releasePlugins(oclgrind::Context *context)

@@ -130,6 +130,13 @@ class Debug(Case):
         self.assertEqual([(node.get("launch"), node["value"]) for node in nodes(why)], [(3, 304), (2, 204), (1, 104), (None, 4)])
 
     @cpu_drivers_only
+    def test_a_label_is_no_obstacle(self):
+        self.write("jump.cl", "__kernel void jump(__global int *out)\n{\n    int i = get_global_id(0);\n"
+                              "    if (i == 1)\n        goto end;\n    i += 10;\nend:\n    out[get_global_id(0)] = i;\n}\n")
+        for item, value in (0, 10), (1, 1):
+            self.assertEqual(story(self.report("debug", "jump.cl", "-g", 4, "--item", item), "write"),
+                             [f"8 write out[{item}]={value}"])
+
     def test_a_divergent_barrier_shows_who_waits(self):
         done = self.clexplore("debug", "features.cl", "-k", "diverge", "-g", 4, "-l", 4, "--timeout", 1, "--item", 3, code=1)
         self.assertRegex(done.stdout, "work-items 0 to 1 wait at the barrier on line 71\n +work-items 2 to 3 have finished")
