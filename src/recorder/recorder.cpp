@@ -24,6 +24,17 @@ using oclgrind::WorkGroup;
 /* Read at every instruction, so it is a plain pointer, which needs no call to be found. */
 __attribute__((tls_model("initial-exec"))) thread_local Running *thread_running;
 
+/* Where Oclgrind keeps names, each label becomes a call of this function, which it does not know.
+ * So the function is declared to it for making the kernel, and the calls go before the launch. */
+constexpr const char *LABEL_FUNCTION = "llvm.dbg.label";
+
+void remove_label_calls(const llvm::Module &module)
+{
+    llvm::Function *function = module.getFunction(LABEL_FUNCTION);
+    while (function && !function->use_empty())
+        llvm::cast<Instruction>(function->user_back())->eraseFromParent();
+}
+
 class Recorder : public oclgrind::Plugin, Reporter
 {
   public:
@@ -37,6 +48,7 @@ class Recorder : public oclgrind::Plugin, Reporter
 
     void kernelBegin(const oclgrind::KernelInvocation *begun) override
     {
+        remove_label_calls(*begun->getKernel()->getFunction()->getParent());
         if (!RECORDER_SINK_SYMBOL || !RECORDER_SINK_SYMBOL->is_armed)
             return;
         sink = RECORDER_SINK_SYMBOL;
@@ -257,11 +269,7 @@ void initializePlugins(oclgrind::Context *context)
 {
     context->registerPlugin((recorders[context] = std::make_unique<Recorder>(context)).get());
     setenv("OCLGRIND_INTERACTIVE", "1", 1);
-    /* The names of labels are then kept too, in calls that Oclgrind would stop at as unknown. */
-    oclgrind::workItemBuiltins["llvm.dbg.label"] = {[](WorkItem *, const llvm::CallInst *,
-                                                       const std::string &, const std::string &,
-                                                       TypedValue &, void *) {},
-                                                    nullptr};
+    oclgrind::workItemBuiltins[LABEL_FUNCTION] = {nullptr, nullptr};
 }
 
 void releasePlugins(oclgrind::Context *context)
