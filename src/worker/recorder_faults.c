@@ -99,12 +99,11 @@ static void look_for_race(struct sink_group *group, const struct event *event,
     enum touch_kind kind = event->flags & EVENT_IS_ATOMIC ? TOUCH_ATOMIC
                            : event->kind == EVENT_WRITE   ? TOUCH_WRITE
                                                           : TOUCH_READ;
-    bool is_harmless = !recorder->order->counts_equal_writes &&
-                       memcmp(access->bytes, access->before, access->size) == 0;
+    const unsigned char *written = recorder->order->counts_equal_writes ? NULL : access->bytes;
     struct toucher who = {(uint32_t)group->group.number + 1, event->site, event->item};
     pthread_mutex_lock(&recorder->lock);
     struct toucher other = group_races_touch(&recorder->races[event->region], who, kind,
-                                             (size_t)event->offset, access->size, is_harmless);
+                                             (size_t)event->offset, access->size, written);
     if (other.group) {
         struct recorded_group other_group =
             group_numbered(&recorder->tables.range, other.group - 1);

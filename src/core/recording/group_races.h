@@ -22,11 +22,11 @@ struct group_races {
     struct race_cell *cells;
 };
 
-/* Notes an access inside the buffer, and returns an earlier one that it conflicts with, if any. A
- * write that is `harmless` conflicts with no other write. */
+/* Notes an access inside the buffer, and returns an earlier one that it conflicts with, if any. If
+ * the `written` bytes are given, two writes of the same value do not conflict. */
 struct toucher group_races_touch(struct group_races *races, struct toucher who,
                                  enum touch_kind kind, size_t offset, size_t size,
-                                 bool is_harmless);
+                                 const unsigned char *written);
 void group_races_free(struct group_races *races);
 
 #endif

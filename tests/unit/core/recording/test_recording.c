@@ -116,13 +116,26 @@ static void groups_race_exactly_where_their_bytes_conflict(void **state)
                 groups[byte][kind] |= 1U << who.group;
             }
             rivals &= ~(1U << who.group);
-            struct toucher found = group_races_touch(&races, who, kind, offset, size, false);
+            struct toucher found = group_races_touch(&races, who, kind, offset, size, NULL);
             assert_true(rivals ? rivals & 1U << found.group : !found.group);
         }
         group_races_free(&races);
     }
 }
 
-UNIT_TESTS(cmocka_unit_test(whatever_would_lead_a_reader_astray_is_refused),
+static void groups_that_write_the_same_bytes_do_not_race(void **state)
+{
+    static const unsigned char bytes[] = {1, 2, 3, 4, 5, 6, 7, 8};
+    struct group_races races = {.size = 8};
+    (void)state;
+    assert_false(group_races_touch(&races, (struct toucher){1}, TOUCH_WRITE, 0, 8, bytes).group);
+    assert_false(
+        group_races_touch(&races, (struct toucher){2}, TOUCH_WRITE, 6, 2, bytes + 6).group);
+    assert_true(group_races_touch(&races, (struct toucher){2}, TOUCH_WRITE, 2, 2, bytes).group);
+    group_races_free(&races);
+}
+
+UNIT_TESTS(cmocka_unit_test(groups_that_write_the_same_bytes_do_not_race),
+           cmocka_unit_test(whatever_would_lead_a_reader_astray_is_refused),
            POOL_TEST(a_damaged_area_is_refused_or_is_safe_to_read),
            cmocka_unit_test(groups_race_exactly_where_their_bytes_conflict))
