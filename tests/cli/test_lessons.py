@@ -171,7 +171,8 @@ class WrongAnswers(Grading):
     @cpu_drivers_only
     def test_right_values_without_the_lessons_technique_fail_its_rule_alone(self):
         for name, change, rule in [
-                ("ids", (r"out\[i\] = .*?;", "for (i = 0; i < get_global_size(0); i++) out[i] = 2 * in[i];"), "no loop"),
+                ("ids", (r"out\[i\] = .*?;", "for (int k = 0; !i && k < get_global_size(0); k++) out[k] = 2 * in[k];"),
+                 "no loop"),
                 ("vectors", (r"out\[i\] = .*?;", "out[i] = (float4)(p.z*gain, p.y*gain, p.x*gain, p.w);"),
                  "whole vectors"),
                 ("bounds", (r"if \(i < n\)", "if (i >= n) i = n-1;"), "spare ones rest"),
