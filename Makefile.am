@@ -135,4 +135,5 @@ dist-hook:
 	to=$$(cd $(distdir) && pwd) && cd $(srcdir) && \
 		find src tests/unit -name '*.h' -exec cp -p --parents -t "$$to" {} +
 	chmod -R u+w $(distdir)/tests
+	cd $(distdir) && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS)
 	find $(distdir)/tests \( -name __pycache__ -o -name '*.so' \) -prune -exec rm -r {} +
