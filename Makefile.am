@@ -136,4 +136,5 @@ dist-hook:
 		find src tests/unit -name '*.h' -exec cp -p --parents -t "$$to" {} +
 	chmod -R u+w $(distdir)/tests
 	cd $(distdir) && rm -f $(check_PROGRAMS) $(EXTRA_PROGRAMS)
-	find $(distdir)/tests \( -name __pycache__ -o -name '*.so' \) -prune -exec rm -r {} +
+	find $(distdir)/tests \( -name __pycache__ -o -name '*.so' -o -name '*.o' -o -name .deps \
+		-o -name .dirstamp \) -prune -exec rm -r {} +
