@@ -12,6 +12,7 @@ class Settings(ScreenCase):
         self.write(SETTINGS, "[keys]\nrun = F5\nlive = r\n")
         self.start("vector-add")
         self.see("all as expected.*F5 run r live")
+        self.see("median of")  # an edit during a run would start the next one by itself
         self.assign("n=3")
         self.see("F5 runs again")
         self.press("F5")
