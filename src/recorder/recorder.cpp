@@ -252,7 +252,6 @@ class Recorder : public oclgrind::Plugin, Reporter
                               address,
                               size,
                               old && written ? written : old,
-                              old,
                               EVENT_IS_COPY};
         if (access.site != NONE)
             sink->access(thread_running->group, 0, &access);

@@ -93,7 +93,6 @@ class Reporter
                                   pending.size,
                                   old && of_writes ? pending.memory->getPointer(pending.address)
                                                    : old,
-                                  old,
                                   pending.flags};
             uint64_t pointer = 0;
             if (access.space == SPACE_PRIVATE)
@@ -113,8 +112,7 @@ class Reporter
         const Memory *memory = step.item.getPrivateMemory();
         const void *bytes =
             memory->isAddressValid(address, size) ? memory->getPointer(address) : nullptr;
-        sink_access access = {site, SPACE_PRIVATE, lasting_address(step, address),
-                              size, bytes,         bytes};
+        sink_access access = {site, SPACE_PRIVATE, lasting_address(step, address), size, bytes};
         sink->access(step.running.group, step.number, &access);
     }
 

@@ -19,9 +19,8 @@ struct sink_access {
     enum space space; /* private, local or global */
     uint64_t address;
     size_t size;
-    const void *bytes;  /* read or written; NULL if the address is not valid */
-    const void *before; /* what a write replaced */
-    unsigned flags;     /* of enum event_flag */
+    const void *bytes; /* read or written; NULL if the address is not valid */
+    unsigned flags;    /* of enum event_flag */
 };
 
 struct recorder_sink {
