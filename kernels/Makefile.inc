@@ -1,22 +1,26 @@
 nobase_dist_pkgdata_DATA += \
 	%D%/balloons.png \
+	%D%/bench/arithmetic.cl \
 	%D%/bench/chains.h \
-	%D%/bench/compute.cl \
-	%D%/bench/compute.ini \
-	%D%/bench/halves.cl \
+	%D%/bench/fill.h \
+	%D%/bench/halves.h \
 	%D%/bench/halves.ini \
-	%D%/bench/image.cl \
+	%D%/bench/image.h \
 	%D%/bench/image.ini \
-	%D%/bench/integers.cl \
+	%D%/bench/integers.h \
 	%D%/bench/integers.ini \
-	%D%/bench/local.cl \
+	%D%/bench/local.h \
 	%D%/bench/local.ini \
 	%D%/bench/memory.cl \
-	%D%/bench/memory.ini \
-	%D%/bench/patterns.cl \
+	%D%/bench/patterns.h \
 	%D%/bench/patterns.ini \
-	%D%/bench/trip.cl \
+	%D%/bench/reals.h \
+	%D%/bench/reals.ini \
+	%D%/bench/stream.h \
+	%D%/bench/stream.ini \
+	%D%/bench/trip.h \
 	%D%/bench/trip.ini \
+	%D%/bench/vectors.h \
 	%D%/bench/verdict.h \
 	%D%/bitonic-sort.cl \
 	%D%/bitonic-sort.ini \

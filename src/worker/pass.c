@@ -81,7 +81,9 @@ static bool launch_and_wait(struct execution *execution, struct pass *pass,
     so_far->outside_loops +=
         walk->launch->loop ? execution->compile_time - compiled : clock_now() - began;
     if (pass->times)
-        pass->times[walk->step] += command.end - command.start;
+        pass->times[walk->step] += execution->settings->times_until_start
+                                       ? command.start - command.queued
+                                       : command.end - command.start;
     if (pass->commands) {
         struct command *whole = &pass->commands[walk->step];
         execution->result.host_clock |= command.by_host;
@@ -103,6 +105,8 @@ static bool launch(struct execution *execution, struct pass *pass, struct progre
 {
     const struct walk *walk = &execution->walk;
     struct worker_state *worker = execution->worker;
+    if (pass->phase == PHASE_TIME && walk->step < execution->settings->setup_steps)
+        return true;
     bool waits = must_wait(execution, pass);
     if ((walk->launches[walk->step] == 1 && pass->phase != PHASE_TIME) ||
         worker->progress.phase != pass->phase ||

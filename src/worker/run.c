@@ -157,7 +157,7 @@ static void time_passes(struct execution *execution, const struct run_settings *
     uint64_t *times = pool_alloc(&execution->scratch, execution->plan->step_count, sizeof *times);
     uint64_t first = 0;
     execution->worker->call_log.purpose = PURPOSE_TIMES;
-    for (size_t step = 0; step < execution->plan->step_count; step++)
+    for (size_t step = settings->setup_steps; step < execution->plan->step_count; step++)
         first += execution->result.timings[step].first;
     if (execution->worker->has_variables && settings->passes) {
         findings_add(&execution->result.findings, "launch-timed-once", SEVERITY_NOTE, NOWHERE,

@@ -21,6 +21,7 @@ struct move {
     bool to_device;
     const char *call;
     cl_event first, last;
+    uint64_t copy_start, copy_end;
 };
 
 static const char *creating_call(const struct plan_buffer *buffer)
@@ -143,12 +144,14 @@ static cl_int move_by_map(struct move *move)
                row_bytes);
     if (status != CL_SUCCESS)
         return status;
+    move->copy_start = (uint64_t)(clock_now() - move->execution->origin);
     for (size_t row = 0; row < shape.extent[1] * shape.extent[2]; row++) {
         char *there =
             mapped + row % shape.extent[1] * row_pitch + row / shape.extent[1] * slice_pitch;
         char *here = move->host + row * row_bytes;
         memcpy(move->to_device ? there : here, move->to_device ? here : there, row_bytes);
     }
+    move->copy_end = (uint64_t)(clock_now() - move->execution->origin);
     return CALL(worker, clEnqueueUnmapMemObject,
                 (worker->queue, move->mem, mapped, 0, NULL, &move->last),
                 "queue, %s, pointer, 0, NULL, &event", name);
@@ -160,7 +163,9 @@ static bool end_move(struct move *move, cl_int status, int64_t began, bool recor
     struct execution *execution = move->execution;
     struct command command = {.kind = move->to_device ? COMMAND_WRITE : COMMAND_READ,
                               .index = (size_t)(move->buffer - execution->plan->buffers),
-                              .call = move->call};
+                              .call = move->call,
+                              .copy_start = move->copy_start,
+                              .copy_end = move->copy_end};
     if (status == CL_SUCCESS)
         status = execution_finish_command(execution, began, move->first, move->last, &command);
     if (recorded)

@@ -18,9 +18,12 @@ TESTS = {"fp32_gflops": "single_precision_compute", "fp64_gflops": "double_preci
          "int24_giops": "integer_compute_fast", "dot8_giops": "integer_compute_int8_dp",
          "memory_gbps": "global_memory_bandwidth", "local_gbps": "local_memory_bandwidth",
          "image_gbps": "image_memory_bandwidth"}
-# clpeak times the parts of a mapped transfer one by one. It gives 0 for a part that moves nothing.
+# clpeak times only the parts of a mapped transfer. It gives 0 for a map or unmap that is over three times as fast as a
+# plain transfer, also where that does move the data. Then it has no figure for the whole.
 TRANSFERS = {"write_gbps": ["enqueuewritebuffer"], "read_gbps": ["enqueuereadbuffer"],
              "async_write_gbps": ["enqueuewritebuffer_nonblocking"], "async_read_gbps": ["enqueuereadbuffer_nonblocking"],
+             "map_gbps": ["enqueuemapbuffer"], "unmap_gbps": ["enqueueunmap"],
+             "copy_from_map_gbps": ["memcpy_from_mapped_ptr"], "copy_to_map_gbps": ["memcpy_to_mapped_ptr"],
              "mapped_write_gbps": ["enqueuemapbuffer", "memcpy_to_mapped_ptr", "enqueueunmap"],
              "mapped_read_gbps": ["enqueuemapbuffer", "memcpy_from_mapped_ptr"]}
 LATENCIES = {"launch_us": "roundtrip", "dispatch_us": "dispatch"}
@@ -40,7 +43,7 @@ def as_ours(figures: Figures) -> dict[str, float]:
     theirs = {key: max(figures.get(test, {}).values(), default=0) for key, test in TESTS.items()}
     for key, parts in TRANSFERS.items():
         rates = [figures.get("transfer_bandwidth", {}).get(part, 0) for part in parts]
-        theirs[key] = 1 / sum(1 / rate for rate in rates if rate) if any(rates) else 0
+        theirs[key] = 1 / sum(1 / rate for rate in rates) if all(rates) else 0
     return theirs | {key: figures.get("kernel_launch_latency", {}).get(metric, 0) for key, metric in LATENCIES.items()}
 
 

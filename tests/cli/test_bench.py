@@ -7,10 +7,11 @@ from harness import BUILD, PATIENCE, ROOT, Case, cpu_drivers_only
 KEYS = ["fp32_gflops", "fp64_gflops", "int_giops", "memory_gbps", "write_gbps", "read_gbps", "launch_us"]
 EXTRA_KEYS = ["fp16_gflops", "mixed_gflops", "int8_giops", "int16_giops", "int24_giops", "int64_giops", "dot8_giops",
               "memory_write_gbps", "misaligned_read_gbps", "misaligned_write_gbps", "local_gbps", "image_gbps",
-              "async_write_gbps", "async_read_gbps", "mapped_write_gbps", "mapped_read_gbps", "dispatch_us"]
-LAZY = [*((name, "round < rounds", "round < rounds - 1") for name in ("compute", "halves", "integers", "local")),
-        ("memory", "a + b + c + d", "a + b + c"), ("image", "k < 16", "k < 15"),
-        ("patterns", "k < READS; k++", "k < READS - 1; k++")]
+              "async_write_gbps", "async_read_gbps", "mapped_write_gbps", "mapped_read_gbps", "map_gbps",
+              "copy_from_map_gbps", "copy_to_map_gbps", "unmap_gbps", "dispatch_us"]
+LAZY = [*((name, "round < rounds", "round < rounds - 1") for name in ("reals", "halves", "integers", "local")),
+        ("stream", "a + b + c + d", "a + b + c"), ("image", "k < 16", "k < 15"),
+        ("patterns", "k < CHUNK_READS; k += 4", "k < CHUNK_READS - 4; k += 4")]
 TRIPLE = "__kernel void triple(__global float *x) { x[get_global_id(0)] *= 3; }"
 
 
@@ -52,7 +53,11 @@ class Bench(Case):
     def test_all_adds_figures_and_caches_which_a_plain_bench_keeps_and_is_compared_with(self):
         (result,) = self.report("bench", "--all")["results"]
         self.assertEqual(set(result["spread"]), set(KEYS + EXTRA_KEYS))
-        self.assertLessEqual(set(result["lacks"]), {"fp16_gflops", "mixed_gflops", "dot8_giops"})
+        (device,) = (each for each in self.report("list")["devices"] if each["name"] == result["device"]["name"])
+        moves_nothing = {"map_gbps", "unmap_gbps"} if device["type"] == "cpu" else set()
+        self.assertEqual(set(result["lacks"]) - {"fp16_gflops", "mixed_gflops", "dot8_giops"}, moves_nothing)
+        self.assertGreater(result["copy_to_map_gbps"], result["mapped_write_gbps"])
+        self.assertGreater(result["copy_from_map_gbps"], result["mapped_read_gbps"])
         for key in KEYS + EXTRA_KEYS:
             if key in result["lacks"]:
                 self.assertIsNone(result[key], key)
@@ -96,7 +101,7 @@ class Bench(Case):
             shutil.copy(BUILD / name, self.folder)
         shutil.copytree(ROOT / "kernels/bench", self.folder / "kernels/bench", copy_function=shutil.copyfile)
         for name, right, lazy in LAZY:
-            source = self.folder / f"kernels/bench/{name}.cl"
+            source = self.folder / f"kernels/bench/{name}.h"
             self.assertIn(right, source.read_text())
             source.write_text(source.read_text().replace(right, lazy))
         done = subprocess.run([self.folder / "clexplore", "bench", "--all", "--json"], env=self.environment,
@@ -107,6 +112,11 @@ class Bench(Case):
         self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None], KEYS[:4] + EXTRA_KEYS[:12])
         self.assertEqual(result["working_sets"], [])
         self.assertIn("has no fp32 figure", self.finding(report, "mismatch")["message"])
+
+    def test_each_experiment_also_runs_by_itself(self):
+        for name in "reals", "integers", "stream", "patterns", "local", "image", "trip":
+            with self.subTest(name):
+                self.assertIn("all as expected", self.clexplore("run", ROOT / f"kernels/bench/{name}.ini").stdout)
 
     def test_an_unknown_device_gives_no_results(self):
         self.assertEqual(self.report("bench", "-d", "abacus", code=3)["results"], [])

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #define NO_HALVES "The device lacks cl_khr_fp16"
+#define NOTHING_MOVES "No data moves: the memory is shared"
 
 /* clang-format off */
 const struct peak_info peak_infos[PEAK_COUNT] = {
@@ -29,6 +30,10 @@ const struct peak_info peak_infos[PEAK_COUNT] = {
     [PEAK_ASYNC_READ] = {"async_read_gbps", "async read", "GB/s", "A read that does not block, and a wait", true},
     [PEAK_MAPPED_WRITE] = {"mapped_write_gbps", "mapped write", "GB/s", "Map a buffer, copy into it, and unmap", true},
     [PEAK_MAPPED_READ] = {"mapped_read_gbps", "mapped read", "GB/s", "Map a buffer, copy from it, and unmap", true},
+    [PEAK_MAP] = {"map_gbps", "map", "GB/s", "Only the map of a mapped read", true, NOTHING_MOVES},
+    [PEAK_COPY_FROM_MAP] = {"copy_from_map_gbps", "copy from map", "GB/s", "Only the memcpy of a mapped read", true},
+    [PEAK_COPY_TO_MAP] = {"copy_to_map_gbps", "copy to map", "GB/s", "Only the memcpy of a mapped write", true},
+    [PEAK_UNMAP] = {"unmap_gbps", "unmap", "GB/s", "Only the unmap of a mapped write", true, NOTHING_MOVES},
     [PEAK_LAUNCH] = {"launch_us", "launch", "µs", "Enqueueing one work-item and waiting"},
     [PEAK_DISPATCH] = {"dispatch_us", "dispatch", "µs", "From enqueueing to the kernel's start", true, "The driver lacks a real profiling clock"},
 };

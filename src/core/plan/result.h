@@ -54,6 +54,8 @@ struct command {
     size_t index;     /* of the buffer or the step */
     const char *call; /* the OpenCL function that did it */
     uint64_t queued, submit, start, end;
+    uint64_t copy_start,
+        copy_end; /* of the memcpy between a map and its unmap, by the host's clock */
     bool by_host; /* timed by the host's clock, for want of an event or of a real device clock */
 };
 

@@ -10,7 +10,7 @@
 enum { CHANNEL_WORKER_FD = 3 };
 
 /* Raise it when a message changes, so that a mismatched worker is named and not misread. */
-enum { CHANNEL_VERSION = 4 };
+enum { CHANNEL_VERSION = 5 };
 
 struct message_header {
     uint16_t version;

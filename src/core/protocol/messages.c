@@ -252,7 +252,9 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     WIRE_ENUM(wire, settings->guarding, GUARDING_COUNT);
     WIRE(wire, settings->transfer_repeats);
     wire_bool(wire, &settings->has_scratch);
+    WIRE(wire, settings->setup_steps);
     wire_bool(wire, &settings->by_host_clock);
+    wire_bool(wire, &settings->times_until_start);
     wire_bool(wire, &settings->wants_preview);
     wire_bool(wire, &settings->expects_edits);
     WIRE(wire, settings->loop_timeout);
@@ -362,6 +364,8 @@ static void wire_times(struct wire *wire, struct result *result, const struct pl
         WIRE(wire, command->submit);
         WIRE(wire, command->start);
         WIRE(wire, command->end);
+        WIRE(wire, command->copy_start);
+        WIRE(wire, command->copy_end);
         wire_bool(wire, &command->by_host);
     }
 }

@@ -70,7 +70,9 @@ struct run_settings {
     size_t transfer_repeats; /* each transfer is made so many times more, each a command */
     bool has_scratch; /* outputs of zeros without an expect stay on the device, and start undefined
                        */
+    size_t setup_steps; /* so many steps at the start fill those, and timed passes leave them out */
     bool by_host_clock; /* even where the device has a real one */
+    bool times_until_start; /* a launch's time is how long it was queued, and not how long it ran */
     bool wants_preview;
     bool expects_edits;   /* a similar run is likely to follow, with a user waiting for it */
     int64_t loop_timeout; /* for the loops of one pass together */

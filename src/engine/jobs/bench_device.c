@@ -37,10 +37,11 @@ static bool run_probe(struct device_bench *bench)
         pool_format(pool, "%s/bench/%s.ini", path_bundled(pool, "kernels"), probe->file);
     bench->fit = experiment_load(path, &trial.experiment, &bench->job.findings) ? probe->fit(&trial)
                                                                                 : FIT_NEEDLESS;
-    bool runs = bench->fit == FIT_RUN || bench->fit == FIT_TRY;
+    bool runs = bench_fit_runs(bench->fit);
     struct run_options options = run_options_default();
     options.settings = trial.settings;
     options.brings = BRING_GLIMPSE;
+    options.skips_macros = true; /* asking for them is a build of its own */
     if (runs)
         runner_start(bench->runner, &trial.experiment, &options);
     bench->peaks.figures[probe->peak].is_lacking = bench->fit == FIT_LACKING;
@@ -53,7 +54,7 @@ static bool begin_probe(struct device_bench *bench, const struct bench_probe *fi
 {
     for (const struct bench_probe *probe = first; probe < bench_probes + bench_probe_count;
          probe++) {
-        if (peak_infos[probe->peak].is_extra && !bench->with_extras)
+        if (!bench_probe_is_wanted(probe, bench->with_extras))
             continue;
         bench->probe = probe;
         bench->is_calibrated = !probe->has_rounds;

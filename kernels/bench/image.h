@@ -1,7 +1,5 @@
 // Reads each pixel of a large image once. A pixel has four floats. They look random, so that a GPU
 // cannot compress them, but they add up to x + y.
-#include "verdict.h"
-
 __kernel void paint(__write_only image2d_t picture)
 {
     int x = get_global_id(0), y = get_global_id(1);

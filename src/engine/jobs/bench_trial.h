@@ -1,0 +1,40 @@
+/* One run of a probe while it is set up, and what all kinds of probes ask about its device. */
+#ifndef CLEXPLORE_JOBS_BENCH_TRIAL_H
+#define CLEXPLORE_JOBS_BENCH_TRIAL_H
+
+#include "core/plan/peaks.h"
+#include "engine/run/runner.h"
+
+struct bench_trial {
+    const struct bench_probe *probe;
+    const struct device *device;
+    const struct peaks *so_far;
+    uint64_t rounds;
+    bool with_extras;
+    struct experiment experiment;
+    struct run_settings settings;
+    struct findings *findings;
+};
+
+enum bench_fit {
+    FIT_RUN,
+    FIT_TRY,     /* the driver does not promise it, so a failed build only means that it lacks it */
+    FIT_LACKING, /* the device cannot do it */
+    FIT_NEEDLESS /* another probe gives the figure on this device */
+};
+
+bool bench_fit_runs(enum bench_fit fit);
+
+void trial_set(struct bench_trial *trial, struct address address, uint64_t value);
+/* Sets `items` to enough work-groups to fill every compute unit several times, and `rounds`. */
+void trial_fill_units(struct bench_trial *trial, uint64_t group);
+
+/* These give the largest power of two that is allowed. */
+uint64_t power_of_two_within(uint64_t limit);
+uint64_t bench_group_within(const struct device *device, uint64_t wanted);
+uint64_t bench_native_lanes(const struct device *device, uint32_t code);
+
+/* Whether it is a CPU that uses its vector instructions within one work-item. */
+bool bench_is_vector_cpu(const struct device *device);
+
+#endif
