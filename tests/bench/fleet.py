@@ -43,6 +43,9 @@ def measure(rig: Rig) -> None:
     if not rig.is_cpu:
         rig.lacks("a CPU driver (the hosts would all share one GPU)")
         return
+    if any(device["type"] == "gpu" for device in rig.report("doctor")["devices"]):
+        rig.row("Not measured: all hosts' doctors would test one GPU. Take its driver off the library path", "", "", "", "", False)
+        return
     for command, runs in ("doctor", 5), ("bench", 1):
         rig.run(PROGRAM, command, *hosts[:2])  # fills the driver's cache
         one, many = (statistics.median(rig.run(PROGRAM, command, *chosen)[1] for _ in range(runs))

@@ -8,7 +8,9 @@ from typing import Any
 
 from rig import PROGRAM, Rig
 
-RUNS = 3
+RUNS = 5
+# These depend on the host, whose speed drifts. So both programs measure them in turns, and the medians count.
+DRIFTING = ["--global-memory-bandwidth", "--transfer-bandwidth", "--kernel-launch-latency"]
 Figures = dict[str, dict[str, float]]  # by clpeak's test and metric
 
 # Each of these figures must reach the best metric of that test.
@@ -29,8 +31,8 @@ TRANSFERS = {"write_gbps": ["enqueuewritebuffer"], "read_gbps": ["enqueuereadbuf
 LATENCIES = {"launch_us": "roundtrip", "dispatch_us": "dispatch"}
 
 
-def run_clpeak(rig: Rig, program: Path) -> tuple[Figures, float]:
-    wall = rig.run(program, "--json-file", "clpeak.json")[1]
+def run_clpeak(rig: Rig, program: Path, *tests: str) -> tuple[Figures, float]:
+    wall = rig.run(program, *tests, "--json-file", "clpeak.json")[1]
     figures: Figures = {}
     for entry in json.loads((rig.folder / "clpeak.json").read_text())["entries"]:
         if entry["backend"] == "OpenCL" and "value" in entry:
@@ -64,9 +66,13 @@ def measure(rig: Rig, clpeak: str, memory_limit: float | None) -> None:
     forget_builds(rig)
     plain = [run_bench(rig), run_bench(rig)]
     forget_builds(rig)
-    runs = [run_bench(rig, "--all"), run_bench(rig, "--all")]
-    figures, their_wall = run_clpeak(rig, Path(found).resolve())  # between ours, as a shared machine's speed drifts
-    runs += [run_bench(rig, "--all") for _ in range(RUNS - 1)]
+    runs = [run_bench(rig, "--all")]
+    figures, their_wall = run_clpeak(rig, Path(found).resolve())
+    their_runs = [as_ours(figures)]
+    for turn in range(RUNS):
+        runs.append(run_bench(rig, "--all"))
+        if turn < RUNS - 1:
+            their_runs.append(as_ours(run_clpeak(rig, Path(found).resolve(), *DRIFTING)[0]))
     ours = {key: statistics.median(result[key] or 0 for result, _ in runs[1:]) for key in runs[0][0]["spread"]}
 
     def compare(key: str, peer: str, theirs: float, target: float) -> None:
@@ -77,9 +83,8 @@ def measure(rig: Rig, clpeak: str, memory_limit: float | None) -> None:
         speed = theirs / ours[key] if key in LATENCIES and ours[key] else ours[key] / theirs
         rig.row(f"`{key}`", shown, f"{peer} {theirs:.5g}", f"{speed:.3f}×", f"≥ {target:g}×", speed >= target)
 
-    by_clpeak = as_ours(figures)
     for key in ours:
-        compare(key, "clpeak", by_clpeak.get(key, 0), 0.99)
+        compare(key, "clpeak", statistics.median([run[key] for run in their_runs if run.get(key)] or [0]), 0.99)
     if rig.is_cpu:
         native = rig.compile("native_fma", "-march=native", "-ffp-contract=fast", "-pthread")
         compare("fp32_gflops", "a native loop", statistics.median(float(rig.run(native)[0]) for _ in range(RUNS)), 0.85)

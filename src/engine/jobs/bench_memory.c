@@ -215,12 +215,11 @@ enum bench_fit bench_fit_transfers(struct bench_trial *trial)
 /* Each pass starts with a write, and the launch straight after a write takes longer. */
 enum bench_fit bench_fit_launch(struct bench_trial *trial)
 {
-    enum { PASSES = 16, IN_A_ROW = 16 };
+    enum { IN_A_ROW = 16 };
     bool until_start = trial->probe->peak == PEAK_DISPATCH;
     define_kernels(trial);
     trial->settings.times_until_start = until_start;
     trial->settings.by_host_clock = !until_start;
-    trial->settings.passes = PASSES;
     /* NVIDIA's driver takes 5 µs to choose a local size, even for one work-item. */
     trial_set(trial, STEP_KEY("trip", "local"), 1);
     for (size_t i = 1; i < IN_A_ROW; i++)
