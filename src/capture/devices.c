@@ -14,10 +14,15 @@ static cl_device_id chosen_device(cl_platform_id platform, cl_device_type wanted
     return wanted == CL_DEVICE_TYPE_DEFAULT || (wanted & type) ? device : NULL;
 }
 
+static bool is_hidden(cl_device_type type)
+{
+    return type && type == shared_log->hidden_type;
+}
+
 static cl_int CL_API_CALL get_devices(cl_platform_id platform, cl_device_type type, cl_uint room,
                                       cl_device_id *devices, cl_uint *count)
 {
-    if (type && type == shared_log->hidden_type) {
+    if (is_hidden(type)) {
         if (count)
             *count = 0;
         return CL_DEVICE_NOT_FOUND;
@@ -34,8 +39,21 @@ static cl_int CL_API_CALL get_devices(cl_platform_id platform, cl_device_type ty
     return status;
 }
 
+static cl_context CL_API_CALL create_context(const cl_context_properties *properties,
+                                             cl_device_type type, context_notice *notify,
+                                             void *data, cl_int *status)
+{
+    if (!is_hidden(type))
+        return next.clCreateContextFromType(properties, type, notify, data, status);
+    if (status)
+        *status = CL_DEVICE_NOT_FOUND;
+    return NULL;
+}
+
 void devices_install(cl_icd_dispatch *table)
 {
     if (shared_log->first_device || shared_log->hidden_type)
         table->clGetDeviceIDs = get_devices;
+    if (shared_log->hidden_type)
+        table->clCreateContextFromType = create_context;
 }
