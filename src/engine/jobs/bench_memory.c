@@ -162,7 +162,7 @@ enum bench_fit bench_fit_patterns(struct bench_trial *trial)
 static uint64_t image_bytes(const struct bench_trial *trial)
 {
     uint64_t cache = device_number(trial->device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
-    uint64_t enough = power_of_two_within(MAX(2 * LEAST_CACHES * cache, 64 * MEBIBYTE));
+    uint64_t enough = power_of_two_within(MAX(cache * LEAST_CACHES * 2, 64 * MEBIBYTE));
     return MIN(power_of_two_beyond_caches(trial->device), is_cpu(trial) ? enough : UINT64_MAX);
 }
 

@@ -3,12 +3,12 @@
 #include "base/path.h"
 #include "core/protocol/channel.h"
 #include "engine/platform/far_worker.h"
+#include "engine/platform/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -268,27 +268,9 @@ static int spawn(struct worker *worker, const char *library, const struct string
     const char *words[] = {path_worker(&scratch), pool_format(&scratch, "%ld", parent), library};
     struct strings command =
         sandbox_wrap(&scratch, worker->sandbox, NULL, &(struct strings){words, library ? 3 : 2});
-    char **arguments = strings_null_ended(&scratch, &command);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    for (int i = 0; i < 3; i++)
-        posix_spawn_file_actions_adddup2(&actions, ends[i], STDOUT_FILENO + i);
-
-    /* In a session of its own it cannot touch the terminal, and Ctrl-C and Ctrl-Z pass it by. */
-    posix_spawnattr_t attributes;
-    sigset_t signals;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK);
-    sigfillset(&signals);
-    posix_spawnattr_setsigdefault(&attributes, &signals);
-    sigemptyset(&signals);
-    posix_spawnattr_setsigmask(&attributes, &signals);
-    int error = posix_spawn(&worker->pid, arguments[0], &actions, &attributes, arguments,
-                            environment_with(&scratch, environment));
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    const int all_ends[] = {-1, ends[0], ends[1], ends[2]};
+    int error = process_start_with(&worker->pid, &command, all_ends, COUNT_OF(all_ends), NULL,
+                                   environment_with(&scratch, environment));
     pool_free(&scratch);
     return error;
 }
