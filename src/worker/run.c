@@ -169,11 +169,12 @@ static void time_passes(struct execution *execution, const struct run_settings *
         first = execution->result.total.first;
     /* The host's clock may have counted a compiler, and a loop's first total counts its events. */
     bool is_first_fair = !execution->result.host_clock && !execution->plan->loop_count;
-    if (settings->time_budget &&
+    if (settings->time_budget && !settings->least_passes &&
         first > (uint64_t)(is_first_fair ? MAX(settings->time_budget, SECOND / 5) : SECOND))
         return;
     for (size_t pass = 0; pass < settings->passes; pass++) {
-        if ((settings->time_budget && pass && clock_now() - began > settings->time_budget) ||
+        if ((settings->time_budget && pass >= MAX(settings->least_passes, 1) &&
+             clock_now() - began > settings->time_budget) ||
             worker_state_is_hurried(execution->worker) ||
             !timed_pass(execution, (double)pass / (double)settings->passes, times))
             return;

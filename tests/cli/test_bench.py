@@ -48,7 +48,20 @@ class Bench(Case):
         report = self.report("bench")
         self.assertEqual([key for key in KEYS if report["results"][0][key] is None], ["fp64_gflops"])
         self.assertEqual(report["results"][0]["lacks"], {"fp64_gflops": "The device lacks cl_khr_fp64"})
+        self.assertGreater(report["results"][0]["spread"]["memory_gbps"], 1e-7)  # more than one launch's tick
         self.assertIn("cannot be kept", self.finding(report, "input", "warning")["message"])
+
+    @cpu_drivers_only
+    def test_a_kernel_that_crashes_clovers_compiler_costs_no_other_figure(self):
+        self.use_drivers("mesa")
+        self.environment["LP_CL"] = "1"
+        (result,) = self.report("bench", code=1)["results"]
+        self.assertEqual([key for key in KEYS if result[key] is None and key not in result["lacks"]], ["memory_gbps"])
+
+    @cpu_drivers_only
+    def test_all_probes_fit_a_small_limit_of_the_work_group(self):
+        self.environment["POCL_MAX_WORK_GROUP_SIZE"] = "8"
+        self.assertGreater(self.report("bench", "--all")["results"][0]["image_gbps"], 0)
 
     def test_all_adds_figures_and_caches_which_a_plain_bench_keeps_and_is_compared_with(self):
         (result,) = self.report("bench", "--all")["results"]
@@ -109,7 +122,8 @@ class Bench(Case):
         report = json.loads(done.stdout)
         (result,) = report["results"]
         self.assertEqual(done.returncode, 1)
-        self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None], KEYS[:4] + EXTRA_KEYS[:12])
+        self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None and key not in ("map_gbps", "unmap_gbps")],
+                         KEYS[:4] + EXTRA_KEYS[:12])
         self.assertEqual(result["working_sets"], [])
         self.assertIn("has no fp32 figure", self.finding(report, "mismatch")["message"])
 

@@ -75,10 +75,10 @@ class Tuning(ScreenCase):
         path.write_text(json.dumps(json.loads(path.read_text()) | {
             "date": "2020-01-02", "fp32_gflops": 0.25, "int8_giops": 77, "spread": {"int8_giops": 0.021},
             "lacks": {"fp16_gflops": ""}, "working_sets": [{"gbps": 400}, {"gbps": 40}]}))
-        self.start(size=(80, 40))
+        self.start(size=(80, 44))
         self.see("✓ works")
         self.focus("Bench")
-        self.see(r"fp16 GFLOPS none .*int8 GIOPS 77\.0 2\.1% .*16 KiB GB/s 400 █{20,}.*32 KiB GB/s 40\.0 █{2,5}[^█]")
+        self.see(r"fp16 GFLOPS none .*mixed GFLOPS failed .*int8 GIOPS 77\.0 2\.1% .*16 KiB GB/s 400 █{20,}.*32 KiB GB/s 40\.0 █{2,5}[^█]")
         self.press("Down", "Down")
         self.see("The device lacks cl_khr_fp16")
         self.press("Home", "b")

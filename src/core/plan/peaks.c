@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define NO_HALVES "The device lacks cl_khr_fp16"
-#define NOTHING_MOVES "No data moves: the memory is shared"
+#define SHARED_MEMORY "The device shares the host's memory"
 
 /* clang-format off */
 const struct peak_info peak_infos[PEAK_COUNT] = {
@@ -30,10 +30,10 @@ const struct peak_info peak_infos[PEAK_COUNT] = {
     [PEAK_ASYNC_READ] = {"async_read_gbps", "async read", "GB/s", "A read that does not block, and a wait", true},
     [PEAK_MAPPED_WRITE] = {"mapped_write_gbps", "mapped write", "GB/s", "Map a buffer, copy into it, and unmap", true},
     [PEAK_MAPPED_READ] = {"mapped_read_gbps", "mapped read", "GB/s", "Map a buffer, copy from it, and unmap", true},
-    [PEAK_MAP] = {"map_gbps", "map", "GB/s", "Only the map of a mapped read", true, NOTHING_MOVES},
+    [PEAK_MAP] = {"map_gbps", "map", "GB/s", "Only the map of a mapped read", true, SHARED_MEMORY},
     [PEAK_COPY_FROM_MAP] = {"copy_from_map_gbps", "copy from map", "GB/s", "Only the memcpy of a mapped read", true},
     [PEAK_COPY_TO_MAP] = {"copy_to_map_gbps", "copy to map", "GB/s", "Only the memcpy of a mapped write", true},
-    [PEAK_UNMAP] = {"unmap_gbps", "unmap", "GB/s", "Only the unmap of a mapped write", true, NOTHING_MOVES},
+    [PEAK_UNMAP] = {"unmap_gbps", "unmap", "GB/s", "Only the unmap of a mapped write", true, SHARED_MEMORY},
     [PEAK_LAUNCH] = {"launch_us", "launch", "µs", "Enqueueing one work-item and waiting"},
     [PEAK_DISPATCH] = {"dispatch_us", "dispatch", "µs", "From enqueueing to the kernel's start", true, "The driver lacks a real profiling clock"},
 };
@@ -115,7 +115,11 @@ struct peak_change peak_beside_twins(enum peak peak, const struct peaks *own,
             sorted[known++] = twins[i]->figures[peak];
     }
     qsort(sorted, known, sizeof *sorted, compare_figures);
+    /* An even number has two in the middle. A figure between them is the median of all. */
     middle.figures[peak] = sorted[known / 2];
+    if (known)
+        middle.figures[peak].value =
+            CLAMP(own->figures[peak].value, sorted[(known - 1) / 2].value, sorted[known / 2].value);
     if (known >= 4) /* the twins' own scatter is noise too */
         middle.figures[peak].spread =
             MAX(sorted[known / 2].spread,

@@ -249,6 +249,7 @@ void wire_run_request(struct wire *wire, struct run_settings *settings, struct p
     wire->pool = &plan->pool;
     WIRE(wire, settings->passes);
     WIRE(wire, settings->time_budget);
+    WIRE(wire, settings->least_passes);
     WIRE_ENUM(wire, settings->guarding, GUARDING_COUNT);
     WIRE(wire, settings->transfer_repeats);
     wire_bool(wire, &settings->has_scratch);

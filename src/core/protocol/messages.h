@@ -64,6 +64,7 @@ enum guarding {
 struct run_settings {
     size_t passes;       /* timed ones after the first, at most */
     int64_t time_budget; /* for those, in ns; 0 to make them all */
+    size_t least_passes; /* that are made whatever they take */
     enum guarding guarding;
     int64_t
         compare_budget; /* for the expected values of one buffer, in ns; 0 to compute them all */

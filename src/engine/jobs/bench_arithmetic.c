@@ -99,7 +99,7 @@ static void define_kernels(struct bench_trial *trial)
     experiment_drop_section(&trial->experiment, SECTION_DEFINES, "");
     for (const struct bench_probe *probe = bench_probes; probe < bench_probes + bench_probe_count;
          probe++) {
-        if (probe->fit != bench_fit_arithmetic ||
+        if (probe->fit != bench_fit_arithmetic || (trial->builds_apart && probe != trial->probe) ||
             program_number(probe) != program_number(trial->probe) ||
             !bench_probe_is_wanted(probe, trial->with_extras) ||
             !bench_fit_runs(support(device, probe)))
@@ -124,8 +124,10 @@ enum bench_fit bench_fit_arithmetic(struct bench_trial *trial)
 {
     const struct device *device = trial->device;
     const struct bench_probe *probe = trial->probe;
-    uint64_t wanted = device->type == DEVICE_CPU ? 16 : 256;
-    uint64_t group = bench_group_within(device, bench_is_vector_cpu(device) ? 1 : wanted);
+    /* PoCL compiles groups of one sooner. Other drivers fill a CPU's vectors with work-items. */
+    uint64_t on_cpu = device_is_pocl(device) && bench_is_vector_cpu(device) ? 1 : 16;
+    uint64_t wanted = device->type == DEVICE_CPU ? on_cpu : 256;
+    uint64_t group = bench_group_within(device, wanted);
     define_kernels(trial);
     experiment_set(&trial->experiment, STEP_KEY("chains", "kernel"),
                    label_format("MAD_%s", probe->variant).text);

@@ -7,10 +7,12 @@
 
 /* Long enough to hide a launch's start and end, and short enough for a GPU that drives a screen. */
 #define LAUNCH_TIME (8 * MILLISECOND)
+#define LONGEST_LAUNCH (40 * MILLISECOND)
 #define PROBE_TIME (100 * MILLISECOND)
 
 /* rusticl ends every loop after 65,535 rounds, and a float counts exactly only to 2^24. */
 enum { MOST_ROUNDS = 59999 };
+enum { PASSES_FOR_SPREAD = 3 };
 /* A device that has proved fast need not start with one round. */
 enum { GFLOPS_PER_FIRST_ROUND = 4000 };
 
@@ -25,14 +27,17 @@ static bool run_probe(struct device_bench *bench)
 {
     const struct bench_probe *probe = bench->probe;
     struct pool *pool = &bench->job.pool;
-    struct bench_trial trial = {probe,
-                                bench->device,
-                                &bench->peaks,
-                                bench->rounds,
-                                bench->with_extras,
-                                .settings = {.passes = bench->is_calibrated ? 200 : 2,
-                                             .time_budget = time_for(probe, PROBE_TIME)},
-                                .findings = &bench->job.findings};
+    struct bench_trial trial = {
+        probe,
+        bench->device,
+        &bench->peaks,
+        bench->rounds,
+        bench->with_extras,
+        bench->builds_apart,
+        .settings = {.passes = bench->is_calibrated ? 200 : 2,
+                     .least_passes = bench->is_calibrated ? PASSES_FOR_SPREAD : 0,
+                     .time_budget = time_for(probe, PROBE_TIME)},
+        .findings = &bench->job.findings};
     const char *path =
         pool_format(pool, "%s/bench/%s.ini", path_bundled(pool, "kernels"), probe->file);
     bench->fit = experiment_load(path, &trial.experiment, &bench->job.findings) ? probe->fit(&trial)
@@ -58,6 +63,7 @@ static bool begin_probe(struct device_bench *bench, const struct bench_probe *fi
             continue;
         bench->probe = probe;
         bench->is_calibrated = !probe->has_rounds;
+        bench->first_time = 0;
         bench->rounds =
             (uint64_t)(bench->peaks.figures[PEAK_FP32].value / GFLOPS_PER_FIRST_ROUND) | 1;
         bench->rounds = MIN(bench->rounds, MOST_ROUNDS);
@@ -71,12 +77,27 @@ static bool begin_probe(struct device_bench *bench, const struct bench_probe *fi
  * odd, so that the count of a narrow type does not come back to where it started. */
 static void calibrate(struct device_bench *bench)
 {
-    enum { LARGEST_STEP = 16 };
-    uint64_t time = timing_figures(&runner_last_outcome(bench->runner)->result.timings[0]).min;
-    double factor = (double)time_for(bench->probe, LAUNCH_TIME) / (double)MAX(time, 1);
+    enum { LARGEST_STEP = 16, FIXED_COSTS_IN_A_LAUNCH = 8, FIXED_COSTS_TO_JUDGE = 4 };
+    double time =
+        (double)MAX(timing_figures(&runner_last_outcome(bench->runner)->result.timings[0]).min, 1);
+    /* The first time may be nearly all fixed cost: 1 ms on rusticl. It tells little about a round.
+     */
+    if (bench->first_time <= 0)
+        bench->first_time = time;
+    double wanted = CLAMP(FIXED_COSTS_IN_A_LAUNCH * bench->first_time,
+                          (double)time_for(bench->probe, LAUNCH_TIME), (double)LONGEST_LAUNCH);
+    double factor = wanted / time;
     double rounds = (double)bench->rounds * MIN(factor, LARGEST_STEP);
     bench->rounds = (uint64_t)CLAMP(rounds, 1, MOST_ROUNDS) | 1;
-    bench->is_calibrated = factor <= LARGEST_STEP || bench->rounds == MOST_ROUNDS;
+    bench->is_calibrated =
+        factor <= 2 || bench->rounds == MOST_ROUNDS ||
+        (factor <= LARGEST_STEP && time >= FIXED_COSTS_TO_JUDGE * bench->first_time);
+}
+
+static bool is_worth_asking_again(struct attempt failed)
+{
+    return failed.error && failed.error->kind != FINDING_TIMEOUT &&
+           failed.error->kind != FINDING_DRIVER && !failed.lacks_device;
 }
 
 /* Returns whether the device is worth asking again. */
@@ -101,8 +122,7 @@ static bool report_failure(struct device_bench *bench)
     else
         findings_fix(&bench->job.findings, "run `clexplore doctor`%s%s for details",
                      host ? " on " : "", host ? host : "");
-    return error && error->kind != FINDING_TIMEOUT && error->kind != FINDING_DRIVER &&
-           !run.lacks_device;
+    return is_worth_asking_again(run);
 }
 
 static void finish(struct device_bench *bench)
@@ -137,7 +157,14 @@ static void start(struct job *job)
 /* Returns whether another run is under way. */
 static bool go_on(struct device_bench *bench)
 {
-    if (!runner_attempt(bench->runner).succeeded)
+    struct attempt run = runner_attempt(bench->runner);
+    /* One kernel that the compiler cannot take must not cost the figures of the others. */
+    if (!run.succeeded && !run.has_launched && !bench->builds_apart && bench->fit != FIT_TRY &&
+        is_worth_asking_again(run)) {
+        bench->builds_apart = true;
+        return run_probe(bench);
+    }
+    if (!run.succeeded)
         return report_failure(bench) && begin_probe(bench, bench->probe + 1);
     if (!bench->is_calibrated) {
         calibrate(bench);

@@ -16,7 +16,8 @@ struct device_bench {
     struct runner *runner;
     enum bench_fit fit;
     uint64_t rounds;
-    bool is_calibrated;
+    double first_time; /* of this probe, in ns; 0 before it has run */
+    bool is_calibrated, builds_apart;
 };
 
 /* job_start starts it. */

@@ -42,6 +42,12 @@ static uint64_t tile_group(const struct bench_trial *trial)
     return bench_group_within(trial->device, MIN(reads_runs(trial) ? 16 : 256, room));
 }
 
+static bool builds_with(const struct bench_trial *trial, enum peak peak)
+{
+    return trial->builds_apart ? trial->probe->peak == peak
+                               : trial->with_extras || !peak_infos[peak].is_extra;
+}
+
 /* They are the same for all these probes, so one build serves them all. */
 static void define_kernels(struct bench_trial *trial)
 {
@@ -50,16 +56,19 @@ static void define_kernels(struct bench_trial *trial)
     experiment_drop_section(&trial->experiment, SECTION_DEFINES, "");
     trial_set(trial, DEFINE_KEY("GROUP"), group);
     trial_set(trial, DEFINE_KEY("LANES"), memory_lanes(trial));
-    trial_set(trial, DEFINE_KEY("READS"), reads);
-    trial_set(trial, DEFINE_KEY("SPACING"), reads_runs(trial) ? reads : 1);
-    trial_set(trial, DEFINE_KEY("STRIDE"), reads_runs(trial) ? 1 : group);
-    trial_set(trial, DEFINE_KEY("CHUNK_READS"),
-              SMALLEST_WORKING_SET / (group * memory_lanes(trial) * sizeof(uint32_t)));
-    if (!trial->with_extras)
-        return;
-    trial_set(trial, DEFINE_KEY("TRIPS"), reads_runs(trial) ? 16 : 4);
-    trial_set(trial, DEFINE_KEY("TILE_GROUP"), tile_group(trial));
-    if (device_has(trial->device, FEATURE_IMAGES))
+    if (builds_with(trial, PEAK_MEMORY)) {
+        trial_set(trial, DEFINE_KEY("READS"), reads);
+        trial_set(trial, DEFINE_KEY("SPACING"), reads_runs(trial) ? reads : 1);
+        trial_set(trial, DEFINE_KEY("STRIDE"), reads_runs(trial) ? 1 : group);
+    }
+    if (builds_with(trial, PEAK_MEMORY) || builds_with(trial, PEAK_MEMORY_WRITE))
+        trial_set(trial, DEFINE_KEY("CHUNK_READS"),
+                  SMALLEST_WORKING_SET / (group * memory_lanes(trial) * sizeof(uint32_t)));
+    if (builds_with(trial, PEAK_MEMORY_WRITE))
+        trial_set(trial, DEFINE_KEY("TRIPS"), reads_runs(trial) ? 16 : 4);
+    if (builds_with(trial, PEAK_LOCAL))
+        trial_set(trial, DEFINE_KEY("TILE_GROUP"), tile_group(trial));
+    if (builds_with(trial, PEAK_IMAGE) && device_has(trial->device, FEATURE_IMAGES))
         trial_set(trial, DEFINE_KEY("WITH_IMAGES"), 1);
 }
 
@@ -84,9 +93,8 @@ static uint64_t beyond_caches(const struct device *device)
 {
     enum { TIMES_THE_CACHE = 8 };
     uint64_t cache = device_number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
-    bool is_card =
-        device->type != DEVICE_CPU && !device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
-    return CLAMP(TIMES_THE_CACHE * cache, (is_card ? 1024 : 256) * MEBIBYTE, 2048 * MEBIBYTE);
+    return CLAMP(TIMES_THE_CACHE * cache, (bench_is_card(device) ? 1024 : 256) * MEBIBYTE,
+                 2048 * MEBIBYTE);
 }
 
 static uint64_t power_of_two_beyond_caches(const struct device *device)
@@ -185,6 +193,7 @@ enum bench_fit bench_fit_image(struct bench_trial *trial)
     trial_set(trial, PARAM_KEY("width"), width);
     trial_set(trial, PARAM_KEY("height"), height);
     trial_set(trial, PARAM_KEY("slots"), count);
+    trial_set(trial, PARAM_KEY("group"), MIN(group, 16));
     for (size_t i = 0; !is_cpu(trial) && i < count; i++) {
         struct label step = i ? copy_step(trial, "look", "look", i) : label_format("look");
         uint64_t across = MIN((uint64_t)NARROWEST_TILE << i, group);

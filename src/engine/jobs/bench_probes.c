@@ -3,10 +3,14 @@
 #include "engine/jobs/bench_arithmetic.h"
 #include "engine/jobs/bench_memory.h"
 
+#include <string.h>
+
 struct label bench_device_name(const struct device *device)
 {
-    return device->driver->host ? label_format("%.40s on %.30s", device->name, device->driver->host)
-                                : label_format("device %zu", device->id);
+    return device->driver->host
+               ? label_format("%.40s on %.30s%s", device->name, device->driver->host,
+                              strlen(device->driver->host) > 30 ? "…" : "")
+               : label_format("device %zu", device->id);
 }
 
 bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras)
@@ -88,11 +92,15 @@ static void take_transfers(const struct bench_probe *probe, const struct outcome
     peaks->figures[probe->peak + 1] = transfer_rate(outcome, COMMAND_READ, PART_WHOLE);
 }
 
-/* No data can move faster than the device reads its own memory. */
-static struct peak_figure unless_nothing_moved(struct peak_figure rate, const struct peaks *peaks)
+/* A card may also keep such a buffer in the host's memory. Then the rate is beyond that of its own.
+ */
+static struct peak_figure unless_nothing_moved(struct peak_figure rate,
+                                               const struct outcome *outcome,
+                                               const struct peaks *peaks)
 {
     double limit = peaks->figures[PEAK_MEMORY].value;
-    return limit > 0 && rate.value > limit ? (struct peak_figure){.is_lacking = true} : rate;
+    bool is_shared = !bench_is_card(outcome->device) || (limit > 0 && rate.value > limit);
+    return is_shared ? (struct peak_figure){.is_lacking = true} : rate;
 }
 
 static void take_mapping(const struct bench_probe *probe, const struct outcome *outcome,
@@ -100,11 +108,12 @@ static void take_mapping(const struct bench_probe *probe, const struct outcome *
 {
     struct peak_figure *figures = peaks->figures;
     take_transfers(probe, outcome, peaks);
-    figures[PEAK_MAP] = unless_nothing_moved(transfer_rate(outcome, COMMAND_READ, PART_MAP), peaks);
     figures[PEAK_COPY_FROM_MAP] = transfer_rate(outcome, COMMAND_READ, PART_COPY);
     figures[PEAK_COPY_TO_MAP] = transfer_rate(outcome, COMMAND_WRITE, PART_COPY);
+    figures[PEAK_MAP] =
+        unless_nothing_moved(transfer_rate(outcome, COMMAND_READ, PART_MAP), outcome, peaks);
     figures[PEAK_UNMAP] =
-        unless_nothing_moved(transfer_rate(outcome, COMMAND_WRITE, PART_UNMAP), peaks);
+        unless_nothing_moved(transfer_rate(outcome, COMMAND_WRITE, PART_UNMAP), outcome, peaks);
 }
 
 static void take_launch(const struct bench_probe *probe, const struct outcome *outcome,

@@ -65,13 +65,15 @@ static struct label date_at(const json_t *object, const char *key)
 struct peaks bench_record_peaks(const json_t *record)
 {
     const json_t *sets = json_object_get(record, "working_sets");
+    const json_t *lacks = json_object_get(record, "lacks"); /* an older record has only null */
     struct peaks peaks = {.working_set_count = MIN(json_array_size(sets), MOST_WORKING_SETS),
                           .date = date_at(record, "date")};
     for (enum peak peak = 0; peak < PEAK_COUNT; peak++) {
         const struct peak_info *info = &peak_infos[peak];
         peaks.figures[peak] = (struct peak_figure){
             number_at(record, info->key), number_at(json_object_get(record, "spread"), info->key),
-            info->lack && json_object_get(json_object_get(record, "lacks"), info->key)};
+            info->lack && (lacks ? json_object_get(lacks, info->key) != NULL
+                                 : json_is_null(json_object_get(record, info->key)))};
     }
     for (size_t i = 0; i < peaks.working_set_count; i++)
         peaks.working_sets[i] = (struct peak_figure){number_at(json_array_get(sets, i), "gbps"),

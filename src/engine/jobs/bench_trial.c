@@ -40,6 +40,11 @@ uint64_t bench_native_lanes(const struct device *device, uint32_t code)
     return power_of_two_within(MIN(device_number(device, code), 16));
 }
 
+bool bench_is_card(const struct device *device)
+{
+    return device->type != DEVICE_CPU && !device_number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+}
+
 bool bench_is_vector_cpu(const struct device *device)
 {
     return device->type == DEVICE_CPU &&

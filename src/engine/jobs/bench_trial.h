@@ -11,6 +11,7 @@ struct bench_trial {
     const struct peaks *so_far;
     uint64_t rounds;
     bool with_extras;
+    bool builds_apart; /* the program gets only this probe's kernels */
     struct experiment experiment;
     struct run_settings settings;
     struct findings *findings;
@@ -34,6 +35,8 @@ uint64_t power_of_two_within(uint64_t limit);
 uint64_t bench_group_within(const struct device *device, uint64_t wanted);
 uint64_t bench_native_lanes(const struct device *device, uint32_t code);
 
+/* Whether it has memory of its own, beside the host's. */
+bool bench_is_card(const struct device *device);
 /* Whether it is a CPU that uses its vector instructions within one work-item. */
 bool bench_is_vector_cpu(const struct device *device);
 

@@ -176,7 +176,9 @@ static void draw_figure(const struct bench_view *view, struct pen *pen, enum pea
             pen_cell_right(pen, STYLE_NOTE, "…", FIGURE_WIDTH);
         else
             pen_cell_right(pen, STYLE_DIM,
-                           was_tried || peaks->figures[peak].is_lacking ? "none" : "·",
+                           was_tried || peaks->figures[peak].is_lacking
+                               ? peak_figure_text(&peaks->figures[peak]).text
+                               : "·",
                            FIGURE_WIDTH);
         pen_cell(pen, STYLE_DIM, "", SPREAD_WIDTH);
     }

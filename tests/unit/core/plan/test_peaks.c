@@ -47,6 +47,9 @@ static void a_twin_stands_out_only_beyond_a_tenth_and_the_scatter_of_the_others(
     assert_false(stands_out(93, (double[]){100}, 1));
     assert_false(stands_out(80, (double[]){0}, 1));
     assert_false(stands_out(80, NULL, 0));
+    assert_false(stands_out(61, (double[]){87, 61}, 2));
+    assert_false(stands_out(174, (double[]){207, 124}, 2));
+    assert_true(stands_out(124, (double[]){207, 174}, 2));
     assert_false(stands_out(100, (double[]){101, 99, 100, 500, 20}, 5));
     assert_true(stands_out(80, (double[]){101, 99, 100, 500, 20}, 5));
     assert_false(stands_out(80, (double[]){70, 85, 100, 115, 130}, 5));
