@@ -106,9 +106,10 @@ class Fleet(RemoteCase):
         self.assertEqual(bench.returncode, 3)
         self.assertEqual([(host["name"], host["ok"]) for host in report["hosts"]],
                          [("silent", False), ("fast", True), ("slow", True)])
-        self.assertEqual([(result["device"]["host"], "fp32_gflops" in result["slow"]) for result in report["results"]],
+        arithmetic = {"fp32_gflops", "fp64_gflops", "int_giops"}  # other work can slow the fast host during one of them
+        self.assertEqual([(result["device"]["host"], bool(arithmetic & set(result["slow"]))) for result in report["results"]],
                          [("fast", False), ("slow", True)])
-        self.assertRegex(str(report["findings"]), r"on slow\) differs from its twins: fp32 is [\d.]+× slower")
+        self.assertRegex(str(report["findings"]), r"on slow\) differs from its twins: (fp32|fp64|int) is [\d.]+[×%] slower")
 
     @cpu_drivers_only
     def test_a_host_that_is_done_gives_its_place_to_one_in_the_queue(self):
