@@ -1,7 +1,5 @@
 #include "engine/jobs/bench_arithmetic.h"
 
-#include "engine/jobs/bench_probes.h"
-
 #include <CL/cl.h>
 
 enum { NVIDIA_CAPABILITY_MAJOR = 0x4000, NVIDIA_CAPABILITY_MINOR = 0x4001 };
@@ -97,8 +95,8 @@ static void define_kernels(struct bench_trial *trial)
 {
     const struct device *device = trial->device;
     experiment_drop_section(&trial->experiment, SECTION_DEFINES, "");
-    for (const struct bench_probe *probe = bench_probes; probe < bench_probes + bench_probe_count;
-         probe++) {
+    for (size_t i = 0; i < trial->probe_count; i++) {
+        const struct bench_probe *probe = &trial->all_probes[i];
         if (probe->fit != bench_fit_arithmetic || (trial->builds_apart && probe != trial->probe) ||
             program_number(probe) != program_number(trial->probe) ||
             !bench_probe_is_wanted(probe, trial->with_extras) ||

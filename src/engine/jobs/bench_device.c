@@ -37,7 +37,9 @@ static bool run_probe(struct device_bench *bench)
         .settings = {.passes = bench->is_calibrated ? 200 : 2,
                      .least_passes = bench->is_calibrated ? PASSES_FOR_SPREAD : 0,
                      .time_budget = time_for(probe, PROBE_TIME)},
-        .findings = &bench->job.findings};
+        .findings = &bench->job.findings,
+        .all_probes = bench_probes,
+        .probe_count = bench_probe_count};
     const char *path =
         pool_format(pool, "%s/bench/%s.ini", path_bundled(pool, "kernels"), probe->file);
     bench->fit = experiment_load(path, &trial.experiment, &bench->job.findings) ? probe->fit(&trial)
@@ -80,8 +82,7 @@ static void calibrate(struct device_bench *bench)
     enum { LARGEST_STEP = 16, FIXED_COSTS_IN_A_LAUNCH = 8, FIXED_COSTS_TO_JUDGE = 4 };
     double time =
         (double)MAX(timing_figures(&runner_last_outcome(bench->runner)->result.timings[0]).min, 1);
-    /* The first time may be nearly all fixed cost: 1 ms on rusticl. It tells little about a round.
-     */
+    /* The first time may be nearly all fixed cost, which is 1 ms on rusticl. */
     if (bench->first_time <= 0)
         bench->first_time = time;
     double wanted = CLAMP(FIXED_COSTS_IN_A_LAUNCH * bench->first_time,

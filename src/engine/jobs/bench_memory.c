@@ -1,6 +1,5 @@
 #include "engine/jobs/bench_memory.h"
 
-#include "engine/jobs/bench_probes.h"
 #include "engine/platform/system.h"
 
 #include <CL/cl.h>

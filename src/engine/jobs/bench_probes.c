@@ -3,21 +3,6 @@
 #include "engine/jobs/bench_arithmetic.h"
 #include "engine/jobs/bench_memory.h"
 
-#include <string.h>
-
-struct label bench_device_name(const struct device *device)
-{
-    return device->driver->host
-               ? label_format("%.40s on %.30s%s", device->name, device->driver->host,
-                              strlen(device->driver->host) > 30 ? "…" : "")
-               : label_format("device %zu", device->id);
-}
-
-bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras)
-{
-    return with_extras || !peak_infos[probe->peak].is_extra;
-}
-
 /* Times that are all equal still have a spread: one tick of the clock. */
 static double spread_of(const struct timing_figures *times)
 {

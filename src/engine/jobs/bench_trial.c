@@ -1,6 +1,20 @@
 #include "engine/jobs/bench_trial.h"
 
 #include <CL/cl.h>
+#include <string.h>
+
+struct label bench_device_name(const struct device *device)
+{
+    return device->driver->host
+               ? label_format("%.40s on %.30s%s", device->name, device->driver->host,
+                              strlen(device->driver->host) > 30 ? "…" : "")
+               : label_format("device %zu", device->id);
+}
+
+bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras)
+{
+    return with_extras || !peak_infos[probe->peak].is_extra;
+}
 
 bool bench_fit_runs(enum bench_fit fit)
 {

@@ -15,6 +15,8 @@ struct bench_trial {
     struct experiment experiment;
     struct run_settings settings;
     struct findings *findings;
+    const struct bench_probe *all_probes; /* some share its build */
+    size_t probe_count;
 };
 
 enum bench_fit {
@@ -24,6 +26,22 @@ enum bench_fit {
     FIT_NEEDLESS /* another probe gives the figure on this device */
 };
 
+/* Several may give the same figure, and the best counts. */
+struct bench_probe {
+    const char *file;
+    enum bench_fit (*fit)(struct bench_trial *trial);
+    void (*take)(const struct bench_probe *probe, const struct outcome *outcome,
+                 struct peaks *peaks);
+    const char *variant; /* as in arithmetic.cl, or the transfer */
+    enum peak peak;      /* the first that it gives */
+    bool has_rounds;     /* which grow until a launch is long enough to time */
+    bool is_packed;      /* several values in 32 bits, although the native width is less */
+};
+
+/* "device 1". A host's devices have no final numbers while another host may still answer. */
+struct label bench_device_name(const struct device *device);
+
+bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras);
 bool bench_fit_runs(enum bench_fit fit);
 
 void trial_set(struct bench_trial *trial, struct address address, uint64_t value);
