@@ -136,6 +136,15 @@ class HostLessons(Case):
             (('    print_numbers("sum"', '    printf("the ");\n    print_numbers("sum"'), None, "'sum:' must start its line"),
         ])
 
+    @cpu_drivers_only
+    def test_a_build_that_the_drivers_cache_spoils_once_is_tried_again(self):
+        cache, spoiled = self.folder / "cache", self.folder / "spoiled"
+        self.environment["POCL_CACHE_DIR"] = str(cache)
+        spoil = f'if (!fopen("{spoiled}", "r")) rename("{cache}", "{spoiled}");\n    cl_program program ='
+        (result,) = self.grade(solution("buffers", ("cl_program program =", spoil)), lesson="buffers", code=0)
+        self.assertTrue(spoiled.exists())
+        self.assertEqual(result["result"], "passed")
+
     def test_the_build_log_must_be_printed(self):
         self.check_explanations("building", [
             (('printf("log: %s\\n", log);', 'printf("log:\\n");'), None, "gets the log here, but does not print it"),

@@ -168,9 +168,29 @@ static void judge_work(struct program_run *run)
     findings_free(&of_results);
 }
 
+/* Without a word from the compiler, the fault is seldom the source's. PoCL can fail like this when
+ * another process writes the same program to its cache. */
+static bool has_unexplained_build_failure(const struct host_log *log)
+{
+    for (size_t i = 0; i < log->call_count; i++) {
+        const struct host_call *call = &log->calls[i];
+        if (call->logged.status == CL_BUILD_PROGRAM_FAILURE &&
+            !(call->build_log && str_contains_nocase(call->build_log, "error")))
+            return true;
+    }
+    return false;
+}
+
 static void judge(struct job *job)
 {
     struct program_run *run = (struct program_run *)job;
+    if (!run->capture && !run->is_second_try && has_unexplained_build_failure(&run->host->log)) {
+        run->is_second_try = true;
+        job_free(&run->host->job);
+        run->host = NULL;
+        start(job);
+        return;
+    }
     struct findings *findings = &job->findings;
     bool is_whole = read_output(run);
     run->trace = program_trace_make(&run->host->log, run->build);

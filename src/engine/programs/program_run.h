@@ -30,6 +30,7 @@ struct program_run {
     /* Its own. */
     struct program_run_options options;
     struct host_run *host;
+    bool is_second_try;
 };
 
 /* `build` must have built, and outlive the run. It has one run at a time. */
