@@ -11,11 +11,6 @@ static int label_width(const struct device_bench *measured)
     return measured->with_extras ? 16 : 6;
 }
 
-static bool is_shown(const struct device_bench *measured, enum peak peak)
-{
-    return measured->with_extras || !peak_infos[peak].is_extra;
-}
-
 static void print_figures(const struct device_bench *measured)
 {
     console_print(stdout, "%*s spread\n", label_width(measured) + 15, "");
@@ -23,7 +18,7 @@ static void print_figures(const struct device_bench *measured)
         const struct peak_info *info = &peak_infos[peak];
         const struct peak_figure *figure = &measured->peaks.figures[peak];
         const char *unit = figure->value > 0 ? info->unit : "";
-        if (!is_shown(measured, peak))
+        if (!peak_is_wanted(peak, measured->with_extras))
             continue;
         console_print(stdout, "%-*s %7s %s%*s %6s  %s\n", label_width(measured), info->label,
                       peak_figure_text(figure).text, unit, 6 - (int)text_characters(unit), "",

@@ -179,7 +179,7 @@ void host_table_print_figures(struct pool *pool, const struct bench *bench)
     size_t width = 0;
     for (enum peak peak = 0; peak < PEAK_COUNT; peak++) {
         size_t own = MAX(text_characters(peak_infos[peak].label), NARROWEST) + 2;
-        if (peak_infos[peak].is_extra && !bench->with_extras)
+        if (!peak_is_wanted(peak, bench->with_extras))
             continue;
         if (width + own > LINE_WIDTH || columns.count == COUNT_OF(columns.peaks)) {
             print_columns(pool, bench, &columns);

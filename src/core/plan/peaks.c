@@ -39,6 +39,11 @@ const struct peak_info peak_infos[PEAK_COUNT] = {
 };
 /* clang-format on */
 
+bool peak_is_wanted(enum peak peak, bool with_extras)
+{
+    return with_extras || !peak_infos[peak].is_extra;
+}
+
 uint64_t working_set_bytes(size_t index)
 {
     return (uint64_t)SMALLEST_WORKING_SET << index;

@@ -45,6 +45,8 @@ struct peak_info {
 
 extern const struct peak_info peak_infos[PEAK_COUNT];
 
+bool peak_is_wanted(enum peak peak, bool with_extras);
+
 struct peak_figure {
     double value;    /* in its unit; 0 where there is none */
     double spread;   /* of the middle half of its times, as a part of their median; 0 if unknown */

@@ -99,7 +99,7 @@ static void define_kernels(struct bench_trial *trial)
         const struct bench_probe *probe = &trial->all_probes[i];
         if (probe->fit != bench_fit_arithmetic || (trial->builds_apart && probe != trial->probe) ||
             program_number(probe) != program_number(trial->probe) ||
-            !bench_probe_is_wanted(probe, trial->with_extras) ||
+            !peak_is_wanted(probe->peak, trial->with_extras) ||
             !bench_fit_runs(support(device, probe)))
             continue;
         trial_set(trial, DEFINE_KEY(label_format("%s_LANES", probe->variant).text),

@@ -61,7 +61,7 @@ static bool begin_probe(struct device_bench *bench, const struct bench_probe *fi
 {
     for (const struct bench_probe *probe = first; probe < bench_probes + bench_probe_count;
          probe++) {
-        if (!bench_probe_is_wanted(probe, bench->with_extras))
+        if (!peak_is_wanted(probe->peak, bench->with_extras))
             continue;
         bench->probe = probe;
         bench->is_calibrated = !probe->has_rounds;

@@ -44,7 +44,7 @@ static uint64_t tile_group(const struct bench_trial *trial)
 static bool builds_with(const struct bench_trial *trial, enum peak peak)
 {
     return trial->builds_apart ? trial->probe->peak == peak
-                               : trial->with_extras || !peak_infos[peak].is_extra;
+                               : peak_is_wanted(peak, trial->with_extras);
 }
 
 /* They are the same for all these probes, so one build serves them all. */

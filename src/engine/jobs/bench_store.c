@@ -27,7 +27,7 @@ void bench_add_json(json_t *object, const struct peaks *peaks, bool with_extras)
     json_t *lacks = json_object();
     for (enum peak peak = 0; peak < PEAK_COUNT; peak++) {
         const struct peak_info *info = &peak_infos[peak];
-        if (info->is_extra && !with_extras)
+        if (!peak_is_wanted(peak, with_extras))
             continue;
         json_object_set_new(object, info->key, figure_or_null(peaks->figures[peak].value));
         json_object_set_new(spreads, info->key, figure_or_null(peaks->figures[peak].spread));

@@ -11,11 +11,6 @@ struct label bench_device_name(const struct device *device)
                : label_format("device %zu", device->id);
 }
 
-bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras)
-{
-    return with_extras || !peak_infos[probe->peak].is_extra;
-}
-
 bool bench_fit_runs(enum bench_fit fit)
 {
     return fit == FIT_RUN || fit == FIT_TRY;

@@ -41,7 +41,6 @@ struct bench_probe {
 /* "device 1". A host's devices have no final numbers while another host may still answer. */
 struct label bench_device_name(const struct device *device);
 
-bool bench_probe_is_wanted(const struct bench_probe *probe, bool with_extras);
 bool bench_fit_runs(enum bench_fit fit);
 
 void trial_set(struct bench_trial *trial, struct address address, uint64_t value);

@@ -141,7 +141,7 @@ static void bench_layout(void *state)
     }
     view->figure_count = 0;
     for (enum peak peak = 0; peak < PEAK_COUNT; peak++) {
-        if (has_extras || !peak_infos[peak].is_extra)
+        if (peak_is_wanted(peak, has_extras))
             view->figures[view->figure_count++] = peak;
     }
     view->label_width = has_extras ? 17 : 7;
