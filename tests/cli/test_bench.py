@@ -109,21 +109,29 @@ class Bench(Case):
             self.assertEqual(report["results"], [])
             self.assertIn(cause, self.finding(report, "input")["message"])
 
-    def test_work_that_was_left_out_gives_no_figure(self):
+    def bench_with_wrong_kernels(self, edits):
         for name in "clexplore", "clexplore-worker":
             shutil.copy(BUILD / name, self.folder)
         shutil.copytree(ROOT / "kernels/bench", self.folder / "kernels/bench", copy_function=shutil.copyfile)
-        for name, right, lazy in LAZY:
+        for name, right, lazy in edits:
             source = self.folder / f"kernels/bench/{name}.h"
             self.assertIn(right, source.read_text())
             source.write_text(source.read_text().replace(right, lazy))
         done = subprocess.run([self.folder / "clexplore", "bench", "--all", "--json"], env=self.environment,
                               capture_output=True, timeout=2 * PATIENCE, check=False)
-        report = json.loads(done.stdout)
-        (result,) = report["results"]
         self.assertEqual(done.returncode, 1)
-        self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None and key not in ("map_gbps", "unmap_gbps")],
-                         KEYS[:4] + EXTRA_KEYS[:12])
+        return json.loads(done.stdout)
+
+    def test_writes_that_were_left_out_give_no_figure(self):
+        (result,) = self.bench_with_wrong_kernels([("fill", "k < CHUNK_READS; k++", "k < CHUNK_READS - 1; k++")])["results"]
+        self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None and key not in result["lacks"]],
+                         ["memory_gbps", "memory_write_gbps", "misaligned_read_gbps", "misaligned_write_gbps"])
+
+    def test_work_that_was_left_out_gives_no_figure(self):
+        report = self.bench_with_wrong_kernels(LAZY)
+        (result,) = report["results"]
+        self.assertEqual([key for key in KEYS + EXTRA_KEYS if result[key] is None],
+                         KEYS[:4] + EXTRA_KEYS[:12] + [key for key in ("map_gbps", "unmap_gbps") if key in result["lacks"]])
         self.assertEqual(result["working_sets"], [])
         self.assertIn("has no fp32 figure", self.finding(report, "mismatch")["message"])
 
