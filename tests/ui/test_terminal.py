@@ -122,8 +122,9 @@ class Terminal(ScreenCase):
             self.tmux("send-keys", "--", *[chance.choice(keys) for _ in range(40)], "Escape", "C-g", "3")
             self.click(chance.randint(0, 100), chance.randrange(1, 22, 2))
         self.resize(80, 24)
-        # Keys that are typed ahead of an editor are dropped, so one try may not do.
-        self.wait(lambda: "Help: " in self.screen() or self.press("Escape", "Escape", "?"), "the help")
+        # F1, as "?" is text in the editor. One try may not do: Esc may open a question about unsaved
+        # text, and keys that are typed ahead of $EDITOR are dropped.
+        self.wait(lambda: "Help: " in self.screen() or self.press("Escape", "F1"), "the help")
         os.kill(self.pid(), signal.SIGTERM)
         self.see("ended with 143, terminal sane")
 
