@@ -5,6 +5,9 @@
 _Thread_local bool calls_are_ours;
 _Thread_local const void *calls_caller;
 
+/* In a long loop no call is logged, and the hooks are quicker with that code out of their way. */
+#define RARE __attribute__((cold))
+
 static cl_icd_dispatch inner;
 
 static void *pointer(uint64_t argument)
@@ -52,13 +55,15 @@ static struct logged_call *begin(struct logged_call *call, enum watched_function
     return call;
 }
 
-static struct logged_call *begin_usual(enum watched_function function, const uint64_t *arguments)
+RARE static struct logged_call *begin_usual(enum watched_function function,
+                                            const uint64_t *arguments)
 {
     uint64_t index = calls_are_ours ? LOG_CALLS : shared_log->call_count++;
     return index < LOG_CALLS ? begin(&shared_log->calls[index], function, arguments) : NULL;
 }
 
-static struct logged_call *begin_failed(enum watched_function function, const uint64_t *arguments)
+RARE static struct logged_call *begin_failed(enum watched_function function,
+                                             const uint64_t *arguments)
 {
     uint64_t index = calls_are_ours ? LOG_FAILURES : shared_log->failure_count++;
     return index < LOG_FAILURES ? begin(&shared_log->calls[LOG_CALLS + index], function, arguments)
@@ -98,7 +103,7 @@ static void note_events(struct logged_call *call, WAITS)
     call->event = event ? (uintptr_t)*event : 0;
 }
 
-static void end(struct logged_call *call, cl_int status, void *made)
+RARE static void end(struct logged_call *call, cl_int status, void *made)
 {
     const uint64_t *arguments = call->arguments;
     const struct object *buffer;

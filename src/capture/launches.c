@@ -19,7 +19,7 @@ struct request {
     const size_t *offset, *global, *local;
 };
 
-static cl_int enqueue_on(cl_command_queue queue, const struct request *it, WAITS)
+static inline cl_int enqueue_on(cl_command_queue queue, const struct request *it, WAITS)
 {
     return it->is_task
                ? next.clEnqueueTask(queue, it->kernel, wait_count, wait_list, event)
@@ -27,8 +27,10 @@ static cl_int enqueue_on(cl_command_queue queue, const struct request *it, WAITS
                                              it->local, wait_count, wait_list, event);
 }
 
-static cl_int enqueue(const struct request *it, struct object *queue, WAITS)
+static inline cl_int enqueue(const struct request *it, struct object *queue, WAITS)
 {
+    if (!queue || !queue->queue.uses_twin)
+        return enqueue_on(it->queue, it, wait_count, wait_list, event);
     pthread_rwlock_t *order = twin_hold_off(queue);
     cl_int status = enqueue_on(it->queue, it, wait_count, wait_list, event);
     if (order)
@@ -131,48 +133,46 @@ static void describe(struct logged_launch *launch, const struct request *request
     }
 }
 
-static cl_int launch_kernel(const struct request *request, WAITS)
+struct numbered_launch {
+    const struct kernel_facts *facts;
+    uint64_t number;
+    uint64_t earlier; /* launches of its kernel */
+    uint64_t chosen;  /* its number among the chosen ones; or 0 */
+    bool is_short;
+};
+
+/* Lists, keeps or times the launch. Not inlined: the driver's work empties the nearest caches, so
+ * the usual launch pays for each line of our code that it runs through. */
+__attribute__((noinline)) static cl_int follow_launch(const struct request *request,
+                                                      struct object *queue,
+                                                      const struct numbered_launch *it, WAITS)
 {
-    const struct object *object = object_find(request->kernel, OBJECT_KERNEL);
-    struct object *queue = object_find(request->queue, OBJECT_QUEUE);
-    if (!object || !object->kernel.entry)
-        return enqueue(request, queue, wait_count, wait_list, event);
-    const struct kernel_facts *facts = &object->kernel;
-    struct logged_kernel *kernel = &shared_log->kernels[facts->entry - 1];
-    uint64_t number = ++shared_log->launch_count;
-    uint64_t earlier = kernel->launches++;
-    uint64_t chosen = is_chosen(request, facts, number) ? ++shared_log->chosen_count : 0;
-    bool is_short = number > ALWAYS_FOLLOWED && takes_little_time(kernel);
+    struct logged_kernel *kernel = &shared_log->kernels[it->facts->entry - 1];
+    uint64_t number = it->number;
     bool can_crash_us = queue && queue->queue.is_cpu;
-    /* The way of nearly all launches in a long loop. */
-    if (is_short && !chosen && number > LOG_LAUNCHES && number % LOG_MILESTONE &&
-        !is_due_for_timing(kernel, earlier % SHORT_CLOCK_STEP == 0)) {
-        if (can_crash_us)
-            atomic_store_explicit(&shared_log->untracked, number, memory_order_relaxed);
-        return enqueue(request, queue, wait_count, wait_list, event);
-    }
-    bool is_kept = chosen && chosen <= LOG_CHOSEN;
+    bool is_kept = it->chosen && it->chosen <= LOG_CHOSEN;
     struct logged_launch unlisted;
     struct logged_launch *launch = number <= LOG_LAUNCHES ? &shared_log->launches[number - 1]
-                                   : is_kept ? &shared_log->launches[LOG_LAUNCHES + chosen - 1]
+                                   : is_kept ? &shared_log->launches[LOG_LAUNCHES + it->chosen - 1]
                                              : &unlisted;
-    *launch = (struct logged_launch){number, facts->entry, queue ? queue->queue.device : 0};
+    *launch = (struct logged_launch){number, it->facts->entry, queue ? queue->queue.device : 0};
     describe(launch, request);
-    if (!earlier)
+    if (!it->earlier)
         kernel->first_launch = number;
 
     cl_event ready = NULL;
     struct snapshot *snapshot =
-        is_kept ? snapshot_begin(request->queue, facts, launch, wait_count, wait_list, &ready)
+        is_kept ? snapshot_begin(request->queue, it->facts, launch, wait_count, wait_list, &ready)
                 : NULL;
-    is_short &= !is_kept;
-    struct running_launch *running = can_crash_us && !is_short ? note_running(launch, facts) : NULL;
+    bool is_short = it->is_short && !is_kept;
+    struct running_launch *running =
+        can_crash_us && !is_short ? note_running(launch, it->facts) : NULL;
     bool is_milestone = can_crash_us && !running && number % LOG_MILESTONE == 0;
     if (can_crash_us && !running)
         atomic_store_explicit(&shared_log->untracked, number, memory_order_relaxed);
     bool is_due =
         queue &&
-        (is_kept || is_due_for_timing(kernel, !is_short || earlier % SHORT_CLOCK_STEP == 0));
+        (is_kept || is_due_for_timing(kernel, !is_short || it->earlier % SHORT_CLOCK_STEP == 0));
     cl_command_queue twin =
         is_due && queue->queue.uses_twin ? twin_enter(request->queue, &queue->queue) : NULL;
     bool is_timed = twin || (is_due && queue->queue.has_times);
@@ -205,13 +205,37 @@ static cl_int launch_kernel(const struct request *request, WAITS)
         twin_disguise(*programs_event, launched);
     if (snapshot)
         snapshot_end(snapshot, launched && programs_event ? *programs_event : launched);
-    if (chosen && status != CL_SUCCESS)
+    if (it->chosen && status != CL_SUCCESS)
         atomic_compare_exchange_strong(&kernel->claim, &(uint32_t){CLAIM_TAKEN}, CLAIM_FREE_AGAIN);
     if (launched && own_event)
         next.clReleaseEvent(own_event);
     if (is_timed || number % LAUNCHES_BETWEEN_READS == 0)
         timers_read(is_kept ? TIMERS_ALL : TIMERS_OLDEST);
     return status;
+}
+
+__attribute__((always_inline)) static inline cl_int launch_kernel(const struct request *request,
+                                                                  WAITS)
+{
+    const struct object *object = object_find(request->kernel, OBJECT_KERNEL);
+    struct object *queue = object_find(request->queue, OBJECT_QUEUE);
+    if (!object || !object->kernel.entry)
+        return enqueue(request, queue, wait_count, wait_list, event);
+    const struct kernel_facts *facts = &object->kernel;
+    struct logged_kernel *kernel = &shared_log->kernels[facts->entry - 1];
+    uint64_t number = ++shared_log->launch_count;
+    uint64_t earlier = kernel->launches++;
+    uint64_t chosen = is_chosen(request, facts, number) ? ++shared_log->chosen_count : 0;
+    bool is_short = number > ALWAYS_FOLLOWED && takes_little_time(kernel);
+    if (!is_short || chosen || number <= LOG_LAUNCHES || number % LOG_MILESTONE == 0 ||
+        is_due_for_timing(kernel, earlier % SHORT_CLOCK_STEP == 0))
+        return follow_launch(request, queue,
+                             &(struct numbered_launch){facts, number, earlier, chosen, is_short},
+                             wait_count, wait_list, event);
+    /* The way of nearly all launches in a long loop. */
+    if (queue && queue->queue.is_cpu)
+        atomic_store_explicit(&shared_log->untracked, number, memory_order_relaxed);
+    return enqueue(request, queue, wait_count, wait_list, event);
 }
 
 static cl_int CL_API_CALL enqueue_range(cl_command_queue queue, cl_kernel kernel, cl_uint rank,
