@@ -170,8 +170,7 @@ static int report(struct grading *grading)
     for (size_t i = 0; i < book->marking->count; i++) {
         const struct mark *mark = &book->marking->entries[i].mark;
         has[mark->result] = true;
-        for (size_t one = 0; one < mark->case_count; one++)
-            has_bad_input |= findings_has_input_error(&mark->cases[one].findings);
+        has_bad_input |= mark->has_bad_input;
     }
     if (options_get(console->options, OPTION_CHECK_COURSE))
         return grade_course_report(console, book);

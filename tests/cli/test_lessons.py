@@ -149,9 +149,9 @@ class Guidance(Grading):
         self.assertIn("a loop that never ends", text)
         self.assertNotIn("--timeout", text)
 
-    def test_a_size_that_cannot_be_computed_is_explained(self):
+    def test_a_size_that_cannot_be_computed_is_a_wrong_answer_and_is_explained(self):
         self.write("zero.cl", solution("sizes").read_text().replace("GROUP_X 32", "GROUP_X 0"))
-        self.assertRegex(self.clexplore("grade", "sizes", "zero.cl", code=2).stdout,
+        self.assertRegex(self.clexplore("grade", "sizes", "zero.cl", code=1).stdout,
                          r"division by zero\s+fix: .*`GROUP_X`.*1 or more")
 
     def test_too_many_transfers_are_counted_and_named(self):

@@ -463,6 +463,7 @@ static void judge_lesson(struct grader *grader)
 {
     const struct finding *error = runner_attempt(grader->runner).error;
     if (error && error->kind == FINDING_INPUT) {
+        grader->spoils_setting = false;
         /* A value from `checks` has no place of its own. */
         struct place place =
             error->place.file ? error->place : (struct place){.file = grader->lesson->path};
@@ -503,6 +504,7 @@ static void advance(struct job *job)
     }
     (grader->done_count == BUILD_CASE ? judge_build : judge_check)(grader);
     if (findings_has_input_error(current_findings(grader))) {
+        grader->spoils_setting = runner_good_build(grader->runner) != NULL;
         grader->stage = STAGE_TRYING_STARTER;
         run_case(grader, grader->lesson->starter);
         return;

@@ -34,6 +34,7 @@ struct grader {
     enum checked checked; /* the least of what Oclgrind covered in the checks */
     bool lacks_check;     /* a simulation or a rule could not run, and not for the lesson's sizes */
     bool is_above_limit;  /* the lesson itself asks for more than the device has */
+    bool spoils_setting;  /* the source built, but its macros make a setting of the lesson fail */
 
     /* Its own. */
     const struct lesson *lesson;

@@ -54,6 +54,7 @@ void mark_take(struct mark *mark, const struct grader *grader, const char *sourc
                                          : one->kind == CASE_CHECK    ? points->checks[checks++]
                                                                       : points->rules[rules++]};
         findings_merge(&mark->cases[i].findings, &one->findings);
+        mark->has_bad_input |= findings_has_input_error(&one->findings) && !grader->spoils_setting;
     }
     find_shares(mark, grader);
     mark->cause = cause ? &mark->cases[cause - grader->cases] : NULL;

@@ -28,7 +28,8 @@ struct mark {
     const struct lesson *lesson;
     enum mark_result result;
     enum checked checked;
-    bool is_untouched; /* it differs from the starter in blanks and comments at most */
+    bool is_untouched;  /* it differs from the starter in blanks and comments at most */
+    bool has_bad_input; /* the lesson is bad, or the file cannot be read: not a wrong answer */
     struct mark_case *cases;
     size_t case_count;
     const struct mark_case *cause; /* see grader_first_failure */
