@@ -247,6 +247,16 @@ class Source(Opened):
         self.see("min 33 max 33")
         self.see("fill 11")
 
+    @cpu_drivers_only
+    def test_removing_the_drivers_cache_is_no_mistake_of_the_kernel(self):
+        cache = self.folder / "cache"
+        self.environment["POCL_CACHE_DIR"] = str(cache)
+        self.open("-s", "in.fill=11")
+        self.see("min 22 max 22")
+        cache.rename(self.folder / "removed")
+        self.write("new", SCALE.replace("* 2;", "* 3;")).rename(self.source)
+        self.see("min 33 max 33")
+
     def test_a_saved_header_reruns_too(self):
         header = self.write("factor.h", "#define FACTOR 4\n")
         self.source.write_text('#include "factor.h"\n' + SCALE.replace("* 2;", "* FACTOR;"))

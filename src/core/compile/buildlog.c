@@ -371,3 +371,8 @@ void buildlog_explain(const struct build *build, struct findings *findings)
     else
         findings_fix(findings, "a kernel is a function that starts with `__kernel void`");
 }
+
+bool buildlog_is_silent_failure(cl_int status, const char *log)
+{
+    return status == CL_BUILD_PROGRAM_FAILURE && !(log && str_contains_nocase(log, "error"));
+}

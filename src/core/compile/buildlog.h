@@ -11,6 +11,10 @@ const char *buildlog_translate(struct pool *pool, const struct build *build,
 /* Adds what the log does not say: the cause behind a failure, or what was changed to succeed. */
 void buildlog_explain(const struct build *build, struct findings *findings);
 
+/* Without a word from the compiler, the fault is seldom the source's, and a new process may
+ * succeed. PoCL fails like this after its cache was removed. `log` may be NULL. */
+bool buildlog_is_silent_failure(cl_int status, const char *log);
+
 /* A macro that the source's own host program would have passed. */
 struct guessed_macro {
     const char *name;

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "core/compile/buildlog.h"
 #include "engine/programs/program_ending.h"
 #include "engine/programs/program_misuse.h"
 #include "engine/programs/program_races.h"
@@ -168,14 +169,10 @@ static void judge_work(struct program_run *run)
     findings_free(&of_results);
 }
 
-/* Without a word from the compiler, the fault is seldom the source's. PoCL can fail like this when
- * another process writes the same program to its cache. */
 static bool has_unexplained_build_failure(const struct host_log *log)
 {
     for (size_t i = 0; i < log->call_count; i++) {
-        const struct host_call *call = &log->calls[i];
-        if (call->logged.status == CL_BUILD_PROGRAM_FAILURE &&
-            !(call->build_log && str_contains_nocase(call->build_log, "error")))
+        if (buildlog_is_silent_failure(log->calls[i].logged.status, log->calls[i].build_log))
             return true;
     }
     return false;

@@ -42,6 +42,7 @@ struct runner {
     enum guarding guarding;
     size_t growth_rounds;
     bool superseded, has_launched;
+    bool has_replaced_worker; /* after a build that failed silently */
 
     /* What attempts have left. */
     struct source source;
@@ -247,6 +248,7 @@ static void build_or_launch(struct runner *runner)
     if (!same)
         growths_free(&runner->growths);
     runner->building = compilation_create(key, runner->latest);
+    runner->has_replaced_worker = false;
     runner->building->skips_macros = runner->options.skips_macros;
     runner->building->binary_options = runner->options.binary_options;
     send_build(runner);
@@ -255,6 +257,13 @@ static void build_or_launch(struct runner *runner)
 static void on_built(struct runner *runner)
 {
     struct compilation *built = runner->building;
+    if (!runner->has_replaced_worker &&
+        buildlog_is_silent_failure(built->program.status, built->program.log)) {
+        runner->has_replaced_worker = true;
+        runner_stop_worker(runner);
+        send_build(runner);
+        return;
+    }
     if (!compilation_conclude(built, runner->device, &runner->job.owner.inventory->devices)) {
         send_build(runner);
         return;
