@@ -95,7 +95,7 @@ class Typing(EditorCase):
         self.type("get_lo")
         self.see(r"get_local_size .* get_local_id\(dim\): this work-item's index within its work-group")
         self.press("Down", "Tab", "(", "0")
-        self.see(r"1 get_local_size\(0 .* get_local_size\(dim\): the number")
+        self.see(r"1[ ●]get_local_size\(0 .* get_local_size\(dim\): the number")
         self.type(") bar")
         self.see("Tab completes")
         self.press("Enter")
@@ -107,7 +107,7 @@ class Typing(EditorCase):
         self.see(" 1:8 ")
         self.assertEqual(self.cursor(), (3 + 7, 2))
         self.press("BSpace", "Down", "_")
-        self.see("1 a 漢| 2 012345_6789")
+        self.see(r"1[ ●]a 漢\| .*2[ ●]012345_6789")
         self.click(3 + 5, 2)
         self.press("!", "Down", "Down", "End", "?")
         x, y = self.find(r"x \+ end(\?)")
@@ -117,7 +117,7 @@ class Typing(EditorCase):
     def test_a_comment_that_starts_above_the_view_keeps_its_colour_and_brackets_are_paired(self):
         self.edit("/*\n" + "int a;\n" * 40 + "*/ f(')', 1)")
         self.press("C-End")
-        self.see(r"42 \*/ f")
+        self.see(r"42[ ●]\*/ f")
         styled = self.screen("-e")
         self.assertRegex(styled, r"41 int a;")  # in one style
         self.assertRegex(styled, r"f\033\[1;4m\(.*\033\[1;4m(\033\[\d+m)*\)")

@@ -2,6 +2,7 @@
 
 import configparser
 import re
+from itertools import takewhile
 
 from harness import ROOT
 from screen import ScreenCase
@@ -45,7 +46,8 @@ class EveryLesson(ScreenCase):
             text, source = pane(screen, "Lesson"), pane(screen, "Source")
             if lesson.title not in screen or not re.search(lesson.task_pattern(), re.sub(r"\s|\*\*|`", "", "".join(text))):
                 return False
-            numbered = [found for line in source if (found := re.match(r" *(\d+)[ ●](.*)", line))]
+            code = takewhile(lambda line: not re.match(r"Line \d+:", line), source)  # an error's text may wrap at a number
+            numbered = [found for line in code if (found := re.match(r" *(\d+)[ ●](.*)", line))]
             shown = [(lesson.starter + [""])[int(found[1]) - 1:][:1] == [found[2].split("◂")[0].rstrip()] for found in numbered]
             return (max(map(len, lesson.code), default=0) <= len(text[0]) and all(shown)
                     and (numbered and max(map(len, lesson.starter)) <= len(numbered[0][2]) or not (source or needs_source)))
